@@ -1,0 +1,29 @@
+//! Numbers taken from a field's profile along a line.
+
+use super::{Sample, vertex};
+
+/// Where the value is highest, between samples.
+pub fn peak(profile: &[Sample]) -> Option<f64> {
+    let highest = (0..profile.len()).max_by(|&a, &b| profile[a][1].total_cmp(&profile[b][1]))?;
+    Some(vertex(profile, highest)[0])
+}
+
+pub fn trough(profile: &[Sample]) -> Option<f64> {
+    peak(&profile.iter().map(|&[place, value]| [place, -value]).collect::<Vec<_>>())
+}
+
+/// The mean position, weighted by magnitude.
+pub fn center(profile: &[Sample]) -> Option<f64> {
+    moment(profile, |place| place)
+}
+
+/// Twice the standard deviation of position, weighted by magnitude: a Gaussian beam's radius, from its intensity.
+pub fn width(profile: &[Sample]) -> Option<f64> {
+    let center = center(profile)?;
+    moment(profile, |place| (place - center).powi(2)).map(|variance| 2.0 * variance.sqrt())
+}
+
+fn moment(profile: &[Sample], of: impl Fn(f64) -> f64) -> Option<f64> {
+    let total: f64 = profile.iter().map(|[_, value]| value.abs()).sum();
+    (total > 0.0).then(|| profile.iter().map(|&[place, value]| of(place) * value.abs()).sum::<f64>() / total)
+}

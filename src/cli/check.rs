@@ -1,0 +1,85 @@
+//! `fieldscope check`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::print;
+use super::source::{Edits, Progress, Source};
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::scene::gallery;
+use crate::simulation::Measurement;
+use crate::text::significant;
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Gallery names or scene files; the whole gallery if there are none
+    scenes: Vec<PathBuf>,
+    /// Print an array of {scene, name, measured, theory, allowed, pass}
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    edits: Edits,
+}
+
+impl Check {
+    pub fn execute(self) -> Result<()> {
+        let names = if self.scenes.is_empty() {
+            gallery::names().into_iter().map(PathBuf::from).collect()
+        } else {
+            self.scenes
+        };
+        let sources = names.iter().map(|name| open(name, &self.edits)).collect::<Result<Vec<_>>>()?;
+        let gpu = Gpu::new()?;
+        let (mut rows, mut failures) = (Vec::new(), 0);
+        for source in sources {
+            let scene = source.setup.scene.origin().to_owned();
+            for measurement in measure(source, &gpu)? {
+                let Measurement { name, measured, theory, allowed, .. } = &measurement;
+                let pass = measurement.agrees();
+                failures += usize::from(!pass);
+                rows.push(json!({"scene": scene, "name": name, "measured": measured, "theory": theory, "allowed": allowed, "pass": pass}));
+                if !self.json {
+                    let measured = measured.map_or("nothing".to_owned(), |value| significant(value, 5));
+                    let (verdict, theory, allowed) =
+                        (if pass { "pass" } else { "FAIL" }, significant(*theory, 5), significant(*allowed, 2));
+                    print(format!(
+                        "{verdict}  {scene:24} {name:40} measured {measured:11} theory {theory} ± {allowed}"
+                    ))?;
+                }
+            }
+        }
+        if self.json {
+            print(format!("{:#}", json!(rows)))?;
+        }
+        match failures {
+            0 => Ok(()),
+            _ => Err(Error::failure(format!("{failures} of {} measures disagree with theory", rows.len()))),
+        }
+    }
+}
+
+fn open(name: &std::path::Path, edits: &Edits) -> Result<Source> {
+    let source = Source::open(name, edits)?;
+    let refusal = match (source.is_snapshot(), source.setup.measures.is_empty(), source.setup.end) {
+        (true, ..) => Error::input("is a snapshot; check takes scenes, which it runs from the start"),
+        (_, true, _) => Error::at("measure", "the scene has none, so there is nothing to check"),
+        (.., None) => Error::at("time.end", "missing; check runs a scene to its end"),
+        _ => return Ok(source),
+    };
+    Err(refusal.in_file(name.display()))
+}
+
+/// A run that fails has measured nothing, and the other scenes still get their turn.
+fn measure(source: Source, gpu: &Gpu) -> Result<Vec<Measurement>> {
+    let mut simulation = source.start(gpu)?;
+    let steps = simulation.steps_to_end()?;
+    let ran = Progress::new(&simulation, steps).advance(&mut simulation, steps, |_| Ok(()));
+    let mut measurements = simulation.measurements();
+    if let Err(error) = ran {
+        eprintln!("error: {error}");
+        measurements.iter_mut().for_each(|measurement| measurement.measured = None);
+    }
+    Ok(measurements)
+}

@@ -1,0 +1,89 @@
+//! `fieldscope list` and `fieldscope describe`. Neither needs an adapter.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::print;
+use super::source::{Edits, Source};
+use crate::error::Result;
+use crate::scene::common::{self, NOTE};
+use crate::scene::reference;
+use crate::simulation::Setup;
+use crate::solvers::{self, Method};
+use crate::text::{prefixed, significant};
+
+pub fn list(json: bool) -> Result<()> {
+    let gallery = Setup::gallery()?;
+    if json {
+        let entry = |setup: &Setup| json!({"name": setup.scene.origin(), "solver": setup.method.name, "dimensions": setup.settings.axes, "title": setup.title()});
+        return print(format!("{:#}", json!(gallery.iter().map(entry).collect::<Vec<_>>())));
+    }
+    gallery.iter().try_for_each(|setup| {
+        print(format!(
+            "{:26} {:5} {}D  {}",
+            setup.scene.origin(),
+            setup.method.name,
+            setup.settings.axes,
+            setup.title()
+        ))
+    })
+}
+
+pub fn describe(subject: &Path, edits: &Edits) -> Result<()> {
+    match solvers::find(&subject.to_string_lossy()) {
+        Ok(method) => print(solver_text(method)),
+        Err(_) => print(scene_text(&Source::open(subject, edits)?.setup)),
+    }
+}
+
+fn solver_text(method: &Method) -> String {
+    let keys = [method.schema.sections, common::SECTIONS].map(reference::markdown).concat();
+    format!("# {}: `solver = \"{}\"`\n\n{}\n{}", method.subject, method.name, method.summary, keys.trim_end())
+}
+
+fn scene_text(setup: &Setup) -> String {
+    let (plan, settings) = (&setup.plan, &setup.settings);
+    let number = |value: f64| significant(value, 6);
+    let each_axis =
+        |values: [f64; 3]| values[..settings.axes].iter().map(|&value| number(value)).collect::<Vec<_>>().join(" × ");
+    let mut text = format!("{}\n", setup.title());
+    text.extend(settings.heading.text(&NOTE).map(|note| format!("\n{}\n", note.trim())));
+    let mut block = |heading: &str, rows: Vec<(&str, String)>| {
+        text.extend((!rows.is_empty()).then(|| format!("\n{heading}\n")));
+        text.extend(rows.iter().map(|(name, about)| format!("  {name:22} {about}\n")));
+    };
+    block(
+        "Run",
+        vec![
+            ("solver", setup.method.name.to_owned()),
+            ("size", each_axis(plan.grid.size.to_array())),
+            ("cells", each_axis(plan.grid.cells.as_dvec3().to_array())),
+            ("each step updates", format!("{} {}s", prefixed(plan.updates as f64, ""), plan.update_unit)),
+            ("time step", number(plan.time_step)),
+            ("end", setup.end.map_or("none".to_owned(), number)),
+        ],
+    );
+    let sliders = settings.sliders.iter().map(|slider| {
+        let [value, min, max] = [slider.value, slider.min, slider.max].map(number);
+        (slider.name.as_str(), format!("{value}  ({}, {min} to {max})", slider.label))
+    });
+    block("Sliders", sliders.collect());
+    let is_slider = |name: &str| settings.sliders.iter().any(|slider| slider.name == name);
+    let constants = settings.scope.constants().filter(|(name, _)| !is_slider(name));
+    block("Other variables", constants.map(|(name, value)| (name, number(value))).collect());
+    block("Views", plan.views.iter().map(|view| (view.name.as_str(), view.label.clone())).collect());
+    block("Fields for probes", plan.fields.iter().map(|field| (field.name.as_str(), field.label.clone())).collect());
+    block("Totals for probes", plan.totals.iter().map(|total| (total.name.as_str(), total.label.clone())).collect());
+    block("Probes", setup.probes.iter().map(|probe| (probe.name.as_str(), probe.label.clone())).collect());
+    block(
+        "Measures",
+        setup
+            .measures
+            .iter()
+            .map(|measure| (measure.name.as_str(), format!("theory {}", number(measure.theory))))
+            .collect(),
+    );
+    block("Warnings", plan.warnings.iter().map(|warning| ("", warning.clone())).collect());
+    text.trim_end().to_owned()
+}

@@ -1,0 +1,86 @@
+//! The command line. Data goes to standard output; progress and messages go to standard error.
+
+mod bench;
+mod check;
+mod describe;
+mod run;
+mod source;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use source::{Edits, Source};
+
+#[derive(Parser)]
+#[command(version, about, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 done, 1 the run or a check failed, 2 bad input.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A gallery name, a scene file or a snapshot to open in the window
+    scene: Option<PathBuf>,
+    #[command(flatten)]
+    edits: Edits,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the gallery's scenes
+    List {
+        /// Print an array of {name, solver, dimensions, title}
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show a scene's variables, views and quantities, or a solver's keys
+    Describe {
+        /// A gallery name, a scene file, a snapshot or a solver's name
+        #[arg(value_name = "SCENE | SOLVER")]
+        subject: PathBuf,
+        #[command(flatten)]
+        edits: Edits,
+    },
+    /// Run a scene and write probes.csv and state.npz
+    Run(run::Run),
+    /// Set each scene's measured values against theory
+    Check(check::Check),
+    /// Time the benchmark workloads
+    Bench(bench::Bench),
+}
+
+/// Runs the `fieldscope` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => Source::open(
+            arguments.scene.as_deref().unwrap_or(crate::scene::gallery::OPENING.as_ref()),
+            &arguments.edits,
+        )
+        .map(drop),
+        Some(Command::List { json }) => describe::list(json),
+        Some(Command::Describe { subject, edits }) => describe::describe(&subject, &edits),
+        Some(Command::Run(run)) => run.execute(),
+        Some(Command::Check(check)) => check.execute(),
+        Some(Command::Bench(bench)) => bench.execute(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
+        }
+    }
+}
+
+/// Prints a line of data. A reader that has seen enough, such as `head`, is no error.
+fn print(line: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::failure(format!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

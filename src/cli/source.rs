@@ -1,0 +1,102 @@
+//! What a command starts from: a scene or a snapshot, with its `--set` flags.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::scene::{Edit, Scene};
+use crate::simulation::{Setup, Simulation};
+use crate::snapshot::Snapshot;
+
+#[derive(clap::Args)]
+pub struct Edits {
+    /// Change a variable (gap=4), a key (grid.cells=[800,600]) or a list's entry (object.lens.radius=2)
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    assignments: Vec<String>,
+}
+
+impl Edits {
+    pub fn parse(&self) -> Result<Vec<Edit>> {
+        self.assignments.iter().map(|assignment| Edit::parse(assignment)).collect()
+    }
+}
+
+/// Checked as far as it can be without an adapter, so that bad input is reported as such on any machine.
+pub struct Source {
+    pub setup: Setup,
+    snapshot: Option<(Snapshot, Vec<Edit>)>,
+}
+
+impl Source {
+    pub fn open(name: &Path, edits: &Edits) -> Result<Self> {
+        let edits = edits.parse()?;
+        let snapshot = Snapshot::is_named_by(name).then(|| Snapshot::open(name)).transpose()?;
+        let mut scene = snapshot.as_ref().map_or_else(|| Scene::open(name), |snapshot| Ok(snapshot.scene.clone()))?;
+        edits.iter().try_for_each(|edit| scene.apply(edit))?;
+        Ok(Self { setup: Setup::without_adapter(scene)?, snapshot: snapshot.map(|snapshot| (snapshot, edits)) })
+    }
+
+    pub fn is_snapshot(&self) -> bool {
+        self.snapshot.is_some()
+    }
+
+    pub fn start(self, gpu: &Gpu) -> Result<Simulation> {
+        for warning in &self.setup.plan.warnings {
+            eprintln!("warning: {}: {warning}", self.setup.scene.origin());
+        }
+        let Some((snapshot, edits)) = self.snapshot else { return Simulation::new(gpu, self.setup.scene) };
+        let mut simulation = Simulation::resume(gpu, &snapshot)?;
+        simulation.edit_live(&edits).map(|()| simulation)
+    }
+}
+
+pub fn refuse_existing(path: &Path, force: bool) -> Result<()> {
+    match (path.is_dir(), path.exists() && !force) {
+        (true, _) => Err(Error::input("is a folder, where a file is to be written").in_file(path.display())),
+        (_, true) => Err(Error::input("already exists; pass --force to replace it").in_file(path.display())),
+        _ => Ok(()),
+    }
+}
+
+/// Advances with a progress bar, which shows only on a terminal.
+pub struct Progress {
+    bar: ProgressBar,
+    stride: u64,
+}
+
+impl Progress {
+    /// Few enough samples in one stride that the history cannot overflow between two looks at it.
+    const LONGEST_STRIDE: u64 = 1 << 15;
+
+    pub fn new(simulation: &Simulation, steps: u64) -> Self {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} steps, {eta} left");
+        let bar = ProgressBar::new(steps).with_message(simulation.scene().stem()).with_finish(ProgressFinish::AndClear);
+        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), stride: 8 }
+    }
+
+    /// Takes `steps` in strides of a fraction of a second, calling `look` after each, even one that failed.
+    pub fn advance(
+        &mut self,
+        simulation: &mut Simulation,
+        steps: u64,
+        mut look: impl FnMut(&Simulation) -> Result<()>,
+    ) -> Result<()> {
+        let mut left = steps;
+        loop {
+            let (stride, started) = (left.min(self.stride), Instant::now());
+            let advanced = simulation.advance(stride);
+            look(simulation).and(advanced)?;
+            self.bar.inc(stride);
+            if stride == self.stride && started.elapsed() < Duration::from_millis(200) {
+                self.stride = (2 * stride).min(Self::LONGEST_STRIDE);
+            }
+            left -= stride;
+            if left == 0 {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Files made from a run.
+
+mod table;
+
+pub use table::ProbeTable;

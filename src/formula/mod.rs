@@ -1,0 +1,191 @@
+//! Formulas as on a blackboard: parsed once, with the scene's variables put in, then evaluated in f64.
+
+mod functions;
+mod parse;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::f64::consts::{E, PI};
+
+use glam::DVec3;
+use num_complex::Complex64;
+
+use crate::text::suggestion;
+use functions::Function;
+pub use functions::function_names;
+
+/// The inputs of a formula over space and time, in the order that [`Formula::at`] supplies them.
+pub const COORDINATES: [&str; 4] = ["x", "y", "z", "t"];
+
+const MAX_DEPTH: usize = 200;
+/// Variables that are formulas are written out in place, which could otherwise grow without bound.
+const MAX_NODES: usize = 10_000;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Node {
+    Constant(Complex64),
+    Name(String),
+    Input(usize),
+    Call(Function, Vec<Node>),
+}
+
+impl Node {
+    fn evaluate(&self, inputs: &[f64]) -> Complex64 {
+        match self {
+            Node::Constant(value) => *value,
+            Node::Input(slot) => inputs[*slot].into(),
+            Node::Name(_) => f64::NAN.into(),
+            Node::Call(function, arguments) => function.apply(|n| arguments[n].evaluate(inputs)),
+        }
+    }
+
+    fn children(&self) -> &[Node] {
+        match self {
+            Node::Call(_, arguments) => arguments,
+            _ => &[],
+        }
+    }
+
+    fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
+        test(self) || self.children().iter().any(|child| child.any(test))
+    }
+
+    fn count(&self) -> usize {
+        1 + self.children().iter().map(Node::count).sum::<usize>()
+    }
+
+    fn depth(&self) -> usize {
+        1 + self.children().iter().map(Node::depth).max().unwrap_or(0)
+    }
+}
+
+/// The names that a formula may use besides `pi`, `e` and `i`.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    names: BTreeMap<String, Formula>,
+}
+
+impl Scope {
+    /// A scope that knows `x`, `y`, `z` and `t`.
+    pub fn spacetime() -> Self {
+        Self::default().with_inputs(COORDINATES)
+    }
+
+    /// Adds names whose values are given, in this order, to [`Formula::evaluate`]. They replace any earlier inputs.
+    pub fn with_inputs<'a>(mut self, inputs: impl IntoIterator<Item = &'a str>) -> Self {
+        self.names.retain(|_, formula| formula.constant().is_some());
+        for (slot, name) in inputs.into_iter().enumerate() {
+            self.define(name, Formula(Node::Input(slot)));
+        }
+        self
+    }
+
+    pub fn define(&mut self, name: &str, formula: Formula) {
+        self.names.insert(name.to_owned(), formula);
+    }
+
+    /// The variables that are plain real numbers.
+    pub fn constants(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.names.iter().filter_map(|(name, formula)| Some((name.as_str(), real(formula.constant()?)?)))
+    }
+
+    /// Replaces names by their definitions and works out every part that is constant.
+    fn bind(&self, node: Node, room: &mut usize) -> Result<Node, String> {
+        let bound = match node {
+            Node::Name(name) => self.look_up(&name)?,
+            Node::Call(function, arguments) => {
+                let arguments = arguments.into_iter().map(|argument| self.bind(argument, room));
+                let call = Node::Call(function, arguments.collect::<Result<_, _>>()?);
+                let constant = call.children().iter().all(|child| matches!(child, Node::Constant(_)));
+                return Ok(if constant { Node::Constant(call.evaluate(&[])) } else { call });
+            }
+            leaf => leaf,
+        };
+        *room = room
+            .checked_sub(bound.count())
+            .ok_or(format!("with its variables written out, the formula has more than {MAX_NODES} parts"))?;
+        Ok(bound)
+    }
+
+    fn look_up(&self, name: &str) -> Result<Node, String> {
+        if let Some(formula) = self.names.get(name) {
+            return Ok(formula.0.clone());
+        }
+        match name {
+            "pi" | "π" => Ok(Node::Constant(PI.into())),
+            "e" => Ok(Node::Constant(E.into())),
+            "i" => Ok(Node::Constant(Complex64::I)),
+            _ if Function::named(name).is_some() => Err(format!("\"{name}\" is a function: write {name}(...)")),
+            _ => {
+                let known = self.names.keys().map(String::as_str).chain(["pi", "i"]);
+                Err(format!("unknown name \"{name}\"{}", suggestion(name, known)))
+            }
+        }
+    }
+}
+
+/// A formula whose variables have their values. Two are equal when they compute the same thing the same way.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Formula(Node);
+
+impl Formula {
+    pub fn parse(text: &str, scope: &Scope) -> Result<Self, String> {
+        let node = scope.bind(parse::parse(text)?, &mut { MAX_NODES })?;
+        if node.depth() > MAX_DEPTH {
+            return Err(parse::too_deep());
+        }
+        Ok(Self(node))
+    }
+
+    /// The names that `text` mentions, for putting definitions in order.
+    pub fn names_in(text: &str) -> Vec<String> {
+        let mut unread: Vec<Node> = parse::parse(text).into_iter().collect();
+        let mut names = Vec::new();
+        while let Some(node) = unread.pop() {
+            match node {
+                Node::Name(name) => names.push(name),
+                Node::Call(_, arguments) => unread.extend(arguments),
+                _ => {}
+            }
+        }
+        names
+    }
+
+    /// The value, if it depends on no input.
+    pub fn constant(&self) -> Option<Complex64> {
+        match self.0 {
+            Node::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn uses_input(&self, slot: usize) -> bool {
+        self.0.any(&|node| *node == Node::Input(slot))
+    }
+
+    pub fn evaluate(&self, inputs: &[f64]) -> Complex64 {
+        self.0.evaluate(inputs)
+    }
+
+    /// The value at a point and time, for a formula from a [`Scope::spacetime`].
+    pub fn at(&self, point: DVec3, time: f64) -> Complex64 {
+        self.evaluate(&[point.x, point.y, point.z, time])
+    }
+}
+
+impl From<f64> for Formula {
+    fn from(value: f64) -> Self {
+        Self(Node::Constant(value.into()))
+    }
+}
+
+/// The value as a finite real number, if it is one to rounding.
+pub fn real(value: Complex64) -> Option<f64> {
+    (value.is_finite() && value.im.abs() <= 1e-12 * value.re.abs().max(1e-3)).then_some(value.re)
+}
+
+/// Whether a formula could refer to something called `name`.
+pub fn is_name(name: &str) -> bool {
+    matches!(parse::parse(name), Ok(Node::Name(parsed)) if parsed == name)
+}

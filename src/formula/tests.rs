@@ -1,0 +1,73 @@
+use super::*;
+
+fn parse(text: &str) -> Result<Formula, String> {
+    let mut scope = Scope::spacetime();
+    scope.define("k", 3.0.into());
+    Formula::parse(text, &scope)
+}
+
+fn at_three(text: &str) -> Complex64 {
+    parse(text).unwrap().at(DVec3::new(3.0, 0.0, 0.0), 0.0)
+}
+
+#[test]
+fn formulas_read_as_on_a_blackboard() {
+    for (text, expected) in [
+        ("-x^2", -9.0),
+        ("2^3^2", 512.0),
+        ("2**-1", 0.5),
+        ("x²", 9.0),
+        ("exp(-x^2)", (-9f64).exp()),
+        ("1e-3*k", 3e-3),
+        ("8/4/2 − 1 - 1", -1.0),
+        ("2*π", 2.0 * PI),
+        ("(-2)^3", -8.0),
+        ("tanh(1000) + sech(1000)", 1.0),
+        ("1/cosh(1000)^2", 0.0),
+        ("if(x > 2, 1, 1/0)", 1.0),
+        ("mod(-1, k)", 2.0),
+        ("re(exp(i*pi))", -1.0),
+    ] {
+        assert!((at_three(text) - expected).norm() < 1e-14, "{text} gave {}", at_three(text));
+    }
+    assert_eq!(at_three("sqrt(-4)"), Complex64::new(0.0, 2.0));
+}
+
+#[test]
+fn mistakes_are_quoted_with_the_right_spelling() {
+    for (text, expected) in [
+        ("2x", "\"2*x\""),
+        ("1,5", "\"1.5\""),
+        ("K", "unknown name \"K\"; did you mean \"k\"?"),
+        ("sqr(2)", "did you mean \"sqrt\""),
+        ("(1 + 2", "\")\" is missing"),
+        ("min(1)", "takes 2 arguments"),
+        ("", "empty"),
+    ] {
+        let message = parse(text).unwrap_err();
+        assert!(message.contains(expected), "{text}: {message}");
+    }
+}
+
+#[test]
+fn runaway_formulas_are_refused() {
+    for text in ["(".repeat(3000), "-".repeat(3000), "x+".repeat(1500) + "x", "1".repeat(5000)] {
+        assert!(parse(&text).is_err());
+    }
+    let mut scope = Scope::spacetime();
+    scope.define("a", parse("x").unwrap());
+    let doubling = (0..30).try_for_each(|_| Formula::parse("a*a", &scope).map(|square| scope.define("a", square)));
+    assert!(doubling.unwrap_err().contains("parts"));
+}
+
+#[test]
+fn no_text_panics() {
+    let pieces = ["1", ".", "e", "x", "π", "(", ")", ",", "^", "*", "-", "−", " ", "sin(", "if(", "²", "<", "é", "\0"];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
+    for _ in 0..20_000 {
+        let text: String = (0..random.usize(1..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        accepted += usize::from(parse(&text).map(|formula| formula.at(DVec3::ONE, 1.0)).is_ok());
+    }
+    assert!(accepted > 500);
+}

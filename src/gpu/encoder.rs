@@ -1,0 +1,212 @@
+//! Records one batch of compute work. Dispatches run in order, each seeing what the last one wrote.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use bytemuck::Pod;
+use wgpu::{BindGroup, BindGroupLayout};
+
+use super::timer::{Stamps, Timer, Timing};
+use super::{Buffer, Gpu, Kernel, Readback, lock};
+use crate::error::{Error, Result};
+
+/// The most parameter bytes that one dispatch can see.
+const WINDOW: usize = 16 << 10;
+const PAGE: usize = 256 << 10;
+/// The coarsest alignment that WebGPU lets an adapter ask of a uniform offset.
+const ALIGNMENT: usize = 256;
+const MOST_GROUPS: u64 = 65_535;
+
+/// Lays out `groups` workgroups over x and y, for `flat_group` in `common/dispatch.wgsl`. A few more may run.
+pub fn spread(groups: u64) -> [u32; 3] {
+    let rows = groups.div_ceil(MOST_GROUPS).max(1);
+    [groups.div_ceil(rows) as u32, rows as u32, 1]
+}
+
+/// Uniform buffers that carry each dispatch's parameters at its own offset. Every batch reuses them.
+pub(super) struct ParameterPages {
+    pub layout: BindGroupLayout,
+    pages: Mutex<Vec<(Buffer, BindGroup)>>,
+}
+
+impl ParameterPages {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let ty = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
+        let entry = wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None };
+        let layout =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] });
+        Self { layout, pages: Mutex::default() }
+    }
+
+    fn group(&self, gpu: &Gpu, page: usize) -> BindGroup {
+        let mut pages = lock(&self.pages);
+        while pages.len() <= page {
+            let buffer = gpu.zeroed("parameters", (PAGE + WINDOW) as u64);
+            let window = wgpu::BufferBinding { buffer: &buffer, offset: 0, size: wgpu::BufferSize::new(WINDOW as u64) };
+            let entries = [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(window) }];
+            let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &self.layout,
+                entries: &entries,
+            });
+            pages.push((buffer, group));
+        }
+        pages[page].1.clone()
+    }
+}
+
+pub struct Encoder {
+    gpu: Gpu,
+    // Declared before `commands`, so that it is dropped first.
+    pass: Option<wgpu::ComputePass<'static>>,
+    commands: wgpu::CommandEncoder,
+    parameters: Vec<Vec<u8>>,
+    groups: HashMap<(BindGroupLayout, Vec<Buffer>), BindGroup>,
+    timer: Timer,
+    started: Instant,
+}
+
+impl Encoder {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self::with_timer(gpu, Timer::off())
+    }
+
+    /// An encoder whose batch is timed on the GPU, as a whole or kernel by kernel.
+    pub fn timed(gpu: &Gpu, each_kernel: bool) -> Self {
+        Self::with_timer(gpu, Timer::new(gpu, each_kernel))
+    }
+
+    fn with_timer(gpu: &Gpu, timer: Timer) -> Self {
+        let commands = gpu.device.create_command_encoder(&Default::default());
+        let (parameters, groups) = Default::default();
+        Self { gpu: gpu.clone(), pass: None, commands, parameters, groups, timer, started: Instant::now() }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// Runs a kernel with `parameters` as group 0 and `buffers` as group 1, in binding order.
+    pub fn dispatch<P: Pod>(&mut self, kernel: &Kernel, parameters: &P, buffers: &[&Buffer], groups: [u32; 3]) {
+        self.dispatch_on(kernel, bytemuck::bytes_of(parameters), buffers, &[], groups);
+    }
+
+    /// The same with a field's buffers as group 2, and parameters as bytes, whose unused end may be left off.
+    pub fn dispatch_on(
+        &mut self,
+        kernel: &Kernel,
+        parameters: &[u8],
+        buffers: &[&Buffer],
+        field: &[Buffer],
+        groups: [u32; 3],
+    ) {
+        if groups.contains(&0) {
+            return;
+        }
+        let (page, offset) = self.push_parameters(parameters);
+        let own = self.bind(&kernel.groups[1], buffers.iter().copied().cloned().collect());
+        let field = self.bind(&kernel.groups[2], field.to_vec());
+        if self.timer.wants_new_pass(kernel.label) {
+            self.pass = None;
+        }
+        let pass = self.pass.get_or_insert_with(|| {
+            let descriptor =
+                wgpu::ComputePassDescriptor { label: None, timestamp_writes: self.timer.begin_pass(kernel.label) };
+            self.commands.begin_compute_pass(&descriptor).forget_lifetime()
+        });
+        self.timer.count(kernel.label);
+        pass.set_pipeline(&kernel.pipeline);
+        pass.set_bind_group(0, &page, &[offset]);
+        pass.set_bind_group(1, &own, &[]);
+        pass.set_bind_group(2, &field, &[]);
+        pass.dispatch_workgroups(groups[0], groups[1], groups[2]);
+    }
+
+    fn push_parameters(&mut self, bytes: &[u8]) -> (BindGroup, u32) {
+        if self.parameters.last().is_none_or(|page| page.len() >= PAGE) {
+            self.parameters.push(Vec::new());
+        }
+        let index = self.parameters.len() - 1;
+        let page = &mut self.parameters[index];
+        let offset = page.len();
+        page.extend_from_slice(bytes);
+        page.resize(page.len().next_multiple_of(ALIGNMENT), 0);
+        (self.gpu.shared.parameters.group(&self.gpu, index), offset as u32)
+    }
+
+    fn bind(&mut self, layout: &BindGroupLayout, buffers: Vec<Buffer>) -> BindGroup {
+        let entry = self.groups.entry((layout.clone(), buffers));
+        entry.or_insert_with_key(|(layout, buffers)| self.gpu.bind(layout, buffers)).clone()
+    }
+
+    /// For copies, clears and render passes. It ends the current compute pass, which costs a few microseconds.
+    pub fn commands(&mut self) -> &mut wgpu::CommandEncoder {
+        self.pass = None;
+        &mut self.commands
+    }
+
+    /// The buffer's first `bytes`, as they stand at this point of the batch.
+    pub fn read(&mut self, buffer: &Buffer, bytes: u64) -> Readback {
+        self.pass = None;
+        Readback::new(&self.gpu, &mut self.commands, bytes, |commands, staging| {
+            commands.copy_buffer_to_buffer(buffer, 0, staging, 0, bytes);
+        })
+    }
+
+    pub fn submit(mut self) -> Submission {
+        self.pass = None;
+        let stamps = self.timer.finish(&self.gpu, &mut self.commands);
+        let done = Arc::new(OnceLock::new());
+        let signal = Arc::clone(&done);
+        self.commands.on_submitted_work_done(move || _ = signal.set(Instant::now()));
+        let commands = self.commands.finish();
+        // Held so that no other thread's parameters come between the write and the submission.
+        let pages = lock(&self.gpu.shared.parameters.pages);
+        for ((buffer, _), bytes) in pages.iter().zip(&self.parameters) {
+            self.gpu.write(buffer, 0, bytes);
+        }
+        let encoding = self.started.elapsed().as_secs_f64();
+        let submitted = Instant::now();
+        let index = self.gpu.queue.submit([commands]);
+        Submission { index, stamps, done, submitted, encoding }
+    }
+}
+
+/// A batch on its way through the GPU.
+pub struct Submission {
+    index: wgpu::SubmissionIndex,
+    stamps: Stamps,
+    done: Arc<OnceLock<Instant>>,
+    submitted: Instant,
+    encoding: f64,
+}
+
+impl Submission {
+    /// Known only after [`Gpu::poll`] or a wait.
+    pub fn is_done(&self) -> bool {
+        self.done.get().is_some() && self.stamps.is_ready()
+    }
+
+    pub fn wait(&self, gpu: &Gpu) -> Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(self.index.clone()), timeout: None };
+        gpu.device.poll(wait).map_err(|error| Error::failure(format!("GPU error: {error}")))?;
+        // Another thread's poll may be the one that is still running the callbacks.
+        while !self.is_done() {
+            gpu.check()?;
+            std::thread::yield_now();
+            gpu.poll();
+        }
+        gpu.check()
+    }
+
+    /// What a finished batch cost.
+    pub fn timing(&self) -> Timing {
+        let wall = self.done.get().map_or(0.0, |done| done.saturating_duration_since(self.submitted).as_secs_f64());
+        self.stamps.timing(wall, self.encoding)
+    }
+}

@@ -1,0 +1,185 @@
+//! The device, and the few things that everything else does with it.
+
+mod encoder;
+mod kernel;
+pub mod layout;
+mod readback;
+mod shader;
+mod timer;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bytemuck::Pod;
+use wgpu::util::DeviceExt;
+pub use wgpu::{Buffer, Limits};
+
+use crate::error::{Error, Result};
+pub use encoder::{Encoder, Submission, spread};
+pub use kernel::{Kernel, Program};
+pub use readback::Readback;
+pub use shader::Shader;
+pub use timer::{PassTime, Timing};
+
+const WHAT_TO_INSTALL: &str = "Fieldscope needs Vulkan, Metal or DirectX 12. Install your graphics card's current \
+    driver; on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` also brings a software one \
+    that runs without a card";
+
+/// A graphics device. Clones share it.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    info: wgpu::AdapterInfo,
+    /// The first error that no scope caught. wgpu would otherwise panic on it.
+    fault: Arc<Mutex<Option<String>>>,
+    kernels: Mutex<HashMap<(Shader, &'static str), Kernel>>,
+    parameters: encoder::ParameterPages,
+}
+
+/// None of the guarded data can be left half-changed, so a poisoned lock is still good.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, with all of its limits. `WGPU_BACKEND` and `WGPU_POWER_PREF` steer the choice.
+    pub fn new() -> Result<Self> {
+        Self::open(Self::descriptor)
+    }
+
+    /// The same adapter held to WebGPU's default limits, with no optional feature.
+    #[cfg(test)]
+    pub(crate) fn portable() -> Result<Self> {
+        Self::open(|_| wgpu::DeviceDescriptor::default())
+    }
+
+    fn open(descriptor: fn(&wgpu::Adapter) -> wgpu::DeviceDescriptor<'static>) -> Result<Self> {
+        let adapter = Self::find_adapter()?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor(&adapter))).map_err(|error| {
+            Error::failure(format!("the graphics adapter would not open ({error}). {WHAT_TO_INSTALL}"))
+        })?;
+        Ok(Self::adopt(&adapter, device, queue))
+    }
+
+    /// An adapter that can compute, or what to install.
+    pub(crate) fn find_adapter() -> Result<wgpu::Adapter> {
+        let instance = wgpu::Instance::new(Self::instance_descriptor());
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::VERTEX_STORAGE;
+        let adapter = pollster::block_on(instance.request_adapter(&options)).ok();
+        let adapter = adapter.filter(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
+        adapter.ok_or_else(|| Error::failure(format!("no usable graphics adapter was found. {WHAT_TO_INSTALL}")))
+    }
+
+    pub(crate) fn instance_descriptor() -> wgpu::InstanceDescriptor {
+        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+        // Debug information slows every shader's compilation; `WGPU_DEBUG=1` brings it back.
+        let flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, flags, ..defaults }.with_env()
+    }
+
+    pub(crate) fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            ..Default::default()
+        }
+    }
+
+    /// Wraps a device that the window opened.
+    pub(crate) fn adopt(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let fault = Arc::new(Mutex::new(None));
+        let (uncaught, lost) = (Arc::clone(&fault), Arc::clone(&fault));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            lock(&uncaught).get_or_insert_with(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, why| *lock(&lost) = Some(format!("the device was lost: {why}")));
+        let parameters = encoder::ParameterPages::new(&device);
+        let shared = Shared { info: adapter.get_info(), fault, kernels: Mutex::default(), parameters };
+        Self { device, queue, shared: Arc::new(shared) }
+    }
+
+    /// The adapter, its API and its driver.
+    pub fn description(&self) -> String {
+        let info = &self.shared.info;
+        let driver = format!("{} {}", info.driver, info.driver_info);
+        format!("{} ({:?}, {})", info.name, info.backend, driver.trim())
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.device.limits()
+    }
+
+    /// Reports, once, an error that the device raised since the last call.
+    pub(crate) fn check(&self) -> Result<()> {
+        lock(&self.shared.fault).take().map_or(Ok(()), |fault| Err(Error::failure(format!("GPU error: {fault}"))))
+    }
+
+    /// Runs `work` so that running out of memory, or any refused call, becomes an error and leaves the device usable.
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let [validation, internal, memory] =
+            [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
+        let result = work();
+        match [memory, internal, validation].map(|scope| pollster::block_on(scope.pop())) {
+            [Some(_), ..] => Err(Error::at("grid.cells", "the adapter ran out of memory; use fewer cells")),
+            [_, Some(error), _] | [_, _, Some(error)] => Err(Error::failure(format!("GPU error: {error}"))),
+            _ => result,
+        }
+    }
+
+    /// Lets finished work report back, without waiting.
+    pub(crate) fn poll(&self) {
+        // A lost device reports through `check`.
+        let _ = self.device.poll(wgpu::PollType::Poll);
+    }
+
+    /// A zeroed buffer for any use by a shader.
+    pub(crate) fn zeroed(&self, label: &str, bytes: u64) -> Buffer {
+        let size = bytes.max(SMALLEST_BUFFER).next_multiple_of(16);
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage: ANY_USE,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A buffer for any use by a shader, holding `data`.
+    pub(crate) fn upload<T: Pod>(&self, label: &str, data: &[T]) -> Buffer {
+        let contents: &[u8] = bytemuck::cast_slice(data);
+        let buffer = self.zeroed(label, contents.len() as u64);
+        self.write(&buffer, 0, data);
+        buffer
+    }
+
+    /// Overwrites part of a buffer from a byte offset. It lands before whatever is submitted next.
+    pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, offset: u64, data: &[T]) {
+        self.queue.write_buffer(buffer, offset, bytemuck::cast_slice(data));
+    }
+
+    /// The parameters of one draw call.
+    pub(crate) fn uniform<T: Pod>(&self, value: &T) -> Buffer {
+        let (contents, usage) = (bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM);
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
+}
+
+/// A binding must hold at least one element of its array, even when there is nothing to store.
+const SMALLEST_BUFFER: u64 = 256;
+
+const ANY_USE: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE
+    .union(wgpu::BufferUsages::UNIFORM)
+    .union(wgpu::BufferUsages::COPY_SRC)
+    .union(wgpu::BufferUsages::COPY_DST);
+
+/// The largest buffer that a shader may bind, kept so that element indices fit an i32.
+pub fn largest_binding(limits: &Limits) -> u64 {
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
+}

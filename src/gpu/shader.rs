@@ -1,0 +1,128 @@
+//! Assembles WGSL from the files in `shaders/`.
+//!
+//! A line `#import folder/file` brings a file in once. `#if FLAG`, `#if !FLAG`, `#else` and `#endif` choose lines.
+//! Group 0 holds a dispatch's parameters, group 1 a kernel's own buffers, and group 2 those of a field that it reads.
+
+use std::collections::BTreeSet;
+
+use include_dir::{Dir, include_dir};
+use wgpu::naga;
+
+use super::layout::WgslType;
+use crate::error::{Error, Result};
+
+static SHADERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+
+/// A recipe for one shader variant. Each distinct one is compiled, so sizes belong in parameters, not here.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shader {
+    files: Vec<&'static str>,
+    flags: BTreeSet<&'static str>,
+    generated: BTreeSet<String>,
+}
+
+impl Shader {
+    /// `file` is a path under `shaders/`, without `.wgsl`.
+    pub fn new(file: &'static str) -> Self {
+        Self { files: vec![file], flags: BTreeSet::new(), generated: BTreeSet::new() }
+    }
+
+    pub fn flag(mut self, name: &'static str, on: bool) -> Self {
+        if on {
+            self.flags.insert(name);
+        }
+        self
+    }
+
+    /// A whole-number or boolean constant. Numbers are abstract, so they serve as `i32`, `u32` or `f32`.
+    pub fn constant(self, name: &str, value: impl std::fmt::Display) -> Self {
+        self.code(format!("const {name} = {value};"))
+    }
+
+    pub fn structure<T: WgslType>(self) -> Self {
+        self.code(T::declaration())
+    }
+
+    /// Declarations written by the program. Never a user's text.
+    pub fn code(mut self, wgsl: impl Into<String>) -> Self {
+        self.generated.insert(wgsl.into());
+        self
+    }
+
+    /// Both shaders as one module.
+    pub fn with(mut self, other: &Shader) -> Self {
+        self.files.extend(&other.files);
+        self.flags.extend(&other.flags);
+        self.generated.extend(other.generated.iter().cloned());
+        self
+    }
+
+    pub fn name(&self) -> String {
+        self.files.join(" + ")
+    }
+
+    pub(super) fn source(&self) -> Result<String> {
+        let mut source: String = self.generated.iter().map(|code| format!("{code}\n")).collect();
+        let mut included = BTreeSet::new();
+        for file in &self.files {
+            self.include(file, &mut included, &mut source)?;
+        }
+        Ok(source)
+    }
+
+    pub(super) fn parse(&self, source: &str) -> Result<naga::Module> {
+        naga::front::wgsl::parse_str(source).map_err(|error| self.error(error.emit_to_string(source)))
+    }
+
+    fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::failure(format!("shader {}: {cause}", self.name()))
+    }
+
+    fn include(&self, file: &'static str, included: &mut BTreeSet<&'static str>, source: &mut String) -> Result<()> {
+        if !included.insert(file) {
+            return Ok(());
+        }
+        let text = SHADERS.get_file(format!("{file}.wgsl")).and_then(|file| file.contents_utf8());
+        let mut conditions = Vec::new();
+        for line in text.ok_or_else(|| self.error(format!("no file {file}")))?.lines() {
+            let (directive, argument) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+            match directive {
+                "#if" => {
+                    conditions.push(self.flags.contains(argument.trim_start_matches('!')) != argument.starts_with('!'))
+                }
+                "#else" | "#endif" => {
+                    let held =
+                        conditions.pop().ok_or_else(|| self.error(format!("{directive} without #if in {file}")))?;
+                    conditions.extend((directive == "#else").then_some(!held));
+                }
+                _ if conditions.contains(&false) => {}
+                "#import" => self.include(argument, included, source)?,
+                _ => source.extend([line, "\n"]),
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks, with no GPU, that the shader is valid and within WebGPU's default limits and features.
+    #[cfg(test)]
+    pub fn validate(&self) -> Result<()> {
+        use naga::valid::{Capabilities, ValidationFlags, Validator};
+        let source = self.source()?;
+        let module = self.parse(&source)?;
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
+        let info = info.map_err(|error| self.error(error.emit_to_string(&source)))?;
+        let limits = wgpu::Limits::default();
+        let globals = || module.global_variables.iter();
+        let storage = globals().filter(|(_, global)| matches!(global.space, naga::AddressSpace::Storage { .. }));
+        assert!(storage.count() as u32 <= limits.max_storage_buffers_per_shader_stage, "{}", self.name());
+        for (index, entry) in module.entry_points.iter().enumerate() {
+            let used = globals().filter(|(handle, _)| !info.get_entry_point(index)[*handle].is_empty());
+            let shared = used.filter(|(_, global)| global.space == naga::AddressSpace::WorkGroup);
+            let bytes: u32 = shared.map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx())).sum();
+            assert!(bytes <= limits.max_compute_workgroup_storage_size, "{}", self.name());
+            let invocations: u32 = entry.workgroup_size.iter().product();
+            assert!(invocations <= limits.max_compute_invocations_per_workgroup, "{}", self.name());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! GPU timestamps around compute passes, with wall time where the adapter has none.
+
+use super::{Gpu, Readback};
+
+/// Passes timed in one batch. Later dispatches are counted, and charged the mean of the timed ones.
+const MOST_PASSES: u32 = 128;
+
+#[derive(Clone, Debug, Default)]
+pub struct Timing {
+    /// Seconds on the GPU, or `None` if timestamps are missing or all zero.
+    pub gpu: Option<f64>,
+    /// Seconds from submission until the batch was seen to be done.
+    pub wall: f64,
+    /// Seconds that the CPU took to record it.
+    pub encoding: f64,
+    pub passes: Vec<PassTime>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PassTime {
+    pub label: &'static str,
+    pub dispatches: u32,
+    pub seconds: f64,
+}
+
+struct Pass {
+    /// `None` for a pass that mixes kernels.
+    label: Option<&'static str>,
+    dispatches: u32,
+}
+
+pub(super) struct Timer {
+    queries: Option<wgpu::QuerySet>,
+    each_kernel: bool,
+    passes: Vec<Pass>,
+    dispatches: Vec<(&'static str, u32)>,
+}
+
+impl Timer {
+    pub fn off() -> Self {
+        Self { queries: None, each_kernel: false, passes: Vec::new(), dispatches: Vec::new() }
+    }
+
+    pub fn new(gpu: &Gpu, each_kernel: bool) -> Self {
+        let descriptor =
+            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * MOST_PASSES };
+        let supported = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        Self { queries: supported.then(|| gpu.device.create_query_set(&descriptor)), each_kernel, ..Self::off() }
+    }
+
+    pub fn wants_new_pass(&self, label: &'static str) -> bool {
+        self.passes.last().and_then(|pass| pass.label).is_some_and(|current| current != label)
+    }
+
+    pub fn begin_pass(&mut self, label: &'static str) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        let query_set = self.queries.as_ref()?;
+        let index = self.passes.len() as u32;
+        // The last pair of stamps spans all the remaining passes.
+        let begins = index < MOST_PASSES;
+        if begins {
+            self.passes
+                .push(Pass { label: (self.each_kernel && index + 1 < MOST_PASSES).then_some(label), dispatches: 0 });
+        }
+        Some(wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: begins.then_some(2 * index),
+            end_of_pass_write_index: Some(2 * index.min(MOST_PASSES - 1) + 1),
+        })
+    }
+
+    pub fn count(&mut self, label: &'static str) {
+        if let Some(pass) = self.passes.last_mut() {
+            pass.dispatches += 1;
+        }
+        match self.dispatches.iter_mut().find(|(known, _)| *known == label) {
+            Some((_, count)) => *count += 1,
+            None => self.dispatches.push((label, 1)),
+        }
+    }
+
+    pub fn finish(self, gpu: &Gpu, commands: &mut wgpu::CommandEncoder) -> Stamps {
+        let count = 2 * self.passes.len() as u32;
+        let readback = self.queries.as_ref().filter(|_| count > 0).map(|queries| {
+            let size = 8 * u64::from(count);
+            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+            let resolved = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            });
+            commands.resolve_query_set(queries, 0..count, &resolved, 0);
+            Readback::new(gpu, commands, size, |commands, staging| {
+                commands.copy_buffer_to_buffer(&resolved, 0, staging, 0, size)
+            })
+        });
+        Stamps { timer: self, readback, tick: f64::from(gpu.queue.get_timestamp_period()) * 1e-9 }
+    }
+}
+
+pub(super) struct Stamps {
+    timer: Timer,
+    readback: Option<Readback>,
+    tick: f64,
+}
+
+impl Stamps {
+    pub fn is_ready(&self) -> bool {
+        self.readback.as_ref().is_none_or(Readback::is_ready)
+    }
+
+    pub fn timing(&self, wall: f64, encoding: f64) -> Timing {
+        let stamps = self.readback.as_ref().and_then(|readback| readback.ready_data().ok()).unwrap_or_default();
+        Timing { wall, encoding, ..self.timer.interpret(&stamps, self.tick) }
+    }
+}
+
+impl Timer {
+    fn interpret(&self, stamps: &[u64], tick: f64) -> Timing {
+        let durations: Vec<f64> =
+            stamps.chunks_exact(2).map(|pair| pair[1].saturating_sub(pair[0]) as f64 * tick).collect();
+        let total: f64 = durations.iter().sum();
+        let kernel_time = |&(label, dispatches): &(&'static str, u32)| {
+            let timed = self.passes.iter().zip(&durations).filter(|(pass, _)| pass.label == Some(label));
+            let (count, seconds) = timed.fold((0, 0.0), |sum, (pass, time)| (sum.0 + pass.dispatches, sum.1 + time));
+            PassTime { label, dispatches, seconds: seconds * f64::from(dispatches) / f64::from(count.max(1)) }
+        };
+        let passes = self.dispatches.iter().map(kernel_time).collect();
+        Timing { gpu: (total > 0.0).then_some(total), passes, ..Timing::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn untimed_dispatches_are_charged_the_mean_and_zero_stamps_count_as_none() {
+        let passes = vec![Pass { label: Some("Push"), dispatches: 2 }];
+        let timer = Timer { passes, dispatches: vec![("Push", 10)], ..Timer::off() };
+        let timing = timer.interpret(&[100, 104], 0.5);
+        assert_eq!((timing.gpu, timing.passes[0].seconds), (Some(2.0), 10.0));
+        assert_eq!(timer.interpret(&[0, 0], 0.5).gpu, None);
+    }
+}

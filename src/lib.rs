@@ -1,0 +1,38 @@
+//! Live physics on the GPU: light, plasma and condensates.
+//!
+//! A [`Scene`] is a TOML file. A [`Simulation`] runs one on a [`Gpu`], and a [`Snapshot`] holds its whole state.
+//! `examples/headless.rs` puts them together.
+
+#![warn(missing_docs)]
+
+// A module imports only from those in its own group and below.
+mod cli;
+
+mod export;
+mod lab;
+
+mod simulation;
+mod snapshot;
+
+mod solvers;
+
+mod analysis;
+mod ops;
+
+mod gpu;
+mod scene;
+
+mod error;
+mod files;
+mod formula;
+mod text;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::main;
+pub use error::Error;
+pub use gpu::Gpu;
+pub use scene::Scene;
+pub use simulation::{Measurement, Simulation};
+pub use snapshot::Snapshot;

@@ -1,0 +1,113 @@
+//! A field: a way to read values straight out of a solver's buffers. Pictures, probes and colour ranges all use it.
+
+use glam::{DVec3, IVec4, UVec3};
+
+use crate::gpu::Shader;
+use crate::gpu::layout::gpu_struct;
+use crate::scene::Grid;
+
+/// Where a field's values sit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lattice {
+    pub axes: usize,
+    pub counts: UVec3,
+    /// The position of node 0, staggering included.
+    pub origin: DVec3,
+    pub spacing: DVec3,
+    pub periodic: [bool; 3],
+}
+
+gpu_struct! {
+    pub struct GpuLattice {
+        counts: IVec4,
+        periodic: IVec4,
+    }
+}
+
+impl Lattice {
+    /// The grid's nodes, moved to the cell's middle on each axis that is `staggered`.
+    pub fn on(grid: &Grid, staggered: [bool; 3]) -> Self {
+        let (mut counts, mut origin, spacing) = (grid.nodes(), grid.corner(), grid.spacing());
+        for axis in (0..grid.axes).filter(|&axis| staggered[axis]) {
+            counts[axis] = grid.cells[axis];
+            origin[axis] += 0.5 * spacing[axis];
+        }
+        Self { axes: grid.axes, counts, origin, spacing, periodic: [0, 1, 2].map(|axis| grid.is_periodic(axis)) }
+    }
+
+    /// A plain list, such as of particles.
+    pub fn list(count: u32) -> Self {
+        Self {
+            axes: 1,
+            counts: UVec3::new(count, 1, 1),
+            origin: DVec3::ZERO,
+            spacing: DVec3::ONE,
+            periodic: [false; 3],
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.counts.as_u64vec3().element_product()
+    }
+
+    pub fn cell_volume(&self) -> f64 {
+        self.spacing.element_product()
+    }
+
+    /// The node with this index, x running fastest.
+    pub fn node(&self, index: usize) -> UVec3 {
+        let (nx, ny) = (self.counts.x as usize, self.counts.y as usize);
+        UVec3::new((index % nx) as u32, (index / nx % ny) as u32, (index / nx / ny) as u32)
+    }
+
+    pub fn position(&self, node: UVec3) -> DVec3 {
+        self.origin + node.as_dvec3() * self.spacing
+    }
+
+    /// A point in units of nodes; zero on unused axes.
+    pub fn locate(&self, point: DVec3) -> DVec3 {
+        let place = (point - self.origin) / self.spacing;
+        DVec3::from_array(std::array::from_fn(|axis| if axis < self.axes { place[axis] } else { 0.0 }))
+    }
+
+    pub fn for_gpu(&self) -> GpuLattice {
+        let [x, y, z] = self.periodic.map(i32::from);
+        GpuLattice { counts: self.counts.as_ivec3().extend(0), periodic: IVec4::new(x, y, z, 0) }
+    }
+}
+
+/// What a field's four numbers mean, which decides how it is coloured and probed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FieldKind {
+    /// `x` takes either sign.
+    Signed,
+    /// `x` is never negative.
+    Magnitude,
+    /// `xy` is a complex number, of which the argument is wanted.
+    Phase,
+    /// `xy` is a complex number and `z` its squared modulus, shown as hue and brightness. A probe reads the modulus.
+    Complex,
+    /// `xy` is a point of a panel.
+    Points,
+    /// How much of the cell is filled: `x` by clear matter, `y` by opaque matter. `z` is the clear matter's strength.
+    Matter,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    /// How a scene and the solver know it.
+    pub name: String,
+    pub label: String,
+    pub kind: FieldKind,
+    pub lattice: Lattice,
+    /// Defines `fn field_value(node: vec3i) -> vec4f`, with read-only buffers in group 2.
+    pub shader: Shader,
+}
+
+impl Field {
+    /// `reader` joined to this field, which it may then call.
+    pub fn read_by(&self, reader: Shader) -> Shader {
+        let reader = reader.structure::<GpuLattice>().code("alias Lattice = GpuLattice;");
+        reader.constant("FIELD_AXES", self.lattice.axes).with(&self.shader)
+    }
+}

@@ -1,0 +1,187 @@
+//! Small readings of a field, taken on the GPU: samples along a line, and sums with extremes.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, DVec4, IVec3, IVec4, UVec4, Vec4};
+
+use super::{Field, GpuLattice};
+use crate::error::Result;
+use crate::gpu::layout::gpu_struct;
+use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+
+const GROUP_SIZE: u64 = 256;
+const MOST_PARTIALS: u64 = 1024;
+/// Fewer values than this for each invocation are not worth a second pass.
+const VALUES_EACH: u64 = 16;
+/// `BLOWN_UP` in the shaders, less a margin for rounding.
+const BLOWN_UP: f64 = 1e38;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Weight {
+    Plain,
+    Squares,
+    /// The value, taken as complex, times exp(−2πi mode·node/period), with the period in nodes.
+    Fourier {
+        mode: IVec3,
+        period: DVec3,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    /// `count` interpolated values, from one point to the other.
+    Line { from: DVec3, to: DVec3, count: u32 },
+    /// A [`Summary`] over all nodes.
+    Summary(Weight),
+}
+
+impl Reading {
+    /// How many `vec4f` it writes.
+    pub fn slots(&self) -> usize {
+        match self {
+            Reading::Line { count, .. } => *count as usize,
+            Reading::Summary(_) => 3,
+        }
+    }
+
+    pub fn shader(&self, field: &Field) -> Shader {
+        field.read_by(match self {
+            Reading::Line { .. } => Shader::new("ops/sample").structure::<Sampling>(),
+            Reading::Summary(_) => {
+                let shader = Shader::new("ops/reduce").structure::<Reduction>();
+                shader.constant("WEIGHT_SQUARES", 1).constant("WEIGHT_FOURIER", 2)
+            }
+        })
+    }
+}
+
+/// The weighted sum of a field's values, and their unweighted extremes.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary {
+    pub sum: DVec4,
+    pub least: DVec4,
+    pub most: DVec4,
+}
+
+impl Summary {
+    pub fn from_slots(slots: &[Vec4]) -> Self {
+        Self { sum: slots[0].as_dvec4(), least: slots[1].as_dvec4(), most: slots[2].as_dvec4() }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.most.max_element() < BLOWN_UP
+    }
+
+    /// The largest magnitude of each of the four numbers.
+    pub fn largest(&self) -> DVec4 {
+        if self.is_finite() { self.most.max(-self.least) } else { DVec4::NAN }
+    }
+}
+
+gpu_struct! {
+    struct Sampling {
+        lattice: GpuLattice,
+        node: IVec4,
+        offset: Vec4,
+        stride: Vec4,
+        count: u32,
+        slot: u32,
+        padding: glam::UVec2,
+    }
+}
+
+gpu_struct! {
+    struct Reduction {
+        lattice: GpuLattice,
+        turns_per_node: UVec4,
+        weight: u32,
+        slot: u32,
+        padding: glam::UVec2,
+    }
+}
+
+gpu_struct! {
+    struct Finishing {
+        count: u32,
+        slot: u32,
+    }
+}
+
+/// Takes readings into a buffer of `vec4f`.
+pub struct Reader {
+    label: &'static str,
+    partials: Buffer,
+    finish: Kernel,
+    /// By field shader and kind of reading, so that taking a reading assembles nothing.
+    kernels: HashMap<Shader, [Option<Kernel>; 2]>,
+}
+
+impl Reader {
+    /// `label` is its row in the timing panel.
+    pub fn new(gpu: &Gpu, label: &'static str) -> Result<Self> {
+        let finish = gpu.kernel(label, &Self::finishing_shader(), "finish")?;
+        Ok(Self { label, partials: gpu.zeroed("partial sums", 48 * MOST_PARTIALS), finish, kernels: HashMap::new() })
+    }
+
+    pub fn finishing_shader() -> Shader {
+        Shader::new("ops/finish").structure::<Finishing>()
+    }
+
+    fn kernel(&mut self, gpu: &Gpu, field: &Field, reading: &Reading) -> Result<Kernel> {
+        let (index, entry) = if matches!(reading, Reading::Line { .. }) { (0, "sample_line") } else { (1, "reduce") };
+        if let Some(kernel) = self.kernels.get(&field.shader).and_then(|kernels| kernels[index].as_ref()) {
+            return Ok(kernel.clone());
+        }
+        let kernel = gpu.kernel(self.label, &reading.shader(field), entry)?;
+        Ok(self.kernels.entry(field.shader.clone()).or_default()[index].insert(kernel).clone())
+    }
+
+    /// Reads `field`, whose buffers are given, into `results` from `slot` on.
+    pub fn encode(
+        &mut self,
+        encoder: &mut Encoder,
+        (field, buffers): (&Field, &[Buffer]),
+        reading: &Reading,
+        (results, slot): (&Buffer, u32),
+    ) -> Result<()> {
+        let kernel = self.kernel(encoder.gpu(), field, reading)?;
+        let (lattice, padding) = (field.lattice.for_gpu(), glam::UVec2::ZERO);
+        match *reading {
+            Reading::Line { from, to, count } => {
+                let (from, to) = (field.lattice.locate(from), field.lattice.locate(to));
+                let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
+                let (node, offset) = (from.floor().as_ivec3().extend(0), wide(from - from.floor()));
+                let stride = wide((to - from) / f64::from(count.max(2) - 1));
+                let sampling = Sampling { lattice, node, offset, stride, count, slot, padding };
+                encoder.dispatch_on(
+                    &kernel,
+                    bytemuck::bytes_of(&sampling),
+                    &[results],
+                    buffers,
+                    [count.div_ceil(64), 1, 1],
+                );
+            }
+            Reading::Summary(weight) => {
+                let (weight, turns) = match weight {
+                    Weight::Plain => (0, DVec3::ZERO),
+                    Weight::Squares => (1, DVec3::ZERO),
+                    Weight::Fourier { mode, period } => (2, (mode.as_dvec3() / period).fract_gl()),
+                };
+                let turns_per_node = (turns * 2f64.powi(32)).round().as_uvec3().extend(0);
+                let groups = field.lattice.len().div_ceil(GROUP_SIZE * VALUES_EACH).clamp(1, MOST_PARTIALS) as u32;
+                let (output, first) = if groups == 1 { (results, slot) } else { (&self.partials, 0) };
+                let reduction = Reduction { lattice, turns_per_node, weight, slot: first, padding };
+                encoder.dispatch_on(&kernel, bytemuck::bytes_of(&reduction), &[output], buffers, [groups, 1, 1]);
+                if groups > 1 {
+                    encoder.dispatch(
+                        &self.finish,
+                        &Finishing { count: groups, slot },
+                        &[&self.partials, results],
+                        [1; 3],
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}

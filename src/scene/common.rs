@@ -1,0 +1,190 @@
+//! The keys that scenes share, whatever their solver.
+
+use super::schema::{Arity, Choice, Param, Section};
+
+pub const TITLE: Param = Param::text("title", "Title", "Shown above the picture and in the gallery.").display();
+pub const NOTE: Param = Param::text("note", "Note", "What to watch for, and what to try.").display();
+/// The keys above the first table, besides `format` and `solver`.
+pub const HEADING: &[Param] = &[TITLE, NOTE];
+
+pub const SECTIONS: &[Section] = &[time::SECTION, view::SECTION, probe::SECTION, measure::SECTION];
+
+/// The name of a list's entry.
+pub const NAME: Param = Param::text("name", "Name", "Names the entry on screen and in `--set`.").display();
+
+/// The keys of `[grid]`. Each solver declares that section itself, with its own kinds of edge.
+pub mod grid {
+    use super::*;
+
+    pub const SIZE: Param = Param::number("size", "Size", "The box, centred on the origin.")
+        .per_axis()
+        .range(1e-9, 1e9)
+        .unit("length")
+        .required();
+    pub const CELLS: Param =
+        Param::integer("cells", "Cells", "The spacing is size / cells.").per_axis().range(1.0, 1e8).required();
+
+    pub const fn boundary(choices: &'static [Choice], default: &'static str) -> Param {
+        let help = "One for all edges, one an axis, or a `[low, high]` pair an axis.";
+        Param::choice("boundary", "Edges", choices, help).arity(Arity::PerSide).default(default)
+    }
+}
+
+pub mod time {
+    use super::*;
+
+    pub const END: Param = Param::number("end", "End", "Where `run`, `render` and `check` stop. The window plays on.")
+        .at_least(0.0)
+        .unit("time")
+        .display();
+    pub const STEP: Param = Param::number("step", "Time step", "By default a safe fraction of the stability limit.")
+        .positive()
+        .unit("time")
+        .live();
+    pub const SAMPLE_EVERY: Param = Param::integer("sample_every", "Sample every", "Steps between probe samples.")
+        .range(1.0, 1e9)
+        .default("1")
+        .unit("steps")
+        .display();
+    pub const SPEED: Param =
+        Param::number("speed", "Natural speed", "How fast the window plays. By default it reaches `end` in 15 s.")
+            .positive()
+            .unit("time a second")
+            .display();
+    pub const SECTION: Section = Section::table("time", "Time", &[END, STEP, SAMPLE_EVERY, SPEED]);
+}
+
+pub mod view {
+    use super::*;
+
+    pub const SHOW: Param =
+        Param::text("show", "Picture", "The view that opens; `describe SCENE` lists them.").display();
+    pub const RANGE: Param = Param::number(
+        "range",
+        "Range",
+        "Fixes that view's colour bar, or the vertical axis of its top panel. By default a range grows and never shrinks.",
+    ).arity(Arity::Exactly(2)).display();
+    pub const CONTROLS: Param =
+        Param::text("controls", "Controls", "Dotted keys to show beside the sliders, such as `grid.boundary`.")
+            .arity(Arity::Any)
+            .display();
+    pub const SECTION: Section = Section::table("view", "View", &[SHOW, RANGE, CONTROLS]);
+}
+
+pub mod probe {
+    use super::*;
+
+    pub const NAME: Param =
+        Param::text("name", "Name", "The column in `probes.csv`, and the name that measures use.").required().display();
+    pub const LABEL: Param = Param::text("label", "Label", "Names its curve on screen.").display();
+    pub const QUANTITY: Param =
+        Param::text("quantity", "Quantity", "A field or a total; `describe SCENE` lists them.").required().display();
+    pub const AT: Param = Param::number("at", "At", "Reads a field at this point.").per_axis().unit("length").display();
+    pub const MODE: Param = Param::integer("mode", "Mode", "Reads the amplitude of this Fourier mode of a field.")
+        .per_axis()
+        .range(-1e4, 1e4)
+        .display();
+    pub const FROM: Param = Param::number("from", "From", "Reads a field along a line from this point.")
+        .per_axis()
+        .unit("length")
+        .display();
+    pub const TO: Param = Param::number("to", "To", "The line's other end.").per_axis().unit("length").display();
+    pub const TAKE: Param = Param::choice(
+        "take",
+        "Take",
+        &[
+            ("mean", "Mean"),
+            ("integral", "Integral"),
+            ("largest", "Largest magnitude"),
+            ("peak", "Position of the peak"),
+            ("trough", "Position of the trough"),
+            ("center", "Mean position"),
+            ("width", "Width"),
+        ],
+        "The number taken from a line. Positions are coordinates along it; `width` is twice the standard deviation.",
+    )
+    .default("'mean'")
+    .display();
+    pub const PLOT: Param = Param::choice(
+        "plot",
+        "Plot",
+        &[
+            ("linear", "Against time"),
+            ("log", "Against time, log scale"),
+            ("profile", "Along the line"),
+            ("none", "Hidden"),
+        ],
+        "How the window plots it.",
+    )
+    .default("'linear'")
+    .display();
+    pub const SECTION: Section =
+        Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, FROM, TO, TAKE, PLOT]);
+}
+
+pub mod measure {
+    use super::*;
+
+    pub const NAME: Param = Param::text("name", "Name", "What is measured, in words.").required().display();
+    pub const PROBE: Param =
+        Param::text("probe", "Probe", "A probe's name, or a formula of probes, variables and `t`.")
+            .required()
+            .display();
+    pub const FIT: Param = Param::choice(
+        "fit",
+        "Fit",
+        &[
+            ("mean", "Mean"),
+            ("slope", "Slope"),
+            ("growth", "Growth rate"),
+            ("peak_growth", "Growth rate of the peaks"),
+            ("frequency", "Frequency"),
+            ("amplitude", "Amplitude"),
+            ("max", "Maximum"),
+            ("min", "Minimum"),
+            ("last", "Last value"),
+            ("drift", "Relative drift"),
+        ],
+        "How the samples become one number. Frequencies are in cycles per unit time.",
+    )
+    .required()
+    .display();
+    pub const WINDOW: Param = Param::number("window", "Window", "Fits only the samples between these times.")
+        .arity(Arity::Exactly(2))
+        .unit("time")
+        .display();
+    pub const LEVELS: Param =
+        Param::number("levels", "Levels", "Fits only the first passage of the magnitude from one level to the other.")
+            .arity(Arity::Exactly(2))
+            .positive()
+            .display();
+    pub const BAND: Param = Param::number("band", "Band", "Looks for the strongest line between these frequencies.")
+        .arity(Arity::Exactly(2))
+        .at_least(0.0)
+        .only("fit", &["frequency"])
+        .display();
+    pub const RELATIVE_TO: Param =
+        Param::text("relative_to", "Relative to", "Divides by the same fit of this probe or formula.").display();
+    pub const RESULT: Param =
+        Param::text("result", "Result", "A formula of the fitted `value`, such as `2*pi*value`.").display();
+    pub const THEORY: Param = Param::number("theory", "Theory", "The expected value.").required().display();
+    pub const TOLERANCE: Param =
+        Param::number("tolerance", "Tolerance", "The allowed difference, relative to theory; absolute if theory is 0.")
+            .at_least(0.0)
+            .default("0.05")
+            .display();
+    pub const MARGIN: Param = Param::number(
+        "margin",
+        "Margin",
+        "An absolute difference that is always allowed, for values that pass through 0.",
+    )
+    .at_least(0.0)
+    .default("0")
+    .display();
+    pub const SECTION: Section = Section::list(
+        "measure",
+        "Measure",
+        32,
+        &[NAME, PROBE, FIT, WINDOW, LEVELS, BAND, RELATIVE_TO, RESULT, THEORY, TOLERANCE, MARGIN],
+    );
+}

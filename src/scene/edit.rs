@@ -1,0 +1,147 @@
+//! The edit command: every change to a scene, from a flag, a slider or the panel, is one of these.
+
+use std::fmt;
+
+use toml_edit::{InlineTable, Item, TableLike, Value as Toml};
+
+use super::{common, find, read};
+use crate::error::{Error, Result};
+use crate::text::suggestion;
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// A variable's name, or a dotted key. A list's entry goes by its name, or by its number from 1.
+    pub key: String,
+    /// `None` takes the key out, so that its default holds.
+    pub value: Option<Toml>,
+}
+
+impl Edit {
+    pub fn set(key: impl Into<String>, value: impl Into<Toml>) -> Self {
+        Self { key: key.into(), value: Some(value.into()) }
+    }
+
+    pub fn remove(key: impl Into<String>) -> Self {
+        Self { key: key.into(), value: None }
+    }
+
+    /// Reads `KEY=VALUE`.
+    pub fn parse(assignment: &str) -> Result<Self> {
+        let parts = assignment.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
+        match parts {
+            Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok(Self::set(key, Self::typed(value))),
+            _ => Err(Error::at("--set", format!("expected KEY=VALUE, such as gap=4, not \"{assignment}\""))),
+        }
+    }
+
+    /// A value as typed in a shell or a text box: TOML, except that words and formulas need no quotes.
+    pub fn typed(text: &str) -> Toml {
+        typed(text, 0)
+    }
+
+    pub(super) fn apply(&self, root: &mut toml_edit::Table) -> Result<()> {
+        let path = self.path(root)?;
+        let (last, mut parents) = path.split_last().unwrap_or((&"", &[]));
+        // Only variables' names are case-sensitive.
+        let is_variable = |depth: usize| depth == 1 && path[0].eq_ignore_ascii_case("variables");
+        let mut table: &mut dyn TableLike = root;
+        while let Some((part, rest)) = parents.split_first() {
+            let depth = path.len() - 1 - parents.len();
+            let key = if is_variable(depth) { (*part).to_owned() } else { spelling(table, part) };
+            let item = table.entry(&key).or_insert(toml_edit::value(InlineTable::new()));
+            parents = rest;
+            table = if item.is_table_like() {
+                item.as_table_like_mut()
+            } else {
+                let (name, rest) = parents.split_first().unwrap_or((&"", &[]));
+                parents = rest;
+                self.entry(item, part, name)?
+            }
+            .ok_or_else(|| Error::at(&self.key, format!("\"{part}\" is not a table")))?;
+        }
+        let key = if is_variable(path.len() - 1) { (*last).to_owned() } else { spelling(table, last) };
+        match (self.value.clone(), table.get_mut(&key)) {
+            (None, _) => drop(table.remove(&key)),
+            (Some(mut value), Some(Item::Value(old))) => {
+                *value.decor_mut() = old.decor().clone();
+                *old = value;
+            }
+            (Some(value), _) => drop(table.insert(&key, Item::Value(value))),
+        }
+        Ok(())
+    }
+
+    /// The key's parts, with a variable's name spelt out to where its value stands.
+    fn path(&self, root: &dyn TableLike) -> Result<Vec<&str>> {
+        let variables = find(root, "variables").and_then(Item::as_table_like);
+        let variable = |name: &str| variables.and_then(|table| table.get(name));
+        let is_top_level = |key: &str| {
+            find(root, key).is_some()
+                || common::HEADING.iter().any(|param| param.key == key)
+                || common::SECTIONS.iter().any(|section| section.key == key)
+        };
+        let parts: Vec<&str> = self.key.split('.').map(str::trim).collect();
+        if parts.len() > 8 {
+            return Err(Error::at(&self.key, "has too many parts"));
+        }
+        let name = match parts[..] {
+            [key] if variable(key).is_none() && is_top_level(key) => return Ok(parts),
+            [name] | ["variables", name] => name,
+            _ => return Ok(parts),
+        };
+        match variable(name) {
+            Some(item) if item.is_table_like() && !matches!(self.value, Some(Toml::InlineTable(_))) => {
+                Ok(vec!["variables", name, "value"])
+            }
+            Some(_) => Ok(vec!["variables", name]),
+            None => {
+                let hint = suggestion(name, variables.into_iter().flat_map(|table| table.iter().map(|(name, _)| name)));
+                Err(Error::at(&self.key, format!("the scene has no variable \"{name}\"{hint}")))
+            }
+        }
+    }
+
+    fn entry<'a>(&self, item: &'a mut Item, list: &str, name: &str) -> Result<Option<&'a mut dyn TableLike>> {
+        let Some(entries) = read::entries(item) else { return Ok(None) };
+        if name.is_empty() {
+            return Err(Error::at(&self.key, format!("\"{list}\" is a list: write {list}.NAME.KEY")));
+        }
+        let numbered = name.parse::<usize>().ok().filter(|number| (1..=entries.len()).contains(number));
+        let named = || entries.iter().position(|entry| read::entry_name(*entry) == Some(name));
+        let index = numbered.map(|number| number - 1).or_else(named).ok_or_else(|| {
+            let hint = suggestion(name, entries.iter().filter_map(|entry| read::entry_name(*entry)));
+            Error::at(&self.key, format!("no {list} is called \"{name}\"{hint}"))
+        })?;
+        Ok(item.get_mut(index).and_then(Item::as_table_like_mut))
+    }
+}
+
+impl fmt::Display for Edit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.value {
+            Some(value) => write!(f, "{} = {}", self.key, value.to_string().trim()),
+            None => write!(f, "{} removed", self.key),
+        }
+    }
+}
+
+/// The key as the table already spells it, or else as given.
+fn spelling(table: &dyn TableLike, key: &str) -> String {
+    table.iter().map(|(found, _)| found).find(|found| found.eq_ignore_ascii_case(key)).unwrap_or(key).to_owned()
+}
+
+fn typed(text: &str, nesting: usize) -> Toml {
+    let text = text.trim();
+    if let Ok(value) = text.parse() {
+        return value;
+    }
+    let Some(inside) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|_| nesting < 3) else {
+        return text.into();
+    };
+    let mut depth = 0;
+    let outer_comma = |c: char| {
+        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+        c == ',' && depth == 0
+    };
+    inside.split(outer_comma).map(|item| typed(item, nesting + 1)).collect()
+}

@@ -1,0 +1,78 @@
+//! The box and its cells, as every solver reads them from `[grid]`.
+
+use glam::{DVec3, UVec3};
+
+use super::common::grid::{CELLS, SIZE};
+use super::{Param, Table};
+use crate::error::{Error, Result};
+use crate::formula::COORDINATES;
+use crate::text::prefixed;
+
+/// A box centred on the origin. An unused axis has one cell of unit size, and is periodic.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid {
+    pub axes: usize,
+    pub size: DVec3,
+    pub cells: UVec3,
+    /// The words for the low and high edge of each axis.
+    pub edges: [[&'static str; 2]; 3],
+}
+
+impl Grid {
+    /// `boundary` is the solver's own declaration, from [`super::common::grid::boundary`].
+    pub fn read(table: &Table, boundary: &Param) -> Result<Self> {
+        let (size, cells, words) = (table.numbers(&SIZE)?, table.numbers(&CELLS)?, table.choices(boundary)?);
+        let mut grid = Self { axes: cells.len(), size: DVec3::ONE, cells: UVec3::ONE, edges: [["periodic"; 2]; 3] };
+        for axis in 0..grid.axes {
+            grid.size[axis] = size[axis];
+            grid.cells[axis] = cells[axis] as u32;
+            grid.edges[axis] = [words[2 * axis], words[2 * axis + 1]];
+            if grid.edges[axis].iter().filter(|word| **word == "periodic").count() == 1 {
+                let name = COORDINATES[axis];
+                return Err(table.error(boundary, format!("both ends of {name} must be periodic, or neither")));
+            }
+        }
+        Ok(grid)
+    }
+
+    pub fn spacing(&self) -> DVec3 {
+        self.size / self.cells.as_dvec3()
+    }
+
+    /// The low corner; zero on unused axes.
+    pub fn corner(&self) -> DVec3 {
+        DVec3::from_array(std::array::from_fn(|axis| if axis < self.axes { -0.5 * self.size[axis] } else { 0.0 }))
+    }
+
+    pub fn is_periodic(&self, axis: usize) -> bool {
+        self.edges[axis][0] == "periodic"
+    }
+
+    /// Nodes on each axis: one more than the cells, unless the axis is periodic.
+    pub fn nodes(&self) -> UVec3 {
+        UVec3::from_array(std::array::from_fn(|axis| self.cells[axis] + u32::from(!self.is_periodic(axis))))
+    }
+
+    pub fn contains(&self, point: DVec3) -> bool {
+        (0..self.axes).all(|axis| point[axis].abs() <= 0.5 * self.size[axis] * (1.0 + 1e-9))
+    }
+
+    /// Refuses a grid whose largest buffer would pass `limit` bytes, naming one of the same shape that fits.
+    pub fn check_fits(&self, limit: u64, largest_buffer: impl Fn(&Grid) -> f64) -> Result<()> {
+        let needed = largest_buffer(self);
+        if needed <= limit as f64 {
+            return Ok(());
+        }
+        let scaled =
+            |factor: f64| Grid { cells: (self.cells.as_dvec3() * factor).as_uvec3().max(UVec3::ONE), ..self.clone() };
+        let (mut fits, mut fails) = (0.0, 1.0);
+        for _ in 0..40 {
+            let middle = 0.5 * (fits + fails);
+            *(if largest_buffer(&scaled(middle)) <= limit as f64 { &mut fits } else { &mut fails }) = middle;
+        }
+        let (needed, limit) = (prefixed(needed, "B"), prefixed(limit as f64, "B"));
+        let smaller = &scaled(fits).cells.to_array()[..self.axes];
+        let cause = format!("needs a buffer of {needed}, and this adapter allows {limit}; {smaller:?} would fit");
+        Err(Error::at("grid.cells", cause))
+    }
+}

@@ -1,0 +1,113 @@
+//! Scenes: the TOML file, the schema that gives it meaning, and edits to it.
+
+pub mod common;
+mod edit;
+pub mod gallery;
+mod grid;
+mod read;
+pub mod reference;
+mod schema;
+mod settings;
+mod variables;
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use crate::error::{Error, Result};
+use crate::text::suggestion;
+pub use edit::Edit;
+pub use grid::Grid;
+pub use schema::{Arity, Choice, Effect, Kind, Param, Schema, Section};
+pub use settings::{Settings, Table, Value};
+pub use variables::Slider;
+
+/// The version of the scene format that this build reads and writes.
+pub const FORMAT: i64 = 1;
+const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// A scene file, kept as typed so that saving it keeps its comments. It prints as TOML.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// The gallery name or path, for messages.
+    origin: String,
+    document: DocumentMut,
+}
+
+impl Scene {
+    /// Opens a gallery scene by name, or else a file by path.
+    pub fn open(name: impl AsRef<Path>) -> Result<Self> {
+        let path = name.as_ref();
+        let name = path.to_string_lossy();
+        if let Some(text) = gallery::text(&name) {
+            return Self::parse(&name, text);
+        }
+        if !path.exists() && path.extension().is_none() && path.components().count() == 1 {
+            let hint = suggestion(&name, gallery::names());
+            return Err(Error::input(format!("no gallery scene or file is called \"{name}\"{hint}")));
+        }
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::input(format!("cannot be read: {error}")).in_file(&name))?;
+        let text = String::from_utf8(bytes)
+            .map_err(|_| Error::input("is not UTF-8 text; save the scene with the UTF-8 encoding").in_file(&name))?;
+        Self::parse(&name, &text)
+    }
+
+    /// Reads a scene from TOML text. `origin` names it in messages.
+    pub fn parse(origin: &str, text: &str) -> Result<Self> {
+        if text.len() > MAX_FILE_BYTES {
+            return Err(Error::input("a scene may be 1 MiB at most").in_file(origin));
+        }
+        let document = text.parse().map_err(|error| read::syntax_error(text, &error).in_file(origin))?;
+        Ok(Self { origin: origin.to_owned(), document })
+    }
+
+    /// Changes one variable or key as `--set` does: `gap=4`, `grid.cells=[800,600]`, `object.lens.radius=2`.
+    pub fn set(&mut self, assignment: &str) -> Result<()> {
+        self.apply(&Edit::parse(assignment)?)
+    }
+
+    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<()> {
+        edit.apply(self.document.as_table_mut()).map_err(|error| error.in_file(&self.origin))
+    }
+
+    pub(crate) fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// The origin without folder or extension, for naming files.
+    pub(crate) fn stem(&self) -> String {
+        Path::new(&self.origin).file_stem().map_or("scene".into(), |stem| stem.to_string_lossy().into_owned())
+    }
+
+    /// The solver's name as written, once the format is known to be readable.
+    pub(crate) fn solver(&self) -> Result<&str> {
+        let root = self.document.as_table();
+        let format = find(root, "format")
+            .ok_or_else(|| Error::at("format", format!("missing; a scene starts with the line: format = {FORMAT}")))?;
+        match format.as_float().or(format.as_integer().map(|whole| whole as f64)) {
+            Some(version) if version == FORMAT as f64 => {}
+            Some(version) if version > FORMAT as f64 => {
+                return Err(Error::at("format", format!("{version} is newer than {FORMAT}; update Fieldscope")));
+            }
+            _ => return Err(Error::at("format", format!("must be the number {FORMAT}"))),
+        }
+        let solver = find(root, "solver").and_then(Item::as_str);
+        solver.ok_or_else(|| Error::at("solver", "missing; name one in quotes, such as solver = \"fdtd\""))
+    }
+}
+
+impl fmt::Display for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.document.fmt(f)
+    }
+}
+
+/// Keys are matched in any letter case.
+fn find<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
+    table.iter().find(|(found, _)| found.eq_ignore_ascii_case(key)).map(|(_, item)| item)
+}

@@ -1,0 +1,256 @@
+//! Reads a scene's TOML through a schema, refusing what does not fit with the key and the cause.
+
+use toml_edit::{Item, TableLike, TomlError, Value as Toml};
+
+use super::schema::{Arity, Kind, Param, Schema, Section};
+use super::settings::{Settings, Slot, Table, Value};
+use super::{Scene, common, find, variables};
+use crate::error::{Error, Result};
+use crate::formula::{COORDINATES, Formula, Scope, real};
+use crate::text::{significant, suggestion};
+
+impl Settings {
+    pub fn read(scene: &Scene, schema: &Schema) -> Result<Self> {
+        let root = scene.document.as_table();
+        let mut known = vec!["format", "solver", "variables"];
+        known.extend(common::HEADING.iter().map(|param| param.key));
+        known.extend(schema.all_sections().map(|section| section.key));
+        check_keys(root, "", &known)?;
+
+        let (scope, sliders) = variables::read(find(root, "variables"))?;
+        let reader = Reader { scope: &scope, axes: count_axes(root, schema)? };
+        let heading = reader.slots(root, "", common::HEADING)?;
+        let section = |section: &'static Section| Ok((section, reader.section(find(root, section.key), section)?));
+        let sections = schema.all_sections().map(section).collect::<Result<_>>()?;
+        Ok(Self { axes: reader.axes, heading, sliders, sections, scope })
+    }
+}
+
+/// A TOML syntax error with its line, and advice for the usual slips.
+pub fn syntax_error(text: &str, error: &TomlError) -> Error {
+    let offset = error.span().map_or(0, |span| span.start);
+    let number = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let line: String = text.lines().nth(number).unwrap_or("").trim().chars().take(120).collect();
+    let value = line.split_once('=').and_then(|(_, value)| value.split('#').next()).unwrap_or("").trim();
+    let advice = if line.contains(['“', '”', '‘', '’']) {
+        "; quotes must be straight, as in \"text\"".to_owned()
+    } else if value.contains(',') && value.replacen(',', ".", 1).parse::<f64>().is_ok() {
+        format!("; decimals take a point: write {}", value.replacen(',', ".", 1))
+    } else if !value.is_empty() && !value.contains(['"', '\'', '[', '{']) && value.parse::<Toml>().is_err() {
+        format!("; words and formulas go in quotes: write \"{value}\"")
+    } else {
+        String::new()
+    };
+    Error::at(format!("line {}", number + 1), format!("{} in `{line}`{advice}", error.message().trim()))
+}
+
+/// The entries of a list, whether written as `[[list]]` or inline.
+pub fn entries(item: &Item) -> Option<Vec<&dyn TableLike>> {
+    match item {
+        Item::ArrayOfTables(tables) => Some(tables.iter().map(|table| table as &dyn TableLike).collect()),
+        _ => item.as_array()?.iter().map(|value| Some(value.as_inline_table()? as &dyn TableLike)).collect(),
+    }
+}
+
+pub fn entry_name(entry: &dyn TableLike) -> Option<&str> {
+    find(entry, "name")?.as_str()
+}
+
+pub fn check_keys(table: &dyn TableLike, path: &str, known: &[&str]) -> Result<()> {
+    let mut seen = Vec::new();
+    for (key, _) in table.iter() {
+        let place = if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+        let Some(canonical) = known.iter().find(|known| known.eq_ignore_ascii_case(key)) else {
+            return Err(Error::at(place, format!("unknown key \"{key}\"{}", suggestion(key, known.iter().copied()))));
+        };
+        if seen.contains(&canonical) {
+            return Err(Error::at(place, "is given twice, in different letter cases"));
+        }
+        seen.push(canonical);
+    }
+    Ok(())
+}
+
+/// A number, or a formula in quotes.
+pub fn formula(toml: &Toml, scope: &Scope) -> Result<Formula, String> {
+    match toml {
+        Toml::Integer(whole) => Ok((*whole.value() as f64).into()),
+        Toml::Float(number) => Ok((*number.value()).into()),
+        Toml::String(text) => Formula::parse(text.value(), scope),
+        other => Err(format!("expected a number or a formula in quotes, not {}", shown(other))),
+    }
+}
+
+/// A number, or a formula that comes to one.
+pub fn number(toml: &Toml, scope: &Scope) -> Result<f64, String> {
+    let formula = formula(toml, scope)?;
+    let Some(value) = formula.constant() else {
+        let name = (0..4).find(|&slot| formula.uses_input(slot)).map_or("x", |slot| COORDINATES[slot]);
+        return Err(format!("must be one number, so it cannot depend on \"{name}\""));
+    };
+    real(value).ok_or_else(|| format!("{} is not a finite real number", shown(toml)))
+}
+
+fn shown(toml: &Toml) -> String {
+    toml.clone().decorated("", "").to_string().chars().take(80).collect()
+}
+
+fn count_axes(root: &dyn TableLike, schema: &Schema) -> Result<usize> {
+    let grid = find(root, "grid").and_then(Item::as_table_like);
+    let grid = grid.ok_or_else(|| Error::at("grid", "missing; a scene needs a [grid] table"))?;
+    let (fewest, most) = schema.axes;
+    // With `cells` missing or misspelt, reading the table says so.
+    let axes = find(grid, "cells").map_or(fewest, |cells| cells.as_array().map_or(1, |list| list.len()));
+    if (fewest..=most).contains(&axes) {
+        return Ok(axes);
+    }
+    let allowed = if fewest == most { fewest.to_string() } else { format!("{fewest} to {most}") };
+    Err(Error::at("grid.cells", format!("this solver takes a list of {allowed}, one an axis, not {axes}")))
+}
+
+struct Reader<'a> {
+    scope: &'a Scope,
+    axes: usize,
+}
+
+impl Reader<'_> {
+    fn section(&self, item: Option<&Item>, section: &'static Section) -> Result<Vec<Table>> {
+        let key = section.key;
+        let Some(most) = section.most else {
+            let empty = toml_edit::Table::new();
+            let table = item.map_or(Some(&empty as &dyn TableLike), Item::as_table_like);
+            let table = table.ok_or_else(|| Error::at(key, format!("must be one table, written [{key}]")))?;
+            return Ok(vec![self.table(table, key, section.params)?]);
+        };
+        let list = item.map_or(Some(Vec::new()), entries);
+        let list = list.ok_or_else(|| Error::at(key, format!("is a list: start each entry with [[{key}]]")))?;
+        if list.len() > most {
+            return Err(Error::at(key, format!("has {} entries, and {most} is the most", list.len())));
+        }
+        let names: Vec<_> = list.iter().map(|entry| entry_name(*entry)).collect();
+        let read_entry = |(index, entry): (usize, &&dyn TableLike)| {
+            let name = names[index];
+            let addressable =
+                |name: &&str| !name.is_empty() && !name.contains(['.', '=']) && name.parse::<usize>().is_err();
+            let path = format!("{key}.{}", name.filter(addressable).map_or((index + 1).to_string(), str::to_owned));
+            if let Some(name) = name.filter(|_| names[..index].contains(&name)) {
+                return Err(Error::at(format!("{path}.name"), format!("two entries are called \"{name}\"")));
+            }
+            self.table(*entry, &path, section.params)
+        };
+        list.iter().enumerate().map(read_entry).collect()
+    }
+
+    fn table(&self, source: &dyn TableLike, path: &str, params: &'static [Param]) -> Result<Table> {
+        check_keys(source, path, &params.iter().map(|param| param.key).collect::<Vec<_>>())?;
+        self.slots(source, path, params)
+    }
+
+    fn slots(&self, source: &dyn TableLike, path: &str, params: &'static [Param]) -> Result<Table> {
+        let mut table = Table { path: path.to_owned(), slots: Vec::new() };
+        for param in params {
+            let written = find(source, param.key).and_then(|item| item.clone().into_value().ok());
+            if let Some((key, words)) = param.only
+                && !table.get(key).and_then(Value::text).is_some_and(|word| words.contains(&word))
+            {
+                match written {
+                    Some(_) => {
+                        return Err(table.error(param, format!("applies only where {key} is {}", words.join(" or "))));
+                    }
+                    None => continue,
+                }
+            }
+            let key = table.key(param.key);
+            let value = match (&written, param.default) {
+                (Some(toml), _) => Some(self.value(toml, param, &key)?),
+                (None, Some(default)) => Some(self.default(default, param, &key)?),
+                (None, None) if param.required => return Err(Error::at(key, format!("missing. {}", param.help))),
+                (None, None) => None,
+            };
+            table.slots.push(Slot { param, value, written });
+        }
+        Ok(table)
+    }
+
+    fn default(&self, text: &str, param: &Param, key: &str) -> Result<Value> {
+        let mut toml: Toml = text.parse().map_err(|error| Error::at(key, error))?;
+        if let (Arity::PerAxis, Some(list)) = (param.arity, toml.as_array()) {
+            toml = list.iter().take(self.axes).cloned().collect();
+        }
+        self.value(&toml, &param.spreads(), key)
+    }
+
+    fn value(&self, toml: &Toml, param: &Param, key: &str) -> Result<Value> {
+        let (length, each) = match param.arity {
+            Arity::One => return self.scalar(toml, param, key),
+            Arity::PerAxis | Arity::PerSide => (self.axes, ", one an axis"),
+            Arity::Exactly(length) => (length, ""),
+            Arity::Any => (toml.as_array().map_or(1, |list| list.len()), ""),
+        };
+        let per_side = param.arity == Arity::PerSide;
+        let mut items = spread(toml, length, param.spreads || per_side)
+            .ok_or_else(|| Error::at(key, format!("expected a list of {length}{each}, not {}", shown(toml))))?;
+        if per_side {
+            let pairs = items.iter().map(|axis| spread(axis, 2, true)).collect::<Option<Vec<_>>>();
+            items = pairs.ok_or_else(|| Error::at(key, "an axis takes one word, or a [low, high] pair"))?.concat();
+        }
+        items.into_iter().map(|item| self.scalar(item, param, key)).collect::<Result<_>>().map(Value::List)
+    }
+
+    fn scalar(&self, toml: &Toml, param: &Param, key: &str) -> Result<Value> {
+        let expected = |what: &str| Error::at(key, format!("expected {what}, not {}", shown(toml)));
+        let refuse = |cause: String| Error::at(key, cause);
+        match param.kind {
+            Kind::Number | Kind::Integer => {
+                let value = number(toml, self.scope).map_err(refuse)?;
+                in_range(value, param).map(Value::Number).map_err(refuse)
+            }
+            Kind::Flag => toml.as_bool().map(Value::Flag).ok_or_else(|| expected("true or false")),
+            Kind::Text => toml.as_str().map(|text| Value::Text(text.into())).ok_or_else(|| expected("text in quotes")),
+            Kind::Choice(choices) => {
+                let word = toml.as_str().ok_or_else(|| expected("a word in quotes"))?;
+                let words = || choices.iter().map(|(word, _)| *word);
+                let found = words().find(|known| known.eq_ignore_ascii_case(word.trim())).map(Value::Choice);
+                found.ok_or_else(|| refuse(format!("unknown choice \"{word}\"{}", suggestion(word, words()))))
+            }
+            Kind::Formula { space, time } => {
+                let formula = formula(toml, self.scope).map_err(refuse)?;
+                let allowed = |slot: usize| if slot == 3 { time } else { space && slot < self.axes };
+                match (0..4).find(|&slot| formula.uses_input(slot) && !allowed(slot)) {
+                    Some(slot) => Err(refuse(format!("cannot depend on \"{}\" here", COORDINATES[slot]))),
+                    None if formula.constant().is_some_and(|value| !value.is_finite()) => {
+                        Err(expected("a finite value"))
+                    }
+                    None => Ok(Value::Formula(formula)),
+                }
+            }
+            Kind::Table(params) => {
+                let table = toml.as_inline_table().ok_or_else(|| expected("a table in braces"))?;
+                self.table(table, key, params).map(Value::Table)
+            }
+        }
+    }
+}
+
+/// The items of a list of `length`, where a lone value may stand for all of them.
+fn spread(toml: &Toml, length: usize, repeat: bool) -> Option<Vec<&Toml>> {
+    match toml.as_array() {
+        Some(list) => (list.len() == length).then(|| list.iter().collect()),
+        None => (repeat || length == 1).then(|| vec![toml; length]),
+    }
+}
+
+fn in_range(mut value: f64, param: &Param) -> Result<f64, String> {
+    if matches!(param.kind, Kind::Integer) {
+        if (value - value.round()).abs() > 1e-9 * value.abs().max(1.0) {
+            return Err(format!("must be a whole number, not {}", significant(value, 9)));
+        }
+        value = value.round();
+    }
+    if value < param.min || value > param.max || (param.above_min && value == param.min) {
+        let stated = param.range_text().filter(|_| value.abs() <= 1e18);
+        let range = stated.unwrap_or_else(|| "at most 1e18 in size".to_owned());
+        return Err(format!("must be {range}, not {}", significant(value, 6)));
+    }
+    Ok(value)
+}

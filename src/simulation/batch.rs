@@ -1,0 +1,162 @@
+//! Sends steps and readings to the GPU in batches, and takes in their results.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use glam::Vec4;
+
+use super::{Setup, Simulation};
+use crate::error::{Error, Result};
+use crate::gpu::{Encoder, Readback, Submission};
+use crate::ops::{Field, Reading, Summary, Weight};
+use crate::solvers::Clock;
+use crate::text::significant;
+
+/// The size of the buffer that a batch's readings go to, in `vec4f`: room for a row of the most and longest probes.
+pub const RESULT_SLOTS: usize = 5 << 16;
+/// Left free for the survey of a view.
+const SURVEY_SLOTS: usize = 1024;
+
+/// What to put in a batch.
+pub struct Order {
+    pub steps: u64,
+    /// The batch closes early once recording it has taken this many seconds.
+    pub encoding_budget: f64,
+    pub survey: Survey,
+}
+
+/// Whether a batch ends by summarising the fields in view.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Survey {
+    Skip,
+    /// Only to notice a blow-up.
+    Guard,
+    /// To grow the ranges as well.
+    Ranges,
+}
+
+pub struct Batch {
+    submission: Submission,
+    results: Readback,
+    /// The setup may have been replaced by the time the results arrive.
+    setup: Rc<Setup>,
+    steps: u64,
+    rows: Vec<Clock>,
+    survey: Survey,
+    view: usize,
+    end: Clock,
+}
+
+impl Simulation {
+    /// Submits one batch, and returns the steps in it.
+    pub(super) fn launch(&mut self, order: Order) -> Result<u64> {
+        let (setup, started, first) = (Rc::clone(&self.setup), Instant::now(), self.clock.step);
+        let mut encoder = Encoder::timed(&self.gpu, self.time_each_pass);
+        let row_slots: usize = setup.probes.iter().map(|probe| probe.slots()).sum();
+        let (mut rows, mut slot) = (Vec::new(), 0);
+        if self.preparation.is_some() {
+            self.preparation = self.solver.prepare(&mut encoder)?;
+        }
+        while self.preparation.is_none() {
+            if std::mem::take(&mut self.sample_due) {
+                rows.push(self.clock);
+                for (field, reading) in setup.probes.iter().flat_map(|probe| &probe.readings) {
+                    self.take_reading(&mut encoder, field, reading, &mut slot)?;
+                }
+            }
+            let left = order.steps - (self.clock.step - first);
+            let out_of_time = self.clock.step > first && started.elapsed().as_secs_f64() > order.encoding_budget;
+            if left == 0 || out_of_time || slot + row_slots + SURVEY_SLOTS > RESULT_SLOTS {
+                break;
+            }
+            self.encode_steps(&mut encoder, left, &mut rows)?;
+        }
+        if order.survey != Survey::Skip {
+            for layer in setup.plan.views[self.view].panels.iter().flat_map(|panel| &panel.layers) {
+                self.take_reading(&mut encoder, &layer.field, &Reading::Summary(Weight::Squares), &mut slot)?;
+            }
+            self.last_survey = Some(started);
+        }
+        let results = encoder.read(&self.results, 16 * slot as u64);
+        let (submission, steps) = (encoder.submit(), self.clock.step - first);
+        self.in_flight.push_back(Batch {
+            submission,
+            results,
+            setup,
+            steps,
+            rows,
+            survey: order.survey,
+            view: self.view,
+            end: self.clock,
+        });
+        Ok(steps)
+    }
+
+    fn encode_steps(&mut self, encoder: &mut Encoder, most: u64, rows: &mut Vec<Clock>) -> Result<()> {
+        let (before, every) = (self.clock, self.setup.sample_every);
+        let until_sample = every - before.step % every;
+        // With no probes a sample is only a step and a time, so the solver need not stop for it.
+        let stops = !self.setup.probes.is_empty();
+        self.clock.step += self.solver.encode(encoder, before, if stops { most.min(until_sample) } else { most })?;
+        let due = (before.step + until_sample..=self.clock.step).step_by(every as usize);
+        match stops {
+            true => self.sample_due = due.count() > 0,
+            false => rows.extend(due.map(|step| Clock { step, ..before })),
+        }
+        Ok(())
+    }
+
+    fn take_reading(
+        &mut self,
+        encoder: &mut Encoder,
+        field: &Field,
+        reading: &Reading,
+        slot: &mut usize,
+    ) -> Result<()> {
+        let buffers = self.solver.field_buffers(encoder, field)?;
+        self.reader.encode(encoder, (field, &buffers), reading, (&self.results, *slot as u32))?;
+        *slot += reading.slots();
+        Ok(())
+    }
+
+    /// Takes in every finished batch, waiting until no more than `most_left` are unfinished.
+    pub(super) fn collect(&mut self, most_left: usize) -> Result<()> {
+        self.gpu.poll();
+        while let Some(batch) = self.in_flight.front() {
+            if self.in_flight.len() > most_left {
+                batch.submission.wait(&self.gpu)?;
+            } else if !(batch.submission.is_done() && batch.results.is_ready()) {
+                break;
+            }
+            if let Some(batch) = self.in_flight.pop_front() {
+                self.take_in(batch)?;
+            }
+        }
+        self.gpu.check()
+    }
+
+    fn take_in(&mut self, batch: Batch) -> Result<()> {
+        self.pacer.record(batch.steps, batch.submission.timing());
+        let slots: Vec<Vec4> = batch.results.take(&self.gpu)?;
+        let row_slots: usize = batch.setup.probes.iter().map(|probe| probe.slots()).sum();
+        let (samples, survey) = slots.split_at(batch.rows.len() * row_slots);
+        if batch.setup.probes.iter().map(|probe| &probe.name).eq(&self.history.names) {
+            self.history.record(&batch.setup.probes, &batch.rows, samples);
+        }
+        if self.history.is_full() {
+            self.measurements();
+            self.history.forget_older_half();
+        }
+        let summaries: Vec<Summary> = survey.chunks(3).map(Summary::from_slots).collect();
+        if !summaries.iter().all(Summary::is_finite) {
+            let time = significant(batch.end.time(), 4);
+            let cause =
+                format!("the run blew up before t = {time}: its values are no longer finite. Try a smaller time.step");
+            return Err(Error::failure(cause).in_file(batch.setup.scene.origin()));
+        }
+        if batch.survey == Survey::Ranges {
+            self.ranges.grow(&batch.setup.plan.views[batch.view], &summaries);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,292 @@
+//! Owns a solver: takes commands, paces the steps, keeps the probes' history and watches for a blow-up.
+
+mod batch;
+mod command;
+mod history;
+mod measure;
+mod pacing;
+mod probe;
+mod ranges;
+mod setup;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Instant;
+
+use crate::error::{Error, Result};
+use crate::gpu::{Buffer, Encoder, Gpu, Timing};
+use crate::ops::{Field, Reader};
+use crate::scene::Scene;
+use crate::snapshot::Snapshot;
+use crate::solvers::{Clock, Solver, View};
+use batch::{Batch, Order, RESULT_SLOTS, Survey};
+pub use command::Change;
+pub use history::History;
+pub use measure::Measurement;
+pub use pacing::Pace;
+use pacing::Pacer;
+pub use probe::Probe;
+use ranges::Ranges;
+pub use setup::Setup;
+
+/// Batches that may be on the GPU at once: one running while the next is recorded.
+const MOST_IN_FLIGHT: usize = 2;
+const SECONDS_BETWEEN_SURVEYS: f64 = 0.1;
+
+/// A scene running on a GPU.
+pub struct Simulation {
+    gpu: Gpu,
+    setup: Rc<Setup>,
+    solver: Box<dyn Solver>,
+    clock: Clock,
+    /// The share done of the work that comes before the first step, until it is all done.
+    preparation: Option<f32>,
+    journal: Vec<Change>,
+    /// The changes made before the snapshot that this run resumed.
+    earlier_journal: String,
+
+    reader: Reader,
+    results: Buffer,
+    in_flight: VecDeque<Batch>,
+    pacer: Pacer,
+    /// Single steps asked for and not yet sent.
+    steps_asked: u64,
+    pub(crate) time_each_pass: bool,
+
+    sample_due: bool,
+    history: History,
+    /// The time from which measures count their windows.
+    epoch: f64,
+    measured: Vec<Measurement>,
+
+    view: usize,
+    ranges: Ranges,
+    last_survey: Option<Instant>,
+}
+
+impl Simulation {
+    /// Checks the scene and sets it up at step 0.
+    pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
+        Self::start(gpu, Setup::new(scene, &gpu.limits())?, None)
+    }
+
+    /// Carries on from a snapshot, to the same result as the run that was never stopped.
+    pub fn resume(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self> {
+        Self::start(gpu, Setup::new(snapshot.scene.clone(), &gpu.limits())?, Some(snapshot))
+    }
+
+    fn start(gpu: &Gpu, setup: Setup, snapshot: Option<&Snapshot>) -> Result<Self> {
+        let time_step = setup.plan.time_step;
+        let clock = snapshot.map_or(Clock::new(time_step), |snapshot| snapshot.clock.with_time_step(time_step));
+        let solver = gpu.guard(|| {
+            let mut encoder = Encoder::new(gpu);
+            let solver =
+                (setup.method.build)(&mut encoder, &setup.settings, clock, snapshot.map(|snapshot| &snapshot.arrays))?;
+            encoder.submit();
+            Ok(solver)
+        });
+        Ok(Self {
+            gpu: gpu.clone(),
+            solver: solver.map_err(|error| error.in_file(setup.scene.origin()))?,
+            clock,
+            preparation: Some(0.0),
+            journal: Vec::new(),
+            earlier_journal: snapshot.map(|snapshot| snapshot.journal.clone()).unwrap_or_default(),
+            reader: Reader::new(gpu, "Probes and ranges")?,
+            results: gpu.zeroed("readings", 16 * RESULT_SLOTS as u64),
+            in_flight: VecDeque::new(),
+            pacer: Pacer::default(),
+            steps_asked: 0,
+            time_each_pass: false,
+            sample_due: true,
+            history: History::new(setup.probe_names()),
+            epoch: clock.time(),
+            measured: Vec::new(),
+            view: setup.opening_view,
+            ranges: Ranges::default(),
+            last_survey: None,
+            setup: Rc::new(setup),
+        })
+    }
+
+    /// Takes `steps` more steps and waits for them. It fails if the values stop being finite.
+    pub fn advance(&mut self, steps: u64) -> Result<()> {
+        // Short enough that no driver's watchdog fires, and that recording one batch overlaps running another.
+        let (budget, encoding_budget) = (0.1, 0.001);
+        let mut left = steps;
+        while left > 0 || self.preparation.is_some() {
+            let survey = if self.survey_is_due() { Survey::Guard } else { Survey::Skip };
+            left -= self.launch(Order { steps: left.min(self.pacer.allowance(budget)), encoding_budget, survey })?;
+            self.collect(MOST_IN_FLIGHT)?;
+        }
+        self.launch(Order { steps: 0, encoding_budget, survey: Survey::Ranges })?;
+        self.collect(0)
+    }
+
+    /// Advances to the scene's `time.end`.
+    pub fn run_to_end(&mut self) -> Result<()> {
+        self.advance(self.steps_to_end()?)
+    }
+
+    pub(crate) fn steps_to_end(&self) -> Result<u64> {
+        let missing = || {
+            Error::at("time.end", "missing, so the run has no end; give it, or --steps").in_file(self.scene().origin())
+        };
+        self.setup.end.map(|end| self.clock.steps_until(end)).ok_or_else(missing)
+    }
+
+    /// One frame's worth of work, `seconds` after the last. It never waits for the GPU.
+    pub(crate) fn tick(&mut self, seconds: f64, pace: Pace) -> Result<()> {
+        self.collect(usize::MAX)?;
+        if self.in_flight.len() >= MOST_IN_FLIGHT {
+            return Ok(());
+        }
+        let wanted = match pace {
+            Pace::Paused => 0,
+            Pace::Natural(factor) => self.pacer.due(factor * self.setup.natural_speed * seconds / self.clock.time_step),
+            Pace::FlatOut => u64::MAX,
+        };
+        let budget = self.pacer.frame_budget(seconds);
+        let steps = wanted.max(self.steps_asked).min(self.pacer.allowance(budget));
+        if steps > 0 || self.has_work_waiting() {
+            let survey = if self.survey_is_due() || pace == Pace::Paused { Survey::Ranges } else { Survey::Skip };
+            let taken = self.launch(Order { steps, encoding_budget: 0.5 * budget, survey })?;
+            self.steps_asked = self.steps_asked.saturating_sub(taken);
+        }
+        Ok(())
+    }
+
+    fn survey_is_due(&self) -> bool {
+        self.last_survey.is_none_or(|last| last.elapsed().as_secs_f64() > SECONDS_BETWEEN_SURVEYS)
+    }
+
+    fn has_work_waiting(&self) -> bool {
+        self.preparation.is_some() || self.sample_due || self.steps_asked > 0 || self.last_survey.is_none()
+    }
+
+    /// Whether more ticks are needed even while paused.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.has_work_waiting() || !self.in_flight.is_empty()
+    }
+
+    pub(crate) fn ask_for_step(&mut self) {
+        self.steps_asked += 1;
+    }
+
+    /// The number of steps taken since time 0.
+    pub fn step(&self) -> u64 {
+        self.clock.step
+    }
+
+    /// The simulated time.
+    pub fn time(&self) -> f64 {
+        self.clock.time()
+    }
+
+    /// The scene, with every change made so far.
+    pub fn scene(&self) -> &Scene {
+        &self.setup.scene
+    }
+
+    /// A probe's samples as `[time, value]`, or `None` if the scene has no such probe.
+    pub fn probe(&self, name: &str) -> Option<Vec<[f64; 2]>> {
+        let column = &self.history.columns[self.history.names.iter().position(|known| known == name)?];
+        Some(self.history.times.iter().zip(column).map(|(&time, &value)| [time, value]).collect())
+    }
+
+    /// The scene's measures, fitted to the samples so far.
+    pub fn measurements(&mut self) -> Vec<Measurement> {
+        let settled = |index: usize| self.measured.get(index).filter(|measurement| measurement.settled).cloned();
+        let measures = self.setup.measures.iter().enumerate();
+        self.measured = measures
+            .map(|(index, measure)| settled(index).unwrap_or_else(|| measure.take(&self.history, self.epoch)))
+            .collect();
+        self.measured.clone()
+    }
+
+    /// Copies the whole state from the GPU.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        if self.preparation.is_some() {
+            self.advance(0)?;
+        }
+        self.request_snapshot()?()
+    }
+
+    /// Starts copying the state. The closure, which another thread may call, waits for it.
+    pub(crate) fn request_snapshot(&mut self) -> Result<impl FnOnce() -> Result<Snapshot> + Send + use<>> {
+        if self.preparation.is_some() {
+            return Err(Error::failure("the scene is still being prepared; try again in a moment"));
+        }
+        let (gpu, scene, clock, journal) = (self.gpu.clone(), self.scene().clone(), self.clock, self.journal_text());
+        let (readbacks, decode) = gpu.guard(|| {
+            let mut encoder = Encoder::new(&gpu);
+            let capture = self.solver.capture(&mut encoder)?;
+            let readbacks: Vec<_> = capture.buffers.iter().map(|buffer| encoder.read(buffer, buffer.size())).collect();
+            encoder.submit();
+            Ok((readbacks, capture.decode))
+        })?;
+        Ok(move || {
+            let words = readbacks.into_iter().map(|readback| readback.take(&gpu)).collect::<Result<_>>()?;
+            Ok(Snapshot { scene, clock, journal, arrays: decode(words)? })
+        })
+    }
+}
+
+/// What the front ends show.
+impl Simulation {
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub(crate) fn setup(&self) -> &Rc<Setup> {
+        &self.setup
+    }
+
+    pub(crate) fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub(crate) fn preparation(&self) -> Option<f32> {
+        self.preparation
+    }
+
+    pub(crate) fn memory(&self) -> u64 {
+        self.solver.memory()
+    }
+
+    /// The steps in the last finished batch, and its cost.
+    pub(crate) fn last_timing(&self) -> Option<&(u64, Timing)> {
+        self.pacer.last.as_ref()
+    }
+
+    /// Each kernel's share of the GPU time, while `time_each_pass` was on.
+    pub(crate) fn pass_shares(&self) -> Vec<(&'static str, f64)> {
+        let total: f64 = self.pacer.pass_seconds.values().sum();
+        self.pacer
+            .pass_seconds
+            .iter()
+            .filter(|_| total > 0.0)
+            .map(|(label, seconds)| (*label, seconds / total))
+            .collect()
+    }
+
+    pub(crate) fn view(&self) -> &View {
+        &self.setup.plan.views[self.view]
+    }
+
+    /// Shows the view of that name, or the opening one if there is none.
+    pub(crate) fn show(&mut self, name: &str) {
+        self.view = self.setup.plan.views.iter().position(|view| view.name == name).unwrap_or(self.setup.opening_view);
+        self.last_survey = None;
+    }
+
+    /// The range of values of one of the view's panels.
+    pub(crate) fn range(&self, panel: usize) -> [f64; 2] {
+        self.ranges.get(self.view(), panel)
+    }
+
+    /// The buffers to draw a field from. They swap as the solver steps, so ask each frame.
+    pub(crate) fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
+        self.solver.field_buffers(encoder, field)
+    }
+}

@@ -1,0 +1,86 @@
+//! How many steps go into a batch, from what earlier batches cost.
+
+use std::collections::BTreeMap;
+
+use crate::gpu::Timing;
+
+/// How fast the window plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    Paused,
+    /// A multiple of the scene's natural speed.
+    Natural(f64),
+    FlatOut,
+}
+
+/// Without timestamps a batch is seen to end only at the next frame, so anything quicker looks this long.
+const WALL_CLOCK_BUDGET: f64 = 0.05;
+
+#[derive(Default)]
+pub struct Pacer {
+    /// The steps of the last batch, and its cost.
+    pub last: Option<(u64, Timing)>,
+    /// GPU seconds by kernel, over all the batches that were timed so.
+    pub pass_seconds: BTreeMap<&'static str, f64>,
+    seconds_per_step: f64,
+    largest_batch: u64,
+    /// The fraction of a step left over from earlier frames.
+    owed: f64,
+}
+
+impl Pacer {
+    pub fn record(&mut self, steps: u64, timing: Timing) {
+        for pass in &timing.passes {
+            *self.pass_seconds.entry(pass.label).or_default() += pass.seconds;
+        }
+        if steps > 0 {
+            let cost = timing.gpu.unwrap_or(timing.wall).max(timing.encoding) / steps as f64;
+            self.seconds_per_step = if self.last.is_some() { 0.5 * (self.seconds_per_step + cost) } else { cost };
+            self.largest_batch = self.largest_batch.max(steps);
+            self.last = Some((steps, timing));
+        }
+    }
+
+    /// The most steps that should take about `budget` seconds. It creeps up from one, so a slow adapter is never swamped.
+    pub fn allowance(&self, budget: f64) -> u64 {
+        let Some((_, timing)) = &self.last else { return 1 };
+        let budget = if timing.gpu.is_some() { budget } else { budget.max(WALL_CLOCK_BUDGET) };
+        ((budget / self.seconds_per_step) as u64).clamp(1, 16 * self.largest_batch)
+    }
+
+    /// The whole steps due once `steps` more are owed. What a slow machine cannot take is dropped, not caught up later.
+    pub fn due(&mut self, steps: f64) -> u64 {
+        let owed = self.owed + steps.min(1e12);
+        self.owed = owed.fract();
+        owed as u64
+    }
+
+    /// Seconds for the solver in a frame: most of one at 60 Hz, or on a slow machine as long as the drawing takes.
+    pub fn frame_budget(&self, frame_seconds: f64) -> f64 {
+        let solving = self.last.as_ref().and_then(|(_, timing)| timing.gpu).unwrap_or(0.0);
+        (frame_seconds - solving).clamp(0.012, 0.05)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_settle_at_the_budget() {
+        let mut pacer = Pacer::default();
+        for _ in 0..20 {
+            let steps = pacer.allowance(0.012);
+            let seconds = 1e-3 + steps as f64 * 1e-5;
+            assert!(seconds < 0.0125);
+            pacer.record(steps, Timing { gpu: Some(seconds), ..Timing::default() });
+        }
+        assert!((1090..=1100).contains(&pacer.allowance(0.012)));
+    }
+
+    #[test]
+    fn fractions_of_a_step_add_up() {
+        let mut pacer = Pacer::default();
+        assert_eq!((0..100).map(|_| pacer.due(0.25)).sum::<u64>(), 25);
+    }
+}

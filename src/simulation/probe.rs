@@ -1,0 +1,162 @@
+//! A `[[probe]]`: which readings it takes of which fields, and how they become its value.
+
+use glam::{DVec3, Vec4};
+
+use crate::analysis::{self, Sample, profile};
+use crate::error::Result;
+use crate::ops::{Field, FieldKind, Reading, Summary, Weight};
+use crate::scene::common::probe::*;
+use crate::scene::{Grid, Param, Table};
+use crate::solvers::{Combine, Plan};
+use crate::text::{significant, suggestion};
+
+const MOST_LINE_SAMPLES: f64 = 4096.0;
+
+pub struct Probe {
+    pub name: String,
+    pub label: String,
+    /// The word of the `plot` key.
+    pub plot: String,
+    pub readings: Vec<(Field, Reading)>,
+    form: Form,
+}
+
+enum Form {
+    Point,
+    /// With the word of the `take` key.
+    Line(String),
+    /// With the factor that turns the Fourier sum into an amplitude.
+    Mode(f64),
+    Total(Combine),
+}
+
+impl Probe {
+    pub fn read(table: &Table, plan: &Plan) -> Result<Self> {
+        let name = table.text(&NAME)?;
+        // A spreadsheet would run a heading that starts like a formula.
+        if !name.starts_with(|c: char| c.is_alphanumeric() || c == '_') || ["step", "time"].contains(&name) {
+            return Err(
+                table.error(&NAME, format!("\"{name}\" must start with a letter, and not be \"step\" or \"time\""))
+            );
+        }
+        let places: Vec<&Param> = [&AT, &MODE, &FROM].into_iter().filter(|place| table.has(place)).collect();
+        if let Some(stray) = [&TO, &TAKE].into_iter().find(|param| table.is_written(param) && !table.has(&FROM)) {
+            return Err(table.error(stray, "belongs to a line, which needs \"from\" and \"to\""));
+        }
+        let quantity = table.text(&QUANTITY)?;
+        let field = plan.fields.iter().find(|field| field.name.eq_ignore_ascii_case(quantity));
+        let total = plan.totals.iter().find(|total| total.name.eq_ignore_ascii_case(quantity));
+        let (label, readings, form) = match (field, total, &places[..]) {
+            (_, Some(total), []) => {
+                let readings = total.fields.iter().map(|field| (field.clone(), Reading::Summary(Weight::Plain)));
+                (total.label.clone(), readings.collect(), Form::Total(total.combine.clone()))
+            }
+            (Some(field), _, [_]) => {
+                let (label, reading, form) = Self::of_field(table, field, &plan.grid)?;
+                (label, vec![(field.clone(), reading)], form)
+            }
+            (Some(_), _, []) => {
+                return Err(
+                    table.error(&AT, format!("missing; \"{quantity}\" needs \"at\", \"mode\", or \"from\" and \"to\""))
+                );
+            }
+            (Some(_), _, [first, second, ..]) => {
+                return Err(table.error(second, format!("cannot go with \"{}\"", first.key)));
+            }
+            (None, Some(_), [place, ..]) => {
+                return Err(table.error(place, format!("\"{quantity}\" is a total over the whole box")));
+            }
+            (None, None, _) => {
+                let known =
+                    plan.fields.iter().map(|field| &field.name).chain(plan.totals.iter().map(|total| &total.name));
+                let hint = suggestion(quantity, known.map(String::as_str));
+                return Err(table.error(&QUANTITY, format!("unknown quantity \"{quantity}\"{hint}")));
+            }
+        };
+        let plot = table.text(&PLOT)?.to_owned();
+        if plot == "profile" && !matches!(form, Form::Line(_)) {
+            return Err(table.error(&PLOT, "\"profile\" needs a line: give \"from\" and \"to\""));
+        }
+        Ok(Self { name: name.to_owned(), label: table.text(&LABEL).map_or(label, str::to_owned), plot, readings, form })
+    }
+
+    fn of_field(table: &Table, field: &Field, grid: &Grid) -> Result<(String, Reading, Form)> {
+        let listed =
+            |param| Ok(table.numbers(param)?.iter().map(|x| significant(*x, 3)).collect::<Vec<_>>().join(", "));
+        let point = |param| match table.vector(param)? {
+            point if grid.contains(point) => Ok(point),
+            _ => Err(table
+                .error(param, format!("({}) lies outside the box, which is centred on the origin", listed(param)?))),
+        };
+        if table.has(&AT) {
+            let reading = Reading::Line { from: point(&AT)?, to: point(&AT)?, count: 1 };
+            return Ok((format!("{} at ({})", field.label, listed(&AT)?), reading, Form::Point));
+        }
+        if table.has(&MODE) {
+            let (mode, period) = (table.vector(&MODE)?, grid.cells.as_dvec3());
+            if (2.0 * mode.abs()).cmpgt(period).any() {
+                return Err(table.error(&MODE, "is finer than the grid: a mode number is at most half the cells"));
+            }
+            // A real field shares each wave between a mode and its opposite, unless they are one and the same.
+            let is_real = matches!(field.kind, FieldKind::Signed | FieldKind::Magnitude);
+            let shared = is_real && (2.0 * mode / period).fract() != DVec3::ZERO;
+            let form = Form::Mode(if shared { 2.0 } else { 1.0 } / period.element_product());
+            let reading = Reading::Summary(Weight::Fourier { mode: mode.as_ivec3(), period });
+            return Ok((format!("{}, mode {}", field.label, listed(&MODE)?), reading, form));
+        }
+        let (from, to) = (point(&FROM)?, point(&TO)?);
+        if from == to {
+            return Err(table.error(&TO, "is the same point as \"from\""));
+        }
+        let count = (((to - from) / grid.spacing()).length().round() + 1.0).clamp(3.0, MOST_LINE_SAMPLES) as u32;
+        let form = Form::Line(table.text(&TAKE)?.to_owned());
+        Ok((format!("{} along a line", field.label), Reading::Line { from, to, count }, form))
+    }
+
+    /// How many `vec4f` its readings fill.
+    pub fn slots(&self) -> usize {
+        self.readings.iter().map(|(_, reading)| reading.slots()).sum()
+    }
+
+    /// The ends of the line that it reads; the same twice for a point.
+    pub fn place(&self) -> Option<[DVec3; 2]> {
+        if let (_, Reading::Line { from, to, .. }) = self.readings.first()? { Some([*from, *to]) } else { None }
+    }
+
+    pub fn value(&self, slots: &[Vec4]) -> f64 {
+        match &self.form {
+            Form::Point => self.scalar(slots[0]),
+            Form::Mode(factor) => factor * slots[0].as_dvec4().length(),
+            Form::Total(combine) => combine(&slots.chunks(3).map(Summary::from_slots).collect::<Vec<_>>()),
+            Form::Line(take) => {
+                let line = self.profile(slots);
+                let value = match take.as_str() {
+                    "integral" => Some(analysis::integral(&line)),
+                    "largest" => line.iter().map(|[_, value]| value.abs()).max_by(f64::total_cmp),
+                    "peak" => profile::peak(&line),
+                    "trough" => profile::trough(&line),
+                    "center" => profile::center(&line),
+                    "width" => profile::width(&line),
+                    _ => analysis::mean(&line),
+                };
+                value.unwrap_or(0.0)
+            }
+        }
+    }
+
+    /// A line's values against the coordinate along it. Empty for other probes.
+    pub fn profile(&self, slots: &[Vec4]) -> Vec<Sample> {
+        let (Form::Line(_), Some([from, to])) = (&self.form, self.place()) else { return Vec::new() };
+        let (start, stride) = (from.dot((to - from).normalize()), from.distance(to) / (slots.len() - 1) as f64);
+        slots.iter().enumerate().map(|(n, slot)| [start + stride * n as f64, self.scalar(*slot)]).collect()
+    }
+
+    fn scalar(&self, slot: Vec4) -> f64 {
+        let value = slot.as_dvec4();
+        match self.readings[0].0.kind {
+            FieldKind::Phase => value.y.atan2(value.x),
+            FieldKind::Complex => value.x.hypot(value.y),
+            _ => value.x,
+        }
+    }
+}

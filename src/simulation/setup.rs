@@ -1,0 +1,95 @@
+//! A scene checked through and through, before any GPU memory is touched.
+
+use super::measure::Measure;
+use super::probe::Probe;
+use crate::error::Result;
+use crate::gpu::Limits;
+use crate::scene::common::{measure, probe, time, view};
+use crate::scene::{Scene, Settings, gallery};
+use crate::solvers::{self, Method, Plan, Scale};
+use crate::text::suggestion;
+
+pub struct Setup {
+    pub scene: Scene,
+    pub method: &'static Method,
+    pub settings: Settings,
+    pub plan: Plan,
+    pub probes: Vec<Probe>,
+    pub measures: Vec<Measure>,
+    pub end: Option<f64>,
+    pub sample_every: u64,
+    /// Simulated time a second.
+    pub natural_speed: f64,
+    /// The index of the view that the scene opens with.
+    pub opening_view: usize,
+}
+
+impl Setup {
+    pub fn new(scene: Scene, limits: &Limits) -> Result<Self> {
+        let origin = scene.origin().to_owned();
+        Self::read(scene, limits).map_err(|error| error.in_file(origin))
+    }
+
+    /// Checks a scene as the largest adapter would, for when none is open.
+    pub fn without_adapter(scene: Scene) -> Result<Self> {
+        Self::new(
+            scene,
+            &Limits { max_buffer_size: u64::MAX, max_storage_buffer_binding_size: u64::MAX, ..Limits::default() },
+        )
+    }
+
+    /// Every gallery scene, by subject and then by name.
+    pub fn gallery() -> Result<Vec<Self>> {
+        let setups = gallery::names().into_iter().map(|name| Self::without_adapter(Scene::open(name)?));
+        let mut setups = setups.collect::<Result<Vec<_>>>()?;
+        setups.sort_by_key(|setup| solvers::REGISTRY.iter().position(|method| method.name == setup.method.name));
+        Ok(setups)
+    }
+
+    fn read(scene: Scene, limits: &Limits) -> Result<Self> {
+        let method = solvers::find(scene.solver()?)?;
+        let settings = Settings::read(&scene, &method.schema)?;
+        let mut plan = (method.plan)(&settings, limits)?;
+        let opening_view = apply_view_settings(&settings, &mut plan)?;
+
+        let times = settings.table(&time::SECTION);
+        let end = times.number(&time::END).ok();
+        let by_end = end.filter(|end| *end > 0.0).map(|end| end / 15.0);
+        let natural_speed = times.number(&time::SPEED).ok().or(by_end).unwrap_or(120.0 * plan.time_step);
+        let sample_every = times.number(&time::SAMPLE_EVERY)? as u64;
+
+        let probes = settings.list(&probe::SECTION).iter().map(|table| Probe::read(table, &plan));
+        let probes = probes.collect::<Result<Vec<_>>>()?;
+        let measures =
+            settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &settings.scope, &probes, end));
+        let measures = measures.collect::<Result<_>>()?;
+        Ok(Self { scene, method, settings, plan, probes, measures, end, sample_every, natural_speed, opening_view })
+    }
+
+    pub fn title(&self) -> String {
+        self.settings.title().map_or_else(|| self.scene.stem(), str::to_owned)
+    }
+
+    pub fn probe_names(&self) -> Vec<String> {
+        self.probes.iter().map(|probe| probe.name.clone()).collect()
+    }
+}
+
+fn apply_view_settings(settings: &Settings, plan: &mut Plan) -> Result<usize> {
+    let table = settings.table(&view::SECTION);
+    let names = || plan.views.iter().map(|view| view.name.as_str());
+    let opening = match table.text(&view::SHOW) {
+        Ok(name) => names()
+            .position(|known| known.eq_ignore_ascii_case(name))
+            .ok_or_else(|| table.error(&view::SHOW, format!("unknown view \"{name}\"{}", suggestion(name, names()))))?,
+        Err(_) => 0,
+    };
+    if let (Some(range), Some(panel)) = (table.interval(&view::RANGE)?, plan.views[opening].panels.first_mut()) {
+        panel.values = Scale::fixed(&panel.values.label, range);
+    }
+    if let Some(key) = table.texts(&view::CONTROLS).unwrap_or_default().iter().find(|key| settings.find(key).is_none())
+    {
+        return Err(table.error(&view::CONTROLS, format!("the scene has no key \"{key}\"")));
+    }
+    Ok(opening)
+}

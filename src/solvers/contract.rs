@@ -1,0 +1,161 @@
+//! What a solver is to the rest of the program. It plans, builds and encodes; it never submits, waits or draws.
+
+use std::sync::Arc;
+
+use super::{Arrays, View};
+use crate::error::Result;
+use crate::gpu::{Buffer, Encoder, Limits, Shader};
+use crate::ops::{Field, Summary};
+use crate::scene::common::time;
+use crate::scene::{Grid, Schema, Settings};
+use crate::text::significant;
+
+/// Makes a solver from a scene, or from a scene and the arrays that [`Solver::capture`] saved.
+pub type Build = fn(&mut Encoder, &Settings, Clock, Option<&Arrays>) -> Result<Box<dyn Solver>>;
+
+/// A solver's entry in the registry.
+pub struct Method {
+    /// The scene's `solver` word.
+    pub name: &'static str,
+    /// Its heading in the gallery.
+    pub subject: &'static str,
+    /// One sentence on the equations and the scheme.
+    pub summary: &'static str,
+    pub schema: Schema,
+    /// Checks a scene against stability and the device's limits. It allocates nothing, and is quick enough for a slider.
+    pub plan: fn(&Settings, &Limits) -> Result<Plan>,
+    /// Called only for a scene that `plan` accepted.
+    pub build: Build,
+}
+
+/// Everything that is known about a run before it starts.
+pub struct Plan {
+    pub grid: Grid,
+    pub time_step: f64,
+    /// How many cells, points or particles one step updates.
+    pub updates: u64,
+    /// What is updated, in the singular: `cell`, `point` or `particle`.
+    pub update_unit: &'static str,
+    /// What probes may read at a point, along a line or by mode.
+    pub fields: Vec<Field>,
+    /// What probes may read over the whole box.
+    pub totals: Vec<Total>,
+    /// The first opens by default, and its fields are watched for a blow-up.
+    pub views: Vec<View>,
+    /// Doubts about a scene that still runs, in plain words and each with its remedy.
+    pub warnings: Vec<String>,
+    /// Every compute shader that the run may use.
+    pub shaders: Vec<Shader>,
+}
+
+/// Turns the plain sums and extremes of a total's fields, in order, into its value.
+pub type Combine = Arc<dyn Fn(&[Summary]) -> f64 + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Total {
+    pub name: String,
+    pub label: String,
+    pub fields: Vec<Field>,
+    pub combine: Combine,
+}
+
+impl Total {
+    pub fn new(
+        name: &str,
+        label: &str,
+        fields: Vec<Field>,
+        combine: impl Fn(&[Summary]) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.to_owned(), label: label.to_owned(), fields, combine: Arc::new(combine) }
+    }
+
+    /// The integral of one field over the box.
+    pub fn integral(name: &str, label: &str, density: Field) -> Self {
+        let volume = density.lattice.cell_volume();
+        Self::new(name, label, vec![density], move |sums| sums[0].sum.x * volume)
+    }
+}
+
+/// The step number and the time. Time is counted from the last change of time step, so grouping steps cannot alter it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clock {
+    pub step: u64,
+    pub time_step: f64,
+    pub base_step: u64,
+    pub base_time: f64,
+}
+
+impl Clock {
+    pub fn new(time_step: f64) -> Self {
+        Self { step: 0, time_step, base_step: 0, base_time: 0.0 }
+    }
+
+    pub fn time(&self) -> f64 {
+        self.time_after(0.0)
+    }
+
+    /// The time so many steps from now.
+    pub fn time_after(&self, steps: f64) -> f64 {
+        self.base_time + ((self.step - self.base_step) as f64 + steps) * self.time_step
+    }
+
+    /// The fewest steps that reach `time`, forgiving rounding.
+    pub fn steps_until(&self, time: f64) -> u64 {
+        ((time - self.time()) / self.time_step - 1e-6).ceil().max(0.0) as u64
+    }
+
+    pub fn with_time_step(self, time_step: f64) -> Self {
+        match time_step == self.time_step {
+            true => self,
+            false => Self { step: self.step, time_step, base_step: self.step, base_time: self.time() },
+        }
+    }
+}
+
+/// Turns the buffers' contents, as 32-bit words and in order, into arrays. It may run on another thread.
+pub type Decode = Box<dyn FnOnce(Vec<Vec<u32>>) -> Result<Arrays> + Send>;
+
+/// The buffers that hold a solver's whole state.
+pub struct Capture {
+    pub buffers: Vec<Buffer>,
+    pub decode: Decode,
+}
+
+pub trait Solver {
+    /// Encodes a bounded piece of whatever must happen before the next step, such as relaxing to a ground state.
+    /// Returns the share done so far, or `None` if there was nothing left to do.
+    fn prepare(&mut self, _encoder: &mut Encoder) -> Result<Option<f32>> {
+        Ok(None)
+    }
+
+    /// Encodes a bounded amount of work from `clock` toward `steps` more steps, and returns how many it completes.
+    /// The state at a step must not depend on how the steps were grouped.
+    fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64>;
+
+    /// Takes settings that differ only in live parameters, keeping the state. `clock` has the new time step.
+    /// After an error the solver must run on as before.
+    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()>;
+
+    /// The buffers that a field's shader binds now, in binding order. It may encode work to bring them up to date.
+    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>>;
+
+    fn capture(&mut self, encoder: &mut Encoder) -> Result<Capture>;
+
+    /// Bytes of GPU memory in use.
+    fn memory(&self) -> u64;
+}
+
+/// The scene's `time.step`, refused above the stability `limit`, or else `default`.
+pub fn choose_time_step(settings: &Settings, limit: f64, default: f64) -> Result<f64> {
+    let table = settings.table(&time::SECTION);
+    match table.number(&time::STEP) {
+        Ok(step) if step > limit * (1.0 + 1e-9) => {
+            let (step, limit) = (significant(step, 6), significant(limit, 6));
+            let cause =
+                format!("{step} is above the stability limit of {limit}; lower it, or leave it out to have it chosen");
+            Err(table.error(&time::STEP, cause))
+        }
+        Ok(step) => Ok(step),
+        Err(_) => Ok(default),
+    }
+}

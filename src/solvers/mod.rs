@@ -1,0 +1,21 @@
+//! The solvers, and the registry through which everything else reaches them.
+
+mod arrays;
+mod contract;
+mod view;
+
+use crate::error::{Error, Result};
+use crate::text::suggestion;
+pub use arrays::{Array, Arrays, Data};
+pub use contract::{Capture, Clock, Combine, Method, Plan, Solver, Total, choose_time_step};
+pub use view::{Axis, Layer, Mark, Panel, Scale, Style, View};
+
+/// In the gallery's order.
+pub const REGISTRY: &[Method] = &[];
+
+pub fn find(name: &str) -> Result<&'static Method> {
+    REGISTRY.iter().find(|method| method.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+        let hint = suggestion(name, REGISTRY.iter().map(|method| method.name));
+        Error::at("solver", format!("unknown solver \"{name}\"{hint}"))
+    })
+}

@@ -1,0 +1,95 @@
+//! Helpers for the tests of every module.
+
+use std::sync::OnceLock;
+
+use crate::gpu::Gpu;
+use crate::solvers::{Arrays, Data};
+use crate::{Scene, Simulation};
+
+/// One device for all tests, held to WebGPU's default limits. With no adapter, tests fail.
+pub fn gpu() -> Gpu {
+    static GPU: OnceLock<Gpu> = OnceLock::new();
+    GPU.get_or_init(|| Gpu::portable().unwrap()).clone()
+}
+
+/// A scene from TOML, less its `format` line, changed as by `--set`.
+pub fn scene(toml: &str, assignments: &[&str]) -> Scene {
+    let mut scene = Scene::parse("test.toml", &format!("format = 1\n{toml}")).unwrap();
+    assignments.iter().for_each(|assignment| scene.set(assignment).unwrap());
+    scene
+}
+
+pub fn start(toml: &str, assignments: &[&str]) -> Simulation {
+    Simulation::new(&gpu(), scene(toml, assignments)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The message with which a scene is refused as bad input.
+pub fn refusal(toml: &str, assignments: &[&str]) -> String {
+    let error = Simulation::new(&gpu(), scene(toml, assignments)).err().expect("the scene was accepted");
+    assert!(error.is_bad_input(), "{error}");
+    error.to_string()
+}
+
+pub fn state(simulation: &mut Simulation) -> Arrays {
+    simulation.snapshot().unwrap().arrays
+}
+
+/// Runs to the scene's end, and requires each of its measures to agree with theory.
+pub fn assert_measures(simulation: &mut Simulation) {
+    simulation.run_to_end().unwrap();
+    let measurements = simulation.measurements();
+    assert!(!measurements.is_empty());
+    for measurement in measurements {
+        println!("{measurement:?}");
+        assert!(measurement.agrees(), "{}: {measurement:?}", simulation.scene().origin());
+    }
+}
+
+#[track_caller]
+pub fn assert_close(measured: f64, expected: f64, tolerance: f64) {
+    assert!((measured - expected).abs() <= tolerance, "measured {measured}, expected {expected} ± {tolerance}");
+}
+
+/// Any array as plain numbers; a complex one gives two for each element.
+pub fn numbers(arrays: &Arrays, name: &str) -> Vec<f64> {
+    match &arrays.0.get(name).unwrap_or_else(|| panic!("no array {name}")).data {
+        Data::F32(values) => values.iter().map(|&value| value.into()).collect(),
+        Data::F64(values) => values.clone(),
+        Data::C32(values) => values.iter().flat_map(|value| [value.re.into(), value.im.into()]).collect(),
+        Data::I32(values) => values.iter().map(|&value| value.into()).collect(),
+        Data::I64(values) => values.iter().map(|&value| value as f64).collect(),
+        Data::U32(values) => values.iter().map(|&value| value.into()).collect(),
+    }
+}
+
+/// ‖a − b‖ / ‖b‖.
+pub fn relative_error(a: &[f64], b: &[f64]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    (a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>() / b.iter().map(|b| b * b).sum::<f64>()).sqrt()
+}
+
+#[track_caller]
+pub fn assert_same_state(a: &Arrays, b: &Arrays) {
+    assert!(a.0.keys().eq(b.0.keys()));
+    for (name, array) in &a.0 {
+        assert!(*array == b.0[name], "{name} differs by {}", relative_error(&numbers(a, name), &numbers(b, name)));
+    }
+}
+
+/// Requires the same bits after `first + rest` steps, whether they run unbroken, one by one, or through a snapshot file.
+pub fn assert_repeatable(scene: &Scene, first: u64, rest: u64) {
+    let run = |groups: &[u64]| {
+        let mut simulation = Simulation::new(&gpu(), scene.clone()).unwrap();
+        groups.iter().for_each(|&steps| simulation.advance(steps).unwrap());
+        simulation
+    };
+    let unbroken = state(&mut run(&[first + rest]));
+    assert_same_state(&state(&mut run(&vec![1; (first + rest) as usize])), &unbroken);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state.npz");
+    run(&[first]).snapshot().unwrap().save(&path).unwrap();
+    let mut resumed = Simulation::resume(&gpu(), &crate::Snapshot::open(&path).unwrap()).unwrap();
+    resumed.advance(rest).unwrap();
+    assert_same_state(&state(&mut resumed), &unbroken);
+}

@@ -1,0 +1,63 @@
+//! Wording shared by messages, tables and labels.
+
+/// The tail of an "unknown name" message: the nearest known name, or else all of them.
+pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 24;
+    let known: Vec<&str> = known.into_iter().collect();
+    let typed: String = unknown.to_lowercase().chars().take(64).collect();
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase());
+    let Some(nearest) = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
+        return String::new();
+    };
+    if likeness(nearest) > 0.5 || known.len() > MOST_LISTED {
+        format!("; did you mean \"{nearest}\"?")
+    } else {
+        format!("; expected one of: {}", known.join(", "))
+    }
+}
+
+/// A number to so many significant digits, without trailing zeros.
+pub fn significant(value: f64, digits: usize) -> String {
+    if value == 0.0 || !value.is_finite() {
+        return value.abs().to_string();
+    }
+    let trim = |text: &str| match text.contains('.') {
+        true => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
+        false => text.to_owned(),
+    };
+    let exponent = value.abs().log10().floor() as i32;
+    if (-3..7).contains(&exponent) {
+        let decimals = (digits as i32 - 1 - exponent).max(0) as usize;
+        return trim(&format!("{value:.decimals$}"));
+    }
+    let scientific = format!("{value:.*e}", digits - 1);
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+    format!("{}e{exponent}", trim(mantissa))
+}
+
+/// A count with an SI prefix and a unit, such as `4.51 MB`.
+pub fn prefixed(value: f64, unit: &str) -> String {
+    let prefixes = ["", "k", "M", "G", "T", "P"];
+    let rank = (value.max(1.0).log10() / 3.0).floor().min(5.0);
+    let scaled = significant(value / 1000f64.powf(rank), 3);
+    format!("{scaled} {}{unit}", prefixes[rank as usize]).trim_end().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(significant(0.342_851, 4), "0.3429");
+        assert_eq!(significant(1200.0, 3), "1200");
+        assert_eq!(significant(-1.5e-7, 3), "-1.5e-7");
+        assert_eq!(prefixed(4.512e6, "B"), "4.51 MB");
+    }
+
+    #[test]
+    fn suggestions_name_the_nearest_or_all() {
+        assert_eq!(suggestion("raduis", ["size", "radius"]), "; did you mean \"radius\"?");
+        assert_eq!(suggestion("open", ["pml", "pec"]), "; expected one of: pml, pec");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod contract;
+mod pic;
 mod view;
 
 use crate::error::{Error, Result};
@@ -11,7 +12,7 @@ pub use contract::{Capture, Clock, Combine, Method, Plan, Solver, Total, choose_
 pub use view::{Axis, Layer, Mark, Panel, Scale, Style, View};
 
 /// In the gallery's order.
-pub const REGISTRY: &[Method] = &[];
+pub const REGISTRY: &[Method] = &[pic::METHOD];
 
 pub fn find(name: &str) -> Result<&'static Method> {
     REGISTRY.iter().find(|method| method.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {

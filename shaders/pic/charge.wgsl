@@ -1,0 +1,24 @@
+// The charge density on each node, and by how much Gauss's law misses there.
+
+#import pic/tally
+
+const COMPONENTS = 1u;
+
+@group(1) @binding(1) var<storage, read_write> tallies: array<vec2i>;
+@group(1) @binding(2) var<storage, read> grid: array<Cell>;
+@group(1) @binding(3) var<storage, read> background: array<f32>;
+@group(1) @binding(4) var<storage, read_write> charges: array<vec2f>;
+
+@compute @workgroup_size(CELL_GROUP)
+fn total_charge(@builtin(global_invocation_id) id: vec3u) {
+    let cell = id.x;
+    if cell >= mesh.cells {
+        return;
+    }
+    let density = weighted_sum(0u, cell) * mesh.charge_unit + background[cell];
+    let divergence = (grid[cell].e.x - grid[previous(cell)].e.x) / mesh.spacing;
+    charges[cell] = vec2f(density, divergence - density);
+    for (var species = 0u; species < mesh.species; species++) {
+        tallies[tally_index(species, 0u, cell)] = vec2i(0);
+    }
+}

@@ -1,0 +1,38 @@
+mod input;
+mod physics;
+mod scheme;
+
+/// Three unlike species, hot enough to be relativistic, in fields of every component.
+const MIXTURE: &str = r#"
+    solver = "pic"
+    variables = { cells = 37, k = "2*pi/(0.1*cells)" }
+    grid = { size = ["0.1*cells"], cells = ["cells"] }
+    probe = [{ name = "gauss", quantity = "gauss_residual" }]
+    time = { sample_every = 20 }
+    [pic]
+    background_b = [0.3, -0.2, 0.5]
+    initial = { ex = 0.01, ey = "0.05*cos(k*x)", ez = "0.03*sin(2*k*x)", bx = 0.1, by = "0.04*sin(k*x)", bz = 0.02 }
+    [[species]]
+    name = "electrons"
+    per_cell = 9
+    thermal = [0.8, 0.3, 0.5]
+    loading = "random"
+    displacement = ["0.03*sin(k*x)"]
+    [[species]]
+    name = "ions"
+    charge = 2
+    mass = 7
+    density = 0.3
+    per_cell = 4
+    thermal = 0.05
+    kick = ["0.1*cos(k*x)", 0.02, "0.1*sin(k*x)"]
+    [[species]]
+    name = "beam"
+    density = 0.1
+    per_cell = 1
+    drift = [-0.98, 0.1, 0]
+"#;
+
+fn largest(simulation: &crate::Simulation, probe: &str) -> f64 {
+    simulation.probe(probe).unwrap().iter().map(|[_, value]| value.abs()).max_by(f64::total_cmp).unwrap()
+}

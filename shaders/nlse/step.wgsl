@@ -1,0 +1,107 @@
+// Advances one tile by whole RK4 steps, or by one Euler step in imaginary time if RELAX.
+// Every stage spoils the tile's rim a little further in, so tiles overlap by HALO and keep only their core.
+
+#import common/dispatch
+#import nlse/edges
+#import nlse/stencil
+
+@group(0) @binding(0) var<uniform> stepping: Stepping;
+@group(1) @binding(0) var<storage, read> psi: array<vec2f>;
+@group(1) @binding(1) var<storage, read_write> next_psi: array<vec2f>;
+@group(1) @binding(2) var<storage, read> potential: array<f32>;
+@group(1) @binding(3) var<storage, read> ratios: array<vec2f>;
+#if RELAX
+// x is the sum of |ψ|² over the nodes.
+@group(1) @binding(4) var<storage, read> norm_sums: vec4f;
+#endif
+
+const CORE = TILE - 2 * HALO;
+
+fn quad_indices(first: vec2i) -> vec4i {
+    let row = fold_in(first.y, 1) * stepping.medium.lattice.counts.x;
+    return row + vec4i(fold_in(first.x, 0), fold_in(first.x + 1, 0), fold_in(first.x + 2, 0), fold_in(first.x + 3, 0));
+}
+
+fn load_psi(at: vec4i) -> Quad {
+    let quad = Quad(psi[at.x], psi[at.y], psi[at.z], psi[at.w]);
+#if RELAX
+    return quad * sqrt(stepping.norm_sum / norm_sums.x);
+#else
+    return quad;
+#endif
+}
+
+fn load_potential(at: vec4i) -> vec4f {
+    return vec4f(potential[at.x], potential[at.y], potential[at.z], potential[at.w]);
+}
+
+// Goes through workgroup memory so that neighbouring invocations write neighbouring nodes.
+fn store_core(origin: vec2i, thread: i32) {
+    // Whoever has an edge node's inward neighbour has the edge node too.
+    let first = first_inner() - origin;
+    let end = last_inner() + 1 - origin;
+    let rim = 1 - stepping.medium.lattice.periodic.xy;
+    let low = HALO - select(vec2i(0), rim, first == HALO);
+    let high = select(HALO + CORE, end + rim, end <= HALO + CORE);
+    for (var n = low.y * TILE.x + thread; n < high.y * TILE.x; n += THREADS) {
+        let local = vec2i(vec2u(u32(n) % u32(TILE.x), u32(n) / u32(TILE.x)));
+        if local.x >= low.x && local.x < high.x {
+            let node = origin + local;
+            next_psi[node.y * stepping.medium.lattice.counts.x + node.x] = tile[slot(local)];
+        }
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn advance(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let number = flat_group(group, groups);
+    let place = vec2u(number % stepping.tiles.x, number / stepping.tiles.x);
+    if place.y >= stepping.tiles.y {
+        return;
+    }
+    let origin = first_inner() + vec2i(place) * CORE - HALO;
+    let at_edge = meets_edge(origin);
+    let thread = i32(invocation);
+    let corner = origin + vec2i(vec2u(invocation % COLUMNS, invocation / COLUMNS)) * BLOCK;
+    let first = quad_indices(corner);
+    let second = quad_indices(corner + SECOND_QUAD);
+    let own_potential = mat2x4f(load_potential(first), load_potential(second));
+
+    var start = Block(load_psi(first), load_psi(second));
+    var stage = start;
+    var change = Block();
+    // One loop serves all stages and the last filling of the edges, which keeps the compiled shader small.
+    for (var n = 0u; ; n++) {
+        publish(stage, thread);
+        workgroupBarrier();
+        if at_edge {
+            fill_edges(origin, thread);
+            workgroupBarrier();
+            stage = published(thread);
+        }
+        if n == stepping.stages {
+            break;
+        }
+        let drive = minus_hamiltonian(stage, own_potential, thread);
+        workgroupBarrier();
+#if RELAX
+        stage = add_blocks(stage, stepping.time_step, drive);
+#else
+        let slope = Block(times_i(drive.first), times_i(drive.second));
+        let part = n % 4u;
+        change = add_blocks(change, select(2.0, 1.0, part == 0u || part == 3u), slope);
+        if part < 3u {
+            stage = add_blocks(start, select(0.5, 1.0, part == 2u) * stepping.time_step, slope);
+        } else {
+            start = add_blocks(start, stepping.time_step / 6.0, change);
+            stage = start;
+            change = Block();
+        }
+#endif
+    }
+    store_core(origin, thread);
+}

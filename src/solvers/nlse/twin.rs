@@ -1,0 +1,93 @@
+//! The scheme on the CPU, straight from the equations, with 2SHOC in its two passes. The tests' oracle.
+
+use num_complex::Complex;
+use num_traits::Float;
+
+/// A line is a plane with one periodic row.
+pub struct Twin<T> {
+    pub counts: [usize; 2],
+    pub spacing: [T; 2],
+    /// The low and high edge of each axis: `periodic`, `msd` or `zero`.
+    pub edges: [[&'static str; 2]; 2],
+    pub a: T,
+    pub s: T,
+    pub fourth_order: bool,
+    pub potential: Vec<T>,
+    pub psi: Vec<Complex<T>>,
+}
+
+/// An edge node, its inward neighbour, and the ratio that they keep.
+type Link<T> = (usize, usize, Complex<T>);
+
+fn number<T: Float>(value: f64) -> T {
+    T::from(value).unwrap()
+}
+
+impl<T: Float> Twin<T> {
+    /// Takes RK4 steps, with the edge ratios of the state that it starts from.
+    pub fn run(&mut self, time_step: T, steps: u64) {
+        let links = self.links();
+        let moved = |from: &[Complex<T>], by: f64, slope: &[Complex<T>]| {
+            let mut to: Vec<_> = from.iter().zip(slope).map(|(z, k)| z + k * (time_step * number(by))).collect();
+            links.iter().for_each(|&(edge, inner, ratio)| to[edge] = ratio * to[inner]);
+            to
+        };
+        self.psi = moved(&self.psi, 0.0, &self.psi);
+        for _ in 0..steps {
+            let k1 = self.slope(&self.psi, &links);
+            let k2 = self.slope(&moved(&self.psi, 0.5, &k1), &links);
+            let k3 = self.slope(&moved(&self.psi, 0.5, &k2), &links);
+            let k4 = self.slope(&moved(&self.psi, 1.0, &k3), &links);
+            let sum: Vec<_> = (0..k1.len()).map(|n| k1[n] + (k2[n] + k3[n]) * number::<T>(2.0) + k4[n]).collect();
+            self.psi = moved(&self.psi, 1.0 / 6.0, &sum);
+        }
+    }
+
+    fn links(&self) -> Vec<Link<T>> {
+        let link = |n: usize| {
+            let node = [n % self.counts[0], n / self.counts[0]];
+            let (mut inward, mut is_wall) = ([0, 0], false);
+            for axis in [0, 1].into_iter().filter(|&axis| self.edges[axis][0] != "periodic") {
+                if let Some(side) = [0, self.counts[axis] - 1].iter().position(|&end| end == node[axis]) {
+                    inward[axis] = [1, -1][side];
+                    is_wall |= self.edges[axis][side] == "zero";
+                }
+            }
+            let inner = self.shifted(n, inward);
+            (inner != n).then(|| (n, inner, if is_wall { T::zero().into() } else { self.psi[n] / self.psi[inner] }))
+        };
+        (0..self.psi.len()).filter_map(link).collect()
+    }
+
+    fn shifted(&self, n: usize, by: [isize; 2]) -> usize {
+        let [nx, ny] = self.counts.map(|count| count as isize);
+        ((n as isize / nx + by[1]).rem_euclid(ny) * nx + (n as isize % nx + by[0]).rem_euclid(nx)) as usize
+    }
+
+    /// The second difference along one axis.
+    fn bend(&self, values: &[Complex<T>], axis: usize) -> Vec<Complex<T>> {
+        let step = |by: isize| if axis == 0 { [by, 0] } else { [0, by] };
+        let difference = |n: usize, by| values[self.shifted(n, step(by))] - values[n];
+        (0..values.len()).map(|n| difference(n, -1) + difference(n, 1)).collect()
+    }
+
+    /// ψ_t = i (a ∇²ψ + N ψ). Its values on edge nodes mean nothing.
+    fn slope(&self, psi: &[Complex<T>], links: &[Link<T>]) -> Vec<Complex<T>> {
+        let nodes = 0..psi.len();
+        let rate = |n: usize| self.s * psi[n].norm_sqr() - self.potential[n];
+        let [xx, yy] = self.spacing.map(|h| (h * h).recip());
+        let (along_x, along_y) = (self.bend(psi, 0), self.bend(psi, 1));
+        let mut laplacian: Vec<_> = nodes.clone().map(|n| along_x[n] * xx + along_y[n] * yy).collect();
+        if self.fourth_order {
+            for &(edge, inner, ratio) in links {
+                laplacian[edge] = ratio * laplacian[inner] + psi[edge] * ((rate(inner) - rate(edge)) / self.a);
+            }
+            let (second_x, second_y, mixed) =
+                (self.bend(&laplacian, 0), self.bend(&laplacian, 1), self.bend(&along_x, 1));
+            for n in nodes.clone() {
+                laplacian[n] = laplacian[n] + (mixed[n] * (xx + yy) - second_x[n] - second_y[n]) / number::<T>(12.0);
+            }
+        }
+        nodes.map(|n| Complex::<T>::i() * (laplacian[n] * self.a + psi[n] * rate(n))).collect()
+    }
+}

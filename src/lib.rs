@@ -11,8 +11,12 @@ mod cli;
 mod export;
 mod lab;
 
+mod figure;
+
 mod simulation;
 mod snapshot;
+
+mod render;
 
 mod solvers;
 
@@ -27,6 +31,8 @@ mod files;
 mod formula;
 mod text;
 
+#[cfg(test)]
+mod gallery_tests;
 #[cfg(test)]
 mod testing;
 

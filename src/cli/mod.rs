@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod describe;
+mod render;
 mod run;
 mod source;
 
@@ -45,6 +46,8 @@ enum Command {
     },
     /// Run a scene and write probes.csv and state.npz
     Run(run::Run),
+    /// Run a scene and draw it to a PNG
+    Render(render::Render),
     /// Set each scene's measured values against theory
     Check(check::Check),
     /// Time the benchmark workloads
@@ -63,6 +66,7 @@ pub fn main() -> ExitCode {
         Some(Command::List { json }) => describe::list(json),
         Some(Command::Describe { subject, edits }) => describe::describe(&subject, &edits),
         Some(Command::Run(run)) => run.execute(),
+        Some(Command::Render(render)) => render.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
     };

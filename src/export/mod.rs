@@ -1,5 +1,7 @@
 //! Files made from a run.
 
+mod picture;
 mod table;
 
+pub use picture::{Picture, PictureOptions};
 pub use table::ProbeTable;

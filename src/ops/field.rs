@@ -89,7 +89,7 @@ pub enum FieldKind {
     Complex,
     /// `xy` is a point of a panel.
     Points,
-    /// How much of the cell is filled: `x` by clear matter, `y` by opaque matter. `z` is the clear matter's strength.
+    /// Objects: an outline runs where `x` crosses ½, `y` is above ½ inside opaque ones, and `z` tints clear ones.
     Matter,
 }
 

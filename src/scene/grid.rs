@@ -39,6 +39,14 @@ impl Grid {
         self.size / self.cells.as_dvec3()
     }
 
+    pub fn finest_spacing(&self) -> f64 {
+        (0..self.axes).map(|axis| self.spacing()[axis]).fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn cell_diagonal(&self) -> f64 {
+        (0..self.axes).map(|axis| self.spacing()[axis].powi(2)).sum::<f64>().sqrt()
+    }
+
     /// The low corner; zero on unused axes.
     pub fn corner(&self) -> DVec3 {
         DVec3::from_array(std::array::from_fn(|axis| if axis < self.axes { -0.5 * self.size[axis] } else { 0.0 }))

@@ -8,6 +8,7 @@ mod read;
 pub mod reference;
 mod schema;
 mod settings;
+pub mod shape;
 mod variables;
 
 use std::fmt;

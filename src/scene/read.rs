@@ -185,7 +185,7 @@ impl Reader<'_> {
             Arity::One => return self.scalar(toml, param, key),
             Arity::PerAxis | Arity::PerSide => (self.axes, ", one an axis"),
             Arity::Exactly(length) => (length, ""),
-            Arity::Any => (toml.as_array().map_or(1, |list| list.len()), ""),
+            Arity::Any | Arity::Pairs => (toml.as_array().map_or(1, |list| list.len()), ""),
         };
         let per_side = param.arity == Arity::PerSide;
         let mut items = spread(toml, length, param.spreads || per_side)
@@ -193,6 +193,10 @@ impl Reader<'_> {
         if per_side {
             let pairs = items.iter().map(|axis| spread(axis, 2, true)).collect::<Option<Vec<_>>>();
             items = pairs.ok_or_else(|| Error::at(key, "an axis takes one word, or a [low, high] pair"))?.concat();
+        }
+        if param.arity == Arity::Pairs {
+            let pairs = items.iter().map(|pair| spread(pair, 2, false)).collect::<Option<Vec<_>>>();
+            items = pairs.ok_or_else(|| Error::at(key, "expected pairs, as in [[0, 0], [1, 0], [0, 1]]"))?.concat();
         }
         items.into_iter().map(|item| self.scalar(item, param, key)).collect::<Result<_>>().map(Value::List)
     }

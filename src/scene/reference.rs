@@ -54,6 +54,7 @@ fn takes(param: &Param) -> String {
         Arity::One | Arity::PerSide => None,
         Arity::PerAxis => Some("one an axis".to_owned()),
         Arity::Exactly(count) => Some(format!("a list of {count}")),
+        Arity::Pairs => Some("a list of pairs".to_owned()),
         Arity::Any => Some("a list".to_owned()),
     };
     let count = count.map(|count| if param.spreads { count + " or one for all" } else { count });

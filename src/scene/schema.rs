@@ -39,6 +39,8 @@ pub enum Arity {
     Exactly(usize),
     /// A list of any length.
     Any,
+    /// A list of any length of pairs, read as one flat list.
+    Pairs,
     /// One for all, one an axis, or a pair an axis. Read as low and high for each axis in turn.
     PerSide,
 }

@@ -119,7 +119,14 @@ impl Simulation {
             left -= self.launch(Order { steps: left.min(self.pacer.allowance(budget)), encoding_budget, survey })?;
             self.collect(MOST_IN_FLIGHT)?;
         }
-        self.launch(Order { steps: 0, encoding_budget, survey: Survey::Ranges })?;
+        self.launch(Order { steps: 0, encoding_budget, survey: Survey::Guard })?;
+        self.collect(0)
+    }
+
+    /// Widens the view's ranges to hold the present state, and waits for that.
+    pub(crate) fn grow_ranges(&mut self) -> Result<()> {
+        self.advance(0)?;
+        self.launch(Order { steps: 0, encoding_budget: 0.0, survey: Survey::Ranges })?;
         self.collect(0)
     }
 

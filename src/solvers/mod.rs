@@ -2,6 +2,7 @@
 
 mod arrays;
 mod contract;
+mod fdtd;
 mod nlse;
 mod pic;
 mod view;
@@ -13,7 +14,7 @@ pub use contract::{Capture, Clock, Combine, Method, Plan, Solver, Total, choose_
 pub use view::{Axis, Layer, Mark, Panel, Scale, Style, View};
 
 /// In the gallery's order.
-pub const REGISTRY: &[Method] = &[pic::METHOD, nlse::METHOD];
+pub const REGISTRY: &[Method] = &[fdtd::METHOD, pic::METHOD, nlse::METHOD];
 
 pub fn find(name: &str) -> Result<&'static Method> {
     REGISTRY.iter().find(|method| method.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {

@@ -1,0 +1,43 @@
+// A 2D field in colour, or matter drawn over one.
+
+#import common/lattice
+#import render/drawing
+
+struct Fragment {
+    @builtin(position) clip: vec4f,
+    // In nodes, from drawing.node.
+    @location(0) offset: vec2f,
+}
+
+@vertex
+fn vertex_main(@builtin(vertex_index) vertex: u32) -> Fragment {
+    let corner = quad_corner(vertex);
+    return Fragment(clip_of(pixel_of(corner)), drawing.window.xy + corner * drawing.window.zw);
+}
+
+// How much of this pixel lies inside, and on the outline of, a shape that fills `fill` of the cell.
+fn inside_and_outline(fill: f32) -> vec2f {
+    let pixels = (fill - 0.5) / max(length(vec2f(dpdx(fill), dpdy(fill))), 1e-4);
+    let on_edge = f32(fill > 0.01 && fill < 0.99);
+    return saturate(vec2f(pixels + 0.5, on_edge * (0.5 * drawing.size + 0.5 - abs(pixels))));
+}
+
+@fragment
+fn fragment_main(in: Fragment) -> @location(0) vec4f {
+    let value = interpolate(drawing.lattice, drawing.node.xyz, vec3f(in.offset, 0.0));
+#if MATTER
+    let clear = inside_and_outline(value.x);
+    let opaque = inside_and_outline(value.y).x;
+    let glass = output(drawing.color.rgb, max(0.14 * value.z, 0.6 * clear.y));
+    return mix(glass, output(mix(drawing.color.rgb, vec3f(0.45, 0.48, 0.54), 0.6), 1.0), opaque);
+#endif
+#if PHASE
+    return output(phase_color(value.xy), 1.0);
+#endif
+#if COMPLEX
+    return output(phase_color(value.xy) * pow(saturate(along_range(value.z)), BRIGHTNESS_POWER), 1.0);
+#endif
+#if REAL
+    return output(map_color(along_range(value.x)), 1.0);
+#endif
+}

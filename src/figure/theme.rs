@@ -1,0 +1,103 @@
+//! Colours and type, shared by the window and by exported pictures.
+
+use std::sync::Arc;
+
+use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Theme {
+    pub dark: bool,
+    /// Behind the picture.
+    pub backdrop: Color32,
+    /// Behind panels and bars.
+    pub surface: Color32,
+    /// Behind controls and cards.
+    pub raised: Color32,
+    pub rule: Color32,
+    pub text: Color32,
+    pub muted: Color32,
+    pub accent: Color32,
+    pub good: Color32,
+    pub warning: Color32,
+    pub bad: Color32,
+    series: [Color32; 8],
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+impl Theme {
+    pub const DARK: Self = Self {
+        dark: true,
+        backdrop: rgb(0x0c0f15),
+        surface: rgb(0x141922),
+        raised: rgb(0x222a38),
+        rule: rgb(0x2b3445),
+        text: rgb(0xe8ecf3),
+        muted: rgb(0x9aa6ba),
+        accent: rgb(0x56b9f5),
+        good: rgb(0x5fd49a),
+        warning: rgb(0xf5c05a),
+        bad: rgb(0xff7d74),
+        series: [
+            rgb(0x56b9f5),
+            rgb(0xff9a4d),
+            rgb(0x5fd49a),
+            rgb(0xe98ae0),
+            rgb(0xf2dc6b),
+            rgb(0xa89bff),
+            rgb(0xff7d74),
+            rgb(0x9fb3c8),
+        ],
+    };
+
+    pub const LIGHT: Self = Self {
+        dark: false,
+        backdrop: rgb(0xffffff),
+        surface: rgb(0xf3f5f9),
+        raised: rgb(0xe0e5ee),
+        rule: rgb(0xd0d7e2),
+        text: rgb(0x18202e),
+        muted: rgb(0x556176),
+        accent: rgb(0x1470c4),
+        good: rgb(0x13804a),
+        warning: rgb(0x9a6200),
+        bad: rgb(0xc4302b),
+        series: [
+            rgb(0x1470c4),
+            rgb(0xdd5f12),
+            rgb(0x13804a),
+            rgb(0xb03aa5),
+            rgb(0x9a7d00),
+            rgb(0x6450d6),
+            rgb(0xc4302b),
+            rgb(0x556176),
+        ],
+    };
+
+    /// The colour of the so-manyth curve or species.
+    pub fn series(&self, index: usize) -> Color32 {
+        self.series[index % self.series.len()]
+    }
+}
+
+const SEMIBOLD: &str = "Inter SemiBold";
+
+pub fn semibold(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(SEMIBOLD.into()))
+}
+
+/// Embedded fonts only, so that every machine shows the same. egui's own Hack fills in the mathematical signs.
+pub fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    let faces: [(&str, FontFamily, &[u8]); 2] = [
+        ("Inter", FontFamily::Proportional, include_bytes!("../../assets/fonts/Inter-Regular.otf")),
+        (SEMIBOLD, semibold(1.0).family, include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
+    ];
+    for (name, family, bytes) in faces {
+        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
+        fonts.families.insert(family, vec![name.to_owned(), "Hack".to_owned()]);
+    }
+    fonts
+}

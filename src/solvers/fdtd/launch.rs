@@ -1,0 +1,146 @@
+//! Turns a source into currents on the grid, each a complex multiple of the source's signal.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec3, IVec3};
+use num_complex::Complex64;
+use rayon::prelude::*;
+
+use super::component::Component;
+use super::material::Material;
+use super::model::Model;
+use super::source::{Kind, Source, Wave};
+use crate::error::{Error, Result};
+use crate::scene::Grid;
+
+const LINE_SAMPLES_PER_CELL: f64 = 16.0;
+
+/// What a source adds to the rate of change of one component at one node.
+pub struct Drive {
+    pub component: Component,
+    pub node: IVec3,
+    pub rate: Complex64,
+}
+
+pub fn drives(source: &Source, model: &Model) -> Result<Vec<Drive>> {
+    let mut drives = match &source.kind {
+        Kind::Current { extent, magnetic } => current(source, &model.grid, *extent, *magnetic),
+        Kind::Wave(wave) => Incident::new(source, wave, model).sheet(model),
+    };
+    drives.retain_mut(|drive| {
+        let free = drive.component.free_node(&model.grid, drive.node).filter(|_| drive.rate != Complex64::ZERO);
+        free.map(|node| drive.node = node).is_some()
+    });
+    match drives.iter().all(|drive| drive.rate.norm() < 1e30) {
+        true => Ok(drives),
+        false => Err(Error::at(format!("{}.profile", source.path), "is not finite everywhere on the source")),
+    }
+}
+
+/// Shares each piece of the segment among the nodes around it, so that it moves smoothly and keeps its strength.
+fn current(source: &Source, grid: &Grid, extent: DVec3, magnetic: bool) -> Vec<Drive> {
+    let pieces = ((extent / grid.spacing()).length() * LINE_SAMPLES_PER_CELL).round().max(1.0);
+    let strength = if extent == DVec3::ZERO { 1.0 } else { 2.0 * extent.length() / pieces };
+    let density = source.amplitude * strength / grid.spacing().element_product();
+    let mut drives = Vec::new();
+    for axis in (0..3).filter(|&axis| source.polarization[axis] != 0.0) {
+        let component = Component { magnetic, axis };
+        for piece in 0..pieces as usize {
+            let point = source.center + extent * ((piece as f64 + 0.5) / pieces - 0.5);
+            let place = component.lattice(grid).locate(point);
+            let rate = -density * source.polarization[axis] * source.profile.at(point, 0.0);
+            drives.extend((0..1 << grid.axes).map(|corner| {
+                let node = place.floor().as_ivec3() + (IVec3::splat(corner) >> IVec3::new(0, 1, 2) & IVec3::ONE);
+                Drive { component, node, rate: rate * (1.0 - (place - node.as_dvec3()).abs()).element_product() }
+            }));
+        }
+    }
+    drives
+}
+
+/// The wave that a sheet is to launch, with the grid's own dispersion so that none of it goes backward.
+struct Incident<'a> {
+    source: &'a Source,
+    wave: &'a Wave,
+    transverse_axes: i32,
+    wavenumber: f64,
+    impedance: f64,
+    /// Unit vectors along the energy's flow on the grid, along E, and along H.
+    frame: [DVec3; 3],
+}
+
+impl<'a> Incident<'a> {
+    fn new(source: &'a Source, wave: &'a Wave, model: &Model) -> Self {
+        let Material { epsilon, mu, plasma_frequency, .. } = model.material_at(source.center);
+        let (cell, dt) = (model.grid.spacing(), model.time_step);
+        let omega = 2.0 * (0.5 * TAU * source.signal.frequency * dt).sin() / dt;
+        let epsilon = (epsilon - (plasma_frequency / omega).powi(2)).max(1e-3);
+        let on_grid = |k: f64| (0.5 * k * wave.direction * cell).map(f64::sin) * 2.0 / cell;
+        let (mut low, mut high) = (0.0, PI / (wave.direction * cell).abs().max_element());
+        for _ in 0..60 {
+            let middle = 0.5 * (low + high);
+            *(if on_grid(middle).length() < omega * (epsilon * mu).sqrt() { &mut low } else { &mut high }) = middle;
+        }
+        let forward = on_grid(high).normalize();
+        let electric = source.polarization.reject_from(forward).normalize();
+        let (transverse_axes, frame) = (model.grid.axes as i32 - 1, [forward, electric, forward.cross(electric)]);
+        Self { source, wave, transverse_axes, wavenumber: high, impedance: (mu / epsilon).sqrt(), frame }
+    }
+
+    fn field(&self, component: Component, point: DVec3) -> Complex64 {
+        let (offset, k) = (point - self.source.center, self.wavenumber);
+        let ahead = offset.dot(self.wave.direction);
+        let across = offset - ahead * self.wave.direction;
+        // A paraxial beam, and the factor that gives its field along the axis, which keeps it free of divergence.
+        let (envelope, tilt) = self.wave.beam.map_or((Complex64::ONE, Complex64::ZERO), |(waist, focus)| {
+            let spread = Complex64::new(1.0, 2.0 * (ahead - focus) / (k * waist * waist));
+            let bell = -(waist * waist * spread).inv();
+            (
+                (bell * across.length_squared()).exp() / spread.sqrt().powi(self.transverse_axes),
+                2.0 * Complex64::I * bell / k,
+            )
+        });
+        let [forward, e, h] = self.frame;
+        let along = |vector: DVec3| vector[component.axis] + tilt * across.dot(vector) * forward[component.axis];
+        let (first, second, scale) = if component.magnetic { (h, -e, self.impedance.recip()) } else { (e, h, 1.0) };
+        let polarized =
+            (along(first) + Complex64::I * self.wave.ellipticity * along(second)) / self.wave.ellipticity.hypot(1.0);
+        scale
+            * self.source.amplitude
+            * self.source.profile.at(point, 0.0)
+            * envelope
+            * polarized
+            * Complex64::cis(k * ahead)
+    }
+
+    /// Ahead of the sheet the grid holds the wave, and behind it does not. Each difference that reaches across
+    /// the sheet is mended by the incident field, which is all that a one-way source is.
+    fn sheet(&self, model: &Model) -> Vec<Drive> {
+        let (grid, normal) = (&model.grid, self.wave.sheet_normal(&model.grid));
+        let steepest = (normal * grid.spacing()).abs().max_position();
+        let height = |point: DVec3| (point - self.source.center).dot(normal) / (normal * grid.spacing())[steepest];
+        let is_ahead =
+            |point: DVec3| f64::from((point - self.source.center).dot(normal) > -1e-6 * grid.finest_spacing());
+        let drive = |component: Component, node: IVec3| {
+            let here = is_ahead(component.position(grid, node));
+            let mended = component.curl(grid, node).map(|(other, node, weight)| {
+                let point = other.position(grid, node);
+                let jump = here - is_ahead(point);
+                if jump == 0.0 { Complex64::ZERO } else { jump * weight * self.field(other, point) }
+            });
+            Drive { component, node, rate: mended.sum() }
+        };
+        let columns = model.mode.components().flat_map(|component| {
+            let mut lattice = component.lattice(grid);
+            lattice.counts[steepest] = 1;
+            (0..lattice.len() as usize).map(move |index| (component, lattice.node(index).as_ivec3()))
+        });
+        let column = |(component, foot): (Component, IVec3)| {
+            let crossing = (-height(component.position(grid, foot))).round() as i32;
+            let near = (-1..=1)
+                .map(move |shift| drive(component, foot + IVec3::AXES[steepest] * crossing.saturating_add(shift)));
+            near.filter(|drive| drive.rate != Complex64::ZERO)
+        };
+        columns.collect::<Vec<_>>().into_par_iter().flat_map_iter(column).collect()
+    }
+}

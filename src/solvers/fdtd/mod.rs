@@ -1,0 +1,52 @@
+//! Light: Maxwell's equations on a Yee grid. `twin.rs` is the scheme in a page.
+
+mod component;
+mod fields;
+mod intensity;
+mod launch;
+mod material;
+mod model;
+mod schema;
+mod solver;
+mod source;
+mod state;
+mod stepper;
+mod storage;
+mod tables;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod twin;
+
+use super::{Method, Plan};
+use crate::error::Result;
+use crate::gpu::{self, Limits};
+use crate::scene::Settings;
+use model::Model;
+use storage::Storage;
+
+pub const METHOD: Method = Method {
+    name: "fdtd",
+    subject: "Light",
+    summary: "Maxwell's equations by the finite-difference time-domain method, in units where c = ε₀ = μ₀ = 1.",
+    schema: schema::SCHEMA,
+    plan,
+    build: solver::Fdtd::build,
+};
+
+fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
+    let model = Model::read(settings)?;
+    model.grid.check_fits(gpu::largest_binding(limits), |grid| Storage::new(&model, grid).largest_buffer())?;
+    let fields = fields::fields(&model);
+    Ok(Plan {
+        time_step: model.time_step,
+        updates: model.grid.cells.as_u64vec3().element_product(),
+        update_unit: "cell",
+        totals: fields::totals(&model),
+        views: fields::views(&model, &fields),
+        fields,
+        warnings: model.warnings(),
+        shaders: [stepper::shaders(&model), vec![intensity::shader(&model)]].concat(),
+        grid: model.grid,
+    })
+}

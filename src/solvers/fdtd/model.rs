@@ -1,0 +1,174 @@
+//! An FDTD scene, read and checked.
+
+use glam::DVec3;
+
+use super::component::{Component, Mode};
+use super::material::{Material, Object, object_at};
+use super::schema::{fdtd, grid, object, source};
+use super::source::Source;
+use crate::error::Result;
+use crate::formula::{COORDINATES, Formula};
+use crate::scene::common::grid::CELLS;
+use crate::scene::{Grid, Param, Settings};
+use crate::solvers::choose_time_step;
+use crate::text::significant;
+
+const SAFE_FRACTION: f64 = 0.9;
+const FEWEST_CELLS_A_WAVELENGTH: f64 = 7.0;
+
+/// Which kinds of material the scene has. They follow the keys that are written, not their values,
+/// so that moving a slider never compiles a shader.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Features {
+    pub lossy: bool,
+    pub plasma: bool,
+    pub magnetic: bool,
+}
+
+pub struct Model {
+    pub grid: Grid,
+    pub mode: Mode,
+    /// The absorbing cells at the low and high end of each axis.
+    pub layers: [[u32; 2]; 3],
+    pub objects: Vec<Object>,
+    pub sources: Vec<Source>,
+    pub initial: Vec<(Component, Formula)>,
+    pub features: Features,
+    pub time_step: f64,
+    /// The time over which intensity is averaged.
+    pub average: f64,
+}
+
+impl Model {
+    pub fn read(settings: &Settings) -> Result<Self> {
+        let (grid_table, own) = (settings.table(&grid::SECTION), settings.table(&fdtd::SECTION));
+        let grid = Grid::read(grid_table, &grid::BOUNDARY)?;
+        let mode = match (grid.axes, own.text(&fdtd::POLARIZATION)?) {
+            (3, _) => Mode::Full,
+            (_, "te") => Mode::Te,
+            _ => Mode::Tm,
+        };
+        let thickness = grid_table.number(&grid::LAYER)? as u32;
+        let layers = grid.edges.map(|ends| ends.map(|edge| if edge == "pml" { thickness } else { 0 }));
+        if let Some(axis) = (0..3).find(|&axis| layers[axis][0] + layers[axis][1] >= grid.cells[axis]) {
+            let cause = format!(
+                "the absorbing layers, {thickness} cells each, fill {}; add cells or lower grid.layer",
+                COORDINATES[axis]
+            );
+            return Err(grid_table.error(&CELLS, cause));
+        }
+
+        let mut initial = Vec::new();
+        for (component, param) in Component::all().zip(fdtd::COMPONENTS) {
+            let Some((table, formula)) =
+                own.table(&fdtd::INITIAL).and_then(|table| Some((table, table.formula(param).ok()?)))
+            else {
+                continue;
+            };
+            match (mode.has(component), *formula == Formula::from(0.0)) {
+                (_, true) => {}
+                (true, _) => initial.push((component, formula.clone())),
+                (false, _) => return Err(table.error(param, mode.lacks(component))),
+            }
+        }
+
+        let tables = settings.list(&object::SECTION);
+        let objects = tables.iter().map(|table| Object::read(table, &grid)).collect::<Result<Vec<_>>>()?;
+        let written = |param: &Param| tables.iter().any(|table| table.is_written(param));
+        let features = Features {
+            lossy: written(&object::CONDUCTIVITY),
+            plasma: written(&object::PLASMA_FREQUENCY),
+            magnetic: written(&object::MU),
+        };
+        let sources = settings
+            .list(&source::SECTION)
+            .iter()
+            .map(|table| Source::read(table, &grid, mode))
+            .collect::<Result<Vec<_>>>()?;
+
+        let limit = stability_limit(
+            &grid,
+            objects.iter().fold(Material::VACUUM, |worst, object| worst.stiffest(object.stiffest)),
+        );
+        let time_step = choose_time_step(settings, limit, SAFE_FRACTION * limit)?;
+        let slowest = sources.iter().map(|source| source.signal.frequency).min_by(f64::total_cmp);
+        let average = own
+            .number(&fdtd::AVERAGE)
+            .unwrap_or(slowest.map_or(2.0 * grid.size.max_element(), |frequency| 3.0 / frequency));
+        Ok(Self { grid, mode, layers, objects, sources, initial, features, time_step, average })
+    }
+
+    pub fn object_at(&self, point: DVec3) -> Option<&Object> {
+        object_at(self.objects.iter(), point, 1e-6 * self.grid.finest_spacing())
+    }
+
+    pub fn material_at(&self, point: DVec3) -> Material {
+        self.object_at(point).map_or(Material::VACUUM, |object| object.material(point))
+    }
+
+    /// Whether there is nothing in the box but the fields.
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty() && self.sources.is_empty()
+    }
+
+    pub fn absorbs(&self) -> bool {
+        self.layers != [[0; 2]; 3]
+    }
+
+    /// The corners of the box inside the absorbing layers.
+    pub fn interior(&self) -> [DVec3; 2] {
+        let depth = |end: usize| DVec3::from_array(self.layers.map(|ends| f64::from(ends[end]))) * self.grid.spacing();
+        [self.grid.corner() + depth(0), -self.grid.corner() - depth(1)]
+    }
+
+    fn is_in_layer(&self, point: DVec3) -> bool {
+        let ([low, high], slack) = (self.interior(), 1e-6 * self.grid.finest_spacing());
+        let beyond = |axis: usize| {
+            self.layers[axis][0] > 0 && point[axis] < low[axis] - slack
+                || self.layers[axis][1] > 0 && point[axis] > high[axis] + slack
+        };
+        (0..3).any(beyond)
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let called = |path: &str| match path.split_once('.') {
+            Some((list, number)) if number.parse::<u32>().is_ok() => {
+                format!("{}{} {number}", list[..1].to_uppercase(), &list[1..])
+            }
+            Some((list, name)) => format!("The {list} \"{name}\""),
+            None => path.to_owned(),
+        };
+        let mut warnings = Vec::new();
+        let highest_index = self.objects.iter().map(|object| object.highest_index).fold(1.0, f64::max);
+        for source in &self.sources {
+            let name = called(&source.path);
+            if self.is_in_layer(source.center) {
+                warnings.push(format!("{name} lies in the absorbing layer, which swallows its wave. Move it inward."));
+            }
+            if self.object_at(source.center).is_some_and(|object| object.conductor) {
+                warnings.push(format!("{name} lies inside a conductor, where there is no field. Move it out."));
+            }
+            let cells = 1.0 / (source.signal.frequency * highest_index * self.grid.finest_spacing());
+            if cells < FEWEST_CELLS_A_WAVELENGTH {
+                let cells = significant(cells, 2);
+                warnings.push(format!("{name} has only {cells} cells a wavelength, so it travels too slowly. Add cells or lower its frequency."));
+            }
+        }
+        // A plain slab may run through the layer; that is how a half-space or a waveguide is made.
+        let is_misplaced = |object: &&Object| {
+            object.shape.outermost_centers().any(|center| self.is_in_layer(center) && self.grid.contains(center))
+        };
+        warnings.extend(self.objects.iter().filter(is_misplaced).map(|object| {
+            format!(
+                "{} reaches into the absorbing layer, which then reflects, and may even amplify. Move it inward.",
+                called(&object.path)
+            )
+        }));
+        warnings
+    }
+}
+
+fn stability_limit(grid: &Grid, stiffest: Material) -> f64 {
+    let waves: f64 = (0..grid.axes).map(|axis| grid.spacing()[axis].powi(-2)).sum();
+    ((waves / stiffest.mu + 0.25 * stiffest.plasma_frequency.powi(2)) / stiffest.epsilon).sqrt().recip()
+}

@@ -1,0 +1,187 @@
+//! The keys of an FDTD scene.
+
+use crate::scene::common::{self, NAME};
+use crate::scene::shape::keys as shape;
+use crate::scene::{Arity, Kind, Param, Schema, Section};
+
+pub const SCHEMA: Schema =
+    Schema { axes: (2, 3), sections: &[grid::SECTION, fdtd::SECTION, object::SECTION, source::SECTION] };
+
+pub mod grid {
+    use super::*;
+
+    pub const BOUNDARY: Param =
+        common::grid::boundary(&[("pml", "Absorbing"), ("pec", "Conducting"), ("periodic", "Periodic")], "'pml'");
+    pub const LAYER: Param = Param::integer("layer", "Absorbing layer", "Its thickness. It lies inside the box.")
+        .range(2.0, 200.0)
+        .default("10")
+        .unit("cells");
+    pub const SECTION: Section =
+        Section::table("grid", "Grid", &[common::grid::SIZE, common::grid::CELLS, BOUNDARY, LAYER]);
+}
+
+pub mod fdtd {
+    use super::*;
+
+    pub const POLARIZATION: Param = Param::choice(
+        "polarization",
+        "Polarisation",
+        &[("tm", "E out of the plane"), ("te", "E in the plane")],
+        "In 2D: `tm` is Ez, Hx, Hy; `te` is Hz, Ex, Ey.",
+    )
+    .default("'tm'");
+    /// In the order of `Component::index`.
+    pub const COMPONENTS: &[Param] = &[
+        Param::formula("ex", "Ex", "At t = 0."),
+        Param::formula("ey", "Ey", "At t = 0."),
+        Param::formula("ez", "Ez", "At t = 0."),
+        Param::formula("hx", "Hx", "At t = 0."),
+        Param::formula("hy", "Hy", "At t = 0."),
+        Param::formula("hz", "Hz", "At t = 0."),
+    ];
+    pub const INITIAL: Param =
+        Param::new("initial", "Starting fields", Kind::Table(COMPONENTS), "Any components; the others start at zero.");
+    pub const AVERAGE: Param =
+        Param::number("average", "Averaging time", "For the intensity. By default 3 periods of the slowest source.")
+            .positive()
+            .unit("time")
+            .live();
+    pub const SECTION: Section = Section::table("fdtd", "Fields", &[POLARIZATION, INITIAL, AVERAGE]);
+}
+
+pub mod object {
+    use super::shape::*;
+    use super::*;
+
+    pub const EPSILON: Param = Param::formula("epsilon", "Permittivity", "Relative; above 0.").default("1").live();
+    pub const MU: Param = Param::formula("mu", "Permeability", "Relative; above 0.").default("1").live();
+    pub const CONDUCTIVITY: Param =
+        Param::formula("conductivity", "Conductivity", "J = σE.").default("0").unit("1/time").live();
+    pub const PLASMA_FREQUENCY: Param =
+        Param::formula("plasma_frequency", "Plasma frequency", "Makes a Drude plasma. Angular.")
+            .default("0")
+            .unit("1/time")
+            .live();
+    pub const COLLISION_RATE: Param = Param::formula("collision_rate", "Collision rate", "The Drude plasma's damping.")
+        .default("0")
+        .unit("1/time")
+        .live();
+    pub const CONDUCTOR: Param = Param::new(
+        "conductor",
+        "Perfect conductor",
+        Kind::Flag,
+        "Mirrors and walls are, unless they are given a material.",
+    )
+    .live();
+    /// In the order of `Material`'s fields.
+    pub const PROPERTIES: [&Param; 5] = [&EPSILON, &MU, &CONDUCTIVITY, &PLASMA_FREQUENCY, &COLLISION_RATE];
+
+    #[rustfmt::skip]
+    pub const SECTION: Section = Section::list("object", "Object", 256, &[
+        NAME, SHAPE, CENTER, SIZE, RADIUS, LENGTH, THICKNESS, CURVATURE, FOCAL_LENGTH, SIDE, APEX, POINTS,
+        SLITS, SLIT_WIDTH, SLIT_SPACING, INSIDE, ANGLE, AXIS, COUNT, PITCH,
+        EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, CONDUCTOR,
+    ]);
+}
+
+pub mod source {
+    use super::*;
+
+    pub const MOST: usize = 64;
+    const WAVES: &[&str] = &["plane_wave", "gaussian_beam"];
+
+    pub const KIND: Param = Param::choice(
+        "kind",
+        "Kind",
+        &[("point", "Point"), ("line", "Line"), ("plane_wave", "Plane wave"), ("gaussian_beam", "Gaussian beam")],
+        "Points and lines are currents. The other two are launched one way from a sheet through `center`.",
+    )
+    .required()
+    .live();
+    pub const CENTER: Param =
+        Param::number("center", "Centre", "Where it is.").per_axis().default("0").unit("length").live();
+    pub const COMPONENT: Param = Param::choice(
+        "component",
+        "Component",
+        &[("ex", "Ex"), ("ey", "Ey"), ("ez", "Ez"), ("hx", "Hx"), ("hy", "Hy"), ("hz", "Hz")],
+        "What it drives. By default Ez, or Hz with `te`.",
+    )
+    .live();
+    pub const POLARIZATION: Param =
+        Param::number("polarization", "Polarisation", "The direction of the current or of E, in place of `component`.")
+            .arity(Arity::Exactly(3))
+            .live();
+    pub const ELLIPTICITY: Param = Param::number("ellipticity", "Ellipticity", "In 3D: 0 is linear, and ±1 circular.")
+        .range(-1.0, 1.0)
+        .default("0")
+        .only("kind", WAVES)
+        .live();
+    pub const SIZE: Param =
+        Param::number("size", "Extent", "From one end to the other. By default it crosses the box along y.")
+            .per_axis()
+            .unit("length")
+            .only("kind", &["line"])
+            .live();
+    pub const DIRECTION: Param = Param::number("direction", "Direction", "Which way it travels.")
+        .per_axis()
+        .default("[1, 0, 0]")
+        .only("kind", WAVES)
+        .live();
+    pub const WAIST: Param = Param::number("waist", "Waist", "The radius at the focus, where the field falls to 1/e.")
+        .positive()
+        .default("2")
+        .unit("length")
+        .only("kind", &["gaussian_beam"])
+        .live();
+    pub const FOCUS: Param = Param::number("focus", "Focus", "How far ahead of `center` the waist lies.")
+        .default("0")
+        .unit("length")
+        .only("kind", &["gaussian_beam"])
+        .live();
+    pub const AMPLITUDE: Param = Param::number(
+        "amplitude",
+        "Amplitude",
+        "A wave's peak E, for a beam at its focus; a point's current; half a line's current density, which in 2D is the field sent each way.",
+    ).range(-1e9, 1e9).default("1").live();
+    pub const PROFILE: Param =
+        Param::formula("profile", "Profile", "Multiplies the amplitude. A factor exp(iθ) delays the phase by θ.")
+            .default("1")
+            .live();
+    pub const FREQUENCY: Param = Param::number("frequency", "Frequency", "The phase stays continuous as it changes.")
+        .positive()
+        .default("1")
+        .unit("cycles per unit time")
+        .live();
+    pub const PHASE: Param =
+        Param::number("phase", "Phase", "Added to the sine's argument.").default("0").unit("degrees").live();
+    pub const DURATION: Param = Param::number(
+        "duration",
+        "Pulse duration",
+        "The envelope is exp(−((t − 4 duration) / duration)²). Steady if left out.",
+    )
+    .positive()
+    .unit("time")
+    .live();
+    pub const REPEAT: Param = Param::number("repeat", "Repeat every", "Sends the pulse again; at least 8 durations.")
+        .positive()
+        .unit("time")
+        .live();
+    pub const RAMP: Param = Param::number("ramp", "Ramp", "How long a steady source takes to reach full strength.")
+        .at_least(0.0)
+        .default("3")
+        .unit("periods")
+        .live();
+    pub const WAVEFORM: Param = Param::new(
+        "waveform",
+        "Waveform",
+        Kind::Formula { space: false, time: true },
+        "Takes the place of the sine and its envelope.",
+    )
+    .live();
+
+    #[rustfmt::skip]
+    pub const SECTION: Section = Section::list("source", "Source", MOST, &[
+        NAME, KIND, CENTER, COMPONENT, POLARIZATION, ELLIPTICITY, SIZE, DIRECTION, WAIST, FOCUS,
+        AMPLITUDE, PROFILE, FREQUENCY, PHASE, DURATION, REPEAT, RAMP, WAVEFORM,
+    ]);
+}

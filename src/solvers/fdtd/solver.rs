@@ -1,0 +1,161 @@
+//! The running FDTD solver.
+
+use glam::Vec4;
+
+use super::fields::INTENSITY;
+use super::intensity::{self, Intensity};
+use super::model::Model;
+use super::state;
+use super::stepper::Stepper;
+use super::storage::Storage;
+use crate::error::Result;
+use crate::gpu::{Buffer, Encoder, Gpu};
+use crate::ops::Field;
+use crate::scene::Settings;
+use crate::scene::common::{probe, view};
+use crate::solvers::{Arrays, Capture, Clock, Solver};
+
+const SAVED_PHASES: &str = "_state/source_phase";
+
+pub struct Fdtd {
+    model: Model,
+    storage: Storage,
+    stepper: Stepper,
+    /// E's buffer and H's, and the pair that the next dispatch writes.
+    fields: [Buffer; 2],
+    spare: [Buffer; 2],
+    /// For each source, the cycles by which changes of frequency have shifted its phase.
+    phases: Vec<f64>,
+    /// Kept from the first time that anything asks for it.
+    intensity: Option<Intensity>,
+}
+
+fn field_buffers(gpu: &Gpu, storage: &Storage) -> [Buffer; 2] {
+    [("E", false), ("H", true)].map(|(label, magnetic)| gpu.zeroed(label, 4 * storage.floats(magnetic) as u64))
+}
+
+impl Fdtd {
+    pub fn build(
+        encoder: &mut Encoder,
+        settings: &Settings,
+        _: Clock,
+        saved: Option<&Arrays>,
+    ) -> Result<Box<dyn Solver>> {
+        let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
+        let storage = Storage::new(&model, &model.grid);
+        let stepper = Stepper::new(&gpu, &model, &storage)?;
+        let starting = if saved.is_none() { state::starting_fields(&model)? } else { Arrays::default() };
+        let (fields, spare) = (field_buffers(&gpu, &storage), field_buffers(&gpu, &storage));
+        for (magnetic, buffer) in [false, true].into_iter().zip(&fields) {
+            if let Some(floats) =
+                state::buffer(&model, &storage, magnetic, saved.unwrap_or(&starting), saved.is_some())?
+            {
+                gpu.write(buffer, 0, &floats);
+            }
+        }
+        stepper.fill_margins(encoder, &fields);
+
+        let count = model.sources.len();
+        let phases =
+            saved.map_or(Ok(vec![0.0; count]), |arrays| arrays.get(SAVED_PHASES, &[count]).map(<[f64]>::to_vec))?;
+        let probed = settings.list(&probe::SECTION).iter().filter_map(|table| table.text(&probe::QUANTITY).ok());
+        let is_wanted = probed
+            .chain(settings.table(&view::SECTION).text(&view::SHOW))
+            .any(|name| name.eq_ignore_ascii_case(INTENSITY));
+        let was_kept = saved.is_some_and(|arrays| arrays.0.contains_key(intensity::SAVED));
+        let intensity = (is_wanted || was_kept).then(|| Intensity::new(&gpu, &model, saved)).transpose()?;
+        Ok(Box::new(Self { model, storage, stepper, fields, spare, phases, intensity }))
+    }
+
+    /// The bindings of `fdtd/read.wgsl`.
+    fn readable(&self) -> Vec<Buffer> {
+        [&self.stepper.mesh, &self.stepper.blocks, &self.stepper.tables, &self.fields[0], &self.fields[1]]
+            .map(Buffer::clone)
+            .into()
+    }
+
+    fn signals(&self, clock: Clock, steps: u64) -> Vec<Vec4> {
+        let of_step = |step: u64| {
+            self.model.sources.iter().zip(&self.phases).map(move |(source, &phase)| {
+                let at = |part: f64| source.signal.quadratures(phase, clock.time_after(step as f64 + part)).as_vec2();
+                Vec4::from((at(0.0), at(0.5)))
+            })
+        };
+        (0..steps).flat_map(of_step).collect()
+    }
+}
+
+impl Solver for Fdtd {
+    fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
+        let interval = self.intensity.as_ref().map(|_| Intensity::interval(&self.model));
+        let until_average = interval.map_or(u64::MAX, |interval| interval - clock.step % interval);
+        let steps = steps.min(self.stepper.most_steps).min(until_average);
+        self.stepper.encode(encoder, &self.fields, &self.spare, steps as u32, &self.signals(clock, steps));
+        std::mem::swap(&mut self.fields, &mut self.spare);
+        if let Some(intensity) = self.intensity.as_ref().filter(|_| steps == until_average) {
+            intensity.encode(encoder, &self.model, &self.readable());
+        }
+        Ok(steps)
+    }
+
+    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
+        let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
+        let storage = Storage::new(&model, &model.grid);
+        let stepper = gpu.guard(|| Stepper::new(&gpu, &model, &storage))?;
+        if storage.floats(false) != self.storage.floats(false) {
+            // A plasma has come or gone. Its planes are last in the buffer, so all else keeps its place.
+            let (fields, spare) = gpu.guard(|| Ok((field_buffers(&gpu, &storage), field_buffers(&gpu, &storage))))?;
+            for (old, new) in self.fields.iter().zip(&fields) {
+                encoder.commands().copy_buffer_to_buffer(old, 0, new, 0, old.size().min(new.size()));
+            }
+            (self.fields, self.spare) = (fields, spare);
+        }
+        let before = |number: usize| self.model.sources.get(number).zip(self.phases.get(number));
+        let sources = model.sources.iter().enumerate();
+        self.phases = sources
+            .map(|(number, new)| {
+                before(number).map_or(0.0, |(old, &phase)| old.signal.hand_over(&new.signal, phase, clock.time()))
+            })
+            .collect();
+        (self.model, self.storage, self.stepper) = (model, storage, stepper);
+        Ok(())
+    }
+
+    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
+        if field.name != INTENSITY {
+            return Ok(self.readable());
+        }
+        let intensity = match self.intensity.take() {
+            Some(intensity) => intensity,
+            None => encoder.gpu().guard(|| Intensity::new(encoder.gpu(), &self.model, None))?,
+        };
+        Ok(vec![self.stepper.mesh.clone(), self.intensity.insert(intensity).buffer.clone()])
+    }
+
+    fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
+        let buffers =
+            self.fields.iter().chain(self.intensity.as_ref().map(|intensity| &intensity.buffer)).cloned().collect();
+        let (storage, phases, shape) = (self.storage.clone(), self.phases.clone(), Intensity::shape(&self.model));
+        let parts = state::parts(&self.model, &storage);
+        let decode = move |words: Vec<Vec<u32>>| {
+            let mut arrays = Arrays::default();
+            state::save(&parts, &storage, &words, &mut arrays);
+            arrays.insert(SAVED_PHASES, &[phases.len()], phases);
+            if let Some(words) = words.get(2) {
+                arrays.insert::<f32>(
+                    intensity::SAVED,
+                    &shape,
+                    bytemuck::cast_slice(&words[..shape.iter().product()]).to_vec(),
+                );
+            }
+            Ok(arrays)
+        };
+        Ok(Capture { buffers, decode: Box::new(decode) })
+    }
+
+    fn memory(&self) -> u64 {
+        let buffers =
+            self.fields.iter().chain(&self.spare).chain(self.intensity.as_ref().map(|intensity| &intensity.buffer));
+        self.stepper.memory() + buffers.map(Buffer::size).sum::<u64>()
+    }
+}

@@ -1,0 +1,142 @@
+//! Moves the state between the GPU's padded layout and a snapshot's plain arrays, and works out the starting state.
+
+use glam::{IVec3, UVec3};
+use rayon::prelude::*;
+
+use super::component::Component;
+use super::material::average;
+use super::model::Model;
+use super::storage::{Slab, Storage};
+use crate::error::{Error, Result};
+use crate::formula::{COORDINATES, real};
+use crate::ops::Lattice;
+use crate::solvers::Arrays;
+use crate::text::significant;
+
+/// One array of the state.
+pub struct Part {
+    name: String,
+    magnetic: bool,
+    slab: Slab,
+    lattice: Lattice,
+    /// The nodes that it keeps on each axis.
+    nodes: [Vec<u32>; 3],
+}
+
+impl Part {
+    fn is_field(&self) -> bool {
+        !self.name.starts_with('_')
+    }
+
+    fn shape(&self) -> Vec<usize> {
+        self.nodes[..self.lattice.axes].iter().rev().map(Vec::len).collect()
+    }
+
+    fn indices<'a>(&'a self, storage: &'a Storage) -> impl Iterator<Item = usize> + 'a {
+        let [xs, ys, zs] = &self.nodes;
+        let rows = zs.iter().flat_map(move |&z| ys.iter().map(move |&y| (y, z)));
+        rows.flat_map(move |(y, z)| xs.iter().map(move |&x| storage.index(&self.slab, UVec3::new(x, y, z))))
+    }
+}
+
+pub fn parts(model: &Model, storage: &Storage) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for component in model.mode.components() {
+        let (name, lattice) = (component.name(), component.lattice(&model.grid));
+        let all: [Vec<u32>; 3] = lattice.counts.to_array().map(|count| (0..count).collect());
+        let mut add = |name, slab, nodes| {
+            parts.push(Part { name, magnetic: component.magnetic, slab, lattice: lattice.clone(), nodes })
+        };
+        add(name.to_owned(), storage.field(component), all.clone());
+        if model.features.plasma && !component.magnetic {
+            add(format!("_state/plasma_{name}"), storage.plasma_current(component), all.clone());
+        }
+        for axis in (0..3).filter(|&axis| axis != component.axis && model.layers[axis] != [0, 0]) {
+            let ([low, high], mut nodes) = (model.layers[axis], all.clone());
+            nodes[axis].retain(|&node| node < low || (high > 0 && node >= model.grid.cells[axis] - high));
+            add(format!("_state/layer_{name}_{}", COORDINATES[axis]), storage.layer(component, axis), nodes);
+        }
+    }
+    parts
+}
+
+/// `buffers` holds the words of E's buffer and of H's.
+pub fn save(parts: &[Part], storage: &Storage, buffers: &[Vec<u32>], arrays: &mut Arrays) {
+    for part in parts {
+        let words = &buffers[usize::from(part.magnetic)];
+        let values: Vec<f32> = part.indices(storage).map(|index| f32::from_bits(words[index])).collect();
+        match part.is_field() {
+            true => arrays.insert_field(&part.name, &part.lattice, values),
+            false => arrays.insert(&part.name, &part.shape(), values),
+        }
+    }
+}
+
+/// The contents of E's buffer or of H's, or `None` if they are all zero.
+pub fn buffer(
+    model: &Model,
+    storage: &Storage,
+    magnetic: bool,
+    arrays: &Arrays,
+    complete: bool,
+) -> Result<Option<Vec<f32>>> {
+    let mut floats = None;
+    for part in parts(model, storage)
+        .iter()
+        .filter(|part| part.magnetic == magnetic && (complete || arrays.0.contains_key(&part.name)))
+    {
+        let values = arrays.get::<f32>(&part.name, &part.shape())?;
+        let floats = floats.get_or_insert_with(|| vec![0.0; storage.floats(magnetic)]);
+        part.indices(storage).zip(values).for_each(|(index, value)| floats[index] = *value);
+    }
+    Ok(floats)
+}
+
+/// The components that do not start at zero. H is taken back half a step, to where the scheme keeps it.
+pub fn starting_fields(model: &Model) -> Result<Arrays> {
+    let (grid, mut arrays) = (&model.grid, Arrays::default());
+    let objects: Vec<_> = model.objects.iter().filter(|_| model.features.magnetic).collect();
+    let has_electric = model.initial.iter().any(|(component, _)| !component.magnetic);
+    for component in model.mode.components() {
+        let formula = model.initial.iter().find(|(given, _)| *given == component).map(|(_, formula)| formula);
+        if formula.is_none() && !(component.magnetic && has_electric) {
+            continue;
+        }
+        let lattices: Vec<Lattice> = Component::all().map(|other| other.lattice(grid)).collect();
+        let electric: Vec<_> = Component::all()
+            .zip(&lattices)
+            .map(|(other, lattice)| arrays.field::<f32>(other.name(), lattice).ok())
+            .collect();
+        let electric_at = |other: Component, node: IVec3| {
+            let (node, counts) =
+                (other.free_node(grid, node)?.as_usizevec3(), lattices[other.index()].counts.as_usizevec3());
+            Some(f64::from(electric[other.index()]?[(node.z * counts.y + node.y) * counts.x + node.x]))
+        };
+        let lattice = &lattices[component.index()];
+        let value = |index: usize| {
+            let Some(node) = component.free_node(grid, lattice.node(index).as_ivec3()) else { return Ok(0.0) };
+            let point = component.position(grid, node);
+            let given =
+                formula.map_or(Some(0.0), |formula| real(formula.at(point, 0.0)).filter(|value| value.abs() < 1e18));
+            let mut value = given.ok_or_else(|| {
+                let place: Vec<_> = point.to_array()[..grid.axes].iter().map(|x| significant(*x, 4)).collect();
+                Error::at(
+                    format!("fdtd.initial.{}", component.name()),
+                    format!("is not a finite real number at ({})", place.join(", ")),
+                )
+            })?;
+            if component.magnetic {
+                let rate: f64 = component
+                    .curl(grid, node)
+                    .filter_map(|(other, node, weight)| Some(weight * electric_at(other, node)?))
+                    .sum();
+                let mu = if objects.is_empty() { 1.0 } else { average(&objects, grid, point, component.axis).mu };
+                value -= 0.5 * model.time_step * rate / mu;
+            }
+            Ok(value as f32)
+        };
+        let values = (0..lattice.len() as usize).into_par_iter().map(value).collect::<Result<Vec<f32>>>()?;
+        arrays.insert_field(component.name(), lattice, values);
+    }
+    Ok(arrays)
+}

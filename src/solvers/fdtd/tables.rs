@@ -1,0 +1,255 @@
+//! What the kernels look up: absorption profiles, materials and source currents.
+//!
+//! Each block of cells points to a brick of coefficients, which all blocks of one plain material share,
+//! and to a list of patches, each holding one source's currents on one component.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, IVec3, UVec2, UVec3};
+use rayon::prelude::*;
+
+use super::component::Component;
+use super::launch;
+use super::material::{self, Material, Object};
+use super::model::Model;
+use super::storage::{BLOCK, Storage};
+use crate::error::Result;
+use crate::gpu::Shader;
+
+/// The first plane of each kind of coefficient in a brick. There is one plane for each component.
+pub struct BrickPlanes {
+    /// 1/ε with the loss in it; zero in a conductor.
+    electric_gain: usize,
+    keep: usize,
+    plasma_drive: usize,
+    plasma_keep: usize,
+    magnetic_gain: usize,
+    look: usize,
+}
+
+impl BrickPlanes {
+    pub fn new(model: &Model) -> Self {
+        let planes = |present: bool, magnetic: bool| usize::from(present) * model.mode.count(magnetic);
+        let keep = planes(true, false);
+        let plasma_drive = keep + planes(model.features.lossy, false);
+        let plasma_keep = plasma_drive + planes(model.features.plasma, false);
+        let magnetic_gain = plasma_keep + planes(model.features.plasma, false);
+        let look = magnetic_gain + planes(model.features.magnetic, true);
+        Self { electric_gain: 0, keep, plasma_drive, plasma_keep, magnetic_gain, look }
+    }
+
+    pub fn declare(&self, shader: Shader) -> Shader {
+        let planes = [
+            ("ELECTRIC_GAIN", self.electric_gain),
+            ("KEEP", self.keep),
+            ("PLASMA_DRIVE", self.plasma_drive),
+            ("PLASMA_KEEP", self.plasma_keep),
+            ("MAGNETIC_GAIN", self.magnetic_gain),
+            ("LOOK", self.look),
+        ];
+        planes.into_iter().fold(shader, |shader, (name, plane)| shader.constant(name, plane))
+    }
+}
+
+pub struct Tables {
+    pub floats: Vec<f32>,
+    /// For each block, the quads at which its brick and its patches start; 0 for no patches.
+    pub blocks: Vec<UVec2>,
+    /// The entry of a block with nothing in it.
+    pub empty: UVec2,
+}
+
+enum Filling {
+    Vacuum,
+    Object(usize),
+    Mixed(Vec<f32>),
+}
+
+impl Tables {
+    pub fn new(model: &Model, storage: &Storage) -> Result<Self> {
+        let mason = Mason { model, storage, planes: BrickPlanes::new(model) };
+        let mut tables = Self { floats: absorption_profiles(model, storage), blocks: Vec::new(), empty: UVec2::ZERO };
+        tables.empty.x = tables.append(&mason.brick(&[], IVec3::ZERO));
+
+        let count = storage.blocks().as_usizevec3().element_product();
+        let fillings: Vec<Filling> = (0..count).into_par_iter().map(|index| mason.filling(index)).collect();
+        let mut shared = vec![None; model.objects.len()];
+        for (index, filling) in fillings.into_iter().enumerate() {
+            let brick = match filling {
+                Filling::Vacuum => tables.empty.x,
+                Filling::Object(object) => *shared[object].get_or_insert_with(|| {
+                    tables.append(&mason.brick(&[&model.objects[object]], mason.first_node(index)))
+                }),
+                Filling::Mixed(brick) => tables.append(&brick),
+            };
+            tables.blocks.push(UVec2::new(brick, 0));
+        }
+        tables.add_patches(model, storage)?;
+        Ok(tables)
+    }
+
+    fn append(&mut self, floats: &[f32]) -> u32 {
+        self.floats.extend_from_slice(floats);
+        ((self.floats.len() - floats.len()) / 4) as u32
+    }
+
+    /// A patch is a quad of (source, component, whether more follow), then the weights of the signal's two quadratures.
+    fn add_patches(&mut self, model: &Model, storage: &Storage) -> Result<()> {
+        let (shape, blocks) = (storage.block_size(), storage.blocks());
+        let volume = shape.element_product() as usize;
+        let flat = |at: UVec3, size: UVec3| ((at.z * size.y + at.y) * size.x + at.x) as usize;
+        let mut patches: BTreeMap<(usize, usize, Component), Vec<f32>> = BTreeMap::new();
+        for (number, source) in model.sources.iter().enumerate() {
+            for drive in launch::drives(source, model)? {
+                for cell in stored_copies(model, storage, drive.node) {
+                    let patch = patches
+                        .entry((flat(cell / shape, blocks), number, drive.component))
+                        .or_insert_with(|| vec![0.0; 2 * volume]);
+                    patch[flat(cell % shape, shape)] += (model.time_step * drive.rate.re) as f32;
+                    patch[volume + flat(cell % shape, shape)] -= (model.time_step * drive.rate.im) as f32;
+                }
+            }
+        }
+        let mut patches = patches.into_iter().peekable();
+        while let Some(((block, source, component), weights)) = patches.next() {
+            let more = patches.peek().is_some_and(|((next, ..), _)| *next == block);
+            let start = self.append(&[source as f32, component.index() as f32, f32::from(more), 0.0]);
+            self.append(&weights);
+            if self.blocks[block].y == 0 {
+                self.blocks[block].y = start;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A node's own cell, and its images in the margins of periodic axes.
+fn stored_copies(model: &Model, storage: &Storage, node: IVec3) -> impl Iterator<Item = UVec3> {
+    let [xs, ys, zs] = [0, 1, 2].map(|axis| {
+        let (cell, period) = (node[axis] as u32 + storage.margin[axis], model.grid.cells[axis]);
+        let copies = if model.grid.is_periodic(axis) {
+            cell % period..period + 2 * storage.margin[axis]
+        } else {
+            cell..cell + 1
+        };
+        copies.step_by(period as usize)
+    });
+    zs.flat_map(move |z| ys.clone().map(move |y| (y, z)))
+        .flat_map(move |(y, z)| xs.clone().map(move |x| UVec3::new(x, y, z)))
+}
+
+/// The convolutional PML's decay and gain, each at its own component's position.
+fn absorption_profiles(model: &Model, storage: &Storage) -> Vec<f32> {
+    let coefficients = |axis: usize, cell: u32, stagger: f64| {
+        let (place, [low, high]) =
+            (f64::from(cell) - f64::from(storage.margin[axis]) + stagger, model.layers[axis].map(f64::from));
+        let depth = |inward: f64, thickness: f64| {
+            if thickness > 0.0 { (1.0 - inward / thickness).clamp(0.0, 1.0) } else { 0.0 }
+        };
+        let depth = depth(place, low).max(depth(f64::from(model.grid.cells[axis]) - place, high));
+        let (sigma, alpha) = (3.2 * depth.powi(3), 0.02 * (1.0 - depth));
+        let decay = (-(sigma + alpha) * model.time_step / model.grid.spacing()[axis]).exp();
+        [decay as f32, (sigma * (decay - 1.0) / (sigma + alpha)) as f32]
+    };
+    let quads = (0..3).flat_map(|axis| (0..storage.size[axis]).step_by(BLOCK as usize).map(move |first| (axis, first)));
+    let kinds = [(0.0, 0), (0.0, 1), (0.5, 0), (0.5, 1)];
+    let quad = |(axis, first): (usize, u32)| {
+        kinds.map(|(stagger, which)| [0, 1, 2, 3].map(|lane| coefficients(axis, first + lane, stagger)[which]))
+    };
+    quads.flat_map(quad).flatten().collect()
+}
+
+/// Makes bricks.
+struct Mason<'a> {
+    model: &'a Model,
+    storage: &'a Storage,
+    planes: BrickPlanes,
+}
+
+fn cells_of(size: UVec3) -> impl Iterator<Item = IVec3> {
+    let size = size.as_ivec3();
+    (0..size.element_product()).map(move |n| IVec3::new(n % size.x, n / size.x % size.y, n / size.x / size.y))
+}
+
+impl Mason<'_> {
+    fn first_node(&self, block: usize) -> IVec3 {
+        let (block, count) = (block as u32, self.storage.blocks());
+        let place = UVec3::new(block % count.x, block / count.x % count.y, block / count.x / count.y);
+        (place * self.storage.block_size()).as_ivec3() - self.storage.margin.as_ivec3()
+    }
+
+    fn filling(&self, block: usize) -> Filling {
+        let (grid, first, shape) = (&self.model.grid, self.first_node(block), self.storage.block_size());
+        let position =
+            |node: DVec3| (grid.corner() + node * grid.spacing()) * DVec3::new(1.0, 1.0, f64::from(grid.axes == 3));
+        let centre = position(first.as_dvec3() + 0.5 * (shape.as_dvec3() - 0.5));
+        // Half the block, the half cell that is averaged over, and the blur of the drawn outline.
+        let reach = 3.6 * grid.cell_diagonal();
+        let mut near = Vec::new();
+        for (index, object) in self.model.objects.iter().enumerate().rev() {
+            let mut distance = object.shape.distance(centre);
+            if !object.shape.has_distance() {
+                let around = cells_of((shape + 2).with_z(if grid.axes == 3 { BLOCK + 2 } else { 1 }));
+                let crossed = { around }
+                    .any(|cell| object.shape.distance(position((first + cell).as_dvec3() - 0.75)) != distance);
+                distance = if crossed { 0.0 } else { distance };
+            }
+            if distance < reach {
+                near.push((index, object, distance < -reach));
+            }
+        }
+        near.reverse();
+        // What a later object hides still counts for the outlines, so only a lone object's brick can be shared.
+        match near[..] {
+            [] => Filling::Vacuum,
+            [(index, object, true)] if !object.is_graded() => Filling::Object(index),
+            _ => Filling::Mixed(self.brick(&near.iter().map(|(_, object, _)| *object).collect::<Vec<_>>(), first)),
+        }
+    }
+
+    fn brick(&self, objects: &[&Object], first: IVec3) -> Vec<f32> {
+        let (Model { grid, mode, features, time_step: dt, .. }, planes) = (self.model, &self.planes);
+        let volume = self.storage.block_size().element_product() as usize;
+        let mut brick = vec![0.0; (planes.look + 1) * volume];
+        for (place, cell) in cells_of(self.storage.block_size()).enumerate() {
+            let mut set = |plane: usize, value: f64| brick[plane * volume + place] = value as f32;
+            // A margin cell must get the very bits of the cell that it mirrors.
+            let wrap = |axis: usize| {
+                if grid.is_periodic(axis) {
+                    (first + cell)[axis].rem_euclid(grid.cells[axis] as i32)
+                } else {
+                    (first + cell)[axis]
+                }
+            };
+            let node = IVec3::from_array([0, 1, 2].map(wrap));
+            for component in mode.components().filter(|component| features.magnetic || !component.magnetic) {
+                let (point, own) = (component.position(grid, node), mode.plane(component));
+                let Material { epsilon, mu, conductivity, plasma_frequency, collision_rate } =
+                    material::average(objects, grid, point, component.axis);
+                if component.magnetic {
+                    set(planes.magnetic_gain + own, mu.recip());
+                    continue;
+                }
+                let topmost = material::object_at(objects.iter().copied(), point, 1e-6 * grid.finest_spacing());
+                let (open, loss) =
+                    (f64::from(!topmost.is_some_and(|object| object.conductor)), 0.5 * conductivity * dt);
+                set(planes.electric_gain + own, open / (epsilon + loss));
+                if features.lossy {
+                    set(planes.keep + own, (epsilon - loss) / (epsilon + loss));
+                }
+                if features.plasma && plasma_frequency > 0.0 {
+                    let damping = 0.5 * collision_rate * dt;
+                    set(planes.plasma_drive + own, open * (plasma_frequency * dt).powi(2) / (1.0 + damping));
+                    set(planes.plasma_keep + own, open * (1.0 - damping) / (1.0 + damping));
+                }
+            }
+            // Three bytes, which an f32 holds exactly.
+            let point = grid.corner() + node.as_dvec3() * grid.spacing();
+            set(
+                planes.look,
+                (material::look(objects, grid, point) * 255.0).round().dot(DVec3::new(1.0, 256.0, 65_536.0)),
+            );
+        }
+        brick
+    }
+}

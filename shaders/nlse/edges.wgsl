@@ -47,18 +47,9 @@ fn ratio(node: vec2i) -> vec2f {
     return ratios[2 * counts.y + i32(node.y > 0) * counts.x + fold_in(node.x, 0)];
 }
 
-// ψ at any node of the box. It reads only inner nodes, so others may be filling the edges meanwhile.
-fn value_at(node: vec2i, origin: vec2i) -> vec2f {
-    let inner = inward_neighbour(node);
-    let value = tile[slot(clamp(inner - origin, vec2i(0), TILE - 1))];
-    if all(inner == node) {
-        return value;
-    }
-    return complex_product(ratio(node), value);
-}
-
-fn second_difference(centre: vec2f, node: vec2i, direction: vec2i, origin: vec2i) -> vec2f {
-    return (value_at(node - direction, origin) - centre) + (value_at(node + direction, origin) - centre);
+fn second_difference(local: vec2i, direction: vec2i) -> vec2f {
+    let centre = read_tile(local);
+    return (read_tile(local - direction) - centre) + (read_tile(local + direction) - centre);
 }
 
 fn local_rate(value: vec2f, node: vec2i) -> f32 {
@@ -67,24 +58,22 @@ fn local_rate(value: vec2f, node: vec2i) -> f32 {
 }
 
 // The value beyond an edge node b that gives it the Laplacian Db = C Dn + (Nn − Nb) ψb / a.
-fn beyond(edge: vec2f, node: vec2i, inward: vec2i, origin: vec2i) -> vec2f {
+fn beyond(node: vec2i, inward: vec2i, edge_ratio: vec2f, origin: vec2i) -> vec2f {
     let stiffness = select(stepping.medium.stiffness.yx, stepping.medium.stiffness.xy, inward.x != 0);
-    let inner = value_at(node + inward, origin);
-    var at_inner = stiffness.x * ((edge - inner) + (value_at(node + 2 * inward, origin) - inner));
+    let local = node - origin;
+    let edge = read_tile(local);
+    let inner = read_tile(local + inward);
+    var at_inner = stiffness.x * second_difference(local + inward, inward);
     var across = (local_rate(inner, node + inward) - local_rate(edge, node)) * edge;
 #if PLANE
-    at_inner += stiffness.y * second_difference(inner, node + inward, inward.yx, origin);
-    across -= stiffness.y * second_difference(edge, node, inward.yx, origin);
+    at_inner += stiffness.y * second_difference(local + inward, inward.yx);
+    across -= stiffness.y * second_difference(local, inward.yx);
 #endif
-    across += complex_product(ratio(node), at_inner);
+    across += complex_product(edge_ratio, at_inner);
     return edge + (edge - inner) + across / stiffness.x;
 }
 
-fn is_in_tile(local: vec2i) -> bool {
-    return all(vec2u(local) < vec2u(TILE));
-}
-
-// Two invocations take the ends of each row of the tile, and the next two those of each column.
+// Two invocations take the ends of each row of the tile, and two those of each column. All must call it.
 fn fill_edges(origin: vec2i, thread: i32) {
     let counts = stepping.medium.lattice.counts.xy;
     let line = thread >> 1u;
@@ -93,16 +82,19 @@ fn fill_edges(origin: vec2i, thread: i32) {
     let normal = vec2<bool>(is_row, !is_row);
     let node = select(origin + vec2i(line - TILE.y, line), select(vec2i(0), counts - 1, is_high), normal);
     let is_outside = any(is_bounded() & (vec2u(node) >= vec2u(counts)));
+    let is_edge = any(normal & is_bounded()) && !is_outside && all(vec2u(node - origin) < vec2u(TILE));
     let is_corner = all(inward_neighbour(node) != node);
-    if !any(normal & is_bounded()) || is_outside || !is_in_tile(node - origin) || (is_corner && !is_row) {
-        return;
+    var edge_ratio = vec2f();
+    if is_edge && (is_row || !is_corner) {
+        edge_ratio = ratio(node);
+        write_tile(node - origin, complex_product(edge_ratio, read_tile(inward_neighbour(node) - origin)));
     }
-    let edge = value_at(node, origin);
-    tile[slot(node - origin)] = edge;
+    workgroupBarrier();
 #if FOURTH_ORDER
-    let inward = vec2i(normal) * select(1, -1, is_high);
-    if !is_corner && is_in_tile(node - inward - origin) {
-        tile[slot(node - inward - origin)] = beyond(edge, node, inward, origin);
+    if is_edge && !is_corner {
+        let inward = vec2i(normal) * select(1, -1, is_high);
+        write_tile(node - inward - origin, beyond(node, inward, edge_ratio, origin));
     }
+    workgroupBarrier();
 #endif
 }

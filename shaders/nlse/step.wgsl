@@ -19,6 +19,9 @@ const CORE = TILE - 2 * HALO;
 
 fn quad_indices(first: vec2i) -> vec4i {
     let row = fold_in(first.y, 1) * stepping.medium.lattice.counts.x;
+    if first.x >= 0 && first.x + 3 < stepping.medium.lattice.counts.x {
+        return row + first.x + vec4i(0, 1, 2, 3);
+    }
     return row + vec4i(fold_in(first.x, 0), fold_in(first.x + 1, 0), fold_in(first.x + 2, 0), fold_in(first.x + 3, 0));
 }
 
@@ -32,7 +35,7 @@ fn load_psi(at: vec4i) -> Quad {
 }
 
 fn load_potential(at: vec4i) -> vec4f {
-    return vec4f(potential[at.x], potential[at.y], potential[at.z], potential[at.w]);
+    return vec4f(potential[at.x], potential[at.y], potential[at.z], potential[at.w]) * stepping.per_unit;
 }
 
 // Goes through workgroup memory so that neighbouring invocations write neighbouring nodes.
@@ -47,9 +50,48 @@ fn store_core(origin: vec2i, thread: i32) {
         let local = vec2i(vec2u(u32(n) % u32(TILE.x), u32(n) / u32(TILE.x)));
         if local.x >= low.x && local.x < high.x {
             let node = origin + local;
-            next_psi[node.y * stepping.medium.lattice.counts.x + node.x] = tile[slot(local)];
+            next_psi[node.y * stepping.medium.lattice.counts.x + node.x] = read_tile(local);
         }
     }
+}
+
+// Shows a block to the whole workgroup, and returns it with any edge nodes filled in.
+fn share(block: Block, origin: vec2i, thread: i32) -> Block {
+    publish(block, thread);
+    workgroupBarrier();
+#if BOUNDED
+    if meets_edge(origin) {
+        fill_edges(origin, thread);
+        return published(thread);
+    }
+#endif
+    return block;
+}
+
+// The derivative of ψ in time, be it real or imaginary.
+fn slope(block: Block, own_potential: mat2x4f, origin: vec2i, thread: i32) -> Block {
+    let drive = minus_hamiltonian(share(block, origin, thread), own_potential, thread);
+    workgroupBarrier();
+#if RELAX
+    return drive;
+#else
+    return Block(times_i(drive.first), times_i(drive.second));
+#endif
+}
+
+fn take_step(start: Block, own_potential: mat2x4f, origin: vec2i, thread: i32) -> Block {
+    let dt = stepping.time_step;
+    let k1 = slope(start, own_potential, origin, thread);
+#if RELAX
+    return add_blocks(start, dt, k1);
+#else
+    let k2 = slope(add_blocks(start, 0.5 * dt, k1), own_potential, origin, thread);
+    var sum = add_blocks(k1, 2.0, k2);
+    let k3 = slope(add_blocks(start, 0.5 * dt, k2), own_potential, origin, thread);
+    sum = add_blocks(sum, 2.0, k3);
+    let k4 = slope(add_blocks(start, dt, k3), own_potential, origin, thread);
+    return add_blocks(start, dt / 6.0, add_blocks(sum, 1.0, k4));
+#endif
 }
 
 @compute @workgroup_size(THREADS)
@@ -64,44 +106,20 @@ fn advance(
         return;
     }
     let origin = first_inner() + vec2i(place) * CORE - HALO;
-    let at_edge = meets_edge(origin);
     let thread = i32(invocation);
     let corner = origin + vec2i(vec2u(invocation % COLUMNS, invocation / COLUMNS)) * BLOCK;
     let first = quad_indices(corner);
     let second = quad_indices(corner + SECOND_QUAD);
     let own_potential = mat2x4f(load_potential(first), load_potential(second));
 
-    var start = Block(load_psi(first), load_psi(second));
-    var stage = start;
-    var change = Block();
-    // One loop serves all stages and the last filling of the edges, which keeps the compiled shader small.
-    for (var n = 0u; ; n++) {
-        publish(stage, thread);
-        workgroupBarrier();
-        if at_edge {
-            fill_edges(origin, thread);
-            workgroupBarrier();
-            stage = published(thread);
-        }
-        if n == stepping.stages {
-            break;
-        }
-        let drive = minus_hamiltonian(stage, own_potential, thread);
-        workgroupBarrier();
-#if RELAX
-        stage = add_blocks(stage, stepping.time_step, drive);
+    var block = Block(load_psi(first), load_psi(second));
+#if PLANE
+    block = take_step(block, own_potential, origin, thread);
 #else
-        let slope = Block(times_i(drive.first), times_i(drive.second));
-        let part = n % 4u;
-        change = add_blocks(change, select(2.0, 1.0, part == 0u || part == 3u), slope);
-        if part < 3u {
-            stage = add_blocks(start, select(0.5, 1.0, part == 2u) * stepping.time_step, slope);
-        } else {
-            start = add_blocks(start, stepping.time_step / 6.0, change);
-            stage = start;
-            change = Block();
-        }
-#endif
+    for (var n = 0u; n < stepping.steps; n++) {
+        block = take_step(block, own_potential, origin, thread);
     }
+#endif
+    share(block, origin, thread);
     store_core(origin, thread);
 }

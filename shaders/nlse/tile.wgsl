@@ -21,32 +21,47 @@ const TILE = vec2i(COLUMNS, ROWS) * BLOCK;
 // Node k of every block lies in run k. The padding keeps a row of nodes in different memory banks.
 const RUN = THREADS + 16 / BLOCK.x;
 
-var<workgroup> tile: array<vec2f, 8 * RUN>;
+// Nested, so that one bounds check on the invocation serves all the nodes of its block.
+var<workgroup> tile: array<array<vec2f, RUN>, 8>;
 
-fn slot(local: vec2i) -> i32 {
+// The run that holds a node of the tile, and its place there.
+fn slot(local: vec2i) -> vec2i {
     let block = vec2i(vec2u(local) / vec2u(BLOCK));
     let within = local - block * BLOCK;
-    return (within.y * BLOCK.x + within.x) * RUN + block.y * COLUMNS + block.x;
+    return vec2i(within.y * BLOCK.x + within.x, block.y * COLUMNS + block.x);
 }
 
-fn publish_quad(quad: Quad, at: i32) {
-    tile[at] = quad[0];
-    tile[at + RUN] = quad[1];
-    tile[at + 2 * RUN] = quad[2];
-    tile[at + 3 * RUN] = quad[3];
+// A node outside the tile reads as the nearest one in it, which only the halo sees.
+fn read_tile(local: vec2i) -> vec2f {
+    let at = slot(clamp(local, vec2i(0), TILE - 1));
+    return tile[at.x][at.y];
+}
+
+fn write_tile(local: vec2i, value: vec2f) {
+    if all(vec2u(local) < vec2u(TILE)) {
+        let at = slot(local);
+        tile[at.x][at.y] = value;
+    }
+}
+
+fn publish_quad(quad: Quad, run: i32, thread: i32) {
+    tile[run][thread] = quad[0];
+    tile[run + 1][thread] = quad[1];
+    tile[run + 2][thread] = quad[2];
+    tile[run + 3][thread] = quad[3];
 }
 
 fn publish(block: Block, thread: i32) {
-    publish_quad(block.first, thread);
-    publish_quad(block.second, thread + 4 * RUN);
+    publish_quad(block.first, 0, thread);
+    publish_quad(block.second, 4, thread);
 }
 
-fn published_quad(at: i32) -> Quad {
-    return Quad(tile[at], tile[at + RUN], tile[at + 2 * RUN], tile[at + 3 * RUN]);
+fn published_quad(run: i32, thread: i32) -> Quad {
+    return Quad(tile[run][thread], tile[run + 1][thread], tile[run + 2][thread], tile[run + 3][thread]);
 }
 
 fn published(thread: i32) -> Block {
-    return Block(published_quad(thread), published_quad(thread + 4 * RUN));
+    return Block(published_quad(0, thread), published_quad(4, thread));
 }
 
 // a + factors b. Written with fma so that a node gets the same bits whichever place in a block computes it.

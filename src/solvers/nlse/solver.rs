@@ -132,13 +132,14 @@ impl Condensate {
 impl Solver for Condensate {
     fn prepare(&mut self, encoder: &mut Encoder) -> Result<Option<f32>> {
         let Some(mut relaxing) = self.relaxing else { return Ok(None) };
-        let stepper = Stepper::new(encoder.gpu(), &self.model, Motion::ImaginaryTime)?;
+        let stepper =
+            Stepper::new(encoder.gpu(), &self.model, Motion::ImaginaryTime)?.holding_norm_sum(relaxing.norm_sum);
         for _ in 0..(RELAXATION_NODES / self.model.lattice.len()).clamp(1, RELAXATION_STEPS) {
             // A step restores the norm before it moves, so a last one of no length leaves the norm exact.
             let step = relaxing.step.min(relaxing.left);
             self.sum_norm(encoder)?;
             let buffers = [&self.psi[0], &self.psi[1], &self.potential, &self.ratio_buffer, &self.norm_sums];
-            stepper.encode(encoder, &buffers, step, 1, relaxing.norm_sum);
+            stepper.encode(encoder, &buffers, step, 1);
             self.psi.swap(0, 1);
             relaxing.left -= step;
             self.relaxing = (step > 0.0).then_some(relaxing);
@@ -151,7 +152,7 @@ impl Solver for Condensate {
 
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
         let buffers = [&self.psi[0], &self.psi[1], &self.potential, &self.ratio_buffer];
-        let taken = self.stepper.encode(encoder, &buffers, clock.time_step, steps, 0.0);
+        let taken = self.stepper.encode(encoder, &buffers, clock.time_step, steps);
         self.psi.swap(0, 1);
         Ok(taken)
     }

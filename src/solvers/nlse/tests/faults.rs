@@ -30,10 +30,10 @@ fn the_time_step_allows_for_what_relaxing_gathers() {
 #[test]
 fn a_vortex_driven_into_an_msd_edge_leaves_the_field_finite() {
     // One node more than whole tiles, on both axes.
-    let changes = ["grid.size=[33, 25]", "grid.cells=[66, 50]", "R=2.5", "X=6"];
+    let changes = ["grid.size=[33, 27]", "grid.cells=[66, 54]", "R=2.5", "X=6"];
     let mut simulation = start(VORTEX_PAIR, &changes);
     simulation.advance(1600).unwrap();
-    assert_eq!(state(&mut simulation).0["psi"].shape, [51, 67]);
+    assert_eq!(state(&mut simulation).0["psi"].shape, [55, 67]);
     let peak = peak_density(&mut simulation);
     println!("density after the vortices met the edge: {peak}");
     assert!(peak < 10.0);

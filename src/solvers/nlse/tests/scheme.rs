@@ -68,8 +68,8 @@ fn a_line_matches_the_twin() {
 #[test]
 fn a_plane_matches_the_twin() {
     let mixed = ["['periodic', 'msd']", "['msd', 'periodic']", "[['zero', 'msd'], ['msd', 'zero']]"];
-    // Tiles keep 32×24 nodes with 2SHOC and 40×32 with CD2.
-    for cells in [[2, 2], [3, 50], [33, 25], [34, 26], [41, 33], [42, 34], [71, 5], [103, 79]] {
+    // Tiles keep 32×26 nodes with 2SHOC and 40×34 with CD2.
+    for cells in [[2, 2], [3, 50], [33, 27], [34, 28], [41, 35], [42, 36], [71, 5], [103, 79]] {
         for boundary in ["'periodic'", "'msd'", "'zero'"].into_iter().chain(mixed) {
             assert_matches_twin(&cells, boundary);
         }

@@ -42,7 +42,8 @@ impl Rates {
         let densities = || initial.iter().map(Complex64::norm_sqr);
         let total = densities().sum::<f64>().max(f64::MIN_POSITIVE);
         let felt: f64 = densities().zip(potential).map(|(density, &value)| density * f64::from(value.abs())).sum();
-        let initial_norm = total / initial.len() as f64 * model.lattice.len() as f64 * model.lattice.cell_volume();
+        let volume = model.lattice.len() as f64 * model.lattice.cell_volume();
+        let initial_norm = (total / initial.len() as f64 * volume).max(f64::MIN_POSITIVE);
         let norm = model.relaxation.and_then(|relaxation| relaxation.norm).unwrap_or(initial_norm);
         let mut peak_density = densities().fold(0.0, f64::max) / initial_norm * norm;
 

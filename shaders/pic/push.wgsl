@@ -20,18 +20,25 @@ struct Deposit {
     right: vec2i,
 }
 
+// The nearest integers to values below 2²² in size. Adding 1.5 × 2²³ leaves them in the low bits of the sum,
+// and spares the GPU's slow unit for conversions.
+fn rounded(values: vec2f) -> vec2i {
+    const SHIFT = 12582912.0f;
+    return bitcast<vec2i>(values + SHIFT) - bitcast<i32>(SHIFT);
+}
+
 fn deposit_of(offset: i32, travel: i32, velocity: vec3f) -> Deposit {
     let arrival = charge_offset(offset + travel);
     let within = clamp(arrival, 0, 1 << population.charge_bits);
-    let midpoint = offset + travel / 2;
+    let midpoint = offset + (travel >> 1u);
     let across = velocity.yz * f32(1 << DEPOSIT_BITS);
-    let right = vec2i(round(across * in_cells(offset_of(u32(midpoint)))));
+    let right = rounded(across * in_cells(offset_of(u32(midpoint))));
     return Deposit(
         within - charge_offset(offset),
         arrival - within,
         select(1, -1, travel < 0),
         midpoint >> population.offset_bits,
-        vec2i(round(across)) - right,
+        rounded(across) - right,
         right,
     );
 }
@@ -94,20 +101,24 @@ fn push(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) invocation: u32,
 ) {
-    let first = flat_group(group, groups) * population.chunk;
-    let end = min(first + population.chunk, population.count);
-    let origin = window_origin(first, end);
+    let chunk = open_chunk(flat_group(group, groups));
+    var coming = particles[min(chunk.first + invocation, chunk.end - 1u)];
     let slot = i32(invocation);
-    let cell = grid[wrapped(origin + slot)];
+    let cell = grid[wrapped(chunk.origin + slot)];
     window_nodes[slot] = node_fields(cell);
     window_middles[slot] = middle_fields(cell);
     clear_window(slot);
     // The particle that placed the window must not move until every invocation has read it.
     storageBarrier();
     workgroupBarrier();
-    for (var n = first + invocation; n < end; n += WINDOW) {
-        particles[n] = pushed(particles[n], origin);
+    for (var n = chunk.first + invocation; n < chunk.end; n += WINDOW) {
+        // The next particle is on its way from memory while this one is pushed.
+        let particle = coming;
+        if n + WINDOW < chunk.end {
+            coming = particles[n + WINDOW];
+        }
+        particles[n] = pushed(particle, chunk.origin);
     }
     workgroupBarrier();
-    flush_window(slot, origin);
+    flush_window(slot, chunk.origin);
 }

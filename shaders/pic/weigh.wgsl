@@ -10,15 +10,13 @@ fn weigh(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) invocation: u32,
 ) {
-    let first = flat_group(group, groups) * population.chunk;
-    let end = min(first + population.chunk, population.count);
-    let origin = window_origin(first, end);
+    let chunk = open_chunk(flat_group(group, groups));
     clear_window(i32(invocation));
     workgroupBarrier();
-    for (var n = first + invocation; n < end; n += WINDOW) {
+    for (var n = chunk.first + invocation; n < chunk.end; n += WINDOW) {
         let position = particles[n].x;
         let cell = cell_of(position);
-        let slot = slot_of(cell, origin);
+        let slot = slot_of(cell, chunk.origin);
         let right = charge_offset(offset_of(position));
         let left = (1 << population.charge_bits) - right;
         if is_in_window(slot) {
@@ -30,5 +28,5 @@ fn weigh(
         }
     }
     workgroupBarrier();
-    flush_window(i32(invocation), origin);
+    flush_window(i32(invocation), chunk.origin);
 }

@@ -18,13 +18,25 @@ struct Tally {
 // A chunk is short enough that these hold even if all its particles share a cell.
 var<workgroup> window_sums: array<atomic<i32>, WINDOW * COMPONENTS>;
 
-// The cell in the window's first slot, from −1 on.
-fn window_origin(first: u32, end: u32) -> i32 {
+// The first row of the copy of the species' tallies that this workgroup adds to.
+var<private> first_row: i32;
+
+// A workgroup's particles, and the cell in its window's first slot.
+struct Chunk {
+    first: u32,
+    end: u32,
+    origin: i32,
+}
+
+fn open_chunk(number: u32) -> Chunk {
+    first_row = (population.index * COPIES + i32(number % COPIES)) * COMPONENTS;
+    let first = number * population.chunk;
+    let end = min(first + population.chunk, population.count);
 #if BINNED
     let centre = cell_of(particles[min((first + end) / 2u, population.count - 1u)].x);
-    return i32(wrapped(centre - WINDOW / 2));
+    return Chunk(first, end, i32(wrapped(centre - WINDOW / 2)));
 #else
-    return -1;
+    return Chunk(first, end, -1);
 #endif
 }
 
@@ -55,7 +67,7 @@ fn add_to_grid(component: i32, cell: i32, amount: i32) {
     if amount == 0 {
         return;
     }
-    let index = u32((population.index * COMPONENTS + component) * population.cells) + wrapped(cell);
+    let index = u32((first_row + component) * population.cells) + wrapped(cell);
     let before = atomicAdd(&tallies[index].low, u32(amount));
     let carry = i32(before + u32(amount) < before) + (amount >> 31u);
     if carry != 0 {

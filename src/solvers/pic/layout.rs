@@ -159,12 +159,20 @@ pub fn is_binned(cells: u32) -> bool {
     cells + 3 > WINDOW
 }
 
+/// On a grid that is not binned all workgroups add to the same cells, and would queue for a single copy of the tallies.
+pub fn tally_copies(cells: u32) -> u32 {
+    if is_binned(cells) { 1 } else { 2 }
+}
+
 /// The id of the particle that starts in a slot of the buffer. Neighbouring slots take different cells of one tile,
 /// so that invocations running side by side seldom add to the same sum.
 pub fn id_in_slot(slot: u32, cells: u32, per_cell: u32) -> u32 {
     let first_cell = slot / per_cell / TILE * TILE;
     let (width, within) = (TILE.min(cells - first_cell), slot - first_cell * per_cell);
-    (first_cell + within % width) * per_cell + within / width
+    let row = within / width;
+    // Rows start at scattered cells, so that a picture of every so-manyth slot shows no stripes.
+    let turn = row.wrapping_mul(0x9e37_79b9) >> 16;
+    (first_cell + (within + turn) % width) * per_cell + row
 }
 
 /// One of `shaders/pic`, with the declarations that they share.

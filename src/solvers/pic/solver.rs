@@ -4,7 +4,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::layout::{
-    CELL_GROUP, LONGEST_CHUNK, Mesh, Particle, Population, TILE, WINDOW, id_in_slot, is_binned, shader,
+    CELL_GROUP, LONGEST_CHUNK, Mesh, Particle, Population, TILE, WINDOW, id_in_slot, is_binned, shader, tally_copies,
 };
 use super::outputs::Source;
 use super::plasma::Plasma;
@@ -31,12 +31,13 @@ pub struct Shaders {
 
 impl Shaders {
     pub fn new(plasma: &Plasma) -> Self {
-        let windowed = |file| shader(file).flag("BINNED", is_binned(plasma.cells()));
+        let cells = plasma.cells();
+        let tallying = |file| shader(file).flag("BINNED", is_binned(cells)).constant("COPIES", tally_copies(cells));
         Self {
-            push: windowed("pic/push"),
-            maxwell: shader("pic/maxwell"),
-            weigh: windowed("pic/weigh"),
-            charge: shader("pic/charge"),
+            push: tallying("pic/push"),
+            maxwell: tallying("pic/maxwell"),
+            weigh: tallying("pic/weigh"),
+            charge: tallying("pic/charge"),
             tiles: shader("pic/tiles"),
         }
     }
@@ -119,7 +120,7 @@ pub struct Pic {
 impl Pic {
     pub fn new(encoder: &mut Encoder, plasma: Plasma, state: State) -> Result<Self> {
         let (gpu, shaders, cells) = (encoder.gpu().clone(), Shaders::new(&plasma), plasma.cells());
-        let tally_bytes = 8 * u64::from(cells) * plasma.species.len() as u64;
+        let tally_bytes = 8 * u64::from(cells * tally_copies(cells)) * plasma.species.len() as u64;
         let weights: Vec<f32> = plasma.species.iter().map(|s| (s.charge * s.weight()) as f32).collect();
         let upload = |(index, particles): (usize, Vec<Particle>)| Swarm::upload(&gpu, &plasma, index, &particles);
         let binner = || Binner::new(&gpu, "Binning", &shaders.tiles, cells.div_ceil(TILE));

@@ -98,6 +98,7 @@ fn a_bunch_of_all_the_particles_overflows_nothing() {
         grid = { size = [30], cells = [300] }
         species = [{ density = 1e-3, per_cell = 400, displacement = ["-x"], drift = [-0.6, 0.55, -0.55] }]
         probe = [{ name = "rho", quantity = "rho", at = [0] }, { name = "gauss", quantity = "gauss_residual" }]"#;
+    assert_follows_twin::<f64>(&mut start(bunch, &["grid.cells=[250]"]), 6, 1e-4);
     let mut simulation = start(bunch, &[]);
     assert_follows_twin::<f64>(&mut simulation, 6, 1e-4);
     assert_close(simulation.probe("rho").unwrap()[0][1], -299e-3, 1e-6);

@@ -39,10 +39,6 @@ impl Error {
     pub fn is_bad_input(&self) -> bool {
         self.bad_input
     }
-
-    pub(crate) fn cause(&self) -> &str {
-        &self.cause
-    }
 }
 
 impl fmt::Display for Error {

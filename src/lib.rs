@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 // A module imports only from those in its own group and below.
+mod app;
 mod cli;
 
 mod export;

@@ -28,6 +28,13 @@ fn map_color(along: f32) -> vec3f {
     return mix(drawing.map[below].rgb, drawing.map[below + 1u].rgb, place - f32(below));
 }
 
+// The colour of a real value, bent as ColorMap::bend describes.
+fn value_color(value: f32) -> vec3f {
+    let zero = drawing.bend.z;
+    let from_zero = (saturate(along_range(value)) - zero) / (1.0 - zero);
+    return map_color(zero + (1.0 - zero) * sign(from_zero) * asinh(drawing.bend.x * abs(from_zero)) / drawing.bend.y);
+}
+
 fn phase_of(value: vec2f) -> f32 {
     return select(atan2(value.y, value.x), 0.0, all(value == vec2f(0.0)));
 }

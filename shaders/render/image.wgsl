@@ -38,6 +38,6 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     return output(phase_color(value.xy) * pow(saturate(along_range(value.z)), BRIGHTNESS_POWER), 1.0);
 #endif
 #if REAL
-    return output(map_color(along_range(value.x)), 1.0);
+    return output(value_color(value.x), 1.0);
 #endif
 }

@@ -13,7 +13,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::app;
 use crate::error::{Error, Result};
+use crate::scene::gallery;
 use source::{Edits, Source};
 
 #[derive(Parser)]
@@ -58,11 +60,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        None => Source::open(
-            arguments.scene.as_deref().unwrap_or(crate::scene::gallery::OPENING.as_ref()),
-            &arguments.edits,
-        )
-        .map(drop),
+        None => open_window(arguments.scene, &arguments.edits),
         Some(Command::List { json }) => describe::list(json),
         Some(Command::Describe { subject, edits }) => describe::describe(&subject, &edits),
         Some(Command::Run(run)) => run.execute(),
@@ -77,6 +75,11 @@ pub fn main() -> ExitCode {
             ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
         }
     }
+}
+
+fn open_window(scene: Option<PathBuf>, edits: &Edits) -> Result<()> {
+    let source = Source::open(&scene.unwrap_or(gallery::OPENING.into()), edits)?;
+    app::open_window(|gpu| source.start(gpu))
 }
 
 /// Prints a line of data. A reader that has seen enough, such as `head`, is no error.

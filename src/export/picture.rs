@@ -81,7 +81,11 @@ impl Picture {
 
 fn compose(ui: &Ui, mut figure: Figure<'_>, bare: bool) -> Result<()> {
     let (area, theme) = (ui.max_rect(), figure.theme);
-    ui.painter().rect_filled(area.expand(2.0), 0.0, theme.backdrop);
+    egui::Painter::new(ui.ctx().clone(), ui.layer_id(), Rect::EVERYTHING).rect_filled(
+        area.expand(4.0),
+        0.0,
+        theme.backdrop,
+    );
     if bare {
         return figure.show_bare(ui, area);
     }

@@ -85,7 +85,7 @@ impl Ruler<'_> {
 
     /// A colour bar in `rect`, numbered on its right.
     pub fn draw_bar(&self, painter: &Painter, rect: Rect, color: impl Fn(f32) -> Vec3, theme: &Theme) {
-        const BANDS: u32 = 60;
+        const BANDS: u32 = 200;
         let mut mesh = Mesh::default();
         for band in 0..=BANDS {
             let along = band as f32 / BANDS as f32;

@@ -11,10 +11,10 @@ pub fn draw(painter: &Painter, marks: &[Mark], probes: &[[DVec3; 2]], screen: im
     for mark in marks {
         match *mark {
             Mark::Source { from, to } if from == to => {
-                drop(painter.circle(screen(from), 3.5, ink, Stroke::new(1.0, Color32::GRAY)))
+                painter.circle(screen(from), 3.5, ink, Stroke::new(1.0, Color32::GRAY));
             }
             Mark::Source { from, to } => {
-                drop(painter.line_segment([screen(from), screen(to)], Stroke::new(1.5, ink.gamma_multiply(0.6))))
+                painter.line_segment([screen(from), screen(to)], Stroke::new(1.5, ink.gamma_multiply(0.6)));
             }
             Mark::Interior { low, high } => {
                 let rect = Rect::from_two_pos(screen(low), screen(high));

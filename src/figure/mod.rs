@@ -49,7 +49,7 @@ impl Figure<'_> {
                 continue;
             }
             let (rect, shown) = fit(panel, room, self.zoom.span);
-            let response = ui.interact(rect, ui.id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
+            let response = ui.interact(rect, ui.scope_id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
             response
                 .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
             let canvas = self.canvas(ui, (index, panel), rect, shown);
@@ -79,6 +79,7 @@ impl Figure<'_> {
             pixels_per_point: scale,
             window: self.zoom.window(shown).map(|corner| whole[0] + corner * (whole[1] - whole[0])),
             range,
+            boost: self.simulation.setup().boost,
             dark: self.theme.dark,
         }
     }
@@ -147,7 +148,13 @@ impl Figure<'_> {
             ruler.draw_bar(
                 painter,
                 bar,
-                |along| if kind == FieldKind::Complex { brightness(along) } else { map.color(along) },
+                |along| {
+                    if kind == FieldKind::Complex {
+                        brightness(along)
+                    } else {
+                        map.color(map.bend(along, self.simulation.setup().boost))
+                    }
+                },
                 &self.theme,
             );
         }

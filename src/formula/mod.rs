@@ -13,7 +13,6 @@ use num_complex::Complex64;
 
 use crate::text::suggestion;
 use functions::Function;
-pub use functions::function_names;
 
 /// The inputs of a formula over space and time, in the order that [`Formula::at`] supplies them.
 pub const COORDINATES: [&str; 4] = ["x", "y", "z", "t"];

@@ -16,10 +16,10 @@ pub use wgpu::{Buffer, Limits};
 
 use crate::error::{Error, Result};
 pub use encoder::{Encoder, Submission, spread};
-pub use kernel::{Kernel, Program};
+pub use kernel::Kernel;
 pub use readback::Readback;
 pub use shader::Shader;
-pub use timer::{PassTime, Timing};
+pub use timer::Timing;
 
 const WHAT_TO_INSTALL: &str = "Fieldscope needs Vulkan, Metal or DirectX 12. Install your graphics card's current \
     driver; on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` also brings a software one \

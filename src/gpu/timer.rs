@@ -19,7 +19,6 @@ pub struct Timing {
 #[derive(Clone, Debug)]
 pub struct PassTime {
     pub label: &'static str,
-    pub dispatches: u32,
     pub seconds: f64,
 }
 
@@ -123,7 +122,7 @@ impl Timer {
         let kernel_time = |&(label, dispatches): &(&'static str, u32)| {
             let timed = self.passes.iter().zip(&durations).filter(|(pass, _)| pass.label == Some(label));
             let (count, seconds) = timed.fold((0, 0.0), |sum, (pass, time)| (sum.0 + pass.dispatches, sum.1 + time));
-            PassTime { label, dispatches, seconds: seconds * f64::from(dispatches) / f64::from(count.max(1)) }
+            PassTime { label, seconds: seconds * f64::from(dispatches) / f64::from(count.max(1)) }
         };
         let passes = self.dispatches.iter().map(kernel_time).collect();
         Timing { gpu: (total > 0.0).then_some(total), passes, ..Timing::default() }

@@ -59,7 +59,13 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
     simulation.time_each_pass = true;
     simulation.advance(total - TIMED_RUNS * steps)?;
     simulation.time_each_pass = false;
-    let passes = simulation.pass_shares();
+    let timed: f64 = simulation.pass_seconds().values().sum();
+    let passes = simulation
+        .pass_seconds()
+        .iter()
+        .filter(|_| timed > 0.0)
+        .map(|(label, seconds)| (*label, seconds / timed))
+        .collect();
 
     let setup = simulation.setup().clone();
     let rates = time_runs((setup.plan.updates * steps) as f64, || simulation.advance(steps))?;

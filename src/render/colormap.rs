@@ -27,6 +27,16 @@ impl ColorMap {
         }
     }
 
+    /// Where a value falls in the map once weak values are boosted: an inverse hyperbolic sine about zero.
+    pub fn bend(self, along: f32, boost: f32) -> f32 {
+        let bent = |value: f32| if boost > 1e-3 { (boost * value).asinh() / boost.asinh() } else { value };
+        match self {
+            Self::DivergingDark | Self::DivergingLight => 0.5 + 0.5 * bent(2.0 * along - 1.0),
+            Self::Sequential => bent(along),
+            Self::Cyclic => along,
+        }
+    }
+
     /// The sRGB colour a share `along` of the way through.
     pub fn color(self, along: f32) -> Vec3 {
         let bytes = |rgb: [u8; 3]| Vec3::from_array(rgb.map(f32::from)) / 255.0;

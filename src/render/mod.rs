@@ -30,6 +30,8 @@ gpu_struct! {
         /// Its bottom left corner and its size: in nodes from `node`, or for points in their own coordinates.
         window: Vec4,
         color: Vec4,
+        /// The boost, its inverse hyperbolic sine, and where zero lies in the colour map.
+        bend: Vec4,
         screen: Vec2,
         range: Vec2,
         size: f32,
@@ -50,6 +52,7 @@ pub struct Canvas {
     pub window: [DVec2; 2],
     /// The values at the two ends of the colour map, or of the vertical axis.
     pub range: [f64; 2],
+    pub boost: f32,
     pub dark: bool,
 }
 
@@ -151,12 +154,14 @@ fn drawing(layer: &Layer, canvas: &Canvas, color: Vec4) -> (Drawing, u32) {
     let window = |low: DVec2, size: DVec2| Vec4::from((low.as_vec2(), size.as_vec2()));
     let [low, high] = canvas.window.map(|corner| lattice.locate(corner.extend(0.0)).truncate());
     let map = ColorMap::for_field(kind, canvas.dark);
+    let boost = canvas.boost.max(1e-2);
     let mut drawing = Drawing {
         lattice: lattice.for_gpu(),
         node: low.floor().as_ivec2().extend(0).extend(0),
         rect: (canvas.rect[0], canvas.rect[1]).into(),
         window: window(low - low.floor(), high - low),
         color,
+        bend: Vec4::new(boost, boost.asinh(), if kind == FieldKind::Signed { 0.5 } else { 0.0 }, 0.0),
         screen: canvas.screen.as_vec2(),
         range: DVec2::from(canvas.range).as_vec2(),
         size: 1.2 * canvas.pixels_per_point,

@@ -64,11 +64,16 @@ pub mod view {
         "Range",
         "Fixes that view's colour bar, or the vertical axis of its top panel. By default a range grows and never shrinks.",
     ).arity(Arity::Exactly(2)).display();
+    pub const BOOST: Param =
+        Param::number("boost", "Boost", "Bends the colour map to bring out weak values; the colour bar shows how.")
+            .range(0.0, 1000.0)
+            .default("0")
+            .display();
     pub const CONTROLS: Param =
         Param::text("controls", "Controls", "Dotted keys to show beside the sliders, such as `grid.boundary`.")
             .arity(Arity::Any)
             .display();
-    pub const SECTION: Section = Section::table("view", "View", &[SHOW, RANGE, CONTROLS]);
+    pub const SECTION: Section = Section::table("view", "View", &[SHOW, RANGE, BOOST, CONTROLS]);
 }
 
 pub mod probe {

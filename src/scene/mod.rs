@@ -22,7 +22,7 @@ use crate::text::suggestion;
 pub use edit::Edit;
 pub use grid::Grid;
 pub use schema::{Arity, Choice, Effect, Kind, Param, Schema, Section};
-pub use settings::{Settings, Table, Value};
+pub use settings::{Settings, Slot, Table, Value};
 pub use variables::Slider;
 
 /// The version of the scene format that this build reads and writes.

@@ -9,7 +9,7 @@ mod probe;
 mod ranges;
 mod setup;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -266,15 +266,9 @@ impl Simulation {
         self.pacer.last.as_ref()
     }
 
-    /// Each kernel's share of the GPU time, while `time_each_pass` was on.
-    pub(crate) fn pass_shares(&self) -> Vec<(&'static str, f64)> {
-        let total: f64 = self.pacer.pass_seconds.values().sum();
-        self.pacer
-            .pass_seconds
-            .iter()
-            .filter(|_| total > 0.0)
-            .map(|(label, seconds)| (*label, seconds / total))
-            .collect()
+    /// GPU seconds by kernel, over the steps taken while `time_each_pass` was on.
+    pub(crate) fn pass_seconds(&self) -> &BTreeMap<&'static str, f64> {
+        &self.pacer.pass_seconds
     }
 
     pub(crate) fn view(&self) -> &View {

@@ -58,7 +58,7 @@ impl Pacer {
     /// Seconds for the solver in a frame: most of one at 60 Hz, or on a slow machine as long as the drawing takes.
     pub fn frame_budget(&self, frame_seconds: f64) -> f64 {
         let solving = self.last.as_ref().and_then(|(_, timing)| timing.gpu).unwrap_or(0.0);
-        (frame_seconds - solving).clamp(0.012, 0.05)
+        (frame_seconds - solving).clamp(0.012, 0.12)
     }
 }
 

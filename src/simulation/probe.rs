@@ -4,6 +4,7 @@ use glam::{DVec3, Vec4};
 
 use crate::analysis::{self, Sample, profile};
 use crate::error::Result;
+use crate::formula::COORDINATES;
 use crate::ops::{Field, FieldKind, Reading, Summary, Weight};
 use crate::scene::common::probe::*;
 use crate::scene::{Grid, Param, Table};
@@ -15,6 +16,8 @@ const MOST_LINE_SAMPLES: f64 = 4096.0;
 pub struct Probe {
     pub name: String,
     pub label: String,
+    /// What kind of thing it reads. Probes of one family share a plot.
+    pub family: String,
     /// The word of the `plot` key.
     pub plot: String,
     pub readings: Vec<(Field, Reading)>,
@@ -73,11 +76,30 @@ impl Probe {
                 return Err(table.error(&QUANTITY, format!("unknown quantity \"{quantity}\"{hint}")));
             }
         };
+        let family = match (&form, field) {
+            (Form::Total(_), _) if label.to_lowercase().contains("energy") => "Energy".to_owned(),
+            (Form::Total(_), _) | (_, None) => label.clone(),
+            (Form::Mode(_), _) => "Mode amplitude".to_owned(),
+            (Form::Line(take), _)
+                if ["peak", "trough", "center", "width"].contains(&take.as_str())
+                    && table.text(&PLOT)? != "profile" =>
+            {
+                "Position".to_owned()
+            }
+            (_, Some(field)) => field.label.clone(),
+        };
         let plot = table.text(&PLOT)?.to_owned();
         if plot == "profile" && !matches!(form, Form::Line(_)) {
             return Err(table.error(&PLOT, "\"profile\" needs a line: give \"from\" and \"to\""));
         }
-        Ok(Self { name: name.to_owned(), label: table.text(&LABEL).map_or(label, str::to_owned), plot, readings, form })
+        Ok(Self {
+            name: name.to_owned(),
+            label: table.text(&LABEL).map_or(label, str::to_owned),
+            family,
+            plot,
+            readings,
+            form,
+        })
     }
 
     fn of_field(table: &Table, field: &Field, grid: &Grid) -> Result<(String, Reading, Form)> {
@@ -121,6 +143,15 @@ impl Probe {
     /// The ends of the line that it reads; the same twice for a point.
     pub fn place(&self) -> Option<[DVec3; 2]> {
         if let (_, Reading::Line { from, to, .. }) = self.readings.first()? { Some([*from, *to]) } else { None }
+    }
+
+    /// The name of the coordinate along its line.
+    pub fn coordinate(&self) -> &'static str {
+        let direction = self.place().map(|[from, to]| (to - from).normalize_or_zero());
+        DVec3::AXES
+            .iter()
+            .position(|axis| Some(*axis) == direction)
+            .map_or("Distance along the line", |axis| COORDINATES[axis])
     }
 
     pub fn value(&self, slots: &[Vec4]) -> f64 {

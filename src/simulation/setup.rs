@@ -22,6 +22,7 @@ pub struct Setup {
     pub natural_speed: f64,
     /// The index of the view that the scene opens with.
     pub opening_view: usize,
+    pub boost: f32,
 }
 
 impl Setup {
@@ -63,7 +64,20 @@ impl Setup {
         let measures =
             settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &settings.scope, &probes, end));
         let measures = measures.collect::<Result<_>>()?;
-        Ok(Self { scene, method, settings, plan, probes, measures, end, sample_every, natural_speed, opening_view })
+        let boost = settings.table(&view::SECTION).number(&view::BOOST)? as f32;
+        Ok(Self {
+            boost,
+            scene,
+            method,
+            settings,
+            plan,
+            probes,
+            measures,
+            end,
+            sample_every,
+            natural_speed,
+            opening_view,
+        })
     }
 
     pub fn title(&self) -> String {

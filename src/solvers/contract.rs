@@ -45,6 +45,7 @@ pub struct Plan {
     /// Doubts about a scene that still runs, in plain words and each with its remedy.
     pub warnings: Vec<String>,
     /// Every compute shader that the run may use.
+    #[cfg_attr(not(test), expect(dead_code, reason = "tests validate them with no GPU"))]
     pub shaders: Vec<Shader>,
 }
 

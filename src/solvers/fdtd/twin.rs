@@ -1,1 +1,136 @@
+//! The FDTD scheme on the CPU, written from the equations. The tests hold the GPU to it.
+//!
+//! ```text
+//! μ ∂H/∂t = −∇×E        ε ∂E/∂t = ∇×H − σE − J − (source)        ∂J/∂t = ωp² E − νJ
+//! ```
+//!
+//! It is always 3D: a 2D run has one periodic cell along z. Index `[i, j, k]` of Ex lies at `(i + ½, j, k)`,
+//! and that of Hx at `(i, j + ½, k + ½)`; the others follow by turning the axes.
 
+use num_traits::Float;
+
+pub type Point = [f64; 3];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Edge {
+    Conducting,
+    Absorbing,
+    Periodic,
+}
+
+pub struct Medium {
+    pub epsilon: f64,
+    pub mu: f64,
+    pub sigma: f64,
+    pub plasma_frequency: f64,
+    pub collision_rate: f64,
+}
+
+pub struct Twin<T> {
+    pub cells: [usize; 3],
+    pub spacing: [f64; 3],
+    pub edges: [Edge; 3],
+    pub dt: f64,
+    pub medium: fn(Point) -> Medium,
+    /// E at whole steps and H half a step earlier, for each of x, y and z.
+    pub e: [Vec<T>; 3],
+    pub h: [Vec<T>; 3],
+    plasma_current: [Vec<T>; 3],
+    /// The absorbing layer's memory of the derivative of each of the six components along each axis.
+    memory: [[Vec<T>; 3]; 6],
+}
+
+const LAYER: f64 = 10.0;
+
+fn cast<T: Float>(value: f64) -> T {
+    T::from(value).unwrap()
+}
+
+impl<T: Float> Twin<T> {
+    pub fn new(cells: [usize; 3], spacing: [f64; 3], edges: [Edge; 3], dt: f64, medium: fn(Point) -> Medium) -> Self {
+        let zeros = || [(); 3].map(|()| vec![T::zero(); cells.iter().product()]);
+        Self {
+            cells,
+            spacing,
+            edges,
+            dt,
+            medium,
+            e: zeros(),
+            h: zeros(),
+            plasma_current: zeros(),
+            memory: [(); 6].map(|()| zeros()),
+        }
+    }
+
+    pub fn node(&self, index: usize) -> [usize; 3] {
+        [index % self.cells[0], index / self.cells[0] % self.cells[1], index / self.cells[0] / self.cells[1]]
+    }
+
+    /// In cells from the low corner.
+    fn place(&self, magnetic: bool, component: usize, index: usize) -> Point {
+        [0, 1, 2].map(|axis| self.node(index)[axis] as f64 + if (axis == component) != magnetic { 0.5 } else { 0.0 })
+    }
+
+    pub fn position(&self, magnetic: bool, component: usize, index: usize) -> Point {
+        [0, 1, 2].map(|axis| {
+            (self.place(magnetic, component, index)[axis] - 0.5 * self.cells[axis] as f64) * self.spacing[axis]
+        })
+    }
+
+    /// The arrays wrap round on every axis. Holding E at zero on the plane of index 0 makes that plane both walls.
+    pub fn is_on_wall(&self, magnetic: bool, component: usize, index: usize) -> bool {
+        (0..3).any(|axis| self.edges[axis] != Edge::Periodic && self.place(magnetic, component, index)[axis] == 0.0)
+    }
+
+    /// The curl of E where a component of H sits, or of H where one of E does.
+    fn curl(&mut self, for_magnetic: bool, component: usize, index: usize) -> T {
+        let mut derivative = |of: usize, along: usize| {
+            let (cells, stride) = (self.cells[along], self.cells[..along].iter().product::<usize>());
+            let own = self.node(index)[along];
+            let shifted = |by: usize| index - own * stride + (own + by) % cells * stride;
+            let difference = match for_magnetic {
+                true => self.e[of][shifted(1)] - self.e[of][index],
+                false => self.h[of][index] - self.h[of][shifted(cells - 1)],
+            };
+            let slope = difference / cast(self.spacing[along]);
+            let place = self.place(for_magnetic, component, index)[along];
+            let depth = 1.0 - place.min(cells as f64 - place) / LAYER;
+            if self.edges[along] != Edge::Absorbing || depth <= 0.0 {
+                return slope;
+            }
+            let (sigma, alpha) =
+                (3.2 * depth.powi(3) / self.spacing[along], 0.02 * (1.0 - depth) / self.spacing[along]);
+            let decay = (-(sigma + alpha) * self.dt).exp();
+            let memory = &mut self.memory[of + 3 * usize::from(for_magnetic)][along][index];
+            *memory = cast::<T>(decay) * *memory + cast::<T>(sigma * (decay - 1.0) / (sigma + alpha)) * slope;
+            slope + *memory
+        };
+        let (next, last) = ((component + 1) % 3, (component + 2) % 3);
+        derivative(last, next) - derivative(next, last)
+    }
+
+    /// `source` gives the driving current density of a component at an index, half a step from now.
+    pub fn step(&mut self, source: impl Fn(usize, usize) -> f64) {
+        let (dt, count) = (self.dt, self.e[0].len());
+        let everywhere = || (0..3).flat_map(move |component| (0..count).map(move |index| (component, index)));
+        for (component, index) in everywhere() {
+            let mu = (self.medium)(self.position(true, component, index)).mu;
+            self.h[component][index] =
+                self.h[component][index] - cast::<T>(dt / mu) * self.curl(true, component, index);
+        }
+        for (component, index) in everywhere() {
+            if self.is_on_wall(false, component, index) {
+                continue;
+            }
+            let Medium { epsilon, sigma, plasma_frequency, collision_rate, .. } =
+                (self.medium)(self.position(false, component, index));
+            let (e, damping, loss) = (self.e[component][index], 0.5 * collision_rate * dt, 0.5 * sigma * dt);
+            let current = &mut self.plasma_current[component][index];
+            *current = (cast::<T>(1.0 - damping) * *current + cast::<T>(plasma_frequency.powi(2) * dt) * e)
+                / cast(1.0 + damping);
+            let currents = *current + cast(source(component, index));
+            let rate = self.curl(false, component, index) - currents;
+            self.e[component][index] = (cast::<T>(epsilon - loss) * e + cast::<T>(dt) * rate) / cast(epsilon + loss);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The keyboard, and the list of it that `?` shows.
+
+use egui::{Context, Event, Key, Modifiers, RichText};
+
+use super::Action;
+use crate::figure::{Theme, theme::semibold};
+
+struct Binding {
+    shown: &'static str,
+    keys: &'static [Key],
+    /// With Ctrl, or Command on a Mac.
+    command: bool,
+    /// Whether holding the key repeats it.
+    repeats: bool,
+    does: &'static str,
+    action: Action,
+}
+
+fn bindings() -> Vec<Binding> {
+    let plain = |shown, keys, does, action| Binding { shown, keys, command: false, repeats: false, does, action };
+    let held = |shown, keys, does, action| Binding { repeats: true, ..plain(shown, keys, does, action) };
+    let command = |shown, keys, does, action| Binding { command: true, ..plain(shown, keys, does, action) };
+    vec![
+        plain("Space", &[Key::Space], "Play or pause", Action::PlayOrPause),
+        held("→  or  .", &[Key::ArrowRight, Key::Period], "Take one step", Action::Step),
+        plain("R", &[Key::R], "Restart", Action::Restart),
+        held("↑  or  ]", &[Key::ArrowUp, Key::CloseBracket], "Faster", Action::Faster(1)),
+        held("↓  or  [", &[Key::ArrowDown, Key::OpenBracket], "Slower", Action::Faster(-1)),
+        plain("V", &[Key::V], "Next view", Action::NextView),
+        held("+", &[Key::Plus, Key::Equals], "Zoom in; or scroll, and drag to pan", Action::Zoom(1.25)),
+        held("−", &[Key::Minus], "Zoom out", Action::Zoom(0.8)),
+        plain("0", &[Key::Num0], "Show the whole picture; or double-click", Action::ZoomToFit),
+        plain("G", &[Key::G], "Gallery", Action::ToggleGallery),
+        plain("S", &[Key::S], "Save a picture and a snapshot", Action::Capture),
+        command("Ctrl+O", &[Key::O], "Open a scene or snapshot", Action::AskToOpen),
+        command("Ctrl+S", &[Key::S], "Save the scene", Action::AskToSave),
+        plain("T", &[Key::T], "Timing", Action::ToggleTiming),
+        plain("L", &[Key::L], "Light or dark", Action::ToggleTheme),
+        plain("F11", &[Key::F11], "Full screen", Action::ToggleFullScreen),
+        plain("?", &[Key::Questionmark, Key::F1], "This list", Action::ToggleKeys),
+        plain("Esc", &[Key::Escape], "Close the gallery or a message", Action::Dismiss),
+    ]
+}
+
+/// Takes this frame's bound keys out of the input, unless the user is typing.
+pub fn pressed(context: &Context) -> Vec<Action> {
+    if context.text_edit_focused() {
+        return Vec::new();
+    }
+    // A control reached with Tab keeps the keys that work it.
+    let has_focus = context.memory(|memory| memory.focused().is_some());
+    let is_the_controls =
+        |key: &Key| has_focus && matches!(key, Key::Space | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown);
+    let (bindings, mut actions) = (bindings(), Vec::new());
+    context.input_mut(|input| {
+        input.events.retain(|event| {
+            let Event::Key { key, pressed: true, repeat, modifiers: Modifiers { command, alt: false, .. }, .. } = event
+            else {
+                return true;
+            };
+            let bound = bindings
+                .iter()
+                .find(|binding| binding.keys.contains(key) && binding.command == *command && !is_the_controls(key));
+            actions.extend(bound.filter(|binding| binding.repeats || !repeat).map(|binding| binding.action.clone()));
+            bound.is_none() || *key == Key::Escape
+        });
+    });
+    actions
+}
+
+pub fn show_list(context: &Context, is_open: &mut bool, theme: &Theme) {
+    let window = egui::Window::new("Keys").open(is_open).collapsible(false).resizable(false);
+    window.anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO).show(context, |ui| {
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            egui::Grid::new("keys").spacing([24.0, 0.0]).show(ui, |ui| {
+                for binding in bindings() {
+                    ui.label(RichText::new(binding.shown).font(semibold(14.0)).color(theme.accent));
+                    ui.label(binding.does);
+                    ui.end_row();
+                }
+            });
+        });
+    });
+}

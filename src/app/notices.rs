@@ -1,0 +1,57 @@
+//! Messages over the picture. They never block it.
+
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Area, Context, Frame, RichText, Stroke};
+
+use crate::error::Error;
+use crate::figure::Theme;
+
+const ANNOUNCEMENT_LASTS: Duration = Duration::from_secs(7);
+
+/// The latest message. An error stays until it is dismissed or mended.
+#[derive(Default)]
+pub struct Notices(Option<Notice>);
+
+struct Notice {
+    text: String,
+    /// `None` for an error.
+    expires: Option<Instant>,
+}
+
+impl Notices {
+    pub fn announce(&mut self, text: String) {
+        self.0 = Some(Notice { text, expires: Some(Instant::now() + ANNOUNCEMENT_LASTS) });
+    }
+
+    pub fn error(&mut self, error: &Error) {
+        self.0 = Some(Notice { text: error.to_string(), expires: None });
+    }
+
+    pub fn clear_error(&mut self) {
+        self.0.take_if(|notice| notice.expires.is_none());
+    }
+
+    pub fn show(&mut self, context: &Context, theme: &Theme) {
+        self.0.take_if(|notice| notice.expires.is_some_and(|expires| expires < Instant::now()));
+        let Some(notice) = &self.0 else { return };
+        if let Some(expires) = notice.expires {
+            context.request_repaint_after(expires.saturating_duration_since(Instant::now()));
+        }
+        let color = if notice.expires.is_some() { theme.good } else { theme.bad };
+        let area = Area::new(egui::Id::unique("notice"))
+            .order(egui::Order::Foreground)
+            .anchor(Align2::CENTER_TOP, [0.0, 58.0]);
+        let dismissed = area.show(context, |ui| {
+            Frame::popup(ui.style()).stroke(Stroke::new(1.5, color)).corner_radius(8).inner_margin(12).show(ui, |ui| {
+                ui.set_width((context.content_rect().width() - 60.0).clamp(100.0, 560.0));
+                egui::Sides::new()
+                    .shrink_left()
+                    .wrap()
+                    .show(ui, |ui| ui.label(RichText::new(&notice.text)), |ui| ui.button("Dismiss").clicked())
+                    .1
+            })
+        });
+        self.0.take_if(|_| dismissed.inner.inner);
+    }
+}

@@ -1,0 +1,75 @@
+//! The side panel: the scene's note and its few sliders, with all other settings folded away below.
+
+use egui::{Align, DragValue, Frame, Layout, Margin, RichText, ScrollArea, Slider, SliderClamping, Ui};
+
+use super::style::named;
+use super::{Action, settings};
+use crate::figure::Theme;
+use crate::scene::common::{NOTE, view};
+use crate::scene::{self, Edit};
+use crate::simulation::Setup;
+use crate::text::significant;
+
+pub fn show(ui: &mut Ui, setup: &Setup, theme: &Theme, actions: &mut Vec<Action>) {
+    let mut edits = Vec::new();
+    ScrollArea::vertical().auto_shrink(false).id_salt(setup.scene.origin()).show(ui, |ui| {
+        Frame::new().inner_margin(Margin::symmetric(18, 16)).show(ui, |ui| {
+            if let Ok(note) = setup.settings.heading.text(&NOTE) {
+                ui.label(
+                    RichText::new(note.trim())
+                        .size(14.5)
+                        .line_height(Some(21.0))
+                        .color(theme.text.lerp_to_gamma(theme.muted, 0.35)),
+                );
+                ui.add_space(14.0);
+            }
+            for each in &setup.settings.sliders {
+                edits.extend(slider(ui, each));
+                ui.add_space(8.0);
+            }
+            for key in setup.settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default() {
+                if let Some((table, slot)) = setup.settings.find(key) {
+                    ui.push_id("promoted", |ui| settings::row(ui, table, slot, &mut edits));
+                }
+            }
+            for warning in &setup.plan.warnings {
+                let card = Frame::new().fill(theme.warning.gamma_multiply(0.12)).corner_radius(6).inner_margin(10);
+                card.show(ui, |ui| ui.label(RichText::new(warning).color(theme.warning)));
+            }
+            ui.add_space(6.0);
+            ui.separator();
+            ui.collapsing("All settings", |ui| settings::show(ui, &setup.settings, &mut edits));
+        });
+    });
+    actions.extend((!edits.is_empty()).then_some(Action::Edit(edits)));
+}
+
+fn slider(ui: &mut Ui, slider: &scene::Slider) -> Option<Edit> {
+    let (mut value, span) = (slider.value, slider.max - slider.min);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let unit = if slider.unit.is_empty() || slider.unit == "°" {
+                slider.unit.clone()
+            } else {
+                format!(" {}", slider.unit)
+            };
+            let number = DragValue::new(&mut value).speed(span / 400.0).suffix(unit).update_while_editing(false);
+            named(
+                ui.add(number.custom_formatter(|value, _| significant(value, 4))),
+                &format!("{} value", slider.label),
+            );
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(&slider.label).size(15.0)).truncate())
+            });
+        });
+    });
+    ui.spacing_mut().slider_width = ui.available_width();
+    let rail = Slider::new(&mut value, slider.min..=slider.max).show_value(false).clamping(SliderClamping::Edits);
+    named(ui.add(rail), &slider.label);
+    ui.spacing_mut().item_spacing.y = 6.0;
+    if let Some(step) = slider.step.filter(|_| value != slider.value) {
+        value = slider.min + step * ((value - slider.min) / step).round();
+    }
+    (value != slider.value).then(|| Edit::set(format!("variables.{}", slider.name), settings::tidy(value)))
+}

@@ -1,0 +1,57 @@
+//! The theme, applied to egui's widgets.
+
+use egui::{Context, CornerRadius, FontId, RichText, Stroke, TextStyle, Ui, Visuals, vec2};
+
+use crate::figure::{Theme, theme::semibold};
+
+pub fn apply(context: &Context, theme: &Theme) {
+    let mut visuals = if theme.dark { Visuals::dark() } else { Visuals::light() };
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+        (theme.surface, theme.surface, theme.backdrop);
+    (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, theme.rule), CornerRadius::same(10));
+    (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(theme.muted), true);
+    visuals.selection.bg_fill = theme.surface.lerp_to_gamma(theme.accent, if theme.dark { 0.5 } else { 0.35 });
+    visuals.selection.stroke = Stroke::new(1.0, theme.text);
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, theme.rule);
+    widgets.noninteractive.fg_stroke = Stroke::new(1.0, theme.text);
+    for (state, tint) in [
+        (&mut widgets.inactive, 0.0),
+        (&mut widgets.open, 0.1),
+        (&mut widgets.hovered, 0.18),
+        (&mut widgets.active, 0.35),
+    ] {
+        state.bg_fill = theme.raised.lerp_to_gamma(theme.accent, tint);
+        state.weak_bg_fill = state.bg_fill;
+        (state.bg_stroke, state.fg_stroke) = (Stroke::NONE, Stroke::new(1.5, theme.text));
+        (state.corner_radius, state.expansion) = (CornerRadius::same(6), 0.0);
+    }
+    context.set_theme(if theme.dark { egui::Theme::Dark } else { egui::Theme::Light });
+    context.global_style_mut(|style| {
+        style.visuals = visuals;
+        style.spacing.item_spacing = vec2(8.0, 6.0);
+        style.spacing.button_padding = vec2(10.0, 4.0);
+        style.spacing.interact_size = vec2(40.0, 24.0);
+        style.spacing.slider_rail_height = 5.0;
+        style.spacing.window_margin = egui::Margin::same(14);
+        style.interaction.selectable_labels = false;
+        style.text_styles.extend([
+            (TextStyle::Body, FontId::proportional(14.0)),
+            (TextStyle::Button, FontId::proportional(14.0)),
+            (TextStyle::Small, FontId::proportional(12.0)),
+            (TextStyle::Heading, semibold(16.0)),
+        ]);
+    });
+}
+
+/// A small heading over a group of controls.
+pub fn caption(ui: &mut Ui, text: &str, theme: &Theme) {
+    ui.label(RichText::new(text.to_uppercase()).font(semibold(11.0)).color(theme.muted).extra_letter_spacing(0.8));
+}
+
+/// Gives a control without visible text a name for screen readers.
+pub fn named(response: egui::Response, name: &str) -> egui::Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}

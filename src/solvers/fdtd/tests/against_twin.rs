@@ -1,0 +1,127 @@
+//! The GPU against the f64 twin, on grids that do not divide into tiles.
+
+use std::f64::consts::TAU;
+
+use super::super::twin::{Edge, Medium, Point, Twin};
+use crate::testing::{numbers, relative_error, start, state};
+
+const SPACING: [f64; 3] = [0.1, 0.125, 0.11];
+const DT: f64 = 0.05;
+const STEPS: u64 = 43;
+const NAMES: [&str; 3] = ["x", "y", "z"];
+
+fn vacuum(_: Point) -> Medium {
+    Medium { epsilon: 1.0, mu: 1.0, sigma: 0.0, plasma_frequency: 0.0, collision_rate: 0.0 }
+}
+
+const GRADED: &str = "object = [{ shape = 'box', size = 1000, epsilon = '2 + sin(x + 2*y)', mu = '1.5 + 0.3*cos(y)', \
+    conductivity = '0.2*x^2', plasma_frequency = '2 + cos(x)', collision_rate = 0.3 }]";
+
+fn graded([x, y, _]: Point) -> Medium {
+    Medium {
+        epsilon: 2.0 + (x + 2.0 * y).sin(),
+        mu: 1.5 + 0.3 * y.cos(),
+        sigma: 0.2 * x * x,
+        plasma_frequency: 2.0 + x.cos(),
+        collision_rate: 0.3,
+    }
+}
+
+/// Runs both from a rough H, with a point current on a node, and returns the error of the GPU's fields.
+fn compare<T: num_traits::Float>(cells: &[usize], edges: &[Edge], polarization: &str, is_graded: bool) -> f64 {
+    let axes = cells.len();
+    let (driven, seeded): (usize, &[usize]) = match (axes, polarization) {
+        (2, "tm") => (2, &[0, 1]),
+        (2, _) => (1, &[2]),
+        _ => (0, &[0, 1, 2]),
+    };
+    let all_cells = [0, 1, 2].map(|axis| cells.get(axis).copied().unwrap_or(1));
+    let spacing = [0, 1, 2].map(|axis| if axis < axes { SPACING[axis] } else { 1.0 });
+    let all_edges = [0, 1, 2].map(|axis| edges.get(axis).copied().unwrap_or(Edge::Periodic));
+    let mut twin = Twin::<T>::new(all_cells, spacing, all_edges, DT, if is_graded { graded } else { vacuum });
+    let count = twin.e[0].len();
+    let source = (0..count).find(|&index| twin.node(index) == all_cells.map(|cells| 3 * cells / 4)).unwrap();
+
+    let depth = if axes == 3 { " + 7*z" } else { "" };
+    let initial: Vec<_> =
+        seeded.iter().map(|axis| format!("h{} = 'sin(9*x*y + {axis}{depth})'", NAMES[*axis])).collect();
+    let words: Vec<_> = edges.iter().map(|edge| ["pec", "pml", "periodic"][*edge as usize]).collect();
+    let size: Vec<_> = (0..axes).map(|axis| cells[axis] as f64 * SPACING[axis]).collect();
+    let scene = format!(
+        "solver = 'fdtd'
+        grid = {{ size = {size:?}, cells = {cells:?}, boundary = {words:?} }}
+        time.step = {DT}
+        fdtd = {{ polarization = '{polarization}', initial = {{ {} }} }}
+        source = [{{ kind = 'point', component = 'e{}', center = {:?}, amplitude = 0.1, frequency = 0.7, ramp = 0 }}]
+        {}",
+        initial.join(", "),
+        NAMES[driven],
+        &twin.position(false, driven, source)[..axes],
+        if is_graded { GRADED } else { "" },
+    );
+    let mut simulation = start(&scene, &[]);
+    simulation.advance(STEPS).unwrap();
+    let arrays = state(&mut simulation);
+
+    for (&axis, index) in seeded.iter().flat_map(|axis| (0..count).map(move |index| (axis, index))) {
+        let [x, y, z] = twin.position(true, axis, index);
+        let value = (9.0 * x * y + axis as f64 + if axes == 3 { 7.0 * z } else { 0.0 }).sin();
+        twin.h[axis][index] = T::from(if twin.is_on_wall(true, axis, index) { 0.0 } else { value }).unwrap();
+    }
+    for step in 0..STEPS {
+        let density = 0.1 * (TAU * 0.7 * (step as f64 + 0.5) * DT).sin() / spacing.iter().product::<f64>();
+        twin.step(|component, index| if (component, index) == (driven, source) { density } else { 0.0 });
+    }
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for (letter, fields) in [("e", &twin.e), ("h", &twin.h)] {
+        for (name, field) in NAMES
+            .map(|axis| format!("{letter}{axis}"))
+            .iter()
+            .zip(fields)
+            .filter(|(name, _)| arrays.0.contains_key(*name))
+        {
+            let (values, shape) = (numbers(&arrays, name), &arrays.0[name].shape);
+            let (row, rows) = (shape[axes - 1], shape[axes - 2]);
+            ours.extend((0..count).map(|index| twin.node(index)).map(|[x, y, z]| values[(z * rows + y) * row + x]));
+            theirs.extend(field.iter().map(|value| value.to_f64().unwrap()));
+        }
+    }
+    let error = relative_error(&ours, &theirs);
+    println!("{cells:?} {words:?} {polarization}, graded {is_graded}: {error:.1e}");
+    error
+}
+
+use Edge::{Absorbing, Conducting, Periodic};
+
+#[test]
+fn two_dimensions_match_the_twin() {
+    for polarization in ["tm", "te"] {
+        for (cells, edges, is_graded) in [
+            ([193, 151], [Absorbing, Absorbing], false),
+            ([97, 49], [Conducting, Periodic], false),
+            ([48, 96], [Conducting, Conducting], false),
+            ([5, 3], [Periodic, Periodic], false),
+            ([101, 53], [Periodic, Absorbing], true),
+            ([23, 7], [Absorbing, Periodic], true),
+        ] {
+            assert!(compare::<f64>(&cells, &edges, polarization, is_graded) < 2e-6);
+        }
+    }
+}
+
+#[test]
+fn three_dimensions_match_the_twin() {
+    for (cells, edges, is_graded) in [
+        ([67, 31, 23], [Absorbing, Absorbing, Absorbing], false),
+        ([13, 15, 37], [Conducting, Periodic, Conducting], false),
+        ([3, 2, 5], [Periodic, Periodic, Periodic], false),
+        ([21, 29, 11], [Periodic, Absorbing, Conducting], true),
+    ] {
+        assert!(compare::<f64>(&cells, &edges, "tm", is_graded) < 2e-6);
+    }
+}
+
+#[test]
+fn the_twin_in_single_precision_is_as_close() {
+    assert!(compare::<f32>(&[97, 49], &[Absorbing, Periodic], "te", true) < 2e-6);
+}

@@ -1,0 +1,40 @@
+mod against_twin;
+mod behaviour;
+mod objects;
+mod sources;
+mod theory;
+
+use crate::Simulation;
+use crate::analysis::{self, Sample};
+
+/// A scene with unit cells and a step of ½, followed by `rest`.
+fn unit_grid(cells: &[u32], boundary: &str, end: f64, rest: &str) -> String {
+    format!(
+        "solver = 'fdtd'
+        grid = {{ size = {cells:?}, cells = {cells:?}, boundary = {boundary} }}
+        time = {{ step = 0.5, end = {end:?}, sample_every = 4 }}
+        {rest}"
+    )
+}
+
+fn run(toml: &str, assignments: &[&str]) -> Simulation {
+    let mut simulation = crate::testing::start(toml, assignments);
+    simulation.run_to_end().unwrap();
+    simulation
+}
+
+fn since(simulation: &Simulation, probe: &str, time: f64) -> Vec<Sample> {
+    simulation.probe(probe).unwrap().into_iter().filter(|[t, _]| *t >= time).collect()
+}
+
+fn amplitude(simulation: &Simulation, probe: &str, from: f64) -> f64 {
+    analysis::amplitude(&since(simulation, probe, from)).unwrap()
+}
+
+fn last(simulation: &Simulation, probe: &str) -> f64 {
+    simulation.probe(probe).unwrap().last().unwrap()[1]
+}
+
+fn largest(simulation: &Simulation, probe: &str) -> f64 {
+    simulation.probe(probe).unwrap().iter().map(|[_, value]| value.abs()).fold(0.0, f64::max)
+}

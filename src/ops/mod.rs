@@ -1,11 +1,15 @@
 //! GPU operations that serve any solver.
 
 mod bin;
+mod fft;
 mod field;
 mod reading;
+mod recorder;
 #[cfg(test)]
 mod tests;
 
 pub use bin::Binner;
+pub use fft::Fft;
 pub use field::{Field, FieldKind, GpuLattice, Lattice};
 pub use reading::{Reader, Reading, Summary, Weight};
+pub use recorder::{Recorder, Recording};

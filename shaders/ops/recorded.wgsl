@@ -1,0 +1,13 @@
+// A recorder's ring as a 2D field, with the newest row last.
+
+@group(2) @binding(0) var<storage, read> recorded_ring: array<f32>;
+@group(2) @binding(1) var<uniform> recorded: Entry;
+
+fn field_value(node: vec3i) -> vec4f {
+    let row = (recorded.row + 1u + u32(node.y)) % recorded.rows;
+    var value = vec4f(0.0);
+    for (var part = 0u; part < recorded.parts; part++) {
+        value[part] = recorded_ring[(row * recorded.columns + u32(node.x)) * recorded.parts + part];
+    }
+    return value;
+}

@@ -12,7 +12,8 @@ pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
     let plan = &setup.plan;
     let layers = || plan.views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers);
     let formats = [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Bgra8UnormSrgb];
-    let drawn = layers().flat_map(|layer| formats.map(|format| Renderer::shader(layer, format)));
+    let panels = plan.views.iter().flat_map(|view| &view.panels);
+    let drawn = panels.flat_map(|panel| formats.into_iter().flat_map(|format| Renderer::shaders(panel, format)));
     let summed = plan
         .totals
         .iter()

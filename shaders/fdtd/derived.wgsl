@@ -51,6 +51,10 @@ fn magnetic_at_node(node: vec3i) -> vec3f {
     return vec3f(magnetic_part(0, node), magnetic_part(1, node), magnetic_part(2, node));
 }
 
+fn induction_at_node(node: vec3i) -> vec3f {
+    return magnetic_at_node(node) * vec3f(permeability(0, node), permeability(1, node), permeability(2, node));
+}
+
 // The electric, magnetic and plasma energy densities of one axis's components, in the form that the scheme conserves.
 fn axis_energy(axis: i32, node: vec3i) -> vec3f {
     var energy = vec3f(0.0);

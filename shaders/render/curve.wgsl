@@ -49,8 +49,7 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     // A jump of a whole turn is no jump at all.
     end = select(end, start, abs(height_of(right) - height_of(left)) > 0.5 * TAU);
 #endif
-    let along = normalize(end - start + vec2f(1e-3, 0.0)) * (0.5 * drawing.size + 1.0);
-    let pixel = mix(start - along, end + along, corner.x) + vec2f(-along.y, along.x) * (2.0 * corner.y - 1.0);
+    let pixel = around_segment(start, end, 0.5 * drawing.size + 1.0, corner);
     return Fragment(clip_of(pixel), vec4f(start, end), own, 0u);
 }
 
@@ -63,8 +62,5 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
         return output(drawing.color.rgb, 0.2);
 #endif
     }
-    let segment = in.ends.zw - in.ends.xy;
-    let from_start = in.clip.xy - in.ends.xy;
-    let away = length(from_start - segment * saturate(dot(from_start, segment) / max(dot(segment, segment), 1e-6)));
-    return output(drawing.color.rgb, saturate(0.5 * drawing.size + 0.5 - away));
+    return output(drawing.color.rgb, coverage(distance_to_segment(in.clip.xy, in.ends.xy, in.ends.zw)));
 }

@@ -13,6 +13,40 @@ fn clip_of(pixel: vec2f) -> vec4f {
     return vec4f((2.0 * pixel / drawing.screen - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
 }
 
+fn project(point: vec3f) -> vec4f {
+    return drawing.to_clip * vec4f(point, 1.0);
+}
+
+fn pixel_of_clip(clip: vec4f) -> vec2f {
+    return (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * drawing.screen;
+}
+
+// A pixel, at the depth of a projected point.
+fn clip_at_depth(pixel: vec2f, clip: vec4f) -> vec4f {
+    return vec4f(clip_of(pixel).xy, clip.z / clip.w, 1.0);
+}
+
+// A point of the panel, in the field's nodes.
+fn in_nodes(point: vec3f) -> vec3f {
+    return (point - drawing.origin.xyz) / drawing.spacing.xyz;
+}
+
+// One corner of a quad that covers a line's segment, `reach` pixels to every side.
+fn around_segment(start: vec2f, end: vec2f, reach: f32, corner: vec2f) -> vec2f {
+    let along = normalize(end - start + vec2f(1e-3, 0.0)) * reach;
+    return mix(start - along, end + along, corner.x) + vec2f(-along.y, along.x) * (2.0 * corner.y - 1.0);
+}
+
+fn distance_to_segment(pixel: vec2f, start: vec2f, end: vec2f) -> f32 {
+    let segment = end - start;
+    return distance(pixel, start + segment * saturate(dot(pixel - start, segment) / max(dot(segment, segment), 1e-6)));
+}
+
+// How much of a pixel a stroke or dot covers, this far from its middle.
+fn coverage(away: f32) -> f32 {
+    return saturate(0.5 * drawing.size + 0.5 - away);
+}
+
 // The corners of a quad drawn as a strip of four vertices.
 fn quad_corner(vertex: u32) -> vec2f {
     return vec2f(f32(vertex & 1u), f32(vertex >> 1u));
@@ -28,11 +62,14 @@ fn map_color(along: f32) -> vec3f {
     return mix(drawing.map[below].rgb, drawing.map[below + 1u].rgb, place - f32(below));
 }
 
-// The colour of a real value, bent as ColorMap::bend describes.
+// A real value from −1 or 0 to 1, bent as ColorMap::bend describes.
+fn bent(value: f32) -> f32 {
+    let from_zero = (saturate(along_range(value)) - drawing.bend.z) / (1.0 - drawing.bend.z);
+    return sign(from_zero) * asinh(drawing.bend.x * abs(from_zero)) / drawing.bend.y;
+}
+
 fn value_color(value: f32) -> vec3f {
-    let zero = drawing.bend.z;
-    let from_zero = (saturate(along_range(value)) - zero) / (1.0 - zero);
-    return map_color(zero + (1.0 - zero) * sign(from_zero) * asinh(drawing.bend.x * abs(from_zero)) / drawing.bend.y);
+    return map_color(mix(drawing.bend.z, 1.0, bent(value)));
 }
 
 fn phase_of(value: vec2f) -> f32 {

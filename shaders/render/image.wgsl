@@ -1,18 +1,26 @@
-// A 2D field in colour, or matter drawn over one.
+// A field in colour, or matter drawn over one: on a flat panel, or on a solid's three slices.
 
 #import common/lattice
 #import render/drawing
 
 struct Fragment {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     // In nodes, from drawing.node.
-    @location(0) offset: vec2f,
+    @location(0) offset: vec3f,
 }
 
 @vertex
-fn vertex_main(@builtin(vertex_index) vertex: u32) -> Fragment {
+fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) axis: u32) -> Fragment {
     let corner = quad_corner(vertex);
-    return Fragment(clip_of(pixel_of(corner)), drawing.window.xy + corner * drawing.window.zw);
+#if SOLID
+    let across = 2.0 * corner - 1.0;
+    let is_shown = abs(drawing.slices[axis]) <= drawing.half[axis];
+    let on_face = drawing.half.xyz * vec3f(across.x, select(across.y, across.x, axis == 0u), across.y) * f32(is_shown);
+    let point = select(on_face, drawing.slices.xyz, vec3u(axis) == vec3u(0u, 1u, 2u));
+    return Fragment(project(point), in_nodes(point));
+#else
+    return Fragment(clip_of(pixel_of(corner)), vec3f(drawing.window.xy + corner * drawing.window.zw, 0.0));
+#endif
 }
 
 // How much of this pixel lies inside, and on the outline of, a shape that fills `fill` of the cell.
@@ -24,7 +32,7 @@ fn inside_and_outline(fill: f32) -> vec2f {
 
 @fragment
 fn fragment_main(in: Fragment) -> @location(0) vec4f {
-    let value = interpolate(drawing.lattice, drawing.node.xyz, vec3f(in.offset, 0.0));
+    let value = interpolate(drawing.lattice, drawing.node.xyz, in.offset);
 #if MATTER
     let clear = inside_and_outline(value.x);
     let opaque = inside_and_outline(value.y).x;

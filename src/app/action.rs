@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{App, style};
 use crate::error::{Error, Result};
 use crate::export::PictureOptions;
-use crate::figure::{Theme, Zoom};
+use crate::figure::{Theme, Viewpoint};
 use crate::scene::{Edit, Scene};
 use crate::simulation::Simulation;
 use crate::snapshot::Snapshot;
@@ -60,13 +60,14 @@ impl App {
                 let next = from_current.nth(1).map(|view| view.name.clone());
                 self.simulation.show(&next.unwrap_or_default());
             }
-            Action::Zoom(factor) => self.zoom.scale(factor),
-            Action::ZoomToFit => self.zoom = Zoom::default(),
+            Action::Zoom(factor) => self.viewpoint.zoom(factor),
+            Action::ZoomToFit => self.viewpoint.reset(),
             Action::Open(path) => self.open(&path)?,
             Action::AskToOpen => self.files.ask_to_open(context),
             Action::AskToSave => self.files.ask_to_save(context, self.simulation.scene()),
             Action::Capture => {
-                let options = PictureOptions { size: [1920, 1080], theme: self.theme, zoom: self.zoom, bare: false };
+                let options =
+                    PictureOptions { size: [1920, 1080], theme: self.theme, viewpoint: self.viewpoint, bare: false };
                 self.files.capture(context, &mut self.simulation, options)?;
             }
             Action::ToggleGallery => self.gallery.is_open ^= true,
@@ -96,7 +97,7 @@ impl App {
             true => Simulation::resume(gpu, &Snapshot::open(path)?)?,
             false => Simulation::new(gpu, Scene::open(path)?)?,
         };
-        (self.zoom, self.transport, self.gallery.is_open) = (Zoom::default(), Default::default(), false);
+        (self.viewpoint, self.transport, self.gallery.is_open) = (Viewpoint::default(), Default::default(), false);
         self.measurements.1.clear();
         self.notices.clear_error();
         Ok(())

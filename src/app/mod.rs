@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use crate::figure::{Figure, Theme, Zoom};
+use crate::figure::{Figure, Theme, Viewpoint};
 use crate::render::Renderer;
 use crate::simulation::{Measurement, Simulation};
 use action::Action;
@@ -33,7 +33,7 @@ const BETWEEN_FITS: Duration = Duration::from_millis(250);
 pub struct App {
     simulation: Simulation,
     renderer: Renderer,
-    zoom: Zoom,
+    viewpoint: Viewpoint,
     theme: Theme,
     transport: transport::Transport,
     gallery: gallery::Gallery,
@@ -54,7 +54,7 @@ impl App {
         Self {
             renderer: Renderer::new(simulation.gpu(), format),
             simulation,
-            zoom: Zoom::default(),
+            viewpoint: Viewpoint::default(),
             theme: Theme::DARK,
             transport: Default::default(),
             gallery: Default::default(),
@@ -80,7 +80,9 @@ impl App {
         if !is_playing || self.measurements.0.elapsed() > BETWEEN_FITS || self.measurements.1.is_empty() {
             self.measurements = (Instant::now(), self.simulation.measurements());
         }
-        if is_playing || self.simulation.is_busy() {
+        let is_handled = context.input(|input| input.pointer.is_decidedly_dragging() || input.is_scrolling());
+        self.viewpoint.pace((is_playing || is_handled).then_some(seconds as f32));
+        if is_playing || is_handled || self.simulation.is_busy() {
             context.request_repaint();
         }
     }
@@ -89,7 +91,8 @@ impl App {
         let (theme, whole) = (self.theme, ui.available_size());
         let surface = Frame::new().fill(theme.surface);
         let side = Panel::right("parameters").default_size(310.0).size_range(180.0..=(0.5 * whole.x).max(180.0));
-        side.frame(surface).show(ui, |ui| parameters::show(ui, self.simulation.setup(), &theme, actions));
+        side.frame(surface)
+            .show(ui, |ui| parameters::show(ui, self.simulation.setup(), self.simulation.view(), &theme, actions));
         if plots::has_content(self.simulation.setup()) && whole.y > 380.0 {
             let below = Panel::bottom("plots").resizable(true).default_size((0.22 * whole.y).clamp(140.0, 260.0));
             let below = below.size_range(90.0..=0.6 * whole.y).frame(surface.inner_margin(Margin::symmetric(14, 10)));
@@ -106,7 +109,7 @@ impl App {
                 let mut figure = Figure {
                     renderer: &mut self.renderer,
                     simulation: &mut self.simulation,
-                    zoom: &mut self.zoom,
+                    viewpoint: &mut self.viewpoint,
                     theme,
                 };
                 if let Err(error) = figure.show(ui, ui.max_rect()) {

@@ -2,15 +2,18 @@
 
 use egui::{Align, DragValue, Frame, Layout, Margin, RichText, ScrollArea, Slider, SliderClamping, Ui};
 
+use super::settings::tidy;
 use super::style::named;
 use super::{Action, settings};
 use crate::figure::Theme;
+use crate::formula::COORDINATES;
 use crate::scene::common::{NOTE, view};
 use crate::scene::{self, Edit};
 use crate::simulation::Setup;
+use crate::solvers::{Button, Space, Style, View};
 use crate::text::significant;
 
-pub fn show(ui: &mut Ui, setup: &Setup, theme: &Theme, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, setup: &Setup, view: &View, theme: &Theme, actions: &mut Vec<Action>) {
     let mut edits = Vec::new();
     ScrollArea::vertical().auto_shrink(false).id_salt(setup.scene.origin()).show(ui, |ui| {
         Frame::new().inner_margin(Margin::symmetric(18, 16)).show(ui, |ui| {
@@ -24,7 +27,7 @@ pub fn show(ui: &mut Ui, setup: &Setup, theme: &Theme, actions: &mut Vec<Action>
                 ui.add_space(14.0);
             }
             for each in &setup.settings.sliders {
-                edits.extend(slider(ui, each));
+                edits.extend(slider(ui, each).map(|value| Edit::set(format!("variables.{}", each.name), tidy(value))));
                 ui.add_space(8.0);
             }
             for key in setup.settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default() {
@@ -32,9 +35,24 @@ pub fn show(ui: &mut Ui, setup: &Setup, theme: &Theme, actions: &mut Vec<Action>
                     ui.push_id("promoted", |ui| settings::row(ui, table, slot, &mut edits));
                 }
             }
+            for each in solid_sliders(setup, view) {
+                edits.extend(slider(ui, &each.slider).map(|value| (each.edit)(value)));
+                ui.add_space(8.0);
+            }
+            let mut button = |ui: &mut Ui, button: &Button| {
+                if ui.button(&button.label).clicked() {
+                    edits.extend(button.edits.iter().cloned());
+                }
+            };
+            ui.horizontal_wrapped(|ui| setup.plan.buttons.iter().for_each(|each| button(ui, each)));
             for warning in &setup.plan.warnings {
-                let card = Frame::new().fill(theme.warning.gamma_multiply(0.12)).corner_radius(6).inner_margin(10);
-                card.show(ui, |ui| ui.label(RichText::new(warning).color(theme.warning)));
+                Frame::new().fill(theme.warning.gamma_multiply(0.12)).corner_radius(6).inner_margin(10).show(
+                    ui,
+                    |ui| {
+                        ui.label(RichText::new(&warning.text).color(theme.warning));
+                        warning.remedy.iter().for_each(|remedy| button(ui, remedy));
+                    },
+                );
             }
             ui.add_space(6.0);
             ui.separator();
@@ -44,7 +62,7 @@ pub fn show(ui: &mut Ui, setup: &Setup, theme: &Theme, actions: &mut Vec<Action>
     actions.extend((!edits.is_empty()).then_some(Action::Edit(edits)));
 }
 
-fn slider(ui: &mut Ui, slider: &scene::Slider) -> Option<Edit> {
+fn slider(ui: &mut Ui, slider: &scene::Slider) -> Option<f64> {
     let (mut value, span) = (slider.value, slider.max - slider.min);
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {
@@ -71,5 +89,44 @@ fn slider(ui: &mut Ui, slider: &scene::Slider) -> Option<Edit> {
     if let Some(step) = slider.step.filter(|_| value != slider.value) {
         value = slider.min + step * ((value - slider.min) / step).round();
     }
-    (value != slider.value).then(|| Edit::set(format!("variables.{}", slider.name), settings::tidy(value)))
+    (value != slider.value).then_some(value)
+}
+
+struct ViewSlider {
+    slider: scene::Slider,
+    edit: Box<dyn Fn(f64) -> Edit>,
+}
+
+/// Sliders for the slices or the level, when a 3D view has them.
+fn solid_sliders(setup: &Setup, view: &View) -> Vec<ViewSlider> {
+    let solids = view.panels.iter().filter(|panel| matches!(panel.space, Space::Solid(_)));
+    let styles: Vec<Style> = solids.filter_map(|panel| Some(panel.layers.first()?.style)).collect();
+    let plain = |label: String, value, [min, max]: [f64; 2]| scene::Slider {
+        name: String::new(),
+        label,
+        unit: String::new(),
+        value,
+        min,
+        max,
+        step: None,
+    };
+    let mut sliders = Vec::new();
+    if styles.iter().any(|style| matches!(style, Style::Volume | Style::Surface)) {
+        let slider = plain("Level".to_owned(), setup.look.level.into(), [0.02, 0.98]);
+        sliders.push(ViewSlider {
+            slider,
+            edit: Box::new(|level| Edit::set("view.level", tidy(level.clamp(0.01, 0.99)))),
+        });
+    }
+    for axis in (0..3).filter(|_| styles.contains(&Style::Slices)) {
+        // A little past each face, where the slice is put away.
+        let (reach, slices) = (0.55 * setup.plan.grid.size[axis], setup.look.slices);
+        let slider =
+            plain(format!("Slice across {}", COORDINATES[axis]), slices[axis].clamp(-reach, reach), [-reach, reach]);
+        let moved = move |place| {
+            (0..3).map(|other| tidy(if other == axis { place } else { slices[other] })).collect::<toml_edit::Value>()
+        };
+        sliders.push(ViewSlider { slider, edit: Box::new(move |place| Edit::set("view.slices", moved(place))) });
+    }
+    sliders
 }

@@ -5,7 +5,7 @@ use egui_plot::{Corner, GridInput, GridMark, Legend, Line, Plot};
 
 use super::style::caption;
 use crate::analysis::Sample;
-use crate::figure::{Theme, theme::semibold};
+use crate::figure::{Theme, round_values, theme::semibold};
 use crate::simulation::{Measurement, Probe, Setup, Simulation};
 use crate::text::significant;
 
@@ -73,12 +73,14 @@ fn plot(ui: &mut Ui, simulation: &Simulation, group: &[usize], theme: &Theme) {
     }
 
     ui.spacing_mut().item_spacing.y = 2.0;
-    ui.style_mut().override_font_id = None;
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(12.0));
     let title = if group.len() == 1 { &first.label } else { &first.family };
     ui.add(egui::Label::new(RichText::new(title).font(semibold(13.0))).truncate());
     let mut plot = Plot::new((setup.scene.origin(), &first.name))
         .x_axis_label(if is_profile { first.coordinate() } else { "t" })
+        .x_grid_spacer(|input| marks(input, 3.5, 0.0))
+        .y_grid_spacer(move |input| marks(input, 1.2, f64::from(is_log)))
+        .x_axis_formatter(|mark, _| significant(mark.value, 7))
         .y_axis_min_width(38.0)
         .y_axis_formatter(move |mark, _| significant(if is_log { 10f64.powf(mark.value) } else { mark.value }, 6))
         .label_formatter(|_| None)
@@ -95,7 +97,9 @@ fn plot(ui: &mut Ui, simulation: &Simulation, group: &[usize], theme: &Theme) {
     if !is_profile {
         plot = plot.include_x(start).include_x(start + span);
     }
-    plot = if is_log { plot.y_grid_spacer(decades) } else { plot.include_y(0.0) };
+    if !is_log {
+        plot = plot.include_y(0.0);
+    }
     if group.len() > 1 {
         plot = plot.legend(Legend::default().position(Corner::RightBottom).background_alpha(0.85));
     }
@@ -106,11 +110,10 @@ fn plot(ui: &mut Ui, simulation: &Simulation, group: &[usize], theme: &Theme) {
     });
 }
 
-/// Marks at whole decades, as many as have room for a label.
-fn decades(input: GridInput) -> Vec<GridMark> {
-    let step = input.base_step_size.ceil().max(1.0);
-    let first = (input.bounds.0 / step).ceil();
-    let values = (0..40).map(|n| (first + f64::from(n)) * step).take_while(|value| *value <= input.bounds.1);
+/// Round values at least `gaps` of the grid's least spacing apart, and at least `finest`.
+fn marks(input: GridInput, gaps: f64, finest: f64) -> Vec<GridMark> {
+    let (step, values) = round_values(input.bounds.into(), (gaps * input.base_step_size).max(finest));
+    // egui_plot fades the labels of marks that it takes to be close together.
     values.map(|value| GridMark { value, step_size: 4.0 * step }).collect()
 }
 
@@ -151,7 +154,7 @@ fn measures(ui: &mut Ui, measurements: &[Measurement], theme: &Theme) {
         ui.columns(3, |columns| {
             match measurement.measured {
                 Some(measured) => columns[0].label(number(significant(measured, 4))),
-                None => columns[0].label(RichText::new("waiting…").size(15.0).weak()),
+                None => columns[0].label(number("…".to_owned()).weak()),
             };
             columns[1].label(number(significant(measurement.theory, 4)));
             columns[2].label(number(difference.unwrap_or_default()).color(verdict));

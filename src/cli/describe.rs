@@ -84,6 +84,6 @@ fn scene_text(setup: &Setup) -> String {
             .map(|measure| (measure.name.as_str(), format!("theory {}", number(measure.theory))))
             .collect(),
     );
-    block("Warnings", plan.warnings.iter().map(|warning| ("", warning.clone())).collect());
+    block("Warnings", plan.warnings.iter().map(|warning| ("", warning.text.clone())).collect());
     text.trim_end().to_owned()
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::source::{Edits, Progress, Source, refuse_existing};
 use crate::error::{Error, Result};
 use crate::export::{Picture, PictureOptions};
-use crate::figure::{Theme, Zoom};
+use crate::figure::{Theme, Viewpoint};
 use crate::gpu::Gpu;
 
 /// The colour range grows at this many points of the run, as it would while someone watched.
@@ -66,7 +66,7 @@ impl Render {
         }
         drop(progress);
         let theme = if self.theme.eq_ignore_ascii_case("light") { Theme::LIGHT } else { Theme::DARK };
-        let options = PictureOptions { size: self.size, theme, zoom: Zoom::default(), bare: self.bare };
+        let options = PictureOptions { size: self.size, theme, viewpoint: Viewpoint::default(), bare: self.bare };
         Picture::draw(&mut simulation, options)?.save(&self.out)?;
         eprintln!("Wrote {}", self.out.display());
         Ok(())

@@ -45,7 +45,7 @@ impl Source {
 
     pub fn start(self, gpu: &Gpu) -> Result<Simulation> {
         for warning in &self.setup.plan.warnings {
-            eprintln!("warning: {}: {warning}", self.setup.scene.origin());
+            eprintln!("warning: {}: {}", self.setup.scene.origin(), warning.text);
         }
         let Some((snapshot, edits)) = self.snapshot else { return Simulation::new(gpu, self.setup.scene) };
         let mut simulation = Simulation::resume(gpu, &snapshot)?;

@@ -6,7 +6,7 @@ use egui::{Align2, FontId, Rect, Ui, vec2};
 use egui_wgpu::{RendererOptions, ScreenDescriptor};
 
 use crate::error::{Error, Result};
-use crate::figure::{Figure, Theme, Zoom, theme};
+use crate::figure::{Figure, Theme, Viewpoint, theme};
 use crate::files;
 use crate::gpu::{Encoder, Gpu, Readback};
 use crate::render::Renderer;
@@ -20,7 +20,7 @@ pub struct PictureOptions {
     /// Width and height in pixels.
     pub size: [u32; 2],
     pub theme: Theme,
-    pub zoom: Zoom,
+    pub viewpoint: Viewpoint,
     /// Without title, axes or colour bar.
     pub bare: bool,
 }
@@ -53,9 +53,11 @@ impl Picture {
 
         let context = egui::Context::default();
         context.set_fonts(theme::fonts());
-        let (mut renderer, mut zoom, mut drawn) = (Renderer::new(&gpu, FORMAT), options.zoom, Ok(()));
+        let (mut renderer, mut viewpoint, mut drawn) = (Renderer::new(&gpu, FORMAT), options.viewpoint, Ok(()));
+        viewpoint.pace(None);
         let output = context.run_ui(input, |ui| {
-            let figure = Figure { renderer: &mut renderer, simulation, zoom: &mut zoom, theme: options.theme };
+            let figure =
+                Figure { renderer: &mut renderer, simulation, viewpoint: &mut viewpoint, theme: options.theme };
             drawn = compose(ui, figure, options.bare);
         });
         let screen = ScreenDescriptor { size_in_pixels: options.size, pixels_per_point };

@@ -8,11 +8,12 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Rect, Stroke, StrokeKind, ler
 use glam::Vec3;
 
 use super::Theme;
+use crate::solvers::Unit;
 use crate::text::significant;
 
 const TICK: f32 = 4.0;
-const TICK_FONT: FontId = FontId::proportional(12.5);
-const LABEL_FONT: FontId = FontId::proportional(14.0);
+pub const TICK_FONT: FontId = FontId::proportional(12.5);
+pub const LABEL_FONT: FontId = FontId::proportional(14.0);
 
 /// Room for ticks and a label beside a vertical scale, and under a horizontal one.
 pub const BESIDE: f32 = 66.0;
@@ -20,23 +21,26 @@ pub const BELOW: f32 = 40.0;
 pub const BAR_WIDTH: f32 = 12.0;
 
 /// A scale to be drawn along one side of a rectangle.
-pub struct Ruler<'a> {
-    pub label: &'a str,
-    pub range: [f64; 2],
+pub struct Ruler {
+    pub label: String,
+    range: [f64; 2],
 }
 
-impl Ruler<'_> {
+impl Ruler {
+    pub fn new(label: &str, range: [f64; 2], unit: Unit) -> Self {
+        Self { label: unit.label(label), range: range.map(|end| end * unit.factor) }
+    }
+
     /// Round values about `gap` points apart, each as its share of the way along and its text.
-    fn ticks(&self, length: f32, gap: f32) -> Vec<(f32, String)> {
+    pub fn ticks(&self, length: f32, gap: f32) -> Vec<(f32, String)> {
         let [low, high] = self.range;
         if self.range == [-PI, PI] {
             return [(0.0, "−π"), (0.5, "0"), (1.0, "π")].map(|(along, text)| (along, text.to_owned())).into();
         }
-        let rough = (high - low) / f64::from((length / gap).max(2.0));
-        let decade = 10f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= 0.85 * rough).unwrap_or(10.0) * decade;
-        let first = (low / step - 1e-6).ceil();
-        let values = (0..64).map(|n| (first + f64::from(n)) * step).take_while(|value| *value <= high + 1e-6 * step);
+        let (_, values) = round_values(
+            self.range,
+            (high - low) / f64::from((length / gap).max(if length > 50.0 { 3.5 } else { 2.0 })),
+        );
         values
             .map(|value| (remap(value, low..=high, 0.0..=1.0) as f32, significant(value, 9).replace('-', "−")))
             .collect()
@@ -55,7 +59,7 @@ impl Ruler<'_> {
             painter.text(
                 rect.center_bottom() + vec2(0.0, BELOW - 1.0),
                 Align2::CENTER_BOTTOM,
-                self.label,
+                &self.label,
                 LABEL_FONT,
                 theme.text,
             );
@@ -73,10 +77,10 @@ impl Ruler<'_> {
             widest = widest
                 .max(painter.text(pos2(edge + side * (TICK + 3.0), y), anchor, text, TICK_FONT, theme.muted).width());
         }
-        let mut label = painter.layout_no_wrap(self.label.to_owned(), LABEL_FONT, theme.text);
+        let mut label = painter.layout_no_wrap(self.label.clone(), LABEL_FONT, theme.text);
         if label.size().x > rect.height() + 16.0 {
             let size = (LABEL_FONT.size * (rect.height() + 16.0) / label.size().x).max(9.0).floor();
-            label = painter.layout_no_wrap(self.label.to_owned(), FontId::proportional(size), theme.text);
+            label = painter.layout_no_wrap(self.label.clone(), FontId::proportional(size), theme.text);
         }
         let centre = pos2(edge + side * (TICK + widest + 16.0), rect.center().y);
         let corner = centre + 0.5 * vec2(-label.size().y, label.size().x);
@@ -109,20 +113,24 @@ impl Ruler<'_> {
     }
 }
 
+/// A round step near `rough`, and its multiples within the range.
+pub fn round_values([low, high]: [f64; 2], rough: f64) -> (f64, impl Iterator<Item = f64>) {
+    let decade = 10f64.powf(rough.log10().floor());
+    let step = [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= 0.85 * rough).unwrap_or(10.0) * decade;
+    let first = (low / step - 1e-6).ceil();
+    (step, (0..64).map(move |n| (first + f64::from(n)) * step).take_while(move |value| *value <= high + 1e-6 * step))
+}
+
 pub fn outline(painter: &Painter, rect: Rect, theme: &Theme) {
     painter.rect_stroke(rect, 0.0, Stroke::new(1.0, theme.rule), StrokeKind::Outside);
 }
 
-/// Names and colours in a row, inside the top right corner of `rect`.
+/// Names and colours in a row, above the right end of `rect`.
 pub fn legend(painter: &Painter, rect: Rect, entries: &[(&str, Color32)], theme: &Theme) {
-    let mut right = rect.right_top() + vec2(-10.0, 14.0);
+    let mut right = rect.right_top() - vec2(0.0, 11.0);
     for (label, color) in entries.iter().rev() {
-        let text = painter.layout_no_wrap((*label).to_owned(), TICK_FONT, theme.text);
-        let place = Align2::RIGHT_CENTER.anchor_size(right, text.size());
-        let plate = Rect::from_min_max(place.min - vec2(19.0, 3.0), place.max + vec2(6.0, 3.0));
-        painter.rect_filled(plate, 4.0, theme.backdrop.gamma_multiply(0.8));
+        let place = painter.text(right, Align2::RIGHT_CENTER, label, TICK_FONT, theme.text);
         painter.circle_filled(place.left_center() - vec2(9.0, 0.0), 4.0, *color);
-        painter.galley(place.min, text, theme.text);
-        right.x = plate.left() - 9.0;
+        right.x = place.left() - 28.0;
     }
 }

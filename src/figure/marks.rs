@@ -1,13 +1,14 @@
-//! Annotations over an image: sources, probes and the absorbing layer's edge.
+//! Annotations over a picture: sources, probes, the absorbing layer's edge and curves from theory.
+//! `screen` places a point of the panel, and `ink` stands out from the picture.
 
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
 use glam::DVec3;
 
+use super::Theme;
 use crate::solvers::Mark;
 
-/// `screen` places a point of the scene; `ink` stands out from the image.
-pub fn draw(painter: &Painter, marks: &[Mark], probes: &[[DVec3; 2]], screen: impl Fn(DVec3) -> Pos2, ink: Color32) {
-    let thin = |strength: f32| Stroke::new(1.0, ink.gamma_multiply(strength));
+pub fn draw(painter: &Painter, marks: &[Mark], screen: impl Fn(DVec3) -> Pos2, ink: Color32, theme: &Theme) {
+    let mut curves = 0;
     for mark in marks {
         match *mark {
             Mark::Source { from, to } if from == to => {
@@ -20,16 +21,42 @@ pub fn draw(painter: &Painter, marks: &[Mark], probes: &[[DVec3; 2]], screen: im
                 let rect = Rect::from_two_pos(screen(low), screen(high));
                 let corners =
                     [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
-                corners.windows(2).for_each(|side| dashed(painter, [side[0], side[1]], thin(0.18)));
+                corners
+                    .windows(2)
+                    .for_each(|side| dashed(painter, [side[0], side[1]], Stroke::new(1.0, ink.gamma_multiply(0.18))));
+            }
+            Mark::Curve { ref points, .. } => {
+                let (stroke, near) =
+                    (Stroke::new(1.6, curve_color(marks, curves, theme)), painter.clip_rect().scale_from_center(3.0));
+                let points: Vec<Pos2> = points.iter().map(|point| screen(point.extend(0.0))).collect();
+                for run in points.split(|point| !near.contains(*point)).filter(|run| run.len() > 1) {
+                    painter.extend(Shape::dashed_line(run, stroke, 7.0, 5.0));
+                }
+                curves += 1;
             }
         }
     }
-    for ends in probes {
-        let [from, to] = ends.map(&screen);
+}
+
+/// A curve with no label continues the one before it, in the same colour.
+pub fn curve_color(marks: &[Mark], number: usize, theme: &Theme) -> Color32 {
+    let labels = marks.iter().filter_map(|mark| if let Mark::Curve { label, .. } = mark { Some(label) } else { None });
+    let rank = labels.take(number + 1).filter(|label| !label.is_empty()).count().saturating_sub(1);
+    // Cool colours, which no colour map of magnitudes has.
+    theme.series([2, 0, 7, 5][rank % 4])
+}
+
+pub fn draw_probes(
+    painter: &Painter,
+    probes: impl Iterator<Item = [DVec3; 2]>,
+    screen: impl Fn(DVec3) -> Pos2,
+    ink: Color32,
+) {
+    for [from, to] in probes.map(|ends| ends.map(&screen)) {
         if from == to {
             painter.circle_stroke(from, 4.5, Stroke::new(1.5, ink.gamma_multiply(0.9)));
         } else {
-            dashed(painter, [from, to], thin(0.7));
+            dashed(painter, [from, to], Stroke::new(1.0, ink.gamma_multiply(0.7)));
         }
     }
 }

@@ -1,60 +1,85 @@
 //! The picture with its axes and colour bars: one drawing code for the window and for files.
 
 mod axes;
+mod bars;
+mod cage;
 mod marks;
 pub mod theme;
-mod zoom;
+mod viewpoint;
 
-use std::f64::consts::PI;
-
-use egui::{Color32, Painter, Rect, Sense, Ui, pos2, remap, vec2};
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
+use egui::{Color32, Painter, Pos2, Rect, Sense, Ui, vec2};
+use glam::{DVec2, DVec3, Vec2, Vec4};
 
 use crate::error::Result;
 use crate::gpu::Encoder;
 use crate::ops::FieldKind;
-use crate::render::{BRIGHTNESS_POWER, Canvas, ColorMap, Draw, Renderer};
+use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
 use crate::simulation::Simulation;
-use crate::solvers::{Layer, Panel, Style};
-use axes::{BAR_WIDTH, BELOW, BESIDE, Ruler};
+use crate::solvers::{Axis, Layer, Mark, Panel, Role, Space, Style, Unit};
+pub use axes::round_values;
+use axes::{BELOW, BESIDE, Ruler};
 pub use theme::Theme;
-pub use zoom::Zoom;
+pub use viewpoint::Viewpoint;
 
-const PANEL_GAP: f32 = 18.0;
-const BAR_GAP: f32 = 14.0;
+/// Between panels, and above the first: room for a legend.
+const PANEL_GAP: f32 = 24.0;
 /// A box longer than this for its width is stretched, or it would be a hairline.
 const MOST_ELONGATED: f64 = 10.0;
+/// In points.
+const POINTER_REACH: f32 = 12.0;
 
 pub struct Figure<'a> {
     pub renderer: &'a mut Renderer,
     pub simulation: &'a mut Simulation,
-    pub zoom: &'a mut Zoom,
+    pub viewpoint: &'a mut Viewpoint,
     pub theme: Theme,
 }
 
+/// One of the view's panels, in its place on the screen.
+struct Placed<'a> {
+    index: usize,
+    panel: &'a Panel,
+    rect: Rect,
+    projection: Projection,
+}
+
+impl Placed<'_> {
+    fn screen(&self, point: DVec3) -> Pos2 {
+        let share = match self.projection {
+            Projection::Flat([low, high]) => (point.truncate() - low) / (high - low),
+            Projection::Solid(camera) => 0.5 + 0.5 * camera.matrix().project_point3(point).truncate(),
+        };
+        self.rect.lerp_inside(vec2(share.x as f32, 1.0 - share.y as f32))
+    }
+}
+
 impl Figure<'_> {
-    /// Draws the simulation's current view in `area`, and lets the pointer pan and zoom it.
+    /// Draws the simulation's current view in `area`, and lets the pointer move it.
     pub fn show(&mut self, ui: &Ui, area: Rect) -> Result<()> {
         let panels = self.simulation.view().panels.clone();
-        let right =
-            if panels.iter().any(|panel| !bars(panel).is_empty()) { BAR_GAP + BAR_WIDTH + BESIDE } else { 16.0 };
-        let inner = Rect::from_min_max(area.min + vec2(BESIDE, 8.0), area.max - vec2(right, BELOW));
-        let weight: f32 = panels.iter().map(|panel| panel.weight).sum();
-        let height = (inner.height() - PANEL_GAP * (panels.len() - 1) as f32) / weight;
+        let right = if panels.iter().any(|panel| !bars::of(panel).is_empty()) { bars::WIDTH } else { 16.0 };
+        let has_legend = panels.first().is_some_and(|panel| !self.legend(panel).is_empty());
+        let inner = Rect::from_min_max(
+            area.min + vec2(BESIDE, if has_legend { PANEL_GAP } else { 8.0 }),
+            area.max - vec2(right, BELOW),
+        );
+        // A panel is numbered below unless the next one shares its x axis.
+        let is_numbered = |index: usize| panels.get(index + 1).is_none_or(|next| next.x != panels[index].x);
+        let gap = |index: usize| PANEL_GAP + if is_numbered(index) { BELOW - 8.0 } else { 0.0 };
+        let gaps: f32 = (1..panels.len()).map(|next| gap(next - 1)).sum();
+        let height = (inner.height() - gaps) / panels.iter().map(|panel| panel.weight).sum::<f32>();
         let mut top = inner.top();
         for (index, panel) in panels.iter().enumerate() {
             let room = Rect::from_x_y_ranges(inner.x_range(), top..=top + height * panel.weight);
-            top = room.bottom() + PANEL_GAP;
+            top = room.bottom() + gap(index);
             if room.width() < 8.0 || room.height() < 8.0 {
                 continue;
             }
-            let (rect, shown) = fit(panel, room, self.zoom.span);
-            let response = ui.interact(rect, ui.scope_id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
-            response
-                .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
-            let canvas = self.canvas(ui, (index, panel), rect, shown);
-            self.zoom.follow(&response, rect, shown);
-            self.draw_panel(ui.painter(), panel, rect, &canvas, index + 1 == panels.len())?;
+            let (rect, shown) = fit(panel, room, self.viewpoint.span);
+            let placed = self.place(index, panel, rect, shown);
+            self.draw_panel(ui.painter(), &placed, is_numbered(index))?;
+            bars::draw(ui.painter(), self.simulation, index, rect.intersect(room), &self.theme);
+            self.interact(ui, &placed, shown)?;
         }
         Ok(())
     }
@@ -63,137 +88,188 @@ impl Figure<'_> {
     pub fn show_bare(&mut self, ui: &Ui, area: Rect) -> Result<()> {
         let Some(panel) = self.simulation.view().panels.first().cloned() else { return Ok(()) };
         let aspect = aspect(&panel).map_or(1.0, |aspect| f64::from(area.aspect_ratio()) / aspect);
-        let canvas = self.canvas(ui, (0, &panel), area, DVec2::new(aspect, 1.0 / aspect).min(DVec2::ONE));
-        self.draw_layers(ui.painter(), &panel, area, &canvas)
-    }
-
-    fn canvas(&self, ui: &Ui, (index, panel): (usize, &Panel), rect: Rect, shown: DVec2) -> Canvas {
-        let (scale, [low, high]) = (ui.pixels_per_point(), self.simulation.range(index));
-        let range = if high > low { [low, high] } else { [low, low + 1e-30_f64.max(low.abs() * 1e-6)] };
-        let y = panel.y.as_ref().map_or(range, |axis| axis.range);
-        let whole = [0, 1].map(|end| DVec2::new(panel.x.range[end], y[end]));
-        let pixels = |vector: egui::Vec2| Vec2::new(vector.x, vector.y) * scale;
-        Canvas {
-            rect: [pixels(rect.min.to_vec2()), pixels(rect.size())],
-            screen: pixels(ui.ctx().viewport_rect().size()).round().as_uvec2(),
-            pixels_per_point: scale,
-            window: self.zoom.window(shown).map(|corner| whole[0] + corner * (whole[1] - whole[0])),
-            range,
-            boost: self.simulation.setup().boost,
-            dark: self.theme.dark,
+        let mut placed = self.place(0, &panel, area, DVec2::new(aspect, 1.0 / aspect).min(DVec2::ONE));
+        if let Projection::Solid(camera) = &mut placed.projection {
+            camera.magnification = 1.15;
         }
+        self.draw_layers(ui.painter(), &placed)
     }
 
-    fn draw_panel(
-        &mut self,
-        painter: &Painter,
-        panel: &Panel,
-        rect: Rect,
-        canvas: &Canvas,
-        is_last: bool,
-    ) -> Result<()> {
-        let (theme, [low, high]) = (self.theme, canvas.window);
-        let vertical = match &panel.y {
-            Some(axis) => Ruler { label: &axis.label, range: [low.y, high.y] },
-            None => Ruler { label: &panel.values.label, range: canvas.range },
+    fn place<'a>(&self, index: usize, panel: &'a Panel, rect: Rect, shown: DVec2) -> Placed<'a> {
+        let window = self.viewpoint.window(shown);
+        let flat = |y: [f64; 2]| {
+            let [low, high] = [0, 1].map(|end| DVec2::new(panel.x.range[end], y[end]));
+            Projection::Flat(window.map(|corner| low + corner * (high - low)))
         };
-        if panel.y.is_none() {
-            vertical.draw_grid(painter, rect, &theme);
+        let projection = match &panel.space {
+            Space::Graph => flat(self.range(index, Role::Values)),
+            Space::Plane(y) | Space::Map(y) => flat(y.range),
+            Space::Solid([y, z]) => {
+                let home = self.simulation.setup().look.camera;
+                Projection::Solid(Camera {
+                    half: DVec3::new(panel.x.range[1], y.range[1], z.range[1]),
+                    angles: home + self.viewpoint.turn,
+                    home,
+                    // Leaves room for the axes' numbers.
+                    magnification: f64::from(1.0 - 70.0 / rect.height().max(200.0)) / shown.x,
+                    shift: (1.0 - window[0] - window[1]) / shown,
+                    aspect: rect.aspect_ratio().into(),
+                })
+            }
+        };
+        Placed { index, panel, rect, projection }
+    }
+
+    /// Never empty, since drawing divides by it.
+    fn range(&self, index: usize, role: Role) -> [f64; 2] {
+        let [low, high] = self.simulation.range(index, role);
+        [low, high.max(low + 1e-30_f64.max(low.abs() * 1e-6))]
+    }
+
+    fn interact(&mut self, ui: &Ui, placed: &Placed<'_>, shown: DVec2) -> Result<()> {
+        let &Placed { index, rect, projection, .. } = placed;
+        let response = ui.interact(rect, ui.scope_id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
+        let elevation = if let Projection::Solid(camera) = projection { Some(camera.home.y) } else { None };
+        self.viewpoint.follow(&response, rect, shown, elevation);
+        if let (Projection::Flat([low, high]), Some(pointer), true) =
+            (projection, response.interact_pointer_pos(), response.clicked())
+        {
+            let in_panel = |x: f32, y: f32| (high - low) * Vec2::new(x / rect.width(), y / rect.height()).as_dvec2();
+            let centre = low + in_panel(pointer.x - rect.left(), rect.bottom() - pointer.y);
+            self.simulation.pick(index, centre, in_panel(POINTER_REACH, POINTER_REACH))?;
         }
-        let inside = painter.with_clip_rect(rect);
-        self.draw_layers(&inside, panel, rect, canvas)?;
-        if panel.y.is_some() {
-            let along = |value: f64, axis: usize| remap(value, low[axis]..=high[axis], 0.0..=1.0) as f32;
-            let screen = |point: DVec3| rect.lerp_inside(vec2(along(point.x, 0), 1.0 - along(point.y, 1)));
-            let probes: Vec<_> = self.simulation.setup().probes.iter().filter_map(|probe| probe.place()).collect();
-            marks::draw(&inside, &panel.marks, &probes, screen, self.ink(panel));
-        }
-        let named = panel.layers.iter().filter(|layer| layer.style != Style::Image);
-        let legend: Vec<_> = named.map(|layer| (layer.field.label.as_str(), self.color(panel, layer))).collect();
-        if legend.len() > 1 {
-            axes::legend(&inside, rect, &legend, &theme);
-        }
-        axes::outline(painter, rect, &theme);
-        vertical.draw_beside(painter, rect, -1.0, &theme);
-        Ruler { label: &panel.x.label, range: [low.x, high.x] }.draw_below(painter, rect, is_last, &theme);
-        self.draw_bars(painter, panel, rect, canvas.range);
         Ok(())
     }
 
-    fn draw_layers(&mut self, painter: &Painter, panel: &Panel, rect: Rect, canvas: &Canvas) -> Result<()> {
-        let mut encoder = Encoder::new(self.simulation.gpu());
-        let mut draws = Vec::new();
-        for layer in &panel.layers {
+    fn draw_panel(&mut self, painter: &Painter, placed: &Placed<'_>, is_numbered: bool) -> Result<()> {
+        let (theme, setup, &Placed { panel, rect, .. }) = (self.theme, self.simulation.setup().clone(), placed);
+        let (inside, screen) = (painter.with_clip_rect(rect), |point| placed.screen(point));
+        let is_space = !matches!(panel.space, Space::Map(_));
+        let ruler = |axis: &Axis, range| {
+            Ruler::new(&axis.label, range, if is_space { setup.plan.units.of("length") } else { Unit::NONE })
+        };
+        match (placed.projection, &panel.space) {
+            (Projection::Solid(camera), Space::Solid([y, z])) => {
+                self.draw_layers(&inside, placed)?;
+                cage::draw_axes(
+                    &inside,
+                    &camera,
+                    screen,
+                    &[&panel.x, y, z].map(|axis| ruler(axis, axis.range)),
+                    &theme,
+                );
+            }
+            (Projection::Flat([low, high]), space) => {
+                let vertical = if let Space::Plane(y) | Space::Map(y) = space {
+                    ruler(y, [low.y, high.y])
+                } else {
+                    let values = Ruler::new(&panel.values.label, [low.y, high.y], Unit::NONE);
+                    values.draw_grid(painter, rect, &theme);
+                    values
+                };
+                self.draw_layers(&inside, placed)?;
+                axes::outline(painter, rect, &theme);
+                vertical.draw_beside(painter, rect, -1.0, &theme);
+                ruler(&panel.x, [low.x, high.x]).draw_below(painter, rect, is_numbered, &theme);
+            }
+            _ => {}
+        }
+        let shown = setup
+            .probes
+            .iter()
+            .filter(|probe| probe.plot != "none" && matches!(panel.space, Space::Plane(_) | Space::Solid(_)));
+        marks::draw_probes(&inside, shown.filter_map(|probe| probe.place()), screen, self.ink(panel));
+        marks::draw(&inside, &panel.marks, screen, self.ink(panel), &theme);
+        axes::legend(painter, rect, &self.legend(panel), &theme);
+        Ok(())
+    }
+
+    fn draw_layers(&mut self, painter: &Painter, placed: &Placed<'_>) -> Result<()> {
+        let (scale, rect) = (painter.pixels_per_point(), placed.rect);
+        let pixels = |vector: egui::Vec2| Vec2::new(vector.x, vector.y) * scale;
+        let canvas = Canvas {
+            rect: [pixels(rect.min.to_vec2()), pixels(rect.size())],
+            screen: pixels(painter.ctx().viewport_rect().size()).round().as_uvec2(),
+            pixels_per_point: scale,
+            detail: self.viewpoint.detail(),
+            projection: placed.projection,
+            look: self.simulation.setup().look,
+            dark: self.theme.dark,
+        };
+        let (mut encoder, mut paints) = (Encoder::new(self.simulation.gpu()), Vec::new());
+        for layer in &placed.panel.layers {
             let buffers = self.simulation.field_buffers(&mut encoder, &layer.field)?;
-            let color = Vec4::from_array(self.color(panel, layer).to_normalized_gamma_f32());
-            draws.push(self.renderer.layer(layer, &buffers, canvas, color)?);
+            let color = Vec4::from_array(self.color(placed.panel, layer).to_normalized_gamma_f32());
+            paints.push(Paint { layer, buffers, range: self.range(placed.index, layer.style.role()), color });
         }
+        let draws = self.renderer.panel(&mut encoder, &canvas, &paints)?;
         encoder.submit();
+        let edges = |in_front| {
+            if let Projection::Solid(camera) = &placed.projection {
+                cage::draw_edges(painter, camera, |point| placed.screen(point), in_front, &self.theme);
+            }
+        };
+        edges(false);
         painter.add(egui_wgpu::Callback::new_paint_callback(rect, Draws(draws)));
+        edges(true);
         Ok(())
     }
 
-    fn draw_bars(&self, painter: &Painter, panel: &Panel, rect: Rect, range: [f64; 2]) {
-        let (bars, gap) = (bars(panel), 28.0);
-        let height = (rect.height() + gap) / bars.len() as f32;
-        for (index, kind) in bars.into_iter().enumerate() {
-            let corner = pos2(rect.right() + BAR_GAP, rect.top() + height * index as f32);
-            let bar = Rect::from_min_size(corner, vec2(BAR_WIDTH, (height - gap).max(1.0)));
-            let ruler = match kind {
-                FieldKind::Phase => Ruler { label: "Phase", range: [-PI, PI] },
-                _ => Ruler { label: &panel.values.label, range },
-            };
-            let map = ColorMap::for_field(kind, self.theme.dark);
-            let brightness = |along: f32| Vec3::splat(along.powf(BRIGHTNESS_POWER));
-            ruler.draw_bar(
-                painter,
-                bar,
-                |along| {
-                    if kind == FieldKind::Complex {
-                        brightness(along)
-                    } else {
-                        map.color(map.bend(along, self.simulation.setup().boost))
-                    }
-                },
-                &self.theme,
-            );
-        }
+    /// Empty if the axis or the colour bar already names the only thing there.
+    fn legend<'a>(&self, panel: &'a Panel) -> Vec<(&'a str, Color32)> {
+        let named = panel.layers.iter().filter(|layer| layer.style.palette().is_some() || layer.style == Style::Arrows);
+        let layers = named
+            .filter(|layer| !layer.field.label.is_empty())
+            .map(|layer| (layer.field.label.as_str(), self.color(panel, layer)));
+        let curves = panel
+            .marks
+            .iter()
+            .filter_map(|mark| if let Mark::Curve { label, .. } = mark { Some(label.as_str()) } else { None });
+        let curves = curves
+            .enumerate()
+            .filter(|(_, label)| !label.is_empty())
+            .map(|(number, label)| (label, marks::curve_color(&panel.marks, number, &self.theme)));
+        let entries: Vec<_> = layers.chain(curves).collect();
+        if entries.len() == 1 && panel.space == Space::Graph { Vec::new() } else { entries }
     }
 
     fn color(&self, panel: &Panel, layer: &Layer) -> Color32 {
-        match layer.style {
-            Style::Curve(_) if layer.field.kind == FieldKind::Complex => self.theme.text,
-            Style::Curve(index) | Style::Points(index) => self.theme.series(index),
-            Style::Image => self.ink(panel),
+        match layer.style.palette() {
+            Some(_) if layer.field.kind == FieldKind::Complex => self.theme.text,
+            Some(index) => self.theme.series(index),
+            None => self.ink(panel),
         }
     }
 
-    /// A colour that stands out from a panel's image where nothing is happening.
+    /// A colour that stands out from a panel where nothing is happening.
     fn ink(&self, panel: &Panel) -> Color32 {
-        let is_pale = !self.theme.dark && bars(panel).iter().all(|kind| *kind == FieldKind::Signed);
-        if is_pale { Theme::LIGHT.text } else { Theme::DARK.text }
-    }
-}
-
-/// The colour bars that a panel needs. `Complex` stands for the brightness that goes with a phase.
-fn bars(panel: &Panel) -> Vec<FieldKind> {
-    match panel.layers.first().map(|layer| (layer.field.kind, layer.style)) {
-        Some((FieldKind::Complex, Style::Image)) => vec![FieldKind::Phase, FieldKind::Complex],
-        Some((FieldKind::Complex, _)) => vec![FieldKind::Phase],
-        Some((kind, Style::Image)) => vec![kind],
-        _ => Vec::new(),
+        let is_dim = |layer: &Layer| {
+            matches!(layer.style, Style::Image | Style::Slices) && layer.field.kind != FieldKind::Signed
+        };
+        if panel.layers.first().is_some_and(is_dim) { Theme::DARK.text } else { self.theme.text }
     }
 }
 
 /// Width over height, for a panel whose two axes are both space and should share a scale.
 fn aspect(panel: &Panel) -> Option<f64> {
-    let (x, y) = (panel.x.range, panel.y.as_ref()?.range);
+    let (x, Space::Plane(Axis { range: y, .. })) = (panel.x.range, &panel.space) else { return None };
     Some(((x[1] - x[0]) / (y[1] - y[0])).clamp(1.0 / MOST_ELONGATED, MOST_ELONGATED))
 }
 
 /// The panel's place within `room`, and the share of each axis that shows there.
 fn fit(panel: &Panel, room: Rect, span: f64) -> (Rect, DVec2) {
-    let Some(aspect) = aspect(panel) else { return (room, DVec2::new(span, 1.0)) };
+    let Some(aspect) = aspect(panel) else {
+        return match panel.space {
+            Space::Graph => (room, DVec2::new(span, 1.0)),
+            // A solid carries its own axes, so it may have their room.
+            Space::Solid(_) => (
+                Rect::from_min_max(room.min - vec2(BESIDE, 0.0), room.max + vec2(0.0, BELOW - 8.0)),
+                DVec2::splat(span),
+            ),
+            _ => (room, DVec2::splat(span)),
+        };
+    };
     let (room_size, shape) = (DVec2::new(room.width().into(), room.height().into()), DVec2::new(aspect, 1.0));
     let whole = shape * (room_size / shape).min_element() / span;
     let size = whole.min(room_size);

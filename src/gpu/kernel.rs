@@ -1,6 +1,6 @@
 //! Compiled shaders. Binding layouts are read from the WGSL itself, so they are never listed twice.
 
-use wgpu::naga::{AddressSpace, StorageAccess};
+use wgpu::naga::{AddressSpace, ImageClass, StorageAccess, TypeInner};
 use wgpu::{BindGroup, BindGroupLayout, BufferBindingType, ShaderStages};
 
 use super::{Buffer, Gpu, Shader, lock};
@@ -65,13 +65,23 @@ impl Gpu {
             let entries: Vec<_> = (parsed.global_variables.iter())
                 .filter_map(|(_, global)| {
                     let binding = global.binding.as_ref().filter(|binding| binding.group == group)?.binding;
-                    let ty = match global.space {
-                        AddressSpace::Storage { access } => {
-                            BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) }
-                        }
-                        _ => BufferBindingType::Uniform,
+                    let buffer =
+                        |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+                    let texture = |sample_type| wgpu::BindingType::Texture {
+                        sample_type,
+                        view_dimension: wgpu::TextureViewDimension::D2,
+                        multisampled: false,
                     };
-                    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+                    let ty = match (global.space, &parsed.types[global.ty].inner) {
+                        (AddressSpace::Storage { access }, _) => {
+                            buffer(BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) })
+                        }
+                        (_, TypeInner::Image { class: ImageClass::Depth { .. }, .. }) => {
+                            texture(wgpu::TextureSampleType::Depth)
+                        }
+                        (_, TypeInner::Image { .. }) => texture(wgpu::TextureSampleType::Float { filterable: false }),
+                        _ => buffer(BufferBindingType::Uniform),
+                    };
                     Some(wgpu::BindGroupLayoutEntry { binding, visibility: stages, ty, count: None })
                 })
                 .collect();

@@ -87,8 +87,10 @@ pub enum FieldKind {
     Phase,
     /// `xy` is a complex number and `z` its squared modulus, shown as hue and brightness. A probe reads the modulus.
     Complex,
-    /// `xy` is a point of a panel.
+    /// `xyz` is a point of a panel. A negative `w` hides it; otherwise `w` may colour it.
     Points,
+    /// `xyz` is a vector. A probe reads its length, or its flux.
+    Vector,
     /// Objects: an outline runs where `x` crosses ½, `y` is above ½ inside opaque ones, and `z` tints clear ones.
     Matter,
 }

@@ -15,6 +15,8 @@ pub enum ColorMap {
     DivergingLight,
     Sequential,
     Cyclic,
+    /// For particles, which must stand out from any of the others.
+    Particles,
 }
 
 impl ColorMap {
@@ -23,6 +25,7 @@ impl ColorMap {
             FieldKind::Signed if dark => Self::DivergingDark,
             FieldKind::Signed => Self::DivergingLight,
             FieldKind::Phase | FieldKind::Complex => Self::Cyclic,
+            FieldKind::Points => Self::Particles,
             _ => Self::Sequential,
         }
     }
@@ -33,7 +36,7 @@ impl ColorMap {
         match self {
             Self::DivergingDark | Self::DivergingLight => 0.5 + 0.5 * bent(2.0 * along - 1.0),
             Self::Sequential => bent(along),
-            Self::Cyclic => along,
+            Self::Cyclic | Self::Particles => along,
         }
     }
 
@@ -50,6 +53,7 @@ impl ColorMap {
             }
             Self::DivergingLight => named(colorous::RED_BLUE, 1.0 - along),
             Self::Sequential => named(colorous::INFERNO, along),
+            Self::Particles => named(colorous::VIRIDIS, 0.35 + 0.65 * along),
             Self::Cyclic => named(colorous::RAINBOW, along),
         }
     }

@@ -69,11 +69,31 @@ pub mod view {
             .range(0.0, 1000.0)
             .default("0")
             .display();
+    pub const CAMERA: Param = Param::number(
+        "camera",
+        "Camera",
+        "In 3D: the angle round z from the −y side, and the height above the xy plane.",
+    )
+    .arity(Arity::Exactly(2))
+    .default("[25, 22]")
+    .unit("degrees")
+    .display();
+    pub const SLICES: Param =
+        Param::number("slices", "Slices", "In 3D: where the slices cross x, y and z. One outside the box is hidden.")
+            .per_axis()
+            .default("0")
+            .unit("length")
+            .display();
+    pub const LEVEL: Param =
+        Param::number("level", "Level", "In 3D: the share of the range at which a surface lies, or fog turns thick.")
+            .range(0.01, 0.99)
+            .default("0.4")
+            .display();
     pub const CONTROLS: Param =
         Param::text("controls", "Controls", "Dotted keys to show beside the sliders, such as `grid.boundary`.")
             .arity(Arity::Any)
             .display();
-    pub const SECTION: Section = Section::table("view", "View", &[SHOW, RANGE, BOOST, CONTROLS]);
+    pub const SECTION: Section = Section::table("view", "View", &[SHOW, RANGE, BOOST, CAMERA, SLICES, LEVEL, CONTROLS]);
 }
 
 pub mod probe {

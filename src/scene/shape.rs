@@ -200,7 +200,7 @@ impl Shape {
     pub fn is_finer_than(&self, width: f64) -> bool {
         let thickness = match self.form {
             Form::Box { half } => 2.0 * half.min_element(),
-            Form::Ball { radius } | Form::Cylinder { radius, .. } => radius,
+            Form::Ball { radius } | Form::Cylinder { radius, .. } => radius / 3.0,
             Form::Lens { half_thickness, .. } | Form::Slits { half_thickness, .. } => 2.0 * half_thickness,
             Form::Mirror { thickness, .. } => thickness,
             Form::Polygon { .. } => f64::INFINITY,

@@ -13,12 +13,14 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::time::Instant;
 
+use glam::DVec2;
+
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Encoder, Gpu, Timing};
 use crate::ops::{Field, Reader};
 use crate::scene::Scene;
 use crate::snapshot::Snapshot;
-use crate::solvers::{Clock, Solver, View};
+use crate::solvers::{Clock, Role, Solver, View};
 use batch::{Batch, Order, RESULT_SLOTS, Survey};
 pub use command::Change;
 pub use history::History;
@@ -281,9 +283,19 @@ impl Simulation {
         self.last_survey = None;
     }
 
-    /// The range of values of one of the view's panels.
-    pub(crate) fn range(&self, panel: usize) -> [f64; 2] {
-        self.ranges.get(self.view(), panel)
+    /// The range of one of the scales of one of the view's panels.
+    pub(crate) fn range(&self, panel: usize, role: Role) -> [f64; 2] {
+        self.ranges.get(self.view(), panel, role)
+    }
+
+    /// Passes on a click at `centre` in one of the view's panels.
+    pub(crate) fn pick(&mut self, panel: usize, centre: DVec2, radius: DVec2) -> Result<()> {
+        let mut encoder = Encoder::new(&self.gpu);
+        for layer in &self.setup.plan.views[self.view].panels[panel].layers {
+            self.solver.pick(&mut encoder, &layer.field, centre, radius)?;
+        }
+        encoder.submit();
+        Ok(())
     }
 
     /// The buffers to draw a field from. They swap as the solver steps, so ask each frame.

@@ -187,6 +187,7 @@ impl Probe {
         match self.readings[0].0.kind {
             FieldKind::Phase => value.y.atan2(value.x),
             FieldKind::Complex => value.x.hypot(value.y),
+            FieldKind::Vector => value.truncate().length(),
             _ => value.x,
         }
     }

@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 
 use crate::ops::{FieldKind, Summary};
-use crate::solvers::{Layer, Panel, View};
+use crate::solvers::{Layer, Panel, Role, Space, View};
 
 /// A colour bar spans at most this many times the root mean square, so that a point source cannot wash out the rest.
 const MOST_CONTRAST: f64 = 8.0;
 
 #[derive(Default)]
-pub struct Ranges(HashMap<(String, usize), [f64; 2]>);
+pub struct Ranges(HashMap<(String, usize, Role), [f64; 2]>);
 
 impl Ranges {
-    pub fn get(&self, view: &View, panel: usize) -> [f64; 2] {
-        let scale = &view.panels[panel].values;
-        match self.0.get(&(view.name.clone(), panel)).filter(|_| scale.grows) {
+    pub fn get(&self, view: &View, panel: usize, role: Role) -> [f64; 2] {
+        let scale = view.panels[panel].scale(role);
+        match self.0.get(&(view.name.clone(), panel, role)).filter(|_| scale.grows) {
             Some(&[low, high]) => [low.min(scale.start[0]), high.max(scale.start[1])],
             None => scale.start,
         }
@@ -29,30 +29,37 @@ impl Ranges {
             .flat_map(|(index, panel)| panel.layers.iter().map(move |layer| (index, layer)));
         for ((index, layer), summary) in layers.zip(summaries) {
             let Some([least, most]) = extent(&view.panels[index], layer, summary) else { continue };
-            let [low, high] = self.get(view, index);
+            let [low, high] = self.get(view, index, layer.style.role());
             if least >= low && most <= high {
                 continue;
             }
             let grown =
                 [if least < low { -round_up(-least) } else { low }, if most > high { round_up(most) } else { high }];
             let reach = grown[1].max(-grown[0]);
-            self.0.insert((view.name.clone(), index), if low == -high { [-reach, reach] } else { grown });
+            self.0.insert(
+                (view.name.clone(), index, layer.style.role()),
+                if low == -high { [-reach, reach] } else { grown },
+            );
         }
     }
 }
 
 fn extent(panel: &Panel, layer: &Layer, summary: &Summary) -> Option<[f64; 2]> {
-    let largest = summary.largest();
-    let [least, most] = match layer.field.kind {
-        FieldKind::Signed => [summary.least.x, summary.most.x],
-        FieldKind::Magnitude => [0.0, summary.most.x],
-        FieldKind::Complex => return Some([0.0, summary.most.z]),
-        FieldKind::Points => [summary.least.y, summary.most.y],
-        FieldKind::Phase | FieldKind::Matter => return None,
-    };
-    let typical = (summary.sum.x / layer.field.lattice.len() as f64).sqrt();
-    let cap = if panel.y.is_some() { MOST_CONTRAST * typical } else { f64::INFINITY };
-    largest.is_finite().then_some([least.max(-cap), most.min(cap)])
+    let typical = |squares: f64| (squares / layer.field.lattice.len() as f64).sqrt();
+    let cap =
+        if matches!(panel.space, Space::Plane(_)) { MOST_CONTRAST * typical(summary.sum.x) } else { f64::INFINITY };
+    match layer.field.kind {
+        FieldKind::Signed => Some([summary.least.x.max(-cap), summary.most.x.min(cap)]),
+        FieldKind::Magnitude => Some([0.0, summary.most.x.min(cap)]),
+        FieldKind::Complex => Some([0.0, summary.most.z]),
+        FieldKind::Points if layer.style.role() == Role::Particles => Some([0.0, summary.most.w]),
+        FieldKind::Points if panel.space == Space::Graph => Some([summary.least.y, summary.most.y]),
+        FieldKind::Vector => {
+            let longest = summary.largest().truncate().max_element();
+            Some([0.0, longest.min(0.25 * MOST_CONTRAST * typical(summary.sum.truncate().element_sum()))])
+        }
+        _ => None,
+    }
 }
 
 /// The next round number up.

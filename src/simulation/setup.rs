@@ -4,6 +4,7 @@ use super::measure::Measure;
 use super::probe::Probe;
 use crate::error::Result;
 use crate::gpu::Limits;
+use crate::render::Look;
 use crate::scene::common::{measure, probe, time, view};
 use crate::scene::{Scene, Settings, gallery};
 use crate::solvers::{self, Method, Plan, Scale};
@@ -22,7 +23,7 @@ pub struct Setup {
     pub natural_speed: f64,
     /// The index of the view that the scene opens with.
     pub opening_view: usize,
-    pub boost: f32,
+    pub look: Look,
 }
 
 impl Setup {
@@ -64,9 +65,15 @@ impl Setup {
         let measures =
             settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &settings.scope, &probes, end));
         let measures = measures.collect::<Result<_>>()?;
-        let boost = settings.table(&view::SECTION).number(&view::BOOST)? as f32;
+        let table = settings.table(&view::SECTION);
+        let look = Look {
+            boost: table.number(&view::BOOST)? as f32,
+            camera: table.vector(&view::CAMERA)?.truncate(),
+            slices: table.vector(&view::SLICES)?,
+            level: table.number(&view::LEVEL)? as f32,
+        };
         Ok(Self {
-            boost,
+            look,
             scene,
             method,
             settings,

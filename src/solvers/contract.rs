@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use super::{Arrays, View};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Limits, Shader};
 use crate::ops::{Field, Summary};
 use crate::scene::common::time;
-use crate::scene::{Grid, Schema, Settings};
+use crate::scene::{Edit, Grid, Schema, Settings};
 use crate::text::significant;
 
 /// Makes a solver from a scene, or from a scene and the arrays that [`Solver::capture`] saved.
@@ -42,11 +44,58 @@ pub struct Plan {
     pub totals: Vec<Total>,
     /// The first opens by default, and its fields are watched for a blow-up.
     pub views: Vec<View>,
-    /// Doubts about a scene that still runs, in plain words and each with its remedy.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
+    /// Offered beside the sliders.
+    pub buttons: Vec<Button>,
+    pub units: Units,
     /// Every compute shader that the run may use.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests validate them with no GPU"))]
     pub shaders: Vec<Shader>,
+}
+
+/// A doubt about a scene that still runs, in plain words and with what to do about it.
+#[derive(Clone, Debug)]
+pub struct Warning {
+    pub text: String,
+    pub remedy: Option<Button>,
+}
+
+impl From<String> for Warning {
+    fn from(text: String) -> Self {
+        Self { text, remedy: None }
+    }
+}
+
+/// Edits that one click makes.
+#[derive(Clone, Debug)]
+pub struct Button {
+    pub label: String,
+    pub edits: Vec<Edit>,
+}
+
+/// How a number reads on screen: times `factor`, followed by `symbol`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unit {
+    pub symbol: &'static str,
+    pub factor: f64,
+}
+
+impl Unit {
+    pub const NONE: Self = Self { symbol: "", factor: 1.0 };
+
+    pub fn label(&self, quantity: &str) -> String {
+        if self.symbol.is_empty() { quantity.to_owned() } else { format!("{quantity} ({})", self.symbol) }
+    }
+}
+
+/// Units for the screen, by the name of a field or total, or `length` or `time`. Files keep the solver's own numbers.
+#[derive(Clone, Debug, Default)]
+pub struct Units(pub Vec<(String, Unit)>);
+
+impl Units {
+    pub fn of(&self, name: &str) -> Unit {
+        self.0.iter().find(|(known, _)| known == name).map_or(Unit::NONE, |(_, unit)| *unit)
+    }
 }
 
 /// Turns the plain sums and extremes of a total's fields, in order, into its value.
@@ -139,6 +188,11 @@ pub trait Solver {
 
     /// The buffers that a field's shader binds now, in binding order. It may encode work to bring them up to date.
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>>;
+
+    /// The user has clicked at `centre` on a layer that shows `field`; `radius` is the pointer's reach on each axis.
+    fn pick(&mut self, _encoder: &mut Encoder, _field: &Field, _centre: DVec2, _radius: DVec2) -> Result<()> {
+        Ok(())
+    }
 
     fn capture(&mut self, encoder: &mut Encoder) -> Result<Capture>;
 

@@ -10,8 +10,10 @@ mod view;
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 pub use arrays::{Array, Arrays, Data};
-pub use contract::{Capture, Clock, Combine, Method, Plan, Solver, Total, choose_time_step};
-pub use view::{Layer, Mark, Panel, Scale, Style, View};
+pub use contract::{
+    Button, Capture, Clock, Combine, Method, Plan, Solver, Total, Unit, Units, Warning, choose_time_step,
+};
+pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 
 /// In the gallery's order.
 pub const REGISTRY: &[Method] = &[fdtd::METHOD, pic::METHOD, nlse::METHOD];

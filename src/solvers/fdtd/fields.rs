@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::component::Component;
+use super::component::{Component, Mode};
 use super::model::Model;
 use super::source::{Kind, Source};
 use super::stepper;
@@ -45,6 +45,15 @@ pub fn fields(model: &Model) -> Vec<Field> {
     let shader = stepper::vacuum_shader("fdtd/intensity", model);
     fields.push(Field { name: INTENSITY.to_owned(), label: "Intensity".to_owned(), shader, ..energy.clone() });
     fields.push(energy);
+    let vectors = [
+        (model.mode != Mode::Tm, "e", "E", "electric_at_node(node)"),
+        (model.mode != Mode::Te, "b", "B", "induction_at_node(node)"),
+        (true, "poynting", "Poynting", "cross(electric_at_node(node), magnetic_at_node(node))"),
+    ];
+    let in_plane = vectors.into_iter().filter(|(present, ..)| *present);
+    fields.extend(in_plane.map(|(_, name, label, value)| {
+        derived(model, name, label, FieldKind::Vector, &format!("vec4f({value}, 0.0)"))
+    }));
     fields
 }
 
@@ -62,25 +71,57 @@ pub fn totals(model: &Model) -> Vec<Total> {
 }
 
 pub fn views(model: &Model, fields: &[Field]) -> Vec<View> {
-    let matter =
-        (!model.objects.is_empty()).then(|| derived(model, "objects", "Objects", FieldKind::Matter, "look(node)"));
-    let [low, high] = model.interior();
-    let marks = model
-        .sources
-        .iter()
-        .map(|source| source_mark(model, source))
-        .chain(model.absorbs().then_some(Mark::Interior { low, high }));
-    let marks: Vec<Mark> = marks.collect();
     // Far below what any source will bring, and far above rounding noise.
     let faint = model.sources.iter().map(|source| 0.05 * source.amplitude.abs()).fold(1e-9, f64::max);
-    let view = |field: &Field| {
+    let (vectors, scalars): (Vec<&Field>, Vec<&Field>) =
+        fields.iter().partition(|field| field.kind == FieldKind::Vector);
+    let panel = |field: &Field, style: Style| {
         let start = if field.kind == FieldKind::Signed { [-faint, faint] } else { [0.0, faint * faint] };
-        let mut panel = Panel::image(&model.grid, field.clone(), Scale::growing(&field.label, start));
-        panel.layers.extend(matter.clone().map(|field| Layer { field, style: Style::Image }));
-        panel.marks.clone_from(&marks);
-        View { name: field.name.clone(), label: field.label.clone(), panels: vec![panel] }
+        dressed(model, field, style, Scale::growing(&field.label, start))
     };
-    fields.iter().map(view).collect()
+    let view = |name: String, label: String, panel: Panel| View { name, label, panels: vec![panel] };
+    let flat = if model.grid.axes == 3 { Style::Slices } else { Style::Image };
+    let mut views = Vec::new();
+    for field in &scalars {
+        let Field { name, label, .. } = field;
+        views.push(view(name.clone(), label.clone(), panel(field, flat)));
+        // H costs five times as much to read, too much for every step of every ray.
+        if model.grid.axes == 3
+            && (field.lattice.counts != model.grid.nodes() && name.starts_with('e') || name == INTENSITY)
+        {
+            for (word, style) in [("volume", Style::Volume), ("surface", Style::Surface)] {
+                views.push(view(format!("{name}_{word}"), format!("{label}, {word}"), panel(field, style)));
+            }
+        }
+    }
+    for vector in vectors {
+        let is_flow = vector.name == "poynting";
+        let under = scalars.iter().find(|field| is_flow && field.name == "energy_density").unwrap_or(&scalars[0]);
+        let panel = panel(under, flat).with_arrows(vector.clone(), if is_flow { faint * faint } else { faint });
+        views.push(view(format!("{}_arrows", vector.name), format!("{} arrows", vector.label), panel));
+    }
+    views
+}
+
+/// A field's panel, with the objects and sources over it.
+fn dressed(model: &Model, field: &Field, style: Style, values: Scale) -> Panel {
+    let mut panel = match style {
+        Style::Image => Panel::image(&model.grid, field.clone(), values),
+        _ => Panel::solid(&model.grid, field.clone(), style, values),
+    };
+    let styles: &[Style] = match style {
+        _ if model.objects.is_empty() => &[],
+        Style::Image => &[Style::Image],
+        Style::Slices => &[Style::Slices, Style::Surface],
+        _ => &[Style::Surface],
+    };
+    let matter = derived(model, "objects", "Objects", FieldKind::Matter, "look(node)");
+    panel.layers.extend(styles.iter().map(|&style| Layer { field: matter.clone(), style }));
+    let ([low, high], is_flat) = (model.interior(), model.grid.axes == 2);
+    let sources = model.sources.iter().filter(|source| is_flat || matches!(source.kind, Kind::Current { .. }));
+    panel.marks.extend(sources.map(|source| source_mark(model, source)));
+    panel.marks.extend((is_flat && model.absorbs()).then_some(Mark::Interior { low, high }));
+    panel
 }
 
 fn source_mark(model: &Model, source: &Source) -> Mark {

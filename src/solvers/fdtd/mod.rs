@@ -45,7 +45,9 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         totals: fields::totals(&model),
         views: fields::views(&model, &fields),
         fields,
-        warnings: model.warnings(),
+        warnings: model.warnings().into_iter().map(Into::into).collect(),
+        buttons: Vec::new(),
+        units: Default::default(),
         shaders: [stepper::shaders(&model), vec![intensity::shader(&model)]].concat(),
         grid: model.grid,
     })

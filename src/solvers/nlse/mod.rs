@@ -46,7 +46,9 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         fields: fields::probed(&model),
         totals: fields::totals(&model),
         views: views::all(&model, &rates),
-        warnings: rates.warnings(&model),
+        warnings: rates.warnings(&model).into_iter().map(Into::into).collect(),
+        buttons: Vec::new(),
+        units: Default::default(),
         shaders: motions.map(|motion| Tiling::new(&model, motion).shader()).collect(),
         grid: model.grid,
     })

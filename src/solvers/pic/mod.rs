@@ -41,6 +41,8 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         totals: outputs::totals(&plasma),
         views: outputs::views(&plasma),
         warnings: Vec::new(),
+        buttons: Vec::new(),
+        units: Default::default(),
         shaders: Shaders::new(&plasma).list(),
         grid: plasma.grid,
     })

@@ -52,13 +52,14 @@ fn things_in_the_absorbing_layer_are_warned_of() {
     let warnings = |assignments: &[&str]| {
         crate::simulation::Setup::without_adapter(scene(BUSY, assignments)).unwrap().plan.warnings
     };
-    assert_eq!(warnings(&[]), [""; 0]);
-    assert!(warnings(&["source.beam.center=[-7.2,0]"])[0].contains("\"beam\" lies in the absorbing layer"));
+    assert!(warnings(&[]).is_empty());
+    assert!(warnings(&["source.beam.center=[-7.2,0]"])[0].text.contains("\"beam\" lies in the absorbing layer"));
     assert!(
         warnings(&["object.2.count=[1,5]", "object.2.pitch=1"])[0]
+            .text
             .contains("Object 2 reaches into the absorbing layer")
     );
-    assert!(warnings(&["source.beam.frequency=2"])[0].contains("cells a wavelength"));
+    assert!(warnings(&["source.beam.frequency=2"])[0].text.contains("cells a wavelength"));
 }
 
 #[test]

@@ -84,7 +84,15 @@ fn a_refused_change_leaves_the_run_as_it_was() {
 
 #[test]
 fn doubtful_scenes_get_a_warning() {
-    let warnings = |changes: &[&str]| start(VORTEX_PAIR, changes).setup().plan.warnings.join(" ");
+    let warnings = |changes: &[&str]| {
+        start(VORTEX_PAIR, changes)
+            .setup()
+            .plan
+            .warnings
+            .iter()
+            .map(|warning| warning.text.as_str())
+            .collect::<String>()
+    };
     assert_eq!(warnings(&[]), "");
     assert!(warnings(&["nlse.s=-6"]).contains("healing length"));
     assert!(warnings(&["nlse.s=1"]).contains("collapse"));

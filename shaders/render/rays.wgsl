@@ -1,0 +1,120 @@
+// Marches a ray through the box for each pixel: through fog, to a surface, or through the glassy shells of objects.
+
+#import common/lattice
+#import render/drawing
+
+@group(1) @binding(0) var opaque_depth: texture_depth_2d;
+
+const MOST_STEPS = 400.0;
+
+struct Fragment {
+    @builtin(position) pixel: vec4f,
+    @location(0) clip: vec2f,
+}
+
+@vertex
+fn vertex_main(@builtin(vertex_index) vertex: u32) -> Fragment {
+    let clip = 2.0 * quad_corner(vertex) - 1.0;
+    return Fragment(vec4f(clip, 0.0, 1.0), clip);
+}
+
+fn unproject(clip: vec2f, depth: f32) -> vec3f {
+    let point = drawing.from_clip * vec4f(clip, depth, 1.0);
+    return point.xyz / point.w;
+}
+
+fn value_at(node: vec3f) -> vec4f {
+    return interpolate(drawing.lattice, vec3i(0), node);
+}
+
+// A value's size, from 0 to 1.
+fn strength(value: vec4f) -> f32 {
+#if MATTER
+    return max(value.x, value.y);
+#endif
+#if PHASE
+    return 1.0;
+#endif
+#if COMPLEX
+    return along_range(value.z);
+#endif
+#if REAL
+    return abs(bent(value.x));
+#endif
+}
+
+fn color_of(value: vec4f) -> vec3f {
+#if MATTER
+    return drawing.color.rgb;
+#else
+#if REAL
+    return value_color(value.x);
+#else
+    return phase_color(value.xy);
+#endif
+#endif
+}
+
+// The colour of a surface at a node, lit from the camera and from above, and premultiplied.
+fn shade(node: vec3f, ray: vec3f) -> vec4f {
+    var slope = vec3f(0.0);
+    for (var side = 0; side < 6; side++) {
+        let offset = select(vec3f(0.0), vec3f(f32(side & 1) * 2.0 - 1.0), vec3i(side >> 1u) == vec3i(0, 1, 2));
+        slope += offset * strength(value_at(node + offset));
+    }
+    let gradient = slope / drawing.spacing.xyz * drawing.spacing.x;
+    let normal = faceForward(gradient, gradient, ray) / max(length(gradient), 1e-12);
+    let facing = saturate(-dot(normal, ray));
+    let value = value_at(node);
+#if MATTER
+    return output(color_of(value) * (0.55 + 0.45 * facing), mix(0.05, 0.22, step(0.25, value.y)) + 0.4 * pow(1.0 - facing, 3.0));
+#else
+    let light = normalize(vec3f(0.0, 0.0, 0.9) - ray);
+    let shine = pow(saturate(dot(normal, normalize(light - ray))), 40.0);
+    return output(color_of(value) * (0.35 + 0.35 * facing + 0.45 * saturate(dot(normal, light))) + 0.3 * shine, 1.0);
+#endif
+}
+
+@fragment
+fn fragment_main(in: Fragment) -> @location(0) vec4f {
+    let near = unproject(in.clip, 0.0);
+    let span = unproject(in.clip, textureLoad(opaque_depth, vec2i(in.pixel.xy), 0)) - near;
+    let safe_span = select(span, vec3f(1e-9 * length(span)), span == vec3f(0.0));
+    let low = (-drawing.half.xyz - near) / safe_span;
+    let high = (drawing.half.xyz - near) / safe_span;
+    let entry = max(max(min(low.x, high.x), min(low.y, high.y)), max(min(low.z, high.z), 0.0));
+    let exit = min(min(max(low.x, high.x), max(low.y, high.y)), min(max(low.z, high.z), 1.0));
+    if exit <= entry {
+        discard;
+    }
+    let first = in_nodes(near + entry * span);
+    let chord = (exit - entry) * span / drawing.spacing.xyz;
+    let steps = clamp(ceil(length(chord)), 1.0, MOST_STEPS);
+    let stride = chord / steps;
+    var sum = vec4f(0.0);
+#if FOG
+    // The thickness of one step, at the level's strength. Samples are staggered between pixels, which hides the steps.
+    let thickness = 3.0 * (exit - entry) * length(span) / steps / min(drawing.half.x, min(drawing.half.y, drawing.half.z));
+    let stagger = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403)));
+    for (var step = 0.0; step < steps && sum.a < 0.98; step += 1.0) {
+        let value = value_at(first + (step + stagger) * stride);
+        let relative = min(strength(value) / drawing.slices.w, 2.0);
+        sum += (1.0 - sum.a) * output(color_of(value), 1.0 - exp(-thickness * relative * relative * relative));
+    }
+#else
+#if MATTER
+    let level = 0.4;
+#else
+    let level = drawing.slices.w;
+#endif
+    var before = strength(value_at(first)) - level;
+    for (var step = 1.0; step <= steps && sum.a < 0.98; step += 1.0) {
+        let excess = strength(value_at(first + step * stride)) - level;
+        if (excess > 0.0) != (before > 0.0) {
+            sum += (1.0 - sum.a) * shade(first + (step - excess / (excess - before)) * stride, normalize(span));
+        }
+        before = excess;
+    }
+#endif
+    return sum;
+}

@@ -1,0 +1,71 @@
+//! The box around a 3D view, and its three axes.
+
+use egui::{Align2, Painter, Pos2, Stroke};
+use glam::DVec3;
+
+use super::Theme;
+use super::axes::{LABEL_FONT, Ruler, TICK_FONT};
+use crate::render::{Camera, corners};
+
+struct Edge {
+    axis: usize,
+    ends: [DVec3; 2],
+    /// How many of its two faces the camera sees from outside.
+    faces_seen: usize,
+}
+
+fn edges(camera: &Camera) -> impl Iterator<Item = Edge> {
+    let (eye, half) = (camera.eye(), camera.half);
+    let starts = (0..3)
+        .flat_map(move |axis| corners(half).filter(move |corner| corner[axis] < 0.0).map(move |corner| (axis, corner)));
+    starts.map(move |(axis, start)| {
+        let faces_seen =
+            (0..3).filter(|&other| other != axis && eye[other] * start[other].signum() > half[other]).count();
+        Edge { axis, ends: [start, start + 2.0 * half * DVec3::AXES[axis]], faces_seen }
+    })
+}
+
+/// The edges that lie behind the picture, or those in front of it.
+pub fn draw_edges(painter: &Painter, camera: &Camera, screen: impl Fn(DVec3) -> Pos2, in_front: bool, theme: &Theme) {
+    for edge in edges(camera).filter(|edge| (edge.faces_seen > 0) == in_front) {
+        let strength = if edge.faces_seen == 1 { 0.7 } else { 0.28 };
+        painter.line_segment(edge.ends.map(&screen), Stroke::new(1.0, theme.muted.gamma_multiply(strength)));
+    }
+}
+
+/// Numbers each axis along an edge of the box's outline: x and y low down, z to the left.
+pub fn draw_axes(
+    painter: &Painter,
+    camera: &Camera,
+    screen: impl Fn(DVec3) -> Pos2,
+    rulers: &[Ruler; 3],
+    theme: &Theme,
+) {
+    let centre = screen(DVec3::ZERO);
+    for (axis, ruler) in rulers.iter().enumerate() {
+        let preference = |edge: &Edge| {
+            let middle = screen(edge.ends[0].midpoint(edge.ends[1]));
+            if axis == 2 { -middle.x } else { middle.y + 1e-3 * middle.x }
+        };
+        let outline = edges(camera).filter(|edge| edge.axis == axis && edge.faces_seen == 1);
+        let Some(Edge { ends: [from, to], .. }) = outline.max_by(|a, b| preference(a).total_cmp(&preference(b))) else {
+            continue;
+        };
+        let (along, middle) = (screen(to) - screen(from), screen(from.midpoint(to)));
+        if along.length() < 40.0 {
+            continue;
+        }
+        let sideways = along.normalized().rot90();
+        let outward = sideways * sideways.dot(middle - centre).signum();
+        for (share, text) in
+            ruler.ticks(along.length(), 75.0).into_iter().filter(|(share, _)| (0.04..0.96).contains(share))
+        {
+            let foot = screen(from.lerp(to, share.into()));
+            painter.line_segment([foot, foot + 4.0 * outward], Stroke::new(1.0, theme.muted));
+            painter.text(foot + 17.0 * outward, Align2::CENTER_CENTER, text, TICK_FONT, theme.muted);
+        }
+        let label = painter.layout_no_wrap(ruler.label.clone(), LABEL_FONT, theme.text);
+        let place = middle + outward * (38.0 + 0.5 * label.size().x * outward.x.abs());
+        painter.galley(place - 0.5 * label.size(), label, theme.text);
+    }
+}

@@ -1,4 +1,4 @@
-// Samples a field at evenly spaced points on a line.
+// Samples a field at evenly spaced points along one or more rows.
 
 #import common/lattice
 
@@ -6,9 +6,9 @@
 @group(1) @binding(0) var<storage, read_write> results: array<vec4f>;
 
 @compute @workgroup_size(64)
-fn sample_line(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < sampling.count {
-        let offset = sampling.offset.xyz + f32(id.x) * sampling.stride.xyz;
-        results[sampling.slot + id.x] = interpolate(sampling.lattice, sampling.node.xyz, offset);
+fn sample_rows(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < sampling.counts.x {
+        let offset = sampling.offset + f32(id.x) * sampling.strides[0] + f32(id.y) * sampling.strides[1];
+        results[sampling.slot + id.y * sampling.counts.x + id.x] = interpolate(sampling.lattice, sampling.node.xyz, offset.xyz);
     }
 }

@@ -7,6 +7,7 @@ struct Fragment {
     @builtin(position) @invariant clip: vec4f,
     // In nodes, from drawing.node.
     @location(0) offset: vec3f,
+    @location(1) lift: f32,
 }
 
 @vertex
@@ -17,9 +18,9 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) axis
     let is_shown = abs(drawing.slices[axis]) <= drawing.half[axis];
     let on_face = drawing.half.xyz * vec3f(across.x, select(across.y, across.x, axis == 0u), across.y) * f32(is_shown);
     let point = select(on_face, drawing.slices.xyz, vec3u(axis) == vec3u(0u, 1u, 2u));
-    return Fragment(project(point), in_nodes(point));
+    return Fragment(project(point), in_nodes(point), 0.05 + 0.035 * f32(axis));
 #else
-    return Fragment(clip_of(pixel_of(corner)), vec3f(drawing.window.xy + corner * drawing.window.zw, 0.0));
+    return Fragment(clip_of(pixel_of(corner)), vec3f(drawing.window.xy + corner * drawing.window.zw, 0.0), 0.0);
 #endif
 }
 
@@ -46,6 +47,7 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     return output(phase_color(value.xy) * pow(saturate(along_range(value.z)), BRIGHTNESS_POWER), 1.0);
 #endif
 #if REAL
-    return output(value_color(value.x), 1.0);
+    // A slice is lifted toward grey, each by its own amount, so that it shows as a plane even where the field is zero.
+    return output(mix(value_color(value.x), vec3f(0.5, 0.55, 0.65), in.lift), 1.0);
 #endif
 }

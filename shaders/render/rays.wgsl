@@ -89,7 +89,12 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     }
     let first = in_nodes(near + entry * span);
     let chord = (exit - entry) * span / drawing.spacing.xyz;
+#if FOG
     let steps = clamp(ceil(length(chord)), 1.0, MOST_STEPS);
+#else
+    // Twice a cell, or thin shells would fray.
+    let steps = clamp(ceil(2.0 * length(chord)), 1.0, MOST_STEPS);
+#endif
     let stride = chord / steps;
     var sum = vec4f(0.0);
 #if FOG

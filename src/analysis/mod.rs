@@ -7,7 +7,7 @@ mod tests;
 
 use std::f64::consts::PI;
 
-pub use frequency::frequency;
+pub use frequency::{frequency, spectrum};
 
 /// A place, in time or along a line, and the value there.
 pub type Sample = [f64; 2];

@@ -77,6 +77,9 @@ impl App {
             self.transport.is_playing = false;
             self.notices.error(&error);
         }
+        if let Some(alarm) = self.simulation.take_alarm() {
+            self.notices.error(&crate::Error::failure(alarm));
+        }
         if !is_playing || self.measurements.0.elapsed() > BETWEEN_FITS || self.measurements.1.is_empty() {
             self.measurements = (Instant::now(), self.simulation.measurements());
         }

@@ -4,9 +4,10 @@ use egui::{Align, Layout, RichText, ScrollArea, Ui, vec2};
 use egui_plot::{Corner, GridInput, GridMark, Legend, Line, Plot};
 
 use super::style::caption;
-use crate::analysis::Sample;
+use crate::analysis::{self, Sample};
 use crate::figure::{Theme, round_values, theme::semibold};
 use crate::simulation::{Measurement, Probe, Setup, Simulation};
+use crate::solvers::Unit;
 use crate::text::significant;
 
 const MOST_POINTS: usize = 1500;
@@ -55,14 +56,25 @@ fn groups(probes: &[Probe]) -> Vec<Vec<usize>> {
 fn plot(ui: &mut Ui, simulation: &Simulation, group: &[usize], theme: &Theme) {
     let (setup, history) = (simulation.setup(), simulation.history());
     let first = &setup.probes[group[0]];
-    let (is_log, is_profile) = (first.plot == "log", first.plot == "profile");
+    let is_log = first.plot == "log";
     // Past the scene's end the plot scrolls.
     let span = setup.end.filter(|end| *end > 0.0).unwrap_or(15.0 * setup.natural_speed);
     let start = (simulation.time() - span).max(history.times.first().copied().unwrap_or(0.0));
     let visible = history.times.partition_point(|&time| time < start);
-    let samples = |index: usize| match is_profile {
-        true => history.profiles.get(index).cloned().unwrap_or_default(),
-        false => thin(&history.times[visible..], &history.columns[index][visible..]),
+    let time = setup.plan.units.of("time");
+    let (across, x_unit) = match first.plot.as_str() {
+        "profile" => (first.coordinate(), setup.plan.units.of("length")),
+        "spectrum" => ("Frequency", Unit { symbol: "", factor: time.factor.recip() }),
+        _ => ("t", time),
+    };
+    let samples = |index: usize| {
+        let (times, values) = (&history.times[visible..], &history.columns[index][visible..]);
+        let samples = match first.plot.as_str() {
+            "profile" => history.profiles.get(index).cloned().unwrap_or_default(),
+            "spectrum" => spectrum(times, values),
+            _ => thin(times, values),
+        };
+        samples.into_iter().map(|[x, y]| [x * x_unit.factor, y * first.unit.factor]).collect()
     };
     let mut curves: Vec<Vec<Sample>> = group.iter().map(|&index| samples(index)).collect();
     curves.iter_mut().for_each(|curve| curve.retain(|[_, value]| value.abs() < 1e36));
@@ -75,9 +87,13 @@ fn plot(ui: &mut Ui, simulation: &Simulation, group: &[usize], theme: &Theme) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(12.0));
     let title = if group.len() == 1 { &first.label } else { &first.family };
-    ui.add(egui::Label::new(RichText::new(title).font(semibold(13.0))).truncate());
+    ui.add(egui::Label::new(RichText::new(first.unit.label(title)).font(semibold(13.0))).truncate());
     let mut plot = Plot::new((setup.scene.origin(), &first.name))
-        .x_axis_label(if is_profile { first.coordinate() } else { "t" })
+        .x_axis_label(if across == "Frequency" && !time.symbol.is_empty() {
+            format!("{across} (1/{})", time.symbol)
+        } else {
+            x_unit.label(across)
+        })
         .x_grid_spacer(|input| marks(input, 3.5, 0.0))
         .y_grid_spacer(move |input| marks(input, 1.2, f64::from(is_log)))
         .x_axis_formatter(|mark, _| significant(mark.value, 7))
@@ -94,8 +110,8 @@ fn plot(ui: &mut Ui, simulation: &Simulation, group: &[usize], theme: &Theme) {
         .allow_scroll(false)
         .allow_axis_zoom_drag(false)
         .min_size(vec2(20.0, 20.0));
-    if !is_profile {
-        plot = plot.include_x(start).include_x(start + span);
+    if across == "t" {
+        plot = plot.include_x(start * time.factor).include_x((start + span) * time.factor);
     }
     if !is_log {
         plot = plot.include_y(0.0);
@@ -115,6 +131,23 @@ fn marks(input: GridInput, gaps: f64, finest: f64) -> Vec<GridMark> {
     let (step, values) = round_values(input.bounds.into(), (gaps * input.base_step_size).max(finest));
     // egui_plot fades the labels of marks that it takes to be close together.
     values.map(|value| GridMark { value, step_size: 4.0 * step }).collect()
+}
+
+/// The part of the latest samples' spectrum that has anything in it.
+fn spectrum(times: &[f64], values: &[f64]) -> Vec<Sample> {
+    let latest = times.iter().zip(values).skip(times.len().saturating_sub(4 * MOST_POINTS));
+    let lines =
+        analysis::spectrum(&latest.map(|(&time, &value)| [time, value]).collect::<Vec<_>>()).unwrap_or_default();
+    let strongest = lines.iter().map(|[_, amplitude]| *amplitude).fold(0.0, f64::max);
+    let mut strong = (0..lines.len()).filter(|&line| lines[line][1] >= 0.02 * strongest);
+    let (first, last) = (strong.next().unwrap_or(0), strong.next_back().unwrap_or(0));
+    let (frequencies, amplitudes): (Vec<f64>, Vec<f64>) = lines
+        .iter()
+        .take(last + last / 4 + 1)
+        .skip(first - first / 4)
+        .map(|&line| line.into())
+        .unzip::<f64, f64, _, _>();
+    thin(&frequencies, &amplitudes)
 }
 
 /// Keeps each stretch's lowest and highest sample, so that a fast oscillation still shows its full swing.

@@ -124,18 +124,21 @@ impl Transport {
 fn time_line(ui: &mut Ui, simulation: &Simulation, theme: &Theme) {
     let time = simulation.time();
     let end = simulation.setup().end.filter(|end| *end > 0.0).unwrap_or(15.0 * simulation.setup().natural_speed);
-    let decimals = (2.0 - end.log10().floor()).clamp(0.0, 12.0) as usize;
+    let unit = simulation.setup().plan.units.of("time");
+    let decimals = (2.0 - (end * unit.factor).log10().floor()).clamp(0.0, 12.0) as usize;
     let (text, filled) = match simulation.preparation() {
         Some(done) => ("Preparing…".to_owned(), done),
-        None => (format!("t = {time:.decimals$}"), (time / end).min(1.0) as f32),
+        None => (format!("t = {:.decimals$} {}", time * unit.factor, unit.symbol), (time / end).min(1.0) as f32),
     };
     ui.allocate_ui_with_layout(vec2(88.0, 24.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(88.0);
         ui.label(RichText::new(text).size(15.0)).on_hover_text(format!("Step {}", simulation.step()));
     });
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(0.0), 24.0), Sense::hover());
-    response
-        .on_hover_text(format!("The scene makes its point by t = {}, and plays on after that.", significant(end, 4)));
+    response.on_hover_text(format!(
+        "The scene makes its point by t = {}, and plays on after that.",
+        significant(end * unit.factor, 4)
+    ));
     let rail = Rect::from_center_size(rect.center(), vec2(rect.width(), 4.0));
     ui.painter().rect_filled(rail, 2.0, theme.raised);
     ui.painter().rect_filled(rail.with_max_x(lerp(rail.x_range(), filled)), 2.0, theme.accent);

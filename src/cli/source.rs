@@ -89,6 +89,9 @@ impl Progress {
             let (stride, started) = (left.min(self.stride), Instant::now());
             let advanced = simulation.advance(stride);
             look(simulation).and(advanced)?;
+            if let Some(alarm) = simulation.take_alarm() {
+                self.bar.suspend(|| eprintln!("warning: {}: {alarm}", simulation.scene().origin()));
+            }
             self.bar.inc(stride);
             if stride == self.stride && started.elapsed() < Duration::from_millis(200) {
                 self.stride = (2 * stride).min(Self::LONGEST_STRIDE);

@@ -100,7 +100,8 @@ fn compose(ui: &Ui, mut figure: Figure<'_>, bare: bool) -> Result<()> {
         theme::semibold(20.0),
         theme.text,
     );
-    let time = format!("t = {}", significant(figure.simulation.time(), 4));
+    let unit = figure.simulation.setup().plan.units.of("time");
+    let time = format!("t = {} {}", significant(figure.simulation.time() * unit.factor, 4), unit.symbol);
     ui.painter().text(
         heading.right_center() - vec2(8.0, 0.0),
         Align2::RIGHT_CENTER,

@@ -11,6 +11,7 @@ use egui::{Color32, Painter, Pos2, Rect, Sense, Ui, vec2};
 use glam::{DVec2, DVec3, Vec2, Vec4};
 
 use crate::error::Result;
+use crate::formula::COORDINATES;
 use crate::gpu::Encoder;
 use crate::ops::FieldKind;
 use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
@@ -90,7 +91,7 @@ impl Figure<'_> {
         let aspect = aspect(&panel).map_or(1.0, |aspect| f64::from(area.aspect_ratio()) / aspect);
         let mut placed = self.place(0, &panel, area, DVec2::new(aspect, 1.0 / aspect).min(DVec2::ONE));
         if let Projection::Solid(camera) = &mut placed.projection {
-            camera.magnification = 1.15;
+            camera.magnification = 1.1;
         }
         self.draw_layers(ui.painter(), &placed)
     }
@@ -111,7 +112,7 @@ impl Figure<'_> {
                     angles: home + self.viewpoint.turn,
                     home,
                     // Leaves room for the axes' numbers.
-                    magnification: f64::from(1.0 - 70.0 / rect.height().max(200.0)) / shown.x,
+                    magnification: f64::from(1.0 - 90.0 / rect.height().max(200.0)) / shown.x,
                     shift: (1.0 - window[0] - window[1]) / shown,
                     aspect: rect.aspect_ratio().into(),
                 })
@@ -145,9 +146,9 @@ impl Figure<'_> {
     fn draw_panel(&mut self, painter: &Painter, placed: &Placed<'_>, is_numbered: bool) -> Result<()> {
         let (theme, setup, &Placed { panel, rect, .. }) = (self.theme, self.simulation.setup().clone(), placed);
         let (inside, screen) = (painter.with_clip_rect(rect), |point| placed.screen(point));
-        let is_space = !matches!(panel.space, Space::Map(_));
         let ruler = |axis: &Axis, range| {
-            Ruler::new(&axis.label, range, if is_space { setup.plan.units.of("length") } else { Unit::NONE })
+            let is_length = COORDINATES[..3].contains(&axis.label.as_str());
+            Ruler::new(&axis.label, range, if is_length { setup.plan.units.of("length") } else { Unit::NONE })
         };
         match (placed.projection, &panel.space) {
             (Projection::Solid(camera), Space::Solid([y, z])) => {

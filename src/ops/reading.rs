@@ -31,6 +31,8 @@ pub enum Weight {
 pub enum Reading {
     /// `count` interpolated values, from one point to the other.
     Line { from: DVec3, to: DVec3, count: u32 },
+    /// Values at the middles of `counts` equal parts of a parallelogram, row by row.
+    Sheet { corner: DVec3, sides: [DVec3; 2], counts: [u32; 2] },
     /// A [`Summary`] over all nodes.
     Summary(Weight),
 }
@@ -40,13 +42,14 @@ impl Reading {
     pub fn slots(&self) -> usize {
         match self {
             Reading::Line { count, .. } => *count as usize,
+            Reading::Sheet { counts, .. } => (counts[0] * counts[1]) as usize,
             Reading::Summary(_) => 3,
         }
     }
 
     pub fn shader(&self, field: &Field) -> Shader {
         field.read_by(match self {
-            Reading::Line { .. } => Shader::new("ops/sample").structure::<Sampling>(),
+            Reading::Line { .. } | Reading::Sheet { .. } => Shader::new("ops/sample").structure::<Sampling>(),
             Reading::Summary(_) => {
                 let shader = Shader::new("ops/reduce").structure::<Reduction>();
                 shader.constant("WEIGHT_SQUARES", 1).constant("WEIGHT_FOURIER", 2)
@@ -83,10 +86,11 @@ gpu_struct! {
         lattice: GpuLattice,
         node: IVec4,
         offset: Vec4,
-        stride: Vec4,
-        count: u32,
+        /// From one sample to the next, and from one row to the next.
+        strides: [Vec4; 2],
+        counts: glam::UVec2,
         slot: u32,
-        padding: glam::UVec2,
+        padding: u32,
     }
 }
 
@@ -128,7 +132,7 @@ impl Reader {
     }
 
     fn kernel(&mut self, gpu: &Gpu, field: &Field, reading: &Reading) -> Result<Kernel> {
-        let (index, entry) = if matches!(reading, Reading::Line { .. }) { (0, "sample_line") } else { (1, "reduce") };
+        let (index, entry) = if matches!(reading, Reading::Summary(_)) { (1, "reduce") } else { (0, "sample_rows") };
         if let Some(kernel) = self.kernels.get(&field.shader).and_then(|kernels| kernels[index].as_ref()) {
             return Ok(kernel.clone());
         }
@@ -146,20 +150,26 @@ impl Reader {
     ) -> Result<()> {
         let kernel = self.kernel(encoder.gpu(), field, reading)?;
         let (lattice, padding) = (field.lattice.for_gpu(), glam::UVec2::ZERO);
+        let mut sample = |first: DVec3, strides: [DVec3; 2], counts: [u32; 2]| {
+            let (first, wide) = (field.lattice.locate(first), |vector: DVec3| vector.as_vec3().extend(0.0));
+            let (node, offset) = (first.floor().as_ivec3().extend(0), wide(first - first.floor()));
+            let strides = strides.map(|stride| wide(stride / field.lattice.spacing));
+            let sampling = Sampling { lattice, node, offset, strides, counts: counts.into(), slot, padding: 0 };
+            encoder.dispatch_on(
+                &kernel,
+                bytemuck::bytes_of(&sampling),
+                &[results],
+                buffers,
+                [counts[0].div_ceil(64), counts[1], 1],
+            );
+        };
         match *reading {
             Reading::Line { from, to, count } => {
-                let (from, to) = (field.lattice.locate(from), field.lattice.locate(to));
-                let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
-                let (node, offset) = (from.floor().as_ivec3().extend(0), wide(from - from.floor()));
-                let stride = wide((to - from) / f64::from(count.max(2) - 1));
-                let sampling = Sampling { lattice, node, offset, stride, count, slot, padding };
-                encoder.dispatch_on(
-                    &kernel,
-                    bytemuck::bytes_of(&sampling),
-                    &[results],
-                    buffers,
-                    [count.div_ceil(64), 1, 1],
-                );
+                sample(from, [(to - from) / f64::from(count.max(2) - 1), DVec3::ZERO], [count, 1])
+            }
+            Reading::Sheet { corner, sides, counts } => {
+                let strides = [0, 1].map(|side| sides[side] / f64::from(counts[side]));
+                sample(corner + 0.5 * (strides[0] + strides[1]), strides, counts);
             }
             Reading::Summary(weight) => {
                 let (weight, turns) = match weight {

@@ -1,8 +1,9 @@
 //! The orbit camera of 3D views. It looks at the box's centre, with z upward.
 
-use glam::{DMat4, DVec2, DVec3};
+use glam::{DMat3, DMat4, DVec2, DVec3};
 
-const FIELD_OF_VIEW: f64 = 0.42;
+/// From the box's centre, in its radii.
+const DISTANCE: f64 = 4.5;
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -10,7 +11,7 @@ pub struct Camera {
     pub half: DVec3,
     /// Degrees round z from the −y side, and above the xy plane.
     pub angles: DVec2,
-    /// The angles at which the box should just fill the picture. Turning from there keeps the distance.
+    /// The angles at which the box should just fill the picture. Turning from there keeps the scale.
     pub home: DVec2,
     pub magnification: f64,
     /// Moves the picture, in halves of its width and height.
@@ -32,28 +33,27 @@ fn frame(angles: DVec2) -> [DVec3; 3] {
 }
 
 impl Camera {
-    fn distance(&self) -> f64 {
-        let ([right, up, toward], slope) = (frame(self.home), (0.5 * FIELD_OF_VIEW).tan());
-        let needed = |corner: DVec3| {
-            corner.dot(toward) + (corner.dot(right).abs() / self.aspect).max(corner.dot(up).abs()) / slope
-        };
-        corners(self.half).map(needed).fold(1.5 * self.half.length(), f64::max)
+    pub fn eye(&self) -> DVec3 {
+        frame(self.angles)[2] * DISTANCE * self.half.length()
     }
 
-    pub fn eye(&self) -> DVec3 {
-        frame(self.angles)[2] * self.distance()
+    fn lens(&self, angles: DVec2) -> DMat4 {
+        // In units of the box's radius, so that f32 serves a box of any size.
+        let [right, up, toward] = frame(angles);
+        let turn = DMat4::from_mat3(DMat3::from_cols(right, up, toward).transpose() / self.half.length());
+        let lens = glam::dcamera::rh::proj::directx::perspective(1.0, self.aspect, DISTANCE - 1.2, DISTANCE + 1.2);
+        lens * DMat4::from_translation(-DISTANCE * DVec3::Z) * turn
     }
 
     /// From the scene's coordinates to clip space.
     pub fn matrix(&self) -> DMat4 {
-        // In units of the box's radius, so that f32 serves a box of any size.
-        let (radius, [right, up, toward]) = (self.half.length(), frame(self.angles));
-        let distance = self.distance() / radius;
-        let turn = DMat4::from_mat3(glam::DMat3::from_cols(right, up, toward).transpose() / radius);
-        let lens =
-            glam::dcamera::rh::proj::directx::perspective(FIELD_OF_VIEW, self.aspect, distance - 1.2, distance + 1.2);
-        let crop = DMat4::from_translation(self.shift.extend(0.0))
-            * DMat4::from_scale(DVec2::splat(self.magnification).extend(1.0));
-        crop * lens * DMat4::from_translation(-distance * DVec3::Z) * turn
+        let at_home = corners(self.half).map(|corner| self.lens(self.home).project_point3(corner).truncate());
+        let (low, high) =
+            at_home.fold((DVec2::MAX, DVec2::MIN), |(low, high), corner| (low.min(corner), high.max(corner)));
+        let scale = 2.0 * self.magnification / (high - low).max_element();
+        let shift = self.shift - scale * low.midpoint(high);
+        DMat4::from_translation(shift.extend(0.0))
+            * DMat4::from_scale(DVec2::splat(scale).extend(1.0))
+            * self.lens(self.angles)
     }
 }

@@ -125,8 +125,9 @@ pub mod probe {
             ("trough", "Position of the trough"),
             ("center", "Mean position"),
             ("width", "Width"),
+            ("flux", "Flux"),
         ],
-        "The number taken from a line. Positions are coordinates along it; `width` is twice the standard deviation.",
+        "The number taken from a line. Positions are coordinates along it; `width` is twice the standard deviation. A vector's `flux` crosses the line to its right; in 3D it goes up an axis, through the rectangle with these two corners.",
     )
     .default("'mean'")
     .display();
@@ -136,6 +137,7 @@ pub mod probe {
         &[
             ("linear", "Against time"),
             ("log", "Against time, log scale"),
+            ("spectrum", "Spectrum"),
             ("profile", "Along the line"),
             ("none", "Hidden"),
         ],

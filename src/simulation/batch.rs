@@ -9,7 +9,7 @@ use super::{Setup, Simulation};
 use crate::error::{Error, Result};
 use crate::gpu::{Encoder, Readback, Submission};
 use crate::ops::{Field, Reading, Summary, Weight};
-use crate::solvers::Clock;
+use crate::solvers::{Clock, Total};
 use crate::text::significant;
 
 /// The size of the buffer that a batch's readings go to, in `vec4f`: room for a row of the most and longest probes.
@@ -47,6 +47,10 @@ pub struct Batch {
     end: Clock,
 }
 
+fn watched(setup: &Setup) -> Option<&Total> {
+    setup.plan.totals.iter().find(|total| total.ceiling.is_some())
+}
+
 impl Simulation {
     /// Submits one batch, and returns the steps in it.
     pub(super) fn launch(&mut self, order: Order) -> Result<u64> {
@@ -74,6 +78,9 @@ impl Simulation {
         if order.survey != Survey::Skip {
             for layer in setup.plan.views[self.view].panels.iter().flat_map(|panel| &panel.layers) {
                 self.take_reading(&mut encoder, &layer.field, &Reading::Summary(Weight::Squares), &mut slot)?;
+            }
+            for field in watched(&setup).iter().flat_map(|total| &total.fields) {
+                self.take_reading(&mut encoder, field, &Reading::Summary(Weight::Plain), &mut slot)?;
             }
             self.last_survey = Some(started);
         }
@@ -153,6 +160,12 @@ impl Simulation {
             let cause =
                 format!("the run blew up before t = {time}: its values are no longer finite. Try a smaller time.step");
             return Err(Error::failure(cause).in_file(batch.setup.scene.origin()));
+        }
+        if let Some(total) =
+            watched(&batch.setup).filter(|_| batch.survey != Survey::Skip && Rc::ptr_eq(&batch.setup, &self.setup))
+        {
+            let value = (total.combine)(&summaries[summaries.len() - total.fields.len()..]);
+            self.watch.observe(total, batch.end.time() - self.epoch, value);
         }
         if batch.survey == Survey::Ranges {
             self.ranges.grow(&batch.setup.plan.views[batch.view], &summaries);

@@ -72,7 +72,7 @@ impl Simulation {
                 self.solver.change(&mut encoder, &setup.settings, clock).map(|()| drop(encoder.submit()))
             });
             changed.map_err(|error| error.in_file(setup.scene.origin()))?;
-            (self.clock, self.epoch) = (clock, clock.time());
+            (self.clock, self.epoch, self.watch) = (clock, clock.time(), Default::default());
             self.journal.extend(edits.iter().map(|edit| Change {
                 step: clock.step,
                 time: clock.time(),

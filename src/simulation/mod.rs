@@ -8,6 +8,7 @@ mod pacing;
 mod probe;
 mod ranges;
 mod setup;
+mod watch;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
@@ -64,6 +65,7 @@ pub struct Simulation {
     view: usize,
     ranges: Ranges,
     last_survey: Option<Instant>,
+    watch: watch::Watch,
 }
 
 impl Simulation {
@@ -107,6 +109,7 @@ impl Simulation {
             view: setup.opening_view,
             ranges: Ranges::default(),
             last_survey: None,
+            watch: Default::default(),
             setup: Rc::new(setup),
         })
     }
@@ -257,6 +260,11 @@ impl Simulation {
 
     pub(crate) fn preparation(&self) -> Option<f32> {
         self.preparation
+    }
+
+    /// Says, once, that the run is growing in a way that physics does not allow.
+    pub(crate) fn take_alarm(&mut self) -> Option<String> {
+        self.watch.alarm.take()
     }
 
     pub(crate) fn memory(&self) -> u64 {

@@ -8,7 +8,7 @@ use crate::formula::COORDINATES;
 use crate::ops::{Field, FieldKind, Reading, Summary, Weight};
 use crate::scene::common::probe::*;
 use crate::scene::{Grid, Param, Table};
-use crate::solvers::{Combine, Plan};
+use crate::solvers::{Combine, Plan, Unit};
 use crate::text::{significant, suggestion};
 
 const MOST_LINE_SAMPLES: f64 = 4096.0;
@@ -18,6 +18,7 @@ pub struct Probe {
     pub label: String,
     /// What kind of thing it reads. Probes of one family share a plot.
     pub family: String,
+    pub unit: Unit,
     /// The word of the `plot` key.
     pub plot: String,
     pub readings: Vec<(Field, Reading)>,
@@ -28,6 +29,8 @@ enum Form {
     Point,
     /// With the word of the `take` key.
     Line(String),
+    /// With what each sample stands for: its share of the area, along the normal.
+    Flux(DVec3),
     /// With the factor that turns the Fourier sum into an amplitude.
     Mode(f64),
     Total(Combine),
@@ -76,18 +79,17 @@ impl Probe {
                 return Err(table.error(&QUANTITY, format!("unknown quantity \"{quantity}\"{hint}")));
             }
         };
-        let family = match (&form, field) {
-            (Form::Total(_), _) if label.to_lowercase().contains("energy") => "Energy".to_owned(),
-            (Form::Total(_), _) | (_, None) => label.clone(),
-            (Form::Mode(_), _) => "Mode amplitude".to_owned(),
-            (Form::Line(take), _)
-                if ["peak", "trough", "center", "width"].contains(&take.as_str())
-                    && table.text(&PLOT)? != "profile" =>
-            {
-                "Position".to_owned()
-            }
-            (_, Some(field)) => field.label.clone(),
+        let takes_place =
+            matches!(&form, Form::Line(take) if ["peak", "trough", "center", "width"].contains(&take.as_str()));
+        let (family, unit) = match (&form, field) {
+            (Form::Total(_), _) if label.to_lowercase().contains("energy") => ("Energy".to_owned(), quantity),
+            (Form::Total(_) | Form::Flux(_), _) | (_, None) => (label.clone(), quantity),
+            (Form::Mode(_), _) => ("Mode amplitude".to_owned(), quantity),
+            _ if takes_place && table.text(&PLOT)? != "profile" => ("Position".to_owned(), "length"),
+            (_, Some(field)) => (field.label.clone(), quantity),
         };
+        let is_integral = table.text(&TAKE)? == "integral" && table.text(&PLOT)? != "profile";
+        let unit = if is_integral { Unit::NONE } else { plan.units.of(&unit.to_lowercase()) };
         let plot = table.text(&PLOT)?.to_owned();
         if plot == "profile" && !matches!(form, Form::Line(_)) {
             return Err(table.error(&PLOT, "\"profile\" needs a line: give \"from\" and \"to\""));
@@ -96,6 +98,7 @@ impl Probe {
             name: name.to_owned(),
             label: table.text(&LABEL).map_or(label, str::to_owned),
             family,
+            unit,
             plot,
             readings,
             form,
@@ -130,9 +133,35 @@ impl Probe {
         if from == to {
             return Err(table.error(&TO, "is the same point as \"from\""));
         }
+        if table.text(&TAKE)? == "flux" {
+            return Self::of_flux(table, field, grid, [from, to]);
+        }
         let count = (((to - from) / grid.spacing()).length().round() + 1.0).clamp(3.0, MOST_LINE_SAMPLES) as u32;
         let form = Form::Line(table.text(&TAKE)?.to_owned());
         Ok((format!("{} along a line", field.label), Reading::Line { from, to, count }, form))
+    }
+
+    fn of_flux(table: &Table, field: &Field, grid: &Grid, [from, to]: [DVec3; 2]) -> Result<(String, Reading, Form)> {
+        if field.kind != FieldKind::Vector {
+            return Err(table.error(&TAKE, format!("\"{}\" is not a vector, so it has no flux", field.name)));
+        }
+        let (corner, sides, normal) = match (
+            grid.axes,
+            (0..3).filter(|&axis| from[axis] == to[axis]).collect::<Vec<_>>().as_slice(),
+        ) {
+            (3, &[across]) => {
+                let sides = [1, 2].map(|turn| (to - from).abs() * DVec3::AXES[(across + turn) % 3]);
+                (from.min(to), sides, sides[0].cross(sides[1]))
+            }
+            (3, _) => {
+                return Err(table.error(&TO, "must share exactly one coordinate with \"from\", to make a rectangle"));
+            }
+            _ => (from, [to - from, DVec3::ZERO], (to - from).cross(DVec3::Z)),
+        };
+        let most = MOST_LINE_SAMPLES.powf(1.0 / (grid.axes as f64 - 1.0).max(1.0));
+        let counts = sides.map(|side| (side / grid.spacing()).length().round().clamp(1.0, most) as u32);
+        let form = Form::Flux(normal / f64::from(counts[0] * counts[1]));
+        Ok((format!("{} flux", field.label), Reading::Sheet { corner, sides, counts }, form))
     }
 
     /// How many `vec4f` its readings fill.
@@ -142,7 +171,11 @@ impl Probe {
 
     /// The ends of the line that it reads; the same twice for a point.
     pub fn place(&self) -> Option<[DVec3; 2]> {
-        if let (_, Reading::Line { from, to, .. }) = self.readings.first()? { Some([*from, *to]) } else { None }
+        match self.readings.first()?.1 {
+            Reading::Line { from, to, .. } => Some([from, to]),
+            Reading::Sheet { corner, sides: [side, DVec3::ZERO], .. } => Some([corner, corner + side]),
+            _ => None,
+        }
     }
 
     /// The name of the coordinate along its line.
@@ -157,6 +190,7 @@ impl Probe {
     pub fn value(&self, slots: &[Vec4]) -> f64 {
         match &self.form {
             Form::Point => self.scalar(slots[0]),
+            Form::Flux(area) => slots.iter().map(|slot| slot.truncate().as_dvec3().dot(*area)).sum(),
             Form::Mode(factor) => factor * slots[0].as_dvec4().length(),
             Form::Total(combine) => combine(&slots.chunks(3).map(Summary::from_slots).collect::<Vec<_>>()),
             Form::Line(take) => {

@@ -4,10 +4,11 @@ use super::measure::Measure;
 use super::probe::Probe;
 use crate::error::Result;
 use crate::gpu::Limits;
+use crate::ops::FieldKind;
 use crate::render::Look;
 use crate::scene::common::{measure, probe, time, view};
 use crate::scene::{Scene, Settings, gallery};
-use crate::solvers::{self, Method, Plan, Scale};
+use crate::solvers::{self, Method, Plan, Scale, Space, View};
 use crate::text::suggestion;
 
 pub struct Setup {
@@ -105,8 +106,20 @@ fn apply_view_settings(settings: &Settings, plan: &mut Plan) -> Result<usize> {
             .ok_or_else(|| table.error(&view::SHOW, format!("unknown view \"{name}\"{}", suggestion(name, names()))))?,
         Err(_) => 0,
     };
-    if let (Some(range), Some(panel)) = (table.interval(&view::RANGE)?, plan.views[opening].panels.first_mut()) {
-        panel.values = Scale::fixed(&panel.values.label, range);
+    if let Some([low, high]) = table.interval(&view::RANGE)? {
+        // It holds in every view whose top panel shows the same field.
+        let subject =
+            |view: &View| view.panels.first()?.layers.first().map(|layer| (layer.field.name.clone(), layer.field.kind));
+        let wanted = subject(&plan.views[opening]);
+        let is_magnitude = matches!(wanted, Some((_, FieldKind::Magnitude))) && high > 0.0;
+        let views =
+            plan.views.iter_mut().enumerate().filter(|(index, view)| *index == opening || subject(view) == wanted);
+        for panel in views.filter_map(|(index, view)| {
+            view.panels.first_mut().filter(|panel| index == opening || panel.space != Space::Graph)
+        }) {
+            panel.values =
+                Scale::fixed(&panel.values.label, [if is_magnitude && low == -high { 0.0 } else { low }, high]);
+        }
     }
     if let Some(key) = table.texts(&view::CONTROLS).unwrap_or_default().iter().find(|key| settings.find(key).is_none())
     {

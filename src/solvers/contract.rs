@@ -107,6 +107,17 @@ pub struct Total {
     pub label: String,
     pub fields: Vec<Field>,
     pub combine: Combine,
+    pub ceiling: Option<Ceiling>,
+}
+
+/// How fast a total can honestly grow: once the time `settles` has passed, no faster than time to this `power`,
+/// give or take `factor`.
+#[derive(Clone, Copy)]
+pub struct Ceiling {
+    pub settles: f64,
+    pub power: i32,
+    pub factor: f64,
+    pub advice: &'static str,
 }
 
 impl Total {
@@ -116,7 +127,7 @@ impl Total {
         fields: Vec<Field>,
         combine: impl Fn(&[Summary]) -> f64 + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), fields, combine: Arc::new(combine) }
+        Self { name: name.to_owned(), label: label.to_owned(), fields, combine: Arc::new(combine), ceiling: None }
     }
 
     /// The integral of one field over the box.

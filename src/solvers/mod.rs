@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::text::suggestion;
 pub use arrays::{Array, Arrays, Data};
 pub use contract::{
-    Button, Capture, Clock, Combine, Method, Plan, Solver, Total, Unit, Units, Warning, choose_time_step,
+    Button, Capture, Ceiling, Clock, Combine, Method, Plan, Solver, Total, Unit, Units, Warning, choose_time_step,
 };
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 

@@ -3,11 +3,12 @@
 use glam::DVec3;
 
 use super::component::{Component, Mode};
+use super::electrons::outputs as electrons;
 use super::model::Model;
 use super::source::{Kind, Source};
 use super::stepper;
 use crate::ops::{Field, FieldKind, Lattice};
-use crate::solvers::{Layer, Mark, Panel, Scale, Style, Total, View};
+use crate::solvers::{Ceiling, Layer, Mark, Panel, Scale, Style, Total, Units, View};
 
 pub const INTENSITY: &str = "intensity";
 
@@ -63,14 +64,28 @@ pub fn totals(model: &Model) -> Vec<Total> {
     let total = |name: &str, label: &str, weights: DVec3| {
         Total::new(name, label, vec![parts.clone()], move |sums| volume * sums[0].sum.truncate().dot(weights))
     };
-    vec![
-        total("energy", "Energy", DVec3::ONE),
+    let energy = Total { ceiling: energy_ceiling(model), ..total("energy", "Energy", DVec3::ONE) };
+    let mut totals = vec![
+        energy,
         total("electric_energy", "Electric energy", DVec3::X),
         total("magnetic_energy", "Magnetic energy", DVec3::Y),
-    ]
+    ];
+    totals.extend((!model.bunches.is_empty()).then(|| electrons::totals(model)).into_iter().flatten());
+    totals
 }
 
-pub fn views(model: &Model, fields: &[Field]) -> Vec<View> {
+/// The absorbing layer is the one part of the scheme that can go unstable within the Courant limit.
+/// With the sources off energy cannot rise; driven on resonance it rises as t².
+fn energy_ceiling(model: &Model) -> Option<Ceiling> {
+    let sources: Vec<(f64, bool)> =
+        model.sources.iter().map(|source| source.signal.settles()).collect::<Option<_>>()?;
+    let settles = sources.iter().map(|(time, _)| *time).fold(0.0, f64::max) + model.grid.size.max_element();
+    let (power, factor) = if sources.iter().all(|(_, is_silent)| *is_silent) { (0, 4.0) } else { (2, 100.0) };
+    let advice = "The absorbing layer has turned unstable: move gratings and plasma out of it, and restart.";
+    model.absorbs().then_some(Ceiling { settles, power, factor, advice })
+}
+
+pub fn views(model: &Model, fields: &[Field], units: &Units) -> Vec<View> {
     // Far below what any source will bring, and far above rounding noise.
     let faint = model.sources.iter().map(|source| 0.05 * source.amplitude.abs()).fold(1e-9, f64::max);
     let (vectors, scalars): (Vec<&Field>, Vec<&Field>) =
@@ -86,9 +101,7 @@ pub fn views(model: &Model, fields: &[Field]) -> Vec<View> {
         let Field { name, label, .. } = field;
         views.push(view(name.clone(), label.clone(), panel(field, flat)));
         // H costs five times as much to read, too much for every step of every ray.
-        if model.grid.axes == 3
-            && (field.lattice.counts != model.grid.nodes() && name.starts_with('e') || name == INTENSITY)
-        {
+        if model.grid.axes == 3 && ["ex", "ey", "ez", INTENSITY].contains(&name.as_str()) {
             for (word, style) in [("volume", Style::Volume), ("surface", Style::Surface)] {
                 views.push(view(format!("{name}_{word}"), format!("{label}, {word}"), panel(field, style)));
             }
@@ -99,6 +112,12 @@ pub fn views(model: &Model, fields: &[Field]) -> Vec<View> {
         let under = scalars.iter().find(|field| is_flow && field.name == "energy_density").unwrap_or(&scalars[0]);
         let panel = panel(under, flat).with_arrows(vector.clone(), if is_flow { faint * faint } else { faint });
         views.push(view(format!("{}_arrows", vector.name), format!("{} arrows", vector.label), panel));
+    }
+    if !model.bunches.is_empty() {
+        let mut both =
+            View { name: "electron_spectrum".to_owned(), label: "Electron spectrum".to_owned(), ..views[0].clone() };
+        both.panels.push(electrons::spectrum(model, units.of(electrons::PREFIX)));
+        views.push(both);
     }
     views
 }
@@ -117,6 +136,9 @@ fn dressed(model: &Model, field: &Field, style: Style, values: Scale) -> Panel {
     };
     let matter = derived(model, "objects", "Objects", FieldKind::Matter, "look(node)");
     panel.layers.extend(styles.iter().map(|&style| Layer { field: matter.clone(), style }));
+    if !model.bunches.is_empty() {
+        electrons::overlay(model, &mut panel);
+    }
     let ([low, high], is_flat) = (model.interior(), model.grid.axes == 2);
     let sources = model.sources.iter().filter(|source| is_flat || matches!(source.kind, Kind::Current { .. }));
     panel.marks.extend(sources.map(|source| source_mark(model, source)));

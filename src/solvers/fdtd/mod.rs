@@ -1,6 +1,7 @@
 //! Light: Maxwell's equations on a Yee grid. `twin.rs` is the scheme in a page.
 
 mod component;
+mod electrons;
 mod fields;
 mod intensity;
 mod launch;
@@ -17,6 +18,7 @@ mod tables;
 mod tests;
 #[cfg(test)]
 mod twin;
+mod units;
 
 use super::{Method, Plan};
 use crate::error::Result;
@@ -37,18 +39,19 @@ pub const METHOD: Method = Method {
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let model = Model::read(settings)?;
     model.grid.check_fits(gpu::largest_binding(limits), |grid| Storage::new(&model, grid).largest_buffer())?;
-    let fields = fields::fields(&model);
+    electrons::check_fits(&model, gpu::largest_binding(limits))?;
+    let (fields, units) = (fields::fields(&model), units::units(&model));
     Ok(Plan {
         time_step: model.time_step,
         updates: model.grid.cells.as_u64vec3().element_product(),
         update_unit: "cell",
         totals: fields::totals(&model),
-        views: fields::views(&model, &fields),
+        views: fields::views(&model, &fields, &units),
         fields,
         warnings: model.warnings().into_iter().map(Into::into).collect(),
         buttons: Vec::new(),
-        units: Default::default(),
-        shaders: [stepper::shaders(&model), vec![intensity::shader(&model)]].concat(),
+        units,
+        shaders: [stepper::shaders(&model), electrons::shaders(&model), vec![intensity::shader(&model)]].concat(),
         grid: model.grid,
     })
 }

@@ -3,8 +3,9 @@
 use glam::DVec3;
 
 use super::component::{Component, Mode};
+use super::electrons::Bunch;
 use super::material::{Material, Object, object_at};
-use super::schema::{fdtd, grid, object, source};
+use super::schema::{electrons, fdtd, grid, object, scale, source};
 use super::source::Source;
 use crate::error::Result;
 use crate::formula::{COORDINATES, Formula};
@@ -37,6 +38,11 @@ pub struct Model {
     pub time_step: f64,
     /// The time over which intensity is averaged.
     pub average: f64,
+    pub bunches: Vec<Bunch>,
+    /// The upper end of the electrons' spectrum, if the scene sets one.
+    pub spectrum: Option<f64>,
+    /// The unit of length, if the scene has an SI scale.
+    pub metres: Option<f64>,
 }
 
 impl Model {
@@ -95,7 +101,27 @@ impl Model {
         let average = own
             .number(&fdtd::AVERAGE)
             .unwrap_or(slowest.map_or(2.0 * grid.size.max_element(), |frequency| 3.0 / frequency));
-        Ok(Self { grid, mode, layers, objects, sources, initial, features, time_step, average })
+        let tables = settings.list(&electrons::SECTION);
+        if let Some(unnamed) = tables.iter().find(|table| tables.len() > 1 && !table.is_written(&electrons::NAME)) {
+            return Err(unnamed.error(&electrons::NAME, "missing; with several bunches, each needs a name"));
+        }
+        let bunches = tables.iter().map(|table| Bunch::read(table, &grid)).collect::<Result<_>>()?;
+        let (spectrum, metres) =
+            (own.number(&fdtd::SPECTRUM).ok(), settings.table(&scale::SECTION).number(&scale::LENGTH).ok());
+        Ok(Self {
+            bunches,
+            spectrum,
+            metres,
+            grid,
+            mode,
+            layers,
+            objects,
+            sources,
+            initial,
+            features,
+            time_step,
+            average,
+        })
     }
 
     pub fn object_at(&self, point: DVec3) -> Option<&Object> {

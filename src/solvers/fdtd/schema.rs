@@ -4,8 +4,10 @@ use crate::scene::common::{self, NAME};
 use crate::scene::shape::keys as shape;
 use crate::scene::{Arity, Kind, Param, Schema, Section};
 
-pub const SCHEMA: Schema =
-    Schema { axes: (2, 3), sections: &[grid::SECTION, fdtd::SECTION, object::SECTION, source::SECTION] };
+pub const SCHEMA: Schema = Schema {
+    axes: (2, 3),
+    sections: &[grid::SECTION, fdtd::SECTION, object::SECTION, source::SECTION, electrons::SECTION, scale::SECTION],
+};
 
 pub mod grid {
     use super::*;
@@ -46,7 +48,15 @@ pub mod fdtd {
             .positive()
             .unit("time")
             .live();
-    pub const SECTION: Section = Section::table("fdtd", "Fields", &[POLARIZATION, INITIAL, AVERAGE]);
+    pub const SPECTRUM: Param = Param::number(
+        "spectrum",
+        "Spectrum's end",
+        "The highest electron energy shown. By default it follows the sources.",
+    )
+    .positive()
+    .unit("mc²")
+    .live();
+    pub const SECTION: Section = Section::table("fdtd", "Fields", &[POLARIZATION, INITIAL, AVERAGE, SPECTRUM]);
 }
 
 pub mod object {
@@ -184,4 +194,60 @@ pub mod source {
         NAME, KIND, CENTER, COMPONENT, POLARIZATION, ELLIPTICITY, SIZE, DIRECTION, WAIST, FOCUS,
         AMPLITUDE, PROFILE, FREQUENCY, PHASE, DURATION, REPEAT, RAMP, WAVEFORM,
     ]);
+}
+
+pub mod electrons {
+    use super::*;
+
+    pub const NAME: Param = Param::text("name", "Name", "Names their arrays in the snapshot.").default("'electrons'");
+    pub const COUNT: Param = Param::integer("count", "Count", "How many.").range(1.0, 5e7).default("1000");
+    pub const CENTER: Param =
+        Param::number("center", "Centre", "Of the box that they fill.").per_axis().default("0").unit("length");
+    pub const SIZE: Param = Param::number("size", "Size", "That box's sides.")
+        .per_axis()
+        .spreads()
+        .at_least(0.0)
+        .default("0")
+        .unit("length");
+    pub const MOMENTUM: Param = Param::number("momentum", "Momentum", "u = γv at t = 0.")
+        .arity(Arity::Exactly(3))
+        .range(-1e6, 1e6)
+        .default("0")
+        .unit("mc");
+    pub const THERMAL: Param = Param::number("thermal", "Thermal spread", "The deviation of u.")
+        .arity(Arity::Exactly(3))
+        .spreads()
+        .range(0.0, 1e6)
+        .default("0")
+        .unit("mc");
+    pub const EDGES: Param = Param::choice(
+        "edges",
+        "At edges",
+        &[("absorb", "Absorbed"), ("reflect", "Reflected")],
+        "At walls and absorbing layers. They cross periodic edges.",
+    )
+    .default("'absorb'");
+    pub const OBJECTS: Param = Param::choice(
+        "objects",
+        "At objects",
+        &[("absorb", "Absorbed"), ("reflect", "Reflected"), ("pass", "Pass through")],
+        "What an object does to them.",
+    )
+    .default("'absorb'");
+    pub const SECTION: Section =
+        Section::list("electrons", "Electrons", 16, &[NAME, COUNT, CENTER, SIZE, MOMENTUM, THERMAL, EDGES, OBJECTS]);
+}
+
+pub mod scale {
+    use super::*;
+
+    pub const LENGTH: Param = Param::number(
+        "length",
+        "Unit of length",
+        "Makes the picture and plots read in SI. Keys and files keep the solver's units.",
+    )
+    .range(1e-12, 1e6)
+    .unit("m")
+    .display();
+    pub const SECTION: Section = Section::table("scale", "SI scale", &[LENGTH]);
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use super::electrons::{self, Electrons};
 use super::fields::INTENSITY;
 use super::intensity::{self, Intensity};
 use super::model::Model;
@@ -28,6 +29,7 @@ pub struct Fdtd {
     phases: Vec<f64>,
     /// Kept from the first time that anything asks for it.
     intensity: Option<Intensity>,
+    electrons: Option<Electrons>,
 }
 
 fn field_buffers(gpu: &Gpu, storage: &Storage) -> [Buffer; 2] {
@@ -61,10 +63,11 @@ impl Fdtd {
         let probed = settings.list(&probe::SECTION).iter().filter_map(|table| table.text(&probe::QUANTITY).ok());
         let is_wanted = probed
             .chain(settings.table(&view::SECTION).text(&view::SHOW))
-            .any(|name| name.eq_ignore_ascii_case(INTENSITY));
+            .any(|name| name.to_lowercase().starts_with(INTENSITY));
         let was_kept = saved.is_some_and(|arrays| arrays.0.contains_key(intensity::SAVED));
         let intensity = (is_wanted || was_kept).then(|| Intensity::new(&gpu, &model, saved)).transpose()?;
-        Ok(Box::new(Self { model, storage, stepper, fields, spare, phases, intensity }))
+        let electrons = (!model.bunches.is_empty()).then(|| Electrons::new(&gpu, &model, saved)).transpose()?;
+        Ok(Box::new(Self { electrons, model, storage, stepper, fields, spare, phases, intensity }))
     }
 
     /// The bindings of `fdtd/read.wgsl`.
@@ -89,8 +92,12 @@ impl Solver for Fdtd {
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
         let interval = self.intensity.as_ref().map(|_| Intensity::interval(&self.model));
         let until_average = interval.map_or(u64::MAX, |interval| interval - clock.step % interval);
-        let steps = steps.min(self.stepper.most_steps).min(until_average);
+        // Electrons need the fields of every step.
+        let steps = steps.min(if self.electrons.is_some() { 1 } else { self.stepper.most_steps }).min(until_average);
         self.stepper.encode(encoder, &self.fields, &self.spare, steps as u32, &self.signals(clock, steps));
+        if let Some(electrons) = &self.electrons {
+            electrons.encode(encoder, &self.model, clock.step, &self.readable(), &self.spare[1]);
+        }
         std::mem::swap(&mut self.fields, &mut self.spare);
         if let Some(intensity) = self.intensity.as_ref().filter(|_| steps == until_average) {
             intensity.encode(encoder, &self.model, &self.readable());
@@ -102,6 +109,7 @@ impl Solver for Fdtd {
         let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
         let storage = Storage::new(&model, &model.grid);
         let stepper = gpu.guard(|| Stepper::new(&gpu, &model, &storage))?;
+        let electrons = self.electrons.as_ref().map(|electrons| electrons.under(&gpu, &model)).transpose()?;
         if storage.floats(false) != self.storage.floats(false) {
             // A plasma has come or gone. Its planes are last in the buffer, so all else keeps its place.
             let (fields, spare) = gpu.guard(|| Ok((field_buffers(&gpu, &storage), field_buffers(&gpu, &storage))))?;
@@ -117,11 +125,15 @@ impl Solver for Fdtd {
                 before(number).map_or(0.0, |(old, &phase)| old.signal.hand_over(&new.signal, phase, clock.time()))
             })
             .collect();
-        (self.model, self.storage, self.stepper) = (model, storage, stepper);
+        (self.model, self.storage, self.stepper, self.electrons) = (model, storage, stepper, electrons);
         Ok(())
     }
 
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
+        if let Some(electrons) = self.electrons.as_ref().filter(|_| field.name.starts_with(electrons::outputs::PREFIX))
+        {
+            return Ok(electrons.readable(encoder, &self.model, &field.name));
+        }
         if field.name != INTENSITY {
             return Ok(self.readable());
         }
@@ -133,21 +145,27 @@ impl Solver for Fdtd {
     }
 
     fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
-        let buffers =
-            self.fields.iter().chain(self.intensity.as_ref().map(|intensity| &intensity.buffer)).cloned().collect();
-        let (storage, phases, shape) = (self.storage.clone(), self.phases.clone(), Intensity::shape(&self.model));
-        let parts = state::parts(&self.model, &storage);
+        let averaged = self.intensity.as_ref().map(|intensity| (&intensity.buffer, Intensity::shape(&self.model)));
+        let extras = averaged
+            .iter()
+            .map(|(buffer, _)| *buffer)
+            .chain(self.electrons.as_ref().map(|electrons| &electrons.electrons));
+        let buffers = self.fields.iter().chain(extras).cloned().collect();
+        let (storage, phases, averaged) = (self.storage.clone(), self.phases.clone(), averaged.map(|(_, shape)| shape));
+        let (parts, bunches, grid) =
+            (state::parts(&self.model, &storage), self.model.bunches.clone(), self.model.grid.clone());
         let decode = move |words: Vec<Vec<u32>>| {
             let mut arrays = Arrays::default();
             state::save(&parts, &storage, &words, &mut arrays);
             arrays.insert(SAVED_PHASES, &[phases.len()], phases);
-            if let Some(words) = words.get(2) {
+            if let Some(shape) = averaged {
                 arrays.insert::<f32>(
                     intensity::SAVED,
                     &shape,
-                    bytemuck::cast_slice(&words[..shape.iter().product()]).to_vec(),
+                    bytemuck::cast_slice(&words[2][..shape.iter().product()]).to_vec(),
                 );
             }
+            electrons::save(&bunches, &grid, &words[words.len() - 1], &mut arrays);
             Ok(arrays)
         };
         Ok(Capture { buffers, decode: Box::new(decode) })
@@ -156,6 +174,8 @@ impl Solver for Fdtd {
     fn memory(&self) -> u64 {
         let buffers =
             self.fields.iter().chain(&self.spare).chain(self.intensity.as_ref().map(|intensity| &intensity.buffer));
-        self.stepper.memory() + buffers.map(Buffer::size).sum::<u64>()
+        self.stepper.memory()
+            + self.electrons.as_ref().map_or(0, Electrons::memory)
+            + buffers.map(Buffer::size).sum::<u64>()
     }
 }

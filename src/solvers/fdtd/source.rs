@@ -186,8 +186,12 @@ impl Signal {
         DVec2::new(now, (after - before) / (2.0 * (TAU * NUDGE).sin()))
     }
 
-    /// When it has finished for good, if it ever does.
-    pub fn end(&self) -> Option<f64> {
-        if let Envelope::Pulse { duration, repeat: None } = self.envelope { Some(8.0 * duration) } else { None }
+    /// When it has settled for good, and whether to silence. `None` if it never does.
+    pub fn settles(&self) -> Option<(f64, bool)> {
+        match self.envelope {
+            Envelope::Pulse { duration, repeat: None } => Some((8.0 * duration, true)),
+            Envelope::Steady { ramp } => Some((ramp + 3.0 / self.frequency, false)),
+            _ => None,
+        }
     }
 }

@@ -1,5 +1,6 @@
 mod against_twin;
 mod behaviour;
+mod electrons;
 mod objects;
 mod sources;
 mod theory;

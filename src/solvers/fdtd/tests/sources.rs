@@ -112,8 +112,12 @@ fn a_sweep_of_an_octave_after_a_million_steps_leaves_no_ripples() {
     let mut snapshot = start(&scene, &[]).snapshot().unwrap();
     snapshot.clock.step = 1_000_001;
     let mut simulation = Simulation::resume(&crate::testing::gpu(), &snapshot).unwrap();
-    // Long enough for the shock of starting in mid-cycle to leave.
-    simulation.advance(6000).unwrap();
+    // Brought in gently, since a start in mid-cycle would itself leave ripples.
+    for notch in 0..=200 {
+        simulation.set(&format!("source.1.amplitude={}", (0.5 * PI * f64::from(notch) / 200.0).sin().powi(2))).unwrap();
+        simulation.advance(4).unwrap();
+    }
+    simulation.advance(3000).unwrap();
     for notch in 1..=40 {
         simulation.set(&format!("source.1.frequency={}", 0.0213 * 2f64.powf(f64::from(notch) / 40.0))).unwrap();
         simulation.advance(7).unwrap();
@@ -124,4 +128,21 @@ fn a_sweep_of_an_octave_after_a_million_steps_leaves_no_ripples() {
     // The wave itself gives (kΔ)⁴ = 0.005; one jump in phase would give about 1.
     assert!(fourth_difference < 0.02, "{fourth_difference}");
     assert_close(row.iter().fold(0.0, |most: f64, value| most.max(value.abs())), 1.0, 0.02);
+}
+
+#[test]
+fn a_waves_flux_is_the_same_through_a_line_and_a_plane() {
+    let rest = "source = [{ kind = 'plane_wave', center = [-25, 0], frequency = 0.025, amplitude = 2 }]
+        probe = [{ name = 'flux', quantity = 'poynting', from = [9, -3], to = [14, 3], take = 'flux' }]";
+    let scene = unit_grid(&[80, 6], "['pml', 'periodic']", 360.0, rest);
+    let solid = [
+        "grid={ size = [80, 6, 5], cells = [80, 6, 5], boundary = ['pml', 'periodic', 'periodic'] }",
+        "source.1.center=[-25,0,0]",
+        "probe.flux.from=[9,3,-1]",
+        "probe.flux.to=[9,-3,1.5]",
+    ];
+    for (assignments, area) in [(&[][..], 6.0), (&solid, 15.0)] {
+        let flux = analysis::mean(&since(&run(&scene, assignments), "flux", 280.0)).unwrap();
+        assert_close(flux, 2.0 * area, 0.02 * area);
+    }
 }

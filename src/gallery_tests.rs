@@ -1,14 +1,21 @@
 //! What every gallery scene and workload must satisfy. A new one is tested without any new code.
 
-use crate::gpu::Limits;
+use crate::export::{Picture, PictureOptions};
+use crate::figure::Theme;
+use crate::gpu::{Limits, Shader};
+use crate::lab;
 use crate::ops::{Reader, Reading, Weight};
 use crate::render::Renderer;
+use crate::scene::common::{NOTE, SECTIONS};
+use crate::scene::reference::markdown;
 use crate::scene::{Scene, gallery};
 use crate::simulation::Setup;
-use crate::{gpu::Shader, lab};
+use crate::simulation::{Pace, Simulation};
+use crate::solvers::{Method, REGISTRY};
+use crate::testing::{assert_measures, gpu};
 
 /// Every shader that a run of this scene could compile.
-pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
+fn shaders_of(setup: &Setup) -> Vec<Shader> {
     let plan = &setup.plan;
     let layers = || plan.views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers);
     let formats = [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Bgra8UnormSrgb];
@@ -36,4 +43,69 @@ fn every_shader_is_valid_within_the_default_limits() {
     for shader in shaders {
         shader.validate().unwrap_or_else(|error| panic!("{error}"));
     }
+}
+
+#[test]
+fn every_scene_explains_itself_and_has_a_measure() {
+    for setup in Setup::gallery().unwrap() {
+        let (name, settings) = (setup.scene.origin(), &setup.settings);
+        assert!(settings.title().is_some() && settings.heading.has(&NOTE), "{name} needs a title and a note");
+        assert!(!settings.sliders.is_empty() && !setup.measures.is_empty() && setup.end.is_some(), "{name}");
+        for slider in &settings.sliders {
+            for end in [slider.min, slider.max] {
+                let mut scene = setup.scene.clone();
+                scene.set(&format!("{}={end}", slider.name)).unwrap();
+                Setup::new(scene, &Limits::default())
+                    .unwrap_or_else(|error| panic!("{} = {end}: {error}", slider.name));
+            }
+        }
+    }
+}
+
+#[test]
+fn every_scene_steps_and_draws_within_the_default_limits() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in gallery::names() {
+        let mut simulation = Simulation::new(&gpu(), Scene::open(name).unwrap()).unwrap();
+        // A long preparation, such as relaxing a 3D cloud, is not waited for.
+        simulation.ask_for_step();
+        for _ in 0..3 {
+            simulation.tick(0.0, Pace::Paused).unwrap();
+        }
+        let options =
+            PictureOptions { size: [200, 140], theme: Theme::DARK, viewpoint: Default::default(), bare: true };
+        Picture::draw(&mut simulation, options).unwrap().save(&folder.path().join("scene.png")).unwrap();
+        simulation.tick(0.0, Pace::Paused).unwrap_or_else(|error| panic!("{name}: {error}"));
+    }
+}
+
+/// The whole gallery is `fieldscope check`, which takes a real GPU.
+#[test]
+fn the_quickest_scenes_agree_with_theory() {
+    for name in ["cavity-modes", "coating", "two-stream", "dark-soliton"] {
+        assert_measures(&mut Simulation::new(&gpu(), Scene::open(name).unwrap()).unwrap());
+    }
+}
+
+#[test]
+fn the_key_reference_is_current() {
+    let solver = |method: &Method| {
+        format!("\n## {}: `solver = \"{}\"`\n{}", method.subject, method.name, markdown(method.schema.sections))
+    };
+    let heading =
+        "# Scene keys\n\nGenerated from the schema. [Scenes](scenes.md) explains the format.\n\n## Every solver\n";
+    let expected = heading.to_owned() + &markdown(SECTIONS) + &REGISTRY.iter().map(solver).collect::<String>();
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        return std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md"), expected).unwrap();
+    }
+    assert!(
+        include_str!("../docs/keys.md").replace('\r', "") == expected,
+        "run: UPDATE_DOCS=1 cargo test --lib key_reference"
+    );
+}
+
+#[test]
+fn the_manuals_example_scene_agrees_with_theory() {
+    let example = include_str!("../docs/scenes.md").split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
+    assert_measures(&mut Simulation::new(&gpu(), Scene::parse("manual", example).unwrap()).unwrap());
 }

@@ -1,1 +1,247 @@
+//! The real app, driven through its buttons and keys.
 
+use std::time::{Duration, Instant};
+
+use egui::{Key, Vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::*;
+use crate::scene::{Scene, gallery as scenes};
+use crate::snapshot::Snapshot;
+use crate::testing::{assert_same_state, numbers, state};
+
+const SMALL: &str = "format = 1
+    solver = 'fdtd'
+    title = 'A glass rod'
+    variables.n = { value = 1.5, min = 1, max = 3, label = 'Refractive index' }
+    grid = { size = [6, 4], cells = [90, 60] }
+    time = { end = 10, sample_every = 4 }
+    fdtd.initial.ez = 'cos(4*x) * exp(-x^2 - y^2)'
+    object = [{ name = 'rod', shape = 'ball', center = [1, 0], radius = 0.7, epsilon = 'n^2' }]
+    probe = [{ name = 'energy', quantity = 'energy' }]
+    measure = [{ name = 'Energy at first', probe = 'energy', fit = 'max', theory = 0.45, tolerance = 0.5 }]";
+
+struct Window {
+    harness: Harness<'static, App>,
+    folder: tempfile::TempDir,
+}
+
+impl Window {
+    fn open(scene: Scene, size: Vec2) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().to_owned();
+        let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).wgpu_setup(launch::wgpu_setup());
+        let harness = builder.build_eframe(move |creation| {
+            let state = creation.wgpu_render_state.as_ref().unwrap();
+            App::new(
+                &creation.egui_ctx,
+                Simulation::new(&launch::gpu_of(state), scene).unwrap(),
+                state.target_format,
+                path,
+            )
+        });
+        Self { harness, folder }
+    }
+
+    fn small() -> Self {
+        Self::open(Scene::parse("rod.toml", SMALL).unwrap(), Vec2::new(1024.0, 768.0))
+    }
+
+    fn simulation(&mut self) -> &mut Simulation {
+        &mut self.harness.state_mut().simulation
+    }
+
+    fn until(&mut self, done: impl Fn(&Harness<'_, App>) -> bool) {
+        let started = Instant::now();
+        self.harness.step();
+        while !done(&self.harness) {
+            assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+            std::thread::sleep(Duration::from_millis(5));
+            self.harness.step();
+        }
+    }
+
+    fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.harness.run_steps(12);
+    }
+
+    fn press(&mut self, key: Key) {
+        self.harness.key_press(key);
+        self.harness.run_steps(2);
+    }
+
+    fn pause(&mut self) -> u64 {
+        self.click("Pause");
+        self.until(|harness| !harness.state().simulation.is_busy());
+        self.simulation().step()
+    }
+
+    fn type_into(&mut self, label: &str, text: &str) {
+        let role = egui::Role::TextInput;
+        self.harness.get_by_role_and_label(role, label).focus();
+        self.harness.run_steps(2);
+        self.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
+        self.harness.get_by_role_and_label(role, label).type_text(text);
+        self.harness.step();
+        self.press(Key::Enter);
+    }
+
+    /// The colours in the middle of the picture.
+    fn picture(&mut self) -> Vec<[u8; 4]> {
+        self.harness.step();
+        let (rect, image) = (self.harness.get_by_label("Picture 1").rect().shrink(4.0), self.harness.render().unwrap());
+        let inside = image.enumerate_pixels().filter(|(x, y, _)| rect.contains(egui::pos2(*x as f32, *y as f32)));
+        inside.map(|(.., pixel)| pixel.0).collect()
+    }
+}
+
+fn variety(pixels: &[[u8; 4]]) -> usize {
+    pixels.iter().collect::<std::collections::HashSet<_>>().len()
+}
+
+#[test]
+fn it_plays_on_opening_and_obeys_the_transport() {
+    let mut window = Window::small();
+    window.until(|harness| harness.state().simulation.step() > 5);
+    let paused = window.pause();
+    window.click("Step");
+    window.press(Key::ArrowRight);
+    window.until(|harness| !harness.state().simulation.is_busy());
+    assert_eq!(window.simulation().step(), paused + 2);
+    window.click("Restart");
+    assert_eq!(window.simulation().step(), 0);
+    window.press(Key::Space);
+    (0..6).for_each(|_| window.press(Key::ArrowUp));
+    window.harness.get_by_label("Flat out");
+    window.until(|harness| harness.state().simulation.time() > 11.0 && harness.state().measurements.1[0].settled);
+    window.harness.get_by_label("Energy at first");
+}
+
+#[test]
+fn a_slider_acts_without_clearing_the_field() {
+    let mut window = Window::small();
+    window.until(|harness| harness.state().simulation.step() > 5);
+    let (step, before) = (window.pause(), state(window.simulation()));
+    window.harness.get_by_role_and_label(egui::Role::Slider, "Refractive index").click();
+    window.harness.run_steps(3);
+    assert!(window.simulation().scene().to_string().contains("value = 2,"));
+    assert_eq!((window.simulation().step(), window.simulation().journal().len()), (step, 1));
+    assert_same_state(&state(window.simulation()), &before);
+}
+
+#[test]
+fn a_bad_setting_is_explained_and_the_scene_goes_on() {
+    let mut window = Window::small();
+    window.click("All settings");
+    window.click("Object: rod");
+    window.type_into("Permittivity", "-1");
+    window.harness.get_by_label_contains("use plasma_frequency");
+    let step = window.simulation().step();
+    window.until(|harness| harness.state().simulation.step() > step);
+    window.type_into("Permittivity", "2*n");
+    assert!(window.simulation().scene().to_string().contains("\"2*n\""));
+    assert!(window.harness.query_by_label_contains("use plasma_frequency").is_none());
+}
+
+#[test]
+fn one_key_saves_a_picture_and_a_snapshot_that_opens() {
+    let mut window = Window::small();
+    window.until(|harness| harness.state().simulation.step() > 2);
+    let step = window.pause();
+    for name in [format!("rod-step-{step}"), format!("rod-step-{step}-2")] {
+        window.press(Key::S);
+        window.until(|harness| harness.query_by_label_contains(&format!("{name}.png")).is_some());
+        assert!(window.folder.path().join(format!("{name}.png")).metadata().unwrap().len() > 10_000);
+    }
+    let path = window.folder.path().join(format!("rod-step-{step}.npz"));
+    assert_eq!(numbers(&Snapshot::open(&path).unwrap().arrays, "ez"), numbers(&state(window.simulation()), "ez"));
+    window.click("Restart");
+    let context = window.harness.ctx.clone();
+    window.harness.state_mut().perform(Action::Open(path), &context).unwrap();
+    assert_eq!(window.simulation().step(), step);
+    assert!(window.harness.state_mut().perform(Action::Open("missing.toml".into()), &context).is_err());
+    assert_eq!(window.simulation().step(), step);
+}
+
+#[test]
+fn the_gallery_opens_a_scene_of_each_solver() {
+    let mut window = Window::open(Scene::parse("rod.toml", SMALL).unwrap(), Vec2::new(1100.0, 700.0));
+    for name in ["two-stream", "dark-soliton", scenes::OPENING] {
+        let title = crate::simulation::Setup::without_adapter(Scene::open(name).unwrap()).unwrap().title();
+        window.press(Key::G);
+        window.harness.get_by_role_and_label(egui::Role::Button, &title).click_accesskit();
+        window.until(|harness| {
+            harness.state().simulation.scene().origin() == name && harness.state().simulation.step() > 20
+        });
+        assert!(variety(&window.picture()) > 30, "{name} is blank");
+    }
+}
+
+#[test]
+fn every_gallery_scene_has_a_thumbnail() {
+    let lacking: Vec<_> = scenes::names().into_iter().filter(|name| gallery::thumbnail(name).is_none()).collect();
+    assert!(lacking.is_empty(), "run scripts/thumbnails {}", lacking.join(" "));
+}
+
+#[test]
+fn zooming_and_views_change_the_picture_and_a_reset_brings_it_back() {
+    let mut window = Window::small();
+    window.pause();
+    let whole = window.picture();
+    window.press(Key::Plus);
+    assert!(window.picture() != whole);
+    window.press(Key::Num0);
+    assert!(window.picture() == whole);
+    window.press(Key::V);
+    assert_eq!(window.simulation().view().name, "hx");
+    assert!(window.picture() != whole);
+}
+
+#[test]
+fn dragging_turns_a_3d_view_and_its_slices_move() {
+    let solid = "format = 1
+        solver = 'fdtd'
+        grid = { size = [4, 3, 3], cells = [24, 18, 18], boundary = 'pec' }
+        fdtd.initial.ez = 'cos(3*x) * cos(2*y + z)'";
+    let mut window = Window::open(Scene::parse("box.toml", solid).unwrap(), Vec2::new(800.0, 600.0));
+    window.pause();
+    let (before, centre) = (window.picture(), window.harness.get_by_label("Picture 1").rect().center());
+    window.harness.hover_at(centre);
+    window.harness.drag_at(centre);
+    window.harness.hover_at(centre + Vec2::new(40.0, 0.0));
+    window.harness.drop_at(centre + Vec2::new(40.0, 0.0));
+    window.harness.run_steps(4);
+    assert!(window.harness.state().viewpoint.turn.x < -5.0);
+    let turned = window.picture();
+    assert!(turned != before && variety(&turned) > 100);
+    window.harness.get_by_role_and_label(egui::Role::Slider, "Slice across z").focus();
+    (0..9).for_each(|_| window.press(Key::ArrowRight));
+    assert!(window.simulation().setup().look.slices.z > 0.0 && window.picture() != turned);
+}
+
+#[test]
+fn the_timing_panel_lists_the_passes() {
+    let mut window = Window::small();
+    window.press(Key::T);
+    window.until(|harness| {
+        harness
+            .query_by_label("Fields at the absorbing layer")
+            .or(harness.query_by_label_contains("wall time"))
+            .is_some()
+    });
+    window.harness.get_by_label("Solver's GPU memory");
+}
+
+#[test]
+fn a_tiny_window_runs_on_with_its_controls_in_reach() {
+    let mut window = Window::open(Scene::parse("rod.toml", SMALL).unwrap(), Vec2::new(420.0, 320.0));
+    window.until(|harness| harness.state().simulation.step() > 2);
+    for label in ["Gallery", "Menu", "Pause", "Step", "Restart", "View"] {
+        assert!(window.harness.ctx.content_rect().contains_rect(window.harness.get_by_label(label).rect()), "{label}");
+    }
+    window.harness.set_size(Vec2::new(30.0, 30.0));
+    window.harness.run_steps(3);
+    window.harness.render().unwrap();
+}

@@ -9,6 +9,8 @@ pub mod reference;
 mod schema;
 mod settings;
 pub mod shape;
+#[cfg(test)]
+mod tests;
 mod variables;
 
 use std::fmt;

@@ -74,6 +74,15 @@ pub mod keys {
     .unit("1/length")
     .only("shape", &["lens"])
     .live();
+    pub const CONIC: Param = Param::number(
+        "conic",
+        "Conic constant",
+        "0 makes spherical faces, −1 parabolic, and less than that hyperbolic.",
+    )
+    .range(-1e3, 1e3)
+    .default("0")
+    .only("shape", &["lens"])
+    .live();
     pub const FOCAL_LENGTH: Param =
         length("focal_length", "Focal length", &["parabola"], "The focus lies this far toward −x.")
             .positive()
@@ -139,6 +148,7 @@ enum Form {
         radius: f64,
         half_thickness: f64,
         curvature: [f64; 2],
+        conic: f64,
     },
     Polygon {
         corners: Vec<DVec2>,
@@ -254,15 +264,16 @@ impl Form {
             "cylinder" => Form::Cylinder { radius: table.number(&RADIUS)?, half_length },
             "lens" => {
                 let (radius, curvature) = (table.number(&RADIUS)?, table.vector(&CURVATURE)?.xy());
-                if curvature.abs().max_element() * radius > 1.0 {
-                    return Err(table.error(&CURVATURE, "is too strong for the aperture: it can be 1/radius at most"));
+                let conic = table.number(&CONIC)?;
+                if (1.0 + conic) * (curvature.abs().max_element() * radius).powi(2) > 1.0 {
+                    return Err(
+                        table.error(&CURVATURE, "is too strong for the aperture: a sphere's can be 1/radius at most")
+                    );
                 }
-                let sharp_rim = (sag(curvature.x, radius) + sag(curvature.y, radius)).max(thickness);
-                Form::Lens {
-                    radius,
-                    half_thickness: 0.5 * table.number(&THICKNESS).unwrap_or(sharp_rim),
-                    curvature: curvature.into(),
-                }
+                let sharp_rim =
+                    curvature.to_array().iter().map(|&c| sag(c, conic, radius).0).sum::<f64>().max(thickness);
+                let half_thickness = 0.5 * table.number(&THICKNESS).unwrap_or(sharp_rim);
+                Form::Lens { radius, half_thickness, curvature: curvature.into(), conic }
             }
             "prism" => {
                 let (across, height) =
@@ -298,13 +309,10 @@ impl Form {
             Form::Box { half } => (p.abs() - half).max_element(),
             Form::Ball { radius } => p.length() - radius,
             Form::Cylinder { radius, half_length } => (p.xy().length() - radius).max(p.z.abs() - half_length),
-            Form::Lens { radius, half_thickness, curvature } => {
-                let face = |outward: f64, c: f64| {
-                    let u = outward - half_thickness;
-                    let sphere =
-                        (2.0 * u + c * (u * u + off_axis * off_axis)) / (1.0 + (1.0 + c * u).hypot(c * off_axis));
-                    // Past a hollow face's rim lies the far side of its sphere, which is no part of the lens.
-                    sphere.max(u + sag(c, radius).min(0.0))
+            Form::Lens { radius, half_thickness, curvature, conic } => {
+                let face = |outward: f64, curvature: f64| {
+                    let (sag, slope) = sag(curvature, conic, off_axis.min(radius));
+                    (outward - half_thickness + sag) / slope.hypot(1.0)
                 };
                 face(-p.x, curvature[0]).max(face(p.x, curvature[1])).max(off_axis - radius)
             }
@@ -328,9 +336,10 @@ impl Form {
     }
 }
 
-/// How far a spherical face falls back from its vertex at this distance from the axis.
-fn sag(curvature: f64, radius: f64) -> f64 {
-    curvature * radius * radius / (1.0 + (1.0 - (curvature * radius).powi(2)).max(0.0).sqrt())
+/// How far a face falls back from its vertex at this distance from the axis, and its slope there.
+fn sag(curvature: f64, conic: f64, radius: f64) -> (f64, f64) {
+    let root = (1.0 - (1.0 + conic) * (curvature * radius).powi(2)).max(1e-4).sqrt();
+    (curvature * radius * radius / (1.0 + root), curvature * radius / root)
 }
 
 fn polygon_distance(corners: &[DVec2], point: DVec2) -> f64 {

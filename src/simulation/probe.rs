@@ -145,19 +145,19 @@ impl Probe {
         if field.kind != FieldKind::Vector {
             return Err(table.error(&TAKE, format!("\"{}\" is not a vector, so it has no flux", field.name)));
         }
-        let (corner, sides, normal) = match (
-            grid.axes,
-            (0..3).filter(|&axis| from[axis] == to[axis]).collect::<Vec<_>>().as_slice(),
-        ) {
-            (3, &[across]) => {
-                let sides = [1, 2].map(|turn| (to - from).abs() * DVec3::AXES[(across + turn) % 3]);
-                (from.min(to), sides, sides[0].cross(sides[1]))
-            }
-            (3, _) => {
-                return Err(table.error(&TO, "must share exactly one coordinate with \"from\", to make a rectangle"));
-            }
-            _ => (from, [to - from, DVec3::ZERO], (to - from).cross(DVec3::Z)),
-        };
+        let (corner, sides, normal) =
+            match (grid.axes, (0..3).filter(|&axis| from[axis] == to[axis]).collect::<Vec<_>>().as_slice()) {
+                (3, &[across]) => {
+                    let sides = [1, 2].map(|turn| (to - from).abs() * DVec3::AXES[(across + turn) % 3]);
+                    (from.min(to), sides, sides[0].cross(sides[1]))
+                }
+                (3, _) => {
+                    return Err(
+                        table.error(&TO, "must share exactly one coordinate with \"from\", to make a rectangle")
+                    );
+                }
+                _ => (from, [to - from, DVec3::ZERO], (to - from).cross(DVec3::Z)),
+            };
         let most = MOST_LINE_SAMPLES.powf(1.0 / (grid.axes as f64 - 1.0).max(1.0));
         let counts = sides.map(|side| (side / grid.spacing()).length().round().clamp(1.0, most) as u32);
         let form = Form::Flux(normal / f64::from(counts[0] * counts[1]));

@@ -60,7 +60,7 @@ fn matter_at(cell: vec3i, offset: vec3f) -> vec4f {
         let seen = look(cell + corner);
         let weights = weights_at(corner, offset);
         let slopes = select(vec3f(0.0), 2.0 * vec3f(corner) - 1.0, IS_USED) * weights.yzx * weights.zxy;
-        sum += max(seen.y, select(0.0, seen.x, seen.z > 0.0)) * vec4f(slopes, weights.x * weights.y * weights.z);
+        sum += max(seen.y, select(seen.x, 1.0, seen.x == 0.0 && seen.z > 0.0)) * vec4f(slopes, weights.x * weights.y * weights.z);
     }
     return sum;
 }

@@ -50,10 +50,12 @@ pub struct Object {
     /// Bounds on its material that the time step allows for.
     pub stiffest: Material,
     pub highest_index: f64,
+    /// The first number of its look. It differs from that of what lies beneath, which draws an outline between them.
+    side: bool,
 }
 
 impl Object {
-    pub fn read(table: &Table, grid: &Grid) -> Result<Self> {
+    pub fn read(table: &Table, grid: &Grid, earlier: &[Object]) -> Result<Self> {
         let has_material = PROPERTIES.iter().any(|param| table.is_written(param));
         let metal_by_default = ["mirror", "parabola", "slits"].contains(&table.text(&SHAPE)?) && !has_material;
         let conductor = if table.has(&CONDUCTOR) { table.flag(&CONDUCTOR) } else { metal_by_default };
@@ -74,6 +76,7 @@ impl Object {
             properties,
             stiffest: Material::VACUUM,
             highest_index: 1.0,
+            side: false,
         };
 
         let graded = object.is_graded();
@@ -82,6 +85,9 @@ impl Object {
             object.stiffest = object.stiffest.stiffest(material);
             object.highest_index = object.highest_index.max(material.index());
         }
+        let is_vacuum = !graded && object.material(DVec3::ZERO) == Material::VACUUM;
+        object.side =
+            !is_vacuum && !object_at(earlier.iter(), object.shape.center, 0.0).is_some_and(|beneath| beneath.side);
         if graded {
             // Room for what lies between the points that were checked.
             let lowered = |value: f64| if value < 1.0 { 0.9 * value } else { value };
@@ -264,8 +270,8 @@ pub fn look(objects: &[&Object], grid: &Grid, point: DVec3) -> DVec3 {
         let is_dense = material.conductivity + material.plasma_frequency > 0.0;
         let strength =
             (2.0 * (1.0 - material.index().min(material.index().recip()))).max(if is_dense { 0.7 } else { 0.0 });
-        // Each clear object flips the first number, so that one inside another still has an outline.
-        let own = if object.conductor { under.with_y(1.0) } else { DVec3::new(1.0 - under.x, 0.0, strength.min(1.0)) };
+        let own =
+            if object.conductor { under.with_y(1.0) } else { DVec3::new(object.side.into(), 0.0, strength.min(1.0)) };
         under.lerp(own, fill)
     })
 }

@@ -79,7 +79,10 @@ impl Model {
         }
 
         let tables = settings.list(&object::SECTION);
-        let objects = tables.iter().map(|table| Object::read(table, &grid)).collect::<Result<Vec<_>>>()?;
+        let mut objects = Vec::new();
+        for table in tables {
+            objects.push(Object::read(table, &grid, &objects)?);
+        }
         let written = |param: &Param| tables.iter().any(|table| table.is_written(param));
         let features = Features {
             lossy: written(&object::CONDUCTIVITY),

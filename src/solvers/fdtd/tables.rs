@@ -197,9 +197,12 @@ impl Mason<'_> {
             if distance < reach {
                 near.push((index, object, distance < -reach));
             }
+            // All that came earlier is hidden, though a conductor leaves what is beneath it for its rim.
+            if distance < -reach && !object.conductor {
+                break;
+            }
         }
         near.reverse();
-        // What a later object hides still counts for the outlines, so only a lone object's brick can be shared.
         match near[..] {
             [] => Filling::Vacuum,
             [(index, object, true)] if !object.is_graded() => Filling::Object(index),

@@ -97,7 +97,7 @@ const SHOWER: &str = "solver = 'fdtd'
 #[test]
 fn electrons_are_absorbed_or_reflected_and_counted() {
     let counts = |assignments: &[&str]| {
-        let simulation = run(SHOWER, &[&["time.end=48"], assignments].concat());
+        let simulation = run(SHOWER, &[&["time.end=48", "time.sample_every=10"], assignments].concat());
         ["absorbed", "reflections", "vx"].map(|probe| last(&simulation, probe))
     };
     assert_eq!(counts(&[]), [1000.0, 0.0, 0.0]);

@@ -1,0 +1,195 @@
+//! The program as a user runs it.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const CAVITY: &str = r#"format = 1
+solver = "fdtd"
+variables = { m = 2 }
+grid = { size = [40, 30], cells = [40, 30], boundary = "pec" }
+time = { end = 100, step = 0.5, sample_every = 4 }
+fdtd = { initial = { ez = "sin(m*pi*(x/40 + 0.5)) * cos(pi*y/30)" } }
+probe = [{ name = "left, low", quantity = "ez", at = [-10, 0] }]
+measure = [{ name = "Frequency", probe = "left, low", fit = "frequency", theory = "hypot(m/40, 1/30)/2", tolerance = 0.01 }]
+"#;
+
+struct Folder(TempDir);
+
+struct Outcome {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        std::fs::write(folder.0.path().join("cavité.toml"), CAVITY).unwrap();
+        folder
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fieldscope"));
+        command.current_dir(self.0.path()).args(line.split(' ')).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    fn run(&self, line: &str) -> Outcome {
+        outcome(self.command(line))
+    }
+
+    fn succeed(&self, line: &str) -> String {
+        let Outcome { status, out, err } = self.run(line);
+        assert_eq!(status, 0, "{line}: {err}");
+        out
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn table(&self, name: &str) -> Vec<String> {
+        String::from_utf8(self.read(name)).unwrap().lines().map(str::to_owned).collect()
+    }
+}
+
+fn outcome(mut command: Command) -> Outcome {
+    let output = command.output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Outcome { status: output.status.code().unwrap(), out, err }
+}
+
+#[test]
+fn list_and_describe_tell_what_there_is() {
+    let folder = Folder::new();
+    let scenes: Vec<Value> = serde_json::from_str(&folder.succeed("list --json")).unwrap();
+    let slit = scenes.iter().find(|scene| scene["name"] == "double-slit").unwrap();
+    assert_eq!(
+        *slit,
+        serde_json::json!({"name": "double-slit", "solver": "fdtd", "dimensions": 2, "title": "Double slit"})
+    );
+    assert_eq!(folder.succeed("list").lines().count(), scenes.len());
+    assert!(folder.succeed("describe double-slit --set gap=5.25").contains("5.25"));
+    assert!(folder.succeed("describe nlse").contains("| `potential` |"));
+}
+
+#[test]
+fn a_run_resumed_at_an_odd_step_writes_the_same_files() {
+    let folder = Folder::new();
+    assert_eq!(folder.succeed("run cavité.toml --out whole"), "");
+    folder.succeed("run cavité.toml --out first --steps 37 --every 20");
+    folder.succeed("run first/state.npz --out rest");
+    assert!(folder.read("rest/state.npz") == folder.read("whole/state.npz"));
+    assert!(Path::exists(&folder.0.path().join("first/state_00000020.npz")));
+
+    let (whole, rest) = (folder.table("whole/probes.csv"), folder.table("rest/probes.csv"));
+    assert_eq!((whole[0].as_str(), whole[1].as_str(), whole.len()), ("step,time,\"left, low\"", "0,0.0,1.0", 52));
+    assert!(rest[1].starts_with("37,18.5,"));
+    assert_eq!(rest[2..], whole[11..]);
+}
+
+#[test]
+fn existing_files_are_kept_unless_forced() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.0.path().join("out")).unwrap();
+    folder.succeed("run cavité.toml --out out --steps 4");
+    let refused = folder.run("run cavité.toml --out out --steps 8");
+    assert!(refused.status == 2 && refused.err.contains("--force"));
+    assert_eq!(folder.table("out/probes.csv").len(), 3);
+    folder.succeed("run cavité.toml --out out --steps 8 --force");
+    assert_eq!(folder.table("out/probes.csv").len(), 4);
+    assert_eq!(std::fs::read_dir(folder.0.path().join("out")).unwrap().count(), 2);
+}
+
+#[test]
+fn a_picture_has_exactly_the_size_and_colours_asked_for() {
+    let folder = Folder::new();
+    for (theme, corner) in [("dark", [0x0c, 0x0f, 0x15]), ("light", [0xff; 3])] {
+        folder.succeed(&format!("render cavité.toml --steps 0 --size 1366x768 --theme {theme} --out {theme}.png"));
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(folder.read(&format!("{theme}.png")))).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut bytes).unwrap();
+        let pixel = |x: usize, y: usize| &bytes[3 * (y * 1366 + x)..][..3];
+        assert_eq!((frame.width, frame.height, pixel(0, 0), pixel(1365, 767)), (1366, 768, &corner[..], &corner[..]));
+        // The mode is positive, and so warm, on the left; and negative on the right.
+        assert!(pixel(470, 250)[0] > pixel(470, 250)[2] && pixel(860, 500)[0] < pixel(860, 500)[2]);
+    }
+}
+
+#[test]
+fn check_passes_and_fails_by_the_measures() {
+    let folder = Folder::new();
+    let rows: Vec<Value> = serde_json::from_str(&folder.succeed("check cavité.toml --json --set m=6")).unwrap();
+    assert!(rows[0]["pass"] == true && (rows[0]["measured"].as_f64().unwrap() - 0.0768).abs() < 6e-4);
+    let failed = folder.run("check cavité.toml --set measure.Frequency.theory=0.5");
+    assert!(failed.status == 1 && failed.out.starts_with("FAIL"));
+}
+
+#[test]
+fn every_workload_checks_itself_and_gives_a_rate() {
+    let folder = Folder::new();
+    let lines = folder.succeed("bench --quick --json");
+    let rows: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(rows.len() >= 10 && rows.iter().all(|row| row["rate"].as_f64().unwrap() > 0.0 && row["unit"].is_string()));
+    let wrong = folder.run("bench fdtd2d-a --quick --json --set omega=0.3");
+    assert!(wrong.status == 1 && wrong.out.contains("wrong") && !wrong.out.contains("\"rate\""));
+}
+
+#[test]
+fn bad_input_exits_with_2_and_names_the_file_the_key_and_the_cause() {
+    let folder = Folder::new();
+    folder.succeed("run cavité.toml --out good --steps 1");
+    let snapshot = folder.read("good/state.npz");
+    std::fs::write(folder.0.path().join("cut.npz"), &snapshot[..snapshot.len() / 2]).unwrap();
+    let mut flipped = snapshot.clone();
+    flipped[snapshot.len() / 2] ^= 0xff;
+    std::fs::write(folder.0.path().join("flipped.npz"), flipped).unwrap();
+    for (line, expected) in [
+        (
+            "run cavité.toml --out x --set grid.cels=[9,9]",
+            "cavité.toml: grid.cels: unknown key \"cels\"; did you mean \"cells\"?",
+        ),
+        ("run cavité.toml --out x --set fdtd.initial.ez=2*q", "cavité.toml: fdtd.initial.ez: unknown name \"q\""),
+        ("run cavité.toml --out x --set solver=fdt", "solver: unknown solver \"fdt\"; did you mean \"fdtd\"?"),
+        ("run cavité.toml --out x --set probe.1.at=[99,0]", "at: (99, 0) lies outside the box"),
+        ("run cavité.toml --out x --set time={}", "time.end: missing"),
+        ("run good/state.npz --out x --set m=3", "fdtd.initial.ez: cannot change in a run that is under way"),
+        ("run cut.npz --out x", "cut.npz: is cut short"),
+        ("run flipped.npz --out x", "flipped.npz: "),
+        ("run duble-slit --out x", "did you mean \"double-slit\"?"),
+        ("run absent.toml --out x", "absent.toml: cannot be read"),
+        ("run cavité.toml --out x --steps many", "--steps"),
+        ("render cavité.toml --out x.png --size 800", "WIDTHxHEIGHT"),
+        ("render cavité.toml --out x.jpg", "must end in .png"),
+        ("bench fdtd2d-z", "unknown workload"),
+    ] {
+        let Outcome { status, out, err } = folder.run(line);
+        assert!(status == 2 && out.is_empty() && err.contains(expected), "{line}: {status} {err}");
+    }
+    assert!(!folder.0.path().join("x").exists());
+}
+
+#[test]
+fn a_run_that_blows_up_fails_and_keeps_its_samples() {
+    let folder = Folder::new();
+    let source = "source=[{kind=\"point\",frequency=0.1,waveform=\"exp(2*t)\"}]";
+    let Outcome { status, err, .. } = folder.run(&format!("run cavité.toml --out out --set {source}"));
+    assert!(status == 1 && err.contains("blew up"), "{err}");
+    assert!(folder.table("out/probes.csv").len() > 5 && !folder.0.path().join("out/state.npz").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_adapter_or_no_display_it_says_what_to_do() {
+    let folder = Folder::new();
+    let mut command = folder.command("run cavité.toml --out x");
+    command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+    let Outcome { status, err, .. } = outcome(command);
+    assert!(status == 1 && err.contains("mesa-vulkan-drivers"), "{err}");
+    let Outcome { status, err, .. } = folder.run("cavité.toml");
+    assert!(status == 1 && err.contains("fieldscope render"), "{err}");
+}

@@ -78,7 +78,7 @@ fn slider(ui: &mut Ui, slider: &scene::Slider) -> Option<f64> {
                 &format!("{} value", slider.label),
             );
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(&slider.label).size(15.0)).truncate())
+                ui.add(egui::Label::new(RichText::new(&slider.label).size(15.0)).wrap())
             });
         });
     });

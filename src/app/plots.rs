@@ -113,9 +113,13 @@ fn plot(ui: &mut Ui, simulation: &Simulation, group: &[usize], theme: &Theme) {
     if across == "t" {
         plot = plot.include_x(start * time.factor).include_x((start + span) * time.factor);
     }
-    if !is_log {
-        plot = plot.include_y(0.0);
-    }
+    let highest = curves.iter().flatten().map(|[_, value]| *value).max_by(f64::total_cmp).unwrap_or(0.0);
+    plot = match (is_log, curves.iter().flatten().all(|[_, value]| *value == 0.0)) {
+        // Two decades at least, so that there are two labels.
+        (true, _) => plot.include_y(highest).include_y(highest - 2.0),
+        (false, true) => plot.include_y(0.0).include_y(1.0),
+        (false, false) => plot.include_y(0.0),
+    };
     if group.len() > 1 {
         plot = plot.legend(Legend::default().position(Corner::RightBottom).background_alpha(0.85));
     }
@@ -174,7 +178,7 @@ fn measures(ui: &mut Ui, measurements: &[Measurement], theme: &Theme) {
         ui.label(RichText::new(&measurement.name).size(13.0).weak());
         let difference = measurement.measured.map(|measured| match measurement.theory {
             theory if theory.abs() > 2.0 * measurement.allowed => {
-                format!("{:+.1}%", 100.0 * (measured - theory) / theory.abs())
+                format!("{:+.2}%", 100.0 * (measured - theory) / theory.abs())
             }
             theory => significant(measured - theory, 2),
         });

@@ -16,7 +16,7 @@ pub const TICK_FONT: FontId = FontId::proportional(12.5);
 pub const LABEL_FONT: FontId = FontId::proportional(14.0);
 
 /// Room for ticks and a label beside a vertical scale, and under a horizontal one.
-pub const BESIDE: f32 = 66.0;
+pub const BESIDE: f32 = 74.0;
 pub const BELOW: f32 = 40.0;
 pub const BAR_WIDTH: f32 = 12.0;
 

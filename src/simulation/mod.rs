@@ -141,10 +141,12 @@ impl Simulation {
     }
 
     pub(crate) fn steps_to_end(&self) -> Result<u64> {
-        let missing = || {
-            Error::at("time.end", "missing, so the run has no end; give it, or --steps").in_file(self.scene().origin())
+        let cause = match self.setup.end.map(|end| self.clock.steps_until(end)) {
+            Some(steps) if steps < 1 << 53 => return Ok(steps),
+            Some(_) => "lies more steps away than can be counted",
+            None => "missing, so the run has no end; give it, or --steps",
         };
-        self.setup.end.map(|end| self.clock.steps_until(end)).ok_or_else(missing)
+        Err(Error::at("time.end", cause).in_file(self.scene().origin()))
     }
 
     /// One frame's worth of work, `seconds` after the last. It never waits for the GPU.

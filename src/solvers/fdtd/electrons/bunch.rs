@@ -61,7 +61,10 @@ impl Bunch {
     /// Positions and momenta follow an additive sequence, which fills space more evenly than random numbers.
     fn electron(&self, grid: &Grid, id: u32) -> Electron {
         let even = |primes: [f64; 3]| (0.5 + f64::from(id) * DVec3::from_array(primes.map(f64::sqrt))).fract();
-        let place = (self.center + (even([2.0, 3.0, 5.0]) - 0.5) * self.size - grid.corner()) / grid.spacing();
+        // The golden ratio's kin for two and three axes, whose powers leave the fewest stripes.
+        let ratio: f64 = if grid.axes == 2 { 1.324_717_957_244_746 } else { 1.220_744_084_605_759 };
+        let spread = (0.5 + f64::from(id) * DVec3::from_array([-1, -2, -3].map(|power| ratio.powi(power)))).fract();
+        let place = (self.center + (spread - 0.5) * self.size - grid.corner()) / grid.spacing();
         let cell = place.floor().min(grid.cells.as_dvec3() - 1.0).max(DVec3::ZERO);
         let (radius, angle) = (even([7.0, 11.0, 13.0]), even([17.0, 19.0, 23.0]));
         let normal =

@@ -2,6 +2,7 @@
 // One more node outside it is set so that the five-point stencil gives what 2SHOC's boundary condition would.
 
 #import common/math
+#import nlse/complex
 #import nlse/tile
 
 // The corners of the nodes that evolve by the equation.
@@ -32,10 +33,6 @@ fn meets_edge(origin: vec2i) -> bool {
 
 fn inward_neighbour(node: vec2i) -> vec2i {
     return select(node, clamp(node, first_inner(), last_inner()), is_bounded());
-}
-
-fn complex_product(a: vec2f, b: vec2f) -> vec2f {
-    return fma(a.xx, b, a.y * vec2f(-b.y, b.x));
 }
 
 // The ratios run over the low and high face of x, then those of y.

@@ -7,7 +7,7 @@ fn kinetic_energy(node: vec3i, value: vec2f) -> f32 {
     let shares = node_shares(node);
     var energy = 0.0;
     for (var axis = 0; axis < FIELD_AXES; axis++) {
-        let direction = vec3i(vec3i(axis) == vec3i(0, 1, 2));
+        let direction = unit_step(axis);
         let ahead = psi_near(node + direction) - value;
         let bend = select(ahead + (psi_near(node - direction) - value), vec2f(0.0), is_on_edge(node)[axis]);
         // A difference belongs to the cell ahead, which is whole even at an edge.
@@ -24,6 +24,5 @@ fn field_value(node: vec3i) -> vec4f {
     parts.z = kinetic_energy(node, value);
     parts.w = potential[node_index(node)] * density;
 #endif
-    let shares = node_shares(node);
-    return parts * (shares.x * shares.y * shares.z);
+    return parts * node_share(node);
 }

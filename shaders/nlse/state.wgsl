@@ -1,31 +1,36 @@
 // The buffers that every field of a condensate reads.
 
-#import common/math
+#import nlse/complex
+#import nlse/nodes
 
-@group(2) @binding(0) var<uniform> medium: Medium;
 @group(2) @binding(1) var<storage, read> psi: array<vec2f>;
 @group(2) @binding(2) var<storage, read> potential: array<f32>;
 
-fn node_index(node: vec3i) -> i32 {
-    return (node.z * medium.lattice.counts.y + node.y) * medium.lattice.counts.x + node.x;
-}
-
-// ψ at a node that may lie outside the box: wrapped round a periodic axis, and held at the edge of any other.
+// ψ at a node that may lie outside the box.
 fn psi_near(node: vec3i) -> vec2f {
-    let counts = medium.lattice.counts.xyz;
-    var inside = clamp(node, vec3i(0), counts - 1);
-    if any(inside != node) {
-        let wrapped = vec3i(wrap(node.x, counts.x), wrap(node.y, counts.y), wrap(node.z, counts.z));
-        inside = select(inside, wrapped, medium.lattice.periodic.xyz != vec3i(0));
+    return psi[node_index(vec3i(brought_in(node.x, 0), brought_in(node.y, 1), brought_in(node.z, 2)))];
+}
+
+// The first derivative times the spacing, to the scheme's order, from the neighbours at −2, −1, 1 and 2.
+fn first_difference(around: mat4x2f) -> vec2f {
+    let near = around[2] - around[1];
+    return 0.5 * near + medium.correction * (2.0 * near - (around[3] - around[0]));
+}
+
+// The density of momentum, Im(conj(ψ) ∇ψ).
+fn momentum_density(node: vec3i, axes: i32) -> vec3f {
+    let value = psi[node_index(node)];
+    var momentum = vec3f();
+    for (var axis = 0; axis < axes; axis++) {
+        let ahead = unit_step(axis);
+        let around = mat4x2f(
+            psi_near(node - 2 * ahead),
+            psi_near(node - ahead),
+            psi_near(node + ahead),
+            psi_near(node + 2 * ahead),
+        );
+        momentum += vec3f(ahead) * wedge(value, first_difference(around));
     }
-    return psi[node_index(inside)];
-}
-
-fn is_on_edge(node: vec3i) -> vec3<bool> {
-    return (medium.lattice.periodic.xyz == vec3i(0)) & ((node == vec3i(0)) | (node == medium.lattice.counts.xyz - 1));
-}
-
-// The trapezoid rule's weight along each axis.
-fn node_shares(node: vec3i) -> vec3f {
-    return select(vec3f(1.0), vec3f(0.5), is_on_edge(node));
+    // On an edge the difference spans one cell, not two.
+    return momentum / (medium.spacing.xyz * node_shares(node));
 }

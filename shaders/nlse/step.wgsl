@@ -1,4 +1,4 @@
-// Advances one tile by whole RK4 steps, or by one Euler step in imaginary time if RELAX.
+// Advances a tile by whole RK4 steps: the fast path for a line or a plane with no loss, frame or moving potential.
 // Every stage spoils the tile's rim a little further in, so tiles overlap by HALO and keep only their core.
 
 #import common/dispatch
@@ -10,10 +10,6 @@
 @group(1) @binding(1) var<storage, read_write> next_psi: array<vec2f>;
 @group(1) @binding(2) var<storage, read> potential: array<f32>;
 @group(1) @binding(3) var<storage, read> ratios: array<vec2f>;
-#if RELAX
-// x is the sum of |ψ|² over the nodes.
-@group(1) @binding(4) var<storage, read> norm_sums: vec4f;
-#endif
 
 const CORE = TILE - 2 * HALO;
 
@@ -26,12 +22,7 @@ fn quad_indices(first: vec2i) -> vec4i {
 }
 
 fn load_psi(at: vec4i) -> Quad {
-    let quad = Quad(psi[at.x], psi[at.y], psi[at.z], psi[at.w]);
-#if RELAX
-    return quad * sqrt(stepping.norm_sum / norm_sums.x);
-#else
-    return quad;
-#endif
+    return Quad(psi[at.x], psi[at.y], psi[at.z], psi[at.w]);
 }
 
 fn load_potential(at: vec4i) -> vec4f {
@@ -68,30 +59,22 @@ fn share(block: Block, origin: vec2i, thread: i32) -> Block {
     return block;
 }
 
-// The derivative of ψ in time, be it real or imaginary.
+// The derivative of ψ in time.
 fn slope(block: Block, own_potential: mat2x4f, origin: vec2i, thread: i32) -> Block {
     let drive = minus_hamiltonian(share(block, origin, thread), own_potential, thread);
     workgroupBarrier();
-#if RELAX
-    return drive;
-#else
     return Block(times_i(drive.first), times_i(drive.second));
-#endif
 }
 
 fn take_step(start: Block, own_potential: mat2x4f, origin: vec2i, thread: i32) -> Block {
     let dt = stepping.time_step;
     let k1 = slope(start, own_potential, origin, thread);
-#if RELAX
-    return add_blocks(start, dt, k1);
-#else
     let k2 = slope(add_blocks(start, 0.5 * dt, k1), own_potential, origin, thread);
     var sum = add_blocks(k1, 2.0, k2);
     let k3 = slope(add_blocks(start, 0.5 * dt, k2), own_potential, origin, thread);
     sum = add_blocks(sum, 2.0, k3);
     let k4 = slope(add_blocks(start, dt, k3), own_potential, origin, thread);
     return add_blocks(start, dt / 6.0, add_blocks(sum, 1.0, k4));
-#endif
 }
 
 @compute @workgroup_size(THREADS)

@@ -4,6 +4,7 @@ mod functions;
 mod parse;
 #[cfg(test)]
 mod tests;
+mod wgsl;
 
 use std::collections::BTreeMap;
 use std::f64::consts::{E, PI};
@@ -13,6 +14,7 @@ use num_complex::Complex64;
 
 use crate::text::suggestion;
 use functions::Function;
+pub use wgsl::Wgsl;
 
 /// The inputs of a formula over space and time, in the order that [`Formula::at`] supplies them.
 pub const COORDINATES: [&str; 4] = ["x", "y", "z", "t"];

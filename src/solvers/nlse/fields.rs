@@ -1,26 +1,31 @@
-//! What probes and pictures can read of a condensate.
+//! What probes and pictures can read of a condensate at each node.
 
-use super::model::{Medium, Model};
+use super::medium;
+use super::model::Model;
 use crate::gpu::Shader;
-use crate::ops::{Field, FieldKind, GpuLattice};
-use crate::solvers::Total;
+use crate::ops::{Field, FieldKind};
 
-/// The one field that also binds the sums of the norm.
-pub const VORTICES: &str = "vortices";
+/// The names of fields that bind one more buffer start with one of these: the sums of the norm, the exact solution, or
+/// the weights of the region whose number follows.
+pub const SUMMED: &str = "summed";
+pub const EXACT: &str = "error";
+pub const REGION: &str = "region ";
 
 fn field(model: &Model, name: &str, label: &str, kind: FieldKind, shader: Shader) -> Field {
-    let shader = shader.structure::<GpuLattice>().structure::<Medium>();
     Field { name: name.to_owned(), label: label.to_owned(), kind, lattice: model.lattice.clone(), shader }
 }
 
-/// `parts` is WGSL for the field's four numbers, from ψ as `value` and the potential as `height`.
+/// `parts` is WGSL for the field's four numbers. It may use `node`, its `index`, ψ as `value`, and `density`.
 fn pointwise(model: &Model, name: &str, label: &str, kind: FieldKind, parts: &str) -> Field {
-    let code = format!("fn point_value(value: vec2f, height: f32) -> vec4f {{ return vec4f({parts}); }}");
-    field(model, name, label, kind, Shader::new("nlse/point").code(code))
+    let head = "fn point_value(node: vec3i, index: i32, value: vec2f, density: f32) -> vec4f";
+    let shader = medium::shader("nlse/point")
+        .flag("SUMMED", name.starts_with(SUMMED))
+        .flag("PAINTED", name.starts_with(EXACT) || name.starts_with(REGION));
+    field(model, name, label, kind, shader.code(format!("{head} {{ return vec4f({parts}); }}")))
 }
 
 pub fn density(model: &Model) -> Field {
-    pointwise(model, "density", "Density |ψ|²", FieldKind::Magnitude, "dot(value, value), vec3f()")
+    pointwise(model, "density", "Density |ψ|²", FieldKind::Magnitude, "density, vec3f()")
 }
 
 pub fn phase(model: &Model) -> Field {
@@ -28,7 +33,7 @@ pub fn phase(model: &Model) -> Field {
 }
 
 pub fn psi(model: &Model) -> Field {
-    pointwise(model, "psi", "Wave function ψ", FieldKind::Complex, "value, dot(value, value), 0.0")
+    pointwise(model, "psi", "Wave function ψ", FieldKind::Complex, "value, density, 0.0")
 }
 
 pub fn real_part(model: &Model) -> Field {
@@ -40,35 +45,81 @@ pub fn imaginary_part(model: &Model) -> Field {
 }
 
 pub fn potential(model: &Model) -> Field {
-    pointwise(model, "potential", "Potential", FieldKind::Signed, "height, vec3f()")
+    pointwise(model, "potential", "Potential", FieldKind::Signed, "potential[index], vec3f()")
+}
+
+/// On a line it has a sign, and elsewhere a direction.
+pub fn current(model: &Model) -> Field {
+    let kind = if model.grid.axes == 1 { FieldKind::Signed } else { FieldKind::Vector };
+    pointwise(model, "current", "Current", kind, "current(node, density), 0.0")
+}
+
+/// What the density falls short of the typical one by. Vortices show in it where the fluid itself would hide them.
+pub fn hollows(model: &Model) -> Field {
+    pointwise(model, SUMMED, "Missing density", FieldKind::Magnitude, "max(typical_density() - density, 0.0), vec3f()")
+}
+
+pub fn outline(model: &Model) -> Field {
+    let parts = "vec2f(saturate(0.5 * potential[index] / medium.outline)), vec2f()";
+    pointwise(model, "outline", "Obstacles", FieldKind::Matter, parts)
+}
+
+pub fn error(model: &Model) -> Field {
+    pointwise(model, EXACT, "Error |ψ − exact|", FieldKind::Magnitude, "distance(value, painted[index]), vec3f()")
+}
+
+pub fn exact_density(model: &Model) -> Field {
+    let parts = "dot(painted[index], painted[index]), vec3f()";
+    pointwise(model, &format!("{EXACT}'s reference"), "Exact density", FieldKind::Magnitude, parts)
 }
 
 pub fn probed(model: &Model) -> Vec<Field> {
-    [density, phase, psi, real_part, imaginary_part, potential].map(|field| field(model)).into()
+    let always = [density, phase, psi, real_part, imaginary_part, potential, current].map(|field| field(model));
+    always.into_iter().chain(model.exact.is_some().then(|| error(model))).collect()
 }
 
 /// |ψ|² and |ψ|⁴, then if `with_energy` the kinetic and the potential energy, each weighted for summing over nodes.
 pub fn integrands(model: &Model, with_energy: bool) -> Field {
-    let shader = Shader::new("nlse/integrands").flag("ENERGY", with_energy);
+    let shader = medium::shader("nlse/integrands").flag("ENERGY", with_energy);
     field(model, "integrands", "Integrands", FieldKind::Signed, shader)
 }
 
-pub fn totals(model: &Model) -> Vec<Total> {
-    let (volume, s) = (model.lattice.cell_volume(), model.s);
-    let mut totals = vec![
-        Total::integral("norm", "Norm", integrands(model, false)),
-        Total::new("energy", "Energy", vec![integrands(model, true)], move |sums| {
-            let [_, quartic, kinetic, potential] = sums[0].sum.to_array();
-            (kinetic + potential - 0.5 * s * quartic) * volume
-        }),
-        Total::new("chemical_potential", "Chemical potential", vec![integrands(model, true)], move |sums| {
-            let [norm, quartic, kinetic, potential] = sums[0].sum.to_array();
-            if norm == 0.0 { 0.0 } else { (kinetic + potential - s * quartic) / norm }
-        }),
-    ];
-    if model.grid.axes == 2 {
-        let vortices = field(model, VORTICES, "Vortices", FieldKind::Magnitude, Shader::new("nlse/vortices"));
-        totals.push(Total::new("vortex_count", "Vortices", vec![vortices], |sums| sums[0].sum.x));
-    }
-    totals
+fn weighted(model: &Model, name: &str, parts: &str) -> Field {
+    pointwise(model, name, "Integrands", FieldKind::Signed, &format!("node_share(node) * {parts}"))
+}
+
+/// Position times density, then density; weighted for summing.
+pub fn moments(model: &Model) -> Field {
+    weighted(model, "moments", "density * vec4f(position_of(node), 1.0)")
+}
+
+/// Momentum, then angular momentum about z; weighted for summing.
+pub fn momenta(model: &Model) -> Field {
+    weighted(model, "momenta", "momenta(node)")
+}
+
+pub fn in_region(model: &Model, number: usize) -> Field {
+    weighted(model, &format!("{REGION}{number}"), "vec4f(density * painted[index].x)")
+}
+
+/// `parts` is WGSL for the field's four numbers, from the `core` of `vortices.wgsl` and whether it is `counted`.
+fn cores(model: &Model, label: &str, kind: FieldKind, parts: &str) -> Field {
+    let code = format!("fn core_value(core: Core, counted: f32) -> vec4f {{ return vec4f({parts}); }}");
+    field(model, &format!("{SUMMED} cores"), label, kind, medium::shader("nlse/vortices").code(code))
+}
+
+/// The number of cores, their charge, the length of line, and that length times the squared distance from the origin.
+pub fn core_tally(model: &Model) -> Field {
+    let parts = "counted * abs(core.winding), counted * core.winding, core.length * vec2f(1.0, dot(core.position, core.position))";
+    cores(model, "Vortices", FieldKind::Signed, parts)
+}
+
+/// Position times length of line, then that length.
+pub fn core_moments(model: &Model) -> Field {
+    cores(model, "Vortices", FieldKind::Signed, "core.length * vec4f(core.position, 1.0)")
+}
+
+pub fn core_markers(model: &Model, anticlockwise: bool) -> Field {
+    let (label, sign) = if anticlockwise { ("Anticlockwise vortex", "") } else { ("Clockwise vortex", "-") };
+    cores(model, label, FieldKind::Points, &format!("core.position, {sign}core.winding - 0.5"))
 }

@@ -1,10 +1,15 @@
 //! The keys of a condensate's scene.
 
-use crate::scene::common::grid;
+use super::imprint;
+use crate::scene::common::{NAME, grid};
 use crate::scene::{Kind, Param, Schema, Section};
 
-pub const BOUNDARY: Param =
-    grid::boundary(&[("zero", "Hard wall"), ("msd", "Steady background"), ("periodic", "Periodic")], "'zero'");
+const SPACETIME: Kind = Kind::Formula { space: true, time: true };
+
+pub const BOUNDARY: Param = grid::boundary(
+    &[("zero", "Hard wall"), ("msd", "Steady background"), ("periodic", "Periodic"), ("absorbing", "Absorbing")],
+    "'zero'",
+);
 pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY]);
 
 pub const A: Param = Param::number("a", "Dispersion a", "The factor of −∇²ψ: ħ/2m for a particle of mass m.")
@@ -16,9 +21,11 @@ pub const S: Param =
         .default("0")
         .live();
 pub const POTENTIAL: Param =
-    Param::formula("potential", "Potential", "A real formula of position; `x^2/2` is a trap.").default("0").live();
+    Param::new("potential", "Potential", SPACETIME, "A real formula of position and time; `x^2/2` is a trap.")
+        .default("0")
+        .live();
 pub const INITIAL: Param =
-    Param::formula("initial", "Initial state", "ψ, as a complex formula of position.").required();
+    Param::formula("initial", "Initial state", "ψ, as a complex formula of position. Imprints go on top.").default("0");
 pub const SCHEME: Param = Param::choice(
     "scheme",
     "Laplacian",
@@ -27,6 +34,66 @@ pub const SCHEME: Param = Param::choice(
 )
 .default("'2shoc'")
 .live();
+pub const MOTION: Param = Param::choice(
+    "motion",
+    "Motion",
+    &[("real", "Real time"), ("imaginary", "Imaginary time")],
+    "In imaginary time ψ keeps its norm and sinks toward the ground state.",
+)
+.default("'real'")
+.live();
+pub const DAMPING: Param =
+    Param::number("damping", "Damping γ", "Drains energy, toward the state whose chemical potential is 0.")
+        .range(0.0, 100.0)
+        .default("0")
+        .live();
+pub const ROTATION: Param =
+    Param::number("rotation", "Rotation Ω", "The frame turns anticlockwise about z. A periodic line turns as a ring.")
+        .default("0")
+        .unit("radians/time")
+        .live();
+pub const FRAME_VELOCITY: Param =
+    Param::number("frame_velocity", "Frame velocity", "The frame moves so, and fluid at rest streams the other way.")
+        .per_axis()
+        .default("0")
+        .unit("length/time")
+        .live();
+pub const EXACT: Param =
+    Param::new("exact", "Exact solution", SPACETIME, "A complex formula of position and time, to measure ψ against.")
+        .live();
+pub const OUTLINE: Param =
+    Param::number("outline", "Outline", "In a plane, the potential is drawn as a solid wherever it is above this.")
+        .at_least(1e-12)
+        .live();
+pub const HISTORY: Param = Param::number("history", "History", "How far back a line's space-time diagram reaches.")
+    .range(1e-9, 1e9)
+    .default("10")
+    .unit("time")
+    .live();
+
+pub const LAYER_THICKNESS: Param = Param::number(
+    "layer_thickness",
+    "Layer thickness",
+    "Of absorbing edges. By default, an eighth of the shortest side that has one.",
+)
+.at_least(1e-12)
+.unit("length")
+.live();
+pub const LAYER_STRENGTH: Param = Param::number(
+    "layer_strength",
+    "Layer strength",
+    "The rate of loss at the back of absorbing edges. By default it suits wavelengths from 6 cells to half the thickness.",
+)
+.at_least(0.0)
+.unit("1/time")
+.live();
+pub const LAYER_DENSITY: Param = Param::number(
+    "layer_density",
+    "Layer density",
+    "The background that absorbing edges keep, while they take up the sound on it.",
+)
+.range(0.0, 1e14)
+.default("0");
 
 pub const RELAX_TIME: Param =
     Param::number("time", "Imaginary time", "How long to relax.").positive().unit("time").required();
@@ -39,6 +106,62 @@ pub const RELAX: Param = Param::new(
     "Before t = 0, lets the initial state sink toward the ground state in imaginary time.",
 );
 
-pub const NLSE: Section = Section::table("nlse", "Condensate", &[A, S, POTENTIAL, INITIAL, SCHEME, RELAX]);
+pub const NLSE: Section = Section::table(
+    "nlse",
+    "Condensate",
+    &[
+        A,
+        S,
+        POTENTIAL,
+        INITIAL,
+        SCHEME,
+        MOTION,
+        DAMPING,
+        ROTATION,
+        FRAME_VELOCITY,
+        RELAX,
+        LAYER_THICKNESS,
+        LAYER_STRENGTH,
+        LAYER_DENSITY,
+        EXACT,
+        OUTLINE,
+        HISTORY,
+    ],
+);
 
-pub const SCHEMA: Schema = Schema { axes: (1, 2), sections: &[GRID, NLSE] };
+pub mod obstacle {
+    use super::*;
+
+    const OF_TIME: Kind = Kind::Formula { space: false, time: true };
+
+    pub const CENTER: Param = Param::new("center", "Centre", OF_TIME, "Formulas of `t` move it.")
+        .per_axis()
+        .default("0")
+        .unit("length")
+        .live();
+    pub const RADIUS: Param = Param::number("radius", "Radius", "It adds height × exp(−r²/radius²) to the potential.")
+        .at_least(1e-9)
+        .default("1")
+        .unit("length")
+        .live();
+    pub const HEIGHT: Param =
+        Param::new("height", "Height", OF_TIME, "Negative for a dimple. It may depend on `t`.").default("1").live();
+    pub const SECTION: Section = Section::list("obstacle", "Obstacle", 16, &[NAME, CENTER, RADIUS, HEIGHT]);
+}
+
+pub mod region {
+    use super::*;
+
+    pub const NAME: Param =
+        Param::text("name", "Name", "The quantity by which a probe reads ∫ inside × |ψ|².").required().live();
+    pub const INSIDE: Param =
+        Param::new("inside", "Inside where", SPACETIME, "A condition such as `x > 0`, or any other real weight.")
+            .required()
+            .live();
+    pub const SECTION: Section = Section::list("region", "Region", 8, &[NAME, INSIDE]);
+}
+
+pub const SCHEMA: Schema = Schema {
+    axes: (1, 3),
+    sections: &[GRID, NLSE, imprint::keys::IMPRINTS, imprint::keys::BUTTONS, obstacle::SECTION, region::SECTION],
+};

@@ -1,25 +1,37 @@
 //! The nonlinear Schrödinger equation, i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ, by RK4 on a grid of nodes.
 
+mod diagnostics;
 mod edges;
 mod fields;
+mod imprint;
 mod keys;
+mod landscape;
+mod medium;
 mod model;
+mod potential;
 mod rates;
 mod solver;
-mod stepper;
+mod spectrum;
+mod stages;
+mod state;
 #[cfg(test)]
 mod tests;
+mod tiles;
+mod totals;
 #[cfg(test)]
 mod twin;
 mod views;
 
-use super::{Method, Plan, choose_time_step};
+use super::{Button, Method, Plan, choose_time_step};
 use crate::error::Result;
-use crate::gpu::{Limits, largest_binding};
-use crate::scene::Settings;
+use crate::gpu::{Limits, Shader, largest_binding};
+use crate::ops::Fft;
+use crate::scene::{Edit, Settings};
 use model::Model;
 use rates::Rates;
-use stepper::{Motion, Tiling};
+
+/// The formulas that only diagnostics read are checked at about this many nodes.
+const DIAGNOSTIC_SAMPLES: usize = 1 << 12;
 
 pub const METHOD: Method = Method {
     name: "nlse",
@@ -37,19 +49,37 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         // A strip one node wide has two ratios for every node.
         8.0 * grid.nodes().as_dvec3().element_product().max(edges::count(grid.nodes(), grid.axes))
     })?;
+    let stride = landscape::stride_for(&model.lattice, DIAGNOSTIC_SAMPLES);
+    model.exact.iter().try_for_each(|exact| exact.wave_values(&model.lattice, stride).map(drop))?;
+    model.regions.iter().try_for_each(|region| region.real_values(&model.lattice, stride, 0.0).map(drop))?;
     let rates = Rates::estimate(&model)?;
-    let motions = [Motion::RealTime].into_iter().chain(model.relaxation.map(|_| Motion::ImaginaryTime));
+    let time_step = choose_time_step(settings, rates.stability_limit(), rates.default_step())?;
+    let press = |button: &imprint::Button| Button {
+        label: button.label.clone(),
+        edits: vec![Edit::set(&button.key, button.presses as i64 + 1)],
+    };
     Ok(Plan {
-        time_step: choose_time_step(settings, rates.stability_limit(), rates.default_step())?,
+        time_step,
         updates: model.lattice.len(),
         update_unit: "point",
         fields: fields::probed(&model),
-        totals: fields::totals(&model),
-        views: views::all(&model, &rates),
+        totals: totals::all(&model, settings)?,
+        views: views::all(&model, &rates, time_step, limits),
         warnings: rates.warnings(&model).into_iter().map(Into::into).collect(),
-        buttons: Vec::new(),
+        buttons: model.buttons.iter().map(press).collect(),
         units: Default::default(),
-        shaders: motions.map(|motion| Tiling::new(&model, motion).shader()).collect(),
+        shaders: shaders(&model, time_step)?,
         grid: model.grid,
     })
+}
+
+fn shaders(model: &Model, time_step: f64) -> Result<Vec<Shader>> {
+    let mut shaders = vec![stages::Stages::shader(model), spectrum::Spectrum::shader(), model.potential.shader(true)?];
+    shaders.extend(state::State::shaders().into_iter().chain(Fft::shaders()));
+    shaders.extend(tiles::Tiles::can_advance(model).then(|| tiles::Tiling::new(model).shader()));
+    shaders.extend(diagnostics::recording(model, time_step).map(|recording| recording.shader()));
+    for landscape in model.exact.iter().chain(&model.regions) {
+        shaders.push(landscape.shader(false)?);
+    }
+    Ok(shaders)
 }

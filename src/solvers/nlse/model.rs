@@ -1,34 +1,21 @@
-//! The equation that a scene describes, and its formulas' values on the nodes.
+//! The equation that a scene describes.
 
-use glam::{DVec3, UVec3, Vec4};
-use num_complex::Complex64;
-use rayon::prelude::*;
+use glam::{DVec3, DVec4, UVec3};
 
+use super::imprint::{self, Button, Imprint};
 use super::keys::*;
-use crate::error::{Error, Result};
-use crate::formula::{COORDINATES, Formula, real};
-use crate::gpu::layout::gpu_struct;
-use crate::ops::{GpuLattice, Lattice};
+use super::landscape::Landscape;
+use crate::error::Result;
+use crate::formula::{COORDINATES, Formula, Scope};
+use crate::ops::Lattice;
 use crate::scene::common::grid::CELLS;
-use crate::scene::{Grid, Param, Settings};
-use crate::text::significant;
+use crate::scene::common::time;
+use crate::scene::{Grid, Settings, Table};
 
-/// |ψ|⁴ must still fit an f32 when summed over the nodes.
-const LARGEST_PSI: f64 = 1e7;
-const LARGEST_POTENTIAL: f64 = 1e18;
-
-gpu_struct! {
-    /// The equation's constants, as the shaders take them.
-    pub struct Medium {
-        lattice: GpuLattice,
-        /// a/h² on each axis.
-        stiffness: Vec4,
-        s: f32,
-        /// The weight of the fourth difference in the Laplacian.
-        correction: f32,
-        padding: glam::Vec2,
-    }
-}
+/// The default layer's strength, in a/(h × thickness). More would reflect slow waves, and less let fast ones through.
+const LAYER_RATE: f64 = 24.0;
+/// How far ahead a moving potential is looked at, in a scene with no end.
+const DEFAULT_HORIZON: f64 = 10.0;
 
 #[derive(Clone, Copy)]
 pub struct Relaxation {
@@ -36,16 +23,37 @@ pub struct Relaxation {
     pub norm: Option<f64>,
 }
 
+/// What lines the absorbing edges. Without any, its strength is 0.
+pub struct Layer {
+    pub thickness: f64,
+    pub strength: f64,
+    pub density: f64,
+}
+
 pub struct Model {
     pub grid: Grid,
     pub lattice: Lattice,
     pub a: f64,
     pub s: f64,
-    pub potential: Formula,
-    pub initial: Formula,
+    /// With the obstacles.
+    pub potential: Landscape,
+    /// The time up to which the time step allows for a moving potential.
+    pub horizon: f64,
+    pub initial: Landscape,
+    pub imprints: Vec<Imprint>,
+    pub buttons: Vec<Button>,
     /// 2SHOC, or else CD2.
     pub fourth_order: bool,
+    pub is_imaginary: bool,
+    pub damping: f64,
+    /// The frame's velocity, then its rate of turning.
+    pub frame: DVec4,
+    pub layer: Layer,
     pub relaxation: Option<Relaxation>,
+    pub exact: Option<Landscape>,
+    pub regions: Vec<Landscape>,
+    pub outline: Option<f64>,
+    pub history: f64,
 }
 
 impl Model {
@@ -59,15 +67,35 @@ impl Model {
         let relaxation = table.table(&RELAX).map(|relax| {
             relax.number(&RELAX_TIME).map(|time| Relaxation { time, norm: relax.number(&RELAX_NORM).ok() })
         });
+        let (imprints, buttons) = imprint::read_all(settings, &grid)?;
+        if !table.is_written(&INITIAL) && !imprints.iter().any(Imprint::adds) {
+            return Err(table.error(&INITIAL, "missing; give ψ as a formula, or a packet or bright soliton to imprint"));
+        }
+        let mut potential = Landscape::read(table, &POTENTIAL)?;
+        for obstacle in settings.list(&obstacle::SECTION) {
+            potential.formula = with_obstacle(potential.formula, obstacle, &grid)?;
+        }
+        let regions = settings.list(&region::SECTION).iter().map(|region| Landscape::read(region, &region::INSIDE));
         Ok(Self {
             lattice: Lattice::on(&grid, [false; 3]),
-            grid,
             a: table.number(&A)?,
             s: table.number(&S)?,
-            potential: table.formula(&POTENTIAL)?.clone(),
-            initial: table.formula(&INITIAL)?.clone(),
+            potential,
+            horizon: settings.table(&time::SECTION).number(&time::END).unwrap_or(DEFAULT_HORIZON),
+            initial: Landscape::read(table, &INITIAL)?,
+            imprints,
+            buttons,
             fourth_order: table.text(&SCHEME)? == "2shoc",
+            is_imaginary: table.text(&MOTION)? == "imaginary",
+            damping: table.number(&DAMPING)?,
+            frame: read_frame(table, &grid)?,
+            layer: read_layer(table, &grid)?,
             relaxation: relaxation.transpose()?,
+            exact: Landscape::read(table, &EXACT).ok(),
+            regions: regions.collect::<Result<_>>()?,
+            outline: table.number(&OUTLINE).ok(),
+            history: table.number(&HISTORY)?,
+            grid,
         })
     }
 
@@ -77,64 +105,77 @@ impl Model {
         DVec3::from_array(std::array::from_fn(along))
     }
 
-    pub fn medium(&self) -> Medium {
-        Medium {
-            lattice: self.lattice.for_gpu(),
-            stiffness: self.stiffness().as_vec3().extend(0.0),
-            s: self.s as f32,
-            correction: if self.fourth_order { 1.0 / 12.0 } else { 0.0 },
-            padding: glam::Vec2::ZERO,
-        }
+    pub fn potential_moves(&self) -> bool {
+        self.potential.formula.uses_input(3)
     }
 
-    /// The part of a cell's volume that a node stands for, by the trapezoid rule.
+    pub fn is_lossless(&self) -> bool {
+        self.damping == 0.0 && self.layer.strength == 0.0
+    }
+
+    /// Whether an edge is held at zero. Behind a layer that keeps a background, the background goes on.
+    pub fn is_wall(&self, axis: usize, side: usize) -> bool {
+        let edge = self.grid.edges[axis][side];
+        edge == "zero" || (edge == "absorbing" && self.layer.density == 0.0)
+    }
+
+    /// The corners of the box less its absorbing layers.
+    pub fn interior(&self) -> [DVec3; 2] {
+        [0, 1].map(|side| {
+            let layers =
+                self.grid.edges.map(|edges| if edges[side] == "absorbing" { self.layer.thickness } else { 0.0 });
+            (self.grid.corner() + DVec3::from_array(layers)) * [1.0, -1.0][side]
+        })
+    }
+
+    /// The part of a cell's volume that a node stands for, by the trapezoid rule. A wall holds nothing.
     pub fn share(&self, node: UVec3) -> f64 {
         let on_edge = |&axis: &usize| !self.grid.is_periodic(axis) && [0, self.grid.cells[axis]].contains(&node[axis]);
-        (0..self.grid.axes).filter(on_edge).map(|_| 0.5).product()
-    }
-
-    /// The potential at every `stride`-th node.
-    pub fn potential_values(&self, stride: usize) -> Result<Vec<f32>> {
-        self.sample(&POTENTIAL, &self.potential, stride, |value| match real(value) {
-            Some(value) if value.abs() <= LARGEST_POTENTIAL => Ok(value as f32),
-            Some(_) => Err("is too large"),
-            None => Err("is not real"),
-        })
-    }
-
-    /// The initial state at every `stride`-th node.
-    pub fn initial_values(&self, stride: usize) -> Result<Vec<Complex64>> {
-        self.sample(&INITIAL, &self.initial, stride, |value| match value.norm_sqr() <= LARGEST_PSI.powi(2) {
-            true => Ok(value),
-            false => Err("is too large for single precision"),
-        })
-    }
-
-    fn sample<T: Send>(
-        &self,
-        param: &Param,
-        formula: &Formula,
-        stride: usize,
-        accept: impl Fn(Complex64) -> Result<T, &'static str> + Sync,
-    ) -> Result<Vec<T>> {
-        let position = |index| self.lattice.position(self.lattice.node(index));
-        let value = |index| match formula.at(position(index), 0.0) {
-            value if value.is_finite() => accept(value),
-            _ => Err("is not a finite number"),
-        };
-        let indices = (0..self.lattice.len() as usize).into_par_iter().step_by(stride);
-        indices.clone().map(|index| value(index).ok()).collect::<Option<_>>().ok_or_else(|| {
-            // Found afresh, so that the place named does not depend on which thread met one first.
-            let first = indices.find_map_first(|index| value(index).err().map(|fault| (position(index), fault)));
-            let (point, fault) = first.unwrap_or_default();
-            let place =
-                (0..self.grid.axes).map(|axis| format!("{} = {}", COORDINATES[axis], significant(point[axis], 4)));
-            error(param, format!("{fault} at {}", place.collect::<Vec<_>>().join(", ")))
-        })
+        let share = |axis: usize| if self.is_wall(axis, usize::from(node[axis] > 0)) { 0.0 } else { 0.5 };
+        (0..self.grid.axes).filter(on_edge).map(share).product()
     }
 }
 
-/// Bad input under a key of `[nlse]`.
-pub fn error(param: &Param, cause: impl std::fmt::Display) -> Error {
-    Error::at(format!("{}.{}", NLSE.key, param.key), cause)
+fn read_frame(table: &Table, grid: &Grid) -> Result<DVec4> {
+    let (velocity, rotation) = (table.vector(&FRAME_VELOCITY)?, table.number(&ROTATION)?);
+    match (grid.axes, grid.is_periodic(0)) {
+        (1, true) => Ok((velocity + DVec3::X * rotation * grid.size.x / std::f64::consts::TAU).extend(0.0)),
+        (1, false) if rotation != 0.0 => {
+            Err(table.error(&ROTATION, "a line can turn only as a ring: make it periodic"))
+        }
+        _ => Ok(velocity.extend(rotation)),
+    }
+}
+
+fn read_layer(table: &Table, grid: &Grid) -> Result<Layer> {
+    let lined = || (0..grid.axes).filter(|&axis| grid.edges[axis].contains(&"absorbing"));
+    let Some(shortest) = lined().map(|axis| grid.size[axis]).min_by(f64::total_cmp) else {
+        return Ok(Layer { thickness: 1.0, strength: 0.0, density: 0.0 });
+    };
+    let thickness = table.number(&LAYER_THICKNESS).unwrap_or(shortest / 8.0);
+    if 2.0 * thickness >= shortest {
+        return Err(table.error(&LAYER_THICKNESS, "leaves no room inside; it must be under half the box"));
+    }
+    let spacing = lined().map(|axis| grid.spacing()[axis]).fold(0.0, f64::max);
+    let suited = LAYER_RATE * table.number(&A)? / (spacing * thickness.max(spacing));
+    let strength = table.number(&LAYER_STRENGTH).unwrap_or(suited);
+    Ok(Layer { thickness, strength, density: table.number(&LAYER_DENSITY)? })
+}
+
+/// Adds a Gaussian bump, which goes on across periodic edges.
+fn with_obstacle(potential: Formula, table: &Table, grid: &Grid) -> Result<Formula> {
+    let (mut scope, mut squares) = (Scope::spacetime(), Vec::new());
+    scope.define("rest", potential);
+    scope.define("height", table.formula(&obstacle::HEIGHT)?.clone());
+    scope.define("radius", table.number(&obstacle::RADIUS)?.into());
+    for (axis, center) in table.formulas(&obstacle::CENTER)?.into_iter().enumerate() {
+        let (x, length) = (COORDINATES[axis], grid.size[axis]);
+        scope.define(&format!("{x}0"), center.clone());
+        squares.push(match grid.is_periodic(axis) {
+            true => format!("(mod({x} - mod({x}0, {length:e}) + {length:e}/2, {length:e}) - {length:e}/2)^2"),
+            false => format!("({x} - {x}0)^2"),
+        });
+    }
+    let text = format!("rest + height*exp(-({})/radius^2)", squares.join(" + "));
+    Formula::parse(&text, &scope).map_err(|cause| table.error(&obstacle::CENTER, cause))
 }

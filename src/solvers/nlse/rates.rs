@@ -4,26 +4,36 @@ use std::f64::consts::SQRT_2;
 
 use num_complex::Complex64;
 
+use super::landscape::stride_for;
 use super::model::Model;
 use crate::error::Result;
 
 /// Planning looks at about this many nodes at most, to stay quick under a slider.
 const MOST_SAMPLES: usize = 1 << 15;
+/// A moving potential is looked at this many more times, on fewer nodes.
+const LATER_LOOKS: usize = 16;
 const SAFETY: f64 = 0.8;
+/// How far RK4's region of stability reaches in every direction that loses amplitude.
+const LOSSY_REACH: f64 = 2.6;
 /// Radians that the bulk of ψ may turn in a default step. RK4 loses θ⁶/72 of the norm a step: here, less than rounding.
 const LARGEST_TURN: f64 = 0.1;
-/// In a plane, attraction beats dispersion once s ∫|ψ|² / a passes the norm of the Townes soliton.
-const TOWNES_NORM: f64 = 11.7;
+/// Attraction beats dispersion once s n width² / a passes this: in a plane, the norm of the Townes soliton; in space,
+/// the value for a Gaussian.
+const COLLAPSE: [f64; 3] = [f64::INFINITY, 11.7, 17.8];
 
 pub struct Rates {
-    /// The largest eigenvalue of −a∇² on the grid.
-    dispersion: f64,
+    /// The largest rate besides the potential's: that of the finest ripple, with the frame, layer and interaction.
+    ripple: f64,
+    /// A step is stable while the fastest rate times its length stays under this.
+    reach: f64,
+    is_imaginary: bool,
     pub potential_range: [f64; 2],
     /// The mean of |potential| over the initial density.
     felt_potential: f64,
     /// At t = 0; after relaxing, an estimate.
     pub peak_density: f64,
-    /// |s| times the peak density.
+    pub norm: f64,
+    /// |s| times the highest density to be expected.
     interaction: f64,
     collapses: bool,
 }
@@ -31,15 +41,29 @@ pub struct Rates {
 impl Rates {
     /// From all nodes of a small grid, and an even spread of those of a large one.
     pub fn estimate(model: &Model) -> Result<Self> {
-        let row = if model.grid.axes > 1 { model.lattice.counts.x as usize } else { 1 };
-        let least = (model.lattice.len() as usize).div_ceil(MOST_SAMPLES);
-        // A stride that shares a factor with the row would keep to the same few columns.
-        let stride = (least..).find(|&stride| common_factor(stride, row) == 1).unwrap_or(least);
-        Ok(Self::of(model, &model.potential_values(stride)?, &model.initial_values(stride)?))
+        let (lattice, stride) = (&model.lattice, stride_for(&model.lattice, MOST_SAMPLES));
+        let mut initial = model.initial.wave_values(lattice, stride)?;
+        for imprint in model.imprints.iter().filter(|imprint| imprint.adds()) {
+            for (n, value) in initial.iter_mut().enumerate() {
+                *value += imprint.addend(&model.grid, lattice.position(lattice.node(n * stride)));
+            }
+        }
+        let mut rates = Self::of(model, &model.potential.real_values(lattice, stride, 0.0)?, &initial);
+        if model.potential_moves() {
+            let stride = stride_for(lattice, 2 * MOST_SAMPLES / LATER_LOOKS);
+            for look in 0..LATER_LOOKS {
+                // Golden sections never fall in step with a period.
+                let time = model.horizon * (1.0 - (look as f64 * 0.618_033_988_749_895).fract());
+                rates.allow_for(&model.potential.real_values(lattice, stride, time)?);
+            }
+            // A margin for what falls between the looks.
+            rates.potential_range = rates.potential_range.map(|end| end.signum() * end.abs().log2().ceil().exp2());
+        }
+        Ok(rates)
     }
 
     fn of(model: &Model, potential: &[f32], initial: &[Complex64]) -> Self {
-        let densities = || initial.iter().map(Complex64::norm_sqr);
+        let (densities, axes) = (|| initial.iter().map(Complex64::norm_sqr), model.grid.axes);
         let total = densities().sum::<f64>().max(f64::MIN_POSITIVE);
         let felt: f64 = densities().zip(potential).map(|(density, &value)| density * f64::from(value.abs())).sum();
         let volume = model.lattice.len() as f64 * model.lattice.cell_volume();
@@ -48,47 +72,80 @@ impl Rates {
         let mut peak_density = densities().fold(0.0, f64::max) / initial_norm * norm;
 
         let attraction = model.s.max(0.0) * norm / model.a;
-        let collapses = model.grid.axes == 2 && attraction > TOWNES_NORM;
-        if model.relaxation.is_some() {
+        let collapses = attraction * (peak_density / norm).powf(1.0 - 2.0 / axes as f64) > COLLAPSE[axes - 1];
+        if model.relaxation.is_some() || model.is_imaginary {
             // Attraction gathers the whole norm into one bright soliton or, in a collapse, onto one node.
             let on_one_node = norm / model.lattice.cell_volume();
-            let gathered = match model.grid.axes {
+            let gathered = match axes {
                 1 => on_one_node.min(attraction * norm / 8.0),
                 _ if collapses => on_one_node,
                 _ => 0.0,
             };
             peak_density = peak_density.max(gathered);
         }
+        let potential_range = widened([f64::INFINITY, f64::NEG_INFINITY], potential);
+        let added = model.buttons.iter().map(|button| button.imprint.height().powi(2));
+        let mut interaction = model.s.abs() * added.fold(peak_density.max(model.layer.density), f64::max);
+        if model.damping > 0.0 {
+            // Damping fills a well until the repulsion makes up its depth.
+            interaction = interaction.max(-potential_range[0] * f64::from(u8::from(model.s < 0.0)));
+        }
+
+        let [second, first] = if model.fourth_order { [16.0 / 3.0, 1.373] } else { [4.0, 1.0] };
+        let swept = model.frame.w.abs() * 0.5 * glam::DVec3::new(model.grid.size.y, model.grid.size.x, 0.0);
+        let carried = first * ((model.frame.truncate().abs() + swept) / model.lattice.spacing).element_sum();
+        let reach = match (model.is_imaginary, model.is_lossless()) {
+            (true, _) => 2.0,
+            (_, true) => 2.0 * SQRT_2,
+            _ => LOSSY_REACH / model.damping.hypot(1.0),
+        };
         Self {
-            dispersion: model.stiffness().element_sum() * if model.fourth_order { 16.0 / 3.0 } else { 4.0 },
-            potential_range: range(potential),
+            ripple: second * model.stiffness().element_sum() + carried + model.layer.strength + interaction,
+            reach,
+            is_imaginary: model.is_imaginary,
+            potential_range,
             felt_potential: felt / total,
             peak_density,
-            interaction: model.s.abs() * peak_density,
+            norm,
+            interaction,
             collapses,
         }
     }
 
-    /// The same with the potential known at every node.
-    pub fn with_potential_range(self, potential_range: [f64; 2]) -> Self {
-        Self { potential_range, ..self }
+    /// Takes in more values of the potential.
+    pub fn allow_for(&mut self, potential: &[f32]) {
+        self.potential_range = widened(self.potential_range, potential);
     }
 
     fn fastest(&self) -> f64 {
-        self.dispersion + self.potential_range[1].max(-self.potential_range[0]) + self.interaction
+        self.ripple + self.potential_range[1].max(-self.potential_range[0])
     }
 
     pub fn stability_limit(&self) -> f64 {
-        2.0 * SQRT_2 / self.fastest()
+        self.reach / self.fastest()
+    }
+
+    /// The largest |potential| that this time step bears.
+    pub fn potential_ceiling(&self, time_step: f64) -> f64 {
+        (1.0 + 1e-6) * self.reach / time_step - self.ripple
     }
 
     pub fn default_step(&self) -> f64 {
-        (SAFETY * self.stability_limit()).min(LARGEST_TURN / (self.interaction + self.felt_potential))
+        match self.is_imaginary {
+            true => self.relaxation_step(),
+            false => (SAFETY * self.stability_limit()).min(LARGEST_TURN / (self.interaction + self.felt_potential)),
+        }
     }
 
     /// Half of Euler's limit, so that the finest ripples die fastest. A ripple feels three times the interaction.
     pub fn relaxation_step(&self) -> f64 {
         (self.fastest() + 2.0 * self.interaction).recip()
+    }
+
+    /// With no interaction to set one, a cell.
+    pub fn healing_length(&self, model: &Model) -> f64 {
+        let length = (model.a / (model.s.abs() * self.peak_density)).sqrt();
+        if length.is_normal() { length } else { model.grid.finest_spacing() }
     }
 
     pub fn warnings(&self, model: &Model) -> Vec<String> {
@@ -104,16 +161,16 @@ impl Rates {
                 "The attraction is strong enough to collapse the cloud to a point, which no grid can follow. \
                  To prevent that, weaken the nonlinearity or thin the cloud.",
             ),
+            (
+                model.frame.w != 0.0 && model.lattice.periodic[..2].contains(&true),
+                "A turning frame does not match itself across a periodic edge. Keep the cloud clear of the edges, \
+                 or make them hard walls.",
+            ),
         ];
         doubts.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()).collect()
     }
 }
 
-pub fn range(values: &[f32]) -> [f64; 2] {
-    let widen = |[low, high]: [f32; 2], &value: &f32| [low.min(value), high.max(value)];
-    values.iter().fold([f32::INFINITY, f32::NEG_INFINITY], widen).map(f64::from)
-}
-
-fn common_factor(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { common_factor(b, a % b) }
+fn widened(range: [f64; 2], values: &[f32]) -> [f64; 2] {
+    values.iter().fold(range, |[low, high], &value| [low.min(value.into()), high.max(value.into())])
 }

@@ -2,14 +2,20 @@
 
 use num_complex::{Complex32, Complex64};
 
-use super::edges::{Ratios, single};
-use super::model::{Model, error};
-use super::rates::{self, Rates};
-use super::stepper::{Motion, Stepper};
-use super::{fields, keys};
+use super::diagnostics::{Diagnostics, SAVED_ROWS};
+use super::edges;
+use super::imprint::{Imprint, Pattern};
+use super::landscape::stride_for;
+use super::medium::Medium;
+use super::model::Model;
+use super::potential::Potential;
+use super::rates::Rates;
+use super::stages::Stages;
+use super::state::{State, single};
+use super::tiles::Tiles;
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Encoder, Gpu};
-use crate::ops::{Field, Reader, Reading, Weight};
+use crate::ops::Field;
 use crate::scene::Settings;
 use crate::solvers::{Arrays, Capture, Clock, Solver};
 use crate::text::significant;
@@ -17,31 +23,21 @@ use crate::text::significant;
 /// One piece of relaxation updates about this many nodes, in at most so many steps.
 const RELAXATION_NODES: u64 = 1 << 23;
 const RELAXATION_STEPS: u64 = 256;
+/// A live change checks the potential at about this many nodes at most, so that the picture does not pause.
+const MOST_CHECKED_LIVE: usize = 1 << 17;
+const SAVED_NORM: &str = "_state/held_norm";
 
 struct Condensate {
     model: Model,
-    stepper: Stepper,
-    /// The present state, then the one being written.
-    psi: [Buffer; 2],
-    potential: Buffer,
-    potential_range: [f64; 2],
-    medium: Buffer,
-    ratios: Ratios,
-    ratio_buffer: Buffer,
-    reader: Reader,
-    norm_field: Field,
-    norm_sums: Buffer,
-    relaxing: Option<Relaxing>,
-}
-
-/// Relaxation under way.
-#[derive(Clone, Copy)]
-struct Relaxing {
+    rates: Rates,
+    state: State,
+    stages: Stages,
+    /// The faster kernel, if the equation allows it.
+    tiles: Option<Tiles>,
+    diagnostics: Diagnostics,
     time: f64,
-    left: f64,
-    step: f64,
-    /// What the sum of |ψ|² over the nodes is held at.
-    norm_sum: f64,
+    /// The imaginary time that is left of the preparation.
+    relaxing: Option<f64>,
 }
 
 pub fn build(
@@ -50,38 +46,34 @@ pub fn build(
     clock: Clock,
     saved: Option<&Arrays>,
 ) -> Result<Box<dyn Solver>> {
-    let (gpu, model) = (encoder.gpu(), Model::read(settings)?);
-    let potential = model.potential_values(1)?;
-    let potential_range = rates::range(&potential);
-    let rates = checked_rates(&model, potential_range, clock)?;
-    let (psi, ratios, relaxing) = match saved {
-        Some(arrays) => (arrays.field("psi", &model.lattice)?.to_vec(), Ratios::restore(&model.lattice, arrays)?, None),
-        None => {
-            let mut psi = model.initial_values(1)?;
-            let ratios = Ratios::impose(&model, &mut psi);
-            let relaxing = start_relaxing(&model, &rates, &mut psi)?;
-            (psi.into_iter().map(single).collect::<Vec<_>>(), ratios, relaxing)
-        }
+    let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
+    let rates = checked_rates(&model, 1, clock)?;
+    let potential = Potential::new(&gpu, &model, rates.potential_ceiling(clock.time_step), None)?;
+    let state = match saved {
+        Some(arrays) => restore(&gpu, &model, potential, arrays)?,
+        None => start(encoder, &model, potential)?,
     };
-    Ok(Box::new(Condensate {
-        stepper: Stepper::new(gpu, &model, Motion::RealTime)?,
-        psi: [gpu.upload("psi", &psi), gpu.zeroed("psi", size_of_val(&psi[..]) as u64)],
-        potential: gpu.upload("potential", &potential),
-        potential_range,
-        medium: gpu.upload("medium", &[model.medium()]),
-        ratio_buffer: gpu.upload("edge ratios", &ratios.0),
-        ratios,
-        reader: Reader::new(gpu, "Norm")?,
-        norm_field: fields::integrands(&model, false),
-        norm_sums: gpu.zeroed("norm sums", 48),
-        relaxing,
+    state.potential.start(encoder, &state.medium, clock.time());
+    let mut condensate = Condensate {
+        stages: Stages::new(&gpu, &model)?,
+        tiles: Tiles::can_advance(&model).then(|| Tiles::new(&gpu, &model)).transpose()?,
+        diagnostics: Diagnostics::new(&gpu, &model, clock.time_step, saved)?,
+        time: clock.time(),
+        relaxing: model.relaxation.filter(|_| saved.is_none()).map(|relaxation| relaxation.time),
         model,
-    }))
+        rates,
+        state,
+    };
+    if saved.is_none() && condensate.relaxing.is_none() {
+        condensate.finish_preparing(encoder)?;
+    }
+    Ok(Box::new(condensate))
 }
 
-/// Planning a large grid may miss a spike in the potential; here every node is known.
-fn checked_rates(model: &Model, potential_range: [f64; 2], clock: Clock) -> Result<Rates> {
-    let rates = Rates::estimate(model)?.with_potential_range(potential_range);
+/// Planning a large grid may miss a spike in the potential, so this looks again at every `stride`-th node.
+fn checked_rates(model: &Model, stride: usize, clock: Clock) -> Result<Rates> {
+    let mut rates = Rates::estimate(model)?;
+    rates.allow_for(&model.potential.real_values(&model.lattice, stride, 0.0)?);
     if clock.time_step > rates.stability_limit() * (1.0 + 1e-9) {
         let limit = significant(rates.stability_limit(), 4);
         return Err(Error::at("time.step", format!("must be below {limit}, for the potential has a narrow peak")));
@@ -89,108 +81,146 @@ fn checked_rates(model: &Model, potential_range: [f64; 2], clock: Clock) -> Resu
     Ok(rates)
 }
 
-/// Scales `psi` to the norm at once, in f64, so that its own scale cannot matter.
-fn start_relaxing(model: &Model, rates: &Rates, psi: &mut [Complex64]) -> Result<Option<Relaxing>> {
-    let Some(relaxation) = model.relaxation else { return Ok(None) };
-    let sum: f64 = psi.iter().enumerate().map(|(n, value)| value.norm_sqr() * model.share(model.lattice.node(n))).sum();
-    let norm_sum = relaxation.norm.map_or(sum, |norm| norm / model.lattice.cell_volume());
+fn start(encoder: &mut Encoder, model: &Model, potential: Potential) -> Result<State> {
+    let mut psi = model.initial.wave_values(&model.lattice, 1)?;
+    let norm_sum = model.relaxation.map(|relaxation| normalise(model, relaxation.norm, &mut psi)).transpose()?;
+    let mut state = State::new(encoder.gpu(), model, &single(&psi), potential)?;
+    if let Some(norm_sum) = norm_sum {
+        encoder.gpu().write(&state.held_norm, 0, &[norm_sum]);
+        state.take_ratios(encoder)?;
+    }
+    Ok(state)
+}
+
+/// Scales `psi` to the norm in f64, so that its own scale cannot matter, and returns the sum of |ψ|² over the nodes.
+fn normalise(model: &Model, norm: Option<f64>, psi: &mut [Complex64]) -> Result<f32> {
+    let shares = (0..psi.len()).map(|n| model.share(model.lattice.node(n)));
+    let sum: f64 = psi
+        .iter_mut()
+        .zip(shares)
+        .map(|(value, share)| {
+            *value *= f64::from(u8::from(share > 0.0));
+            value.norm_sqr() * share
+        })
+        .sum();
+    let norm_sum = norm.map_or(sum, |norm| norm / model.lattice.cell_volume());
     if !(sum.is_normal() && (norm_sum as f32).is_normal()) {
-        return Err(error(&keys::INITIAL, "is zero everywhere inside the box, so there is nothing to relax"));
+        return Err(model.initial.error("is zero everywhere inside the box, so there is nothing to relax"));
     }
     let scale = norm_sum.sqrt() / sum.sqrt();
     psi.iter_mut().for_each(|value| *value *= scale);
-    Ok(Some(Relaxing { time: relaxation.time, left: relaxation.time, step: rates.relaxation_step(), norm_sum }))
+    Ok(norm_sum as f32)
+}
+
+fn restore(gpu: &Gpu, model: &Model, potential: Potential, arrays: &Arrays) -> Result<State> {
+    let state = State::new(gpu, model, arrays.field("psi", &model.lattice)?, potential)?;
+    gpu.write(&state.ratios, 0, &edges::restore(&model.lattice, arrays)?);
+    if model.is_imaginary {
+        gpu.write(&state.held_norm, 0, arrays.get::<f32>(SAVED_NORM, &[])?);
+    }
+    Ok(state)
+}
+
+fn pattern<'a>(model: &Model, rates: &Rates, imprints: impl Iterator<Item = &'a Imprint>) -> Option<Pattern> {
+    let imprints: Vec<_> = imprints.collect();
+    (!imprints.is_empty()).then(|| Pattern::new(&imprints, &model.grid, rates.healing_length(model)))
 }
 
 impl Condensate {
-    fn state_buffers(&self) -> Vec<Buffer> {
-        vec![self.medium.clone(), self.psi[0].clone(), self.potential.clone()]
-    }
-
-    fn sum_norm(&mut self, encoder: &mut Encoder) -> Result<()> {
-        let buffers = self.state_buffers();
-        self.reader.encode(
-            encoder,
-            (&self.norm_field, &buffers),
-            &Reading::Summary(Weight::Plain),
-            (&self.norm_sums, 0),
-        )
-    }
-
-    fn replace_potential(&mut self, gpu: &Gpu, model: &Model, clock: Clock) -> Result<Rates> {
-        if model.potential == self.model.potential {
-            return checked_rates(model, self.potential_range, clock);
+    /// Imprints come after relaxing, which would smooth them away.
+    fn finish_preparing(&mut self, encoder: &mut Encoder) -> Result<()> {
+        if let Some(pattern) = pattern(&self.model, &self.rates, self.model.imprints.iter()) {
+            self.state.imprint(encoder, &pattern);
         }
-        let potential = model.potential_values(1)?;
-        let rates = checked_rates(model, rates::range(&potential), clock)?;
-        gpu.write(&self.potential, 0, &potential);
-        self.potential_range = rates.potential_range;
-        Ok(rates)
+        self.state.settle(encoder)?;
+        self.diagnostics.record_if_due(encoder, &self.state, 0);
+        Ok(())
     }
 }
 
 impl Solver for Condensate {
     fn prepare(&mut self, encoder: &mut Encoder) -> Result<Option<f32>> {
-        let Some(mut relaxing) = self.relaxing else { return Ok(None) };
-        let stepper =
-            Stepper::new(encoder.gpu(), &self.model, Motion::ImaginaryTime)?.holding_norm_sum(relaxing.norm_sum);
+        let Some((mut left, relaxation)) = self.relaxing.zip(self.model.relaxation) else { return Ok(None) };
         for _ in 0..(RELAXATION_NODES / self.model.lattice.len()).clamp(1, RELAXATION_STEPS) {
-            // A step restores the norm before it moves, so a last one of no length leaves the norm exact.
-            let step = relaxing.step.min(relaxing.left);
-            self.sum_norm(encoder)?;
-            let buffers = [&self.psi[0], &self.psi[1], &self.potential, &self.ratio_buffer, &self.norm_sums];
-            stepper.encode(encoder, &buffers, step, 1);
-            self.psi.swap(0, 1);
-            relaxing.left -= step;
-            self.relaxing = (step > 0.0).then_some(relaxing);
-            if self.relaxing.is_none() {
+            let step = self.rates.relaxation_step().min(left);
+            self.stages.sink(encoder, &mut self.state, step)?;
+            left -= step;
+            if left == 0.0 {
+                self.finish_preparing(encoder)?;
                 break;
             }
         }
-        Ok(Some((1.0 - relaxing.left / relaxing.time) as f32))
+        self.relaxing = (left > 0.0).then_some(left);
+        Ok(Some((1.0 - left / relaxation.time) as f32))
     }
 
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
-        let buffers = [&self.psi[0], &self.psi[1], &self.potential, &self.ratio_buffer];
-        let taken = self.stepper.encode(encoder, &buffers, clock.time_step, steps);
-        self.psi.swap(0, 1);
+        let (state, mut taken) = (&mut self.state, 1);
+        if let Some(tiles) = &self.tiles {
+            taken = tiles.encode(encoder, state, clock.time_step, steps.min(self.diagnostics.steps_to_row(clock.step)));
+        } else if self.model.is_imaginary {
+            self.stages.sink(encoder, state, clock.time_step)?;
+            state.potential.step(encoder, &state.medium, clock);
+        } else {
+            self.stages.advance(encoder, state, clock);
+        }
+        self.diagnostics.record_if_due(encoder, state, clock.step + taken);
+        self.time = clock.time_after(taken as f64);
         Ok(taken)
     }
 
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
-        let (gpu, model) = (encoder.gpu(), Model::read(settings)?);
-        let stepper = Stepper::new(gpu, &model, Motion::RealTime)?;
-        let rates = self.replace_potential(gpu, &model, clock)?;
-        gpu.write(&self.medium, 0, &[model.medium()]);
-        if let Some(relaxing) = &mut self.relaxing {
-            relaxing.step = rates.relaxation_step();
+        let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
+        let rates = checked_rates(&model, stride_for(&model.lattice, MOST_CHECKED_LIVE), clock)?;
+        let ceiling = rates.potential_ceiling(clock.time_step);
+        let potential = Potential::new(&gpu, &model, ceiling, Some(&self.state.potential))?;
+        let tiles = Tiles::can_advance(&model).then(|| Tiles::new(&gpu, &model)).transpose()?;
+        (self.stages, self.tiles, self.state.potential) = (Stages::new(&gpu, &model)?, tiles, potential);
+
+        gpu.write(&self.state.medium, 0, &[Medium::of(&model)]);
+        self.state.potential.start(encoder, &self.state.medium, clock.time());
+        self.diagnostics.change(&model, clock.time_step);
+        let presses_before = |key| self.model.buttons.iter().find(|old| old.key == key).map_or(0.0, |old| old.presses);
+        let pressed = model.buttons.iter().filter(|button| button.presses > presses_before(button.key.as_str()));
+        if let Some(pattern) = pattern(&model, &rates, pressed.map(|button| &button.imprint)) {
+            self.state.imprint(encoder, &pattern);
+            self.state.settle(encoder)?;
+        } else if model.is_imaginary && !self.model.is_imaginary && self.relaxing.is_none() {
+            self.state.hold_norm(encoder)?;
         }
-        (self.model, self.stepper) = (model, stepper);
+        (self.model, self.rates) = (model, rates);
         Ok(())
     }
 
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
-        let mut buffers = self.state_buffers();
-        if field.name == fields::VORTICES {
-            self.sum_norm(encoder)?;
-            buffers.push(self.norm_sums.clone());
-        }
-        Ok(buffers)
+        self.diagnostics.field_buffers(encoder, field, (&self.model, &mut self.state, self.time))
     }
 
     fn capture(&mut self, _encoder: &mut Encoder) -> Result<Capture> {
-        let (lattice, ratios) = (self.model.lattice.clone(), self.ratios.clone());
+        let (lattice, is_imaginary) = (self.model.lattice.clone(), self.model.is_imaginary);
+        let mut buffers = vec![self.state.psi[0].clone(), self.state.ratios.clone(), self.state.held_norm.clone()];
+        let diagram = self.diagnostics.recorder.as_ref().map(|recorder| {
+            let (ring, in_order) = recorder.capture();
+            buffers.push(ring);
+            (recorder.recording.shape(), in_order)
+        });
         let decode = move |words: Vec<Vec<u32>>| {
             let mut arrays = Arrays::default();
             let psi: &[Complex32] = bytemuck::cast_slice(&words[0][..2 * lattice.len() as usize]);
             arrays.insert_field("psi", &lattice, psi.to_vec());
-            ratios.save(&lattice, &mut arrays);
+            edges::save(&lattice, bytemuck::cast_slice(&words[1]), &mut arrays);
+            if is_imaginary {
+                arrays.insert(SAVED_NORM, &[], vec![f32::from_bits(words[2][0])]);
+            }
+            if let Some((shape, in_order)) = diagram {
+                arrays.insert(SAVED_ROWS, &shape, in_order(&words[3]));
+            }
             Ok(arrays)
         };
-        Ok(Capture { buffers: vec![self.psi[0].clone()], decode: Box::new(decode) })
+        Ok(Capture { buffers, decode: Box::new(decode) })
     }
 
     fn memory(&self) -> u64 {
-        self.psi.iter().chain([&self.potential, &self.ratio_buffer]).map(Buffer::size).sum()
+        self.state.memory() + self.diagnostics.memory()
     }
 }

@@ -3,12 +3,12 @@
 use num_complex::Complex;
 use num_traits::Float;
 
-/// A line is a plane with one periodic row.
+/// An unused axis has one periodic node.
 pub struct Twin<T> {
-    pub counts: [usize; 2],
-    pub spacing: [T; 2],
+    pub counts: [usize; 3],
+    pub spacing: [T; 3],
     /// The low and high edge of each axis: `periodic`, `msd` or `zero`.
-    pub edges: [[&'static str; 2]; 2],
+    pub edges: [[&'static str; 2]; 3],
     pub a: T,
     pub s: T,
     pub fourth_order: bool,
@@ -45,9 +45,9 @@ impl<T: Float> Twin<T> {
 
     fn links(&self) -> Vec<Link<T>> {
         let link = |n: usize| {
-            let node = [n % self.counts[0], n / self.counts[0]];
-            let (mut inward, mut is_wall) = ([0, 0], false);
-            for axis in [0, 1].into_iter().filter(|&axis| self.edges[axis][0] != "periodic") {
+            let node = self.node(n);
+            let (mut inward, mut is_wall) = ([0; 3], false);
+            for axis in (0..3).filter(|&axis| self.edges[axis][0] != "periodic") {
                 if let Some(side) = [0, self.counts[axis] - 1].iter().position(|&end| end == node[axis]) {
                     inward[axis] = [1, -1][side];
                     is_wall |= self.edges[axis][side] == "zero";
@@ -59,33 +59,42 @@ impl<T: Float> Twin<T> {
         (0..self.psi.len()).filter_map(link).collect()
     }
 
-    fn shifted(&self, n: usize, by: [isize; 2]) -> usize {
-        let [nx, ny] = self.counts.map(|count| count as isize);
-        ((n as isize / nx + by[1]).rem_euclid(ny) * nx + (n as isize % nx + by[0]).rem_euclid(nx)) as usize
+    fn node(&self, n: usize) -> [usize; 3] {
+        let [nx, ny, _] = self.counts;
+        [n % nx, n / nx % ny, n / nx / ny]
     }
 
-    /// The second difference along one axis.
-    fn bend(&self, values: &[Complex<T>], axis: usize) -> Vec<Complex<T>> {
-        let step = |by: isize| if axis == 0 { [by, 0] } else { [0, by] };
-        let difference = |n: usize, by| values[self.shifted(n, step(by))] - values[n];
-        (0..values.len()).map(|n| difference(n, -1) + difference(n, 1)).collect()
+    fn shifted(&self, n: usize, by: [isize; 3]) -> usize {
+        let node = self.node(n);
+        let [x, y, z] = [0, 1, 2].map(|axis| (node[axis] as isize + by[axis]).rem_euclid(self.counts[axis] as isize));
+        (z as usize * self.counts[1] + y as usize) * self.counts[0] + x as usize
+    }
+
+    /// The second differences along each axis.
+    fn bends(&self, values: &[Complex<T>]) -> [Vec<Complex<T>>; 3] {
+        [0, 1, 2].map(|axis| {
+            let step = |by: isize| [0, 1, 2].map(|along| if along == axis { by } else { 0 });
+            let difference = |n: usize, by| values[self.shifted(n, step(by))] - values[n];
+            (0..values.len()).map(|n| difference(n, -1) + difference(n, 1)).collect()
+        })
     }
 
     /// ψ_t = i (a ∇²ψ + N ψ). Its values on edge nodes mean nothing.
     fn slope(&self, psi: &[Complex<T>], links: &[Link<T>]) -> Vec<Complex<T>> {
         let nodes = 0..psi.len();
         let rate = |n: usize| self.s * psi[n].norm_sqr() - self.potential[n];
-        let [xx, yy] = self.spacing.map(|h| (h * h).recip());
-        let (along_x, along_y) = (self.bend(psi, 0), self.bend(psi, 1));
-        let mut laplacian: Vec<_> = nodes.clone().map(|n| along_x[n] * xx + along_y[n] * yy).collect();
+        let [xx, yy, zz] = self.spacing.map(|h| (h * h).recip());
+        let [x, y, z] = self.bends(psi);
+        let mut laplacian: Vec<_> = nodes.clone().map(|n| x[n] * xx + y[n] * yy + z[n] * zz).collect();
         if self.fourth_order {
             for &(edge, inner, ratio) in links {
                 laplacian[edge] = ratio * laplacian[inner] + psi[edge] * ((rate(inner) - rate(edge)) / self.a);
             }
-            let (second_x, second_y, mixed) =
-                (self.bend(&laplacian, 0), self.bend(&laplacian, 1), self.bend(&along_x, 1));
+            let (second, [_, xy, xz], [_, _, yz]) = (self.bends(&laplacian), self.bends(&x), self.bends(&y));
             for n in nodes.clone() {
-                laplacian[n] = laplacian[n] + (mixed[n] * (xx + yy) - second_x[n] - second_y[n]) / number::<T>(12.0);
+                let diagonals = xy[n] * (xx + yy) + xz[n] * (xx + zz) + yz[n] * (yy + zz);
+                laplacian[n] =
+                    laplacian[n] + (diagonals - second[0][n] - second[1][n] - second[2][n]) / number::<T>(12.0);
             }
         }
         nodes.map(|n| Complex::<T>::i() * (laplacian[n] * self.a + psi[n] * rate(n))).collect()

@@ -2,47 +2,181 @@
 
 use std::f64::consts::PI;
 
-use super::fields;
 use super::model::Model;
 use super::rates::Rates;
+use super::{diagnostics, fields, spectrum};
+use crate::gpu::Limits;
 use crate::ops::Field;
-use crate::solvers::{Layer, Panel, Scale, Style, View};
+use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, View};
 
 /// The potential's panel, beside the main one's 1.
 const POTENTIAL_WEIGHT: f32 = 0.3;
+/// Errors below this share of the peak |ψ| are rounding.
+const SMALLEST_ERROR: f64 = 1e-5;
 
-pub fn all(model: &Model, rates: &Rates) -> Vec<View> {
+pub fn all(model: &Model, rates: &Rates, time_step: f64, limits: &Limits) -> Vec<View> {
     let peak = if rates.peak_density > 0.0 { rates.peak_density } else { 1.0 };
-    let density = Scale::growing("Density |ψ|²", [0.0, 1.15 * peak]);
-    let phase = Scale::fixed("Phase", [-PI, PI]);
-    let mut views = vec![
-        view(model, rates, ("both", "Density and phase"), vec![fields::psi(model)], density.clone()),
-        view(model, rates, ("density", "Density"), vec![fields::density(model)], density),
-        view(model, rates, ("phase", "Phase"), vec![fields::phase(model)], phase),
-    ];
-    if model.grid.axes == 1 {
-        let parts = vec![fields::real_part(model), fields::imaginary_part(model)];
-        let values = Scale::growing("ψ", [-1.15, 1.15].map(|side| side * peak.sqrt()));
-        views.push(view(model, rates, ("parts", "Real and imaginary parts"), parts, values));
-    }
+    let pictures = Pictures { model, rates, peak };
+    let mut views = match model.grid.axes {
+        1 => pictures.of_line(time_step),
+        2 => pictures.of_plane(),
+        _ => pictures.of_space(),
+    };
+    views.extend(spectrum::field(model, limits).map(|field| pictures.momentum(field)));
+    views.extend(model.exact.is_some().then(|| pictures.error()));
     views
 }
 
-fn view(model: &Model, rates: &Rates, (name, label): (&str, &str), shown: Vec<Field>, values: Scale) -> View {
-    let panels = if model.grid.axes == 1 {
-        let curves = shown.into_iter().enumerate().map(|(n, field)| Layer { field, style: Style::Curve(n) });
-        [Panel::graph(&model.grid, curves.collect(), values)].into_iter().chain(potential_panel(model, rates)).collect()
-    } else {
-        shown.into_iter().map(|field| Panel::image(&model.grid, field, values.clone())).collect()
-    };
-    View { name: name.to_owned(), label: label.to_owned(), panels }
+fn view(name: &str, label: &str, panels: impl IntoIterator<Item = Panel>) -> View {
+    View { name: name.to_owned(), label: label.to_owned(), panels: panels.into_iter().collect() }
 }
 
-/// There even while a slider holds the potential flat, so that the picture does not jump when it moves.
-fn potential_panel(model: &Model, rates: &Rates) -> Option<Panel> {
-    let [low, high] = [rates.potential_range[0].min(0.0), rates.potential_range[1].max(0.0)];
-    let values = Scale::growing("Potential", if low < high { [low, high] } else { [0.0, 1.0] });
-    let layers = vec![Layer { field: fields::potential(model), style: Style::Curve(2) }];
-    let panel = Panel { weight: POTENTIAL_WEIGHT, ..Panel::graph(&model.grid, layers, values) };
-    model.potential.constant().is_none().then_some(panel)
+struct Pictures<'a> {
+    model: &'a Model,
+    rates: &'a Rates,
+    peak: f64,
+}
+
+impl Pictures<'_> {
+    fn density_scale(&self) -> Scale {
+        Scale::growing("Density |ψ|²", [0.0, 1.15 * self.peak])
+    }
+
+    /// A current too weak to be more than noise: that of a phase that turns a radian across the box.
+    fn faint_current(&self) -> f64 {
+        2.0 * self.model.a * self.peak / self.model.grid.size.x
+    }
+
+    /// Curves on a line, an image of a plane, or slices through space.
+    fn panel(&self, shown: Vec<Field>, values: Scale) -> Panel {
+        let (model, grid) = (self.model, &self.model.grid);
+        let mut panel = match grid.axes {
+            1 => {
+                let curves = shown.into_iter().enumerate().map(|(n, field)| Layer { field, style: Style::Curve(n) });
+                Panel::graph(grid, curves.collect(), values)
+            }
+            2 => Panel::image(grid, shown[0].clone(), values),
+            _ => Panel::solid(grid, shown[0].clone(), Style::Slices, values),
+        };
+        if grid.axes == 2 {
+            let [low, high] = model.interior();
+            panel.layers.extend(model.outline.map(|_| Layer { field: fields::outline(model), style: Style::Image }));
+            panel.marks.extend((model.layer.strength > 0.0).then_some(Mark::Interior { low, high }));
+        }
+        panel
+    }
+
+    fn both(&self) -> Panel {
+        self.panel(vec![fields::psi(self.model)], self.density_scale())
+    }
+
+    fn density(&self) -> Panel {
+        self.panel(vec![fields::density(self.model)], self.density_scale())
+    }
+
+    fn phase(&self) -> Panel {
+        self.panel(vec![fields::phase(self.model)], Scale::fixed("Phase", [-PI, PI]))
+    }
+
+    fn flow(&self) -> View {
+        view("flow", "Flow", [self.density().with_arrows(fields::current(self.model), self.faint_current())])
+    }
+
+    /// There even while a slider holds the potential flat, so that the picture does not jump when it moves.
+    fn potential(&self) -> Option<Panel> {
+        let [low, high] = [self.rates.potential_range[0].min(0.0), self.rates.potential_range[1].max(0.0)];
+        let values = Scale::growing("Potential", if low < high { [1.1 * low, 1.1 * high] } else { [0.0, 1.0] });
+        let layers = vec![Layer { field: fields::potential(self.model), style: Style::Curve(2) }];
+        let panel = Panel { weight: POTENTIAL_WEIGHT, ..Panel::graph(&self.model.grid, layers, values) };
+        self.model.potential.formula.constant().is_none().then_some(panel)
+    }
+
+    fn of_line(&self, time_step: f64) -> Vec<View> {
+        let model = self.model;
+        let over_potential = |name, label, panel| view(name, label, [panel].into_iter().chain(self.potential()));
+        let signed = |label, reach: f64| Scale::growing(label, [-reach, reach]);
+        let parts = vec![fields::real_part(model), fields::imaginary_part(model)];
+        let current = self.panel(vec![fields::current(model)], signed("Current", self.faint_current()));
+        let diagram = diagnostics::recording(model, time_step).map(|recording| {
+            let (x, time) =
+                (Axis::of(&model.grid, 0), Axis { label: "Time from now".into(), range: recording.times() });
+            Panel { weight: 1.6, ..Panel::map(x, time, recording.field(diagnostics::DIAGRAM), self.density_scale()) }
+        });
+        let mut views = vec![
+            over_potential("both", "Density and phase", self.both()),
+            over_potential("density", "Density", self.density()),
+            over_potential("phase", "Phase", self.phase()),
+            over_potential(
+                "parts",
+                "Real and imaginary parts",
+                self.panel(parts, signed("ψ", 1.15 * self.peak.sqrt())),
+            ),
+            view("flow", "Flow", [self.density(), current]),
+        ];
+        views.extend(diagram.map(|diagram| view("spacetime", "Space-time diagram", [self.both(), diagram])));
+        views
+    }
+
+    fn of_plane(&self) -> Vec<View> {
+        // A wide range keeps the fluid dark enough for the markers to stand out.
+        let mut marked = Panel { values: Scale::growing("Density |ψ|²", [0.0, 3.0 * self.peak]), ..self.density() };
+        marked.layers.extend([(true, 1), (false, 0)].map(|(anticlockwise, color)| Layer {
+            field: fields::core_markers(self.model, anticlockwise),
+            style: Style::Dots(color),
+        }));
+        vec![
+            view("both", "Density and phase", [self.both()]),
+            view("density", "Density", [self.density()]),
+            view("phase", "Phase", [self.phase()]),
+            view("vortices", "Vortices", [marked]),
+            self.flow(),
+        ]
+    }
+
+    fn of_space(&self) -> Vec<View> {
+        let solid = |field, style, values| [Panel::solid(&self.model.grid, field, style, values)];
+        let missing = Scale::fixed("Missing density", [0.0, self.peak]);
+        vec![
+            view(
+                "surface",
+                "Surface, coloured by phase",
+                solid(fields::psi(self.model), Style::Surface, self.density_scale()),
+            ),
+            view(
+                "volume",
+                "Density as a glow",
+                solid(fields::density(self.model), Style::Volume, self.density_scale()),
+            ),
+            view("hollows", "Hollows as a glow", solid(fields::hollows(self.model), Style::Volume, missing)),
+            view("both", "Slices of density and phase", [self.both()]),
+            view("density", "Slices of density", [self.density()]),
+            view("phase", "Slices of phase", [self.phase()]),
+            self.flow(),
+        ]
+    }
+
+    /// Up to waves of six cells; finer ones are not resolved.
+    fn momentum(&self, field: Field) -> View {
+        let axes = field.lattice.axes;
+        let reach = |axis: usize| PI / (3.0 * self.model.lattice.spacing[axis]);
+        let axis = |axis: usize, label: &str| Axis { label: label.to_owned(), range: [-reach(axis), reach(axis)] };
+        let even = self.rates.norm / (0..axes).map(|axis| 2.0 * reach(axis)).product::<f64>();
+        let values = Scale::growing(&field.label, [0.0, even.max(1e-30)]);
+        let panels = match axes {
+            1 => vec![self.both(), Panel { x: axis(0, "Wave number"), ..self.panel(vec![field], values) }],
+            _ => {
+                let (x, y) = (axis(0, "Wave number along x"), axis(1, "Wave number along y"));
+                vec![Panel { x, space: Space::Plane(y), ..Panel::image(&self.model.grid, field, values) }]
+            }
+        };
+        view("momentum", "Momentum distribution", panels)
+    }
+
+    fn error(&self) -> View {
+        let (model, error) = (self.model, fields::error(self.model));
+        let values = Scale::growing(&error.label, [0.0, SMALLEST_ERROR * self.peak.sqrt()]);
+        let compared = (model.grid.axes == 1)
+            .then(|| self.panel(vec![fields::psi(model), fields::exact_density(model)], self.density_scale()));
+        view("error", "Error", compared.into_iter().chain([self.panel(vec![error], values)]))
+    }
 }

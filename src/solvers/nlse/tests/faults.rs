@@ -41,6 +41,17 @@ fn a_vortex_driven_into_an_msd_edge_leaves_the_field_finite() {
 }
 
 #[test]
+fn a_ring_driven_into_an_msd_face_leaves_the_field_finite() {
+    // One inner node more than whole workgroups, on every axis.
+    let ring = "[[imprint]]\nkind = 'vortex_ring'\nradius = 3.5\ncenter = [6, 0, 0]";
+    let toml = boxed(3, "1", 2, "msd", "initial = 1\na = 1\ns = -1") + ring;
+    let mut simulation = start(&toml, &["grid.size=[25, 14, 14]", "grid.cells=[34, 18, 18]", "time.end=25"]);
+    simulation.run_to_end().unwrap();
+    assert_eq!(state(&mut simulation).0["psi"].shape, [19, 19, 35]);
+    assert!(peak_density(&mut simulation) < 10.0);
+}
+
+#[test]
 fn an_msd_edge_beside_a_zero_is_held_at_zero() {
     let mut simulation = start(VORTEX_PAIR, &["grid.size=[10, 10]", "grid.cells=[20, 20]", "R=4.5"]);
     simulation.advance(100).unwrap();
@@ -50,19 +61,26 @@ fn an_msd_edge_beside_a_zero_is_held_at_zero() {
 
 #[test]
 fn bad_input_names_its_key_and_place() {
-    let cases: [(&[&str], &[&str]); 9] = [
+    let cases: [(&[&str], &[&str]); 16] = [
         (&["nlse.potential='1/x'"], &["nlse.potential", "finite", "x = 0"]),
         (&["nlse.potential='sqrt(x)'"], &["nlse.potential", "not real", "x = -8"]),
         (&["nlse.initial='sin(x)/x'"], &["nlse.initial", "finite", "x = 0"]),
         (&["nlse.initial='exp(x^2)'"], &["nlse.initial", "too large"]),
         (&["nlse.initial=0"], &["nlse.initial", "nothing to relax"]),
+        (&["nlse.potential='sqrt(5 - t)'"], &["nlse.potential", "not real", "t = 20"]),
+        (&["nlse.exact='1/x'"], &["nlse.exact", "finite"]),
+        (&["nlse.rotation=1"], &["nlse.rotation", "periodic"]),
+        (&["nlse.damping=-1"], &["nlse.damping"]),
+        (&["grid.boundary='absorbing'", "nlse.layer_thickness=8"], &["nlse.layer_thickness", "half the box"]),
+        (&["region.left.name='norm'"], &["region.norm.name", "already"]),
+        (&["grid.size=[9, 9, 9]", "grid.cells=[512, 512, 512]"], &["grid.cells", "would fit"]),
         (&["nlse.a=0"], &["nlse.a"]),
         (&["time.step=0.1"], &["time.step", "stability limit"]),
         (&["grid.cells=[1]"], &["grid.cells", "2 or more"]),
         (&["grid.size=[9, 9]", "grid.cells=[90000, 90000]"], &["grid.cells", "would fit"]),
     ];
     for (changes, words) in cases {
-        let message = refusal(GROUND_STATE, changes);
+        let message = refusal(&format!("region = [{{ name = 'left', inside = 'x < 0' }}]{GROUND_STATE}"), changes);
         assert!(words.iter().all(|word| message.contains(word)), "{message}");
     }
 }

@@ -1,5 +1,8 @@
+mod diagnostics;
 mod faults;
+mod imprints;
 mod scheme;
+mod terms;
 mod theory;
 
 use glam::DVec3;
@@ -36,6 +39,25 @@ fn largest_error(simulation: &mut Simulation, exact: &str) -> f64 {
 
 fn latest(simulation: &Simulation, probe: &str) -> f64 {
     simulation.probe(probe).unwrap().last().unwrap()[1]
+}
+
+/// One of the totals, now. The scene's own probes are replaced.
+fn total(simulation: &mut Simulation, quantity: &str) -> f64 {
+    for probes in ["probe=[]".to_owned(), format!("probe=[{{ name = 'total', quantity = '{quantity}' }}]")] {
+        simulation.set(&probes).unwrap();
+    }
+    simulation.advance(0).unwrap();
+    let value = latest(simulation, "total");
+    simulation.set("probe=[]").unwrap();
+    value
+}
+
+/// A scene in a box with equal sides, and these lines under `[nlse]`.
+fn boxed(axes: usize, side: &str, cells: u32, boundary: &str, nlse: &str) -> String {
+    let (size, cells) = (vec![side; axes], vec![cells; axes]);
+    format!(
+        "solver = 'nlse'\ngrid = {{ size = {size:?}, cells = {cells:?}, boundary = '{boundary}' }}\n[nlse]\n{nlse}\n"
+    )
 }
 
 /// A repulsive cloud in a harmonic trap.

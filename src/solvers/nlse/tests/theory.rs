@@ -63,11 +63,12 @@ fn free_box(cells: &[u32], scheme: &str, initial: &str) -> String {
 #[test]
 fn the_laplacians_have_their_orders() {
     for (scheme, expected) in [("cd2", 2.0), ("2shoc", 4.0)] {
-        for (cells, wave, rate) in [(&[16][..], "x", 1), (&[16, 20], "x + y", 2)] {
+        for (cells, wave, rate) in [(&[16][..], "x", 1), (&[16, 20], "x + y", 2), (&[12, 13, 14], "x + y - z", 3)] {
             let [coarse, fine] = [1, 2].map(|factor| {
                 let cells: Vec<u32> = cells.iter().map(|cells| cells * factor).collect();
                 let toml = free_box(&cells, scheme, &format!("exp(i*({wave}))"));
-                let mut simulation = start(&toml, &["time.step=0.005", "time.end=4"]);
+                let mut simulation =
+                    start(&toml, &["time.step=0.005", if cells.len() == 3 { "time.end=0.5" } else { "time.end=4" }]);
                 simulation.run_to_end().unwrap();
                 largest_error(&mut simulation, &format!("exp(i*({wave} - {rate}*t))"))
             });
@@ -84,12 +85,18 @@ fn rk4_is_stable_just_below_its_limit_and_not_above() {
     use crate::gpu::Encoder;
     use crate::solvers::Clock;
 
-    let limits =
-        [("cd2", &[32][..], 0.707), ("cd2", &[32, 32], 0.354), ("2shoc", &[32], 0.530), ("2shoc", &[32, 32], 0.265)];
+    let limits = [
+        ("cd2", &[32][..], 0.707),
+        ("cd2", &[32, 32], 0.354),
+        ("2shoc", &[32], 0.530),
+        ("2shoc", &[32, 32], 0.265),
+        ("cd2", &[8, 8, 8], 0.236),
+        ("2shoc", &[8, 8, 8], 0.177),
+    ];
     for (scheme, cells, limit) in limits {
-        let finest = if cells.len() == 1 { "cos(16*x)" } else { "cos(16*x)*cos(16*y)" };
+        let finest = format!("cos({}*({}))", cells[0] / 2, ["x", "y", "z"][..cells.len()].join(" + "));
         let toml = free_box(cells, scheme, &format!("1 + 0.001*{finest}"));
-        let limit = limit * (TAU / 32.0).powi(2);
+        let limit = limit * (TAU / f64::from(cells[0])).powi(2);
         assert!(refusal(&toml, &[&format!("time.step={}", 1.01 * limit)]).contains("time.step"));
 
         // No scene may ask for an unstable step, so this drives the solver itself.
@@ -224,6 +231,22 @@ fn a_vortex_pair_moves_at_a_over_r() {
     assert_close(speed, 1.0 / radius, 0.04 / radius);
     assert_close(radius, 4.84, 0.05);
     assert!(simulation.probe("vortices").unwrap().iter().all(|&[_, count]| count == 2.0));
+}
+
+#[test]
+fn a_vortex_ring_moves_as_theory_says() {
+    let probes = "probe = [{ name = 'x', quantity = 'vortex_x' }, { name = 'radius', quantity = 'vortex_radius' }]";
+    let toml = format!("{}{probes}", VORTEX_PAIR.split("probe =").next().unwrap());
+    let grid = ["grid.size=[48, 48, 48]", "grid.cells=[64, 64, 64]", "time.step=0.075", "time.end=18"];
+    let ring = ["R=5.9", "upper='x + i*(hypot(y, z) - R)'", "lower='x - i*(hypot(y, z) + R)'"];
+    let mut simulation = start(&toml, &[&grid[..], &ring].concat());
+    simulation.run_to_end().unwrap();
+    let [along, across] = ["x", "radius"].map(|name| simulation.probe(name).unwrap().split_off(4));
+    let (speed, radius) = (analysis::slope(&along).unwrap(), analysis::mean(&across).unwrap());
+    let expected = ((8.0 * radius).ln() - 0.615) / radius;
+    println!("vortex ring: speed {speed} at R = {radius}, expected {expected}");
+    assert_close(speed, expected, 0.06 * expected);
+    assert_close(radius, 5.82, 0.05);
 }
 
 #[test]

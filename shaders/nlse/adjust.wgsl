@@ -1,0 +1,71 @@
+// Changes to ψ besides its motion, each node by itself. One flag chooses which.
+
+#import nlse/complex
+#import nlse/nodes
+
+@group(1) @binding(0) var<storage, read_write> psi: array<vec2f>;
+#if IMPRINT
+@group(1) @binding(1) var<storage, read> addends: array<vec2f>;
+@group(1) @binding(2) var<storage, read> factors: array<vec2f>;
+
+fn adjust_node(index: u32) {
+    psi[index] = complex_product(psi[index] + addends[index], factors[index]);
+}
+#endif
+
+#if RESCALE
+// x is the sum of |ψ|² over the nodes: as it is, and as it should be.
+@group(1) @binding(1) var<storage, read> sums: vec4f;
+@group(1) @binding(2) var<storage, read> held: vec4f;
+
+fn adjust_node(index: u32) {
+    if sums.x > 0.0 {
+        psi[index] *= sqrt(held.x / sums.x);
+    }
+}
+#endif
+
+#if RATIOS
+// The sum, the least and the most of |ψ|², each in x.
+@group(1) @binding(1) var<storage, read> summary: array<vec4f, 3>;
+@group(1) @binding(2) var<storage, read_write> ratios: array<vec2f>;
+
+// Below this share of the peak density, a neighbour is taken as empty and the edge is held at zero.
+const EMPTY = 1e-6;
+// A larger ratio means that the neighbour is in a core, and it would outrun the stability limit.
+const LARGEST_RATIO = 2.0;
+
+// Takes an edge node's ratio to its inward neighbour, or clears both it and the node.
+fn adjust_node(index: u32) {
+    let node = node_of(index, medium.lattice.counts.xyz);
+    let faces = is_on_edge(node);
+    if !any(faces) {
+        return;
+    }
+    let inner = psi[node_index(nearest_inner(node))];
+    let density = dot(inner, inner);
+    var ratio = vec2f(dot(inner, psi[index]), wedge(inner, psi[index])) / density;
+    let is_wall = ((medium.walls.xyz >> vec3u(node > vec3i(0))) & vec3u(1u)) != vec3u(0u);
+    if any(faces & is_wall) || density <= max(EMPTY * summary[2].x, 1e-30) || length(ratio) > LARGEST_RATIO {
+        ratio = vec2f();
+        psi[index] = vec2f();
+    }
+    for (var axis = 0; axis < 3; axis++) {
+        if faces[axis] {
+            ratios[ratio_index(node, axis)] = ratio;
+        }
+    }
+}
+#endif
+
+@compute @workgroup_size(NODE_GROUP)
+fn adjust(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let index = own_index(group, groups, invocation);
+    if is_node(index) {
+        adjust_node(index);
+    }
+}

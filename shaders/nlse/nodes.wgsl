@@ -1,0 +1,82 @@
+// Where a condensate's nodes are, and how they are numbered.
+
+#import common/dispatch
+#import common/math
+
+@group(2) @binding(0) var<uniform> medium: Medium;
+
+// The size of a workgroup that takes one node an invocation.
+const NODE_GROUP = 256u;
+
+fn node_index(node: vec3i) -> i32 {
+    return (node.z * medium.lattice.counts.y + node.y) * medium.lattice.counts.x + node.x;
+}
+
+// The node with this index, x running fastest. Past the last one, z is outside.
+fn node_of(index: u32, counts: vec3i) -> vec3i {
+    let row = index / u32(counts.x);
+    return vec3i(vec3u(index - row * u32(counts.x), row % u32(counts.y), row / u32(counts.y)));
+}
+
+// This invocation's place in a dispatch of one invocation a node.
+fn own_index(group: vec3u, groups: vec3u, invocation: u32) -> u32 {
+    return flat_group(group, groups) * NODE_GROUP + invocation;
+}
+
+fn is_node(index: u32) -> bool {
+    return index < u32(medium.lattice.counts.x * medium.lattice.counts.y * medium.lattice.counts.z);
+}
+
+// Counted from the middle, so that a symmetric scene stays so to the bit.
+fn position_of(node: vec3i) -> vec3f {
+    return (vec3f(node) - medium.middle.xyz) * medium.spacing.xyz;
+}
+
+fn unit_step(axis: i32) -> vec3i {
+    return vec3i(vec3i(axis) == vec3i(0, 1, 2));
+}
+
+// A coordinate brought into the box: wrapped round a periodic axis, and held at the edge of any other.
+fn brought_in(coordinate: i32, axis: i32) -> i32 {
+    let count = medium.lattice.counts[axis];
+    if u32(coordinate) < u32(count) {
+        return coordinate;
+    }
+    return select(clamp(coordinate, 0, count - 1), wrap(coordinate, count), medium.lattice.periodic[axis] != 0);
+}
+
+// 1 on each axis that has edges: the first node that evolves by the equation.
+fn rim() -> vec3i {
+    return 1 - medium.lattice.periodic.xyz;
+}
+
+fn nearest_inner(node: vec3i) -> vec3i {
+    return clamp(node, rim(), medium.lattice.counts.xyz - 1 - rim());
+}
+
+fn is_on_edge(node: vec3i) -> vec3<bool> {
+    return nearest_inner(node) != node;
+}
+
+// The trapezoid rule's weight along each axis.
+fn node_shares(node: vec3i) -> vec3f {
+    return select(vec3f(1.0), vec3f(0.5), is_on_edge(node));
+}
+
+fn node_share(node: vec3i) -> f32 {
+    let shares = node_shares(node);
+    return shares.x * shares.y * shares.z;
+}
+
+// Where a node on a face of `axis` keeps its ratio. They run over the low and high face of x, then of y, then of z.
+fn ratio_index(node: vec3i, axis: i32) -> i32 {
+    let counts = medium.lattice.counts.xyz;
+    let areas = counts.yxx * counts.zzy;
+    let before = 2 * dot(areas, vec3i(vec3i(0, 1, 2) < vec3i(axis)));
+    let within = node.zzy * counts.yxx + node.yxx;
+    return before + i32(node[axis] > 0) * areas[axis] + within[axis];
+}
+
+fn frame_velocity(position: vec3f) -> vec3f {
+    return medium.frame.xyz + medium.frame.w * vec3f(-position.y, position.x, 0.0);
+}

@@ -1,0 +1,170 @@
+// One stage of a step, on any grid and with every term of the equation. In 3D an invocation marches up a column.
+// RK4 keeps its three trial states in place of a running sum, which saves a fifth of the memory traffic.
+
+#import nlse/state
+
+@group(0) @binding(0) var<uniform> staging: Staging;
+// ψ at the start of the step. The slope is taken of `psi`.
+@group(1) @binding(0) var<storage, read> start: array<vec2f>;
+// For the last stage, the second trial state. The first is then in `next_psi`, and the third in `psi`.
+@group(1) @binding(1) var<storage, read> second: array<vec2f>;
+@group(1) @binding(2) var<storage, read_write> next_psi: array<vec2f>;
+@group(1) @binding(3) var<storage, read> ratios: array<vec2f>;
+
+// How far the neighbours at −2, −1, 1 and 2 along an axis are, in nodes.
+fn distances(coordinate: i32, axis: i32) -> vec4i {
+    return vec4i(
+        brought_in(coordinate - 2, axis),
+        brought_in(coordinate - 1, axis),
+        brought_in(coordinate + 1, axis),
+        brought_in(coordinate + 2, axis),
+    ) - coordinate;
+}
+
+fn neighbours(at: vec4i) -> mat4x2f {
+#if FOURTH_ORDER
+    return mat4x2f(psi[at.x], psi[at.y], psi[at.z], psi[at.w]);
+#else
+    return mat4x2f(vec2f(), psi[at.y], psi[at.z], vec2f());
+#endif
+}
+
+// The second differences over one node's distance, in xy, and over two, in zw.
+fn bends(value: vec2f, around: mat4x2f) -> vec4f {
+    return (vec4f(around[1], around[0]) - value.xyxy) + (vec4f(around[2], around[3]) - value.xyxy);
+}
+
+fn local_rate(value: vec2f, index: i32) -> f32 {
+    return medium.s * dot(value, value) - potential[index];
+}
+
+// The stencil of an inner node beside an edge reaches one node outside, and has read the edge node b in its place.
+// This is a/h² times what must be added to that, for b to have 2SHOC's Laplacian Db = C Dn + (Nn − Nb) ψb / a.
+fn beyond_edge(edge: vec3i, axis: i32, inner: vec2f, inner_rate: f32, inner_dispersion: vec2f) -> vec2f {
+    let value = psi[node_index(edge)];
+    var sum = complex_product(ratios[ratio_index(edge, axis)], inner_dispersion);
+    sum += (inner_rate - local_rate(value, node_index(edge))) * value + medium.stiffness[axis] * (value - inner);
+    for (var turn = 1; turn < AXES; turn++) {
+        let along = i32(u32(axis + turn) % AXES);
+        let bend = (psi_near(edge - unit_step(along)) - value) + (psi_near(edge + unit_step(along)) - value);
+        sum -= medium.stiffness[along] * bend;
+    }
+    return sum;
+}
+
+// The faces that an inner node touches: bits 0 and 1 for the low and high one of x, and so on.
+fn faces_beside(node: vec3i) -> u32 {
+    let low = vec3i(node == vec3i(1));
+    let high = vec3i(node == medium.lattice.counts.xyz - 2);
+    return u32(dot(rim() * (low + 2 * high), vec3i(1, 4, 16)));
+}
+
+// How fast the absorbing layer takes ψ toward the background's modulus, or toward zero if there is none.
+fn absorption(position: vec3f, density: f32) -> f32 {
+    let outside = max(max(medium.interior_low.xyz - position, position - medium.interior_high.xyz), vec3f());
+    let depth = min(length(outside) / medium.layer_thickness, 1.0);
+    let excess = (density - medium.layer_density) / max(density + medium.layer_density, 1e-30);
+    return medium.layer_strength * depth * depth * depth * excess;
+}
+
+fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x2f, along_z: mat4x2f) -> vec2f {
+    var dispersion = medium.stiffness.x * bends(value, along_x);
+    if AXES > 1 {
+        dispersion += medium.stiffness.y * bends(value, along_y);
+    }
+    if AXES > 2 {
+        dispersion += medium.stiffness.z * bends(value, along_z);
+    }
+    let rate = local_rate(value, index);
+    var drive = dispersion.xy + rate * value;
+#if FOURTH_ORDER
+    var fourth = dispersion.zw - 4.0 * dispersion.xy;
+#if BOUNDED
+    for (var faces = faces_beside(node); faces != 0u; faces &= faces - 1u) {
+        let face = i32(firstTrailingBit(faces));
+        let edge = node + unit_step(face >> 1u) * (2 * (face & 1) - 1);
+        fourth += beyond_edge(edge, face >> 1u, value, rate, dispersion.xy);
+    }
+#endif
+    drive -= medium.correction * fourth;
+#endif
+    if any(medium.frame != vec4f()) {
+        let differences = mat3x2f(first_difference(along_x), first_difference(along_y), first_difference(along_z));
+        let carried = differences * (frame_velocity(position_of(node)) / medium.spacing.xyz);
+        drive += vec2f(carried.y, -carried.x);
+    }
+    var change = complex_product(staging.turn, drive);
+    if medium.layer_strength * staging.turn.y > 0.0 {
+        change -= absorption(position_of(node), dot(value, value)) * value;
+    }
+    return change;
+}
+
+// Writes the edge nodes, corners included, whose inward neighbour this node is.
+fn write_edges(node: vec3i, value: vec2f) {
+    let low = -rim() * vec3i(node == vec3i(1));
+    let high = rim() * vec3i(node == medium.lattice.counts.xyz - 2);
+    for (var z = low.z; z <= high.z; z++) {
+        for (var y = low.y; y <= high.y; y++) {
+            for (var x = low.x; x <= high.x; x++) {
+                if (x | y | z) != 0 {
+                    let edge = node + vec3i(x, y, z);
+                    let axis = select(select(2, 1, y != 0), 0, x != 0);
+                    next_psi[node_index(edge)] = complex_product(ratios[ratio_index(edge, axis)], value);
+                }
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(COLUMNS, ROWS)
+fn advance(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_id) invocation: vec3u,
+) {
+    let counts = medium.lattice.counts.xyz;
+    let block = node_of(flat_group(group, groups), staging.blocks.xyz);
+    var node = rim() + block * vec3i(COLUMNS, ROWS, DEPTH) + vec3i(invocation);
+    let end = counts - rim();
+    if any(node >= end) {
+        return;
+    }
+    let plane = counts.x * counts.y;
+    let to_x = distances(node.x, 0);
+    let to_y = distances(node.y, 1) * counts.x;
+    var index = node_index(node);
+    var value = psi[index];
+    var along_y = mat4x2f();
+    var along_z = mat4x2f();
+    if AXES > 2 {
+        let at = index + distances(node.z, 2) * plane;
+        along_z = mat4x2f(psi[at.x], psi[at.y], psi[at.z], vec2f());
+    }
+    let top = min(node.z + DEPTH, end.z);
+    for (; node.z < top; node.z++) {
+        if AXES > 2 {
+            along_z[3] = psi[index + (brought_in(node.z + 2, 2) - node.z) * plane];
+        }
+        let before = start[index];
+        var earlier = vec2f();
+        if staging.is_last != 0u {
+            earlier = ((next_psi[index] - before) + 2.0 * (second[index] - before) + (value - before)) / 3.0;
+        }
+        if AXES > 1 {
+            along_y = neighbours(index + to_y);
+        }
+        let change = slope(node, index, value, neighbours(index + to_x), along_y, along_z);
+        let after = before + (earlier + staging.interval * change);
+        next_psi[index] = after;
+#if BOUNDED
+        if faces_beside(node) != 0u {
+            write_edges(node, after);
+        }
+#endif
+        let above = along_z[2];
+        along_z = mat4x2f(along_z[1], value, along_z[3], vec2f());
+        value = above;
+        index += plane;
+    }
+}

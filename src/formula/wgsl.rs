@@ -1,0 +1,114 @@
+//! A formula as WGSL, for `common/formula.wgsl`. The code depends only on the formula's shape, and holds neither its
+//! numbers nor any of its text, so a slider never recompiles it.
+
+use glam::Vec4;
+
+use super::{Formula, Node};
+
+pub struct Wgsl {
+    /// Defines `formula_value(point: vec3f) -> vec2f`. It calls `formula_constant(n: i32) -> vec2f`.
+    pub code: String,
+    /// The parts that are the same everywhere. They may depend on time, which is thus never rounded to f32.
+    uniform_parts: Vec<Node>,
+}
+
+impl Wgsl {
+    /// For a formula from a [`Scope::spacetime`](super::Scope::spacetime).
+    pub fn new(formula: &Formula) -> Self {
+        let (mut lines, mut uniform_parts) = (Vec::new(), Vec::new());
+        let result = emit(&formula.0, &mut lines, &mut uniform_parts);
+        let body: String = lines.iter().enumerate().map(|(n, line)| format!("let v{n} = {line};\n")).collect();
+        Self { code: format!("fn formula_value(point: vec3f) -> vec2f {{\n{body}return {result};\n}}"), uniform_parts }
+    }
+
+    /// What `formula_constant` must return at this time, in `xy`.
+    pub fn constants(&self, time: f64) -> impl ExactSizeIterator<Item = Vec4> {
+        let values = self.uniform_parts.iter().map(move |part| part.evaluate(&[0.0, 0.0, 0.0, time]));
+        values.map(|value| Vec4::new(value.re as f32, value.im as f32, 0.0, 0.0))
+    }
+}
+
+/// Adds the lines that compute `node`, and returns the name of its value. One operation a line keeps nesting shallow.
+fn emit(node: &Node, lines: &mut Vec<String>, uniform_parts: &mut Vec<Node>) -> String {
+    let varies = node.any(&|part| matches!(part, Node::Input(0..3)));
+    let line = match node {
+        Node::Input(axis) if varies => format!("vec2f(point[{axis}], 0.0)"),
+        Node::Call(function, arguments) if varies => {
+            let arguments: Vec<_> = arguments.iter().map(|argument| emit(argument, lines, uniform_parts)).collect();
+            format!("f_{}({})", format!("{function:?}").to_lowercase(), arguments.join(", "))
+        }
+        _ => {
+            uniform_parts.push(node.clone());
+            format!("formula_constant({})", uniform_parts.len() - 1)
+        }
+    };
+    lines.push(line);
+    format!("v{}", lines.len() - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+    use num_complex::{Complex32, Complex64};
+
+    use super::super::Scope;
+    use super::super::functions::{Function, function_names};
+    use super::*;
+    use crate::gpu::{Encoder, Shader};
+    use crate::testing::gpu;
+
+    const HARNESS: &str = "
+        @group(0) @binding(0) var<uniform> constants: array<vec4f, 64>;
+        @group(1) @binding(0) var<storage, read> points: array<vec4f>;
+        @group(1) @binding(1) var<storage, read_write> values: array<vec2f>;
+        fn formula_constant(n: i32) -> vec2f { return constants[n].xy; }
+        @compute @workgroup_size(64) fn run(@builtin(local_invocation_index) n: u32) {
+            values[n] = formula_value(points[n].xyz);
+        }";
+
+    fn parse(text: &str) -> Formula {
+        Formula::parse(text, &Scope::spacetime()).unwrap()
+    }
+
+    fn assert_agrees(text: &str, time: f64) {
+        let (gpu, formula, mut random) = (gpu(), parse(text), fastrand::Rng::with_seed(3));
+        let points: Vec<_> = (0..64).map(|_| Vec4::from_array([0; 4].map(|_| 6.0 * random.f32() - 3.0))).collect();
+        let wgsl = Wgsl::new(&formula);
+        let kernel = gpu.kernel("Formula", &Shader::new("common/formula").code(HARNESS).code(&wgsl.code), "run");
+        let (mut encoder, values) = (Encoder::new(&gpu), gpu.zeroed("values", 512));
+        let constants: Vec<_> = wgsl.constants(time).chain([Vec4::ZERO]).collect();
+        let buffers = [&gpu.upload("points", &points), &values];
+        encoder.dispatch_on(&kernel.unwrap(), bytemuck::cast_slice(&constants), &buffers, &[], [1; 3]);
+        let readback = encoder.read(&values, 512);
+        encoder.submit();
+        for (point, found) in points.iter().zip(readback.take::<Complex32>(&gpu).unwrap()) {
+            let expected = formula.at(DVec3::from(point.truncate()), time);
+            let error = (Complex64::new(found.re.into(), found.im.into()) - expected).norm();
+            assert!(error < 5e-5 * (1.0 + expected.norm()), "{text} at {point}: {found}, not {expected}");
+        }
+    }
+
+    #[test]
+    fn every_function_agrees_with_the_cpu() {
+        for name in function_names() {
+            let arity = Function::named(name).unwrap().1;
+            for arguments in [["x/3.1", "y", "z"], ["x + i*y", "z - i*x/2", "y"]] {
+                assert_agrees(&format!("{name}({})", arguments[..arity].join(", ")), 0.0);
+            }
+        }
+    }
+
+    #[test]
+    fn operators_and_extremes_agree_with_the_cpu() {
+        let operators = "-x^2 + y^-3/(2 + i*z) - (x < y) + 2*(x >= z) + 4*(y > 0) + 8*(z <= 1) + (x*0)^0.5";
+        let extremes = "tanh(200*x) + sech(200*y) + exp(-1000*z^2) + if(x > 0, ln(x), 1) + exp(i*20*y)";
+        [operators, extremes, "7"].into_iter().for_each(|text| assert_agrees(text, 0.0));
+        assert_agrees("x*cos(1.1*t) + y*mod(t, 1)", 1e9 + 0.25);
+    }
+
+    #[test]
+    fn the_code_does_not_depend_on_the_numbers() {
+        let code = |text| Wgsl::new(&parse(text)).code;
+        assert_eq!(code("0*x^2 + sin(1*t)"), code("(3 + i)*x^0.5 + sin(0*t)"));
+    }
+}

@@ -1,0 +1,190 @@
+//! Imprints: packets, solitons and vortices that are put on a state, at its start or while it runs.
+
+pub mod keys;
+mod pattern;
+
+use std::f64::consts::{PI, SQRT_2};
+
+use glam::DVec3;
+use num_complex::Complex64;
+
+use super::keys::{A, NLSE, S};
+use super::landscape::LARGEST_PSI;
+use crate::error::Result;
+use crate::scene::{Grid, Settings, Table};
+use keys::*;
+pub use pattern::Pattern;
+
+/// Random vortices keep to this share of the box, clear of its edges.
+const GAS_SPREAD: f64 = 0.85;
+
+enum Form {
+    /// Added to ψ: a Gaussian, or a sech across the direction.
+    Lump {
+        is_soliton: bool,
+        width: DVec3,
+        height: Complex64,
+        wave_vector: DVec3,
+    },
+    DarkSoliton {
+        mach: f64,
+    },
+    /// Straight lines along the direction, each with its offset and charge.
+    Lines(Vec<(DVec3, i32)>),
+    Ring {
+        radius: f64,
+    },
+}
+
+pub struct Imprint {
+    form: Form,
+    center: DVec3,
+    direction: DVec3,
+    healing_length: Option<f64>,
+}
+
+pub struct Button {
+    pub label: String,
+    /// The dotted key of `presses`.
+    pub key: String,
+    pub presses: f64,
+    pub imprint: Imprint,
+}
+
+pub fn read_all(settings: &Settings, grid: &Grid) -> Result<(Vec<Imprint>, Vec<Button>)> {
+    let (a, s) = (settings.table(&NLSE).number(&A)?, settings.table(&NLSE).number(&S)?);
+    // A bright soliton's height times its width.
+    let balance = (s > 0.0).then(|| (2.0 * a / s).sqrt());
+    let imprint = |table| Imprint::read(table, grid, balance);
+    let button = |table| {
+        let (imprint, label) = (imprint(table)?, table.text(&LABEL)?.to_owned());
+        Ok(Button { label, key: table.key(PRESSES.key), presses: table.number(&PRESSES)?, imprint })
+    };
+    Ok((
+        settings.list(&IMPRINTS).iter().map(imprint).collect::<Result<_>>()?,
+        settings.list(&BUTTONS).iter().map(button).collect::<Result<_>>()?,
+    ))
+}
+
+impl Imprint {
+    fn read(table: &Table, grid: &Grid, balance: Option<f64>) -> Result<Self> {
+        let kind = table.text(&KIND)?;
+        let axes_needed = if kind == "vortex_ring" { 3 } else { 1 + usize::from(kind.starts_with("vortex")) };
+        if grid.axes < axes_needed {
+            return Err(table.error(&KIND, format!("\"{kind}\" needs a grid of {axes_needed} axes")));
+        }
+        let given = table.vector(&DIRECTION).unwrap_or(DVec3::Z).try_normalize();
+        let mut direction = given.ok_or_else(|| table.error(&DIRECTION, "must not be zero"))?;
+        let form = match kind {
+            "packet" | "bright_soliton" => Form::lump(table, grid, (kind != "packet").then_some((direction, balance)))?,
+            "dark_soliton" => Form::DarkSoliton { mach: table.number(&MACH)? },
+            "vortex" => {
+                direction = if grid.axes == 2 { DVec3::Z } else { direction };
+                Form::Lines(vec![(DVec3::ZERO, table.number(&CHARGE)? as i32)])
+            }
+            "vortex_pair" => {
+                // The lines lie as nearly along z as they can.
+                let left = DVec3::Z.cross(direction).normalize_or(DVec3::Y);
+                direction = direction.cross(left);
+                let offset = left * table.number(&RADIUS)?;
+                Form::Lines(vec![(offset, 1), (-offset, -1)])
+            }
+            "vortex_ring" => Form::Ring { radius: table.number(&RADIUS)? },
+            _ => Form::gas(grid, table.number(&PAIRS)? as usize, table.number(&SEED)? as u64),
+        };
+        Ok(Self { form, center: table.vector(&CENTER)?, direction, healing_length: table.number(&HEALING_LENGTH).ok() })
+    }
+
+    /// Whether it is added to ψ. The others multiply it.
+    pub fn adds(&self) -> bool {
+        matches!(self.form, Form::Lump { .. })
+    }
+
+    /// The largest |ψ| that it adds.
+    pub fn height(&self) -> f64 {
+        if let Form::Lump { height, .. } = self.form { height.norm() } else { 0.0 }
+    }
+
+    /// What it adds at a point. It goes on across periodic edges.
+    pub fn addend(&self, grid: &Grid, point: DVec3) -> Complex64 {
+        let Form::Lump { is_soliton, width, height, wave_vector } = self.form else { return Complex64::ZERO };
+        let mut offset = point - self.center;
+        for axis in (0..grid.axes).filter(|&axis| grid.is_periodic(axis)) {
+            offset[axis] -= grid.size[axis] * (offset[axis] / grid.size[axis]).round();
+        }
+        let envelope = match is_soliton {
+            true => (offset / width).dot(self.direction).cosh().recip(),
+            false => (-0.5 * (offset / width).length_squared()).exp(),
+        };
+        height * Complex64::from_polar(envelope, wave_vector.dot(offset))
+    }
+
+    /// What it multiplies ψ by at a point, in a fluid of this healing length.
+    fn factor(&self, point: DVec3, healing_length: f64) -> Complex64 {
+        let (offset, healing) = (point - self.center, self.healing_length.unwrap_or(healing_length));
+        let along = offset.dot(self.direction);
+        match &self.form {
+            Form::Lump { .. } => Complex64::ONE,
+            Form::DarkSoliton { mach } => {
+                let depth = (1.0 - mach * mach).sqrt();
+                Complex64::new(depth * (depth * along / (SQRT_2 * healing)).tanh(), *mach)
+            }
+            Form::Lines(lines) => {
+                let (first, second) = self.direction.any_orthonormal_pair();
+                let line = |&(from, charge): &(DVec3, i32)| {
+                    let turn = core(Complex64::new((offset - from).dot(first), (offset - from).dot(second)) / healing);
+                    (if charge < 0 { turn.conj() } else { turn }).powu(charge.unsigned_abs())
+                };
+                lines.iter().map(line).product()
+            }
+            Form::Ring { radius } => {
+                let out = (offset - along * self.direction).length();
+                let [near, far] =
+                    [out - radius, out + radius].map(|across| core(Complex64::new(along, across) / healing));
+                near * far.conj()
+            }
+        }
+    }
+}
+
+impl Form {
+    /// A soliton comes with its direction, and with the product of height and width at which it keeps its shape.
+    fn lump(table: &Table, grid: &Grid, soliton: Option<(DVec3, Option<f64>)>) -> Result<Self> {
+        let widths = table.numbers(&WIDTH)?;
+        let width = DVec3::from_array([0, 1, 2].map(|axis| widths.get(axis).copied().unwrap_or(1.0)));
+        let natural = match soliton {
+            Some((direction, balance)) => balance.map_or(1.0, |balance| balance * (direction / width).length()),
+            None => (PI.powf(0.5 * grid.axes as f64) * width.element_product()).sqrt().recip(),
+        };
+        let amplitude = table.number(&AMPLITUDE).unwrap_or(natural);
+        if amplitude > LARGEST_PSI {
+            return Err(table.error(&WIDTH, "makes it too tall for single precision; widen it, or give an amplitude"));
+        }
+        let height = Complex64::from_polar(amplitude, table.number(&PHASE)?.to_radians());
+        Ok(Self::Lump { is_soliton: soliton.is_some(), width, height, wave_vector: table.vector(&WAVE_VECTOR)? })
+    }
+
+    /// One vortex somewhere in each of as many plots of the box, so that no two start on top of each other.
+    fn gas(grid: &Grid, pairs: usize, mut seed: u64) -> Self {
+        let mut random = || {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            (seed >> 11) as f64 / (1u64 << 53) as f64
+        };
+        let columns = (2.0 * pairs as f64 * grid.size.x / grid.size.y).sqrt().ceil().clamp(1.0, 400.0) as usize;
+        let rows = (2 * pairs).div_ceil(columns);
+        let mut plots: Vec<_> = (0..columns * rows).map(|plot| (random(), plot)).collect();
+        plots.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let vortex = |(n, &(_, plot)): (usize, &(f64, usize))| {
+            let [x, y] = [(plot % columns, columns), (plot / columns, rows)]
+                .map(|(place, count)| (place as f64 + 0.2 + 0.6 * random()) / count as f64 - 0.5);
+            (GAS_SPREAD * grid.size * DVec3::new(x, y, 0.0), if n < pairs { 1 } else { -1 })
+        };
+        Self::Lines(plots[..2 * pairs].iter().enumerate().map(vortex).collect())
+    }
+}
+
+/// A vortex at this offset in healing lengths. Its density is a rational fit to the true one, so it sheds little sound.
+fn core(offset: Complex64) -> Complex64 {
+    let squared = offset.norm_sqr();
+    offset * ((0.3437 + 0.0286 * squared) / (1.0 + squared * (1.0 / 3.0 + 0.0286 * squared))).sqrt()
+}

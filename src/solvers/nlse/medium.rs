@@ -1,0 +1,73 @@
+//! The equation's constants, as the shaders take them.
+
+use glam::{DVec3, UVec4, Vec4};
+
+use super::model::Model;
+use crate::gpu::layout::gpu_struct;
+use crate::gpu::{Shader, spread};
+use crate::ops::GpuLattice;
+
+/// `NODE_GROUP` in `nodes.wgsl`.
+const NODE_GROUP: u64 = 256;
+
+gpu_struct! {
+    pub struct Medium {
+        lattice: GpuLattice,
+        /// a/h² on each axis.
+        stiffness: Vec4,
+        spacing: Vec4,
+        /// The origin, in nodes.
+        middle: Vec4,
+        /// The frame's velocity, then its rate of turning.
+        frame: Vec4,
+        interior_low: Vec4,
+        interior_high: Vec4,
+        /// On each axis, bit 0 is set if the low edge is held at zero, and bit 1 if the high one is.
+        walls: UVec4,
+        a: f32,
+        s: f32,
+        /// The weight of the fourth difference in the Laplacian.
+        correction: f32,
+        layer_thickness: f32,
+        layer_strength: f32,
+        layer_density: f32,
+        outline: f32,
+        padding: f32,
+    }
+}
+
+impl Medium {
+    pub fn of(model: &Model) -> Self {
+        let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
+        let walls = [0, 1, 2].map(|axis| u32::from(model.is_wall(axis, 0)) | u32::from(model.is_wall(axis, 1)) << 1);
+        let [low, high] = model.interior();
+        Self {
+            lattice: model.lattice.for_gpu(),
+            stiffness: wide(model.stiffness()),
+            spacing: wide(model.lattice.spacing),
+            middle: wide(model.lattice.locate(DVec3::ZERO)),
+            frame: model.frame.as_vec4(),
+            interior_low: wide(low),
+            interior_high: wide(high),
+            walls: glam::UVec3::from_array(walls).extend(0),
+            a: model.a as f32,
+            s: model.s as f32,
+            correction: if model.fourth_order { 1.0 / 12.0 } else { 0.0 },
+            layer_thickness: model.layer.thickness as f32,
+            layer_strength: model.layer.strength as f32,
+            layer_density: model.layer.density as f32,
+            outline: model.outline.unwrap_or(1.0) as f32,
+            padding: 0.0,
+        }
+    }
+}
+
+/// A shader that knows [`Medium`].
+pub fn shader(file: &'static str) -> Shader {
+    Shader::new(file).structure::<GpuLattice>().structure::<Medium>()
+}
+
+/// The workgroups of a kernel that takes one node an invocation.
+pub fn node_groups(nodes: u64) -> [u32; 3] {
+    spread(nodes.div_ceil(NODE_GROUP))
+}

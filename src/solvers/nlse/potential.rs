@@ -1,0 +1,45 @@
+//! The potential on the GPU, at each of the times that a step needs.
+
+use super::landscape::Painter;
+use super::model::Model;
+use crate::error::Result;
+use crate::gpu::{Buffer, Encoder, Gpu};
+use crate::solvers::Clock;
+
+pub struct Potential {
+    painter: Painter,
+    /// Now; and if it moves, at the middle and the end of the next step.
+    values: Vec<Buffer>,
+}
+
+impl Potential {
+    /// Takes over the buffers of an `earlier` one. It holds nothing until [`Self::start`].
+    pub fn new(gpu: &Gpu, model: &Model, ceiling: f64, earlier: Option<&Self>) -> Result<Self> {
+        let mut values = earlier.map_or(Vec::new(), |earlier| earlier.values.clone());
+        let times = if model.potential_moves() { 3 } else { 1 };
+        values.resize_with(times, || gpu.zeroed("potential", 4 * model.lattice.len()));
+        Ok(Self { painter: Painter::new(gpu, &model.potential, &model.lattice, Some(ceiling))?, values })
+    }
+
+    pub fn start(&self, encoder: &mut Encoder, medium: &Buffer, time: f64) {
+        self.painter.paint(encoder, medium, self.now(), time);
+    }
+
+    pub fn now(&self) -> &Buffer {
+        &self.values[0]
+    }
+
+    /// Moves on by one step from `clock`, and returns the values at that step's start, middle and end.
+    pub fn step(&mut self, encoder: &mut Encoder, medium: &Buffer, clock: Clock) -> [Buffer; 3] {
+        for (values, steps) in self.values[1..].iter().zip([0.5, 1.0]) {
+            self.painter.paint(encoder, medium, values, clock.time_after(steps));
+        }
+        let during = [0, 1, 2].map(|n| self.values[n % self.values.len()].clone());
+        self.values.reverse();
+        during
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.values.iter().map(Buffer::size).sum()
+    }
+}

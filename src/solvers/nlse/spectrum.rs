@@ -1,0 +1,94 @@
+//! The momentum distribution |φ(k)|², whose integral is the norm. In 3D it is summed along the wave number of z.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, IVec4, UVec3, Vec4};
+
+use super::medium::{self, node_groups};
+use super::model::Model;
+use crate::error::Result;
+use crate::gpu::layout::gpu_struct;
+use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, largest_binding};
+use crate::ops::{Fft, Field, FieldKind, Lattice};
+
+pub const NAME: &str = "momentum";
+/// A line that is padded at all is padded this much more, for a smooth curve.
+const LINE_PADDING: u32 = 4;
+
+gpu_struct! {
+    struct Spectral {
+        counts: IVec4,
+        /// In x, what turns a sum over the nodes into φ.
+        scale: Vec4,
+    }
+}
+
+/// The size of the transform. A periodic axis that is a power of two keeps its own modes.
+fn counts(model: &Model) -> UVec3 {
+    let is_exact = |axis: usize| model.grid.is_periodic(axis) && model.grid.cells[axis].is_power_of_two();
+    let padding = |axis| if model.grid.axes == 1 && !is_exact(axis) { LINE_PADDING } else { 1 };
+    UVec3::from_array([0, 1, 2].map(|axis| model.grid.cells[axis].next_power_of_two() * padding(axis)))
+}
+
+/// The distribution over wave numbers, if the adapter has room for it.
+pub fn field(model: &Model, limits: &Limits) -> Option<Field> {
+    let (counts, axes) = (counts(model), model.grid.axes.min(2));
+    let spacing = TAU / (counts.as_dvec3() * model.lattice.spacing);
+    let origin = -(counts / 2).with_z(0).as_dvec3() * spacing;
+    let spacing = DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { spacing[axis] } else { 1.0 }));
+    let fits = 8.0 * counts.as_dvec3().element_product() <= largest_binding(limits) as f64;
+    (fits && counts.max_element() <= Fft::LONGEST).then(|| Field {
+        name: NAME.to_owned(),
+        label: "Momentum distribution".to_owned(),
+        kind: FieldKind::Magnitude,
+        lattice: Lattice { axes, counts: counts.with_z(1), origin, spacing, periodic: [true; 3] },
+        shader: Shader::new("nlse/distribution").structure::<Spectral>(),
+    })
+}
+
+pub struct Spectrum {
+    counts: UVec3,
+    constants: Spectral,
+    constant_buffer: Buffer,
+    waves: Buffer,
+    distribution: Buffer,
+    fft: Fft,
+    pad: Kernel,
+    square: Kernel,
+}
+
+impl Spectrum {
+    pub fn shader() -> Shader {
+        medium::shader("nlse/spectrum").structure::<Spectral>()
+    }
+
+    pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
+        let (counts, label, spacing) = (counts(model), "Momentum distribution", model.lattice.spacing);
+        let shown: f64 = (0..model.grid.axes.min(2)).map(|axis| spacing[axis].powi(2) / TAU).product();
+        let scale = Vec4::splat((shown * spacing.z / f64::from(counts.z)).sqrt() as f32);
+        let constants = Spectral { counts: counts.as_ivec3().extend(0), scale };
+        Ok(Self {
+            counts,
+            constants,
+            constant_buffer: gpu.upload("spectral constants", &[constants]),
+            waves: gpu.zeroed("waves", 8 * counts.as_u64vec3().element_product()),
+            distribution: gpu.zeroed("momentum distribution", 4 * u64::from(counts.x * counts.y)),
+            fft: Fft::new(gpu, label, counts)?,
+            pad: gpu.kernel(label, &Self::shader(), "pad")?,
+            square: gpu.kernel(label, &Self::shader(), "square")?,
+        })
+    }
+
+    /// Transforms the state, whose buffers are given, and returns those of [`field`].
+    pub fn encode(&self, encoder: &mut Encoder, state: &[Buffer]) -> Result<Vec<Buffer>> {
+        let (constants, own) = (bytemuck::bytes_of(&self.constants), [&self.waves, &self.distribution]);
+        encoder.dispatch_on(&self.pad, constants, &own, state, node_groups(self.counts.element_product().into()));
+        (0..3).try_for_each(|axis| self.fft.encode(encoder, &self.waves, axis, false))?;
+        encoder.dispatch_on(&self.square, constants, &own, state, node_groups((self.counts.x * self.counts.y).into()));
+        Ok(vec![self.constant_buffer.clone(), self.distribution.clone()])
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.waves.size() + self.distribution.size() + self.fft.memory()
+    }
+}

@@ -1,0 +1,104 @@
+//! What probes can read of a condensate as a whole.
+
+use super::fields;
+use super::keys::region;
+use super::model::Model;
+use crate::error::Result;
+use crate::formula::COORDINATES;
+use crate::ops::Summary;
+use crate::scene::Settings;
+use crate::solvers::Total;
+
+pub fn all(model: &Model, settings: &Settings) -> Result<Vec<Total>> {
+    let mut totals = vec![Total::integral("norm", "Norm", fields::integrands(model, false))];
+    totals.extend(energies(model));
+    totals.extend(motion(model));
+    if model.grid.axes > 1 {
+        totals.extend(vortices(model));
+    }
+    if model.exact.is_some() {
+        totals.push(Total::new("largest_error", "Largest error", vec![fields::error(model)], |sums| sums[0].most.x));
+    }
+    for (number, table) in settings.list(&region::SECTION).iter().enumerate() {
+        let name = table.text(&region::NAME)?;
+        let taken = totals.iter().map(|total| total.name.clone());
+        if taken
+            .chain(fields::probed(model).into_iter().map(|field| field.name))
+            .any(|known| known.eq_ignore_ascii_case(name))
+        {
+            return Err(table.error(&region::NAME, format!("\"{name}\" is already a quantity; choose another name")));
+        }
+        totals.push(Total::integral(name, "Probability", fields::in_region(model, number)));
+    }
+    Ok(totals)
+}
+
+/// A mean over nothing is 0.
+fn ratio(sum: f64, weight: f64) -> f64 {
+    if weight == 0.0 { 0.0 } else { sum / weight }
+}
+
+fn energies(model: &Model) -> [Total; 5] {
+    let (volume, s, frame) = (model.lattice.cell_volume(), model.s, model.frame);
+    let own = || vec![fields::integrands(model, true)];
+    let in_frame = || own().into_iter().chain((frame != glam::DVec4::ZERO).then(|| fields::momenta(model))).collect();
+    // The kinetic and the potential energy, less the frame's velocity times the momentum.
+    let linear = move |sums: &[Summary]| {
+        sums[0].sum.z + sums[0].sum.w - sums.get(1).map_or(0.0, |momenta| frame.dot(momenta.sum))
+    };
+    let interaction = move |sums: &[Summary]| -0.5 * s * sums[0].sum.y;
+    [
+        Total::new("energy", "Energy", in_frame(), move |sums| (linear(sums) + interaction(sums)) * volume),
+        Total::new("kinetic_energy", "Kinetic energy", own(), move |sums| sums[0].sum.z * volume),
+        Total::new("potential_energy", "Potential energy", own(), move |sums| sums[0].sum.w * volume),
+        Total::new("interaction_energy", "Interaction energy", own(), move |sums| interaction(sums) * volume),
+        Total::new("chemical_potential", "Chemical potential", in_frame(), move |sums| {
+            ratio(linear(sums) + 2.0 * interaction(sums), sums[0].sum.x)
+        }),
+    ]
+}
+
+fn motion(model: &Model) -> Vec<Total> {
+    let volume = model.lattice.cell_volume();
+    let momentum = |name: &str, label: &str, part: usize| {
+        Total::new(name, label, vec![fields::momenta(model)], move |sums| sums[0].sum[part] * volume)
+    };
+    let mut totals = centers(model, "center", "Centre of mass", fields::moments(model));
+    for (axis, letter) in COORDINATES.iter().enumerate().take(model.grid.axes) {
+        totals.push(momentum(&format!("momentum_{letter}"), &format!("Momentum along {letter}"), axis));
+    }
+    totals.extend((model.grid.axes > 1).then(|| momentum("angular_momentum", "Angular momentum", 3)));
+    totals
+}
+
+/// The mean position on each axis, from a field of weighted positions and then weights.
+fn centers(model: &Model, name: &str, label: &str, moments: crate::ops::Field) -> Vec<Total> {
+    let center = |(axis, letter): (usize, &&str)| {
+        let mean = move |sums: &[Summary]| ratio(sums[0].sum[axis], sums[0].sum.w);
+        Total::new(&format!("{name}_{letter}"), &format!("{label}, {letter}"), vec![moments.clone()], mean)
+    };
+    COORDINATES.iter().enumerate().take(model.grid.axes).map(center).collect()
+}
+
+fn vortices(model: &Model) -> Vec<Total> {
+    let tally = |name, label, part: usize| {
+        Total::new(name, label, vec![fields::core_tally(model)], move |sums| sums[0].sum[part])
+    };
+    let spread = |sums: &[Summary]| {
+        let length = sums[0].sum.z;
+        (ratio(sums[0].sum.w, length) - ratio(sums[1].sum.truncate().length(), length).powi(2)).max(0.0).sqrt()
+    };
+    let mut totals = vec![
+        tally("vortex_count", "Vortices", 0),
+        tally("vortex_charge", "Net winding", 1),
+        Total::new(
+            "vortex_radius",
+            "Radius of the vortices",
+            vec![fields::core_tally(model), fields::core_moments(model)],
+            spread,
+        ),
+    ];
+    totals.extend((model.grid.axes == 3).then(|| tally("vortex_length", "Length of vortex line", 2)));
+    totals.extend(centers(model, "vortex", "Centre of the vortices", fields::core_moments(model)));
+    totals
+}

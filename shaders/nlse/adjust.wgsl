@@ -19,7 +19,7 @@ fn adjust_node(index: u32) {
 @group(1) @binding(2) var<storage, read> held: vec4f;
 
 fn adjust_node(index: u32) {
-    if sums.x > 0.0 {
+    if sums.x > 0.0 && !lies_on(node_of(index, medium.lattice.counts.xyz), medium.fixed) {
         psi[index] *= sqrt(held.x / sums.x);
     }
 }
@@ -35,7 +35,7 @@ const EMPTY = 1e-6;
 // A larger ratio means that the neighbour is in a core, and it would outrun the stability limit.
 const LARGEST_RATIO = 2.0;
 
-// Takes an edge node's ratio to its inward neighbour, or clears both it and the node.
+// Takes an edge node's ratio to its inward neighbour, or clears both it and the node. A fixed node needs none.
 fn adjust_node(index: u32) {
     let node = node_of(index, medium.lattice.counts.xyz);
     let faces = is_on_edge(node);
@@ -45,8 +45,10 @@ fn adjust_node(index: u32) {
     let inner = psi[node_index(nearest_inner(node))];
     let density = dot(inner, inner);
     var ratio = vec2f(dot(inner, psi[index]), wedge(inner, psi[index])) / density;
-    let is_wall = ((medium.walls.xyz >> vec3u(node > vec3i(0))) & vec3u(1u)) != vec3u(0u);
-    if any(faces & is_wall) || density <= max(EMPTY * summary[2].x, 1e-30) || length(ratio) > LARGEST_RATIO {
+    let is_wall = lies_on(node, medium.walls);
+    if lies_on(node, medium.fixed) && !is_wall {
+        ratio = vec2f();
+    } else if is_wall || density <= max(EMPTY * summary[2].x, 1e-30) || length(ratio) > LARGEST_RATIO {
         ratio = vec2f();
         psi[index] = vec2f();
     }

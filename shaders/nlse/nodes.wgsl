@@ -58,6 +58,11 @@ fn is_on_edge(node: vec3i) -> vec3<bool> {
     return nearest_inner(node) != node;
 }
 
+// Whether a node lies on one of the edges in medium.walls or medium.fixed.
+fn lies_on(node: vec3i, edges: vec4u) -> bool {
+    return any(is_on_edge(node) & (((edges.xyz >> vec3u(node > vec3i(0))) & vec3u(1u)) != vec3u(0u)));
+}
+
 // The trapezoid rule's weight along each axis.
 fn node_shares(node: vec3i) -> vec3f {
     return select(vec3f(1.0), vec3f(0.5), is_on_edge(node));

@@ -6,7 +6,32 @@
 @group(1) @binding(0) var<storage, read_write> waves: array<vec2f>;
 @group(1) @binding(1) var<storage, read_write> distribution: array<f32>;
 
-// Copies ψ, with zeros beyond the box.
+// The weights of the nodes at −1, 0, 1 and 2 in the cubic through them.
+fn cubic_weights(t: f32) -> vec4f {
+    let d = t - vec4f(-1.0, 0.0, 1.0, 2.0);
+    return d.yxxx * d.zzyy * d.wwwz / vec4f(-6.0, 2.0, -2.0, 6.0);
+}
+
+// ψ at a place given in nodes, and zero beyond the box.
+fn sampled(place: vec3f) -> vec2f {
+    let node = vec3i(place);
+    if any(node >= medium.lattice.counts.xyz) {
+        return vec2f();
+    }
+    let between = fract(place);
+    let weights = mat3x4f(cubic_weights(between.x), cubic_weights(between.y), cubic_weights(between.z));
+    let reach = vec3i(between > vec3f(0.0));
+    var sum = vec2f();
+    for (var z = -reach.z; z <= 2 * reach.z; z++) {
+        for (var y = -reach.y; y <= 2 * reach.y; y++) {
+            for (var x = -reach.x; x <= 2 * reach.x; x++) {
+                sum += weights[0][x + 1] * weights[1][y + 1] * weights[2][z + 1] * psi_near(node + vec3i(x, y, z));
+            }
+        }
+    }
+    return sum;
+}
+
 @compute @workgroup_size(NODE_GROUP)
 fn pad(
     @builtin(workgroup_id) group: vec3u,
@@ -16,7 +41,7 @@ fn pad(
     let index = own_index(group, groups, invocation);
     let node = node_of(index, spectral.counts.xyz);
     if node.z < spectral.counts.z {
-        waves[index] = select(vec2f(), psi_near(node), all(node < medium.lattice.counts.xyz));
+        waves[index] = sampled(vec3f(node) * spectral.sampling.xyz);
     }
 }
 
@@ -36,7 +61,7 @@ fn square(
     let mode = (node.xy + counts.xy / 2) & (counts.xy - 1);
     var sum = 0.0;
     for (var z = 0; z < counts.z; z++) {
-        let wave = spectral.scale.x * waves[(z * counts.y + mode.y) * counts.x + mode.x];
+        let wave = spectral.sampling.w * waves[(z * counts.y + mode.y) * counts.x + mode.x];
         sum += dot(wave, wave);
     }
     distribution[index] = sum;

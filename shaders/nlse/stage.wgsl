@@ -40,10 +40,12 @@ fn local_rate(value: vec2f, index: i32) -> f32 {
 
 // The stencil of an inner node beside an edge reaches one node outside, and has read the edge node b in its place.
 // This is a/h² times what must be added to that, for b to have 2SHOC's Laplacian Db = C Dn + (Nn − Nb) ψb / a.
+// A fixed edge does not move, so for it Db = −Nb ψb / a.
 fn beyond_edge(edge: vec3i, axis: i32, inner: vec2f, inner_rate: f32, inner_dispersion: vec2f) -> vec2f {
     let value = psi[node_index(edge)];
     var sum = complex_product(ratios[ratio_index(edge, axis)], inner_dispersion);
-    sum += (inner_rate - local_rate(value, node_index(edge))) * value + medium.stiffness[axis] * (value - inner);
+    let turning = select(inner_rate, 0.0, lies_on(edge, medium.fixed));
+    sum += (turning - local_rate(value, node_index(edge))) * value + medium.stiffness[axis] * (value - inner);
     for (var turn = 1; turn < AXES; turn++) {
         let along = i32(u32(axis + turn) % AXES);
         let bend = (psi_near(edge - unit_step(along)) - value) + (psi_near(edge + unit_step(along)) - value);
@@ -110,7 +112,11 @@ fn write_edges(node: vec3i, value: vec2f) {
                 if (x | y | z) != 0 {
                     let edge = node + vec3i(x, y, z);
                     let axis = select(select(2, 1, y != 0), 0, x != 0);
-                    next_psi[node_index(edge)] = complex_product(ratios[ratio_index(edge, axis)], value);
+                    var held = complex_product(ratios[ratio_index(edge, axis)], value);
+                    if lies_on(edge, medium.fixed) {
+                        held = start[node_index(edge)];
+                    }
+                    next_psi[node_index(edge)] = held;
                 }
             }
         }

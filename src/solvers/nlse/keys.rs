@@ -7,7 +7,13 @@ use crate::scene::{Kind, Param, Schema, Section};
 const SPACETIME: Kind = Kind::Formula { space: true, time: true };
 
 pub const BOUNDARY: Param = grid::boundary(
-    &[("zero", "Hard wall"), ("msd", "Steady background"), ("periodic", "Periodic"), ("absorbing", "Absorbing")],
+    &[
+        ("zero", "Hard wall"),
+        ("msd", "Steady background"),
+        ("fixed", "Fixed value"),
+        ("periodic", "Periodic"),
+        ("absorbing", "Absorbing"),
+    ],
     "'zero'",
 );
 pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY]);

@@ -1,6 +1,6 @@
 //! The equation's constants, as the shaders take them.
 
-use glam::{DVec3, UVec4, Vec4};
+use glam::{DVec3, UVec3, UVec4, Vec4};
 
 use super::model::Model;
 use crate::gpu::layout::gpu_struct;
@@ -24,6 +24,8 @@ gpu_struct! {
         interior_high: Vec4,
         /// On each axis, bit 0 is set if the low edge is held at zero, and bit 1 if the high one is.
         walls: UVec4,
+        /// The same for edges that keep their value.
+        fixed: UVec4,
         a: f32,
         s: f32,
         /// The weight of the fourth difference in the Laplacian.
@@ -39,7 +41,10 @@ gpu_struct! {
 impl Medium {
     pub fn of(model: &Model) -> Self {
         let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
-        let walls = [0, 1, 2].map(|axis| u32::from(model.is_wall(axis, 0)) | u32::from(model.is_wall(axis, 1)) << 1);
+        let edges_where = |holds: &dyn Fn(usize, usize) -> bool| {
+            UVec3::from_array([0, 1, 2].map(|axis| u32::from(holds(axis, 0)) | u32::from(holds(axis, 1)) << 1))
+                .extend(0)
+        };
         let [low, high] = model.interior();
         Self {
             lattice: model.lattice.for_gpu(),
@@ -49,7 +54,8 @@ impl Medium {
             frame: model.frame.as_vec4(),
             interior_low: wide(low),
             interior_high: wide(high),
-            walls: glam::UVec3::from_array(walls).extend(0),
+            walls: edges_where(&|axis, side| model.is_wall(axis, side)),
+            fixed: edges_where(&|axis, side| model.grid.edges[axis][side] == "fixed"),
             a: model.a as f32,
             s: model.s as f32,
             correction: if model.fourth_order { 1.0 / 12.0 } else { 0.0 },

@@ -12,28 +12,32 @@ use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, largest_binding};
 use crate::ops::{Fft, Field, FieldKind, Lattice};
 
 pub const NAME: &str = "momentum";
-/// A line that is padded at all is padded this much more, for a smooth curve.
+/// A line with ends is padded this much more, for a smooth curve.
 const LINE_PADDING: u32 = 4;
 
 gpu_struct! {
     struct Spectral {
         counts: IVec4,
-        /// In x, what turns a sum over the nodes into φ.
-        scale: Vec4,
+        /// The strides on each axis, then what turns a sum over the samples into φ.
+        sampling: Vec4,
     }
 }
 
-/// The size of the transform. A periodic axis that is a power of two keeps its own modes.
+/// The size of the transform. An axis with edges is padded with zeros, and a periodic one sampled more finely.
 fn counts(model: &Model) -> UVec3 {
-    let is_exact = |axis: usize| model.grid.is_periodic(axis) && model.grid.cells[axis].is_power_of_two();
-    let padding = |axis| if model.grid.axes == 1 && !is_exact(axis) { LINE_PADDING } else { 1 };
-    UVec3::from_array([0, 1, 2].map(|axis| model.grid.cells[axis].next_power_of_two() * padding(axis)))
+    let padding = if model.grid.axes == 1 && !model.grid.is_periodic(0) { LINE_PADDING } else { 1 };
+    model.grid.cells.map(|cells| cells.next_power_of_two()) * UVec3::new(padding, 1, 1)
+}
+
+/// The distance between the transform's samples, in nodes.
+fn strides(model: &Model) -> DVec3 {
+    DVec3::select(model.lattice.periodic.into(), model.grid.cells.as_dvec3() / counts(model).as_dvec3(), DVec3::ONE)
 }
 
 /// The distribution over wave numbers, if the adapter has room for it.
 pub fn field(model: &Model, limits: &Limits) -> Option<Field> {
     let (counts, axes) = (counts(model), model.grid.axes.min(2));
-    let spacing = TAU / (counts.as_dvec3() * model.lattice.spacing);
+    let spacing = TAU / (counts.as_dvec3() * strides(model) * model.lattice.spacing);
     let origin = -(counts / 2).with_z(0).as_dvec3() * spacing;
     let spacing = DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { spacing[axis] } else { 1.0 }));
     let fits = 8.0 * counts.as_dvec3().element_product() <= largest_binding(limits) as f64;
@@ -63,10 +67,10 @@ impl Spectrum {
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        let (counts, label, spacing) = (counts(model), "Momentum distribution", model.lattice.spacing);
+        let (counts, label, spacing) = (counts(model), "Momentum distribution", strides(model) * model.lattice.spacing);
         let shown: f64 = (0..model.grid.axes.min(2)).map(|axis| spacing[axis].powi(2) / TAU).product();
-        let scale = Vec4::splat((shown * spacing.z / f64::from(counts.z)).sqrt() as f32);
-        let constants = Spectral { counts: counts.as_ivec3().extend(0), scale };
+        let sampling = strides(model).extend((shown * spacing.z / f64::from(counts.z)).sqrt()).as_vec4();
+        let constants = Spectral { counts: counts.as_ivec3().extend(0), sampling };
         Ok(Self {
             counts,
             constants,

@@ -78,10 +78,10 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    /// Whether the equation has only the terms that this kernel knows.
+    /// Whether the equation has only the terms and edges that this kernel knows.
     pub fn can_advance(model: &Model) -> bool {
         let is_plain = model.is_lossless() && model.frame == DVec4::ZERO && !model.potential_moves();
-        is_plain && model.grid.axes < 3 && !model.is_imaginary
+        is_plain && model.grid.axes < 3 && !model.is_imaginary && !model.grid.edges.as_flattened().contains(&"fixed")
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {

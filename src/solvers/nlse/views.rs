@@ -7,7 +7,7 @@ use super::rates::Rates;
 use super::{diagnostics, fields, spectrum};
 use crate::gpu::Limits;
 use crate::ops::Field;
-use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, View};
+use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Style, View};
 
 /// The potential's panel, beside the main one's 1.
 const POTENTIAL_WEIGHT: f32 = 0.3;
@@ -166,7 +166,7 @@ impl Pictures<'_> {
             1 => vec![self.both(), Panel { x: axis(0, "Wave number"), ..self.panel(vec![field], values) }],
             _ => {
                 let (x, y) = (axis(0, "Wave number along x"), axis(1, "Wave number along y"));
-                vec![Panel { x, space: Space::Plane(y), ..Panel::image(&self.model.grid, field, values) }]
+                vec![Panel::map(x, y, field, values)]
             }
         };
         view("momentum", "Momentum distribution", panels)

@@ -67,6 +67,14 @@ fn the_momentum_distribution_of_a_gaussian_is_a_gaussian() {
 }
 
 #[test]
+fn a_wave_on_any_periodic_box_has_one_momentum() {
+    let mut simulation = start(&boxed(2, "2*pi", 45, "periodic", "initial = 'exp(i*(3*x - 2*y))'"), &[]);
+    for (k, expected) in [([3.0, -2.0, 0.0], 4.0 * PI * PI), ([4.0, -2.0, 0.0], 0.0), ([3.0, 2.0, 0.0], 0.0)] {
+        assert_close(read(&mut simulation, "momentum", 0, at(k.into()))[0].x.into(), expected, 0.1);
+    }
+}
+
+#[test]
 fn arrows_show_the_current_in_the_frame() {
     let nlse = "initial = '2*exp(i*(0.6*x - 0.8*y))'\na = 1.5\nframe_velocity = [1, 0]";
     let current = read(&mut start(&boxed(2, "5", 33, "msd", nlse), &[]), "flow", 0, at(DVec3::X))[0];

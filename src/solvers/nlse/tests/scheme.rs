@@ -155,6 +155,7 @@ fn no_feature_depends_on_grouping_or_resuming() {
         let toml =
             rough(cells, "'absorbing'", "2shoc") + "\n[[imprint]]\nkind = 'dark_soliton'\n[[obstacle]]\nheight = 't'";
         assert_repeatable(&scene(&toml, &lossy), 5, 8);
+        assert_repeatable(&scene(&toml, &["grid.boundary='fixed'"]), 5, 8);
         assert_repeatable(&scene(&toml, &[moving, "nlse.motion='imaginary'", "nlse.relax.time=0.05"]), 5, 8);
     }
 }

@@ -56,6 +56,18 @@ fn a_fast_frame_between_walls_never_gains_norm() {
 }
 
 #[test]
+fn a_fixed_edge_keeps_its_value_and_the_scheme_its_order() {
+    // The second part dies out at the edges, and the first stands still, with a Laplacian that is not zero there.
+    for (axes, bump) in [(1, "cos(x)"), (2, "cos(x)*cos(y)"), (3, "cos(x)*cos(y)*cos(z)")] {
+        let nlse = format!("initial = 'exp(x/2) + {bump}'\npotential = '1/8'");
+        let mut simulation = start(&boxed(axes, "pi", 17, "fixed", &nlse), &["time.end=0.5"]);
+        simulation.run_to_end().unwrap();
+        let error = largest_error(&mut simulation, &format!("exp(x/2) + {bump}*exp(-i*({axes}/2 + 1/8)*t)"));
+        assert!(error < 3e-5, "{axes}: {error}");
+    }
+}
+
+#[test]
 fn absorbing_edges_take_up_a_packet() {
     // From a wavelength of half the layer to one of six cells.
     for (k, most) in [(1.3, 1e-3), (2.5, 1e-4), (5.0, 1e-3)] {

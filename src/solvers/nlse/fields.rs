@@ -110,7 +110,8 @@ fn cores(model: &Model, label: &str, kind: FieldKind, parts: &str) -> Field {
 
 /// The number of cores, their charge, the length of line, and that length times the squared distance from the origin.
 pub fn core_tally(model: &Model) -> Field {
-    let parts = "counted * abs(core.winding), counted * core.winding, core.length * vec2f(1.0, dot(core.position, core.position))";
+    let parts = "counted * abs(core.winding), counted * core.winding, \
+        core.length * vec2f(1.0, dot(core.position, core.position))";
     cores(model, "Vortices", FieldKind::Signed, parts)
 }
 

@@ -162,6 +162,11 @@ impl Rates {
                  To prevent that, weaken the nonlinearity or thin the cloud.",
             ),
             (
+                model.damping > 0.0 && (model.s > 0.0 || (model.s == 0.0 && self.potential_range[0] < 0.0)),
+                "Damping feeds any state of negative energy, and without repulsion nothing stops its growth. \
+                 Raise the potential, or use imaginary time, which keeps the norm.",
+            ),
+            (
                 model.frame.w != 0.0 && model.lattice.periodic[..2].contains(&true),
                 "A turning frame does not match itself across a periodic edge. Keep the cloud clear of the edges, \
                  or make them hard walls.",

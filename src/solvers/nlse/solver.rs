@@ -180,9 +180,14 @@ impl Solver for Condensate {
         gpu.write(&self.state.medium, 0, &[Medium::of(&model)]);
         self.state.potential.start(encoder, &self.state.medium, clock.time());
         self.diagnostics.change(&model, clock.time_step);
-        let presses_before = |key| self.model.buttons.iter().find(|old| old.key == key).map_or(0.0, |old| old.presses);
-        let pressed = model.buttons.iter().filter(|button| button.presses > presses_before(button.key.as_str()));
-        if let Some(pattern) = pattern(&model, &rates, pressed.map(|button| &button.imprint)) {
+        // Taking a button away moves the others up, which is no press.
+        let is_same_list = model.buttons.len() == self.model.buttons.len();
+        let pressed = model
+            .buttons
+            .iter()
+            .zip(&self.model.buttons)
+            .filter(|(new, old)| is_same_list && new.presses > old.presses);
+        if let Some(pattern) = pattern(&model, &rates, pressed.map(|(button, _)| &button.imprint)) {
             self.state.imprint(encoder, &pattern);
             self.state.settle(encoder)?;
         } else if model.is_imaginary && !self.model.is_imaginary && self.relaxing.is_none() {

@@ -5,7 +5,7 @@ use super::keys::region;
 use super::model::Model;
 use crate::error::Result;
 use crate::formula::COORDINATES;
-use crate::ops::Summary;
+use crate::ops::{Field, Summary};
 use crate::scene::Settings;
 use crate::solvers::Total;
 
@@ -72,7 +72,7 @@ fn motion(model: &Model) -> Vec<Total> {
 }
 
 /// The mean position on each axis, from a field of weighted positions and then weights.
-fn centers(model: &Model, name: &str, label: &str, moments: crate::ops::Field) -> Vec<Total> {
+fn centers(model: &Model, name: &str, label: &str, moments: Field) -> Vec<Total> {
     let center = |(axis, letter): (usize, &&str)| {
         let mean = move |sums: &[Summary]| ratio(sums[0].sum[axis], sums[0].sum.w);
         Total::new(&format!("{name}_{letter}"), &format!("{label}, {letter}"), vec![moments.clone()], mean)

@@ -114,4 +114,6 @@ fn doubtful_scenes_get_a_warning() {
     assert_eq!(warnings(&[]), "");
     assert!(warnings(&["nlse.s=-6"]).contains("healing length"));
     assert!(warnings(&["nlse.s=1"]).contains("collapse"));
+    assert!(warnings(&["nlse.s=0", "nlse.potential=-1", "nlse.damping=0.1"]).contains("Damping feeds"));
+    assert!(warnings(&["nlse.rotation=0.01", "grid.boundary='periodic'"]).contains("turning frame"));
 }

@@ -26,6 +26,7 @@ fn shaders_of(setup: &Setup) -> Vec<Shader> {
         .iter()
         .flat_map(|total| &total.fields)
         .chain(&plan.fields)
+        .chain(plan.counter.iter().map(|counter| &counter.field))
         .chain(layers().map(|layer| &layer.field));
     let line = Reading::Line { from: Default::default(), to: Default::default(), count: 1 };
     let read = summed

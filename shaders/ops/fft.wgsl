@@ -1,22 +1,14 @@
 // One Stockham pass of a Fourier transform. A workgroup fills its memory with whole lines and transforms them there.
 
 #import common/dispatch
+#import ops/butterflies
 
 @group(0) @binding(0) var<uniform> stage: Stage;
-// exp(−2πi n / N), from the host, since a GPU's sine may be good to only eleven bits.
 @group(1) @binding(0) var<storage, read> roots: array<vec2f>;
 @group(1) @binding(1) var<storage, read_write> output: array<vec2f>;
 #if !IN_PLACE
 @group(1) @binding(2) var<storage, read> input: array<vec2f>;
 #endif
-
-const FFT_GROUP = 256u;
-
-var<workgroup> tile: array<vec2f, 1 << TILE_BITS>;
-
-fn times(a: vec2f, b: vec2f) -> vec2f {
-    return vec2f(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
-}
 
 // The root of unity that is `turn` / 2^bits of the way round.
 fn root(turn: u32, bits: u32) -> vec2f {
@@ -55,20 +47,9 @@ fn transform(
             value = times(input[address(line, own.y, stage.input_stride)], twiddle);
 #endif
         }
-        tile[(own.x << stage.bits) + (reverseBits(own.y) >> (32u - stage.bits))] = value;
+        tile[scrambled(own.x, own.y, stage.bits)] = value;
     }
-    for (var level = 0u; level < stage.bits; level++) {
-        workgroupBarrier();
-        for (var n = invocation; n < (1u << TILE_BITS) / 2u; n += FFT_GROUP) {
-            let turn = n & ((1u << level) - 1u);
-            let low = 2u * n - turn;
-            let even = tile[low];
-            let odd = times(tile[low + (1u << level)], root(turn, level + 1u));
-            tile[low] = even + odd;
-            tile[low + (1u << level)] = even - odd;
-        }
-    }
-    workgroupBarrier();
+    transform_tile(stage.bits, stage.root_bits, stage.sign, invocation);
     for (var n = invocation; n < (1u << TILE_BITS); n += FFT_GROUP) {
         let own = line_and_element(n, stage.output_stride);
         if first_line + own.x < stage.lines {

@@ -98,6 +98,7 @@ impl App {
             false => Simulation::new(gpu, Scene::open(path)?)?,
         };
         (self.viewpoint, self.transport, self.gallery.is_open) = (Viewpoint::default(), Default::default(), false);
+        self.brush = Default::default();
         self.measurements.1.clear();
         self.notices.clear_error();
         Ok(())

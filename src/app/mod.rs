@@ -1,6 +1,7 @@
 //! The window. Its parts only show state and ask for [`Action`]s, which are carried out in one place.
 
 mod action;
+mod brush;
 mod files;
 mod gallery;
 mod keys;
@@ -40,6 +41,7 @@ pub struct App {
     timing: timing::TimingPanel,
     files: files::Files,
     notices: notices::Notices,
+    brush: brush::Brush,
     shows_keys: bool,
     measurements: (Instant, Vec<Measurement>),
     /// When the simulation last had its turn, by egui's clock.
@@ -61,6 +63,7 @@ impl App {
             timing: Default::default(),
             files: files::Files::new(folder),
             notices: Default::default(),
+            brush: Default::default(),
             shows_keys: false,
             measurements: (Instant::now(), Vec::new()),
             last_tick: 0.0,
@@ -94,13 +97,15 @@ impl App {
         let (theme, whole) = (self.theme, ui.available_size());
         let surface = Frame::new().fill(theme.surface);
         let side = Panel::right("parameters").default_size(310.0).size_range(180.0..=(0.5 * whole.x).max(180.0));
-        side.frame(surface)
-            .show(ui, |ui| parameters::show(ui, self.simulation.setup(), self.simulation.view(), &theme, actions));
+        side.frame(surface).show(ui, |ui| {
+            parameters::show(ui, self.simulation.setup(), self.simulation.view(), &mut self.brush, &theme, actions)
+        });
         if plots::has_content(self.simulation.setup()) && whole.y > 380.0 {
             let below = Panel::bottom("plots").resizable(true).default_size((0.22 * whole.y).clamp(140.0, 260.0));
             let below = below.size_range(90.0..=0.6 * whole.y).frame(surface.inner_margin(Margin::symmetric(14, 10)));
             below.show(ui, |ui| plots::show(ui, &self.simulation, &self.measurements.1, &theme));
         }
+        self.viewpoint.is_painting = self.brush.is_chosen();
         let backdrop = Frame::new().fill(theme.backdrop);
         let bar = Panel::bottom("transport")
             .show_separator_line(false)
@@ -118,6 +123,8 @@ impl App {
                 if let Err(error) = figure.show(ui, ui.max_rect()) {
                     self.notices.error(&error);
                 }
+                let stroke = self.viewpoint.stroke.take();
+                actions.extend(self.brush.paint(stroke, &self.simulation.setup().plan.grid));
             },
         );
     }

@@ -2,6 +2,7 @@
 
 use egui::{Align, DragValue, Frame, Layout, Margin, RichText, ScrollArea, Slider, SliderClamping, Ui};
 
+use super::brush::Brush;
 use super::settings::tidy;
 use super::style::named;
 use super::{Action, settings};
@@ -13,7 +14,7 @@ use crate::simulation::Setup;
 use crate::solvers::{Button, Space, Style, View};
 use crate::text::significant;
 
-pub fn show(ui: &mut Ui, setup: &Setup, view: &View, theme: &Theme, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, setup: &Setup, view: &View, brush: &mut Brush, theme: &Theme, actions: &mut Vec<Action>) {
     let mut edits = Vec::new();
     ScrollArea::vertical().auto_shrink(false).id_salt(setup.scene.origin()).show(ui, |ui| {
         Frame::new().inner_margin(Margin::symmetric(18, 16)).show(ui, |ui| {
@@ -39,6 +40,7 @@ pub fn show(ui: &mut Ui, setup: &Setup, view: &View, theme: &Theme, actions: &mu
                 edits.extend(slider(ui, &each.slider).map(|value| (each.edit)(value)));
                 ui.add_space(8.0);
             }
+            brush.show(ui, &setup.settings);
             let mut button = |ui: &mut Ui, button: &Button| {
                 if ui.button(&button.label).clicked() {
                     edits.extend(button.edits.iter().cloned());

@@ -9,11 +9,14 @@ use crate::scene::common::NAME;
 use crate::scene::{Arity, Choice, Edit, Effect, Kind, Settings, Slot, Table, Value};
 use crate::text::significant;
 
+/// A painted list can run to thousands of entries.
+const MOST_LISTED: usize = 64;
+
 pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Edit>) {
     ui.spacing_mut().indent = 15.0;
     ui.label(RichText::new("Settings marked • restart the run. Right-click a name for its default.").small().weak());
     for (section, tables) in &settings.sections {
-        for (index, table) in tables.iter().enumerate() {
+        for (index, table) in tables.iter().enumerate().take(MOST_LISTED) {
             let heading = match (section.most, table.text(&NAME)) {
                 (None, _) => section.label.to_owned(),
                 (_, Ok(name)) => format!("{}: {name}", section.label),

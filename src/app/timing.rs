@@ -20,6 +20,7 @@ pub struct TimingPanel {
     frames: u32,
     frames_a_second: f64,
     steps_a_second: f64,
+    updates_a_second: f64,
     /// Seconds a frame, for each kernel.
     passes: Vec<(&'static str, f64)>,
 }
@@ -28,6 +29,7 @@ pub struct TimingPanel {
 struct Counters {
     time: f64,
     step: u64,
+    updates: f64,
     pass_seconds: BTreeMap<&'static str, f64>,
 }
 
@@ -49,9 +51,15 @@ impl TimingPanel {
         if elapsed < PERIOD {
             return;
         }
-        let now = Counters { time, step: simulation.step(), pass_seconds: simulation.pass_seconds().clone() };
+        let now = Counters {
+            time,
+            step: simulation.step(),
+            updates: simulation.updates(),
+            pass_seconds: simulation.pass_seconds().clone(),
+        };
         self.frames_a_second = f64::from(self.frames) / elapsed;
         self.steps_a_second = now.step.saturating_sub(self.start.step) as f64 / elapsed;
+        self.updates_a_second = (now.updates - self.start.updates).max(0.0) / elapsed;
         let since = |label, seconds: f64| (seconds - self.start.pass_seconds.get(label).unwrap_or(&0.0)).max(0.0);
         self.passes = now
             .pass_seconds
@@ -81,8 +89,8 @@ impl TimingPanel {
                 ("Frames a second".to_owned(), format!("{:.0}", self.frames_a_second)),
                 ("Steps a second".to_owned(), prefixed(self.steps_a_second, "")),
                 (
-                    format!("Updates a second ({}s)", plan.update_unit),
-                    prefixed(self.steps_a_second * plan.updates as f64, ""),
+                    format!("Updates a second ({}s)", plan.update_unit.replace("cg-", "")),
+                    prefixed(self.updates_a_second, ""),
                 ),
                 ("Solver's GPU memory".to_owned(), prefixed(simulation.memory() as f64, "B")),
             ],

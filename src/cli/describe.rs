@@ -59,7 +59,14 @@ fn scene_text(setup: &Setup) -> String {
             ("solver", setup.method.name.to_owned()),
             ("size", each_axis(plan.grid.size.to_array())),
             ("cells", each_axis(plan.grid.cells.as_dvec3().to_array())),
-            ("each step updates", format!("{} {}s", prefixed(plan.updates as f64, ""), plan.update_unit)),
+            (
+                "each step",
+                if plan.counter.is_some() {
+                    "takes as long as it needs".to_owned()
+                } else {
+                    format!("updates {} {}s", prefixed(plan.updates as f64, ""), plan.update_unit)
+                },
+            ),
             ("time step", number(plan.time_step)),
             ("end", setup.end.map_or("none".to_owned(), number)),
         ],

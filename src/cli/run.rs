@@ -71,7 +71,7 @@ impl Run {
             if self.every.is_some_and(|every| step.is_multiple_of(every)) {
                 simulation.snapshot()?.save(self.out.join(format!("state_{step:08}.npz")))?;
             }
-            if step == last {
+            if step >= last || simulation.is_finished() {
                 return Ok(());
             }
             stretch = self.every.map_or(u64::MAX, |every| every - step % every).min(last - step);

@@ -133,12 +133,16 @@ impl Figure<'_> {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
         let elevation = if let Projection::Solid(camera) = projection { Some(camera.home.y) } else { None };
         self.viewpoint.follow(&response, rect, shown, elevation);
-        if let (Projection::Flat([low, high]), Some(pointer), true) =
-            (projection, response.interact_pointer_pos(), response.clicked())
-        {
-            let in_panel = |x: f32, y: f32| (high - low) * Vec2::new(x / rect.width(), y / rect.height()).as_dvec2();
-            let centre = low + in_panel(pointer.x - rect.left(), rect.bottom() - pointer.y);
-            self.simulation.pick(index, centre, in_panel(POINTER_REACH, POINTER_REACH))?;
+        let (Projection::Flat([low, high]), Some(pointer)) = (projection, response.interact_pointer_pos()) else {
+            return Ok(());
+        };
+        let in_panel = |x: f32, y: f32| (high - low) * Vec2::new(x / rect.width(), y / rect.height()).as_dvec2();
+        let place = low + in_panel(pointer.x - rect.left(), rect.bottom() - pointer.y);
+        if self.viewpoint.is_painting && matches!(placed.panel.space, Space::Plane(_)) {
+            let is_drawing = response.clicked() || response.dragged_by(egui::PointerButton::Primary);
+            self.viewpoint.stroke = (is_drawing && rect.contains(pointer)).then_some(place);
+        } else if response.clicked() {
+            self.simulation.pick(index, place, in_panel(POINTER_REACH, POINTER_REACH))?;
         }
         Ok(())
     }

@@ -17,6 +17,9 @@ pub struct Viewpoint {
     pub span: f64,
     /// Degrees by which the camera has been turned from the scene's own angles.
     pub turn: DVec2,
+    /// Whether the main button paints instead of panning, and where it is doing so.
+    pub is_painting: bool,
+    pub stroke: Option<DVec2>,
     /// The share of the full resolution that a moving solid can afford.
     affordable: f32,
     is_moving: bool,
@@ -24,7 +27,15 @@ pub struct Viewpoint {
 
 impl Default for Viewpoint {
     fn default() -> Self {
-        Self { centre: DVec2::splat(0.5), span: 1.0, turn: DVec2::ZERO, affordable: 1.0, is_moving: false }
+        Self {
+            centre: DVec2::splat(0.5),
+            span: 1.0,
+            turn: DVec2::ZERO,
+            is_painting: false,
+            stroke: None,
+            affordable: 1.0,
+            is_moving: false,
+        }
     }
 }
 
@@ -46,7 +57,7 @@ impl Viewpoint {
         if let Some(elevation) = elevation.filter(|_| response.dragged_by(PointerButton::Primary) && !shift) {
             self.turn -= DEGREES_A_POINT * wide(response.drag_delta());
             self.turn.y = self.turn.y.clamp(-90.0 - elevation, 90.0 - elevation);
-        } else if response.dragged() {
+        } else if response.dragged() && !(self.is_painting && response.dragged_by(PointerButton::Primary)) {
             self.centre = low.midpoint(high) - per_point * wide(response.drag_delta());
         }
         if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {

@@ -20,7 +20,7 @@ pub fn run(gpu: &Gpu, quick: bool) -> Result<Outcome> {
         encoder.submit().wait(gpu)
     };
     run()?;
-    let rates = time_runs((2 * bytes * copies) as f64, run)?;
+    let rates = time_runs(|| run().map(|()| (2 * bytes * copies) as f64))?;
 
     let mut encoder = Encoder::new(gpu);
     let copied = encoder.read(&destination, bytes);

@@ -68,7 +68,10 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
         .collect();
 
     let setup = simulation.setup().clone();
-    let rates = time_runs((setup.plan.updates * steps) as f64, || simulation.advance(steps))?;
+    let rates = time_runs(|| {
+        let before = simulation.updates();
+        simulation.advance(steps).map(|()| simulation.updates() - before)
+    })?;
     let measurements = simulation.measurements();
     if measurements.is_empty() || !measurements.iter().all(|measurement| measurement.agrees()) {
         let wrong = measurements.iter().filter(|measurement| !measurement.agrees());
@@ -78,18 +81,18 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
     }
     let unit = match setup.plan.update_unit {
         "cell" => "cell-updates/s".to_owned(),
+        "cg-iteration" => "cg-iterations/s".to_owned(),
         other => format!("{other}-steps/s"),
     };
     Ok(Outcome { rates, unit, steps, memory: simulation.memory(), passes })
 }
 
-/// By the wall clock, encoding and submitting included.
-fn time_runs(work: f64, mut run: impl FnMut() -> Result<()>) -> Result<[f64; 3]> {
+/// By the wall clock, encoding and submitting included. `run` returns the work that it did.
+fn time_runs(mut run: impl FnMut() -> Result<f64>) -> Result<[f64; 3]> {
     let mut rates = [0.0; TIMED_RUNS as usize];
     for rate in &mut rates {
         let started = Instant::now();
-        run()?;
-        *rate = work / started.elapsed().as_secs_f64();
+        *rate = run()? / started.elapsed().as_secs_f64();
     }
     rates.sort_by(f64::total_cmp);
     Ok([rates[rates.len() / 2], rates[0], rates[rates.len() - 1]])

@@ -8,6 +8,9 @@ use super::{common, find, read};
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 
+/// In place of an entry's name, this adds one: `object.+={ shape = "ball" }`.
+const NEW_ENTRY: &str = "+";
+
 #[derive(Clone, Debug)]
 pub struct Edit {
     /// A variable's name, or a dotted key. A list's entry goes by its name, or by its number from 1.
@@ -23,6 +26,11 @@ impl Edit {
 
     pub fn remove(key: impl Into<String>) -> Self {
         Self { key: key.into(), value: None }
+    }
+
+    /// Adds an entry to a list.
+    pub fn append(list: &str, entry: InlineTable) -> Self {
+        Self::set(format!("{list}.{NEW_ENTRY}"), entry)
     }
 
     /// Reads `KEY=VALUE`.
@@ -41,6 +49,14 @@ impl Edit {
 
     pub(super) fn apply(&self, root: &mut toml_edit::Table) -> Result<()> {
         let path = self.path(root)?;
+        if let ([list, NEW_ENTRY], Some(Toml::InlineTable(entry))) = (&path[..], self.value.clone()) {
+            match root.entry(&spelling(root, list)).or_insert(Item::ArrayOfTables(Default::default())) {
+                Item::ArrayOfTables(tables) => tables.push(entry.into_table()),
+                Item::Value(Toml::Array(inline)) => inline.push(entry),
+                _ => return Err(Error::at(&self.key, format!("\"{list}\" is not a list"))),
+            }
+            return Ok(());
+        }
         let (last, mut parents) = path.split_last().unwrap_or((&"", &[]));
         // Only variables' names are case-sensitive.
         let is_variable = |depth: usize| depth == 1 && path[0].eq_ignore_ascii_case("variables");
@@ -77,6 +93,7 @@ impl Edit {
         let variable = |name: &str| variables.and_then(|table| table.get(name));
         let is_top_level = |key: &str| {
             find(root, key).is_some()
+                || matches!(self.value, Some(Toml::Array(_) | Toml::InlineTable(_)))
                 || common::HEADING.iter().any(|param| param.key == key)
                 || common::SECTIONS.iter().any(|section| section.key == key)
         };

@@ -21,18 +21,25 @@ pub struct Grid {
 impl Grid {
     /// `boundary` is the solver's own declaration, from [`super::common::grid::boundary`].
     pub fn read(table: &Table, boundary: &Param) -> Result<Self> {
-        let (size, cells, words) = (table.numbers(&SIZE)?, table.numbers(&CELLS)?, table.choices(boundary)?);
-        let mut grid = Self { axes: cells.len(), size: DVec3::ONE, cells: UVec3::ONE, edges: [["periodic"; 2]; 3] };
-        for axis in 0..grid.axes {
-            grid.size[axis] = size[axis];
-            grid.cells[axis] = cells[axis] as u32;
-            grid.edges[axis] = [words[2 * axis], words[2 * axis + 1]];
-            if grid.edges[axis].iter().filter(|word| **word == "periodic").count() == 1 {
-                let name = COORDINATES[axis];
+        let (size, cells) = (table.numbers(&SIZE)?, table.numbers(&CELLS)?);
+        let padded = |list: &[f64]| DVec3::from_array([0, 1, 2].map(|axis| list.get(axis).copied().unwrap_or(1.0)));
+        Ok(Self {
+            axes: cells.len(),
+            size: padded(&size),
+            cells: padded(&cells).as_uvec3(),
+            edges: Self::read_edges(table, boundary)?,
+        })
+    }
+
+    pub fn read_edges(table: &Table, boundary: &Param) -> Result<[[&'static str; 2]; 3]> {
+        let mut edges = [["periodic"; 2]; 3];
+        for ((ends, words), name) in edges.iter_mut().zip(table.choices(boundary)?.chunks(2)).zip(COORDINATES) {
+            *ends = [words[0], words[1]];
+            if words.iter().filter(|word| **word == "periodic").count() == 1 {
                 return Err(table.error(boundary, format!("both ends of {name} must be periodic, or neither")));
             }
         }
-        Ok(grid)
+        Ok(edges)
     }
 
     pub fn spacing(&self) -> DVec3 {

@@ -22,7 +22,8 @@ impl Settings {
         let heading = reader.slots(root, "", common::HEADING)?;
         let section = |section: &'static Section| Ok((section, reader.section(find(root, section.key), section)?));
         let sections = schema.all_sections().map(section).collect::<Result<_>>()?;
-        Ok(Self { axes: reader.axes, heading, sliders, sections, scope })
+        let folder = std::path::Path::new(&scene.origin).parent().map(Into::into).unwrap_or_default();
+        Ok(Self { folder, axes: reader.axes, heading, sliders, sections, scope })
     }
 }
 

@@ -187,15 +187,21 @@ pub struct Section {
     pub params: &'static [Param],
     /// For a list, the most entries it may hold.
     pub most: Option<usize>,
+    /// For a list that the pointer can add to by giving a `center`, the tool's name.
+    pub brush: Option<&'static str>,
 }
 
 impl Section {
     pub const fn table(key: &'static str, label: &'static str, params: &'static [Param]) -> Self {
-        Self { key, label, params, most: None }
+        Self { key, label, params, most: None, brush: None }
     }
 
     pub const fn list(key: &'static str, label: &'static str, most: usize, params: &'static [Param]) -> Self {
-        Self { key, label, params, most: Some(most) }
+        Self { key, label, params, most: Some(most), brush: None }
+    }
+
+    pub const fn brush(self, tool: &'static str) -> Self {
+        Self { brush: Some(tool), ..self }
     }
 }
 

@@ -166,6 +166,8 @@ impl Value {
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub axes: usize,
+    /// Where the scene file lies, for paths in it.
+    pub folder: std::path::PathBuf,
     pub heading: Table,
     pub sliders: Vec<Slider>,
     /// The variables, and `x`, `y`, `z` and `t`.

@@ -15,10 +15,11 @@ use crate::text::significant;
 /// The size of the buffer that a batch's readings go to, in `vec4f`: room for a row of the most and longest probes.
 pub const RESULT_SLOTS: usize = 5 << 16;
 /// Left free for the survey of a view.
-const SURVEY_SLOTS: usize = 1024;
+pub const SURVEY_SLOTS: usize = 1024;
 
 /// What to put in a batch.
 pub struct Order {
+    /// Or cycles, for a solver that counts its own steps.
     pub steps: u64,
     /// The batch closes early once recording it has taken this many seconds.
     pub encoding_budget: f64,
@@ -42,6 +43,8 @@ pub struct Batch {
     setup: Rc<Setup>,
     steps: u64,
     rows: Vec<Clock>,
+    /// In place of rows, for a solver that counts its own steps.
+    rounds: usize,
     survey: Survey,
     view: usize,
     end: Clock,
@@ -61,7 +64,9 @@ impl Simulation {
         if self.preparation.is_some() {
             self.preparation = self.solver.prepare(&mut encoder)?;
         }
-        while self.preparation.is_none() {
+        let counter = setup.plan.counter.as_ref().filter(|_| order.steps > 0 && self.preparation.is_none());
+        let rounds = counter.map_or(Ok(0), |counter| self.encode_rounds(&mut encoder, counter, &order, &mut slot))?;
+        while self.preparation.is_none() && setup.plan.counter.is_none() {
             if std::mem::take(&mut self.sample_due) {
                 rows.push(self.clock);
                 for (field, reading) in setup.probes.iter().flat_map(|probe| &probe.readings) {
@@ -92,6 +97,7 @@ impl Simulation {
             setup,
             steps,
             rows,
+            rounds,
             survey: order.survey,
             view: self.view,
             end: self.clock,
@@ -113,7 +119,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn take_reading(
+    pub(super) fn take_reading(
         &mut self,
         encoder: &mut Encoder,
         field: &Field,
@@ -143,13 +149,16 @@ impl Simulation {
     }
 
     fn take_in(&mut self, batch: Batch) -> Result<()> {
-        self.pacer.record(batch.steps, batch.submission.timing());
         let slots: Vec<Vec4> = batch.results.take(&self.gpu)?;
         let row_slots: usize = batch.setup.probes.iter().map(|probe| probe.slots()).sum();
-        let (samples, survey) = slots.split_at(batch.rows.len() * row_slots);
-        if batch.setup.probes.iter().map(|probe| &probe.name).eq(&self.history.names) {
+        let (samples, survey) = slots.split_at(batch.rows.len() * row_slots + batch.rounds * (row_slots + 1));
+        let mut work = batch.steps;
+        if batch.rounds > 0 {
+            work = self.take_in_rounds(&batch.setup, samples, batch.rounds, Rc::ptr_eq(&batch.setup, &self.setup));
+        } else if batch.setup.probe_names() == self.history.names {
             self.history.record(&batch.setup.probes, &batch.rows, samples);
         }
+        self.pacer.record(work, batch.submission.timing());
         if self.history.is_full() {
             self.measurements();
             self.history.forget_older_half();

@@ -84,6 +84,7 @@ impl Simulation {
             (self.history, self.sample_due, self.epoch) = (History::new(setup.probe_names()), true, self.clock.time());
         }
         self.measured.clear();
+        self.counted.is_at_rest = false;
         let view = self.view_after(&setup);
         self.setup = Rc::new(setup);
         self.show(&view);

@@ -2,6 +2,7 @@
 
 mod batch;
 mod command;
+mod counted;
 mod history;
 mod measure;
 mod pacing;
@@ -54,6 +55,7 @@ pub struct Simulation {
     pacer: Pacer,
     /// Single steps asked for and not yet sent.
     steps_asked: u64,
+    counted: counted::Counted,
     pub(crate) time_each_pass: bool,
 
     sample_due: bool,
@@ -101,6 +103,7 @@ impl Simulation {
             in_flight: VecDeque::new(),
             pacer: Pacer::default(),
             steps_asked: 0,
+            counted: Default::default(),
             time_each_pass: false,
             sample_due: true,
             history: History::new(setup.probe_names()),
@@ -118,10 +121,14 @@ impl Simulation {
     pub fn advance(&mut self, steps: u64) -> Result<()> {
         // Short enough that no driver's watchdog fires, and that recording one batch overlaps running another.
         let (budget, encoding_budget) = (0.1, 0.001);
-        let mut left = steps;
-        while left > 0 || self.preparation.is_some() {
+        self.collect(0)?;
+        let goal = self.clock.step.saturating_add(steps);
+        self.aim_at(goal);
+        let is_counted = self.setup.plan.counter.is_some();
+        while self.preparation.is_some() || if is_counted { self.is_under_way() } else { self.clock.step < goal } {
             let survey = if self.survey_is_due() { Survey::Guard } else { Survey::Skip };
-            left -= self.launch(Order { steps: left.min(self.pacer.allowance(budget)), encoding_budget, survey })?;
+            let left = if is_counted { u64::MAX } else { goal - self.clock.step };
+            self.launch(Order { steps: left.min(self.pacer.allowance(budget)), encoding_budget, survey })?;
             self.collect(MOST_IN_FLIGHT)?;
         }
         self.launch(Order { steps: 0, encoding_budget, survey: Survey::Guard })?;
@@ -161,7 +168,15 @@ impl Simulation {
             Pace::FlatOut => u64::MAX,
         };
         let budget = self.pacer.frame_budget(seconds);
-        let steps = wanted.max(self.steps_asked).min(self.pacer.allowance(budget));
+        let mut wanted = wanted.max(self.steps_asked);
+        if self.setup.plan.counter.is_some() {
+            // The clock lags the GPU by the batches in flight. What a slow adapter cannot take beyond those is dropped.
+            let asked = std::mem::take(&mut self.steps_asked);
+            let owed = self.counted.goal.saturating_sub(self.clock.step).min(wanted.saturating_mul(3).max(asked + 2));
+            self.aim_at(self.clock.step.saturating_add(owed).saturating_add(wanted));
+            wanted = if self.is_under_way() { u64::MAX } else { 0 };
+        }
+        let steps = wanted.min(self.pacer.allowance(budget));
         if steps > 0 || self.has_work_waiting() {
             let survey = if self.survey_is_due() || pace == Pace::Paused { Survey::Ranges } else { Survey::Skip };
             let taken = self.launch(Order { steps, encoding_budget: 0.5 * budget, survey })?;
@@ -175,7 +190,11 @@ impl Simulation {
     }
 
     fn has_work_waiting(&self) -> bool {
-        self.preparation.is_some() || self.sample_due || self.steps_asked > 0 || self.last_survey.is_none()
+        self.preparation.is_some()
+            || self.sample_due
+            || self.steps_asked > 0
+            || self.is_under_way()
+            || self.last_survey.is_none()
     }
 
     /// Whether more ticks are needed even while paused.
@@ -230,6 +249,10 @@ impl Simulation {
     pub(crate) fn request_snapshot(&mut self) -> Result<impl FnOnce() -> Result<Snapshot> + Send + use<>> {
         if self.preparation.is_some() {
             return Err(Error::failure("the scene is still being prepared; try again in a moment"));
+        }
+        if self.setup.plan.counter.is_some() {
+            // A step that is half done is no state to save.
+            self.advance(0)?;
         }
         let (gpu, scene, clock, journal) = (self.gpu.clone(), self.scene().clone(), self.clock, self.journal_text());
         let (readbacks, decode) = gpu.guard(|| {

@@ -56,7 +56,10 @@ impl Setup {
         let opening_view = apply_view_settings(&settings, &mut plan)?;
 
         let times = settings.table(&time::SECTION);
-        let end = times.number(&time::END).ok();
+        let end = times
+            .number(&time::END)
+            .ok()
+            .or(plan.counter.as_ref().map(|counter| counter.last_step as f64 * plan.time_step));
         let by_end = end.filter(|end| *end > 0.0).map(|end| end / 15.0);
         let natural_speed = times.number(&time::SPEED).ok().or(by_end).unwrap_or(120.0 * plan.time_step);
         let sample_every = times.number(&time::SAMPLE_EVERY)? as u64;

@@ -38,6 +38,8 @@ pub struct Plan {
     pub updates: u64,
     /// What is updated, in the singular: `cell`, `point` or `particle`.
     pub update_unit: &'static str,
+    /// Only for a solver whose steps take an unknown amount of work.
+    pub counter: Option<Counter>,
     /// What probes may read at a point, along a line or by mode.
     pub fields: Vec<Field>,
     /// What probes may read over the whole box.
@@ -51,6 +53,16 @@ pub struct Plan {
     /// Every compute shader that the run may use.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests validate them with no GPU"))]
     pub shaders: Vec<Shader>,
+}
+
+/// How to learn from the GPU how far a solver has come. Its `encode` does one cycle of work toward the step that
+/// is asked for, and returns 0.
+pub struct Counter {
+    /// One node, holding the steps completed; 0 in mid-step, 1 between steps, or 2 once the run is over;
+    /// then the cycles that did work and the updates made, both modulo 2²⁴.
+    pub field: Field,
+    /// The run cannot go past this step, which is its end unless the scene gives one.
+    pub last_step: u64,
 }
 
 /// A doubt about a scene that still runs, in plain words and with what to do about it.
@@ -192,6 +204,9 @@ pub trait Solver {
     /// Encodes a bounded amount of work from `clock` toward `steps` more steps, and returns how many it completes.
     /// The state at a step must not depend on how the steps were grouped.
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64>;
+
+    /// For a solver with a [`Counter`]: it is to rest at each multiple of `pause_every` until this is next called.
+    fn begin_round(&mut self, _pause_every: u64) {}
 
     /// Takes settings that differ only in live parameters, keeping the state. `clock` has the new time step.
     /// After an error the solver must run on as before.

@@ -3,6 +3,7 @@
 mod arrays;
 mod contract;
 mod fdtd;
+mod fracture;
 mod nlse;
 mod pic;
 mod view;
@@ -11,12 +12,13 @@ use crate::error::{Error, Result};
 use crate::text::suggestion;
 pub use arrays::{Array, Arrays, Data};
 pub use contract::{
-    Button, Capture, Ceiling, Clock, Combine, Method, Plan, Solver, Total, Unit, Units, Warning, choose_time_step,
+    Button, Capture, Ceiling, Clock, Combine, Counter, Method, Plan, Solver, Total, Unit, Units, Warning,
+    choose_time_step,
 };
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 
 /// In the gallery's order.
-pub const REGISTRY: &[Method] = &[fdtd::METHOD, pic::METHOD, nlse::METHOD];
+pub const REGISTRY: &[Method] = &[fdtd::METHOD, pic::METHOD, nlse::METHOD, fracture::METHOD];
 
 pub fn find(name: &str) -> Result<&'static Method> {
     REGISTRY.iter().find(|method| method.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {

@@ -45,6 +45,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         time_step: model.time_step,
         updates: model.grid.cells.as_u64vec3().element_product(),
         update_unit: "cell",
+        counter: None,
         totals: fields::totals(&model),
         views: fields::views(&model, &fields, &units),
         fields,

@@ -62,6 +62,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         time_step,
         updates: model.lattice.len(),
         update_unit: "point",
+        counter: None,
         fields: fields::probed(&model),
         totals: totals::all(&model, settings)?,
         views: views::all(&model, &rates, time_step, limits),

@@ -37,6 +37,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         time_step: plasma.time_step,
         updates: plasma.species.iter().map(|species| u64::from(plasma.count(species))).sum(),
         update_unit: "particle",
+        counter: None,
         fields: outputs::fields(&plasma),
         totals: outputs::totals(&plasma),
         views: outputs::views(&plasma),

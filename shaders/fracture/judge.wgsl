@@ -1,0 +1,93 @@
+// Ends each cycle: decides whether the forces are right, and if so breaks the weakest fibre.
+
+#import fracture/breaking
+#import fracture/cycle
+
+@group(1) @binding(5) var<storage, read> partials: array<Partial>;
+
+// The residual's mean square on the whole fibres, at which a solve ends.
+const TOLERANCE = 1e-10;
+// Rounding can stall a solve just short of that.
+const MOST_ITERATIONS = 400u;
+// One invocation traces the crack, so it takes only so many sites a cycle.
+const FLOOD_EACH_CYCLE = 1024;
+
+var<workgroup> tile: array<vec2f, 256>;
+
+fn flood() {
+    for (var n = 0; n < FLOOD_EACH_CYCLE && atomicLoad(&crack.waiting) > 0u; n++) {
+        let fibre = atomicLoad(&crack.words[bundle.cells.x + atomicSub(&crack.waiting, 1u) - 1u]);
+        for (var side = 0u; side < 4u; side++) {
+            let next = neighbour(fibre, side);
+            if sites[next].order != 0u && sites[next].in_crack == 0u {
+                join_crack(next);
+            }
+        }
+    }
+}
+
+fn break_fibre(weakest: vec2f, force: f32) {
+    let record = &control.record;
+    (*record).breaks += 1u;
+    (*record).displacement = 1.0 / weakest.x;
+    (*record).stress = force / weakest.x / f32(fibre_count());
+    (*record).peak_stress = max((*record).peak_stress, (*record).stress);
+    let drive = select((*record).displacement, (*record).stress, bundle.controls_load != 0u);
+    if drive > (*record).highest_drive {
+        if (*record).avalanche > 0u {
+            (*record).avalanches[firstLeadingBit((*record).avalanche)] += 1u;
+        }
+        (*record).highest_drive = drive;
+        (*record).avalanche = 0u;
+    }
+    (*record).avalanche += 1u;
+    snap(u32(weakest.y), Site((*record).breaks + 1u, 0u, (*record).displacement, (*record).stress));
+    control.phase = STARTING;
+    control.solve_iterations = 0u;
+}
+
+fn decide(residual: f32, alignment: f32, force: f32, whole: f32, weakest: vec2f) {
+    let phase = control.phase;
+    control.all_cycles += 1u;
+    if phase == READY {
+        break_fibre(weakest, force);
+        return;
+    }
+    control.solve_iterations += u32(phase == ITERATING);
+    control.all_iterations += u32(phase == ITERATING);
+    flood();
+    if residual > TOLERANCE * whole && control.solve_iterations < MOST_ITERATIONS {
+        control.carry = select(alignment / control.alignment, 0.0, phase == STARTING);
+        control.alignment = alignment;
+        control.phase = ITERATING;
+    } else if atomicLoad(&crack.waiting) > 0u {
+        control.phase = FLOODING;
+    } else {
+        control.phase = READY;
+        control.solved = control.record.breaks;
+        control.record.iterations = control.solve_iterations;
+        control.is_finished = u32(whole == 0.0) | (control.is_spanned & bundle.ends_when_spanned);
+        if may_break(false) {
+            break_fibre(weakest, force);
+        }
+    }
+}
+
+@compute @workgroup_size(256)
+fn judge(@builtin(local_invocation_index) invocation: u32) {
+    var norms = vec2f(0.0);
+    var load = vec2f(0.0);
+    var weakest = vec2f(-1e30, 0.0);
+    for (var n = invocation; n < row_groups(); n += 256u) {
+        norms += vec2f(partials[n].residual, partials[n].alignment);
+        load += vec2f(partials[n].force, partials[n].whole);
+        weakest = join(weakest, partials[n].weakest, true);
+    }
+    norms = join_all(norms, false, invocation);
+    load = join_all(load, false, invocation);
+    weakest = join_all(weakest, true, invocation);
+    if invocation == 0u && !is_resting() {
+        control.record.mean_force = load.x / max(load.y, 1.0);
+        decide(norms.x, norms.y, load.x, load.y, weakest);
+    }
+}

@@ -1,0 +1,48 @@
+//! Fracture: a bundle of fibres between a stiff plate and an elastic block. `twin.rs` is the model in a page.
+
+mod layout;
+mod love;
+mod model;
+mod outputs;
+mod schema;
+mod solver;
+mod state;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod twin;
+
+use super::{Counter, Method, Plan};
+use crate::error::Result;
+use crate::gpu::Limits;
+use crate::scene::Settings;
+use model::Model;
+
+pub const METHOD: Method = Method {
+    name: "fracture",
+    subject: "Fracture",
+    summary: "Fibres between a stiff plate and an elastic block, broken one at a time, by conjugate gradients with an FFT.",
+    schema: schema::SCHEMA,
+    plan,
+    build: solver::Fracture::build,
+};
+
+/// The largest grid fits WebGPU's default limits, so there is nothing to check against them.
+fn plan(settings: &Settings, _: &Limits) -> Result<Plan> {
+    let model = Model::read(settings)?;
+    let last_step = u64::from(model.grid.cells.x * (model.grid.cells.y - model.notch));
+    Ok(Plan {
+        time_step: 1.0,
+        updates: 1,
+        update_unit: "cg-iteration",
+        counter: Some(Counter { field: outputs::counter(), last_step }),
+        fields: outputs::fields(&model),
+        totals: outputs::totals(&model),
+        views: outputs::views(&model),
+        warnings: Vec::new(),
+        buttons: Vec::new(),
+        units: Default::default(),
+        shaders: solver::shaders(&model).into(),
+        grid: model.grid,
+    })
+}

@@ -1,0 +1,175 @@
+//! A fracture scene, read and checked, and the thresholds that it gives its fibres.
+
+use std::path::PathBuf;
+
+use glam::{DVec3, UVec3};
+
+use super::schema::*;
+use crate::error::{Error, Result};
+use crate::ops::Lattice;
+use crate::scene::common::time;
+use crate::scene::{Grid, Settings, Table};
+use crate::text::suggestion;
+
+/// Stands for a fibre that is broken, or is to be.
+pub const BROKEN: f32 = -1.0;
+
+pub enum Sample {
+    Uniform,
+    Weibull { modulus: f64 },
+    File(PathBuf),
+}
+
+struct Disc {
+    center: DVec3,
+    radius: f64,
+    /// What it multiplies thresholds by; `None` cuts.
+    factor: Option<f64>,
+}
+
+pub struct Model {
+    pub grid: Grid,
+    pub softness: f64,
+    pub gradient: f64,
+    pub controls_load: bool,
+    pub notch: u32,
+    pub preconditions: bool,
+    pub sample: Sample,
+    preload: f64,
+    seed: u32,
+    discs: Vec<Disc>,
+}
+
+impl Model {
+    pub fn read(settings: &Settings) -> Result<Self> {
+        let (table, own, times) = (settings.table(&GRID), settings.table(&FRACTURE), settings.table(&time::SECTION));
+        let cells = table.vector(&CELLS)?.with_z(1.0);
+        let nearest = cells.map(|count| count.log2().round().clamp(4.0, 11.0).exp2()).with_z(1.0);
+        if nearest != cells {
+            let cause = format!(
+                "must be powers of two from 16 to 2048, for the FFT; the nearest is [{}, {}]",
+                nearest.x, nearest.y
+            );
+            return Err(table.error(&CELLS, cause));
+        }
+        let grid = Grid { axes: 2, size: cells, cells: cells.as_uvec3(), edges: Grid::read_edges(table, &BOUNDARY)? };
+        if times.has(&time::STEP) {
+            return Err(
+                times.error(&time::STEP, "has no meaning here: one step breaks one fibre, and time counts the steps")
+            );
+        }
+        let notch = own.number(&NOTCH)? as u32;
+        if notch >= grid.cells.y {
+            return Err(own.error(&NOTCH, format!("must leave some of the {} rows whole", grid.cells.y)));
+        }
+        let word = own.text(&THRESHOLDS)?;
+        let sample = match word.trim().to_lowercase().as_str() {
+            "uniform" => Sample::Uniform,
+            "weibull" => Sample::Weibull { modulus: own.number(&MODULUS)? },
+            path if path.ends_with(".npy") => Sample::File(settings.folder.join(word)),
+            _ => {
+                return Err(own.error(
+                    &THRESHOLDS,
+                    format!("\"{word}\" is no .npy file{}", suggestion(word, ["uniform", "weibull"])),
+                ));
+            }
+        };
+        let disc = |table: &Table| {
+            Ok(Disc {
+                center: table.vector(&CENTER)?,
+                radius: table.number(&RADIUS)?,
+                factor: table.number(&FACTOR).ok(),
+            })
+        };
+        Ok(Self {
+            softness: own.number(&SOFTNESS)?,
+            gradient: own.number(&GRADIENT)?,
+            controls_load: own.text(&CONTROL)? == "load",
+            preconditions: own.flag(&PRECONDITION),
+            preload: own.number(&PRELOAD)?,
+            seed: own.number(&SEED)? as u32,
+            discs: settings.list(&TOUGH).iter().chain(settings.list(&CUTS)).map(disc).collect::<Result<_>>()?,
+            grid,
+            notch,
+            sample,
+        })
+    }
+
+    /// The fibres, each in the middle of its cell.
+    pub fn lattice(&self) -> Lattice {
+        Lattice::on(&self.grid, [true; 3])
+    }
+
+    pub fn count(&self) -> usize {
+        self.lattice().len() as usize
+    }
+
+    /// The lengths of the transforms: an open axis is padded to twice its own.
+    pub fn padded(&self) -> UVec3 {
+        UVec3::from_array([0, 1, 2].map(|axis| self.grid.cells[axis] << u32::from(!self.grid.is_periodic(axis))))
+    }
+
+    /// The thresholds before the gradient and the discs.
+    pub fn draw_sample(&self) -> Result<Vec<f32>> {
+        let states =
+            std::iter::successors(Some(self.seed), |z| Some(z.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)));
+        let shares = states.skip(1).take(self.count()).map(|z| (f64::from(z >> 9) + 0.5) / f64::from(1 << 23));
+        match &self.sample {
+            Sample::Uniform => Ok(shares.map(|share| share as f32).collect()),
+            Sample::Weibull { modulus } => {
+                Ok(shares.map(|share| (-(1.0 - share).ln()).powf(modulus.recip()) as f32).collect())
+            }
+            Sample::File(path) => self
+                .read_sample(path)
+                .map_err(|cause| Error::at("fracture.thresholds", format!("{}: {cause}", path.display()))),
+        }
+    }
+
+    fn read_sample(&self, path: &std::path::Path) -> std::io::Result<Vec<f32>> {
+        let npy = npyz::NpyFile::new(std::io::BufReader::new(std::fs::File::open(path)?))?;
+        let shape = [self.grid.cells.y, self.grid.cells.x].map(u64::from);
+        if npy.shape() != shape {
+            return Err(std::io::Error::other(format!("its shape is {:?}, and the grid needs {shape:?}", npy.shape())));
+        }
+        let strides = npy.strides().to_vec();
+        let values: Vec<f32> = match npy.dtype().descr().trim_matches(['\'', '<', '>']) {
+            "f4" => npy.into_vec()?,
+            "f8" => npy.into_vec::<f64>()?.into_iter().map(|value| value as f32).collect(),
+            "i8" => npy.into_vec::<i64>()?.into_iter().map(|value| value as f32).collect(),
+            other => return Err(std::io::Error::other(format!("it holds {other}; save it as float32 or float64"))),
+        };
+        let in_rows =
+            (0..shape[0] * shape[1]).map(|n| values[(n / shape[1] * strides[0] + n % shape[1] * strides[1]) as usize]);
+        match values.iter().find(|value| !(1e-30..1e30).contains(*value)) {
+            Some(bad) => Err(std::io::Error::other(format!("thresholds must be finite and above 0, not {bad}"))),
+            None => Ok(in_rows.collect()),
+        }
+    }
+
+    /// Each fibre's threshold or `BROKEN`, and 1 where it has been toughened. The preload acts only `at_start`.
+    pub fn thresholds(&self, sample: &[f32], at_start: bool) -> Vec<[f32; 2]> {
+        let (lattice, cells) = (self.lattice(), self.grid.cells.as_ivec3());
+        let plain = |index: usize| {
+            let row = lattice.node(index).y;
+            let threshold = f64::from(sample[index]) + self.gradient * f64::from(row);
+            if row < self.notch || (at_start && threshold < self.preload) { BROKEN } else { threshold as f32 }
+        };
+        let mut thresholds: Vec<[f32; 2]> = (0..sample.len()).map(|index| [plain(index), 0.0]).collect();
+        for Disc { center, radius, factor } in &self.discs {
+            let place = lattice.locate(*center);
+            let span = |axis: usize| {
+                let (count, is_periodic) = (cells[axis], self.grid.is_periodic(axis));
+                let [low, high] = if is_periodic { [-count, 2 * count - 1] } else { [0, count - 1] };
+                ((place[axis] - radius).ceil() as i32).max(low)..=((place[axis] + radius).floor() as i32).min(high)
+            };
+            for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
+                let index = (y.rem_euclid(cells.y) * cells.x + x.rem_euclid(cells.x)) as usize;
+                if (f64::from(x) - place.x).hypot(f64::from(y) - place.y) <= *radius {
+                    // Overlapping discs do not compound, so a stroke of the brush is even.
+                    thresholds[index] = factor.map_or([BROKEN, 0.0], |factor| [plain(index) * factor as f32, 1.0]);
+                }
+            }
+        }
+        thresholds
+    }
+}

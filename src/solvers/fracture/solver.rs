@@ -1,0 +1,172 @@
+//! The running fracture solver. One cycle of kernels is one iteration, or one break; the GPU decides which.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, Vec2};
+
+use super::layout::{self, Control, Cycle, PLANES, Site};
+use super::model::Model;
+use super::{love, state};
+use crate::error::Result;
+use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::ops::Field;
+use crate::scene::Settings;
+use crate::solvers::{Arrays, Capture, Clock, Solver};
+
+/// A workgroup transforms as many whole lines as fill a tile of 2 to this power.
+fn tile_bits(model: &Model) -> u32 {
+    model.grid.cells.max_element().ilog2().max(9)
+}
+
+/// The convolutions', the judge's and the one that applies thresholds.
+pub fn shaders(model: &Model) -> [Shader; 3] {
+    let files = ["fracture/convolve", "fracture/judge", "fracture/apply"];
+    files.map(|file| layout::shader(file).structure::<Cycle>().constant("TILE_BITS", tile_bits(model)))
+}
+
+pub struct Fracture {
+    model: Model,
+    sample: Vec<f32>,
+    bundle: Buffer,
+    control: Buffer,
+    vectors: Buffer,
+    sites: Buffer,
+    /// The height of the stack of crack sites whose neighbours are yet to be seen, each column's front, then that stack.
+    crack: Buffer,
+    wanted: Buffer,
+    partials: Buffer,
+    roots: Buffer,
+    love: Buffer,
+    spectrum: Buffer,
+    /// Rows, columns and rows back for the operator; then the same for the preconditioner.
+    convolve: [Kernel; 6],
+    judge: Kernel,
+    apply: Kernel,
+    pause_every: u32,
+    releases: bool,
+}
+
+impl Fracture {
+    pub fn build(
+        encoder: &mut Encoder,
+        settings: &Settings,
+        clock: Clock,
+        saved: Option<&Arrays>,
+    ) -> Result<Box<dyn Solver>> {
+        let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
+        let sample = saved.map_or_else(|| model.draw_sample(), |arrays| state::sample(&model, arrays))?;
+        let solver = Self::allocate(&gpu, model, sample)?;
+        if let Some(arrays) = saved {
+            let restored = state::restore(&solver.model, arrays, clock)?;
+            gpu.write(&solver.control, 0, &[restored.control]);
+            gpu.write(&solver.vectors, 0, &restored.vectors);
+            gpu.write(&solver.sites, 0, &restored.sites);
+            gpu.write(&solver.crack, 4, &restored.heights);
+        }
+        solver.apply_thresholds(encoder, saved.is_none(), saved.is_none());
+        Ok(Box::new(solver))
+    }
+
+    fn allocate(gpu: &Gpu, model: Model, sample: Vec<f32>) -> Result<Self> {
+        let ([convolve, judge, apply], padded, count) = (shaders(&model), model.padded(), model.count() as u64);
+        let longest = padded.max_element();
+        let roots: Vec<Vec2> =
+            (0..longest).map(|n| DVec2::from_angle(-TAU * f64::from(n) / f64::from(longest)).as_vec2()).collect();
+        let passes = [
+            "direction_rows",
+            "elastic_columns",
+            "response_rows",
+            "residual_rows",
+            "smoothing_columns",
+            "smoothed_rows",
+        ];
+        let [a, b, c, d, e, f] =
+            std::array::from_fn(|n| gpu.kernel(["Elastic response", "Preconditioner"][n / 3], &convolve, passes[n]));
+        Ok(Self {
+            bundle: gpu.upload("bundle", &[layout::bundle(&model)]),
+            control: gpu.zeroed("control", size_of::<Control>() as u64),
+            vectors: gpu.zeroed("vectors", 4 * PLANES.len() as u64 * count),
+            sites: gpu.zeroed("sites", size_of::<Site>() as u64 * count),
+            crack: gpu.zeroed("crack", 4 * (1 + u64::from(model.grid.cells.x) + count)),
+            wanted: gpu.zeroed("thresholds", 8 * count),
+            partials: gpu.zeroed("partial sums", 32 * u64::from(model.grid.cells.y)),
+            roots: gpu.upload("roots of unity", &roots),
+            love: gpu.upload("Love's kernel", &love::spectrum(padded)),
+            spectrum: gpu.zeroed("spectrum", 8 * u64::from(padded.x / 2 + 1) * u64::from(model.grid.cells.y)),
+            convolve: [a?, b?, c?, d?, e?, f?],
+            judge: gpu.kernel("Choosing the fibre", &judge, "judge")?,
+            apply: gpu.kernel("Thresholds", &apply, "apply_thresholds")?,
+            pause_every: u32::MAX,
+            releases: false,
+            model,
+            sample,
+        })
+    }
+
+    fn apply_thresholds(&self, encoder: &mut Encoder, at_start: bool, solves_afresh: bool) {
+        encoder.gpu().write(&self.wanted, 0, &self.model.thresholds(&self.sample, at_start));
+        let buffers = [&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.wanted];
+        encoder.dispatch(&self.apply, &u32::from(solves_afresh), &buffers, [self.model.count() as u32 / 256, 1, 1]);
+    }
+}
+
+impl Solver for Fracture {
+    fn begin_round(&mut self, pause_every: u64) {
+        (self.pause_every, self.releases) = (pause_every.try_into().unwrap_or(u32::MAX), true);
+    }
+
+    fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
+        let cycle = Cycle {
+            goal: clock.step.saturating_add(steps).try_into().unwrap_or(u32::MAX),
+            pause_every: self.pause_every,
+            releases: std::mem::take(&mut self.releases).into(),
+            preconditions: self.model.preconditions.into(),
+        };
+        let (cells, tile) = (self.model.grid.cells, 1 << tile_bits(&self.model));
+        let [rows, columns] =
+            [cells.x, self.model.padded().x / 2 + 1].map(|across| [(across * cells.y).div_ceil(tile), 1, 1]);
+        let buffers =
+            [&self.bundle, &self.control, &self.vectors, &self.partials, &self.roots, &self.love, &self.spectrum];
+        let passes = if self.model.preconditions { 6 } else { 4 };
+        for (kernel, groups) in self.convolve.iter().zip([rows, columns, rows].into_iter().cycle()).take(passes) {
+            encoder.dispatch(kernel, &cycle, &buffers, groups);
+        }
+        encoder.dispatch(
+            &self.judge,
+            &cycle,
+            &[&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.partials],
+            [1; 3],
+        );
+        Ok(0)
+    }
+
+    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, _: Clock) -> Result<()> {
+        self.model = Model::read(settings)?;
+        encoder.gpu().write(&self.bundle, 0, &[layout::bundle(&self.model)]);
+        self.apply_thresholds(encoder, false, true);
+        Ok(())
+    }
+
+    /// The bindings of `fracture/read.wgsl`.
+    fn field_buffers(&mut self, _: &mut Encoder, _: &Field) -> Result<Vec<Buffer>> {
+        Ok([&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.wanted]
+            .map(Buffer::clone)
+            .into())
+    }
+
+    fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
+        let (lattice, sample) = (self.model.lattice(), self.sample.clone());
+        let decode = move |words: Vec<Vec<u32>>| Ok(state::save(&lattice, sample, &words[0], &words[1], &words[2]));
+        Ok(Capture {
+            buffers: [&self.control, &self.vectors, &self.sites].map(Buffer::clone).into(),
+            decode: Box::new(decode),
+        })
+    }
+
+    fn memory(&self) -> u64 {
+        [&self.vectors, &self.sites, &self.crack, &self.wanted, &self.love, &self.spectrum]
+            .map(Buffer::size)
+            .iter()
+            .sum()
+    }
+}

@@ -20,7 +20,12 @@ pub struct Edits {
 
 impl Edits {
     pub fn parse(&self) -> Result<Vec<Edit>> {
-        self.assignments.iter().map(|assignment| Edit::parse(assignment)).collect()
+        let mut edits = self.assignments.iter().map(|assignment| Edit::parse(assignment)).collect::<Result<Vec<_>>>()?;
+        // The scene's range was chosen for its own view.
+        if edits.iter().any(|edit| edit.key == "view.show") {
+            edits.insert(0, Edit::remove("view.range"));
+        }
+        Ok(edits)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::solvers::{Method, REGISTRY};
 use crate::testing::{assert_measures, gpu};
 
 /// Every shader that a run of this scene could compile.
-fn shaders_of(setup: &Setup) -> Vec<Shader> {
+pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
     let plan = &setup.plan;
     let layers = || plan.views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers);
     let formats = [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Bgra8UnormSrgb];

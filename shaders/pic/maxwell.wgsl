@@ -1,50 +1,129 @@
-// Half a step of B, a whole step of E, and the other half of B. Each cell works out its neighbour's E for itself.
+// Half a step of B, a whole step of E, and the other half of B. Each node works out its neighbours' E for itself.
 
+#import pic/mesh
+
+#if SMOOTHED
+@group(1) @binding(0) var<storage, read> densities: array<vec4f>;
+@group(1) @binding(1) var<storage, read> old: array<Cell>;
+@group(1) @binding(2) var<storage, read_write> fresh: array<Cell>;
+
+fn current_at(node: vec2i) -> vec3f {
+    return densities[index_of(node)].xyz + mesh.background_current.xyz;
+}
+#else
 #import pic/tally
 
-const COMPONENTS = 3u;
-
-@group(1) @binding(1) var<storage, read> tallies: array<vec2u>;
-@group(1) @binding(2) var<storage, read> old: array<Cell>;
-@group(1) @binding(3) var<storage, read_write> fresh: array<Cell>;
+@group(1) @binding(1) var<storage, read> old: array<Cell>;
+@group(1) @binding(2) var<storage, read_write> fresh: array<Cell>;
+@group(1) @binding(3) var<storage, read> tallies: array<vec2u>;
 // The tallies of the step to come.
 @group(1) @binding(4) var<storage, read_write> idle_tallies: array<vec2u>;
 
-// The y and z parts of the curl, times the time step.
-fn curl(left: vec2f, right: vec2f) -> vec2f {
-    return mesh.courant * vec2f(left.y - right.y, right.x - left.x);
+fn current_at(node: vec2i) -> vec3f {
+    return tallied(index_of(node)).xyz + mesh.background_current.xyz;
+}
+#endif
+
+// The components that lie along a wall across x, and along one across y.
+const TANGENTS = mat2x3f(0.0, 1.0, 1.0, 1.0, 0.0, 1.0);
+const NORMALS = mat2x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0);
+
+// The curl times the time step, from a vector's differences along x and y.
+fn curl(along_x: vec3f, along_y: vec3f) -> vec3f {
+    let x = mesh.courant.x * along_x;
+#if PLANE
+    let y = mesh.courant.y * along_y;
+    return vec3f(y.z, -x.z, x.y - y.x);
+#else
+    return vec3f(0.0, -x.z, x.y);
+#endif
 }
 
-fn half_step_b(cell: Cell, right: Cell) -> vec2f {
-    return cell.b.yz - 0.5 * curl(cell.e.yz, right.e.yz);
+fn half_step_b(node: vec2i) -> vec3f {
+    let cell = old[index_of(node)];
+    let e = cell.e.xyz;
+    return cell.b.xyz - 0.5 * curl(old[index_of(node + RIGHT)].e.xyz - e, old[index_of(node + ABOVE)].e.xyz - e);
+}
+
+// A node on a wall has only half a cell. B on the wall itself is added in `change_of_e`.
+fn difference(here: vec3f, behind: vec3f, low: bool, high: bool) -> vec3f {
+    return select(select(here - behind, 2.0 * here, low), -2.0 * behind, high);
+}
+
+fn beam_at(laser: i32, wave: vec2f, row: f32) -> f32 {
+    let beam = mesh.beams[laser];
+    let y = (row - 0.5 * f32(mesh.cells.y)) * mesh.spacing.y - beam.w;
+    let phase = beam.y * y * y;
+    return exp(-beam.x * y * y) * (wave.x * cos(phase) - wave.y * sin(phase));
+}
+
+// The electric field of the light that enters at this node.
+fn incoming(node: vec2i) -> vec3f {
+    var e = vec3f(0.0);
+    for (var laser = 0; laser < LASERS; laser++) {
+        if node.x == i32(mesh.beams[laser].z) {
+            let wave = mesh.waves[laser];
+            e += vec3f(0.0, beam_at(laser, wave.xy, f32(node.y) + 0.5), beam_at(laser, wave.zw, f32(node.y)));
+        }
+    }
+    return e;
+}
+
+// What one step adds to E.
+fn change_of_e(node: vec2i) -> vec3f {
+    let low = on_low_wall(node);
+    let high = on_high_wall(node);
+    let b = half_step_b(node);
+    let change = curl(
+        difference(b, half_step_b(node - RIGHT), low.x, high.x),
+        difference(b, half_step_b(node - ABOVE), low.y, high.y),
+    );
+#if WALLS
+    // On an open wall, B is that of a wave leaving head on, plus a laser's: the Silver-Müller condition.
+    let open = (low & OPEN_LOW) | (high & OPEN_HIGH);
+    let damping = TANGENTS * (vec2f(open) * mesh.courant);
+    let current = exp2(TANGENTS * vec2f(open)) * current_at(node);
+    let through_wall = 4.0 * mesh.courant.x * incoming(node) - 2.0 * damping * old[index_of(node)].e.xyz;
+    // E stays zero along a conductor, and past the last node.
+    let is_held = TANGENTS * vec2f((low | high) & !open) + NORMALS * vec2f(high) > vec3f(0.0);
+    return select((change - mesh.time_step * current + through_wall) / (1.0 + damping), vec3f(0.0), is_held);
+#else
+    return change - mesh.time_step * current_at(node);
+#endif
+}
+
+fn step_e(node: vec2i) -> vec3f {
+    return old[index_of(node)].e.xyz + change_of_e(node);
 }
 
 @compute @workgroup_size(CELL_GROUP)
-fn advance(@builtin(global_invocation_id) id: vec3u) {
-    let n = id.x;
-    if n >= mesh.cells {
+fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = own_index(id, groups);
+    if i32(index) >= node_total() {
         return;
     }
-    // Everything is asked for at once: on a small grid, waiting for memory is most of this kernel's time.
-    let near = array(old[previous(n)], old[n], old[next(n)], old[next(next(n))]);
-    var flux = 0.0;
-    // Jy and Jz on this node, then on the next.
-    var current = vec4f(0.0);
-    for (var s = 0u; s < mesh.species; s++) {
-        flux += weights[s] * tally(s, 0u, n);
-        current += weights[s] * vec4f(tally(s, 1u, n), tally(s, 2u, n), tally(s, 1u, next(n)), tally(s, 2u, next(n)));
-    }
-    let crossed = flux * mesh.charge_unit * mesh.spacing;
-    current /= f32(1 << DEPOSIT_BITS);
-
-    let b = array(half_step_b(near[0], near[1]), half_step_b(near[1], near[2]), half_step_b(near[2], near[3]));
-    let e = vec4f(near[1].e.yz, near[2].e.yz) + (vec4f(curl(b[0], b[1]), curl(b[1], b[2])) - mesh.time_step * current);
-    fresh[n] = Cell(
-        vec4f(near[1].e.x - crossed, e.xy, 0.0),
-        vec4f(near[1].b.x, b[1] - 0.5 * curl(e.xy, e.zw), 0.0),
-        vec4f(crossed / mesh.time_step, current.xy, 0.0),
+    let node = node_at(index);
+    // What rounding drops from Ex and Ey is carried to the next step, or Gauss's law would drift in a steady field.
+    let before = old[index];
+    let change = change_of_e(node) + vec3f(before.e.w, before.b.w, 0.0);
+    let e = before.e.xyz + change;
+    // The zero keeps a compiler from seeing that this would be nothing in exact arithmetic.
+    let dropped = change.xy - (bitcast<vec2f>(bitcast<vec2u>(e.xy) | mesh.zero) - before.e.xy);
+#if PLANE
+    let along_y = step_e(node + ABOVE) - e;
+#else
+    let along_y = vec3f(0.0);
+#endif
+    let b = half_step_b(node) - 0.5 * curl(step_e(node + RIGHT) - e, along_y);
+    let past = vec2f(on_high_wall(node));
+    fresh[index] = Cell(
+        vec4f(e, dropped.x),
+        vec4f(select(b, vec3f(0.0), TANGENTS * past > vec3f(0.0)), dropped.y),
+        vec4f(select(current_at(node), vec3f(0.0), NORMALS * past > vec3f(0.0)), before.j.w),
     );
-    for (var row = 0u; row < tally_rows(); row++) {
-        idle_tallies[row * mesh.cells + n] = vec2u(0u);
+#if !SMOOTHED
+    for (var row = 0; row < TALLY_ROWS; row++) {
+        idle_tallies[row * node_total() + i32(index)] = vec2u(0u);
     }
+#endif
 }

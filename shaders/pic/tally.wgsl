@@ -1,30 +1,43 @@
-// Reads the species' 64-bit tallies, for kernels that take one cell each.
+// Reads the species' 64-bit tallies.
 
-@group(0) @binding(0) var<uniform> mesh: Mesh;
+#import pic/mesh
+
 // The charge density that one particle of each species gives a cell.
 @group(1) @binding(0) var<storage, read> weights: array<f32>;
 
-fn tally(species: u32, component: u32, cell: u32) -> f32 {
-    let first = (species * COPIES * COMPONENTS + component) * mesh.cells + cell;
+const TALLY_ROWS = SPECIES * COPIES * COMPONENTS;
+
+fn tally(species: i32, component: i32, index: i32) -> f32 {
+    let first = (species * COPIES * COMPONENTS + component) * node_total() + index;
     var sum = tallies[first];
     // Not a loop, which would wait for each copy in turn. Added as integers, so either may take any particle.
     const_assert COPIES <= 2;
     if COPIES == 2 {
-        let second = tallies[first + COMPONENTS * mesh.cells];
+        let second = tallies[first + COMPONENTS * node_total()];
         sum += second + vec2u(0u, u32(sum.x + second.x < sum.x));
     }
     // The low word is read as signed, so that a small negative sum loses nothing.
     return f32(i32(sum.y + (sum.x >> 31u))) * 4294967296.0 + f32(i32(sum.x));
 }
 
-fn tally_rows() -> u32 {
-    return mesh.species * COPIES * COMPONENTS;
+fn share_of(species: i32, index: i32) -> vec4f {
+#if CHARGE
+    return weights[species] * vec4f(0.0, 0.0, 0.0, tally(species, 0, index));
+#else
+    return weights[species] * vec4f(tally(species, 0, index), tally(species, 1, index), tally(species, 2, index), 0.0);
+#endif
 }
 
-fn previous(cell: u32) -> u32 {
-    return select(cell, mesh.cells, cell == 0u) - 1u;
-}
-
-fn next(cell: u32) -> u32 {
-    return select(cell + 1u, 0u, cell + 1u == mesh.cells);
+// The current density, then the charge density. A set of tallies holds one or the other.
+fn tallied(index: i32) -> vec4f {
+    var sum = vec4f(0.0);
+    // One species needs no loop, so a small grid can ask for all its memory at once.
+    if SPECIES == 1 {
+        sum = share_of(0, index);
+    } else {
+        for (var species = 0; species < SPECIES; species++) {
+            sum += share_of(species, index);
+        }
+    }
+    return sum * mesh.tally_units;
 }

@@ -1,32 +1,36 @@
-// Deposits one species' charge on the nodes. Only probes and pictures need it.
+// Deposits one species' charge on the nodes. A step does not need it.
 
 #import pic/window
 
 const COMPONENTS = 1;
 
-@compute @workgroup_size(WINDOW)
+@compute @workgroup_size(PARTICLE_GROUP)
 fn weigh(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) invocation: u32,
 ) {
-    let chunk = open_chunk(flat_group(group, groups));
-    clear_window(i32(invocation));
-    workgroupBarrier();
-    for (var n = chunk.first + invocation; n < chunk.end; n += WINDOW) {
-        let position = particles[n].x;
-        let cell = cell_of(position);
-        let slot = slot_of(cell, chunk.origin);
-        let right = charge_offset(offset_of(position));
-        let left = (1 << population.charge_bits) - right;
-        if is_in_window(slot) {
-            add_to_window(0, slot, left);
-            add_to_window(0, slot + 1, right);
-        } else {
-            add_to_grid(0, cell, left);
-            add_to_grid(0, cell + 1, right);
-        }
+    let number = flat_group(group, groups);
+    if is_idle(number) {
+        return;
+    }
+    let chunk = open_chunk(number);
+    for (var slot = i32(invocation); slot < SLOTS; slot += PARTICLE_GROUP) {
+        clear_window(slot);
     }
     workgroupBarrier();
-    flush_window(i32(invocation), chunk.origin);
+    for (var n = chunk.first + invocation; n < chunk.end; n += PARTICLE_GROUP) {
+        let particle = particle_at(n);
+        if is_present(particle) {
+            let site = site_of(particle.position, chunk.origin);
+            let at = charge_offset(offset_of(particle.position));
+            let corner = select(0, corner_charge(at), PLANE);
+            let upper = vec2i(at.y - corner, corner);
+            add_pair(site, 0, vec2i(0), RIGHT, vec2i((1 << population.charge_bits) - at.x, at.x) - upper);
+#if PLANE
+            add_pair(site, 0, ABOVE, RIGHT, upper);
+#endif
+        }
+    }
+    flush_window(invocation, chunk.origin);
 }

@@ -14,60 +14,76 @@ struct Tally {
 @group(1) @binding(0) var<storage, read_write> particles: array<vec4u>;
 @group(1) @binding(1) var<storage, read> grid: array<Cell>;
 @group(1) @binding(2) var<storage, read_write> tallies: array<Tally>;
+#if PLANE
+@group(1) @binding(3) var<storage, read_write> heights: array<u32>;
+@group(1) @binding(4) var<storage, read> chunks: array<Chunk>;
+#endif
 
 // A chunk is short enough that these hold even if all its particles share a cell.
-var<workgroup> window_sums: array<atomic<i32>, WINDOW * COMPONENTS>;
+var<workgroup> window_sums: array<atomic<i32>, SLOTS * COMPONENTS>;
 
 // The first row of the copy of the species' tallies that this workgroup adds to.
 var<private> first_row: i32;
 
-// A workgroup's particles, and the cell in its window's first slot.
-struct Chunk {
-    first: u32,
-    end: u32,
-    origin: i32,
+fn is_idle(number: u32) -> bool {
+#if PLANE
+    return number >= population.chunks || chunks[number].first == chunks[number].end;
+#else
+    return number >= population.chunks;
+#endif
 }
 
+// On a plane, each chunk lies in one tile. On a line, chunks are equal, and the middle particle places the window.
 fn open_chunk(number: u32) -> Chunk {
     first_row = (population.index * COPIES + i32(number % COPIES)) * COMPONENTS;
+#if PLANE
+    var chunk = chunks[number];
+#else
     let first = number * population.chunk;
-    let end = min(first + population.chunk, population.count);
-#if BINNED
-    let centre = cell_of(particles[min((first + end) / 2u, population.count - 1u)].x);
-    return Chunk(first, end, i32(wrapped(centre - WINDOW / 2)));
-#else
-    return Chunk(first, end, -1);
+    var chunk = Chunk(-RIGHT, first, min(first + population.chunk, population.count));
+    if !BINNED {
+        return chunk;
+    }
+    chunk.origin.x = cell_of(particle_at((first + chunk.end) / 2u).position).x - WINDOW / 2;
 #endif
+    chunk.origin = select(chunk.origin, on_grid(chunk.origin), PERIODIC);
+    return chunk;
 }
 
-fn slot_of(cell: i32, origin: i32) -> i32 {
-    return cell - origin + select(0, population.cells, cell < origin);
+// A particle's cell, on the grid and in the window.
+struct Site {
+    cell: vec2i,
+    slot: i32,
+    in_window: bool,
 }
 
-// A particle reaches one slot to its left, and two to its right.
-fn is_in_window(slot: i32) -> bool {
-#if BINNED
-    return slot >= 1 && slot < WINDOW - 2;
-#else
-    return true;
-#endif
+fn site_of(position: vec2u, origin: vec2i) -> Site {
+    let cell = cell_of(position);
+    let place = (cell - origin + select(vec2i(0), population.cells, PERIODIC & (cell < origin))) * ALONG;
+    // A particle reaches one slot back, and two on.
+    let fits = vec2u(place - ALONG) < vec2u(WINDOW - 3);
+    return Site(cell, place.y * WINDOW + place.x, !BINNED || all(fits));
+}
+
+fn node_in_slot(slot: i32, origin: vec2i) -> vec2i {
+    return origin + vec2i(vec2u(u32(slot) % WINDOW, u32(slot) / WINDOW));
 }
 
 fn clear_window(slot: i32) {
     for (var component = 0; component < COMPONENTS; component++) {
-        atomicStore(&window_sums[component * WINDOW + slot], 0);
+        atomicStore(&window_sums[component * SLOTS + slot], 0);
     }
 }
 
 fn add_to_window(component: i32, slot: i32, amount: i32) {
-    atomicAdd(&window_sums[component * WINDOW + slot], amount);
+    atomicAdd(&window_sums[component * SLOTS + slot], amount);
 }
 
-fn add_to_grid(component: i32, cell: i32, amount: i32) {
+fn add_to_grid(component: i32, node: vec2i, amount: i32) {
     if amount == 0 {
         return;
     }
-    let index = u32((first_row + component) * population.cells) + wrapped(cell);
+    let index = (first_row + component) * node_total() + index_of(node);
     let before = atomicAdd(&tallies[index].low, u32(amount));
     let carry = i32(before + u32(amount) < before) + (amount >> 31u);
     if carry != 0 {
@@ -75,13 +91,35 @@ fn add_to_grid(component: i32, cell: i32, amount: i32) {
     }
 }
 
-fn flush_window(slot: i32, origin: i32) {
-    for (var component = 0; component < COMPONENTS; component++) {
-        add_to_grid(component, origin + slot, atomicLoad(&window_sums[component * WINDOW + slot]));
+// Adds to the node that is `hop` from a particle's cell, and to the one a `stride` further on.
+fn add_pair(site: Site, component: i32, hop: vec2i, stride: vec2i, amounts: vec2i) {
+    if site.in_window {
+        let slot = site.slot + hop.y * WINDOW + hop.x;
+        add_to_window(component, slot, amounts.x);
+        add_to_window(component, slot + stride.y * WINDOW + stride.x, amounts.y);
+    } else {
+        add_to_grid(component, site.cell + hop, amounts.x);
+        add_to_grid(component, site.cell + hop + stride, amounts.y);
+    }
+}
+
+fn flush_window(invocation: u32, origin: vec2i) {
+    workgroupBarrier();
+    for (var slot = i32(invocation); slot < SLOTS; slot += PARTICLE_GROUP) {
+        for (var component = 0; component < COMPONENTS; component++) {
+            add_to_grid(component, node_in_slot(slot, origin), atomicLoad(&window_sums[component * SLOTS + slot]));
+        }
     }
 }
 
 // An offset in the coarser units in which charge is counted. Charge and current share it, so continuity is exact.
-fn charge_offset(offset: i32) -> i32 {
-    return offset >> (population.offset_bits - population.charge_bits);
+fn charge_offset(offset: vec2i) -> vec2i {
+    return offset >> vec2u(population.offset_bits - population.charge_bits);
+}
+
+// The charge on a cell's far corner: the product of the two charge offsets, in halves so that it fits 32 bits.
+// It is exact on the cell's sides, where neighbouring cells must agree.
+fn corner_charge(at: vec2i) -> i32 {
+    let shift = population.charge_bits - 9u;
+    return (at.x * (at.y >> 9u) + ((at.x * (at.y & 511)) >> 9u) + (1 << (shift - 1u))) >> shift;
 }

@@ -46,6 +46,7 @@ pub enum Function {
     Min,
     Max,
     Mod,
+    BesselI,
     Clamp,
     If,
 }
@@ -62,7 +63,7 @@ const NAMED: &[(&str, Function, usize)] = &[
     ("abs", Abs, 1), ("arg", Arg, 1), ("re", Re, 1), ("im", Im, 1), ("conj", Conj, 1),
     ("sign", Sign, 1), ("floor", Floor, 1), ("ceil", Ceil, 1), ("round", Round, 1), ("step", Step, 1),
     ("atan2", Atan2, 2), ("hypot", Hypot, 2), ("min", Min, 2), ("max", Max, 2), ("mod", Mod, 2),
-    ("clamp", Clamp, 3), ("if", If, 3),
+    ("besseli", BesselI, 2), ("clamp", Clamp, 3), ("if", If, 3),
 ];
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {
@@ -136,6 +137,7 @@ impl Function {
             Min => z.re.min(argument(1).re).into(),
             Max => z.re.max(argument(1).re).into(),
             Mod => z.re.rem_euclid(argument(1).re).into(),
+            BesselI => bessel_i(z.re, argument(1).re).into(),
             Clamp => z.re.max(argument(1).re).min(argument(2).re).into(),
             If => argument(if z.re != 0.0 { 1 } else { 2 }),
         }
@@ -151,4 +153,20 @@ fn power(base: Complex64, exponent: Complex64) -> Complex64 {
         (false, true) => base.powi(exponent.re as i32),
         (false, false) => base.powc(exponent),
     }
+}
+
+/// The modified Bessel function of the first kind, by its series. The order must be a whole number.
+fn bessel_i(order: f64, x: f64) -> f64 {
+    let order = order.abs();
+    if order.fract() != 0.0 || order > 1000.0 {
+        return f64::NAN;
+    }
+    let mut term: f64 = (1..=order as u32).map(|n| 0.5 * x / f64::from(n)).product();
+    let (mut sum, mut n) = (term, 0.0);
+    while term.abs() > 1e-16 * sum.abs() {
+        n += 1.0;
+        term *= 0.25 * x * x / (n * (n + order));
+        sum += term;
+    }
+    sum
 }

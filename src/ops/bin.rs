@@ -5,12 +5,19 @@ use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader, spread};
 
 const GROUP_SIZE: u32 = 256;
+/// The bins that one invocation of the scan takes.
+const RUN: u32 = 4;
 const ITEMS_EACH: u32 = 8;
+/// Items in no order are sorted by at most this many bits of their bins at a time.
+const BITS_A_PASS: u32 = 8;
 
 gpu_struct! {
     struct Binning {
         items: u32,
         bins: u32,
+        // The low bits of a bin that this pass ignores.
+        shift: u32,
+        totals: u32,
     }
 }
 
@@ -18,38 +25,56 @@ pub struct Binner {
     bins: u32,
     counts: Buffer,
     cursors: Buffer,
-    count: Kernel,
-    scan: Kernel,
-    scatter: Kernel,
+    kernels: Vec<Kernel>,
 }
 
 impl Binner {
     /// `items` defines `fn bin_of(item: u32) -> u32` and `fn move_item(item: u32, place: u32)` on buffers in group 2.
-    /// There may be up to 2²² bins: past that, the scan's loops would run longer than some drivers allow.
+    /// There may be up to 2²⁴ bins.
     pub fn new(gpu: &Gpu, label: &'static str, items: &Shader, bins: u32) -> Result<Self> {
         let shader = Self::shader(items);
+        let kernels = ["count", "sum_stretches", "scan", "scatter"].map(|entry| gpu.kernel(label, &shader, entry));
         Ok(Self {
             bins,
-            counts: gpu.zeroed("bin counts", 4 * u64::from(bins)),
+            counts: gpu.zeroed("bin counts", 4 * u64::from(bins + bins.div_ceil(GROUP_SIZE * RUN))),
             cursors: gpu.zeroed("bin cursors", 4 * u64::from(bins)),
-            count: gpu.kernel(label, &shader, "count")?,
-            scan: gpu.kernel(label, &shader, "scan")?,
-            scatter: gpu.kernel(label, &shader, "scatter")?,
+            kernels: kernels.into_iter().collect::<Result<_>>()?,
         })
     }
 
     pub fn shader(items: &Shader) -> Shader {
         let shader = Shader::new("ops/bin").structure::<Binning>().with(items);
-        shader.constant("BIN_GROUP", GROUP_SIZE).constant("ITEMS_EACH", ITEMS_EACH)
+        shader.constant("BIN_GROUP", GROUP_SIZE).constant("RUN", RUN).constant("ITEMS_EACH", ITEMS_EACH)
     }
 
-    /// Moves each of `items` items once, to places that run in order of bin.
+    /// Moves each of `items` items once, to places that run in order of bin. It is fastest if they are almost in order.
     pub fn encode(&self, encoder: &mut Encoder, items: u32, buffers: &[Buffer]) {
-        let binning = Binning { items, bins: self.bins };
+        self.pass(encoder, items, 0, buffers);
+    }
+
+    /// The same for items in no order, which go faster in a few passes, each finer than the last.
+    /// `buffers` gives those of a pass, from the number of passes done and the number left after it.
+    pub fn encode_shuffled(&self, encoder: &mut Encoder, items: u32, buffers: impl Fn(u32, u32) -> Vec<Buffer>) {
+        let bits = self.bins.next_power_of_two().ilog2().max(1);
+        let passes = bits.div_ceil(BITS_A_PASS);
+        for (done, left) in (0..passes).zip((0..passes).rev()) {
+            self.pass(encoder, items, bits * left / passes, &buffers(done, left));
+        }
+    }
+
+    fn pass(&self, encoder: &mut Encoder, items: u32, shift: u32, buffers: &[Buffer]) {
+        let binning = Binning { items, bins: self.bins.div_ceil(1 << shift), shift, totals: self.bins };
         let blocks = spread(items.div_ceil(GROUP_SIZE * ITEMS_EACH).into());
-        for (kernel, groups) in [(&self.count, blocks), (&self.scan, [1; 3]), (&self.scatter, blocks)] {
+        let stretches = binning.bins.div_ceil(GROUP_SIZE * RUN);
+        // The last stretch's total is never needed.
+        for (kernel, groups) in self.kernels.iter().zip([blocks, [stretches - 1, 1, 1], [stretches, 1, 1], blocks]) {
             encoder.dispatch_on(kernel, bytemuck::bytes_of(&binning), &[&self.counts, &self.cursors], buffers, groups);
         }
+    }
+
+    /// After a sort, the place at which each bin ends.
+    pub fn ends(&self) -> &Buffer {
+        &self.cursors
     }
 
     pub fn memory(&self) -> u64 {
@@ -71,7 +96,7 @@ mod tests {
             fn move_item(item: u32, place: u32) { order[place] = item; }",
         );
         let (gpu, mut random) = (gpu(), fastrand::Rng::with_seed(1));
-        for bins in [1, 7, 1025, 1 << 18] {
+        for bins in [1, 7, 1025, 5001, 1 << 19] {
             let binner = Binner::new(&gpu, "Binning", &shader, bins).unwrap();
             for items in [1, 20_011, 2048] {
                 let keys: Vec<u32> = (0..items).map(|_| random.u32(..bins)).collect();

@@ -1,6 +1,6 @@
 //! The keys that scenes share, whatever their solver.
 
-use super::schema::{Arity, Choice, Param, Section};
+use super::schema::{Arity, Choice, Kind, Param, Section};
 
 pub const TITLE: Param = Param::text("title", "Title", "Shown above the picture and in the gallery.").display();
 pub const NOTE: Param = Param::text("note", "Note", "What to watch for, and what to try.").display();
@@ -109,6 +109,9 @@ pub mod probe {
         .per_axis()
         .range(-1e4, 1e4)
         .display();
+    pub const SIGNED: Param =
+        Param::new("signed", "Signed", Kind::Flag, "Reads the mode's real part, which swings at the wave's frequency.")
+            .display();
     pub const FROM: Param = Param::number("from", "From", "Reads a field along a line from this point.")
         .per_axis()
         .unit("length")
@@ -146,7 +149,7 @@ pub mod probe {
     .default("'linear'")
     .display();
     pub const SECTION: Section =
-        Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, FROM, TO, TAKE, PLOT]);
+        Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, SIGNED, FROM, TO, TAKE, PLOT]);
 }
 
 pub mod measure {

@@ -31,8 +31,8 @@ enum Form {
     Line(String),
     /// With what each sample stands for: its share of the area, along the normal.
     Flux(DVec3),
-    /// With the factor that turns the Fourier sum into an amplitude.
-    Mode(f64),
+    /// With the factor that turns the Fourier sum into an amplitude, and whether only its real part is wanted.
+    Mode(f64, bool),
     Total(Combine),
 }
 
@@ -48,6 +48,9 @@ impl Probe {
         let places: Vec<&Param> = [&AT, &MODE, &FROM].into_iter().filter(|place| table.has(place)).collect();
         if let Some(stray) = [&TO, &TAKE].into_iter().find(|param| table.is_written(param) && !table.has(&FROM)) {
             return Err(table.error(stray, "belongs to a line, which needs \"from\" and \"to\""));
+        }
+        if table.flag(&SIGNED) && !table.has(&MODE) {
+            return Err(table.error(&SIGNED, "belongs to a Fourier mode, which needs \"mode\""));
         }
         let quantity = table.text(&QUANTITY)?;
         let field = plan.fields.iter().find(|field| field.name.eq_ignore_ascii_case(quantity));
@@ -84,7 +87,7 @@ impl Probe {
         let (family, unit) = match (&form, field) {
             (Form::Total(_), _) if label.to_lowercase().contains("energy") => ("Energy".to_owned(), quantity),
             (Form::Total(_) | Form::Flux(_), _) | (_, None) => (label.clone(), quantity),
-            (Form::Mode(_), _) => ("Mode amplitude".to_owned(), quantity),
+            (Form::Mode(..), _) => ("Mode amplitude".to_owned(), quantity),
             _ if takes_place && table.text(&PLOT)? != "profile" => ("Position".to_owned(), "length"),
             (_, Some(field)) => (field.label.clone(), quantity),
         };
@@ -125,7 +128,7 @@ impl Probe {
             // A real field shares each wave between a mode and its opposite, unless they are one and the same.
             let is_real = matches!(field.kind, FieldKind::Signed | FieldKind::Magnitude);
             let shared = is_real && (2.0 * mode / period).fract() != DVec3::ZERO;
-            let form = Form::Mode(if shared { 2.0 } else { 1.0 } / period.element_product());
+            let form = Form::Mode(if shared { 2.0 } else { 1.0 } / period.element_product(), table.flag(&SIGNED));
             let reading = Reading::Summary(Weight::Fourier { mode: mode.as_ivec3(), period });
             return Ok((format!("{}, mode {}", field.label, listed(&MODE)?), reading, form));
         }
@@ -191,7 +194,8 @@ impl Probe {
         match &self.form {
             Form::Point => self.scalar(slots[0]),
             Form::Flux(area) => slots.iter().map(|slot| slot.truncate().as_dvec3().dot(*area)).sum(),
-            Form::Mode(factor) => factor * slots[0].as_dvec4().length(),
+            Form::Mode(factor, true) => factor * f64::from(slots[0].x),
+            Form::Mode(factor, false) => factor * slots[0].as_dvec4().length(),
             Form::Total(combine) => combine(&slots.chunks(3).map(Summary::from_slots).collect::<Vec<_>>()),
             Form::Line(take) => {
                 let line = self.profile(slots);

@@ -1,25 +1,35 @@
-//! Particle-in-cell: relativistic particles with one coordinate and three momenta, in the fields that they make.
+//! Particle-in-cell: relativistic particles on a line or a plane, with three momenta, in the fields that they make.
 
+mod curves;
+mod electrostatics;
+mod histogram;
+mod history;
+mod laser;
 mod layout;
 mod loading;
+mod maxwell;
 mod outputs;
 mod plasma;
 mod sampling;
 mod schema;
 mod solver;
+mod species;
 mod state;
+mod swarm;
+mod tags;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
 mod twin;
+mod views;
+mod warnings;
 
-use super::{Arrays, Clock, Method, Plan, Solver};
+use super::{Arrays, Clock, Method, Plan, Solver, View};
 use crate::error::Result;
-use crate::gpu::{Encoder, Limits};
+use crate::gpu::{Encoder, Limits, Shader};
 use crate::scene::Settings;
+use outputs::Source;
 use plasma::Plasma;
-use solver::{Pic, Shaders};
-use state::State;
 
 pub const METHOD: Method = Method {
     name: "pic",
@@ -33,24 +43,37 @@ pub const METHOD: Method = Method {
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let plasma = Plasma::read(settings)?;
     plasma.check_fits(limits)?;
+    let views = views::views(settings, &plasma)?;
+    let cells = plasma.grid.cells.as_u64vec3().element_product();
     Ok(Plan {
         time_step: plasma.time_step,
-        updates: plasma.species.iter().map(|species| u64::from(plasma.count(species))).sum(),
+        updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),
         update_unit: "particle",
         counter: None,
         fields: outputs::fields(&plasma),
         totals: outputs::totals(&plasma),
-        views: outputs::views(&plasma),
-        warnings: Vec::new(),
+        warnings: warnings::warnings(&plasma),
         buttons: Vec::new(),
         units: Default::default(),
-        shaders: Shaders::new(&plasma).list(),
+        shaders: shaders(settings, &plasma, &views),
+        views,
         grid: plasma.grid,
     })
 }
 
-fn build(encoder: &mut Encoder, settings: &Settings, _: Clock, saved: Option<&Arrays>) -> Result<Box<dyn Solver>> {
-    let plasma = Plasma::read(settings)?;
-    let state = saved.map_or_else(|| loading::load(&plasma), |arrays| State::restore(&plasma, arrays))?;
-    Ok(Box::new(Pic::new(encoder, plasma, state)?))
+fn shaders(settings: &Settings, plasma: &Plasma, views: &[View]) -> Vec<Shader> {
+    let mut shaders = [&swarm::Swarms::shaders(plasma)[..], &maxwell::Maxwell::shaders(plasma)].concat();
+    shaders.extend(history::recording(settings, plasma).iter().flat_map(history::shaders));
+    for layer in views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers) {
+        match Source::of(&layer.field) {
+            Source::Histogram(shown) => shaders.push(histogram::shader(plasma, shown)),
+            Source::Tags(shown) => shaders.extend(tags::Tags::shaders(plasma, shown)),
+            _ => {}
+        }
+    }
+    shaders
+}
+
+fn build(encoder: &mut Encoder, settings: &Settings, clock: Clock, saved: Option<&Arrays>) -> Result<Box<dyn Solver>> {
+    Ok(Box::new(solver::Pic::new(encoder, settings, clock, saved)?))
 }

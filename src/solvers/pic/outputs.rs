@@ -1,31 +1,82 @@
-//! What probes can read of a plasma, and its pictures.
+//! What probes and pictures can read of a plasma.
 
-use super::layout::{COMPONENTS, Component, shader};
-use super::plasma::{Plasma, Species};
-use crate::formula::COORDINATES;
+use super::layout::{COMPONENTS, Component, cell_shader};
+use super::plasma::Plasma;
+use super::species::Species;
+use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
-use crate::solvers::{Layer, Panel, Scale, Style, Total, View};
+use crate::solvers::Total;
 
-const CHARGE_DENSITY: &str = "rho";
-/// Starts the name of a field over a species' particles, before the species' index.
-const PARTICLES: &str = "particles ";
-/// The half-height of a panel of fields, until they outgrow it.
-const QUIET_FIELD: f64 = 1e-3;
+/// Which of a particle's coordinates a picture shows, as places in [`super::schema::phase_space::COORDINATES`],
+/// and of which species, as bits.
+#[derive(Clone, Copy)]
+pub struct Shown {
+    pub across: usize,
+    pub up: usize,
+    pub species: usize,
+}
 
-/// Which buffers a field reads.
+impl Shown {
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        (0..usize::BITS as usize).filter(move |index| self.species >> index & 1 == 1)
+    }
+
+    /// Reads each particle as a point.
+    pub fn shader(self, plasma: &Plasma) -> Shader {
+        plasma.shader("pic/read_particles").constant("ACROSS", self.across).constant("UP", self.up)
+    }
+}
+
+/// Which buffers a field reads. Its name says so.
+#[derive(Clone, Copy)]
 pub enum Source {
     Grid,
     Charge,
     Species(usize),
+    Histogram(Shown),
+    Tags(Shown),
+    Trails,
+    History,
+    Spectrum,
 }
 
 impl Source {
-    pub fn of(field: &Field) -> Self {
-        match field.name.strip_prefix(PARTICLES).and_then(|index| index.parse().ok()) {
-            Some(index) => Self::Species(index),
-            None if field.name == CHARGE_DENSITY => Self::Charge,
-            None => Self::Grid,
+    pub fn name(self) -> String {
+        match self {
+            Self::Grid => "grid".to_owned(),
+            Self::Charge => "rho".to_owned(),
+            Self::Species(index) => format!("species {index}"),
+            Self::Histogram(Shown { across, up, species }) => format!("histogram {across} {up} {species}"),
+            Self::Tags(Shown { across, up, species }) => format!("tags {across} {up} {species}"),
+            Self::Trails => "trails".to_owned(),
+            Self::History => "history".to_owned(),
+            Self::Spectrum => "spectrum".to_owned(),
         }
+    }
+
+    pub fn of(field: &Field) -> Self {
+        let mut words = field.name.split(' ');
+        let (word, numbers): (_, Vec<usize>) = (words.next(), words.filter_map(|word| word.parse().ok()).collect());
+        match (word.unwrap_or_default(), &numbers[..]) {
+            ("rho", _) => Self::Charge,
+            ("species", &[index]) => Self::Species(index),
+            ("histogram", &[across, up, species]) => Self::Histogram(Shown { across, up, species }),
+            ("tags", &[across, up, species]) => Self::Tags(Shown { across, up, species }),
+            ("trails", _) => Self::Trails,
+            ("history", _) => Self::History,
+            ("spectrum", _) => Self::Spectrum,
+            _ => Self::Grid,
+        }
+    }
+
+    pub fn field(self, label: &str, kind: FieldKind, lattice: Lattice, shader: Shader) -> Field {
+        Field { name: self.name(), label: label.to_owned(), kind, lattice, shader }
+    }
+
+    /// A field that reads a plain table of numbers.
+    pub fn table(self, label: &str, kind: FieldKind, lattice: Lattice) -> Field {
+        let shader = Shader::new("pic/read_table").constant("COLUMNS", lattice.counts.x);
+        self.field(label, kind, lattice, shader)
     }
 }
 
@@ -34,108 +85,75 @@ pub fn fields(plasma: &Plasma) -> Vec<Field> {
 }
 
 fn component_field(plasma: &Plasma, component: &Component) -> Field {
-    Field {
-        name: component.name.to_owned(),
-        label: component.label.to_owned(),
-        kind: FieldKind::Signed,
-        lattice: component.lattice(&plasma.grid),
-        shader: shader("pic/read_grid").constant("VECTOR", component.vector).constant("COMPONENT", component.axis),
-    }
+    let shader =
+        cell_shader("pic/read_grid").constant("VECTOR", component.vector).constant("COMPONENT", component.axis);
+    let field = Source::Grid.field(component.label, FieldKind::Signed, component.lattice(&plasma.grid), shader);
+    Field { name: component.name.to_owned(), ..field }
 }
 
-fn node_field(plasma: &Plasma, name: &str, label: &str, flag: &'static str) -> Field {
-    Field {
-        name: name.to_owned(),
-        label: label.to_owned(),
-        kind: FieldKind::Signed,
-        lattice: Lattice::on(&plasma.grid, [false; 3]),
-        shader: shader("pic/read_grid").flag(flag, true),
-    }
+fn node_field(plasma: &Plasma, source: Source, label: &str, flag: &'static str) -> Field {
+    let shader = cell_shader("pic/read_grid").flag(flag, true);
+    source.field(label, FieldKind::Signed, Lattice::on(&plasma.grid, [false; 3]), shader)
+}
+
+/// For arrows, to which half a cell is nothing.
+pub fn magnetic_field_in_plane(plasma: &Plasma) -> Field {
+    let field = node_field(plasma, Source::Grid, "Magnetic field", "IN_PLANE");
+    Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", 1), ..field }
 }
 
 /// Its second number is the miss in Gauss's law.
 fn charge_density(plasma: &Plasma) -> Field {
-    node_field(plasma, CHARGE_DENSITY, "Charge density", "CHARGE")
+    node_field(plasma, Source::Charge, "Charge density", "CHARGE")
 }
 
-/// Each particle as a point of x and one component of u.
-fn phase_points(plasma: &Plasma, index: usize, axis: usize) -> Field {
+pub fn particle_field(plasma: &Plasma, index: usize, kind: FieldKind, shader: Shader) -> Field {
     let species = &plasma.species[index];
-    Field {
-        name: format!("{PARTICLES}{index}"),
-        label: species.label.clone(),
-        kind: FieldKind::Points,
-        lattice: Lattice::list(plasma.count(species)),
-        shader: shader("pic/read_particles").constant("COMPONENT", axis),
-    }
+    Source::Species(index).field(&species.label, kind, Lattice::list(plasma.count(species)), shader)
 }
 
-/// Each particle's γ − 1.
-fn particle_energies(plasma: &Plasma, index: usize) -> Field {
-    let shader = shader("pic/read_particles").flag("ENERGY", true);
-    Field { kind: FieldKind::Magnitude, shader, ..phase_points(plasma, index, 0) }
+/// A sum over fields, each with factors for the sums of its numbers.
+fn weighted(name: &str, label: &str, terms: &[(Field, [f64; 4])]) -> Total {
+    let (fields, factors): (Vec<_>, Vec<_>) = terms.iter().cloned().unzip();
+    let term = |(summary, factors): (&Summary, &[f64; 4])| summary.sum.dot((*factors).into());
+    Total::new(name, label, fields, move |sums| sums.iter().zip(&factors).map(term).sum())
 }
 
 pub fn totals(plasma: &Plasma) -> Vec<Total> {
-    // An energy is a sum of terms, each a field with factors for the sums of its first two numbers.
-    let energy = |name: &str, label: &str, terms: &[(Field, [f64; 2])]| {
-        let (fields, factors): (Vec<_>, Vec<_>) = terms.iter().cloned().unzip();
-        let spacing = plasma.spacing();
-        Total::new(name, label, fields, move |sums| {
-            let term = |(summary, [x, y]): (&Summary, &[f64; 2])| summary.sum.x * x + summary.sum.y * y;
-            spacing * sums.iter().zip(&factors).map(term).sum::<f64>()
-        })
+    let (cell, ions) = (plasma.spacing().element_product(), plasma.ion_charge_density());
+    let of_fields = |e: f64, b: f64| [(node_field(plasma, Source::Grid, "", "ENERGY"), [e * cell, b * cell, 0.0, 0.0])];
+    // With ENERGY a particle gives its γ − 1 and then 1; with PRESSURE, u v on each axis.
+    let of_species = |flag, part: usize, factor: &dyn Fn(&Species) -> f64| -> Vec<_> {
+        let term = |(index, species)| {
+            let shader = plasma.shader("pic/read_particles").flag(flag, true);
+            let factors = std::array::from_fn(|n| if n == part { factor(species) } else { 0.0 });
+            (particle_field(plasma, index, FieldKind::Magnitude, shader), factors)
+        };
+        plasma.species.iter().enumerate().map(term).collect()
     };
-    let of_fields = |factors| [(node_field(plasma, "field_energy", "Field energy", "ENERGY"), factors)];
-    let kinetic: Vec<_> = (plasma.species.iter().enumerate())
-        .map(|(index, species)| (particle_energies(plasma, index), [species.mass * species.weight(), 0.0]))
-        .collect();
-    let ions = plasma.ion_charge_density();
+    let kinetic = of_species("ENERGY", 0, &|species| species.mass * species.weight() * cell);
+    let energies = kinetic.iter().map(|(field, _)| field.clone()).collect();
     let mut totals = vec![
-        energy("energy", "Total energy", &[&of_fields([1.0, 1.0]), &kinetic[..]].concat()),
-        energy("field_energy", "Field energy", &of_fields([1.0, 1.0])),
-        energy("electric_energy", "Electric energy", &of_fields([1.0, 0.0])),
-        energy("magnetic_energy", "Magnetic energy", &of_fields([0.0, 1.0])),
-        energy("kinetic_energy", "Kinetic energy", &kinetic),
+        weighted("energy", "Total energy", &[&of_fields(1.0, 1.0), &kinetic[..]].concat()),
+        weighted("field_energy", "Field energy", &of_fields(1.0, 1.0)),
+        weighted("electric_energy", "Electric energy", &of_fields(1.0, 0.0)),
+        weighted("magnetic_energy", "Magnetic energy", &of_fields(0.0, 1.0)),
+        weighted("kinetic_energy", "Kinetic energy", &kinetic),
+        weighted("particles", "Particles in the box", &of_species("ENERGY", 1, &|_| 1.0)),
+        Total::new("highest_gamma", "Highest Lorentz factor", energies, |sums| {
+            1.0 + sums.iter().map(|summary| summary.most.x).fold(0.0, f64::max)
+        }),
         Total::new("gauss_residual", "Error in Gauss's law", vec![charge_density(plasma)], move |sums| {
             sums[0].largest().y / ions
         }),
     ];
+    let cells = plasma.grid.cells.as_dvec3().element_product();
+    totals.extend(["x", "y", "z"].into_iter().enumerate().map(|(axis, letter)| {
+        let terms = of_species("PRESSURE", axis, &|species| species.mass * species.weight() / cells);
+        weighted(&format!("pressure_{letter}"), &format!("Pressure along {letter}"), &terms)
+    }));
     totals.extend(plasma.species.iter().zip(kinetic).map(|(Species { name, label, .. }, term)| {
-        energy(&format!("kinetic_energy_{name}"), &format!("Kinetic energy: {label}"), &[term])
+        weighted(&format!("kinetic_energy_{name}"), &format!("Kinetic energy: {label}"), &[term])
     }));
     totals
-}
-
-pub fn views(plasma: &Plasma) -> Vec<View> {
-    let fields = fields(plasma);
-    let curves = |label: &str, names: &[&str]| {
-        let shown = fields.iter().filter(|field| names.contains(&field.name.as_str()));
-        // The first colours belong to the species.
-        let styles = (plasma.species.len()..).map(Style::Curve);
-        let layers = shown.zip(styles).map(|(field, style)| Layer { field: field.clone(), style }).collect();
-        Panel::graph(&plasma.grid, layers, Scale::growing(label, [-QUIET_FIELD, QUIET_FIELD]))
-    };
-    let view = |name: &str, label: &str, panels| View { name: name.to_owned(), label: label.to_owned(), panels };
-    let mut views = Vec::new();
-    if !plasma.species.is_empty() {
-        views.extend([
-            view("phase", "Phase space", vec![phase_space(plasma, 0), curves("Electric field", &["ex"])]),
-            view("phase_y", "Motion along y", vec![phase_space(plasma, 1), curves("Fields", &["ey", "bz"])]),
-            view("phase_z", "Motion along z", vec![phase_space(plasma, 2), curves("Fields", &["ez", "by"])]),
-        ]);
-    }
-    let electric = curves("Electric field", &["ex", "ey", "ez"]);
-    views.push(view("fields", "Fields", vec![electric, curves("Magnetic field", &["by", "bz"])]));
-    let charge = curves("Charge density", &[CHARGE_DENSITY]);
-    views.push(view("sources", "Charge and current", vec![charge, curves("Current density", &["jx", "jy", "jz"])]));
-    views
-}
-
-fn phase_space(plasma: &Plasma, axis: usize) -> Panel {
-    let reach = |species: &Species| 1.5 * species.momentum[axis].abs() + 4.5 * species.thermal[axis];
-    let reach = plasma.species.iter().map(reach).fold(QUIET_FIELD, f64::max);
-    let layer = |index| Layer { field: phase_points(plasma, index, axis), style: Style::Points(index) };
-    let values = Scale::growing(&format!("Momentum p{} / mc", COORDINATES[axis]), [-reach, reach]);
-    Panel { weight: 3.0, ..Panel::graph(&plasma.grid, (0..plasma.species.len()).map(layer).collect(), values) }
 }

@@ -1,16 +1,17 @@
 //! A plasma scene, read and checked.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
-use super::layout::{FixedPoint, MOST_CELLS, Particle};
-use super::schema::{BOUNDARY, GRID, LARGEST, pic, species};
+use super::laser::Laser;
+use super::layout::{Cell, FixedPoint, MOST_CELLS, Tiling, shader};
+use super::schema::{BOUNDARY, GRID, laser, pic, species};
+use super::species::{Profile, Species};
 use crate::error::{Error, Result};
-use crate::formula::{Formula, real};
-use crate::gpu::{Limits, largest_binding};
+use crate::gpu::{Limits, Shader, largest_binding};
 use crate::scene::common::grid::CELLS;
 use crate::scene::{Grid, Param, Settings, Table};
 use crate::solvers::choose_time_step;
-use crate::text::{prefixed, significant};
+use crate::text::prefixed;
 
 /// Over all species. They are loaded in the host's memory first, where running out could not be caught.
 const MOST_PARTICLES: u64 = 1 << 28;
@@ -21,83 +22,80 @@ const RADIANS_A_STEP: f64 = 0.1;
 pub struct Plasma {
     pub grid: Grid,
     pub fixed_point: FixedPoint,
+    /// Whether some slots may hold no particle.
+    pub is_sparse: bool,
     pub time_step: f64,
     pub background_b: DVec3,
+    pub background_current: DVec3,
     /// The components of E, then of B.
     pub initial: Vec<Option<Profile>>,
     pub seed: u64,
+    pub smoothing: u32,
+    pub motion: Option<Motion>,
     pub species: Vec<Species>,
+    pub lasers: Vec<Laser>,
 }
 
-#[derive(Clone)]
-pub struct Species {
-    pub name: String,
-    pub label: String,
-    path: String,
-    pub charge: f64,
-    pub mass: f64,
-    pub density: f64,
-    pub per_cell: u32,
-    /// The drift, as u = γv.
-    pub momentum: DVec3,
-    pub thermal: DVec3,
-    pub quiet: bool,
-    pub displacement: Vec<Profile>,
-    pub kick: Vec<Profile>,
-}
-
-/// A formula of position, with the key to blame for a bad value.
-#[derive(Clone)]
-pub struct Profile {
-    key: String,
-    formula: Formula,
-}
-
-impl Profile {
-    fn list(table: &Table, param: &Param) -> Vec<Self> {
-        let formulas = table.formulas(param).unwrap_or_default();
-        formulas.into_iter().map(|formula| Self { key: table.key(param.key), formula: formula.clone() }).collect()
-    }
-
-    pub fn at(&self, x: f64) -> Result<f64> {
-        real(self.formula.at(DVec3::new(x, 0.0, 0.0), 0.0)).filter(|value| value.abs() <= LARGEST).ok_or_else(|| {
-            let (largest, x) = (significant(LARGEST, 1), significant(x, 4));
-            Error::at(&self.key, format!("must be a finite real number below {largest} in size, and is not at x = {x}"))
-        })
-    }
+/// How the box moves along x.
+#[derive(Clone, Copy)]
+pub struct Motion {
+    speed: f64,
+    start: f64,
 }
 
 impl Plasma {
     pub fn read(settings: &Settings) -> Result<Self> {
         let grid = Grid::read(settings.table(&GRID), &BOUNDARY)?;
-        if grid.cells.x > MOST_CELLS {
-            let cause = format!("is too many to place particles precisely; [{MOST_CELLS}] would fit");
+        if grid.cells.max_element() > MOST_CELLS {
+            let fitting = &grid.cells.to_array().map(|cells| cells.min(MOST_CELLS))[..grid.axes];
+            let cause = format!("is too many to place particles precisely; {fitting:?} would fit");
             return Err(settings.table(&GRID).error(&CELLS, cause));
         }
+        let table = settings.table(&pic::SECTION);
+        let motion = Motion::read(table, &grid)?;
         let mut list: Vec<Species> = Vec::new();
         for table in settings.list(&species::SECTION) {
-            list.push(Species::read(table, &list)?);
+            list.push(Species::read(table, &list, &grid, motion.is_some())?);
         }
-        let table = settings.table(&pic::SECTION);
-        let background_b = table.vector(&pic::BACKGROUND_B)?;
-        Ok(Self {
-            fixed_point: FixedPoint::new(grid.cells.x),
-            time_step: time_step(settings, &grid, &list, background_b)?,
-            background_b,
-            initial: pic::COMPONENTS.iter().map(|param| initial_field(table, param)).collect::<Result<_>>()?,
+        let is_sparse = grid.edges.as_flattened().contains(&"open") || list.iter().any(|s| s.profile.is_some());
+        let lasers = settings.list(&laser::SECTION).iter().map(|table| Laser::read(table, &grid));
+        let mut plasma = Self {
+            fixed_point: FixedPoint::new(&grid, is_sparse),
+            is_sparse,
+            time_step: 0.0,
+            background_b: table.vector(&pic::BACKGROUND_B)?,
+            background_current: table.vector(&pic::BACKGROUND_CURRENT)?,
+            initial: pic::COMPONENTS.iter().map(|param| initial_field(table, param, &grid)).collect::<Result<_>>()?,
             seed: table.number(&pic::SEED)? as u64,
+            smoothing: table.number(&pic::SMOOTHING)? as u32,
+            motion,
             species: list,
+            lasers: lasers.collect::<Result<_>>()?,
             grid,
-        })
+        };
+        let (frequency, spacing) = (plasma.plasma_frequency(), plasma.grid.spacing().to_array());
+        let limit =
+            spacing[..plasma.grid.axes].iter().fold(0.5 * frequency, |sum, step| sum.hypot(step.recip())).recip();
+        let accurate = RADIANS_A_STEP / frequency.max(plasma.gyrofrequency());
+        plasma.time_step = choose_time_step(settings, limit, (0.9 * limit).min(accurate))?;
+        Ok(plasma)
     }
 
-    /// Refuses more particles than the device can bind, naming a number that fits.
+    /// Refuses more cells or particles than the device can bind, naming a number that fits.
     pub fn check_fits(&self, limits: &Limits) -> Result<()> {
-        let (cells, bytes) = (u64::from(self.cells()), size_of::<Particle>() as u64);
+        let tally_bytes = 24 * self.species.len() * Tiling::of(&self.grid).copies as usize;
+        let node_bytes = tally_bytes.max(size_of::<Cell>()) as f64;
+        self.grid.check_fits(largest_binding(limits), |grid| grid.nodes().as_dvec3().element_product() * node_bytes)?;
+
+        let cells = u64::from(self.cells_with_ids());
+        let most = largest_binding(limits) / 16;
+        if cells > most.min(MOST_PARTICLES / self.species.len().max(1) as u64) {
+            return Err(Error::at("grid.cells", "leaves no room for a particle of each species in every cell"));
+        }
         for (index, species) in self.species.iter().enumerate() {
             let earlier: u64 = self.species[..index].iter().map(|other| cells * u64::from(other.per_cell)).sum();
             let kept_for_later = cells * (self.species.len() - 1 - index) as u64;
-            let room = (largest_binding(limits) / bytes).min(MOST_PARTICLES - earlier - kept_for_later);
+            let room = most.min(MOST_PARTICLES - earlier - kept_for_later);
             let wanted = cells * u64::from(species.per_cell);
             if wanted > room {
                 let (wanted, most) = (prefixed(wanted as f64, ""), prefixed(room as f64, ""));
@@ -111,21 +109,54 @@ impl Plasma {
         Ok(())
     }
 
-    pub fn cells(&self) -> u32 {
-        self.grid.cells.x
+    pub fn shader(&self, file: &'static str) -> Shader {
+        shader(file, &self.grid, self.is_sparse)
     }
 
-    pub fn spacing(&self) -> f64 {
-        self.grid.spacing().x
+    pub fn is_plane(&self) -> bool {
+        self.grid.axes == 2
     }
 
-    /// The coordinate of a place given in cells from the box's left end.
-    pub fn coordinate(&self, place: f64) -> f64 {
-        self.grid.corner().x + place * self.spacing()
+    pub fn nodes(&self) -> usize {
+        self.grid.nodes().element_product() as usize
     }
 
+    pub fn spacing(&self) -> DVec2 {
+        self.grid.spacing().truncate()
+    }
+
+    /// The coordinates of a place given in cells from the box's low corner.
+    pub fn coordinates(&self, place: DVec2) -> DVec2 {
+        self.grid.corner().truncate() + place * self.spacing()
+    }
+
+    /// Each column of cells has its own ids. A moving box has spare columns, and takes them all in turn.
+    pub fn columns_with_ids(&self) -> u32 {
+        let columns = self.grid.cells.x;
+        columns + self.motion.map_or(0, |_| columns / 4 + 8)
+    }
+
+    pub fn cells_with_ids(&self) -> u32 {
+        self.columns_with_ids() * self.grid.cells.y
+    }
+
+    /// A species' slots, of which some may be empty.
     pub fn count(&self, species: &Species) -> u32 {
-        self.cells() * species.per_cell
+        self.cells_with_ids() * species.per_cell
+    }
+
+    /// How many cells the box has moved by this time.
+    pub fn cells_moved(&self, time: f64) -> u64 {
+        self.motion.map_or(0, |Motion { speed, start }| (speed * (time - start) / self.spacing().x) as u64)
+    }
+
+    pub fn plasma_frequency(&self) -> f64 {
+        self.species.iter().map(Species::plasma_frequency_squared).sum::<f64>().abs().sqrt()
+    }
+
+    /// The fastest, in the background field.
+    pub fn gyrofrequency(&self) -> f64 {
+        self.species.iter().map(|s| (s.charge / s.mass).abs() * self.background_b.length()).fold(0.0, f64::max)
     }
 
     /// The density of all the positive charge, background included; 1 in a vacuum.
@@ -135,65 +166,24 @@ impl Plasma {
     }
 }
 
-impl Species {
-    fn read(table: &Table, earlier: &[Species]) -> Result<Self> {
-        let numbered = format!("species{}", earlier.len() + 1);
-        let name = table.text(&species::NAME).unwrap_or(&numbered);
-        let is_plain = |c: char| c.is_alphanumeric() || "_-+ ".contains(c);
-        if !(1..=64).contains(&name.chars().count()) || !name.chars().all(is_plain) {
-            let cause = "names arrays in a snapshot, so it takes 1 to 64 letters, digits, spaces, _, - and +";
-            return Err(table.error(&species::NAME, cause));
+impl Motion {
+    fn read(pic: &Table, grid: &Grid) -> Result<Option<Self>> {
+        let Some(table) = pic.table(&pic::MOVING_WINDOW) else { return Ok(None) };
+        if grid.edges[0] != ["open"; 2] {
+            return Err(pic.error(&pic::MOVING_WINDOW, "needs both ends of x to be \"open\" in grid.boundary"));
         }
-        if earlier.iter().any(|other| other.name == name) {
-            return Err(table.error(&species::NAME, format!("two species are called \"{name}\"")));
-        }
-        let drift = table.vector(&species::DRIFT)?;
-        if drift.length_squared() >= 1.0 {
-            let cause = format!("is a speed of {} c, and must be slower than light", significant(drift.length(), 4));
-            return Err(table.error(&species::DRIFT, cause));
-        }
-        let label = table.text(&species::LABEL).or(table.text(&species::NAME));
-        Ok(Self {
-            name: name.to_owned(),
-            label: label.map_or_else(|_| format!("Species {}", earlier.len() + 1), str::to_owned),
-            path: table.path.clone(),
-            charge: table.number(&species::CHARGE)?,
-            mass: table.number(&species::MASS)?,
-            density: table.number(&species::DENSITY)?,
-            per_cell: table.number(&species::PER_CELL)? as u32,
-            momentum: drift / (1.0 - drift.length_squared()).sqrt(),
-            thermal: table.vector(&species::THERMAL)?,
-            quiet: table.text(&species::LOADING)? == "quiet",
-            displacement: Profile::list(table, &species::DISPLACEMENT),
-            kick: Profile::list(table, &species::KICK),
-        })
-    }
-
-    /// The number density that one particle gives a cell.
-    pub fn weight(&self) -> f64 {
-        self.density / f64::from(self.per_cell)
+        Ok(Some(Self { speed: table.number(&pic::WINDOW_SPEED)?, start: table.number(&pic::WINDOW_START)? }))
     }
 }
 
-fn initial_field(pic: &Table, component: &Param) -> Result<Option<Profile>> {
+fn initial_field(pic: &Table, component: &Param, grid: &Grid) -> Result<Option<Profile>> {
     let Some(table) = pic.table(&pic::INITIAL).filter(|table| table.has(component)) else { return Ok(None) };
-    let formula = table.formula(component)?.clone();
-    match (component.key, formula.constant()) {
-        ("ex", None) => {
+    let profile = Profile::read(table, component)?;
+    match (component.key, grid.axes == 1 && profile.varies_along(0)) {
+        ("ex", true) => {
             Err(table.error(component, "must be uniform, since Gauss's law sets the rest; displace a species instead"))
         }
-        ("bx", None) => Err(table.error(component, "must be uniform, since a magnetic field has no divergence")),
-        _ => Ok(Some(Profile { key: table.key(component.key), formula })),
+        ("bx", true) => Err(table.error(component, "must be uniform, since a magnetic field has no divergence")),
+        _ => Ok(Some(profile)),
     }
-}
-
-fn time_step(settings: &Settings, grid: &Grid, species: &[Species], background_b: DVec3) -> Result<f64> {
-    let plasma_frequency = species.iter().map(|s| s.density * s.charge * s.charge / s.mass).sum::<f64>().sqrt();
-    let gyrofrequencies = species.iter().map(|s| (s.charge / s.mass).abs() * background_b.length());
-    let limit = 1.0 / (1.0 / grid.spacing().x).hypot(0.5 * plasma_frequency);
-    choose_time_step(
-        settings,
-        limit,
-        (0.9 * limit).min(RADIANS_A_STEP / gyrofrequencies.fold(plasma_frequency, f64::max)),
-    )
 }

@@ -1,5 +1,9 @@
 //! Numbers for loading particles. Each depends only on its index, so threads may draw them in any order.
 
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3, UVec2};
+
 /// Uniform in (0, 1): the SplitMix64 output at `index`, of a sequence that `stream` chooses.
 pub fn uniform(stream: u64, index: u64) -> f64 {
     let bits = scramble(scramble(stream).wrapping_add(index.wrapping_mul(0x9e37_79b9_7f4a_7c15)));
@@ -54,4 +58,56 @@ pub fn normal_quantile(share: f64) -> f64 {
         true => ratio(TAIL, (-2.0 * tail.ln()).sqrt()).copysign(centred),
         false => centred * ratio(CENTRE, centred * centred),
     }
+}
+
+/// The magnitudes of u in a Maxwell-Jüttner distribution at rest, as a table of its cumulative share.
+pub struct Juttner {
+    stride: f64,
+    shares: Vec<f64>,
+}
+
+impl Juttner {
+    pub fn new(temperature: f64) -> Self {
+        const ENTRIES: usize = 4096;
+        let highest = 30.0 * temperature;
+        let stride = (highest * (highest + 2.0)).sqrt() / ENTRIES as f64;
+        let mut shares = vec![0.0];
+        for n in 0..ENTRIES {
+            let squared = ((n as f64 + 0.5) * stride).powi(2);
+            shares.push(shares[n] + squared * (-squared / ((1.0 + squared).sqrt() + 1.0) / temperature).exp());
+        }
+        Self { stride, shares: shares.iter().map(|sum| sum / shares[ENTRIES]).collect() }
+    }
+
+    /// A momentum from four uniform numbers, in a frame where the gas moves with u = `drift`.
+    pub fn draw(&self, [size, polar, turn, flip]: [f64; 4], drift: DVec3) -> DVec3 {
+        let above = self.shares.partition_point(|&share| share < size).max(1);
+        let (low, high) = (self.shares[above - 1], self.shares[above]);
+        let magnitude = self.stride * (above as f64 - (high - size) / (high - low));
+        let cosine = 2.0 * polar - 1.0;
+        let u = magnitude * (DVec2::from_angle(TAU * turn) * (1.0 - cosine * cosine).sqrt()).extend(cosine);
+        let (gamma, drift_gamma) = (magnitude.hypot(1.0), drift.length().hypot(1.0));
+        // A boost crowds the particles that move with it, so some of those that move against it are turned round.
+        let u = if -drift.dot(u) > flip * gamma * drift_gamma { -u } else { u };
+        u + drift * (gamma + drift.dot(u) / (drift_gamma + 1.0))
+    }
+}
+
+/// The place in a cell of one of `count` evenly spread particles, each coordinate in (0, 1).
+pub fn sub_lattice(index: u32, count: u32) -> DVec2 {
+    let side = count.isqrt();
+    if side * side == count {
+        return (UVec2::new(index % side, index / side).as_dvec2() + 0.5) / f64::from(side);
+    }
+    // Otherwise y goes round in strides of about the golden section, which visit every row once.
+    let coprime = |&stride: &u32| {
+        let (mut a, mut b) = (stride, count);
+        while b > 0 {
+            (a, b) = (b, a % b);
+        }
+        a == 1
+    };
+    let stride = ((0.382 * f64::from(count)).round() as u32..).find(coprime).unwrap_or(1);
+    let row = u64::from(index) * u64::from(stride) % u64::from(count);
+    (DVec2::new(index.into(), row as f64) + 0.5) / f64::from(count)
 }

@@ -1,10 +1,11 @@
 //! Bad scenes and damaged snapshots.
 
-use super::MIXTURE;
+use super::{MIXTURE, PLANE};
 use crate::Simulation;
-use crate::ops::{Reading, Weight};
+use crate::gallery_tests::shaders_of;
+use crate::simulation::Setup;
 use crate::solvers::Data;
-use crate::testing::{gpu, refusal, start};
+use crate::testing::{gpu, refusal, scene, start};
 
 #[test]
 fn bad_values_are_refused_by_key() {
@@ -19,12 +20,32 @@ fn bad_values_are_refused_by_key() {
         ("pic.initial.ey='log(x)'", "pic.initial.ey", "finite real"),
         ("pic.initial.ex='x'", "pic.initial.ex", "Gauss"),
         ("pic.initial.bx='x'", "pic.initial.bx", "uniform"),
+        ("species.ions.density='x'", "species.ions.density", "0 or more"),
+        ("species.ions.temperature=1", "species.ions.temperature", "cannot go with"),
+        ("pic.moving_window.speed=1", "pic.moving_window", "open"),
+        ("laser=[{ amplitude = 1, wavelength = 1 }]", ".side", "open"),
+        ("phase_space.up='y'", "phase_space.up", "two axes"),
+        ("phase_space.species=['ion']", "phase_space.species", "ions"),
         ("time.step=0.1", "time.step", "stability limit"),
         ("cells=65537", "grid.cells", "[65536] would fit"),
         ("species.ions.per_cell=1e9", "species.ions.per_cell", "226719 would fit"),
     ] {
         let message = refusal(MIXTURE, &[assignment]);
         assert!(message.contains(&format!("{key}: ")) && message.contains(cause), "{assignment}: {message}");
+    }
+}
+
+#[test]
+fn bad_planes_are_refused_by_key() {
+    for (assignments, expected) in [
+        (&["pic.initial.bx='sin(k*x)'"][..], "pic.initial.bx: gives the magnetic field a divergence"),
+        (&["nx=60000", "ny=60000"], "grid.cells: needs a buffer"),
+        (&["time.step=0.08"], "time.step: "),
+        (&["grid.boundary='open'", "laser=[{ amplitude = 1, wavelength = 0.3 }]"], ".wavelength: is under 4 cells"),
+        (&["history.duration=9", "curve=[{ name = 'a', relation = 'omga - k' }]"], "curve.a.relation: unknown name"),
+    ] {
+        let message = refusal(PLANE, assignments);
+        assert!(message.contains(expected), "{message}");
     }
 }
 
@@ -49,15 +70,15 @@ fn damaged_snapshots_are_refused_by_array() {
 
 #[test]
 fn every_shader_is_valid_within_the_default_limits() {
-    for cells in ["cells=37", "cells=300"] {
-        let simulation = start(MIXTURE, &[cells]);
-        let plan = &simulation.setup().plan;
-        let layers = plan.views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers);
-        let fields = layers
-            .map(|layer| &layer.field)
-            .chain(&plan.fields)
-            .chain(plan.totals.iter().flat_map(|total| &total.fields));
-        let readers = fields.map(|field| Reading::Summary(Weight::Plain).shader(field));
-        readers.chain(plan.shaders.iter().cloned()).for_each(|shader| shader.validate().unwrap());
+    let everything = [
+        "grid.boundary='open'",
+        "pic.smoothing=1",
+        "pic.moving_window.speed=1",
+        "laser=[{ amplitude = 1, wavelength = 1 }]",
+    ];
+    for (toml, assignments) in [(MIXTURE, &["cells=300"][..]), (MIXTURE, &everything), (PLANE, &everything)] {
+        let setup = Setup::without_adapter(scene(toml, &[assignments, &["history.duration=9"]].concat())).unwrap();
+        let shaders: std::collections::HashSet<_> = shaders_of(&setup).into_iter().collect();
+        shaders.iter().for_each(|shader| shader.validate().unwrap_or_else(|error| panic!("{error}")));
     }
 }

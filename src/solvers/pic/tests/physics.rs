@@ -116,3 +116,48 @@ fn a_warm_plasma_keeps_its_energy_and_gausss_law() {
         ]"#;
     check(fitting(6.4), 100.0, rest, &["time.sample_every=20"]);
 }
+
+#[test]
+fn beams_out_of_a_plane_break_into_filaments() {
+    let scene = r#"solver = "pic"
+        variables = { L = 4.443, push = "1e-4/sqrt(2)*sin(2*pi*(x + y)/L)" }
+        grid = { size = ["L", "L"], cells = [32, 32] }
+        time = { end = 18, step = "L/64", sample_every = 4 }
+        species = [
+            { density = 0.5, per_cell = 9, drift = [0, 0, 0.5], kick = ["push", "push", 0] },
+            { density = 0.5, per_cell = 9, drift = [0, 0, -0.5], kick = ["-push", "-push", 0] },
+        ]
+        probe = [{ name = "bx", quantity = "bx", mode = [1, 1] }]
+        [[measure]]
+        name = "growth"
+        probe = "sqrt(2)*bx"
+        fit = "growth"
+        levels = [1e-3, 1e-2]
+        theory = 0.42349
+        tolerance = 0.03"#;
+    assert_measures(&mut start(scene, &[]));
+}
+
+#[test]
+fn a_warm_plane_keeps_its_energy_and_gausss_law() {
+    let scene = r#"solver = "pic"
+        grid = { size = [1.6, 1.6], cells = [16, 16] }
+        time = { end = 100, step = 0.05, sample_every = 40 }
+        species = [{ per_cell = 64, thermal = 0.1, loading = "random" }]
+        probe = [{ name = "energy", quantity = "energy" }, { name = "gauss", quantity = "gauss_residual" }]
+        measure = [
+            { name = "gauss", probe = "gauss", fit = "max", theory = 0, tolerance = 5e-5 },
+            { name = "drift", probe = "energy", fit = "drift", theory = 0, tolerance = 5e-3 },
+        ]"#;
+    assert_measures(&mut start(scene, &[]));
+}
+
+#[test]
+fn a_background_current_lets_a_lone_beam_flow() {
+    let rest = r#"
+        pic.background_current = [0.2, 0, 0]
+        species = [{ per_cell = 4, drift = [0.2, 0, 0] }]
+        probe = [{ name = "ex", quantity = "ex", mode = [0] }]
+        measure = [{ name = "sway", probe = "ex", fit = "max", theory = 0, tolerance = 1e-5 }]"#;
+    check(1.0, 5.0, rest, &[]);
+}

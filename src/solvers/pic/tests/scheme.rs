@@ -3,9 +3,8 @@
 use num_traits::Float;
 
 use super::super::plasma::Plasma;
-use super::super::sampling::normal_quantile;
-use super::super::twin::{Particle, Twin};
-use super::{MIXTURE, largest};
+use super::super::twin::{Particle, Samples, Twin};
+use super::{MIXTURE, PLANE, largest};
 use crate::Simulation;
 use crate::testing::{
     assert_close, assert_repeatable, assert_same_state, numbers, relative_error, scene, start, state,
@@ -20,21 +19,22 @@ fn plasma(simulation: &Simulation) -> Plasma {
 fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
     let (plasma, arrays) = (plasma(simulation), state(simulation));
     let real = |value: f64| T::from(value).unwrap();
-    let [ex, ey, ez, bx, by, bz] = FIELDS.map(|name| numbers(&arrays, name).into_iter().map(real).collect());
-    let mut particles = Vec::new();
+    let (axes, width) = (plasma.grid.axes, plasma.grid.cells.x as usize);
+    let [ex, ey, ez, bx, by, bz] =
+        FIELDS.map(|name| Samples { values: numbers(&arrays, name).into_iter().map(real).collect(), width });
+    let (corner, spacing, mut particles) = (plasma.grid.corner(), plasma.spacing(), Vec::new());
     for species in &plasma.species {
         let [positions, momenta] =
             ["position", "momentum"].map(|part| numbers(&arrays, &format!("{}_{part}", species.name)));
-        particles.extend(positions.iter().zip(momenta.chunks(3)).map(|(x, u)| Particle {
-            x: real((x - plasma.coordinate(0.0)) / plasma.spacing()),
+        particles.extend(positions.chunks(axes).zip(momenta.chunks(3)).map(|(point, u)| Particle {
+            place: [0, 1].map(|n| real(point.get(n).map_or(0.0, |x| (x - corner[n]) / spacing[n]))),
             u: [u[0], u[1], u[2]].map(real),
             charge_over_mass: real(species.charge / species.mass),
             weight: real(species.charge * species.weight()),
         }));
     }
-    let (dx, dt, background_b) =
-        (real(plasma.spacing()), real(plasma.time_step), plasma.background_b.to_array().map(real));
-    Twin { dx, dt, e: [ex, ey, ez], b: [bx, by, bz], background_b, particles }
+    let (dt, background_b) = (real(plasma.time_step), plasma.background_b.to_array().map(real));
+    Twin { axes, spacing: spacing.to_array().map(real), dt, e: [ex, ey, ez], b: [bx, by, bz], background_b, particles }
 }
 
 /// Steps both, and requires the same fields, and the same position and momentum for each id.
@@ -45,11 +45,15 @@ fn assert_follows_twin<T: Float>(simulation: &mut Simulation, steps: u64, tolera
     simulation.advance(steps).unwrap();
     let gpu = twin_of::<T>(simulation);
     let wide = |value: &T| value.to_f64().unwrap();
-    let fields = |twin: &Twin<T>| twin.e.iter().chain(&twin.b).flatten().map(wide).collect::<Vec<_>>();
+    let fields =
+        |twin: &Twin<T>| twin.e.iter().chain(&twin.b).flat_map(|part| &part.values).map(wide).collect::<Vec<_>>();
     let momenta = |twin: &Twin<T>| twin.particles.iter().flat_map(|particle| &particle.u).map(wide).collect::<Vec<_>>();
-    let cells = twin.e[0].len() as f64;
-    let gaps = gpu.particles.iter().zip(&twin.particles).map(|(a, b)| (wide(&a.x) - wide(&b.x)) / cells);
-    let farthest = gaps.map(|gap| (gap - gap.round()).abs() * cells).fold(0.0, f64::max);
+    let cells = plasma(simulation).grid.cells.as_dvec3();
+    let gaps = gpu.particles.iter().zip(&twin.particles).flat_map(|(a, b)| {
+        let turns = |n: usize| (wide(&a.place[n]) - wide(&b.place[n])) / cells[n];
+        [0, 1].map(|n| (turns(n) - turns(n).round()).abs() * cells[n])
+    });
+    let farthest = gaps.fold(0.0, f64::max);
     let errors = [relative_error(&fields(&gpu), &fields(&twin)), relative_error(&momenta(&gpu), &momenta(&twin))];
     println!("{cells} cells: fields and momenta differ by {errors:?}, positions by {farthest} cells");
     assert!(errors.iter().all(|error| *error < tolerance) && farthest < 100.0 * tolerance);
@@ -64,6 +68,47 @@ fn the_gpu_follows_the_twin_on_any_number_of_cells() {
         assert!(largest(&simulation, "gauss") < 1e-5);
     }
     assert_follows_twin::<f32>(&mut start(MIXTURE, &[]), 30, 1e-4);
+}
+
+#[test]
+fn the_gpu_follows_the_twin_on_any_plane() {
+    // 30 steps include two binnings.
+    for [nx, ny] in [[1, 1], [2, 5], [19, 13], [43, 26]] {
+        let mut simulation = start(PLANE, &[&format!("nx={nx}"), &format!("ny={ny}")]);
+        assert_follows_twin::<f64>(&mut simulation, 30, 1e-4);
+        assert!(largest(&simulation, "gauss") < 1e-5);
+    }
+    assert_follows_twin::<f32>(&mut start(PLANE, &[]), 10, 1e-4);
+    assert_follows_twin::<f64>(&mut start(PLANE, &["species.electrons.density='1 + sin(k*x)*cos(q*y)'"]), 20, 1e-4);
+    assert_repeatable(&scene(PLANE, &[]), 11, 16);
+}
+
+/// The plasma starts cold, so it is seldom binned, and a strong field then throws it across many tiles.
+#[test]
+fn particles_that_outrun_their_tiles_are_deposited_all_the_same() {
+    let thrown = r#"
+        solver = "pic"
+        grid = { size = [4.3, 3.7], cells = [43, 37] }
+        pic.initial = { ex = 9, ey = -7, ez = 3 }
+        species = [{ density = 0.01, per_cell = 3, loading = "random" }]
+        probe = [{ name = "particles", quantity = "particles" }]"#;
+    let mut simulation = start(thrown, &[]);
+    assert_follows_twin::<f64>(&mut simulation, 90, 1e-4);
+    assert_eq!(simulation.probe("particles").unwrap()[90][1], 43.0 * 37.0 * 3.0);
+    assert_repeatable(&scene(thrown, &[]), 30, 20);
+}
+
+#[test]
+fn a_bunch_of_all_the_particles_on_a_plane_overflows_nothing() {
+    let bunch = r#"
+        solver = "pic"
+        grid = { size = [3, 2.2], cells = [30, 22] }
+        species = [{ density = 1e-3, per_cell = 100, displacement = ["-x", "-y"], drift = [-0.6, 0.55, -0.55] }]
+        probe = [{ name = "rho", quantity = "rho", at = [0, 0] }, { name = "gauss", quantity = "gauss_residual" }]"#;
+    let mut simulation = start(bunch, &[]);
+    assert_follows_twin::<f64>(&mut simulation, 8, 1e-4);
+    assert_close(simulation.probe("rho").unwrap()[0][1], -659e-3, 1e-6);
+    assert!(largest(&simulation, "gauss") < 660.0 * 1e-6, "rounding, in a bunch 660 times as dense as the ions");
 }
 
 #[test]
@@ -142,21 +187,4 @@ fn live_changes_keep_the_state_and_take_effect() {
     assert_same_state(&state(&mut simulation), &before);
     assert_follows_twin::<f64>(&mut simulation, 40, 1e-4);
     assert!(largest(&simulation, "gauss") < 1e-5);
-}
-
-#[test]
-fn both_loadings_give_independent_normal_momenta() {
-    for (share, quantile) in [(0.5, 0.0), (0.841_344_746, 1.0), (0.975, 1.959_963_985), (1e-6, -4.753_424_309)] {
-        assert_close(normal_quantile(share), quantile, 1e-7);
-    }
-    let warm = "solver = 'pic'\ngrid = { size = [5], cells = [50] }\nspecies = [{ name = 'e', per_cell = 800, thermal = [1, 2, 3] }]";
-    let momenta = |assignments: &[&str]| numbers(&state(&mut start(warm, assignments)), "e_momentum");
-    let random = "species.e.loading='random'";
-    for (momenta, tolerance) in [(momenta(&[]), 2e-3), (momenta(&[random]), 0.025)] {
-        for (a, b) in [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)] {
-            let product = momenta.chunks(3).map(|u| u[a] * u[b]).sum::<f64>() / 40_000.0;
-            assert_close(product / ((a + 1) * (b + 1)) as f64, f64::from(a == b), tolerance);
-        }
-    }
-    assert!(momenta(&[random]) == momenta(&[random]) && momenta(&[random]) != momenta(&[random, "pic.seed=2"]));
 }

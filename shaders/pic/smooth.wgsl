@@ -1,0 +1,37 @@
+// One pass of the 1-2-1 filter on each axis, over current and charge alike, so that continuity survives it.
+// At a wall it sees the mirror image of opposite charge, for which continuity holds too.
+
+#import pic/mesh
+
+@group(1) @binding(0) var<storage, read> rough: array<vec4f>;
+@group(1) @binding(1) var<storage, read_write> smoothed: array<vec4f>;
+
+// Zero for what a wall's image cancels.
+fn uncancelled(node: vec2i) -> vec4f {
+    let wall = vec2f(on_wall(node));
+    return (1.0 - wall.x * vec4f(0.0, 1.0, 1.0, 1.0)) * (1.0 - wall.y * vec4f(1.0, 0.0, 1.0, 1.0));
+}
+
+fn mirrored(node: vec2i) -> vec4f {
+    let middle = middle_of(node);
+    let jx = rough[index_of(vec2i(middle.x, node.y))].x;
+    let jy = rough[index_of(vec2i(node.x, middle.y))].y;
+    return vec4f(jx, jy, rough[index_of(node)].zw) * uncancelled(node);
+}
+
+fn along_x(node: vec2i) -> vec4f {
+    return 0.5 * mirrored(node) + 0.25 * (mirrored(node - RIGHT) + mirrored(node + RIGHT));
+}
+
+@compute @workgroup_size(CELL_GROUP)
+fn filter_once(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = own_index(id, groups);
+    if i32(index) < node_total() {
+        let node = node_at(index);
+        var value = along_x(node);
+#if PLANE
+        value = 0.5 * value + 0.25 * (along_x(node - ABOVE) + along_x(node + ABOVE));
+#endif
+        smoothed[index] = value * uncancelled(node);
+    }
+}

@@ -1,0 +1,160 @@
+//! One field's recent past, as a space-time diagram and as its spectrum over wave number and frequency.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, UVec2};
+
+use super::layout::CELL_GROUP;
+use super::outputs::{Source, fields};
+use super::plasma::Plasma;
+use super::schema::history::{DURATION, FIELD, SECTION};
+use super::state::finite;
+use crate::error::Result;
+use crate::gpu::layout::gpu_struct;
+use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::ops::{Fft, Field, FieldKind, GpuLattice, Lattice, Recorder, Recording};
+use crate::scene::Settings;
+use crate::solvers::Arrays;
+
+const ROWS: u32 = 1024;
+const SAVED_ROWS: &str = "_state/history";
+const SAVED_COUNT: &str = "_state/history_filled";
+const LABEL: &str = "Spectrum";
+
+gpu_struct! {
+    struct Survey {
+        lattice: GpuLattice,
+        size: UVec2,
+        filled: u32,
+        padding: u32,
+    }
+}
+
+/// What the scene asks to have recorded, if anything.
+pub fn recording(settings: &Settings, plasma: &Plasma) -> Option<Recording> {
+    let table = settings.table(&SECTION);
+    let (duration, name) = (table.number(&DURATION).ok()?, table.text(&FIELD).ok()?);
+    let mut source = fields(plasma).into_iter().find(|field| field.name == name)?;
+    (source.lattice.axes, source.lattice.counts.y) = (1, 1);
+    source.shader = source.shader.flag("MEAN_OVER_Y", plasma.is_plane());
+    Some(Recording::new(source, ROWS, duration, plasma.time_step))
+}
+
+pub fn diagram(recording: &Recording) -> Field {
+    recording.field(&Source::History.name())
+}
+
+/// The power in decibels below the strongest wave, over k of both signs and positive ω.
+pub fn spectrum(recording: &Recording) -> Field {
+    let rows = diagram(recording).lattice;
+    let counts = transform_size(&rows) / UVec2::new(1, 2);
+    let spacing = (TAU / (rows.counts.as_dvec3() * rows.spacing)).with_z(1.0);
+    let origin = DVec3::NEG_X * f64::from(counts.x / 2) * spacing;
+    let lattice = Lattice { axes: 2, counts: counts.extend(1), origin, spacing, periodic: [false; 3] };
+    Source::Spectrum.table("Power (dB)", FieldKind::Magnitude, lattice)
+}
+
+fn transform_size(rows: &Lattice) -> UVec2 {
+    UVec2::new(rows.counts.x.next_power_of_two().max(2), ROWS)
+}
+
+fn spectrum_shader(recording: &Recording) -> Shader {
+    diagram(recording).read_by(Shader::new("pic/spectrum").structure::<Survey>().constant("CELL_GROUP", CELL_GROUP))
+}
+
+pub fn shaders(recording: &Recording) -> Vec<Shader> {
+    [[recording.shader(), spectrum_shader(recording)], Fft::shaders()].concat()
+}
+
+pub struct History {
+    recorder: Recorder,
+    /// The rows taken so far, up to all of them.
+    filled: u32,
+    /// Made when the spectrum is first shown.
+    analyser: Option<Analyser>,
+}
+
+struct Analyser {
+    fft: Fft,
+    /// The transform, its highest power, and the picture.
+    buffers: [Buffer; 3],
+    kernels: [Kernel; 3],
+    is_fresh: bool,
+}
+
+impl History {
+    pub fn new(gpu: &Gpu, recording: Recording, saved: Option<&Arrays>) -> Result<Self> {
+        let rows = saved.map(|arrays| finite(SAVED_ROWS, arrays.get(SAVED_ROWS, &recording.shape())?)).transpose()?;
+        let filled = saved.map_or(Ok(&[0][..]), |arrays| arrays.get::<u32>(SAVED_COUNT, &[]))?[0].min(ROWS);
+        Ok(Self { recorder: Recorder::new(gpu, recording, rows)?, filled, analyser: None })
+    }
+
+    pub fn recording(&self) -> &Recording {
+        &self.recorder.recording
+    }
+
+    /// The field to record, if a row falls on this step.
+    pub fn due(&self, step: u64) -> Option<&Field> {
+        step.is_multiple_of(self.recording().every).then_some(&self.recording().source)
+    }
+
+    pub fn record(&mut self, encoder: &mut Encoder, source: &[Buffer]) {
+        self.recorder.record(encoder, source);
+        self.filled = ROWS.min(self.filled + 1);
+        self.analyser.iter_mut().for_each(|analyser| analyser.is_fresh = false);
+    }
+
+    pub fn diagram_buffers(&self) -> Vec<Buffer> {
+        self.recorder.buffers()
+    }
+
+    pub fn spectrum_buffers(&mut self, encoder: &mut Encoder) -> Result<Vec<Buffer>> {
+        let (recording, rows) = (&self.recorder.recording, self.recorder.buffers());
+        let lattice = diagram(recording).lattice;
+        let size = transform_size(&lattice);
+        let analyser = match &mut self.analyser {
+            Some(analyser) => analyser,
+            empty => empty.insert(Analyser::new(encoder.gpu(), recording, size)?),
+        };
+        let ([taper, find_highest, compare], own) = (&analyser.kernels, analyser.buffers.each_ref());
+        if !std::mem::replace(&mut analyser.is_fresh, true) {
+            let survey = Survey { lattice: lattice.for_gpu(), size, filled: self.filled, padding: 0 };
+            let (survey, across) = (bytemuck::bytes_of(&survey), size.x.div_ceil(CELL_GROUP));
+            encoder.dispatch_on(taper, survey, &own, &rows, [across, ROWS, 1]);
+            // Opposite signs for x and t put a wave that travels toward +x at positive k.
+            analyser.fft.encode(encoder, own[0], 0, false)?;
+            analyser.fft.encode(encoder, own[0], 1, true)?;
+            encoder.dispatch_on(find_highest, survey, &own, &rows, [ROWS / 2 / CELL_GROUP, 1, 1]);
+            encoder.dispatch_on(compare, survey, &own, &rows, [across, ROWS / 2, 1]);
+        }
+        Ok(vec![own[2].clone()])
+    }
+
+    /// The buffer to capture, and what adds its words to a snapshot's arrays.
+    pub fn capture(&self) -> (Buffer, impl FnOnce(&[u32], &mut Arrays) + Send + use<>) {
+        let ((ring, in_order), shape, filled) = (self.recorder.capture(), self.recording().shape(), self.filled);
+        (ring, move |words: &[u32], arrays: &mut Arrays| {
+            arrays.insert(SAVED_ROWS, &shape, in_order(words));
+            arrays.insert(SAVED_COUNT, &[], vec![filled]);
+        })
+    }
+
+    pub fn memory(&self) -> u64 {
+        let of_analyser =
+            |Analyser { fft, buffers, .. }: &Analyser| fft.memory() + buffers.iter().map(Buffer::size).sum::<u64>();
+        self.recorder.memory() + self.analyser.as_ref().map_or(0, of_analyser)
+    }
+}
+
+impl Analyser {
+    fn new(gpu: &Gpu, recording: &Recording, size: UVec2) -> Result<Self> {
+        let (shader, points) = (spectrum_shader(recording), u64::from(size.element_product()));
+        let kernel = |entry| gpu.kernel(LABEL, &shader, entry);
+        Ok(Self {
+            fft: Fft::new(gpu, LABEL, size.extend(1))?,
+            buffers: [8 * points, 4, 2 * points].map(|bytes| gpu.zeroed("spectrum", bytes)),
+            kernels: [kernel("taper")?, kernel("find_highest")?, kernel("compare")?],
+            is_fresh: false,
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! Warns of scales that the grid or the time step does not resolve, and offers a remedy for each.
+
+use std::f64::consts::PI;
+
+use super::plasma::Plasma;
+use super::schema::species::{TEMPERATURE, THERMAL};
+use super::species::Species;
+use crate::scene::Edit;
+use crate::solvers::{Button, Warning};
+use crate::text::significant;
+
+/// Wider cells, in Debye lengths, heat the plasma.
+const WIDEST_CELL: f64 = PI;
+/// A remedy brings them down to this.
+const SAFE_CELL: f64 = 2.5;
+const MOST_RADIANS_A_STEP: f64 = 0.2;
+/// A finer grid is offered only if it keeps within this many particles, which any adapter can hold and move.
+const MODEST_PARTICLES: f64 = 2e6;
+
+pub fn warnings(plasma: &Plasma) -> Vec<Warning> {
+    let turns = [
+        (plasma.plasma_frequency(), "plasma period", "plasma waves run at the wrong frequency"),
+        (plasma.gyrofrequency(), "gyration", "orbits in the magnetic field come out too slow and too wide"),
+    ];
+    let hurried =
+        turns.into_iter().filter(|(frequency, ..)| frequency * plasma.time_step > MOST_RADIANS_A_STEP * 1.001);
+    let hurried = hurried.map(|(frequency, turn, harm)| {
+        let steps = significant(2.0 * PI / (frequency * plasma.time_step), 2);
+        Warning {
+            text: format!("One {turn} takes only {steps} time steps, so {harm}. Use a shorter step."),
+            remedy: Some(Button { label: "Choose the step for me".to_owned(), edits: vec![Edit::remove("time.step")] }),
+        }
+    });
+    grid_heating(plasma).into_iter().chain(hurried).collect()
+}
+
+/// A plasma with no spread at all is taken to be cold on purpose.
+fn grid_heating(plasma: &Plasma) -> Option<Warning> {
+    // Each species counts by its part in the plasma frequency, so that cold ions do not.
+    let frequency = plasma.plasma_frequency();
+    let spread = |species: &Species| species.plasma_frequency_squared() * species.thermal.max_element().powi(2);
+    let debye = plasma.species.iter().map(spread).sum::<f64>().sqrt() / (frequency * frequency);
+    let (grid, spacing) = (&plasma.grid, plasma.spacing().to_array());
+    let widest = spacing[..grid.axes].iter().fold(0.0, |widest, step| step.max(widest)) / debye;
+    if !widest.is_finite() || widest <= WIDEST_CELL {
+        return None;
+    }
+    let cells: Vec<f64> = (0..grid.axes)
+        .map(|axis| (grid.size[axis] / (SAFE_CELL * debye)).ceil().max(grid.cells[axis].into()))
+        .collect();
+    let per_cell: f64 = plasma.species.iter().map(|species| f64::from(species.per_cell)).sum();
+    let is_modest =
+        cells.iter().product::<f64>() * per_cell.max(8.0) <= MODEST_PARTICLES && cells.iter().all(|cells| *cells < 6e4);
+    let remedy = if is_modest {
+        let cells: toml_edit::Array = cells.into_iter().map(|cells| cells as i64).collect();
+        Button {
+            label: "Refine the grid".to_owned(),
+            edits: vec![Edit::set("grid.cells", cells), Edit::remove("time.step")],
+        }
+    } else {
+        let warm = |species: &Species| {
+            let thermal: toml_edit::Array = (species.thermal * widest / SAFE_CELL).to_array().into_iter().collect();
+            let key = |name| format!("{}.{name}", species.path);
+            [Edit::remove(key(TEMPERATURE.key)), Edit::set(key(THERMAL.key), thermal)]
+        };
+        Button { label: "Warm the plasma".to_owned(), edits: plasma.species.iter().flat_map(warm).collect() }
+    };
+    let text = format!(
+        "A cell is {} Debye lengths wide, so expect grid heating: the plasma will warm up by itself. \
+         Use more cells, or a warmer plasma.",
+        significant(widest, 2)
+    );
+    Some(Warning { text, remedy: Some(remedy) })
+}

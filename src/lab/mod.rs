@@ -1,5 +1,6 @@
 //! Benchmarks. A workload is a scene in `assets/workloads`, run as any other and held to its own measures.
 
+mod binning;
 mod copy;
 
 use std::time::Instant;
@@ -30,6 +31,7 @@ pub struct Outcome {
 pub fn names() -> Vec<&'static str> {
     let mut names: Vec<_> = WORKLOADS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml")).collect();
     names.push(copy::NAME);
+    names.extend(binning::WORKLOADS.map(|(name, _)| name));
     names.sort_unstable();
     names
 }
@@ -50,6 +52,9 @@ pub fn scene(name: &str, quick: bool) -> Option<Result<Scene>> {
 
 /// Cuts the workload's time into a warm-up and five timed runs. A wrong result is an error, and gives no rate.
 pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome> {
+    if let Some((_, bits)) = binning::WORKLOADS.into_iter().find(|(known, _)| *known == name) {
+        return binning::run(gpu, bits, quick);
+    }
     let Some(scene) = scene(name, quick) else { return copy::run(gpu, quick) };
     let mut scene = scene?;
     edits.iter().try_for_each(|edit| scene.apply(edit))?;

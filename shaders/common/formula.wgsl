@@ -108,3 +108,17 @@ fn f_max(z: vec2f, w: vec2f) -> vec2f { return f_real(max(z.x, w.x)); }
 fn f_mod(z: vec2f, w: vec2f) -> vec2f { return f_real(z.x - abs(w.x) * floor(z.x / abs(w.x))); }
 fn f_clamp(z: vec2f, low: vec2f, high: vec2f) -> vec2f { return f_min(f_max(z, low), high); }
 fn f_if(condition: vec2f, z: vec2f, w: vec2f) -> vec2f { return select(w, z, condition.x != 0.0); }
+
+fn f_besseli(n: vec2f, z: vec2f) -> vec2f {
+    let order = min(round(abs(n.x)), 1000.0);
+    var term = 1.0;
+    for (var k = 1.0; k <= order; k += 1.0) {
+        term *= 0.5 * z.x / k;
+    }
+    var sum = term;
+    for (var k = 1.0; k < 200.0 && abs(term) > 1e-8 * abs(sum); k += 1.0) {
+        term *= 0.25 * z.x * z.x / (k * (k + order));
+        sum += term;
+    }
+    return f_real(sum);
+}

@@ -155,12 +155,9 @@ fn power(base: Complex64, exponent: Complex64) -> Complex64 {
     }
 }
 
-/// The modified Bessel function of the first kind, by its series. The order must be a whole number.
+/// The modified Bessel function of the first kind, by its series. The order is rounded to a whole number.
 fn bessel_i(order: f64, x: f64) -> f64 {
-    let order = order.abs();
-    if order.fract() != 0.0 || order > 1000.0 {
-        return f64::NAN;
-    }
+    let order = order.abs().round().min(1000.0);
     let mut term: f64 = (1..=order as u32).map(|n| 0.5 * x / f64::from(n)).product();
     let (mut sum, mut n) = (term, 0.0);
     while term.abs() > 1e-16 * sum.abs() {

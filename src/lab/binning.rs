@@ -33,7 +33,7 @@ pub fn run(gpu: &Gpu, bits: u32, quick: bool) -> Result<Outcome> {
         encoder.submit().wait(gpu)
     };
     run()?;
-    let rates = time_runs((u64::from(count) * sorts) as f64, run)?;
+    let rates = time_runs(|| run().map(|()| (u64::from(count) * sorts) as f64))?;
 
     let mut encoder = Encoder::new(gpu);
     let grouped = encoder.read(&spares[0], bytes);

@@ -7,9 +7,12 @@ use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader, spread};
 const GROUP_SIZE: u32 = 256;
 /// The bins that one invocation of the scan takes.
 const RUN: u32 = 4;
-const ITEMS_EACH: u32 = 8;
+/// The items that a workgroup moves.
+const BLOCK: u32 = 8 * GROUP_SIZE;
+/// A workgroup counts up to eight blocks, as long as that leaves this many workgroups, since all add to the same counts.
+const ENOUGH_GROUPS: u32 = 1024;
 /// Items in no order are sorted by at most this many bits of their bins at a time.
-const BITS_A_PASS: u32 = 8;
+const BITS_A_PASS: u32 = 9;
 
 gpu_struct! {
     struct Binning {
@@ -18,6 +21,8 @@ gpu_struct! {
         // The low bits of a bin that this pass ignores.
         shift: u32,
         totals: u32,
+        // The items that a workgroup counts.
+        counted: u32,
     }
 }
 
@@ -44,7 +49,7 @@ impl Binner {
 
     pub fn shader(items: &Shader) -> Shader {
         let shader = Shader::new("ops/bin").structure::<Binning>().with(items);
-        shader.constant("BIN_GROUP", GROUP_SIZE).constant("RUN", RUN).constant("ITEMS_EACH", ITEMS_EACH)
+        shader.constant("BIN_GROUP", GROUP_SIZE).constant("RUN", RUN).constant("BLOCK", BLOCK)
     }
 
     /// Moves each of `items` items once, to places that run in order of bin. It is fastest if they are almost in order.
@@ -63,11 +68,12 @@ impl Binner {
     }
 
     fn pass(&self, encoder: &mut Encoder, items: u32, shift: u32, buffers: &[Buffer]) {
-        let binning = Binning { items, bins: self.bins.div_ceil(1 << shift), shift, totals: self.bins };
-        let blocks = spread(items.div_ceil(GROUP_SIZE * ITEMS_EACH).into());
+        let counted = BLOCK * (items / BLOCK / ENOUGH_GROUPS).clamp(1, 8);
+        let binning = Binning { items, bins: self.bins.div_ceil(1 << shift), shift, totals: self.bins, counted };
+        let [counters, blocks] = [counted, BLOCK].map(|each| spread(items.div_ceil(each).into()));
         let stretches = binning.bins.div_ceil(GROUP_SIZE * RUN);
         // The last stretch's total is never needed.
-        for (kernel, groups) in self.kernels.iter().zip([blocks, [stretches - 1, 1, 1], [stretches, 1, 1], blocks]) {
+        for (kernel, groups) in self.kernels.iter().zip([counters, [stretches - 1, 1, 1], [stretches, 1, 1], blocks]) {
             encoder.dispatch_on(kernel, bytemuck::bytes_of(&binning), &[&self.counts, &self.cursors], buffers, groups);
         }
     }

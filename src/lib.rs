@@ -1,4 +1,4 @@
-//! Live physics on the GPU: light, plasma and condensates.
+//! Live physics on the GPU: light, plasma, condensates and fracture.
 //!
 //! A [`Scene`] is a TOML file. A [`Simulation`] runs one on a [`Gpu`], and a [`Snapshot`] holds its whole state.
 //! `examples/headless.rs` puts them together.

@@ -132,6 +132,9 @@ fn direction_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     }
     for (var part = 0u; part < parts(); part++) {
         let fibre = place_of(group.x, invocation, part, 0u).y;
+        if control.phase == STARTING && cycle.starts_warm == 0u {
+            vectors[at(FORCE, fibre)] = 0.0;
+        }
         let downhill = vectors[at(select(u32(RESIDUAL), u32(SMOOTHED), cycle.preconditions != 0u), fibre)];
         let direction = downhill + control.carry * vectors[at(DIRECTION, fibre)];
         own[part] = select(direction, vectors[at(FORCE, fibre)], control.phase == STARTING);

@@ -54,10 +54,12 @@ fn height_moments(node: vec3i) -> vec4f {
     return vec4f(height(u32(node.x)), relative, relative * relative, 0.0);
 }
 
-// Only a crack that began as a notch has a front worth drawing.
-fn front_and_toughness(node: vec3i) -> vec4f {
-    let is_behind = bundle.ends_when_spanned != 0u && f32(node.y) < height(u32(node.x));
-    return vec4f(f32(is_behind), 0.0, 2.0 * wanted[fibre_at(node)].y * wholeness(fibre_at(node)), 0.0);
+// `place` is in fibres from the corner. The first number crosses ½ at the front, which only a notch's crack has.
+fn front_and_toughness(node: vec3i, place: vec2f) -> vec4f {
+    let along = clamp(place.x - 0.5, 0.0, f32(bundle.cells.x) - 1.001);
+    let front = mix(height(u32(along)), height(u32(along) + 1u), fract(along));
+    let side = f32(bundle.ends_when_spanned) * saturate(0.5 + (front - place.y) / 32.0);
+    return vec4f(side, 0.0, 2.0 * wanted[fibre_at(node)].y * wholeness(fibre_at(node)), 0.0);
 }
 
 fn break_point(node: vec3i) -> vec4f {

@@ -20,7 +20,8 @@ pub struct Edits {
 
 impl Edits {
     pub fn parse(&self) -> Result<Vec<Edit>> {
-        let mut edits = self.assignments.iter().map(|assignment| Edit::parse(assignment)).collect::<Result<Vec<_>>>()?;
+        let mut edits =
+            self.assignments.iter().map(|assignment| Edit::parse(assignment)).collect::<Result<Vec<_>>>()?;
         // The scene's range was chosen for its own view.
         if edits.iter().any(|edit| edit.key == "view.show") {
             edits.insert(0, Edit::remove("view.range"));

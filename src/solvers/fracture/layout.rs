@@ -81,6 +81,7 @@ gpu_struct! {
         pause_every: u32,
         releases: u32,
         preconditions: u32,
+        starts_warm: u32,
     }
 }
 

@@ -95,7 +95,13 @@ pub fn views(model: &Model) -> Vec<View> {
     (fine.counts, fine.spacing) = (fine.counts * factor, fine.spacing / factor.as_dvec3());
     fine.origin = model.grid.corner() + 0.5 * fine.spacing * DVec3::new(1.0, 1.0, 0.0);
     let fibre = format!("node / vec3i({sharpness}, {sharpness}, 1)");
-    let front = field("front", "Front", FieldKind::Matter, fine.clone(), &format!("front_and_toughness({fibre})"));
+    let front = field(
+        "front",
+        "Front",
+        FieldKind::Matter,
+        fine.clone(),
+        &format!("front_and_toughness({fibre}, (vec2f(node.xy) + 0.5) / {sharpness}.0)"),
+    );
     let picture = |(name, label, function): (&str, &str, &str)| {
         let values = match name {
             "force" => Scale::fixed(label, [0.0, 3.0]),
@@ -114,7 +120,7 @@ pub fn views(model: &Model) -> Vec<View> {
         panel
     };
     let view = |name: &str, label: &str, panels| View { name: name.to_owned(), label: label.to_owned(), panels };
-    let under = |panel: Panel| vec![picture(PICTURES[1]), Panel { weight: 0.6, ..panel }];
+    let under = |panel: Panel| vec![picture(PICTURES[1]), Panel { weight: 0.8, ..panel }];
     vec![
         view("force", "Force", vec![picture(PICTURES[0])]),
         view("damage", "Damage", vec![picture(PICTURES[1])]),

@@ -41,10 +41,14 @@ pub const PRECONDITION: Param =
     Param::new("precondition", "Precondition", Kind::Flag, "Twice the work an iteration, for far fewer of them.")
         .default("true")
         .live();
+pub const WARM_START: Param =
+    Param::new("warm_start", "Warm start", Kind::Flag, "Begins each solve from the last one's forces.")
+        .default("true")
+        .live();
 pub const FRACTURE: Section = Section::table(
     "fracture",
     "Fibres",
-    &[SOFTNESS, GRADIENT, CONTROL, NOTCH, PRELOAD, THRESHOLDS, MODULUS, SEED, PRECONDITION],
+    &[SOFTNESS, GRADIENT, CONTROL, NOTCH, PRELOAD, THRESHOLDS, MODULUS, SEED, PRECONDITION, WARM_START],
 );
 
 pub const CENTER: Param =

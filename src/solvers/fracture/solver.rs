@@ -80,8 +80,9 @@ impl Fracture {
             "smoothing_columns",
             "smoothed_rows",
         ];
+        let labels = ["Elastic response", "New forces", "Preconditioner"];
         let [a, b, c, d, e, f] =
-            std::array::from_fn(|n| gpu.kernel(["Elastic response", "Preconditioner"][n / 3], &convolve, passes[n]));
+            std::array::from_fn(|n| gpu.kernel(labels[usize::from(n > 2) + usize::from(n > 3)], &convolve, passes[n]));
         Ok(Self {
             bundle: gpu.upload("bundle", &[layout::bundle(&model)]),
             control: gpu.zeroed("control", size_of::<Control>() as u64),
@@ -121,6 +122,7 @@ impl Solver for Fracture {
             pause_every: self.pause_every,
             releases: std::mem::take(&mut self.releases).into(),
             preconditions: self.model.preconditions.into(),
+            starts_warm: self.model.starts_warm.into(),
         };
         let (cells, tile) = (self.model.grid.cells, 1 << tile_bits(&self.model));
         let [rows, columns] =

@@ -1,15 +1,32 @@
 //! Helpers for the tests of every module.
 
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
 use crate::gpu::Gpu;
 use crate::solvers::{Arrays, Data};
 use crate::{Scene, Simulation};
 
-/// One device for all tests, held to WebGPU's default limits. With no adapter, tests fail.
+/// Devices that no running test is using. They keep their compiled kernels.
+static IDLE: Mutex<Vec<Gpu>> = Mutex::new(Vec::new());
+
+struct Loan(Gpu);
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        IDLE.lock().unwrap().push(self.0.clone());
+    }
+}
+
+/// This test's device, held to WebGPU's default limits. With no adapter, tests fail.
+/// Each thread has its own, since a software driver compiles a device's shaders one at a time.
 pub fn gpu() -> Gpu {
-    static GPU: OnceLock<Gpu> = OnceLock::new();
-    GPU.get_or_init(|| Gpu::portable().unwrap()).clone()
+    thread_local! {
+        static LOAN: Loan = {
+            let idle = IDLE.lock().unwrap().pop();
+            Loan(idle.unwrap_or_else(|| Gpu::portable().unwrap()))
+        };
+    }
+    LOAN.with(|loan| loan.0.clone())
 }
 
 /// A scene from TOML, less its `format` line, changed as by `--set`.

@@ -237,6 +237,17 @@ fn the_pointer_cuts_fibres_while_a_bundle_breaks() {
 }
 
 #[test]
+fn a_click_tags_a_particle() {
+    let warm = "format = 1\nsolver = 'pic'\ngrid = { size = [3.2], cells = [32] }\nspecies = [{ per_cell = 64, thermal = 0.1 }]";
+    let mut window = Window::open(Scene::parse("warm.toml", warm).unwrap(), Vec2::new(800.0, 600.0));
+    window.pause();
+    let before = window.picture();
+    window.click("Picture 1");
+    window.harness.remove_cursor();
+    assert!(window.picture() != before);
+}
+
+#[test]
 fn the_timing_panel_lists_the_passes() {
     let mut window = Window::small();
     window.press(Key::T);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 use wgpu::{BindGroup, BindGroupLayout};
@@ -172,14 +172,13 @@ impl Encoder {
         }
         let encoding = self.started.elapsed().as_secs_f64();
         let submitted = Instant::now();
-        let index = self.gpu.queue.submit([commands]);
-        Submission { index, stamps, done, submitted, encoding }
+        self.gpu.queue.submit([commands]);
+        Submission { stamps, done, submitted, encoding }
     }
 }
 
 /// A batch on its way through the GPU.
 pub struct Submission {
-    index: wgpu::SubmissionIndex,
     stamps: Stamps,
     done: Arc<OnceLock<Instant>>,
     submitted: Instant,
@@ -192,16 +191,18 @@ impl Submission {
         self.done.get().is_some() && self.stamps.is_ready()
     }
 
+    /// Polls, so that a lost device ends the wait.
     pub fn wait(&self, gpu: &Gpu) -> Result<()> {
-        let wait = wgpu::PollType::Wait { submission_index: Some(self.index.clone()), timeout: None };
-        gpu.device.poll(wait).map_err(|error| Error::failure(format!("GPU error: {error}")))?;
-        // Another thread's poll may be the one that is still running the callbacks.
-        while !self.is_done() {
-            gpu.check()?;
-            std::thread::yield_now();
+        loop {
             gpu.poll();
+            gpu.check()?;
+            if self.is_done() {
+                return Ok(());
+            }
+            std::thread::sleep(
+                (self.submitted.elapsed() / 100).clamp(Duration::from_micros(50), Duration::from_millis(2)),
+            );
         }
-        gpu.check()
     }
 
     /// What a finished batch cost.

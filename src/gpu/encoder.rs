@@ -9,7 +9,7 @@ use wgpu::{BindGroup, BindGroupLayout};
 
 use super::timer::{Stamps, Timer, Timing};
 use super::{Buffer, Gpu, Kernel, Readback, lock};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// The most parameter bytes that one dispatch can see.
 const WINDOW: usize = 16 << 10;

@@ -2,6 +2,7 @@
 
 pub mod common;
 mod edit;
+mod file;
 pub mod gallery;
 mod grid;
 mod read;
@@ -14,7 +15,6 @@ mod tests;
 mod variables;
 
 use std::fmt;
-use std::io::Read;
 use std::path::Path;
 
 use toml_edit::{DocumentMut, Item, TableLike};
@@ -22,6 +22,7 @@ use toml_edit::{DocumentMut, Item, TableLike};
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 pub use edit::Edit;
+pub use file::PNG_KEYWORD;
 pub use grid::Grid;
 pub use schema::{Arity, Choice, Effect, Kind, Param, Schema, Section};
 pub use settings::{Settings, Slot, Table, Value};
@@ -29,7 +30,6 @@ pub use variables::Slider;
 
 /// The version of the scene format that this build reads and writes.
 pub const FORMAT: i64 = 1;
-const MAX_FILE_BYTES: usize = 1 << 20;
 
 /// A scene file, kept as typed so that saving it keeps its comments. It prints as TOML.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Opens a gallery scene by name, or else a file by path.
+    /// Opens a gallery scene by name, or else a file by path: a scene file, or a PNG that Fieldscope drew.
     pub fn open(name: impl AsRef<Path>) -> Result<Self> {
         let path = name.as_ref();
         let name = path.to_string_lossy();
@@ -51,19 +51,14 @@ impl Scene {
             let hint = suggestion(&name, gallery::names());
             return Err(Error::input(format!("no gallery scene or file is called \"{name}\"{hint}")));
         }
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| Error::input(format!("cannot be read: {error}")).in_file(&name))?;
-        let text = String::from_utf8(bytes)
-            .map_err(|_| Error::input("is not UTF-8 text; save the scene with the UTF-8 encoding").in_file(&name))?;
+        let text = file::text(path).map_err(|error| error.in_file(&name))?;
         Self::parse(&name, &text)
     }
 
     /// Reads a scene from TOML text. `origin` names it in messages.
     pub fn parse(origin: &str, text: &str) -> Result<Self> {
-        if text.len() > MAX_FILE_BYTES {
-            return Err(Error::input("a scene may be 1 MiB at most").in_file(origin));
+        if text.len() > file::MAX_BYTES {
+            return Err(file::too_large().in_file(origin));
         }
         let document = text.parse().map_err(|error| read::syntax_error(text, &error).in_file(origin))?;
         Ok(Self { origin: origin.to_owned(), document })

@@ -1,0 +1,109 @@
+//! Anything that egui can draw, drawn to pixels with no window.
+
+use egui::{Rect, Ui, Visuals, vec2};
+use egui_wgpu::{RendererOptions, ScreenDescriptor};
+
+use super::Picture;
+use crate::error::{Error, Result};
+use crate::figure::{Theme, theme};
+use crate::gpu::{Encoder, Gpu, Readback};
+
+pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Pictures are laid out on a page of at least this many points, so type and lines keep their proportions.
+const PAGE: [f32; 2] = [1200.0, 675.0];
+/// Smaller type could not be read.
+const LEAST_PIXELS_PER_POINT: f32 = 0.7;
+
+/// A page that keeps its fonts and pipelines from one picture to the next.
+pub struct Offscreen {
+    gpu: Gpu,
+    theme: Theme,
+    screen: ScreenDescriptor,
+    context: egui::Context,
+    painter: egui_wgpu::Renderer,
+}
+
+impl Offscreen {
+    /// `size` is the width and height in pixels.
+    pub fn new(gpu: &Gpu, size: [u32; 2], theme: Theme) -> Result<Self> {
+        let largest = gpu.limits().max_texture_dimension_2d;
+        if size[0].max(size[1]) > largest {
+            return Err(Error::input(format!("this adapter draws at most {largest} pixels a side")));
+        }
+        let pixels_per_point = (size[0] as f32 / PAGE[0]).min(size[1] as f32 / PAGE[1]).max(LEAST_PIXELS_PER_POINT);
+        let context = egui::Context::default();
+        context.set_fonts(theme::fonts());
+        let mut visuals = if theme.dark { Visuals::dark() } else { Visuals::light() };
+        (visuals.extreme_bg_color, visuals.weak_text_color) = (theme.backdrop, Some(theme.muted));
+        visuals.widgets.noninteractive.fg_stroke.color = theme.text;
+        visuals.widgets.noninteractive.bg_stroke.color = theme.rule;
+        context.set_theme(if theme.dark { egui::Theme::Dark } else { egui::Theme::Light });
+        context.global_style_mut(|style| (style.visuals, style.animation_time) = (visuals, 0.0));
+        let options = RendererOptions { dithering: false, ..Default::default() };
+        Ok(Self {
+            painter: egui_wgpu::Renderer::new(&gpu.device, FORMAT, options),
+            screen: ScreenDescriptor { size_in_pixels: size, pixels_per_point },
+            gpu: gpu.clone(),
+            theme,
+            context,
+        })
+    }
+
+    /// Draws on the theme's backdrop. It does not wait for the GPU.
+    pub fn draw(&mut self, mut contents: impl FnMut(&mut Ui) -> Result<()>) -> Result<Picture> {
+        let (size, scale) = (self.screen.size_in_pixels, self.screen.pixels_per_point);
+        let page = Rect::from_min_size(egui::Pos2::ZERO, vec2(size[0] as f32, size[1] as f32) / scale);
+        let mut input = egui::RawInput { screen_rect: Some(page), ..Default::default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
+        let mut drawn = Ok(());
+        let output = self.context.run_ui(input, |ui| {
+            let everywhere = egui::Painter::new(ui.ctx().clone(), ui.layer_id(), Rect::EVERYTHING);
+            everywhere.rect_filled(page.expand(4.0), 0.0, self.theme.backdrop);
+            drawn = contents(ui);
+        });
+        let pixels = self.gpu.clone().guard(|| Ok(self.rasterize(output)))?;
+        drawn.map(|()| Picture::new(&self.gpu, size, pixels))
+    }
+
+    fn rasterize(&mut self, mut output: egui::FullOutput) -> Readback {
+        let (device, queue, [width, height]) = (&self.gpu.device, &self.gpu.queue, self.screen.size_in_pixels);
+        for (id, images) in output.textures_delta.set.drain() {
+            images.iter().for_each(|image| self.painter.update_texture(device, queue, id, image));
+        }
+        output.textures_delta.clear();
+        let primitives = self.context.tessellate(output.shapes, self.screen.pixels_per_point);
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("picture"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+
+        let mut encoder = Encoder::new(&self.gpu);
+        let commands = encoder.commands();
+        self.painter.update_buffers(device, queue, commands, &primitives, &self.screen);
+        let view = texture.create_view(&Default::default());
+        let target = wgpu::RenderPassColorAttachment {
+            view: &view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
+        self.painter.render(&mut commands.begin_render_pass(&pass).forget_lifetime(), &primitives, &self.screen);
+        let row_bytes = Picture::row_bytes(width);
+        let pixels =
+            Readback::new(&self.gpu, commands, u64::from(row_bytes) * u64::from(height), |commands, buffer| {
+                let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+                let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+                commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+            });
+        encoder.submit();
+        pixels
+    }
+}

@@ -1,0 +1,39 @@
+//! The text of a scene: from its own file, or from a picture of it.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+pub const MAX_BYTES: usize = 1 << 20;
+/// The name of the text chunk in which a PNG holds its scene.
+pub const PNG_KEYWORD: &str = "Fieldscope scene";
+
+pub fn too_large() -> Error {
+    Error::input("is too large: a scene or a lecture may be 1 MiB at most")
+}
+
+pub fn text(path: &Path) -> Result<String> {
+    let unreadable = |error: std::io::Error| Error::input(format!("cannot be read: {error}"));
+    let file = File::open(path).map_err(unreadable)?;
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return embedded(file);
+    }
+    let mut bytes = Vec::new();
+    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    String::from_utf8(bytes).map_err(|_| Error::input("is not UTF-8 text; save it with the UTF-8 encoding"))
+}
+
+fn embedded(file: File) -> Result<String> {
+    let damaged = |error: png::DecodingError| Error::input(format!("cannot be read as a PNG: {error}"));
+    let reader = png::Decoder::new(BufReader::new(file)).read_info().map_err(damaged)?;
+    let chunk = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD).cloned();
+    let mut chunk = chunk.ok_or_else(|| {
+        Error::input("holds no scene: Fieldscope did not draw it, or another program has saved it since")
+    })?;
+    chunk.decompress_text_with_limit(MAX_BYTES).and_then(|()| chunk.get_text()).map_err(damaged)
+}

@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Encoder, Gpu, Timing};
 use crate::ops::{Field, Reader};
 use crate::scene::Scene;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Download, Snapshot};
 use crate::solvers::{Clock, Role, Solver, View};
 use batch::{Batch, Order, RESULT_SLOTS, Survey};
 pub use command::Change;
@@ -258,7 +258,8 @@ impl Simulation {
         let (readbacks, decode) = gpu.guard(|| {
             let mut encoder = Encoder::new(&gpu);
             let capture = self.solver.capture(&mut encoder)?;
-            let readbacks: Vec<_> = capture.buffers.iter().map(|buffer| encoder.read(buffer, buffer.size())).collect();
+            let readbacks: Vec<_> =
+                capture.buffers.iter().map(|buffer| Download::start(&mut encoder, buffer)).collect();
             encoder.submit();
             Ok((readbacks, capture.decode))
         })?;

@@ -1,5 +1,6 @@
 //! A run's whole state: the scene, the clock and the solver's arrays.
 
+mod download;
 mod npz;
 
 use std::path::Path;
@@ -8,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::scene::Scene;
 use crate::solvers::{Arrays, Clock};
+pub(crate) use download::Download;
 
 /// The version of the snapshot format that this build writes.
 const FORMAT: i64 = 1;

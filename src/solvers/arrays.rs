@@ -88,3 +88,12 @@ impl Arrays {
 fn field_shape(lattice: &Lattice) -> Vec<usize> {
     (0..lattice.axes).rev().map(|axis| lattice.counts[axis] as usize).collect()
 }
+
+/// Says that nothing from `length` on is needed any more. The memory goes back once there is enough of it.
+pub fn shed<T>(values: &mut Vec<T>, length: usize) {
+    const WORTH_FREEING: usize = 16 << 20;
+    values.truncate(length);
+    if (values.capacity() - values.len()) * size_of::<T>() >= WORTH_FREEING {
+        values.shrink_to_fit();
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Arrays, View};
+use super::{Arrays, Contents, View};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Limits, Shader};
 use crate::ops::{Field, Summary};
@@ -50,6 +50,8 @@ pub struct Plan {
     /// Offered beside the sliders.
     pub buttons: Vec<Button>,
     pub units: Units,
+    #[allow(dead_code)]
+    pub contents: Contents,
     /// Every compute shader that the run may use.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests validate them with no GPU"))]
     pub shaders: Vec<Shader>,

@@ -1,6 +1,7 @@
 //! The solvers, and the registry through which everything else reaches them.
 
 mod arrays;
+mod contents;
 mod contract;
 mod fdtd;
 mod fracture;
@@ -10,7 +11,8 @@ mod view;
 
 use crate::error::{Error, Result};
 use crate::text::suggestion;
-pub use arrays::{Array, Arrays, Data};
+pub use arrays::{Array, Arrays, Data, shed};
+pub use contents::{Contents, Mesh, Particles, VectorField};
 pub use contract::{
     Button, Capture, Ceiling, Clock, Combine, Counter, Method, Plan, Solver, Total, Unit, Units, Warning,
     choose_time_step,

@@ -52,6 +52,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: model.warnings().into_iter().map(Into::into).collect(),
         buttons: Vec::new(),
         units,
+        contents: state::contents(&model),
         shaders: [stepper::shaders(&model), electrons::shaders(&model), vec![intensity::shader(&model)]].concat(),
         grid: model.grid,
     })

@@ -154,16 +154,13 @@ impl Solver for Fdtd {
         let (storage, phases, averaged) = (self.storage.clone(), self.phases.clone(), averaged.map(|(_, shape)| shape));
         let (parts, bunches, grid) =
             (state::parts(&self.model, &storage), self.model.bunches.clone(), self.model.grid.clone());
-        let decode = move |words: Vec<Vec<u32>>| {
+        let decode = move |mut words: Vec<Vec<u32>>| {
             let mut arrays = Arrays::default();
-            state::save(&parts, &storage, &words, &mut arrays);
+            state::save(parts, &storage, &mut words, &mut arrays);
             arrays.insert(SAVED_PHASES, &[phases.len()], phases);
             if let Some(shape) = averaged {
-                arrays.insert::<f32>(
-                    intensity::SAVED,
-                    &shape,
-                    bytemuck::cast_slice(&words[2][..shape.iter().product()]).to_vec(),
-                );
+                words[2].truncate(shape.iter().product());
+                arrays.insert::<f32>(intensity::SAVED, &shape, bytemuck::cast_vec(std::mem::take(&mut words[2])));
             }
             electrons::save(&bunches, &grid, &words[words.len() - 1], &mut arrays);
             Ok(arrays)

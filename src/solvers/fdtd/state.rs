@@ -10,7 +10,7 @@ use super::storage::{Slab, Storage};
 use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, real};
 use crate::ops::Lattice;
-use crate::solvers::Arrays;
+use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField, shed};
 use crate::text::significant;
 
 /// One array of the state.
@@ -60,11 +60,38 @@ pub fn parts(model: &Model, storage: &Storage) -> Vec<Part> {
     parts
 }
 
-/// `buffers` holds the words of E's buffer and of H's.
-pub fn save(parts: &[Part], storage: &Storage, buffers: &[Vec<u32>], arrays: &mut Arrays) {
-    for part in parts {
-        let words = &buffers[usize::from(part.magnetic)];
-        let values: Vec<f32> = part.indices(storage).map(|index| f32::from_bits(words[index])).collect();
+pub fn contents(model: &Model) -> Contents {
+    let mesh = |component: Component| Mesh {
+        name: component.name(),
+        component: Some((if component.magnetic { VectorField::H } else { VectorField::E }, component.axis)),
+        lattice: component.lattice(&model.grid),
+        lag: if component.magnetic { 0.5 } else { 0.0 },
+    };
+    let electrons = model.bunches.iter().map(|bunch| Particles {
+        name: bunch.name.clone(),
+        charge: -1.0,
+        mass: 1.0,
+        weight: None,
+        starts_staggered: false,
+    });
+    Contents {
+        metres: Some(model.metres.unwrap_or(1.0)),
+        meshes: model.mode.components().map(mesh).collect(),
+        particles: electrons.collect(),
+    }
+}
+
+/// `buffers` holds the words of E's buffer and of H's. They are used up from the end, to make room for the arrays.
+pub fn save(mut parts: Vec<Part>, storage: &Storage, buffers: &mut [Vec<u32>], arrays: &mut Arrays) {
+    parts.sort_by_key(|part| part.slab.offset);
+    for part in parts.iter().rev() {
+        let (words, [xs, ys, zs]) = (&mut buffers[usize::from(part.magnetic)], &part.nodes);
+        let mut values = vec![0.0; xs.len() * ys.len() * zs.len()];
+        for (number, row) in values.chunks_mut(xs.len().max(1)).enumerate().rev() {
+            let index = |x| storage.index(&part.slab, UVec3::new(x, ys[number % ys.len()], zs[number / ys.len()]));
+            row.iter_mut().zip(xs).for_each(|(value, &x)| *value = f32::from_bits(words[index(x)]));
+            shed(words, index(xs[0]));
+        }
         match part.is_field() {
             true => arrays.insert_field(&part.name, &part.lattice, values),
             false => arrays.insert(&part.name, &part.shape(), values),

@@ -12,7 +12,7 @@ mod tests;
 #[cfg(test)]
 mod twin;
 
-use super::{Counter, Method, Plan};
+use super::{Contents, Counter, Method, Plan};
 use crate::error::Result;
 use crate::gpu::Limits;
 use crate::scene::Settings;
@@ -42,6 +42,7 @@ fn plan(settings: &Settings, _: &Limits) -> Result<Plan> {
         warnings: Vec::new(),
         buttons: Vec::new(),
         units: Default::default(),
+        contents: Contents::plain(&["force", "surface", "damage"], &model.lattice()),
         shaders: solver::shaders(&model).into(),
         grid: model.grid,
     })

@@ -22,7 +22,7 @@ mod totals;
 mod twin;
 mod views;
 
-use super::{Button, Method, Plan, choose_time_step};
+use super::{Button, Contents, Method, Plan, choose_time_step};
 use crate::error::Result;
 use crate::gpu::{Limits, Shader, largest_binding};
 use crate::ops::Fft;
@@ -69,6 +69,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: rates.warnings(&model).into_iter().map(Into::into).collect(),
         buttons: model.buttons.iter().map(press).collect(),
         units: Default::default(),
+        contents: Contents::plain(&["psi"], &model.lattice),
         shaders: shaders(&model, time_step)?,
         grid: model.grid,
     })

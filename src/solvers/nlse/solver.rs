@@ -209,10 +209,11 @@ impl Solver for Condensate {
             buffers.push(ring);
             (recorder.recording.shape(), in_order)
         });
-        let decode = move |words: Vec<Vec<u32>>| {
+        let decode = move |mut words: Vec<Vec<u32>>| {
             let mut arrays = Arrays::default();
-            let psi: &[Complex32] = bytemuck::cast_slice(&words[0][..2 * lattice.len() as usize]);
-            arrays.insert_field("psi", &lattice, psi.to_vec());
+            let mut psi: Vec<Complex32> = bytemuck::cast_vec(std::mem::take(&mut words[0]));
+            psi.truncate(lattice.len() as usize);
+            arrays.insert_field("psi", &lattice, psi);
             edges::save(&lattice, bytemuck::cast_slice(&words[1]), &mut arrays);
             if is_imaginary {
                 arrays.insert(SAVED_NORM, &[], vec![f32::from_bits(words[2][0])]);

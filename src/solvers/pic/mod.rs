@@ -55,6 +55,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: warnings::warnings(&plasma),
         buttons: Vec::new(),
         units: Default::default(),
+        contents: state::contents(&plasma),
         shaders: shaders(settings, &plasma, &views),
         views,
         grid: plasma.grid,

@@ -137,8 +137,8 @@ impl Solver for Pic {
         let particles = self.swarms.each.iter().flat_map(|swarm| &swarm.current);
         let buffers = [&self.maxwell.grids[0]].into_iter().chain(particles).cloned().chain(ring).collect();
         let plasma = self.plasma.clone();
-        let decode = move |buffers: Vec<Vec<u32>>| {
-            let mut arrays = state::decode(&plasma, &buffers)?;
+        let decode = move |mut buffers: Vec<Vec<u32>>| {
+            let mut arrays = state::decode(&plasma, &mut buffers)?;
             if let Some((save, words)) = save_history.zip(buffers.last()) {
                 save(words, &mut arrays);
             }

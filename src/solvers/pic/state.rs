@@ -1,12 +1,14 @@
 //! The whole state on the host, and its arrays in a snapshot.
 
+use std::mem::take;
+
 use glam::{UVec2, Vec3};
 
-use super::layout::{ABSENT, COMPONENTS, Cell, Particle, id_in_slot};
+use super::layout::{ABSENT, COMPONENTS, Cell, Component, Particle, id_in_slot};
 use super::plasma::Plasma;
 use super::species::Species;
 use crate::error::{Error, Result};
-use crate::solvers::Arrays;
+use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField};
 
 const BACKGROUND: &str = "_state/background_charge";
 const ROUNDING: &str = "_state/rounding";
@@ -81,39 +83,61 @@ pub fn finite<'a>(name: &str, values: &'a [f32]) -> Result<&'a [f32]> {
     }
 }
 
-/// `buffers` holds the grid, and then each species' particles, heights and ids.
-pub fn decode(plasma: &Plasma, buffers: &[Vec<u32>]) -> Result<Arrays> {
+pub fn contents(plasma: &Plasma) -> Contents {
+    let mesh = |component: &Component| {
+        let (vector, lag) = [(VectorField::E, 0.0), (VectorField::B, 0.0), (VectorField::J, 0.5)][component.vector];
+        let lattice = component.lattice(&plasma.grid);
+        Mesh { name: component.name, component: Some((vector, component.axis)), lattice, lag }
+    };
+    let particles = plasma.species.iter().map(|species| Particles {
+        name: species.name.clone(),
+        charge: species.charge,
+        mass: species.mass,
+        weight: Some(species.weight() * plasma.grid.spacing().element_product()),
+        starts_staggered: true,
+    });
+    Contents { metres: Some(1.0), meshes: COMPONENTS.iter().map(mesh).collect(), particles: particles.collect() }
+}
+
+/// `buffers` holds the grid, and then each species' particles, heights and ids. Each is freed once it is read.
+pub fn decode(plasma: &Plasma, buffers: &mut [Vec<u32>]) -> Result<Arrays> {
     let (mut arrays, nodes) = (Arrays::default(), plasma.nodes());
-    let mut grid: Vec<Cell> = bytemuck::pod_collect_to_vec(&buffers[0]);
+    let mut grid: Vec<Cell> = bytemuck::pod_collect_to_vec(&take(&mut buffers[0]));
     for component in &COMPONENTS {
         let values = component.indices(&plasma.grid).map(|index| *component.of(&mut grid[index])).collect();
         arrays.insert_field::<f32>(component.name, &component.lattice(&plasma.grid), values);
     }
     arrays.insert::<f32>(BACKGROUND, &[nodes], grid[..nodes].iter().map(|cell| cell.j.w).collect());
     arrays.insert::<f32>(ROUNDING, &[nodes, 2], grid[..nodes].iter().flat_map(|cell| [cell.e.w, cell.b.w]).collect());
-    for (species, words) in plasma.species.iter().zip(buffers[1..].chunks(3)) {
+    drop(grid);
+    for (species, words) in plasma.species.iter().zip(buffers[1..].chunks_mut(3)) {
         let (names, axes) = (Names::of(species), plasma.grid.axes);
-        let slots = slots_by_id(&words[2][..plasma.count(species) as usize])?;
-        let is_present = |&(_, slot): &(u32, usize)| !plasma.is_sparse || words[0][4 * slot] != ABSENT;
-        let (ids, slots): (Vec<u32>, Vec<usize>) = (0..).zip(slots).filter(is_present).unzip();
-        let position = |&slot: &usize| UVec2::new(words[0][4 * slot], if axes == 2 { words[1][slot] } else { 0 });
-        let (positions, rows) = (slots.iter().map(position), ids.len());
-        let coordinates = positions.clone().map(|position| plasma.coordinates(plasma.fixed_point.place(position)));
-        let coordinates = coordinates.flat_map(|point| point.to_array().into_iter().take(axes));
-        arrays.insert::<f64>(names.position, &[rows, axes], coordinates.collect());
-        let exact = positions.flat_map(|position| position.to_array().into_iter().take(axes));
-        arrays.insert::<u32>(names.exact_position, &[rows, axes], exact.collect());
-        let momenta = slots.iter().flat_map(|slot| &words[0][4 * slot + 1..][..3]);
+        let mut slots = slots_by_id(&take(&mut words[2])[..plasma.count(species) as usize])?;
+        let (particles, heights) = (take(&mut words[0]), take(&mut words[1]));
+        let is_present = |slot: u32| !plasma.is_sparse || particles[4 * slot as usize] != ABSENT;
+        let ids: Vec<u32> = (0..).zip(&slots).filter(|(_, slot)| is_present(**slot)).map(|(id, _)| id).collect();
+        slots.retain(|&slot| is_present(slot));
+        let (rows, each) = (ids.len(), || slots.iter().map(|&slot| slot as usize));
+        let position = |slot: usize| [particles[4 * slot], if axes == 2 { heights[slot] } else { 0 }];
+        let exact: Vec<u32> = each().flat_map(|slot| position(slot).into_iter().take(axes)).collect();
+        let momenta = each().flat_map(|slot| &particles[4 * slot + 1..][..3]);
         arrays.insert::<f32>(names.momentum, &[rows, 3], momenta.map(|bits| f32::from_bits(*bits)).collect());
+        drop((particles, heights, slots));
+        let coordinates = exact.chunks(axes).flat_map(|position| {
+            let position = UVec2::new(position[0], position.get(1).copied().unwrap_or(0));
+            plasma.coordinates(plasma.fixed_point.place(position)).to_array().into_iter().take(axes)
+        });
+        arrays.insert::<f64>(names.position, &[rows, axes], coordinates.collect());
+        arrays.insert::<u32>(names.exact_position, &[rows, axes], exact);
         arrays.insert::<u32>(names.id, &[rows], ids);
     }
     Ok(arrays)
 }
 
-fn slots_by_id(ids: &[u32]) -> Result<Vec<usize>> {
-    let mut slots = vec![usize::MAX; ids.len()];
-    for (slot, &id) in ids.iter().enumerate() {
-        if slots.get_mut(id as usize).is_none_or(|found| std::mem::replace(found, slot) != usize::MAX) {
+fn slots_by_id(ids: &[u32]) -> Result<Vec<u32>> {
+    let mut slots = vec![u32::MAX; ids.len()];
+    for (slot, &id) in (0..).zip(ids) {
+        if slots.get_mut(id as usize).is_none_or(|found| std::mem::replace(found, slot) != u32::MAX) {
             return Err(Error::failure("the particles came back from the GPU with some missing"));
         }
     }

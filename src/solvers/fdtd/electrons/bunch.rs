@@ -24,7 +24,7 @@ gpu_struct! {
 
 #[derive(Clone)]
 pub struct Bunch {
-    name: String,
+    pub name: String,
     pub count: u32,
     center: DVec3,
     size: DVec3,

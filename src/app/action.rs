@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{App, style};
+use super::{App, Page, exports, style};
 use crate::error::{Error, Result};
-use crate::export::PictureOptions;
 use crate::figure::{Theme, Viewpoint};
 use crate::scene::{Edit, Scene};
 use crate::simulation::Simulation;
@@ -26,8 +25,11 @@ pub enum Action {
     Open(PathBuf),
     AskToOpen,
     AskToSave,
-    Capture,
+    /// The scene has been written to this file.
+    Saved(PathBuf),
+    Export(exports::Request),
     ToggleGallery,
+    ToggleLab,
     ToggleTiming,
     ToggleKeys,
     ToggleTheme,
@@ -65,12 +67,10 @@ impl App {
             Action::Open(path) => self.open(&path)?,
             Action::AskToOpen => self.files.ask_to_open(context),
             Action::AskToSave => self.files.ask_to_save(context, self.simulation.scene()),
-            Action::Capture => {
-                let options =
-                    PictureOptions { size: [1920, 1080], theme: self.theme, viewpoint: self.viewpoint, bare: false };
-                self.files.capture(context, &mut self.simulation, options)?;
-            }
-            Action::ToggleGallery => self.gallery.is_open ^= true,
+            Action::Saved(path) => self.notices.announce(format!("Saved the scene as {}", path.display())),
+            Action::Export(request) => self.export(request, context)?,
+            Action::ToggleGallery => self.toggle_page(Page::Gallery),
+            Action::ToggleLab => self.toggle_page(Page::Lab),
             Action::ToggleTiming => self.timing.is_open ^= true,
             Action::ToggleKeys => self.shows_keys ^= true,
             Action::ToggleTheme => {
@@ -82,7 +82,7 @@ impl App {
                 context.send_viewport_cmd(egui::ViewportCommand::Fullscreen(!is_full));
             }
             Action::Dismiss => {
-                (self.gallery.is_open, self.shows_keys) = (false, false);
+                (self.page, self.shows_keys) = (Page::Stage, false);
                 self.notices.clear_error();
             }
             Action::Announce(message) => self.notices.announce(message),
@@ -91,14 +91,18 @@ impl App {
         Ok(())
     }
 
+    fn toggle_page(&mut self, page: Page) {
+        self.page = if self.page == page { Page::Stage } else { page };
+    }
+
     fn open(&mut self, path: &std::path::Path) -> Result<()> {
         let gpu = self.simulation.gpu();
         self.simulation = match Snapshot::is_named_by(path) {
             true => Simulation::resume(gpu, &Snapshot::open(path)?)?,
             false => Simulation::new(gpu, Scene::open(path)?)?,
         };
-        (self.viewpoint, self.transport, self.gallery.is_open) = (Viewpoint::default(), Default::default(), false);
-        self.brush = Default::default();
+        (self.viewpoint, self.transport, self.page) = (Viewpoint::default(), Default::default(), Page::Stage);
+        self.tools = Default::default();
         self.measurements.1.clear();
         self.notices.clear_error();
         Ok(())

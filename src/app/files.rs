@@ -95,7 +95,7 @@ impl Files {
                 None => return Ok(None),
             };
             crate::files::write(&path, |file| file.write_all(text.as_bytes()))?;
-            Ok(Some(Action::Announce(format!("Saved the scene as {}", path.display()))))
+            Ok(Some(Action::Saved(path)))
         });
     }
 

@@ -19,7 +19,6 @@ const CAPTION_HEIGHT: f32 = 36.0;
 
 #[derive(Default)]
 pub struct Gallery {
-    pub is_open: bool,
     /// Made when the page first opens.
     cards: Vec<Card>,
 }

@@ -3,6 +3,7 @@
 use egui::{Context, Event, Key, Modifiers, RichText};
 
 use super::Action;
+use super::exports::Request;
 use crate::figure::{Theme, theme::semibold};
 
 struct Binding {
@@ -31,7 +32,7 @@ fn bindings() -> Vec<Binding> {
         held("−", &[Key::Minus], "Zoom out", Action::Zoom(0.8)),
         plain("0", &[Key::Num0], "Show the whole picture; or double-click", Action::ZoomToFit),
         plain("G", &[Key::G], "Gallery", Action::ToggleGallery),
-        plain("S", &[Key::S], "Save a picture and a snapshot", Action::Capture),
+        plain("S", &[Key::S], "Save a picture and a snapshot", Action::Export(Request::Capture)),
         command("Ctrl+O", &[Key::O], "Open a scene or snapshot", Action::AskToOpen),
         command("Ctrl+S", &[Key::S], "Save the scene", Action::AskToSave),
         plain("T", &[Key::T], "Timing", Action::ToggleTiming),

@@ -1,10 +1,11 @@
 //! The window. Its parts only show state and ask for [`Action`]s, which are carried out in one place.
 
 mod action;
-mod brush;
+mod exports;
 mod files;
 mod gallery;
 mod keys;
+mod lab;
 mod launch;
 mod notices;
 mod parameters;
@@ -15,6 +16,7 @@ mod style;
 mod tests;
 mod timing;
 mod toolbar;
+mod tools;
 mod transport;
 
 use std::path::PathBuf;
@@ -22,7 +24,7 @@ use std::time::{Duration, Instant};
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use crate::figure::{Figure, Theme, Viewpoint};
+use crate::figure::{Theme, Viewpoint};
 use crate::render::Renderer;
 use crate::simulation::{Measurement, Simulation};
 use action::Action;
@@ -31,7 +33,15 @@ pub use launch::open_window;
 /// Fitting is cheap but not free, and numbers that change at every frame cannot be read.
 const BETWEEN_FITS: Duration = Duration::from_millis(250);
 
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Stage,
+    Gallery,
+    Lab,
+}
+
 pub struct App {
+    page: Page,
     simulation: Simulation,
     renderer: Renderer,
     viewpoint: Viewpoint,
@@ -41,7 +51,10 @@ pub struct App {
     timing: timing::TimingPanel,
     files: files::Files,
     notices: notices::Notices,
-    brush: brush::Brush,
+    tools: tools::Tools,
+    exports: exports::Exports,
+    lab: lab::LabPage,
+    is_projecting: bool,
     shows_keys: bool,
     measurements: (Instant, Vec<Measurement>),
     /// When the simulation last had its turn, by egui's clock.
@@ -63,11 +76,19 @@ impl App {
             timing: Default::default(),
             files: files::Files::new(folder),
             notices: Default::default(),
-            brush: Default::default(),
+            page: Page::Stage,
+            tools: Default::default(),
+            exports: Default::default(),
+            lab: Default::default(),
+            is_projecting: false,
             shows_keys: false,
             measurements: (Instant::now(), Vec::new()),
             last_tick: 0.0,
         }
+    }
+
+    fn is_projecting(&self) -> bool {
+        self.is_projecting
     }
 
     fn tick(&mut self, context: &egui::Context) {
@@ -75,7 +96,7 @@ impl App {
         // After a pause or a hiccup the run carries on; it does not race to catch up.
         let seconds = (now - std::mem::replace(&mut self.last_tick, now)).clamp(0.0, 0.25);
         self.simulation.time_each_pass = self.timing.is_open;
-        let is_playing = self.transport.is_playing && !self.gallery.is_open;
+        let is_playing = self.transport.is_playing && self.page == Page::Stage;
         if let Err(error) = self.simulation.tick(seconds, self.transport.pace(is_playing)) {
             self.transport.is_playing = false;
             self.notices.error(&error);
@@ -98,14 +119,13 @@ impl App {
         let surface = Frame::new().fill(theme.surface);
         let side = Panel::right("parameters").default_size(310.0).size_range(180.0..=(0.5 * whole.x).max(180.0));
         side.frame(surface).show(ui, |ui| {
-            parameters::show(ui, self.simulation.setup(), self.simulation.view(), &mut self.brush, &theme, actions)
+            parameters::show(ui, self.simulation.setup(), self.simulation.view(), &mut self.tools, &theme, actions)
         });
         if plots::has_content(self.simulation.setup()) && whole.y > 380.0 {
             let below = Panel::bottom("plots").resizable(true).default_size((0.22 * whole.y).clamp(140.0, 260.0));
             let below = below.size_range(90.0..=0.6 * whole.y).frame(surface.inner_margin(Margin::symmetric(14, 10)));
             below.show(ui, |ui| plots::show(ui, &self.simulation, &self.measurements.1, &theme));
         }
-        self.viewpoint.is_painting = self.brush.is_chosen();
         let backdrop = Frame::new().fill(theme.backdrop);
         let bar = Panel::bottom("transport")
             .show_separator_line(false)
@@ -113,19 +133,7 @@ impl App {
         bar.show(ui, |ui| self.transport.show(ui, &self.simulation, &theme, actions));
         CentralPanel::default().frame(backdrop.inner_margin(Margin { left: 6, right: 6, top: 10, bottom: 0 })).show(
             ui,
-            |ui| {
-                let mut figure = Figure {
-                    renderer: &mut self.renderer,
-                    simulation: &mut self.simulation,
-                    viewpoint: &mut self.viewpoint,
-                    theme,
-                };
-                if let Err(error) = figure.show(ui, ui.max_rect()) {
-                    self.notices.error(&error);
-                }
-                let stroke = self.viewpoint.stroke.take();
-                actions.extend(self.brush.paint(stroke, &self.simulation.setup().plan.grid));
-            },
+            |ui| self.picture(ui, actions),
         );
     }
 }
@@ -142,13 +150,18 @@ impl eframe::App for App {
         actions.extend(self.files.finished(&context));
         let bar = Frame::new().fill(self.theme.surface).inner_margin(Margin::symmetric(14, 8));
         Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::show(ui, self, &mut actions));
-        if self.gallery.is_open {
-            let page = CentralPanel::default().frame(Frame::new().fill(self.theme.backdrop));
-            page.show(ui, |ui| self.gallery.show(ui, self.simulation.scene().origin(), &self.theme, &mut actions));
-        } else {
-            self.stage(ui, &mut actions);
-            self.timing.show(&context, &self.simulation, &self.theme);
+        let page = CentralPanel::default().frame(Frame::new().fill(self.theme.backdrop));
+        match self.page {
+            Page::Gallery => {
+                page.show(ui, |ui| self.gallery.show(ui, self.simulation.scene().origin(), &self.theme, &mut actions));
+            }
+            Page::Lab => _ = page.show(ui, |ui| self.lab_page(ui, &mut actions)),
+            Page::Stage => {
+                self.stage(ui, &mut actions);
+                self.show_timing(&context);
+            }
         }
+        self.show_exports(&context, &mut actions);
         keys::show_list(&context, &mut self.shows_keys, &self.theme);
         self.notices.show(&context, &self.theme);
         for action in actions {
@@ -160,6 +173,6 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self) {
-        self.files.finish_writing();
+        self.finish_exports();
     }
 }

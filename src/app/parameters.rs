@@ -2,9 +2,9 @@
 
 use egui::{Align, DragValue, Frame, Layout, Margin, RichText, ScrollArea, Slider, SliderClamping, Ui};
 
-use super::brush::Brush;
 use super::settings::tidy;
 use super::style::named;
+use super::tools::Tools;
 use super::{Action, settings};
 use crate::figure::Theme;
 use crate::formula::COORDINATES;
@@ -14,7 +14,7 @@ use crate::simulation::Setup;
 use crate::solvers::{Button, Space, Style, View};
 use crate::text::significant;
 
-pub fn show(ui: &mut Ui, setup: &Setup, view: &View, brush: &mut Brush, theme: &Theme, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, setup: &Setup, view: &View, tools: &mut Tools, theme: &Theme, actions: &mut Vec<Action>) {
     let mut edits = Vec::new();
     ScrollArea::vertical().auto_shrink(false).id_salt(setup.scene.origin()).show(ui, |ui| {
         Frame::new().inner_margin(Margin::symmetric(18, 16)).show(ui, |ui| {
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, setup: &Setup, view: &View, brush: &mut Brush, theme: &
                 edits.extend(slider(ui, &each.slider).map(|value| (each.edit)(value)));
                 ui.add_space(8.0);
             }
-            brush.show(ui, &setup.settings);
+            tools.inspector(ui, setup, theme, &mut edits);
             let mut button = |ui: &mut Ui, button: &Button| {
                 if ui.button(&button.label).clicked() {
                     edits.extend(button.edits.iter().cloned());

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{Context, Grid, RichText, Ui};
 
+use super::App;
 use super::style::caption;
 use crate::figure::Theme;
 use crate::simulation::Simulation;
@@ -33,8 +34,14 @@ struct Counters {
     pass_seconds: BTreeMap<&'static str, f64>,
 }
 
+impl App {
+    pub(super) fn show_timing(&mut self, context: &Context) {
+        self.timing.show(context, &self.simulation, &self.theme);
+    }
+}
+
 impl TimingPanel {
-    pub fn show(&mut self, context: &Context, simulation: &Simulation, theme: &Theme) {
+    fn show(&mut self, context: &Context, simulation: &Simulation, theme: &Theme) {
         self.count(context.input(|input| input.time), simulation);
         let mut is_open = self.is_open;
         let window = egui::Window::new("Timing").open(&mut is_open).collapsible(false).resizable(false);

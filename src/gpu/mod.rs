@@ -8,7 +8,7 @@ mod shader;
 mod timer;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
@@ -37,6 +37,8 @@ struct Shared {
     info: wgpu::AdapterInfo,
     /// The first error that no scope caught. wgpu would otherwise panic on it.
     fault: Arc<Mutex<Option<String>>>,
+    /// Why the device was lost, once it is.
+    loss: Arc<OnceLock<String>>,
     kernels: Mutex<HashMap<(Shader, &'static str), Kernel>>,
     parameters: encoder::ParameterPages,
 }
@@ -94,14 +96,14 @@ impl Gpu {
 
     /// Wraps a device that the window opened.
     pub(crate) fn adopt(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let fault = Arc::new(Mutex::new(None));
-        let (uncaught, lost) = (Arc::clone(&fault), Arc::clone(&fault));
+        let (fault, loss) = (Arc::new(Mutex::new(None)), Arc::new(OnceLock::new()));
+        let (uncaught, lost) = (Arc::clone(&fault), Arc::clone(&loss));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             lock(&uncaught).get_or_insert_with(|| error.to_string());
         }));
-        device.set_device_lost_callback(move |_, why| *lock(&lost) = Some(format!("the device was lost: {why}")));
+        device.set_device_lost_callback(move |_, why| _ = lost.set(format!("the device was lost: {why}")));
         let parameters = encoder::ParameterPages::new(&device);
-        let shared = Shared { info: adapter.get_info(), fault, kernels: Mutex::default(), parameters };
+        let shared = Shared { info: adapter.get_info(), fault, loss, kernels: Mutex::default(), parameters };
         Self { device, queue, shared: Arc::new(shared) }
     }
 
@@ -116,9 +118,14 @@ impl Gpu {
         self.device.limits()
     }
 
-    /// Reports, once, an error that the device raised since the last call.
+    /// Reports a lost device, or else, once, an error that the device raised since the last call.
     pub(crate) fn check(&self) -> Result<()> {
-        lock(&self.shared.fault).take().map_or(Ok(()), |fault| Err(Error::failure(format!("GPU error: {fault}"))))
+        let fault = self.shared.loss.get().cloned().or_else(|| lock(&self.shared.fault).take());
+        fault.map_or(Ok(()), |fault| Err(Error::failure(format!("GPU error: {fault}"))))
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        self.shared.loss.get().is_some()
     }
 
     /// Runs `work` so that running out of memory, or any refused call, becomes an error and leaves the device usable.

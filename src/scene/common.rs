@@ -41,6 +41,13 @@ pub mod time {
         .positive()
         .unit("time")
         .live();
+    pub const UNSTABLE: Param = Param::new(
+        "unstable",
+        "Allow an unstable step",
+        Kind::Flag,
+        "Lets `step` pass the stability limit by up to a quarter, to show what happens then.",
+    )
+    .display();
     pub const SAMPLE_EVERY: Param = Param::integer("sample_every", "Sample every", "Steps between probe samples.")
         .range(1.0, 1e9)
         .default("1")
@@ -51,7 +58,7 @@ pub mod time {
             .positive()
             .unit("time a second")
             .display();
-    pub const SECTION: Section = Section::table("time", "Time", &[END, STEP, SAMPLE_EVERY, SPEED]);
+    pub const SECTION: Section = Section::table("time", "Time", &[END, STEP, UNSTABLE, SAMPLE_EVERY, SPEED]);
 }
 
 pub mod view {

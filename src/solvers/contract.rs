@@ -34,6 +34,8 @@ pub struct Method {
 pub struct Plan {
     pub grid: Grid,
     pub time_step: f64,
+    /// The longest stable time step, for a scheme that has one.
+    pub stability_limit: Option<f64>,
     /// How many cells, points or particles one step updates.
     pub updates: u64,
     /// What is updated, in the singular: `cell`, `point` or `particle`.
@@ -55,6 +57,17 @@ pub struct Plan {
     /// Every compute shader that the run may use.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests validate them with no GPU"))]
     pub shaders: Vec<Shader>,
+}
+
+impl Plan {
+    /// The time step as a share of the stability limit.
+    pub fn step_over_limit(&self) -> Option<f64> {
+        self.stability_limit.map(|limit| self.time_step / limit)
+    }
+
+    pub fn is_unstable(&self) -> bool {
+        self.step_over_limit().is_some_and(|share| share > 1.0 + 1e-9)
+    }
 }
 
 /// How to learn from the GPU how far a solver has come. Its `encode` does one cycle of work toward the step that
@@ -228,14 +241,20 @@ pub trait Solver {
     fn memory(&self) -> u64;
 }
 
-/// The scene's `time.step`, refused above the stability `limit`, or else `default`.
+/// How far past the stability limit a step may go on purpose. Particles must still stay near their cells.
+pub const MOST_UNSTABLE: f64 = 1.25;
+
+/// The scene's `time.step`, refused above the stability `limit` unless that is meant, or else `default`.
 pub fn choose_time_step(settings: &Settings, limit: f64, default: f64) -> Result<f64> {
     let table = settings.table(&time::SECTION);
+    let is_meant = table.flag(&time::UNSTABLE);
     match table.number(&time::STEP) {
-        Ok(step) if step > limit * (1.0 + 1e-9) => {
+        Ok(step) if step > limit * (1.0 + 1e-9) * if is_meant { MOST_UNSTABLE } else { 1.0 } => {
             let (step, limit) = (significant(step, 6), significant(limit, 6));
-            let cause =
-                format!("{step} is above the stability limit of {limit}; lower it, or leave it out to have it chosen");
+            let how_far = if is_meant { format!("more than {MOST_UNSTABLE} times") } else { "above".to_owned() };
+            let cause = format!(
+                "{step} is {how_far} the stability limit of {limit}; lower it, or leave it out to have it chosen"
+            );
             Err(table.error(&time::STEP, cause))
         }
         Ok(step) => Ok(step),

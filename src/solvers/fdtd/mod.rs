@@ -43,6 +43,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let (fields, units) = (fields::fields(&model), units::units(&model));
     Ok(Plan {
         time_step: model.time_step,
+        stability_limit: Some(model.stability_limit),
         updates: model.grid.cells.as_u64vec3().element_product(),
         update_unit: "cell",
         counter: None,

@@ -36,6 +36,7 @@ pub struct Model {
     pub initial: Vec<(Component, Formula)>,
     pub features: Features,
     pub time_step: f64,
+    pub stability_limit: f64,
     /// The time over which intensity is averaged.
     pub average: f64,
     pub bunches: Vec<Bunch>,
@@ -123,6 +124,7 @@ impl Model {
             initial,
             features,
             time_step,
+            stability_limit: limit,
             average,
         })
     }

@@ -33,6 +33,7 @@ fn plan(settings: &Settings, _: &Limits) -> Result<Plan> {
     let last_step = u64::from(model.grid.cells.x * (model.grid.cells.y - model.notch));
     Ok(Plan {
         time_step: 1.0,
+        stability_limit: None,
         updates: 1,
         update_unit: "cg-iteration",
         counter: Some(Counter { field: outputs::counter(), last_step }),

@@ -60,6 +60,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     };
     Ok(Plan {
         time_step,
+        stability_limit: Some(rates.stability_limit()),
         updates: model.lattice.len(),
         update_unit: "point",
         counter: None,

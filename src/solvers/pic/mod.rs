@@ -47,6 +47,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let cells = plasma.grid.cells.as_u64vec3().element_product();
     Ok(Plan {
         time_step: plasma.time_step,
+        stability_limit: Some(plasma.stability_limit),
         updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),
         update_unit: "particle",
         counter: None,

@@ -25,6 +25,7 @@ pub struct Plasma {
     /// Whether some slots may hold no particle.
     pub is_sparse: bool,
     pub time_step: f64,
+    pub stability_limit: f64,
     pub background_b: DVec3,
     pub background_current: DVec3,
     /// The components of E, then of B.
@@ -63,6 +64,7 @@ impl Plasma {
             fixed_point: FixedPoint::new(&grid, is_sparse),
             is_sparse,
             time_step: 0.0,
+            stability_limit: 0.0,
             background_b: table.vector(&pic::BACKGROUND_B)?,
             background_current: table.vector(&pic::BACKGROUND_CURRENT)?,
             initial: pic::COMPONENTS.iter().map(|param| initial_field(table, param, &grid)).collect::<Result<_>>()?,
@@ -77,6 +79,7 @@ impl Plasma {
         let limit =
             spacing[..plasma.grid.axes].iter().fold(0.5 * frequency, |sum, step| sum.hypot(step.recip())).recip();
         let accurate = RADIANS_A_STEP / frequency.max(plasma.gyrofrequency());
+        plasma.stability_limit = limit;
         plasma.time_step = choose_time_step(settings, limit, (0.9 * limit).min(accurate))?;
         Ok(plasma)
     }

@@ -4,8 +4,8 @@ use egui::Ui;
 use glam::DVec2;
 use toml_edit::{InlineTable, Value};
 
-use super::Action;
-use super::settings::tidy;
+use crate::app::Action;
+use crate::app::settings::tidy;
 use crate::scene::{Edit, Grid, Settings};
 
 /// Dabs of one stroke are this many cells apart.

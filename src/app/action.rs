@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use super::{App, Page, exports, style};
 use crate::error::{Error, Result};
-use crate::figure::{Theme, Viewpoint};
-use crate::scene::{Edit, Scene};
-use crate::simulation::Simulation;
-use crate::snapshot::Snapshot;
+use crate::figure::Theme;
+use crate::scene::Edit;
 
 #[derive(Clone)]
 pub enum Action {
@@ -16,24 +14,49 @@ pub enum Action {
     Restart,
     /// So many notches faster; negative for slower.
     Faster(isize),
+    /// Rewinds, or winds forward again, to this time.
+    Seek(f64),
+    /// One checkpoint back.
+    Back,
+    ToggleFork,
+    /// Ends a fork in favour of the run that was not changed.
+    KeepOriginal,
+    LastGoodState,
+
     Edit(Vec<Edit>),
+    Undo,
+    Redo,
+
     Show(String),
     NextView,
     Zoom(f64),
     ZoomToFit,
-    /// A gallery name, a scene file or a snapshot.
+
+    /// A built-in name, or the path of a scene, lecture or snapshot.
     Open(PathBuf),
+    /// Goes back to where the window was when it last closed.
+    Resume,
     AskToOpen,
     AskToSave,
     /// The scene has been written to this file.
     Saved(PathBuf),
     Export(exports::Request),
+
+    /// Reveals the answer, or else goes to the next cue.
+    Forward,
+    PreviousCue,
+    GoToCue(usize),
+    ComposeCue,
+    AddCue,
+    CloseLecture,
+
     ToggleGallery,
     ToggleLab,
     ToggleTiming,
     ToggleKeys,
     ToggleTheme,
     ToggleFullScreen,
+    ToggleProjector,
     Dismiss,
     Announce(String),
     Complain(Error),
@@ -46,14 +69,25 @@ impl App {
             Action::PlayOrPause => self.transport.is_playing ^= true,
             Action::Step => {
                 self.transport.is_playing = false;
+                self.leave_the_past();
                 self.simulation.ask_for_step();
             }
-            Action::Restart => self.simulation.restart()?,
-            Action::Faster(notches) => self.transport.shift_speed(notches),
-            Action::Edit(edits) => {
-                self.simulation.edit(&edits)?;
-                self.notices.clear_error();
+            Action::Restart => {
+                self.simulation.restart()?;
+                self.has_started_again()?;
             }
+            Action::Faster(notches) => self.transport.shift_speed(notches),
+            Action::Seek(time) => self.seek(time)?,
+            Action::Back => self.seek_back()?,
+            Action::ToggleFork if self.fork.is_some() => self.end_fork(false),
+            Action::ToggleFork => self.begin_fork()?,
+            Action::KeepOriginal => self.end_fork(true),
+            Action::LastGoodState => self.go_to_last_good_state()?,
+
+            Action::Edit(edits) => self.edit(&edits)?,
+            Action::Undo => self.step_through_edits(true)?,
+            Action::Redo => self.step_through_edits(false)?,
+
             Action::Show(view) => self.simulation.show(&view),
             Action::NextView => {
                 let setup = self.simulation.setup().clone();
@@ -64,25 +98,45 @@ impl App {
             }
             Action::Zoom(factor) => self.viewpoint.zoom(factor),
             Action::ZoomToFit => self.viewpoint.reset(),
+
             Action::Open(path) => self.open(&path)?,
+            Action::Resume => self.resume_session(context, true)?,
             Action::AskToOpen => self.files.ask_to_open(context),
             Action::AskToSave => self.files.ask_to_save(context, self.simulation.scene()),
-            Action::Saved(path) => self.notices.announce(format!("Saved the scene as {}", path.display())),
+            Action::Saved(path) => {
+                self.watch_scene_file(&path);
+                self.notices.announce(format!("Saved the scene as {}", path.display()));
+            }
             Action::Export(request) => self.export(request, context)?,
-            Action::ToggleGallery => self.toggle_page(Page::Gallery),
+
+            Action::Forward => self.go_forward()?,
+            Action::PreviousCue => self.go_to_previous_cue()?,
+            Action::GoToCue(index) => self.go_to_cue(index, false)?,
+            Action::ComposeCue => self.composer.open(),
+            Action::AddCue => self.add_cue()?,
+            Action::CloseLecture => self.close_lecture(),
+
+            Action::ToggleGallery => {
+                self.toggle_page(Page::Gallery);
+                self.gallery.begin_search();
+            }
             Action::ToggleLab => self.toggle_page(Page::Lab),
             Action::ToggleTiming => self.timing.is_open ^= true,
             Action::ToggleKeys => self.shows_keys ^= true,
             Action::ToggleTheme => {
                 self.theme = if self.theme.dark { Theme::LIGHT } else { Theme::DARK };
                 style::apply(context, &self.theme);
+                self.preferences.is_dark = self.theme.dark;
+                self.preferences.save()?;
             }
             Action::ToggleFullScreen => {
                 let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
                 context.send_viewport_cmd(egui::ViewportCommand::Fullscreen(!is_full));
             }
+            Action::ToggleProjector => self.projector.switch(context, !self.projector.is_on),
             Action::Dismiss => {
                 (self.page, self.shows_keys) = (Page::Stage, false);
+                self.composer.close();
                 self.notices.clear_error();
             }
             Action::Announce(message) => self.notices.announce(message),
@@ -93,18 +147,5 @@ impl App {
 
     fn toggle_page(&mut self, page: Page) {
         self.page = if self.page == page { Page::Stage } else { page };
-    }
-
-    fn open(&mut self, path: &std::path::Path) -> Result<()> {
-        let gpu = self.simulation.gpu();
-        self.simulation = match Snapshot::is_named_by(path) {
-            true => Simulation::resume(gpu, &Snapshot::open(path)?)?,
-            false => Simulation::new(gpu, Scene::open(path)?)?,
-        };
-        (self.viewpoint, self.transport, self.page) = (Viewpoint::default(), Default::default(), Page::Stage);
-        self.tools = Default::default();
-        self.measurements.1.clear();
-        self.notices.clear_error();
-        Ok(())
     }
 }

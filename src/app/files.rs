@@ -31,7 +31,7 @@ pub fn default_folder() -> PathBuf {
 }
 
 /// A path in `folder`, less its extension, that is free with each of `extensions`.
-fn unused(folder: &Path, stem: &str, extensions: &[&str]) -> PathBuf {
+pub fn unused(folder: &Path, stem: &str, extensions: &[&str]) -> PathBuf {
     let numbered = (2..).map(|number| format!("{stem}-{number}"));
     let mut paths = [stem.to_owned()].into_iter().chain(numbered).map(|name| folder.join(name));
     paths

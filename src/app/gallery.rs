@@ -1,14 +1,17 @@
-//! The gallery page: a thumbnail for each scene, by subject.
+//! The gallery page: a thumbnail for each lecture, and for each scene by subject.
 
 use egui::{
-    Align2, Color32, ColorImage, FontId, Frame, Margin, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind,
-    TextureHandle, Ui, vec2,
+    Align2, Color32, ColorImage, FontId, Frame, Key, Margin, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind,
+    TextEdit, TextureHandle, Ui, vec2,
 };
 use include_dir::{Dir, include_dir};
 
-use super::Action;
+use super::style::named;
+use super::{Action, App};
+use crate::error::Result;
 use crate::figure::{Theme, theme::semibold};
 use crate::scene::common::NOTE;
+use crate::scene::lecture::{Cue, Lecture, Subject};
 use crate::simulation::Setup;
 
 static THUMBNAILS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/thumbnails");
@@ -21,6 +24,8 @@ const CAPTION_HEIGHT: f32 = 36.0;
 pub struct Gallery {
     /// Made when the page first opens.
     cards: Vec<Card>,
+    search: String,
+    wants_keyboard: bool,
 }
 
 struct Card {
@@ -40,41 +45,111 @@ pub fn thumbnail(name: &str) -> Option<ColorImage> {
 }
 
 impl Gallery {
-    pub fn show(&mut self, ui: &mut Ui, current: &str, theme: &Theme, actions: &mut Vec<Action>) {
-        if self.cards.is_empty() {
-            match Setup::gallery() {
-                Ok(setups) => self.cards = setups.iter().map(|setup| Card::new(ui.ctx(), setup)).collect(),
-                Err(error) => actions.extend([Action::ToggleGallery, Action::Complain(error)]),
-            }
+    /// Typing goes to the search box as soon as the page is up.
+    pub fn begin_search(&mut self) {
+        (self.search, self.wants_keyboard) = (String::new(), true);
+    }
+
+    fn load(&mut self, context: &egui::Context) -> Result<()> {
+        let lectures = Lecture::built_in()?;
+        let scenes = Setup::gallery()?;
+        let lectures = lectures.iter().map(|lecture| Card::of_lecture(context, lecture));
+        self.cards = lectures.chain(scenes.iter().map(|setup| Card::of_scene(context, setup))).collect();
+        Ok(())
+    }
+
+    /// Cards that hold every word of the search, with those that hold them in the title first.
+    fn found(&self) -> Vec<&Card> {
+        let search = self.search.to_lowercase();
+        let holds = |text: &str| search.split_whitespace().all(|word| text.to_lowercase().contains(word));
+        let whole = |card: &Card| format!("{} {} {} {}", card.title, card.name, card.subject, card.note);
+        let mut found: Vec<&Card> = self.cards.iter().filter(|card| holds(&whole(card))).collect();
+        found.sort_by_key(|card| !holds(&card.title));
+        found
+    }
+}
+
+impl App {
+    pub(super) fn gallery_page(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        if self.gallery.cards.is_empty()
+            && let Err(error) = self.gallery.load(ui.ctx())
+        {
+            actions.extend([Action::ToggleGallery, Action::Complain(error)]);
         }
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(Margin::symmetric(28, 18)).show(ui, |ui| {
+        let margin = Margin { left: 28, right: 28, top: 16, bottom: 4 };
+        let is_entered = Frame::new().inner_margin(margin).show(ui, |ui| self.search_row(ui, actions)).inner;
+        let (found, current) = (self.gallery.found(), self.simulation.scene().origin());
+        let open = |card: &&Card| Action::Open(card.name.clone().into());
+        actions.extend(found.first().filter(|_| is_entered).map(open));
+        let is_searching = !self.gallery.search.trim().is_empty();
+        ScrollArea::vertical().auto_shrink(false).id_salt(is_searching).show(ui, |ui| {
+            Frame::new().inner_margin(Margin::symmetric(28, 12)).show(ui, |ui| {
                 ui.spacing_mut().item_spacing = vec2(GAP, GAP);
                 let columns = ((ui.available_width() + GAP) / (LEAST_CARD_WIDTH + GAP)).floor().max(1.0);
                 let width = ((ui.available_width() + GAP) / columns - GAP).floor();
-                for subject in self.cards.chunk_by(|a, b| a.subject == b.subject) {
-                    ui.label(RichText::new(subject[0].subject).font(semibold(20.0)));
+                if found.is_empty() {
+                    ui.weak("No scene or lecture has all of those words.");
+                }
+                for subject in found.chunk_by(|a, b| is_searching || a.subject == b.subject) {
+                    if !is_searching {
+                        ui.label(RichText::new(subject[0].subject).font(semibold(20.0)));
+                    }
                     for row in subject.chunks(columns as usize) {
                         ui.horizontal(|ui| {
-                            let chosen = row.iter().filter(|card| card.show(ui, width, card.name == current, theme));
-                            actions.extend(chosen.map(|card| Action::Open(card.name.clone().into())));
+                            let chosen =
+                                row.iter().filter(|card| card.show(ui, width, card.name == current, &self.theme));
+                            actions.extend(chosen.map(open));
                         });
                     }
                 }
             });
         });
     }
+
+    /// Returns whether Enter was pressed in the search box.
+    fn search_row(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
+        let row = ui.horizontal_wrapped(|ui| {
+            let search = TextEdit::singleline(&mut self.gallery.search).hint_text("Search").desired_width(240.0);
+            let search =
+                named(ui.add(search.margin(Margin::symmetric(10, 5)).background_color(self.theme.raised)), "Search");
+            if std::mem::take(&mut self.gallery.wants_keyboard) {
+                search.request_focus();
+            }
+            if let Some(title) = self.last_title() {
+                let resume =
+                    ui.button(format!("Carry on with “{title}”")).on_hover_text("Where the window last closed");
+                actions.extend(resume.clicked().then_some(Action::Resume));
+            }
+            search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+        });
+        row.inner && !self.gallery.search.trim().is_empty()
+    }
 }
 
 impl Card {
-    fn new(context: &egui::Context, setup: &Setup) -> Self {
+    fn of_scene(context: &egui::Context, setup: &Setup) -> Self {
         let name = setup.scene.origin().to_owned();
         Self {
-            thumbnail: thumbnail(&name).map(|image| context.load_texture(&name, image, Default::default())),
+            thumbnail: texture(context, &name),
             name,
             subject: setup.method.subject,
             title: setup.title(),
             note: setup.settings.heading.text(&NOTE).unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// It borrows the picture of its first scene.
+    fn of_lecture(context: &egui::Context, lecture: &Lecture) -> Self {
+        let picture = |cue: &Cue| match &cue.subject {
+            Subject::Scene { scene, .. } => texture(context, scene.origin()),
+            Subject::Lab(_) => None,
+        };
+        Self {
+            name: lecture.origin().to_owned(),
+            subject: "Lectures",
+            title: format!("Lecture: {}", lecture.title),
+            note: format!("{} cues. {}", lecture.cues.len(), lecture.summary),
+            thumbnail: lecture.cues.iter().find_map(picture),
         }
     }
 
@@ -97,4 +172,8 @@ impl Card {
         ui.painter().rect_stroke(rect, 8.0, border, StrokeKind::Middle);
         response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(&self.note).clicked()
     }
+}
+
+fn texture(context: &egui::Context, scene: &str) -> Option<TextureHandle> {
+    thumbnail(scene).map(|image| context.load_texture(scene, image, Default::default()))
 }

@@ -24,6 +24,8 @@ fn bindings() -> Vec<Binding> {
     vec![
         plain("Space", &[Key::Space], "Play or pause", Action::PlayOrPause),
         held("→  or  .", &[Key::ArrowRight, Key::Period], "Take one step", Action::Step),
+        held("←  or  ,", &[Key::ArrowLeft, Key::Comma], "Rewind a little", Action::Back),
+        plain("F", &[Key::F], "Fork: run a copy beside this one", Action::ToggleFork),
         plain("R", &[Key::R], "Restart", Action::Restart),
         held("↑  or  ]", &[Key::ArrowUp, Key::CloseBracket], "Faster", Action::Faster(1)),
         held("↓  or  [", &[Key::ArrowDown, Key::OpenBracket], "Slower", Action::Faster(-1)),
@@ -31,9 +33,15 @@ fn bindings() -> Vec<Binding> {
         held("+", &[Key::Plus, Key::Equals], "Zoom in; or scroll, and drag to pan", Action::Zoom(1.25)),
         held("−", &[Key::Minus], "Zoom out", Action::Zoom(0.8)),
         plain("0", &[Key::Num0], "Show the whole picture; or double-click", Action::ZoomToFit),
+        plain("Page Down", &[Key::PageDown], "Reveal the answer, or next cue", Action::Forward),
+        plain("Page Up", &[Key::PageUp], "Previous cue", Action::PreviousCue),
+        plain("C", &[Key::C], "Add this as a cue", Action::ComposeCue),
+        plain("P  or  F5", &[Key::P, Key::F5], "Projector mode", Action::ToggleProjector),
         plain("G", &[Key::G], "Gallery", Action::ToggleGallery),
         plain("S", &[Key::S], "Save a picture and a snapshot", Action::Export(Request::Capture)),
-        command("Ctrl+O", &[Key::O], "Open a scene or snapshot", Action::AskToOpen),
+        command("Ctrl+Z", &[Key::Z], "Undo", Action::Undo),
+        command("Ctrl+Y", &[Key::Y], "Redo; or Ctrl+Shift+Z", Action::Redo),
+        command("Ctrl+O", &[Key::O], "Open a scene, lecture or snapshot", Action::AskToOpen),
         command("Ctrl+S", &[Key::S], "Save the scene", Action::AskToSave),
         plain("T", &[Key::T], "Timing", Action::ToggleTiming),
         plain("L", &[Key::L], "Light or dark", Action::ToggleTheme),
@@ -45,20 +53,25 @@ fn bindings() -> Vec<Binding> {
 
 /// Takes this frame's bound keys out of the input, unless the user is typing.
 pub fn pressed(context: &Context) -> Vec<Action> {
-    if context.text_edit_focused() {
-        return Vec::new();
-    }
+    let is_typing = context.text_edit_focused();
     // A control reached with Tab keeps the keys that work it.
     let has_focus = context.memory(|memory| memory.focused().is_some());
-    let is_the_controls =
-        |key: &Key| has_focus && matches!(key, Key::Space | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown);
+    let is_the_controls = |key: &Key| match key {
+        // A clicker works whatever has the keyboard.
+        Key::PageDown | Key::PageUp | Key::F5 => false,
+        Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => has_focus,
+        _ => is_typing,
+    };
     let (bindings, mut actions) = (bindings(), Vec::new());
     context.input_mut(|input| {
         input.events.retain(|event| {
-            let Event::Key { key, pressed: true, repeat, modifiers: Modifiers { command, alt: false, .. }, .. } = event
+            let Event::Key {
+                key, pressed: true, repeat, modifiers: Modifiers { command, shift, alt: false, .. }, ..
+            } = event
             else {
                 return true;
             };
+            let key = if *key == Key::Z && *shift { &Key::Y } else { key };
             let bound = bindings
                 .iter()
                 .find(|binding| binding.keys.contains(key) && binding.command == *command && !is_the_controls(key));
@@ -73,10 +86,14 @@ pub fn show_list(context: &Context, is_open: &mut bool, theme: &Theme) {
     let window = egui::Window::new("Keys").open(is_open).collapsible(false).resizable(false);
     window.anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO).show(context, |ui| {
         egui::ScrollArea::vertical().show(ui, |ui| {
-            egui::Grid::new("keys").spacing([24.0, 0.0]).show(ui, |ui| {
-                for binding in bindings() {
-                    ui.label(RichText::new(binding.shown).font(semibold(14.0)).color(theme.accent));
-                    ui.label(binding.does);
+            let (bindings, columns) = (bindings(), if context.content_rect().width() < 780.0 { 1 } else { 2 });
+            let rows = bindings.len().div_ceil(columns);
+            egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
+                for row in 0..rows {
+                    for binding in bindings.iter().skip(row).step_by(rows) {
+                        ui.label(RichText::new(binding.shown).font(semibold(14.0)).color(theme.accent));
+                        ui.label(binding.does);
+                    }
                     ui.end_row();
                 }
             });

@@ -1,36 +1,94 @@
-//! Opens the window on a device with the adapter's full limits.
+//! Opens the window on a device with the adapter's full limits, and opens it again if that device is lost.
 
+use std::process::Command;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use egui_wgpu::{RenderState, WgpuSetup, WgpuSetupCreateNew};
 
-use super::{App, files};
+use super::{App, Host, files};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::scene::lecture::Lecture;
+use crate::scene::{Scene, gallery};
 use crate::simulation::Simulation;
+
+/// Tells a new process how many before it failed in quick succession.
+const RELAUNCHES: &str = "FIELDSCOPE_RELAUNCHES";
+const MOST_RELAUNCHES: u32 = 3;
+/// A process that lasts this long did not fail because of how it started.
+const SETTLED: Duration = Duration::from_secs(20);
+/// How long a GPU that is being reset is waited for.
+const RESET: Duration = Duration::from_secs(15);
+
+type Start = Box<dyn FnOnce(&Gpu) -> Result<Simulation>>;
+
+/// What the window begins with.
+pub enum Opening {
+    /// The usual scene, or whatever a crash interrupted.
+    Unasked,
+    Run(Start),
+    Lecture(Box<Lecture>),
+}
 
 pub fn wgpu_setup() -> WgpuSetup {
     let (instance_descriptor, device_descriptor) = (Gpu::instance_descriptor(), Arc::new(Gpu::descriptor));
     WgpuSetupCreateNew { instance_descriptor, device_descriptor, ..WgpuSetupCreateNew::without_display_handle() }.into()
 }
 
-pub fn gpu_of(state: &RenderState) -> Gpu {
-    Gpu::adopt(&state.adapter, state.device.clone(), state.queue.clone())
+impl App {
+    pub(super) fn launch(
+        creation: &eframe::CreationContext<'_>,
+        opening: Opening,
+        host: Host,
+        relaunches: u32,
+    ) -> Result<Self> {
+        let state = creation.wgpu_render_state.as_ref();
+        let RenderState { adapter, device, queue, target_format, .. } =
+            state.ok_or_else(|| Error::failure("the window has no graphics device"))?;
+        let (gpu, is_free) = (Gpu::adopt(adapter, device.clone(), queue.clone()), matches!(opening, Opening::Unasked));
+        let usual = || Simulation::new(&gpu, Scene::open(gallery::OPENING)?);
+        let (simulation, lecture) = match opening {
+            Opening::Unasked => (usual()?, None),
+            Opening::Run(start) => (start(&gpu)?, None),
+            Opening::Lecture(lecture) => (usual()?, Some(lecture)),
+        };
+        let mut app = Self::new(&creation.egui_ctx, simulation, *target_format, host);
+        let presented = lecture.map_or(Ok(()), |lecture| app.present(*lecture));
+        app.report(presented);
+        app.greet(&creation.egui_ctx, relaunches, is_free);
+        Ok(app)
+    }
 }
 
-/// Runs the window until it is closed, beginning with the simulation that `start` makes.
-pub fn open_window(start: impl FnOnce(&Gpu) -> Result<Simulation>) -> Result<()> {
+/// Runs the window until it is closed.
+pub fn open_window(opening: Opening) -> Result<()> {
+    let (started, relaunches) =
+        (Instant::now(), std::env::var(RELAUNCHES).map_or(0, |count| count.parse().unwrap_or(0)));
     // Asked first, because its message says what to install.
-    Gpu::find_adapter()?;
+    while let Err(error) = Gpu::find_adapter() {
+        if relaunches == 0 || started.elapsed() > RESET {
+            return Err(error);
+        }
+        std::thread::sleep(Duration::from_millis(500));
+    }
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("fieldscope")
         .with_inner_size([1360.0, 840.0])
         .with_min_inner_size([420.0, 320.0]);
     let mut options = eframe::NativeOptions { viewport, ..Default::default() };
     options.wgpu_options.wgpu_setup = wgpu_setup();
-    let create = |creation: &eframe::CreationContext<'_>| {
-        let state = creation.wgpu_render_state.as_ref().ok_or("the window has no graphics device")?;
-        let app = App::new(&creation.egui_ctx, start(&gpu_of(state))?, state.target_format, files::default_folder());
+    let start_again = move || relaunch(if started.elapsed() > SETTLED { 1 } else { relaunches + 1 });
+    let own = |folder: Option<std::path::PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join("fieldscope");
+    let host = Host {
+        documents: files::default_folder(),
+        preferences: own(dirs::config_dir()).join("preferences.toml"),
+        recovery: own(dirs::cache_dir()),
+        relaunch: Box::new(start_again),
+    };
+    let create = move |creation: &eframe::CreationContext<'_>| {
+        let app = App::launch(creation, opening, host, relaunches)?;
+        relaunch_on_panic(start_again);
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native("Fieldscope", options, Box::new(create)).map_err(|error| match error {
@@ -39,4 +97,40 @@ pub fn open_window(start: impl FnOnce(&Gpu) -> Result<Simulation>) -> Result<()>
             "the window could not open: {other}. With no display, use `fieldscope render` or `fieldscope run`"
         )),
     })
+}
+
+/// eframe panics in the frame in which its device is lost, and cannot open a second window after that.
+fn relaunch_on_panic(start_again: impl Fn() + Send + Sync + 'static) {
+    let (report, window) = (std::panic::take_hook(), std::thread::current().id());
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        if std::thread::current().id() == window {
+            start_again();
+        }
+    }));
+}
+
+/// Ends this process in favour of a new one with the same arguments.
+fn relaunch(count: u32) {
+    let failure = match std::env::current_exe() {
+        Ok(_) if count > MOST_RELAUNCHES => format!("it has failed {count} times in a row"),
+        Ok(program) => {
+            eprintln!("The window failed; starting it again.");
+            replace_with(Command::new(program).args(std::env::args_os().skip(1)).env(RELAUNCHES, count.to_string()))
+                .to_string()
+        }
+        Err(error) => error.to_string(),
+    };
+    eprintln!("error: the window cannot be started again: {failure}");
+    std::process::exit(1);
+}
+
+#[cfg(unix)]
+fn replace_with(command: &mut Command) -> std::io::Error {
+    std::os::unix::process::CommandExt::exec(command)
+}
+
+#[cfg(not(unix))]
+fn replace_with(command: &mut Command) -> std::io::Error {
+    command.spawn().map_or_else(|error| error, |_| std::process::exit(0))
 }

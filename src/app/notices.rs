@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Context, Frame, RichText, Stroke};
+use egui::{Align2, Area, Button, Context, Frame, Stroke};
 
+use super::Action;
 use crate::error::Error;
 use crate::figure::Theme;
 
@@ -17,22 +18,29 @@ struct Notice {
     text: String,
     /// `None` for an error.
     expires: Option<Instant>,
+    /// A button, and what it does.
+    offer: Option<(&'static str, Action)>,
 }
 
 impl Notices {
     pub fn announce(&mut self, text: String) {
-        self.0 = Some(Notice { text, expires: Some(Instant::now() + ANNOUNCEMENT_LASTS) });
+        self.0 = Some(Notice { text, expires: Some(Instant::now() + ANNOUNCEMENT_LASTS), offer: None });
     }
 
     pub fn error(&mut self, error: &Error) {
-        self.0 = Some(Notice { text: error.to_string(), expires: None });
+        self.0 = Some(Notice { text: error.to_string(), expires: None, offer: None });
+    }
+
+    /// Something has gone wrong, and one click may mend it.
+    pub fn offer(&mut self, text: String, label: &'static str, action: Action) {
+        self.0 = Some(Notice { text, expires: None, offer: Some((label, action)) });
     }
 
     pub fn clear_error(&mut self) {
         self.0.take_if(|notice| notice.expires.is_none());
     }
 
-    pub fn show(&mut self, context: &Context, theme: &Theme) {
+    pub fn show(&mut self, context: &Context, theme: &Theme, actions: &mut Vec<Action>) {
         self.0.take_if(|notice| notice.expires.is_some_and(|expires| expires < Instant::now()));
         let Some(notice) = &self.0 else { return };
         if let Some(expires) = notice.expires {
@@ -45,11 +53,12 @@ impl Notices {
         let dismissed = area.show(context, |ui| {
             Frame::popup(ui.style()).stroke(Stroke::new(1.5, color)).corner_radius(8).inner_margin(12).show(ui, |ui| {
                 ui.set_width((context.content_rect().width() - 60.0).clamp(100.0, 560.0));
-                egui::Sides::new()
-                    .shrink_left()
-                    .wrap()
-                    .show(ui, |ui| ui.label(RichText::new(&notice.text)), |ui| ui.button("Dismiss").clicked())
-                    .1
+                let sides = egui::Sides::new().shrink_left().wrap();
+                let (_, dismiss) = sides.show(ui, |ui| ui.label(&notice.text), |ui| ui.button("Dismiss"));
+                let taken =
+                    notice.offer.as_ref().filter(|(label, _)| ui.add(Button::new(*label).selected(true)).clicked());
+                actions.extend(taken.map(|(_, action)| action.clone()));
+                dismiss.clicked() || taken.is_some()
             })
         });
         self.0.take_if(|_| dismissed.inner.inner);

@@ -4,64 +4,86 @@ use egui::{Align, DragValue, Frame, Layout, Margin, RichText, ScrollArea, Slider
 
 use super::settings::tidy;
 use super::style::named;
-use super::tools::Tools;
-use super::{Action, settings};
+use super::{Action, App, settings, stability};
 use crate::figure::Theme;
 use crate::formula::COORDINATES;
 use crate::scene::common::{NOTE, view};
 use crate::scene::{self, Edit};
 use crate::simulation::Setup;
-use crate::solvers::{Button, Space, Style, View};
+use crate::solvers::{Button, Space, Style, View, Warning};
 use crate::text::significant;
 
-pub fn show(ui: &mut Ui, setup: &Setup, view: &View, tools: &mut Tools, theme: &Theme, actions: &mut Vec<Action>) {
-    let mut edits = Vec::new();
-    ScrollArea::vertical().auto_shrink(false).id_salt(setup.scene.origin()).show(ui, |ui| {
-        Frame::new().inner_margin(Margin::symmetric(18, 16)).show(ui, |ui| {
-            if let Ok(note) = setup.settings.heading.text(&NOTE) {
-                ui.label(
-                    RichText::new(note.trim())
-                        .size(14.5)
-                        .line_height(Some(21.0))
-                        .color(theme.text.lerp_to_gamma(theme.muted, 0.35)),
-                );
-                ui.add_space(14.0);
-            }
-            for each in &setup.settings.sliders {
-                edits.extend(slider(ui, each).map(|value| Edit::set(format!("variables.{}", each.name), tidy(value))));
-                ui.add_space(8.0);
-            }
-            for key in setup.settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default() {
-                if let Some((table, slot)) = setup.settings.find(key) {
-                    ui.push_id("promoted", |ui| settings::row(ui, table, slot, &mut edits));
+/// Whether the scene has any controls of its own.
+pub fn has_controls(setup: &Setup) -> bool {
+    let promoted = setup.settings.table(&view::SECTION).has(&view::CONTROLS);
+    !setup.settings.sliders.is_empty() || !setup.plan.buttons.is_empty() || promoted
+}
+
+impl App {
+    pub(super) fn side_panel(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let (setup, theme, mut edits) = (self.simulation.setup().clone(), self.theme, Vec::new());
+        let margin = Margin::symmetric(if self.is_projecting() { 12 } else { 18 }, 16);
+        ScrollArea::vertical().auto_shrink(false).id_salt(setup.scene.origin()).show(ui, |ui| {
+            Frame::new().inner_margin(margin).show(ui, |ui| {
+                if self.is_projecting() {
+                    controls(ui, &setup, &mut edits);
+                    if stability::is_unlocked(&setup) {
+                        stability::show(ui, &setup, &theme, &mut edits);
+                    }
+                    return;
                 }
-            }
-            for each in solid_sliders(setup, view) {
-                edits.extend(slider(ui, &each.slider).map(|value| (each.edit)(value)));
-                ui.add_space(8.0);
-            }
-            tools.inspector(ui, setup, theme, &mut edits);
-            let mut button = |ui: &mut Ui, button: &Button| {
-                if ui.button(&button.label).clicked() {
-                    edits.extend(button.edits.iter().cloned());
+                // A scene's note tells what a cue's question may be asking.
+                if let Some(note) = setup.settings.heading.text(&NOTE).ok().filter(|_| !self.is_asking()) {
+                    let color = theme.text.lerp_to_gamma(theme.muted, 0.35);
+                    ui.label(RichText::new(note.trim()).size(14.5).line_height(Some(21.0)).color(color));
+                    ui.add_space(14.0);
                 }
-            };
-            ui.horizontal_wrapped(|ui| setup.plan.buttons.iter().for_each(|each| button(ui, each)));
-            for warning in &setup.plan.warnings {
-                Frame::new().fill(theme.warning.gamma_multiply(0.12)).corner_radius(6).inner_margin(10).show(
-                    ui,
-                    |ui| {
-                        ui.label(RichText::new(&warning.text).color(theme.warning));
-                        warning.remedy.iter().for_each(|remedy| button(ui, remedy));
-                    },
-                );
-            }
-            ui.add_space(6.0);
-            ui.separator();
-            ui.collapsing("All settings", |ui| settings::show(ui, &setup.settings, &mut edits));
+                controls(ui, &setup, &mut edits);
+                for each in solid_sliders(&setup, self.simulation.view()) {
+                    edits.extend(slider(ui, &each.slider).map(|value| (each.edit)(value)));
+                    ui.add_space(8.0);
+                }
+                self.tools.inspector(ui, &setup, &theme, &mut edits);
+                for each in setup.plan.warnings.iter().chain(self.coarser.for_run(&self.simulation)) {
+                    warning(ui, each, &theme, &mut edits);
+                }
+                ui.add_space(6.0);
+                ui.separator();
+                stability::show(ui, &setup, &theme, &mut edits);
+                ui.collapsing("All settings", |ui| settings::show(ui, &setup.settings, &mut edits));
+            });
         });
+        actions.extend((!edits.is_empty()).then_some(Action::Edit(edits)));
+    }
+}
+
+/// The scene's own sliders, keys and buttons.
+fn controls(ui: &mut Ui, setup: &Setup, edits: &mut Vec<Edit>) {
+    for each in &setup.settings.sliders {
+        edits.extend(slider(ui, each).map(|value| Edit::set(format!("variables.{}", each.name), tidy(value))));
+        ui.add_space(8.0);
+    }
+    for key in setup.settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default() {
+        if let Some((table, slot)) = setup.settings.find(key) {
+            ui.push_id("promoted", |ui| settings::row(ui, table, slot, edits));
+        }
+    }
+    if !setup.plan.buttons.is_empty() {
+        ui.horizontal_wrapped(|ui| setup.plan.buttons.iter().for_each(|each| button(ui, each, edits)));
+    }
+}
+
+fn button(ui: &mut Ui, button: &Button, edits: &mut Vec<Edit>) {
+    if ui.button(&button.label).clicked() {
+        edits.extend(button.edits.iter().cloned());
+    }
+}
+
+fn warning(ui: &mut Ui, warning: &Warning, theme: &Theme, edits: &mut Vec<Edit>) {
+    Frame::new().fill(theme.warning.gamma_multiply(0.12)).corner_radius(6).inner_margin(10).show(ui, |ui| {
+        ui.label(RichText::new(&warning.text).color(theme.warning));
+        warning.remedy.iter().for_each(|remedy| button(ui, remedy, edits));
     });
-    actions.extend((!edits.is_empty()).then_some(Action::Edit(edits)));
 }
 
 fn slider(ui: &mut Ui, slider: &scene::Slider) -> Option<f64> {

@@ -1,28 +1,29 @@
 //! The bar under the picture: play, step, restart, the time line, the speed and the view.
 
-use egui::{
-    Align, Button, ComboBox, Label, Layout, Pos2, Rect, RichText, Sense, Shape, Slider, Stroke, Ui, Vec2, lerp, vec2,
-};
+use egui::{Align, Button, ComboBox, Label, Layout, Pos2, RichText, Shape, Slider, Stroke, Ui, Vec2, vec2};
 
-use super::Action;
 use super::style::named;
+use super::{Action, App};
 use crate::figure::Theme;
 use crate::simulation::{Pace, Simulation};
-use crate::text::significant;
 
 /// Each notch doubles the speed, and the last is flat out.
 const NOTCHES: std::ops::RangeInclusive<isize> = -5..=5;
 /// Below this width the bar takes two rows.
-const NARROW: f32 = 620.0;
+const NARROW: f32 = 760.0;
 
 pub struct Transport {
     pub is_playing: bool,
+    /// The time at which a cue pauses.
+    pub stop: Option<f64>,
+    /// The time that a rewound run is being played up to, from the checkpoint before it.
+    pub replay: Option<f64>,
     notch: isize,
 }
 
 impl Default for Transport {
     fn default() -> Self {
-        Self { is_playing: true, notch: 0 }
+        Self { is_playing: true, stop: None, replay: None, notch: 0 }
     }
 }
 
@@ -31,32 +32,22 @@ impl Transport {
         match (is_playing, self.notch == *NOTCHES.end()) {
             (false, _) => Pace::Paused,
             (true, true) => Pace::FlatOut,
-            (true, false) => Pace::Natural(2f64.powi(self.notch as i32)),
+            (true, false) => Pace::Natural(self.speed()),
         }
+    }
+
+    /// As a multiple of the scene's natural speed.
+    pub fn speed(&self) -> f64 {
+        2f64.powi(self.notch as i32)
+    }
+
+    /// To the nearest notch.
+    pub fn set_speed(&mut self, speed: f64) {
+        self.shift_speed(speed.log2().round().clamp(-9.0, 9.0) as isize - self.notch);
     }
 
     pub fn shift_speed(&mut self, notches: isize) {
         self.notch = (self.notch + notches).clamp(*NOTCHES.start(), *NOTCHES.end());
-    }
-
-    pub fn show(&self, ui: &mut Ui, simulation: &Simulation, theme: &Theme, actions: &mut Vec<Action>) {
-        let is_narrow = ui.available_width() < NARROW;
-        ui.horizontal(|ui| {
-            self.buttons(ui, theme, actions);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if !is_narrow {
-                    self.view_and_speed(ui, simulation, actions);
-                    ui.add_space(8.0);
-                }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| time_line(ui, simulation, theme));
-            });
-        });
-        if is_narrow {
-            let row = vec2(ui.available_width(), 26.0);
-            ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
-                self.view_and_speed(ui, simulation, actions)
-            });
-        }
     }
 
     fn buttons(&self, ui: &mut Ui, theme: &Theme, actions: &mut Vec<Action>) {
@@ -120,35 +111,27 @@ impl Transport {
     }
 }
 
-/// How far the run is toward its end, with a tick at each live change. Past the end it rescales.
-fn time_line(ui: &mut Ui, simulation: &Simulation, theme: &Theme) {
-    let time = simulation.time();
-    let end = simulation.setup().end.filter(|end| *end > 0.0).unwrap_or(15.0 * simulation.setup().natural_speed);
-    let unit = simulation.setup().plan.units.of("time");
-    let decimals = (2.0 - (end * unit.factor).log10().floor()).clamp(0.0, 12.0) as usize;
-    let (text, filled) = match simulation.preparation() {
-        Some(done) => ("Preparing…".to_owned(), done),
-        None => (format!("t = {:.decimals$} {}", time * unit.factor, unit.symbol), (time / end).min(1.0) as f32),
-    };
-    ui.allocate_ui_with_layout(vec2(88.0, 24.0), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_width(88.0);
-        ui.label(RichText::new(text).size(15.0)).on_hover_text(format!("Step {}", simulation.step()));
-    });
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(0.0), 24.0), Sense::hover());
-    response.on_hover_text(format!(
-        "The scene makes its point by t = {}, and plays on after that.",
-        significant(end * unit.factor, 4)
-    ));
-    let rail = Rect::from_center_size(rect.center(), vec2(rect.width(), 4.0));
-    ui.painter().rect_filled(rail, 2.0, theme.raised);
-    ui.painter().rect_filled(rail.with_max_x(lerp(rail.x_range(), filled)), 2.0, theme.accent);
-    let mut ticks: Vec<f32> = simulation
-        .journal()
-        .iter()
-        .map(|change| lerp(rail.x_range(), (change.time / end.max(time)) as f32).round())
-        .collect();
-    ticks.dedup();
-    for x in ticks {
-        ui.painter().vline(x, rail.y_range().expand(3.0), Stroke::new(1.5, theme.warning));
+impl App {
+    pub(super) fn transport_bar(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let is_narrow = ui.available_width() < NARROW && !self.is_projecting();
+        let choices = |ui: &mut Ui, actions: &mut Vec<Action>| {
+            self.transport.view_and_speed(ui, &self.simulation, actions);
+            let fork = ui.add(Button::new("Fork").selected(self.fork.is_some()));
+            let fork = fork.on_hover_text("Keep a copy running beside this one, and change something (F)");
+            actions.extend(fork.clicked().then_some(Action::ToggleFork));
+        };
+        ui.horizontal(|ui| {
+            self.transport.buttons(ui, &self.theme, actions);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if !is_narrow && !self.is_projecting() {
+                    choices(ui, actions);
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.time_line(ui, actions));
+            });
+        });
+        if is_narrow {
+            let row = vec2(ui.available_width(), 26.0);
+            ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| choices(ui, actions));
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::print;
 use super::source::{Edits, Progress, Source};
+use super::{lecture, print};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::gallery;
@@ -14,9 +14,9 @@ use crate::text::significant;
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Gallery names or scene files; the whole gallery if there are none
+    /// Scenes or lectures, by name or path; the whole gallery if there are none
     scenes: Vec<PathBuf>,
-    /// Print an array of {scene, name, measured, theory, allowed, pass}
+    /// Print an array of {scene, name, measured, theory, allowed, pass}; for a cue, {lecture, cue, scene, pass, memory, speed, advice}
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -30,7 +30,13 @@ impl Check {
         } else {
             self.scenes
         };
-        let sources = names.iter().map(|name| open(name, &self.edits)).collect::<Result<Vec<_>>>()?;
+        let (mut lectures, mut sources) = (Vec::new(), Vec::new());
+        for name in &names {
+            match lecture::open(name, &self.edits)? {
+                Some(lecture) => lectures.push(lecture::validate(lecture)?),
+                None => sources.push(open(name, &self.edits)?),
+            }
+        }
         let gpu = Gpu::new()?;
         let (mut rows, mut failures) = (Vec::new(), 0);
         for source in sources {
@@ -50,12 +56,24 @@ impl Check {
                 }
             }
         }
+        let (measures, mut misfits) = (rows.len(), 0);
+        for lecture in &lectures {
+            for index in 0..lecture.cues.len() {
+                let rehearsal = lecture::rehearse(lecture, index, &gpu);
+                misfits += usize::from(!rehearsal.fits());
+                rows.push(rehearsal.json());
+                if !self.json {
+                    print(rehearsal)?;
+                }
+            }
+        }
         if self.json {
             print(format!("{:#}", json!(rows)))?;
         }
-        match failures {
-            0 => Ok(()),
-            _ => Err(Error::failure(format!("{failures} of {} measures disagree with theory", rows.len()))),
+        match (failures, misfits) {
+            (0, 0) => Ok(()),
+            (0, _) => Err(Error::failure(format!("{misfits} of {} cues will not run here", rows.len() - measures))),
+            _ => Err(Error::failure(format!("{failures} of {measures} measures disagree with theory"))),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod describe;
+mod lecture;
 mod render;
 mod run;
 mod source;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::app;
+use crate::app::{self, Opening};
 use crate::error::{Error, Result};
 use crate::scene::gallery;
 use source::{Edits, Source};
@@ -24,7 +25,7 @@ use source::{Edits, Source};
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A gallery name, a scene file or a snapshot to open in the window
+    /// A scene, a lecture or a snapshot to open in the window
     scene: Option<PathBuf>,
     #[command(flatten)]
     edits: Edits,
@@ -50,7 +51,7 @@ enum Command {
     Run(run::Run),
     /// Run a scene and draw it to a PNG
     Render(render::Render),
-    /// Set each scene's measured values against theory
+    /// Set scenes' measured values against theory, or see how a lecture will run here
     Check(check::Check),
     /// Time the benchmark workloads
     Bench(bench::Bench),
@@ -78,8 +79,15 @@ pub fn main() -> ExitCode {
 }
 
 fn open_window(scene: Option<PathBuf>, edits: &Edits) -> Result<()> {
-    let source = Source::open(&scene.unwrap_or(gallery::OPENING.into()), edits)?;
-    app::open_window(|gpu| source.start(gpu))
+    let lecture = scene.as_deref().map_or(Ok(None), |name| lecture::open(name, edits))?;
+    app::open_window(match lecture {
+        Some(lecture) => Opening::Lecture(Box::new(lecture)),
+        None if scene.is_none() && edits.parse()?.is_empty() => Opening::Unasked,
+        None => {
+            let source = Source::open(&scene.unwrap_or(gallery::OPENING.into()), edits)?;
+            Opening::Run(Box::new(|gpu| source.start(gpu)))
+        }
+    })
 }
 
 /// Prints a line of data. A reader that has seen enough, such as `head`, is no error.

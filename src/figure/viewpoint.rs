@@ -12,7 +12,7 @@ const FRAME_SECONDS: [f32; 2] = [0.045, 0.022];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewpoint {
     /// On the unit square, which stands for all that a panel can show.
-    centre: DVec2,
+    pub centre: DVec2,
     /// The share of the whole that would fill the panel.
     pub span: f64,
     /// Degrees by which the camera has been turned from the scene's own angles.
@@ -40,6 +40,11 @@ impl Default for Viewpoint {
 }
 
 impl Viewpoint {
+    /// Magnified `zoom` times about a point of the unit square.
+    pub fn zoomed(zoom: f64, centre: DVec2) -> Self {
+        Self { centre, span: zoom.recip().clamp(DEEPEST, 1.0), ..Self::default() }
+    }
+
     /// The window's corners, when it covers this share of each axis.
     pub fn window(&self, shown: DVec2) -> [DVec2; 2] {
         let centre = self.centre.max(0.5 * shown).min(1.0 - 0.5 * shown);

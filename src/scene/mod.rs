@@ -5,6 +5,7 @@ mod edit;
 mod file;
 pub mod gallery;
 mod grid;
+pub mod lecture;
 mod read;
 pub mod reference;
 mod schema;

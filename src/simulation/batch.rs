@@ -6,11 +6,10 @@ use std::time::Instant;
 use glam::Vec4;
 
 use super::{Setup, Simulation};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::{Encoder, Readback, Submission};
 use crate::ops::{Field, Reading, Summary, Weight};
 use crate::solvers::{Clock, Total};
-use crate::text::significant;
 
 /// The size of the buffer that a batch's readings go to, in `vec4f`: room for a row of the most and longest probes.
 pub const RESULT_SLOTS: usize = 5 << 16;
@@ -165,10 +164,7 @@ impl Simulation {
         }
         let summaries: Vec<Summary> = survey.chunks(3).map(Summary::from_slots).collect();
         if !summaries.iter().all(Summary::is_finite) {
-            let time = significant(batch.end.time(), 4);
-            let cause =
-                format!("the run blew up before t = {time}: its values are no longer finite. Try a smaller time.step");
-            return Err(Error::failure(cause).in_file(batch.setup.scene.origin()));
+            return Err(self.blow_up(batch.end.time()));
         }
         if let Some(total) =
             watched(&batch.setup).filter(|_| batch.survey != Survey::Skip && Rc::ptr_eq(&batch.setup, &self.setup))

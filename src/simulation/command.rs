@@ -5,15 +5,16 @@ use std::rc::Rc;
 use super::{History, Setup, Simulation};
 use crate::error::{Error, Result};
 use crate::gpu::Encoder;
-use crate::scene::{Edit, Effect};
+use crate::scene::{Edit, Effect, Scene};
 
 const MOST_REMEMBERED: usize = 10_000;
 
 /// An edit that acted live, stamped with when.
+#[derive(Clone)]
 pub struct Change {
     pub step: u64,
     pub time: f64,
-    pub edit: Edit,
+    pub what: String,
 }
 
 impl Simulation {
@@ -24,15 +25,29 @@ impl Simulation {
     }
 
     pub(crate) fn edit(&mut self, edits: &[Edit]) -> Result<()> {
-        match self.weigh(edits)? {
-            (setup, Some((Effect::Restart, _))) => self.start_again(setup),
-            (setup, effect) => self.carry_on(setup, effect.is_some_and(|(effect, _)| effect == Effect::Live), edits),
+        self.change_to(self.edited(edits)?, edits.iter().map(Edit::to_string).collect()).map(drop)
+    }
+
+    /// The scene as these edits would leave it.
+    pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Scene> {
+        let mut scene = self.scene().clone();
+        edits.iter().try_for_each(|edit| scene.apply(edit)).map(|()| scene)
+    }
+
+    /// Turns into another version of the scene, and says what that took. `what` is for the journal.
+    pub(crate) fn change_to(&mut self, scene: Scene, what: Vec<String>) -> Result<Effect> {
+        let (setup, effect) = self.weigh(scene)?;
+        let effect = effect.map_or(Effect::Display, |(effect, _)| effect);
+        match effect {
+            Effect::Restart => self.start_again(setup)?,
+            _ => self.carry_on(setup, effect == Effect::Live, what)?,
         }
+        Ok(effect)
     }
 
     /// Like `edit`, but refuses what would lose the state.
     pub(crate) fn edit_live(&mut self, edits: &[Edit]) -> Result<()> {
-        match self.weigh(edits)? {
+        match self.weigh(self.edited(edits)?)? {
             (_, Some((Effect::Restart, key))) => {
                 let cause = "cannot change in a run that is under way; start from the scene instead";
                 Err(Error::at(key, cause).in_file(self.scene().origin()))
@@ -45,10 +60,8 @@ impl Simulation {
         self.start_again(Setup::new(self.scene().clone(), &self.gpu.limits())?)
     }
 
-    /// The setup that the edits lead to, with their strongest effect and a key that has it.
-    fn weigh(&self, edits: &[Edit]) -> Result<(Setup, Option<(Effect, String)>)> {
-        let mut scene = self.scene().clone();
-        edits.iter().try_for_each(|edit| scene.apply(edit))?;
+    /// The scene's setup, with the strongest effect of changing to it and a key that has that effect.
+    pub(super) fn weigh(&self, scene: Scene) -> Result<(Setup, Option<(Effect, String)>)> {
         let setup = Setup::new(scene, &self.gpu.limits())?;
         let effect = match setup.method.name == self.setup.method.name {
             true => self.setup.settings.effect_of_becoming(&setup.settings),
@@ -64,7 +77,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn carry_on(&mut self, setup: Setup, physics_changed: bool, edits: &[Edit]) -> Result<()> {
+    fn carry_on(&mut self, setup: Setup, physics_changed: bool, what: Vec<String>) -> Result<()> {
         if physics_changed {
             let clock = self.clock.with_time_step(setup.plan.time_step);
             let changed = self.gpu.guard(|| {
@@ -73,11 +86,7 @@ impl Simulation {
             });
             changed.map_err(|error| error.in_file(setup.scene.origin()))?;
             (self.clock, self.epoch, self.watch) = (clock, clock.time(), Default::default());
-            self.journal.extend(edits.iter().map(|edit| Change {
-                step: clock.step,
-                time: clock.time(),
-                edit: edit.clone(),
-            }));
+            self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
             self.journal.drain(..self.journal.len().saturating_sub(MOST_REMEMBERED));
         }
         if setup.probe_names() != self.history.names {
@@ -102,7 +111,7 @@ impl Simulation {
     }
 
     pub(super) fn journal_text(&self) -> String {
-        let lines = self.journal.iter().map(|change| format!("step {}: {}\n", change.step, change.edit));
+        let lines = self.journal.iter().map(|change| format!("step {}: {}\n", change.step, change.what));
         self.earlier_journal.clone() + &lines.collect::<String>()
     }
 }

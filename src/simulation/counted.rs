@@ -103,6 +103,11 @@ impl Simulation {
         worked as u64
     }
 
+    /// The units of work in a step, as the pacer counts them.
+    pub(super) fn cycles_a_step(&self) -> f64 {
+        self.counted.cycles_a_step.max(1.0)
+    }
+
     /// Whether a solver that counts its own steps has yet to come to rest at its goal.
     pub(super) fn is_under_way(&self) -> bool {
         self.setup.plan.counter.is_some() && (!self.counted.is_at_rest || self.sample_due)

@@ -9,7 +9,7 @@ use crate::solvers::Clock;
 /// Past this many numbers, the older half is forgotten.
 const MOST_VALUES: usize = 1 << 23;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct History {
     pub names: Vec<String>,
     pub steps: Vec<u64>,

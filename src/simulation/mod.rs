@@ -1,13 +1,18 @@
 //! Owns a solver: takes commands, paces the steps, keeps the probes' history and watches for a blow-up.
 
 mod batch;
+mod blow_up;
+mod checkpoint;
 mod command;
 mod counted;
+mod fitting;
+mod fork;
 mod history;
 mod measure;
 mod pacing;
 mod probe;
 mod ranges;
+mod rewind;
 mod setup;
 mod watch;
 
@@ -24,13 +29,16 @@ use crate::scene::Scene;
 use crate::snapshot::{Download, Snapshot};
 use crate::solvers::{Clock, Role, Solver, View};
 use batch::{Batch, Order, RESULT_SLOTS, Survey};
+pub use checkpoint::Checkpoint;
 pub use command::Change;
+pub use fork::Fork;
 pub use history::History;
 pub use measure::Measurement;
 pub use pacing::Pace;
 use pacing::Pacer;
 pub use probe::Probe;
 use ranges::Ranges;
+pub use rewind::Rewind;
 pub use setup::Setup;
 
 /// Batches that may be on the GPU at once: one running while the next is recorded.
@@ -55,6 +63,8 @@ pub struct Simulation {
     pacer: Pacer,
     /// Single steps asked for and not yet sent.
     steps_asked: u64,
+    /// The time that ticks do not pass, single steps aside.
+    pub(crate) stop: Option<f64>,
     counted: counted::Counted,
     pub(crate) time_each_pass: bool,
 
@@ -68,6 +78,7 @@ pub struct Simulation {
     ranges: Ranges,
     last_survey: Option<Instant>,
     watch: watch::Watch,
+    has_blown_up: bool,
 }
 
 impl Simulation {
@@ -103,6 +114,7 @@ impl Simulation {
             in_flight: VecDeque::new(),
             pacer: Pacer::default(),
             steps_asked: 0,
+            stop: None,
             counted: Default::default(),
             time_each_pass: false,
             sample_due: true,
@@ -113,6 +125,7 @@ impl Simulation {
             ranges: Ranges::default(),
             last_survey: None,
             watch: Default::default(),
+            has_blown_up: false,
             setup: Rc::new(setup),
         })
     }
@@ -168,12 +181,13 @@ impl Simulation {
             Pace::FlatOut => u64::MAX,
         };
         let budget = self.pacer.frame_budget(seconds);
-        let mut wanted = wanted.max(self.steps_asked);
+        let room = self.stop.map_or(u64::MAX, |stop| self.clock.steps_until(stop));
+        let mut wanted = wanted.min(room).max(self.steps_asked);
         if self.setup.plan.counter.is_some() {
             // The clock lags the GPU by the batches in flight. What a slow adapter cannot take beyond those is dropped.
             let asked = std::mem::take(&mut self.steps_asked);
             let owed = self.counted.goal.saturating_sub(self.clock.step).min(wanted.saturating_mul(3).max(asked + 2));
-            self.aim_at(self.clock.step.saturating_add(owed).saturating_add(wanted));
+            self.aim_at(self.clock.step.saturating_add(owed.saturating_add(wanted).min(room.max(owed + asked))));
             wanted = if self.is_under_way() { u64::MAX } else { 0 };
         }
         let steps = wanted.min(self.pacer.allowance(budget));
@@ -200,6 +214,17 @@ impl Simulation {
     /// Whether more ticks are needed even while paused.
     pub(crate) fn is_busy(&self) -> bool {
         self.has_work_waiting() || !self.in_flight.is_empty()
+    }
+
+    /// Whether it has come as far as `time`, or as far as it ever will.
+    pub(crate) fn has_reached(&self, time: f64) -> bool {
+        self.preparation.is_none() && (self.clock.steps_until(time) == 0 || self.is_finished())
+    }
+
+    /// The multiple of the scene's natural speed that this adapter could keep up, once steps have been timed.
+    pub(crate) fn attainable_speed(&self) -> Option<f64> {
+        let seconds = self.pacer.seconds_a_step()? * self.cycles_a_step();
+        Some(self.clock.time_step / (seconds * self.setup.natural_speed))
     }
 
     pub(crate) fn ask_for_step(&mut self) {

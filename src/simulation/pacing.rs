@@ -16,6 +16,10 @@ pub enum Pace {
 /// Without timestamps a batch is seen to end only at the next frame, so anything quicker looks this long.
 const WALL_CLOCK_BUDGET: f64 = 0.05;
 
+/// Any longer, and a slow machine's controls would lag.
+const LONGEST_BUDGET: f64 = 0.035;
+const SETTLING_BATCHES: u64 = 16;
+
 #[derive(Default)]
 pub struct Pacer {
     /// The steps of the last batch, and its cost.
@@ -23,6 +27,7 @@ pub struct Pacer {
     /// GPU seconds by kernel, over all the batches that were timed so.
     pub pass_seconds: BTreeMap<&'static str, f64>,
     seconds_per_step: f64,
+    batches: u64,
     largest_batch: u64,
     /// The fraction of a step left over from earlier frames.
     owed: f64,
@@ -36,9 +41,15 @@ impl Pacer {
         if steps > 0 {
             let cost = timing.gpu.unwrap_or(timing.wall).max(timing.encoding) / steps as f64;
             self.seconds_per_step = if self.last.is_some() { 0.5 * (self.seconds_per_step + cost) } else { cost };
+            self.batches += 1;
             self.largest_batch = self.largest_batch.max(steps);
             self.last = Some((steps, timing));
         }
+    }
+
+    /// `None` at first, while compiling shaders and filling caches weigh on the figure.
+    pub fn seconds_a_step(&self) -> Option<f64> {
+        (self.batches >= SETTLING_BATCHES).then_some(self.seconds_per_step)
     }
 
     /// The most steps that should take about `budget` seconds. It creeps up from one, so a slow adapter is never swamped.
@@ -58,7 +69,7 @@ impl Pacer {
     /// Seconds for the solver in a frame: most of one at 60 Hz, or on a slow machine as long as the drawing takes.
     pub fn frame_budget(&self, frame_seconds: f64) -> f64 {
         let solving = self.last.as_ref().and_then(|(_, timing)| timing.gpu).unwrap_or(0.0);
-        (frame_seconds - solving).clamp(0.012, 0.12)
+        (frame_seconds - solving).clamp(0.012, LONGEST_BUDGET)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::solvers::{Layer, Panel, Role, Space, View};
 /// A colour bar spans at most this many times the root mean square, so that a point source cannot wash out the rest.
 const MOST_CONTRAST: f64 = 8.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ranges(HashMap<(String, usize, Role), [f64; 2]>);
 
 impl Ranges {
@@ -17,6 +17,14 @@ impl Ranges {
         match self.0.get(&(view.name.clone(), panel, role)).filter(|_| scale.grows) {
             Some(&[low, high]) => [low.min(scale.start[0]), high.max(scale.start[1])],
             None => scale.start,
+        }
+    }
+
+    /// Widens each range to hold the other's too.
+    pub fn cover(&mut self, other: &Self) {
+        for (key, &[low, high]) in &other.0 {
+            let own = self.0.entry(key.clone()).or_insert([low, high]);
+            *own = [own[0].min(low), own[1].max(high)];
         }
     }
 

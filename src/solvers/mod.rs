@@ -14,8 +14,8 @@ use crate::text::suggestion;
 pub use arrays::{Array, Arrays, Data, shed};
 pub use contents::{Contents, Mesh, Particles, VectorField};
 pub use contract::{
-    Button, Capture, Ceiling, Clock, Combine, Counter, Method, Plan, Solver, Total, Unit, Units, Warning,
-    choose_time_step,
+    Button, Capture, Ceiling, Clock, Combine, Counter, MOST_UNSTABLE, Method, Plan, Solver, Total, Unit, Units,
+    Warning, choose_time_step,
 };
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 

@@ -1,7 +1,10 @@
 //! The real app, driven through its buttons and keys.
 
+mod recovery;
 mod window;
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use egui::{Key, Vec2};
@@ -25,23 +28,36 @@ const SMALL: &str = "format = 1
 struct Window {
     harness: Harness<'static, App>,
     folder: tempfile::TempDir,
+    has_relaunched: Rc<Cell<bool>>,
 }
 
 impl Window {
     fn open(scene: Scene, size: Vec2) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().to_owned();
+        Self::launch(Opening::Run(Box::new(|gpu| Simulation::new(gpu, scene))), size, tempfile::tempdir().unwrap(), 0)
+    }
+
+    /// `folder` stands for the user's own: documents go straight into it.
+    fn launch(opening: Opening, size: Vec2, folder: tempfile::TempDir, relaunches: u32) -> Self {
+        let (path, has_relaunched) = (folder.path(), Rc::new(Cell::new(false)));
+        let flag = Rc::clone(&has_relaunched);
+        let host = Host {
+            documents: path.to_owned(),
+            preferences: path.join(".own/preferences.toml"),
+            recovery: path.join(".own"),
+            relaunch: Box::new(move || flag.set(true)),
+        };
         let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).wgpu_setup(launch::wgpu_setup());
-        let harness = builder.build_eframe(move |creation| {
-            let state = creation.wgpu_render_state.as_ref().unwrap();
-            App::new(
-                &creation.egui_ctx,
-                Simulation::new(&launch::gpu_of(state), scene).unwrap(),
-                state.target_format,
-                path,
-            )
-        });
-        Self { harness, folder }
+        let harness = builder.build_eframe(move |creation| App::launch(creation, opening, host, relaunches).unwrap());
+        Self { harness, folder, has_relaunched }
+    }
+
+    /// Closes it as a crash would, or else as the user would, and gives back its folder.
+    fn close(mut self, has_quit: bool) -> tempfile::TempDir {
+        match has_quit {
+            true => eframe::App::on_exit(self.harness.state_mut()),
+            false => self.harness.state_mut().recovery.finish().unwrap(),
+        }
+        self.folder
     }
 
     fn small() -> Self {
@@ -74,7 +90,7 @@ impl Window {
 
     fn pause(&mut self) -> u64 {
         self.click("Pause");
-        self.until(|harness| !harness.state().simulation.is_busy());
+        self.until(|harness| !harness.state().is_busy());
         self.simulation().step()
     }
 

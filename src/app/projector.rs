@@ -1,0 +1,34 @@
+//! How large everything is drawn: for a desk, or for the back row.
+
+use egui::{Context, Vec2, ViewportCommand, vec2};
+
+/// The window is magnified until it would hold no more than this many points, one way or the other.
+const AT_A_DESK: Vec2 = vec2(1920.0, 1080.0);
+const ON_A_WALL: Vec2 = vec2(1120.0, 630.0);
+/// Even a small projector gets larger type and thicker lines.
+const LEAST_ON_A_WALL: f32 = 1.25;
+
+#[derive(Default)]
+pub struct Projector {
+    pub is_on: bool,
+    /// As last chosen here. Ctrl with + and − may have changed it since.
+    zoom: f32,
+}
+
+impl Projector {
+    pub fn switch(&mut self, context: &Context, is_on: bool) {
+        self.is_on = is_on;
+        context.send_viewport_cmd(ViewportCommand::Fullscreen(is_on));
+    }
+
+    /// Call each frame, since the window may have moved to another screen.
+    pub fn fit(&mut self, context: &Context) {
+        let size = context.viewport_rect().size() * context.zoom_factor();
+        let (room, least) = if self.is_on { (ON_A_WALL, LEAST_ON_A_WALL) } else { (AT_A_DESK, 1.0) };
+        // In eighths, so that resizing does not lay out the type anew at every frame.
+        let zoom = ((8.0 * (size / room).min_elem() + 0.25).floor() / 8.0).max(least);
+        if std::mem::replace(&mut self.zoom, zoom) != zoom {
+            context.set_zoom_factor(zoom);
+        }
+    }
+}

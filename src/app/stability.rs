@@ -1,0 +1,57 @@
+//! How near the time step is to the stability limit, and the switch that lets it pass.
+
+use egui::{Checkbox, Rect, RichText, Sense, Slider, SliderClamping, Stroke, Ui, lerp, vec2};
+
+use super::settings::tidy;
+use super::style::named;
+use crate::figure::Theme;
+use crate::scene::Edit;
+use crate::scene::common::time;
+use crate::simulation::Setup;
+use crate::solvers::{MOST_UNSTABLE, Plan};
+
+pub fn is_unlocked(setup: &Setup) -> bool {
+    setup.settings.table(&time::SECTION).flag(&time::UNSTABLE)
+}
+
+/// Locks the step again, and lets an unstable one be chosen afresh.
+pub fn edits_to_mend(plan: &Plan) -> Vec<Edit> {
+    let step = plan.is_unstable().then(|| Edit::remove("time.step"));
+    step.into_iter().chain([Edit::remove("time.unstable")]).collect()
+}
+
+pub fn show(ui: &mut Ui, setup: &Setup, theme: &Theme, edits: &mut Vec<Edit>) {
+    let Some((share, limit)) = setup.plan.step_over_limit().zip(setup.plan.stability_limit) else { return };
+    let color = if setup.plan.is_unstable() { theme.bad } else { theme.good };
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let text = RichText::new(format!("Time step: {:.0}% of the stability limit", 100.0 * share)).size(13.0);
+        ui.label(if setup.plan.is_unstable() { text.color(color) } else { text.weak() })
+            .on_hover_text("Past this limit, the Courant limit for light, the shortest waves grow at every step.");
+        let mut is_unlocked = is_unlocked(setup);
+        if is_unlocked {
+            let mut percent = (100.0 * share).round();
+            ui.spacing_mut().slider_width = ui.available_width();
+            let rail = Slider::new(&mut percent, 5.0..=100.0 * MOST_UNSTABLE - 1.0).step_by(1.0).show_value(false);
+            if named(ui.add(rail.clamping(SliderClamping::Edits)), "Time step over the limit").changed() {
+                // A hair under, so that rounding cannot make 100% unstable.
+                edits.push(Edit::set("time.step", tidy(0.01 * percent * limit * (1.0 - 1e-8))));
+            }
+        } else {
+            meter(ui, share, color, theme);
+        }
+        let switch = Checkbox::new(&mut is_unlocked, RichText::new("Let me break the limit").size(13.0).weak());
+        if ui.add(switch).changed() {
+            edits.extend(if is_unlocked { vec![Edit::set("time.unstable", true)] } else { edits_to_mend(&setup.plan) });
+        }
+    });
+}
+
+fn meter(ui: &mut Ui, share: f64, color: egui::Color32, theme: &Theme) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 12.0), Sense::hover());
+    let rail = Rect::from_center_size(rect.center(), vec2(rect.width(), 4.0));
+    let place = |share: f64| lerp(rail.x_range(), (share / MOST_UNSTABLE) as f32);
+    ui.painter().rect_filled(rail, 2.0, theme.raised);
+    ui.painter().rect_filled(rail.with_max_x(place(share)), 2.0, color);
+    ui.painter().vline(place(1.0), rect.y_range(), Stroke::new(1.5, theme.bad));
+}

@@ -1,0 +1,120 @@
+//! Lectures: a TOML file of cues, each a scene with its settings, its view and its words.
+
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::path::Path;
+
+use glam::DVec2;
+use include_dir::{Dir, include_dir};
+
+use super::{Edit, Scene, find};
+use crate::error::Result;
+pub use write::NewCue;
+
+static LECTURES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/lectures");
+
+#[derive(Clone, Debug)]
+pub struct Lecture {
+    /// The text as typed, and where it came from. It is read like a scene's, but is none.
+    file: Scene,
+    pub title: String,
+    pub summary: String,
+    /// At least one.
+    pub cues: Vec<Cue>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub subject: Subject,
+    pub title: Option<String>,
+    pub caption: String,
+    pub question: Option<Question>,
+    /// The simulated time after which the cue pauses, counted from its start.
+    pub stop: Option<f64>,
+    pub view: Option<String>,
+    /// A multiple of the scene's natural speed.
+    pub speed: f64,
+    pub zoom: f64,
+    /// The point to zoom in on, as shares of the picture's width and height from its lower left corner.
+    pub focus: DVec2,
+    /// Whether the timing panel is open.
+    pub timing: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Scene {
+        /// With the cue's settings made.
+        scene: Box<Scene>,
+        /// Whether it is the previous cue's run, changed as it goes.
+        continues: bool,
+        /// Further settings, for a second run beside the first.
+        compare: Vec<Edit>,
+    },
+    /// One of the lab's experiments, by name.
+    Lab(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub text: String,
+    pub answer: String,
+}
+
+/// What a name on the command line, or a file, turns out to hold.
+pub enum Document {
+    Scene(Scene),
+    Lecture(Lecture),
+}
+
+impl Document {
+    /// Opens a built-in lecture or scene by name, or else a file of either kind.
+    pub fn open(name: &Path) -> Result<Self> {
+        let file = match text(&name.to_string_lossy()) {
+            Some(text) => Scene::parse(&name.to_string_lossy().to_lowercase(), text)?,
+            None => Scene::open(name)?,
+        };
+        let root = file.document.as_table();
+        match find(root, "cue").is_some() && find(root, "solver").is_none() {
+            true => Lecture::read(file).map(Self::Lecture),
+            false => Ok(Self::Scene(file)),
+        }
+    }
+}
+
+impl Lecture {
+    pub fn parse(origin: &str, text: &str) -> Result<Self> {
+        Self::read(Scene::parse(origin, text)?)
+    }
+
+    /// Every lecture built into the binary, by name.
+    pub fn built_in() -> Result<Vec<Self>> {
+        let named =
+            LECTURES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml").zip(file.contents_utf8()));
+        let mut lectures = named.map(|(name, text)| Self::parse(name, text)).collect::<Result<Vec<_>>>()?;
+        lectures.sort_by(|a, b| a.origin().cmp(b.origin()));
+        Ok(lectures)
+    }
+
+    /// The built-in name, or the path.
+    pub fn origin(&self) -> &str {
+        self.file.origin()
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        text(self.origin()).is_some()
+    }
+}
+
+impl std::fmt::Display for Lecture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.file.fmt(f)
+    }
+}
+
+fn text(name: &str) -> Option<&'static str> {
+    LECTURES.get_file(format!("{}.toml", name.to_lowercase()))?.contents_utf8()
+}

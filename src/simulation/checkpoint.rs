@@ -1,0 +1,133 @@
+//! A moment of a run, copied from the GPU without waiting for it, and the way back to that moment.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use super::{Change, History, Ranges, Simulation};
+use crate::error::{Error, Result};
+use crate::gpu::{Encoder, Gpu, Submission};
+use crate::snapshot::Snapshot;
+use crate::solvers::Data;
+
+#[derive(Clone)]
+pub struct Checkpoint {
+    pub snapshot: Arc<Snapshot>,
+    pub bytes: u64,
+    /// The largest magnitude in any field, or infinity if one is not finite.
+    pub(super) peak: f32,
+    pub(super) context: Context,
+}
+
+/// What the simulation knew at that moment, besides the state.
+#[derive(Clone)]
+pub(super) struct Context {
+    pub is_unstable: bool,
+    /// How many changes the journal held.
+    pub changes: usize,
+    epoch: f64,
+    ranges: Ranges,
+}
+
+/// What a run has recorded. Checkpoints share one, each taking the part that lies before it.
+#[derive(Clone)]
+pub(super) struct Record {
+    history: History,
+    pub journal: Vec<Change>,
+    earlier_journal: String,
+}
+
+type Decode = Box<dyn FnOnce() -> Result<Snapshot> + Send>;
+
+/// A checkpoint on its way.
+pub(super) enum Pending {
+    /// Waiting on the GPU from another thread would hold up the next frame's submission.
+    Copying(Box<Submission>, Decode, Context),
+    Decoding(JoinHandle<Result<Checkpoint>>),
+}
+
+impl Pending {
+    /// Moves on to decoding once the copy is done, and says whether `finish` would return at once.
+    pub fn advance(self, gpu: &Gpu) -> (Self, bool) {
+        match self {
+            Self::Copying(copy, decode, context) if copy.is_done() || gpu.is_lost() => {
+                (Self::Decoding(std::thread::spawn(move || Ok(Checkpoint::new(decode()?, context)))), false)
+            }
+            Self::Decoding(thread) if thread.is_finished() => (Self::Decoding(thread), true),
+            waiting => (waiting, false),
+        }
+    }
+
+    pub fn finish(self) -> Result<Checkpoint> {
+        match self {
+            Self::Copying(_, decode, context) => Ok(Checkpoint::new(decode()?, context)),
+            Self::Decoding(thread) => thread.join().map_err(|_| Error::failure("a checkpoint could not be read"))?,
+        }
+    }
+}
+
+impl Checkpoint {
+    fn new(snapshot: Snapshot, context: Context) -> Self {
+        let (mut bytes, mut peak) = (0, 0);
+        for (name, array) in &snapshot.arrays.0 {
+            let (floats, width): (&[f32], usize) = match &array.data {
+                Data::F32(values) => (values, 4),
+                Data::C32(values) => (bytemuck::cast_slice(values), 8),
+                Data::I32(_) | Data::U32(_) => (&[], 4),
+                Data::F64(_) | Data::I64(_) => (&[], 8),
+            };
+            bytes += (width * array.shape.iter().product::<usize>()) as u64;
+            if !name.starts_with("_state/") {
+                // Magnitudes order as their bits do, with NaN above infinity.
+                peak = floats.iter().map(|value| value.abs().to_bits()).fold(peak, u32::max);
+            }
+        }
+        let peak = f32::from_bits(peak.min(f32::INFINITY.to_bits()));
+        Self { snapshot: Arc::new(snapshot), bytes, peak, context }
+    }
+
+    pub fn time(&self) -> f64 {
+        self.snapshot.clock.time()
+    }
+}
+
+impl Simulation {
+    pub(super) fn request_checkpoint(&mut self) -> Result<Pending> {
+        let decode = Box::new(self.request_snapshot()?);
+        let context = Context {
+            is_unstable: self.setup.plan.is_unstable(),
+            changes: self.journal.len(),
+            epoch: self.epoch,
+            ranges: self.ranges.clone(),
+        };
+        Ok(Pending::Copying(Box::new(Encoder::new(&self.gpu).submit()), decode, context))
+    }
+
+    /// Waits for the batches in flight, and then for the copy.
+    pub(super) fn checkpoint(&mut self) -> Result<Checkpoint> {
+        self.collect(0)?;
+        self.request_checkpoint()?.finish()
+    }
+
+    pub(super) fn record(&self) -> Record {
+        let (history, journal) = (self.history.clone(), self.journal.clone());
+        Record { history, journal, earlier_journal: self.earlier_journal.clone() }
+    }
+
+    /// The run as it was at a checkpoint, showing this one's view.
+    pub(super) fn restored(&self, checkpoint: &Checkpoint, record: &Record) -> Result<Self> {
+        let (mut run, context) = (Self::resume(&self.gpu, &checkpoint.snapshot)?, &checkpoint.context);
+        // The sample of the checkpoint's own step is taken afresh.
+        let (known, own) = (&record.history, &mut run.history);
+        let rows = known.steps.partition_point(|&step| step < run.clock.step);
+        (own.steps, own.times) = (known.steps[..rows].to_vec(), known.times[..rows].to_vec());
+        for (name, column) in own.names.iter().zip(&mut own.columns) {
+            let found = known.names.iter().position(|other| other == name);
+            *column = found.map_or_else(|| vec![f64::NAN; rows], |index| known.columns[index][..rows].to_vec());
+        }
+        run.journal = record.journal.iter().take(context.changes).cloned().collect();
+        run.earlier_journal.clone_from(&record.earlier_journal);
+        (run.epoch, run.ranges, run.time_each_pass) = (context.epoch, context.ranges.clone(), self.time_each_pass);
+        run.show(&self.view().name);
+        Ok(run)
+    }
+}

@@ -1,0 +1,46 @@
+//! Fitting a scene, or a lecture's cue, to the machine at hand.
+
+use super::Setup;
+use crate::error::{Error, Result};
+use crate::scene::lecture::{Cue, Subject};
+use crate::scene::{Edit, Scene};
+use crate::text::suggestion;
+
+impl Setup {
+    /// A grid with fewer cells for an adapter that attains only this share of the natural speed, if there is one that
+    /// the solver accepts with no new doubts.
+    pub fn coarsened(&self, speed: f64) -> Option<Edit> {
+        let grid = &self.plan.grid;
+        // The time step grows with the spacing.
+        let needed = speed.powf(1.0 / (grid.axes + 1) as f64);
+        let mut factors = [0.5, 0.625, 0.75];
+        factors.sort_by(|a: &f64, b| (a - needed).abs().total_cmp(&(b - needed).abs()));
+        let edit = |factor: f64| {
+            let cells = (0..grid.axes).map(|axis| (factor * f64::from(grid.cells[axis])).ceil() as i64);
+            Edit::set("grid.cells", cells.collect::<toml_edit::Value>())
+        };
+        factors.map(edit).into_iter().find(|edit| {
+            let mut scene = self.scene.clone();
+            let coarse = scene.apply(edit).and_then(|()| Self::without_adapter(scene));
+            coarse.is_ok_and(|Self { plan, .. }| {
+                plan.updates < self.plan.updates && plan.warnings.len() <= self.plan.warnings.len()
+            })
+        })
+    }
+
+    /// The runs that a cue shows, each checked by `check`: one, two if it compares, or none for the lab.
+    pub fn of_cue(cue: &Cue, check: impl Fn(Scene) -> Result<Self>) -> Result<Vec<Self>> {
+        let Subject::Scene { scene, compare, .. } = &cue.subject else { return Ok(Vec::new()) };
+        let mut setups = vec![check(Scene::clone(scene))?];
+        if !compare.is_empty() {
+            let mut other = Scene::clone(scene);
+            compare.iter().try_for_each(|edit| other.apply(edit))?;
+            setups.push(check(other)?);
+        }
+        let names = || setups[0].plan.views.iter().map(|view| view.name.as_str());
+        match cue.view.as_ref().filter(|view| !names().any(|name| name.eq_ignore_ascii_case(view))) {
+            Some(view) => Err(Error::at("view", format!("unknown view \"{view}\"{}", suggestion(view, names())))),
+            None => Ok(setups),
+        }
+    }
+}

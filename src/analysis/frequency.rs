@@ -51,8 +51,20 @@ fn resample(samples: &[Sample]) -> Option<Vec<Sample>> {
     Some((0..samples.len()).map(at).collect())
 }
 
+/// The factors of the cosine, the sine and 1 in the best sinusoid of this frequency, from the first sample's time.
+pub fn sinusoid(samples: &[Sample], frequency: f64) -> Option<[f64; 3]> {
+    let (parts, _) = project(samples, &hann_weights(samples)?, frequency);
+    Some((parts + DVec3::Z * samples[0][1]).into())
+}
+
 /// The weighted power that the best sinusoid of this frequency, plus a constant, accounts for.
 fn explained(samples: &[Sample], weights: &[f64], frequency: f64) -> f64 {
+    let (parts, projection) = project(samples, weights, frequency);
+    projection.dot(parts)
+}
+
+/// The least-squares solution, with values counted from the first, and the right-hand side that it solves.
+fn project(samples: &[Sample], weights: &[f64], frequency: f64) -> (DVec3, DVec3) {
     let (mut normal, mut projection) = (DMat3::ZERO, DVec3::ZERO);
     for ([t, y], &weight) in samples.iter().zip(weights) {
         let (sin, cos) = (TAU * frequency * (t - samples[0][0])).sin_cos();
@@ -60,5 +72,5 @@ fn explained(samples: &[Sample], weights: &[f64], frequency: f64) -> f64 {
         normal += DMat3::from_cols(basis * cos, basis * sin, basis) * weight;
         projection += basis * (weight * (y - samples[0][1]));
     }
-    projection.dot(normal.inverse() * projection)
+    (normal.inverse() * projection, projection)
 }

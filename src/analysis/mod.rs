@@ -4,10 +4,12 @@ mod frequency;
 pub mod profile;
 #[cfg(test)]
 mod tests;
+mod trend;
 
 use std::f64::consts::PI;
 
 pub use frequency::{frequency, spectrum};
+pub use trend::Trend;
 
 /// A place, in time or along a line, and the value there.
 pub type Sample = [f64; 2];

@@ -126,7 +126,7 @@ pub fn outline(painter: &Painter, rect: Rect, theme: &Theme) {
 }
 
 /// Names and colours in a row, above the right end of `rect`.
-pub fn legend(painter: &Painter, rect: Rect, entries: &[(&str, Color32)], theme: &Theme) {
+pub fn legend(painter: &Painter, rect: Rect, entries: &[(String, Color32)], theme: &Theme) {
     let mut right = rect.right_top() - vec2(0.0, 11.0);
     for (label, color) in entries.iter().rev() {
         let place = painter.text(right, Align2::RIGHT_CENTER, label, TICK_FONT, theme.text);

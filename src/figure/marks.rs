@@ -26,15 +26,19 @@ pub fn draw(painter: &Painter, marks: &[Mark], screen: impl Fn(DVec3) -> Pos2, i
                     .for_each(|side| dashed(painter, [side[0], side[1]], Stroke::new(1.0, ink.gamma_multiply(0.18))));
             }
             Mark::Curve { ref points, .. } => {
-                let (stroke, near) =
-                    (Stroke::new(1.6, curve_color(marks, curves, theme)), painter.clip_rect().scale_from_center(3.0));
                 let points: Vec<Pos2> = points.iter().map(|point| screen(point.extend(0.0))).collect();
-                for run in points.split(|point| !near.contains(*point)).filter(|run| run.len() > 1) {
-                    painter.extend(Shape::dashed_line(run, stroke, 7.0, 5.0));
-                }
+                draw_curve(painter, &points, curve_color(marks, curves, theme));
                 curves += 1;
             }
         }
+    }
+}
+
+/// Dashed, and broken where it is not finite or lies far outside the panel.
+pub fn draw_curve(painter: &Painter, points: &[Pos2], color: Color32) {
+    let near = painter.clip_rect().scale_from_center(3.0);
+    for run in points.split(|point| !near.contains(*point)).filter(|run| run.len() > 1) {
+        painter.extend(Shape::dashed_line(run, Stroke::new(1.8, color), 7.0, 5.0));
     }
 }
 

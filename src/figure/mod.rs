@@ -4,10 +4,13 @@ mod axes;
 mod bars;
 mod cage;
 mod marks;
+mod pane;
+pub mod plots;
 pub mod theme;
+mod theory;
 mod viewpoint;
 
-use egui::{Color32, Painter, Pos2, Rect, Sense, Ui, vec2};
+use egui::{Color32, Painter, Rect, Sense, Ui, vec2};
 use glam::{DVec2, DVec3, Vec2, Vec4};
 
 use crate::error::Result;
@@ -17,9 +20,10 @@ use crate::ops::FieldKind;
 use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
 use crate::simulation::Simulation;
 use crate::solvers::{Axis, Layer, Mark, Panel, Role, Space, Style, Unit};
-pub use axes::round_values;
 use axes::{BELOW, BESIDE, Ruler};
+pub use pane::{Pane, Placement};
 pub use theme::Theme;
+use theory::Overlay;
 pub use viewpoint::Viewpoint;
 
 /// Between panels, and above the first: room for a legend.
@@ -36,28 +40,15 @@ pub struct Figure<'a> {
     pub theme: Theme,
 }
 
-/// One of the view's panels, in its place on the screen.
-struct Placed<'a> {
-    index: usize,
-    panel: &'a Panel,
-    rect: Rect,
-    projection: Projection,
-}
-
-impl Placed<'_> {
-    fn screen(&self, point: DVec3) -> Pos2 {
-        let share = match self.projection {
-            Projection::Flat([low, high]) => (point.truncate() - low) / (high - low),
-            Projection::Solid(camera) => 0.5 + 0.5 * camera.matrix().project_point3(point).truncate(),
-        };
-        self.rect.lerp_inside(vec2(share.x as f32, 1.0 - share.y as f32))
-    }
-}
-
 impl Figure<'_> {
     /// Draws the simulation's current view in `area`, and lets the pointer move it.
     pub fn show(&mut self, ui: &Ui, area: Rect) -> Result<()> {
-        let panels = self.simulation.view().panels.clone();
+        self.draw(ui, area)?.iter().try_for_each(|pane| self.steer(pane, true))
+    }
+
+    /// Only draws, and leaves the pointer to the caller.
+    pub fn draw(&mut self, ui: &Ui, area: Rect) -> Result<Vec<Pane>> {
+        let (panels, mut panes) = (self.simulation.view().panels.clone(), Vec::new());
         let right = if panels.iter().any(|panel| !bars::of(panel).is_empty()) { bars::WIDTH } else { 16.0 };
         let has_legend = panels.first().is_some_and(|panel| !self.legend(panel).is_empty());
         let inner = Rect::from_min_max(
@@ -77,12 +68,14 @@ impl Figure<'_> {
                 continue;
             }
             let (rect, shown) = fit(panel, room, self.viewpoint.span);
-            let placed = self.place(index, panel, rect, shown);
-            self.draw_panel(ui.painter(), &placed, is_numbered(index))?;
+            let placement = self.place(index, panel, rect, shown);
+            self.draw_panel(ui.painter(), panel, &placement, is_numbered(index))?;
             bars::draw(ui.painter(), self.simulation, index, rect.intersect(room), &self.theme);
-            self.interact(ui, &placed, shown)?;
+            let response = ui.interact(rect, ui.scope_id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
+            panes.push(Pane { placement, response });
         }
-        Ok(())
+        Ok(panes)
     }
 
     /// Only the first panel's layers, covering `area`.
@@ -93,10 +86,10 @@ impl Figure<'_> {
         if let Projection::Solid(camera) = &mut placed.projection {
             camera.magnification = 1.1;
         }
-        self.draw_layers(ui.painter(), &placed)
+        self.draw_layers(ui.painter(), &panel, &placed)
     }
 
-    fn place<'a>(&self, index: usize, panel: &'a Panel, rect: Rect, shown: DVec2) -> Placed<'a> {
+    fn place(&self, index: usize, panel: &Panel, rect: Rect, shown: DVec2) -> Placement {
         let window = self.viewpoint.window(shown);
         let flat = |y: [f64; 2]| {
             let [low, high] = [0, 1].map(|end| DVec2::new(panel.x.range[end], y[end]));
@@ -118,7 +111,7 @@ impl Figure<'_> {
                 })
             }
         };
-        Placed { index, panel, rect, projection }
+        Placement { index, rect, projection, shown }
     }
 
     /// Never empty, since drawing divides by it.
@@ -127,28 +120,20 @@ impl Figure<'_> {
         [low, high.max(low + 1e-30_f64.max(low.abs() * 1e-6))]
     }
 
-    fn interact(&mut self, ui: &Ui, placed: &Placed<'_>, shown: DVec2) -> Result<()> {
-        let &Placed { index, rect, projection, .. } = placed;
-        let response = ui.interact(rect, ui.scope_id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
+    /// Lets the pointer zoom, pan and turn the view, and tag particles. The main button does so only if it `is_free`.
+    pub fn steer(&mut self, Pane { placement, response }: &Pane, is_free: bool) -> Result<()> {
+        let &Placement { index, rect, projection, shown } = placement;
         let elevation = if let Projection::Solid(camera) = projection { Some(camera.home.y) } else { None };
-        self.viewpoint.follow(&response, rect, shown, elevation);
-        let (Projection::Flat([low, high]), Some(pointer)) = (projection, response.interact_pointer_pos()) else {
-            return Ok(());
-        };
-        let in_panel = |x: f32, y: f32| (high - low) * Vec2::new(x / rect.width(), y / rect.height()).as_dvec2();
-        let place = low + in_panel(pointer.x - rect.left(), rect.bottom() - pointer.y);
-        if self.viewpoint.is_painting && matches!(placed.panel.space, Space::Plane(_)) {
-            let is_drawing = response.clicked() || response.dragged_by(egui::PointerButton::Primary);
-            self.viewpoint.stroke = (is_drawing && rect.contains(pointer)).then_some(place);
-        } else if response.clicked() {
-            self.simulation.pick(index, place, in_panel(POINTER_REACH, POINTER_REACH))?;
-        }
-        Ok(())
+        self.viewpoint.follow(response, rect, shown, elevation, is_free);
+        let click = response.interact_pointer_pos().filter(|_| is_free && response.clicked() && elevation.is_none());
+        let Some(pointer) = click else { return Ok(()) };
+        let [centre, near] =
+            [pointer, pointer + vec2(POINTER_REACH, -POINTER_REACH)].map(|end| placement.sight(end)[0].truncate());
+        self.simulation.pick(index, centre, near - centre)
     }
 
-    fn draw_panel(&mut self, painter: &Painter, placed: &Placed<'_>, is_numbered: bool) -> Result<()> {
-        let (theme, setup, &Placed { panel, rect, .. }) = (self.theme, self.simulation.setup().clone(), placed);
+    fn draw_panel(&mut self, painter: &Painter, panel: &Panel, placed: &Placement, is_numbered: bool) -> Result<()> {
+        let (theme, setup, rect) = (self.theme, self.simulation.setup().clone(), placed.rect);
         let (inside, screen) = (painter.with_clip_rect(rect), |point| placed.screen(point));
         let ruler = |axis: &Axis, range| {
             let is_length = COORDINATES[..3].contains(&axis.label.as_str());
@@ -156,7 +141,7 @@ impl Figure<'_> {
         };
         match (placed.projection, &panel.space) {
             (Projection::Solid(camera), Space::Solid([y, z])) => {
-                self.draw_layers(&inside, placed)?;
+                self.draw_layers(&inside, panel, placed)?;
                 cage::draw_axes(
                     &inside,
                     &camera,
@@ -173,7 +158,7 @@ impl Figure<'_> {
                     values.draw_grid(painter, rect, &theme);
                     values
                 };
-                self.draw_layers(&inside, placed)?;
+                self.draw_layers(&inside, panel, placed)?;
                 axes::outline(painter, rect, &theme);
                 vertical.draw_beside(painter, rect, -1.0, &theme);
                 ruler(&panel.x, [low.x, high.x]).draw_below(painter, rect, is_numbered, &theme);
@@ -186,11 +171,13 @@ impl Figure<'_> {
             .filter(|probe| probe.plot != "none" && matches!(panel.space, Space::Plane(_) | Space::Solid(_)));
         marks::draw_probes(&inside, shown.filter_map(|probe| probe.place()), screen, self.ink(panel));
         marks::draw(&inside, &panel.marks, screen, self.ink(panel), &theme);
+        let across = if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
+        Overlay::of(self.simulation, panel, &theme).draw(&inside, across, screen);
         axes::legend(painter, rect, &self.legend(panel), &theme);
         Ok(())
     }
 
-    fn draw_layers(&mut self, painter: &Painter, placed: &Placed<'_>) -> Result<()> {
+    fn draw_layers(&mut self, painter: &Painter, panel: &Panel, placed: &Placement) -> Result<()> {
         let (scale, rect) = (painter.pixels_per_point(), placed.rect);
         let pixels = |vector: egui::Vec2| Vec2::new(vector.x, vector.y) * scale;
         let canvas = Canvas {
@@ -203,9 +190,9 @@ impl Figure<'_> {
             dark: self.theme.dark,
         };
         let (mut encoder, mut paints) = (Encoder::new(self.simulation.gpu()), Vec::new());
-        for layer in &placed.panel.layers {
+        for layer in &panel.layers {
             let buffers = self.simulation.field_buffers(&mut encoder, &layer.field)?;
-            let color = Vec4::from_array(self.color(placed.panel, layer).to_normalized_gamma_f32());
+            let color = Vec4::from_array(self.color(panel, layer).to_normalized_gamma_f32());
             paints.push(Paint { layer, buffers, range: self.range(placed.index, layer.style.role()), color });
         }
         let draws = self.renderer.panel(&mut encoder, &canvas, &paints)?;
@@ -222,7 +209,7 @@ impl Figure<'_> {
     }
 
     /// Empty if the axis or the colour bar already names the only thing there.
-    fn legend<'a>(&self, panel: &'a Panel) -> Vec<(&'a str, Color32)> {
+    fn legend(&self, panel: &Panel) -> Vec<(String, Color32)> {
         let named = panel.layers.iter().filter(|layer| layer.style.palette().is_some() || layer.style == Style::Arrows);
         let layers = named
             .filter(|layer| !layer.field.label.is_empty())
@@ -235,8 +222,12 @@ impl Figure<'_> {
             .enumerate()
             .filter(|(_, label)| !label.is_empty())
             .map(|(number, label)| (label, marks::curve_color(&panel.marks, number, &self.theme)));
-        let entries: Vec<_> = layers.chain(curves).collect();
-        if entries.len() == 1 && panel.space == Space::Graph { Vec::new() } else { entries }
+        let mut entries: Vec<_> = layers.chain(curves).map(|(label, color)| (label.to_owned(), color)).collect();
+        if entries.len() == 1 && panel.space == Space::Graph {
+            entries.clear();
+        }
+        entries.extend(Overlay::of(self.simulation, panel, &self.theme).legend());
+        entries
     }
 
     fn color(&self, panel: &Panel, layer: &Layer) -> Color32 {

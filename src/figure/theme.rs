@@ -80,6 +80,11 @@ impl Theme {
     pub fn series(&self, index: usize) -> Color32 {
         self.series[index % self.series.len()]
     }
+
+    /// That of the so-manyth curve from theory over a plot or a graph.
+    pub fn theory(&self, index: usize) -> Color32 {
+        [self.text, self.series(3), self.series(2), self.series(4)][index % 4]
+    }
 }
 
 const SEMIBOLD: &str = "Inter SemiBold";

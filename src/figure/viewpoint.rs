@@ -17,9 +17,6 @@ pub struct Viewpoint {
     pub span: f64,
     /// Degrees by which the camera has been turned from the scene's own angles.
     pub turn: DVec2,
-    /// Whether the main button paints instead of panning, and where it is doing so.
-    pub is_painting: bool,
-    pub stroke: Option<DVec2>,
     /// The share of the full resolution that a moving solid can afford.
     affordable: f32,
     is_moving: bool,
@@ -31,8 +28,6 @@ impl Default for Viewpoint {
             centre: DVec2::splat(0.5),
             span: 1.0,
             turn: DVec2::ZERO,
-            is_painting: false,
-            stroke: None,
             affordable: 1.0,
             is_moving: false,
         }
@@ -53,16 +48,18 @@ impl Viewpoint {
 
     /// A drag pans, the wheel or a pinch zooms about the pointer, and a double click shows everything.
     /// Given a camera's own elevation, a plain drag turns that instead, and Shift or another button pans.
-    pub fn follow(&mut self, response: &Response, rect: Rect, shown: DVec2, elevation: Option<f64>) {
+    /// Unless the main button `is_free`, it is left to a tool, and the second button does its work.
+    pub fn follow(&mut self, response: &Response, rect: Rect, shown: DVec2, elevation: Option<f64>, is_free: bool) {
         let wide = |vector: egui::Vec2| DVec2::new(vector.x.into(), -f64::from(vector.y));
         let (per_point, [low, high]) = (shown / wide(rect.size()).abs(), self.window(shown));
         let (factor, shift) = response
             .ctx
             .input(|input| (input.zoom_delta() * (0.004 * input.smooth_scroll_delta.y).exp(), input.modifiers.shift));
-        if let Some(elevation) = elevation.filter(|_| response.dragged_by(PointerButton::Primary) && !shift) {
+        let main = if is_free { PointerButton::Primary } else { PointerButton::Secondary };
+        if let Some(elevation) = elevation.filter(|_| response.dragged_by(main) && !shift) {
             self.turn -= DEGREES_A_POINT * wide(response.drag_delta());
             self.turn.y = self.turn.y.clamp(-90.0 - elevation, 90.0 - elevation);
-        } else if response.dragged() && !(self.is_painting && response.dragged_by(PointerButton::Primary)) {
+        } else if response.dragged() && (is_free || !response.dragged_by(PointerButton::Primary)) {
             self.centre = low.midpoint(high) - per_point * wide(response.drag_delta());
         }
         if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
@@ -70,7 +67,7 @@ impl Viewpoint {
             self.zoom(factor.into());
             self.centre = low.midpoint(high) + per_point * wide(pointer - rect.center()) * (1.0 - self.span / before);
         }
-        if response.double_clicked() {
+        if is_free && response.double_clicked() {
             self.reset();
         }
     }

@@ -7,7 +7,7 @@ pub const NOTE: Param = Param::text("note", "Note", "What to watch for, and what
 /// The keys above the first table, besides `format` and `solver`.
 pub const HEADING: &[Param] = &[TITLE, NOTE];
 
-pub const SECTIONS: &[Section] = &[time::SECTION, view::SECTION, probe::SECTION, measure::SECTION];
+pub const SECTIONS: &[Section] = &[time::SECTION, view::SECTION, probe::SECTION, measure::SECTION, theory::SECTION];
 
 /// The name of a list's entry.
 pub const NAME: Param = Param::text("name", "Name", "Names the entry on screen and in `--set`.").display();
@@ -224,4 +224,32 @@ pub mod measure {
         32,
         &[NAME, PROBE, FIT, WINDOW, LEVELS, BAND, RELATIVE_TO, RESULT, THEORY, TOLERANCE, MARGIN],
     );
+}
+
+pub mod theory {
+    use super::*;
+
+    pub const NAME: Param =
+        Param::text("name", "Name", "Names it in the legend. Without one it continues the curve before it.").display();
+    pub const PROBE: Param = Param::text("probe", "Probe", "Lays it over this probe's plot.").display();
+    pub const FIELD: Param = Param::text("field", "Field", "On a line, lays it over this field's graphs.").display();
+    pub const VALUE: Param = Param::new(
+        "value",
+        "Value",
+        Kind::Formula { space: true, time: true },
+        "What the probe or field should read. Over a profile or a graph, `t` is now.",
+    )
+    .display();
+    pub const PATH: Param = Param::text(
+        "path",
+        "Path",
+        "Lays it over the picture: each coordinate as a formula of `u` and `t`, in quotes. Without `u` it marks a point.",
+    )
+    .per_axis()
+    .display();
+    pub const RANGE: Param =
+        Param::number("range", "Range", "Of `u`, by default from 0 to 1; or the part of the horizontal axis to cover.")
+            .arity(Arity::Exactly(2))
+            .display();
+    pub const SECTION: Section = Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE]);
 }

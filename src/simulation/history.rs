@@ -14,31 +14,68 @@ pub struct History {
     pub names: Vec<String>,
     pub steps: Vec<u64>,
     pub times: Vec<f64>,
-    /// One for each probe.
+    /// One for each probe. It holds NaN from before the probe was added.
     pub columns: Vec<Vec<f64>>,
+    /// For each probe, the time at which it was added or last moved.
+    pub since: Vec<f64>,
     /// The latest profile of each probe; empty unless it reads a line.
     pub profiles: Vec<Vec<Sample>>,
 }
 
 impl History {
     pub fn new(names: Vec<String>) -> Self {
-        Self { columns: vec![Vec::new(); names.len()], names, ..Self::default() }
+        let count = names.len();
+        let (columns, profiles) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+        Self { names, columns, profiles, since: vec![0.0; count], ..Self::default() }
     }
 
-    /// Adds one row for each clock. `slots` holds the probes' readings, row after row.
+    /// Goes over from the `old` probes to the `new` at time `now`. A probe that is only moved or only renamed keeps
+    /// its samples. Returns whether any has something new to read.
+    pub fn carry_over(&mut self, old: &[Probe], new: &[Probe], now: f64) -> bool {
+        let mut earlier = std::mem::replace(self, Self::new(new.iter().map(|probe| probe.name.clone()).collect()));
+        let mut has_changed = false;
+        for (index, probe) in new.iter().enumerate() {
+            let is_renamed = |other: &Probe| other.reads_as(probe) && !self.names.contains(&other.name);
+            let kept = old.iter().position(|other| other.name == probe.name && other.family == probe.family);
+            let kept = kept.or_else(|| old.iter().position(is_renamed));
+            self.columns[index] = kept.map(|kept| std::mem::take(&mut earlier.columns[kept])).unwrap_or_default();
+            self.columns[index].resize(earlier.times.len(), f64::NAN);
+            self.profiles[index] = kept.map(|kept| earlier.profiles[kept].clone()).unwrap_or_default();
+            let unmoved = kept.filter(|&kept| old[kept].reads_as(probe));
+            self.since[index] = unmoved.map_or(now, |kept| earlier.since[kept]);
+            has_changed |= unmoved.is_none();
+        }
+        (self.steps, self.times) = (earlier.steps, earlier.times);
+        has_changed
+    }
+
+    /// Adds one row for each clock, or renews the last. `slots` holds the probes' readings, row after row.
+    /// The probes are those of when the readings were asked for, which need not be today's.
     pub fn record(&mut self, probes: &[Probe], clocks: &[Clock], slots: &[Vec4]) {
+        let columns: Vec<_> = probes.iter().map(|probe| self.names.iter().position(|name| *name == probe.name)).collect();
         let mut rest = slots;
         for (row, clock) in clocks.iter().enumerate() {
-            self.steps.push(clock.step);
-            self.times.push(clock.time());
-            self.profiles.clear();
-            for (probe, column) in probes.iter().zip(&mut self.columns) {
+            if self.steps.last() != Some(&clock.step) {
+                self.steps.push(clock.step);
+                self.times.push(clock.time());
+                self.columns.iter_mut().for_each(|column| column.push(f64::NAN));
+            }
+            for (probe, column) in probes.iter().zip(&columns) {
                 let own;
                 (own, rest) = rest.split_at(probe.slots());
-                column.push(probe.value(own));
-                self.profiles.extend((row + 1 == clocks.len()).then(|| probe.profile(own)));
+                let Some(column) = *column else { continue };
+                self.columns[column][self.steps.len() - 1] = probe.value(own);
+                if row + 1 == clocks.len() {
+                    self.profiles[column] = probe.profile(own);
+                }
             }
         }
+    }
+
+    /// A probe's samples from a row on.
+    pub fn samples(&self, column: usize, first_row: usize) -> impl Iterator<Item = Sample> {
+        let rows = self.times[first_row..].iter().zip(&self.columns[column][first_row..]);
+        rows.filter(|(_, value)| !value.is_nan()).map(|(&time, &value)| [time, value])
     }
 
     pub fn is_full(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::probe::Probe;
-use crate::analysis::{self, Sample};
+use crate::analysis::{self, Sample, Trend};
 use crate::error::Result;
 use crate::formula::{Formula, Scope};
 use crate::scene::common::measure::*;
@@ -22,6 +22,17 @@ pub struct Measurement {
     pub allowed: f64,
     /// Whether more samples can no longer change it.
     pub settled: bool,
+    pub(crate) fit: Option<Fit>,
+}
+
+/// A measurement as curves over its samples.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fit {
+    /// The times of the first and the last sample that it rests on.
+    pub window: [f64; 2],
+    pub trend: Trend,
+    /// What the fit would be if it agreed with theory.
+    pub expected: Option<Trend>,
 }
 
 impl Measurement {
@@ -90,56 +101,106 @@ impl Measure {
         })
     }
 
-    /// Fits the samples in the window, which is counted from `epoch`: the start, or the last change to the physics.
+    /// The probe that it fits, unless that is a formula.
+    pub fn column(&self) -> Option<usize> {
+        if let Series::Column(column) = self.series { Some(column) } else { None }
+    }
+
+    /// Whether its samples are themselves the quantity that it names.
+    pub fn is_a_level(&self) -> bool {
+        ["mean", "max", "min", "last"].contains(&self.fit.as_str()) && self.result.is_none() && self.relative_to.is_none()
+    }
+
+    pub fn samples(&self, history: &History, rows: impl Iterator<Item = usize>) -> Vec<Sample> {
+        rows.map(|row| self.series.sample(history, row)).collect()
+    }
+
+    /// Fits the samples in the window. That is counted from `epoch`, the start or the last change to the physics,
+    /// or from when one of its probes was last moved.
     pub fn take(&self, history: &History, epoch: f64) -> Measurement {
+        let is_used = |column: &usize| self.relative_to.iter().chain([&self.series]).any(|series| series.uses(*column));
+        let epoch = (0..history.since.len()).filter(is_used).map(|column| history.since[column]).fold(epoch, f64::max);
         let [from, to] = self.window.map(|time| epoch + time);
         let slack = 1e-9 * from.abs();
         let rows = history.times.partition_point(|&time| time < from - slack)
             ..history.times.partition_point(|&time| time <= to * (1.0 + 1e-9));
-        let fit = |series: &Series| self.fit(&rows.clone().map(|row| sample(history, row, series)).collect::<Vec<_>>());
-        let value = match &self.relative_to {
-            Some(reference) => fit(&self.series).zip(fit(reference)).map(|(value, reference)| value / reference),
-            None => fit(&self.series),
-        };
-        let measured = value.map(|value| self.result.as_ref().map_or(value, |result| result.evaluate(&[value]).re));
+        let fit = |series: &Series| self.fit(&rows.clone().map(|row| series.sample(history, row)).collect::<Vec<_>>());
+        let divisor = self.relative_to.as_ref().map_or(Some(1.0), |reference| Some(fit(reference)?.0));
+        let taken = fit(&self.series).zip(divisor).map(|((value, fit), divisor)| {
+            let result = |value: f64| {
+                self.result.as_ref().map_or(value / divisor, |result| result.evaluate(&[value / divisor]).re)
+            };
+            let expected = solve(|value| result(value) - self.theory, value).filter(|_| self.fit != "drift");
+            (result(value), Fit { expected: expected.map(|value| fit.trend.with_value(value)), ..fit })
+        });
+        let (measured, fit) = taken.filter(|(value, _)| value.is_finite()).unzip();
         Measurement {
             name: self.name.clone(),
-            measured: measured.filter(|value| value.is_finite()),
+            measured,
             theory: self.theory,
             allowed: self.allowed,
             settled: history.times.last().is_some_and(|&time| time >= to),
+            fit,
         }
     }
 
-    fn fit(&self, samples: &[Sample]) -> Option<f64> {
+    fn fit(&self, samples: &[Sample]) -> Option<(f64, Fit)> {
         let samples = self.levels.map_or(samples, |levels| analysis::passage(samples, levels));
         let values = || samples.iter().map(|[_, value]| *value);
         if !values().all(f64::is_finite) {
             return None;
         }
-        match self.fit.as_str() {
-            "slope" => analysis::slope(samples),
-            "growth" => analysis::growth(samples),
-            "peak_growth" => analysis::growth(&analysis::peaks(samples)),
-            "frequency" => analysis::frequency(samples, self.band),
-            "amplitude" => analysis::amplitude(samples),
-            "max" => values().max_by(f64::total_cmp),
-            "min" => values().min_by(f64::total_cmp),
-            "last" => values().next_back(),
+        let level = |value: f64| (value, Trend::Level(value));
+        let growth = |samples: &[Sample]| analysis::growth(samples).map(|rate| (rate, Trend::exponential(samples, rate)));
+        let (value, trend) = match self.fit.as_str() {
+            "slope" => analysis::slope(samples).map(|slope| (slope, Trend::line(samples, slope))),
+            "growth" => growth(samples),
+            "peak_growth" => growth(&analysis::peaks(samples)),
+            "frequency" => {
+                analysis::frequency(samples, self.band).and_then(|value| Some((value, Trend::sinusoid(samples, value)?)))
+            }
+            "amplitude" => analysis::amplitude(samples).and_then(|value| Some((value, Trend::swing(samples, value)?))),
+            "max" => values().max_by(f64::total_cmp).map(level),
+            "min" => values().min_by(f64::total_cmp).map(level),
+            "last" => values().next_back().map(level),
             // One sample would agree with any conservation law.
-            "drift" => analysis::drift(samples).filter(|_| samples.len() > 1),
-            _ => analysis::mean(samples),
+            "drift" => analysis::drift(samples).filter(|_| samples.len() > 1).zip(values().next().map(Trend::Level)),
+            _ => analysis::mean(samples).map(level),
+        }?;
+        Some((value, Fit { window: [samples.first()?[0], samples.last()?[0]], trend, expected: None }))
+    }
+}
+
+impl Series {
+    fn uses(&self, column: usize) -> bool {
+        match self {
+            Series::Column(own) => *own == column,
+            Series::Formula(formula) => formula.uses_input(1 + column),
+        }
+    }
+
+    fn sample(&self, history: &History, row: usize) -> Sample {
+        let time = history.times[row];
+        match self {
+            Series::Column(column) => [time, history.columns[*column][row]],
+            Series::Formula(formula) => {
+                let columns = history.columns.iter().map(|column| column[row]);
+                [time, formula.evaluate(&[time].into_iter().chain(columns).collect::<Vec<_>>()).re]
+            }
         }
     }
 }
 
-fn sample(history: &History, row: usize, series: &Series) -> Sample {
-    let time = history.times[row];
-    match series {
-        Series::Column(column) => [time, history.columns[*column][row]],
-        Series::Formula(formula) => {
-            let inputs: Vec<f64> = [time].into_iter().chain(history.columns.iter().map(|column| column[row])).collect();
-            [time, formula.evaluate(&inputs).re]
+/// A zero of `excess` near `start`, by Newton's method.
+fn solve(excess: impl Fn(f64) -> f64, start: f64) -> Option<f64> {
+    let mut value = start;
+    for _ in 0..30 {
+        let nudge = 1e-6 * value.abs().max(start.abs()).max(1e-9);
+        let step = excess(value) * nudge / (excess(value + nudge) - excess(value));
+        value -= step;
+        if step.abs() <= 1e-3 * nudge {
+            return Some(value);
         }
     }
+    None
 }

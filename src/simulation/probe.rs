@@ -22,6 +22,7 @@ pub struct Probe {
     /// The word of the `plot` key.
     pub plot: String,
     pub readings: Vec<(Field, Reading)>,
+    quantity: String,
     form: Form,
 }
 
@@ -104,6 +105,7 @@ impl Probe {
             unit,
             plot,
             readings,
+            quantity: quantity.to_lowercase(),
             form,
         })
     }
@@ -165,6 +167,17 @@ impl Probe {
         let counts = sides.map(|side| (side / grid.spacing()).length().round().clamp(1.0, most) as u32);
         let form = Form::Flux(normal / f64::from(counts[0] * counts[1]));
         Ok((format!("{} flux", field.label), Reading::Sheet { corner, sides, counts }, form))
+    }
+
+    /// Whether it gives the same numbers as `other`.
+    pub fn reads_as(&self, other: &Probe) -> bool {
+        let same_form = match (&self.form, &other.form) {
+            (Form::Line(own), Form::Line(others)) => own == others,
+            (Form::Mode(_, own), Form::Mode(_, others)) => own == others,
+            _ => true,
+        };
+        let readings = |probe: &Probe| probe.readings.iter().map(|(_, reading)| *reading).collect::<Vec<_>>();
+        same_form && self.quantity == other.quantity && readings(self) == readings(other)
     }
 
     /// How many `vec4f` its readings fill.

@@ -2,11 +2,12 @@
 
 use super::measure::Measure;
 use super::probe::Probe;
+use super::theory::Theory;
 use crate::error::Result;
 use crate::gpu::Limits;
 use crate::ops::FieldKind;
 use crate::render::Look;
-use crate::scene::common::{measure, probe, time, view};
+use crate::scene::common::{measure, probe, theory, time, view};
 use crate::scene::{Scene, Settings, gallery};
 use crate::solvers::{self, Method, Plan, Scale, Space, View};
 use crate::text::suggestion;
@@ -18,6 +19,7 @@ pub struct Setup {
     pub plan: Plan,
     pub probes: Vec<Probe>,
     pub measures: Vec<Measure>,
+    pub theories: Vec<Theory>,
     pub end: Option<f64>,
     pub sample_every: u64,
     /// Simulated time a second.
@@ -69,6 +71,9 @@ impl Setup {
         let measures =
             settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &settings.scope, &probes, end));
         let measures = measures.collect::<Result<_>>()?;
+        let theories =
+            settings.list(&theory::SECTION).iter().map(|table| Theory::read(table, &settings.scope, &probes, &plan));
+        let theories = theories.collect::<Result<_>>()?;
         let table = settings.table(&view::SECTION);
         let look = Look {
             boost: table.number(&view::BOOST)? as f32,
@@ -84,6 +89,7 @@ impl Setup {
             plan,
             probes,
             measures,
+            theories,
             end,
             sample_every,
             natural_speed,

@@ -264,5 +264,5 @@ pub mod curve {
         Param::text("relation", "Relation", "A formula of `k` and `omega` that is zero on the curve.")
             .required()
             .display();
-    pub const SECTION: Section = Section::list("curve", "Theory curve", 8, &[NAME, RELATION]);
+    pub const SECTION: Section = Section::list("curve", "Dispersion curve", 8, &[NAME, RELATION]);
 }

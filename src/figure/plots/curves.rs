@@ -1,0 +1,222 @@
+//! Turns a run's history, fits and theory into plots.
+
+use glam::DVec3;
+
+use super::{Curve, Origin, Plot};
+use crate::analysis::{self, Sample, Trend};
+use crate::simulation::{Measure, Measurement, Over, Probe, Simulation};
+use crate::solvers::Unit;
+
+const MOST_POINTS: usize = 1500;
+const THEORY_POINTS: usize = 400;
+/// A measure's own plot reaches this many tolerances from theory, so that the start of a run cannot squash it.
+const TOLERANCES: f64 = 10.0;
+
+/// Every plot of the run, with the fits of these measurements.
+pub fn all(simulation: &Simulation, measurements: &[Measurement]) -> Vec<Plot> {
+    let (setup, history) = (simulation.setup(), simulation.history());
+    // Past the scene's end the plots scroll.
+    let length = setup.end.filter(|end| *end > 0.0).unwrap_or(15.0 * setup.natural_speed);
+    let start = (simulation.time() - length).max(history.times.first().copied().unwrap_or(0.0));
+    let first_row = history.times.partition_point(|&time| time < start);
+    let measures: Vec<_> = setup.measures.iter().zip(measurements).collect();
+    let plotter = Plotter { simulation, measures, span: [start, start + length], first_row };
+    groups(&setup.probes).iter().map(|group| plotter.of_probes(group)).chain(plotter.of_first_measure()).collect()
+}
+
+/// Probes share a plot when they are plotted the same way and read the same kind of thing.
+fn groups(probes: &[Probe]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (index, probe) in probes.iter().enumerate().filter(|(_, probe)| probe.plot != "none") {
+        let is_alike = |other: &Probe| {
+            (&other.plot, &other.family) == (&probe.plot, &probe.family)
+                && (probe.plot != "profile" || other.coordinate() == probe.coordinate())
+        };
+        match groups.iter_mut().find(|group| is_alike(&probes[group[0]])) {
+            Some(group) => group.push(index),
+            None => groups.push(vec![index]),
+        }
+    }
+    groups
+}
+
+struct Plotter<'a> {
+    simulation: &'a Simulation,
+    measures: Vec<(&'a Measure, &'a Measurement)>,
+    /// The times on show.
+    span: [f64; 2],
+    first_row: usize,
+}
+
+impl Plotter<'_> {
+    fn of_probes(&self, group: &[usize]) -> Plot {
+        let (setup, history) = (self.simulation.setup(), self.simulation.history());
+        let first = &setup.probes[group[0]];
+        let title = first.unit.label(if group.len() == 1 { &first.label } else { &first.family });
+        let mut plot = Plot { is_log: first.plot == "log", ..self.against_time(&first.name, title) };
+        let time = setup.plan.units.of("time");
+        let mut across = time.factor;
+        if first.plot == "profile" {
+            let length = setup.plan.units.of("length");
+            (plot.x_label, plot.ranges[0], across) = (length.label(first.coordinate()), None, length.factor);
+        } else if first.plot == "spectrum" {
+            let unit = if time.symbol.is_empty() { String::new() } else { format!(" (1/{})", time.symbol) };
+            (plot.x_label, plot.ranges[0], across) = (format!("Frequency{unit}"), None, time.factor.recip());
+        }
+        for (order, &index) in group.iter().enumerate() {
+            let probe = &setup.probes[index];
+            let points = match probe.plot.as_str() {
+                "profile" => history.profiles.get(index).cloned().unwrap_or_default(),
+                "spectrum" => spectrum(&self.samples(index)),
+                _ => thin(&self.samples(index)),
+            };
+            match probe.plot.as_str() {
+                "profile" => {}
+                "spectrum" => self.mark_lines(&mut plot, probe, &points),
+                _ => {
+                    let own = self.measures.iter().filter(|(measure, _)| measure.column() == Some(index));
+                    own.for_each(|(measure, measurement)| self.add_fit(&mut plot, measure, measurement, order));
+                }
+            }
+            self.add_theories(&mut plot, index, &points);
+            plot.add(&probe.label, Origin::Samples, order, [points]);
+        }
+        plot.in_units(across, first.unit)
+    }
+
+    /// The scene's first measure is its point, so it has a plot of its own if its samples are on no other.
+    fn of_first_measure(&self) -> Option<Plot> {
+        let (setup, history) = (self.simulation.setup(), self.simulation.history());
+        let &(measure, measurement) = self.measures.first()?;
+        let probe = measure.column().map(|column| &setup.probes[column]);
+        if !measure.is_a_level() || probe.is_some_and(|probe| ["linear", "log"].contains(&probe.plot.as_str())) {
+            return None;
+        }
+        let mut plot = self.against_time(&measure.name, measure.name.clone());
+        let rows = self.first_row..history.times.len();
+        let samples = measure.samples(history, rows.clone().step_by(rows.len() / MOST_POINTS + 1));
+        let off = measurement.measured.map_or(0.0, |measured| (measured - measure.theory).abs());
+        let reach = (TOLERANCES * measurement.allowed).max(1.5 * off);
+        plot.ranges[1] = (reach > 0.0).then_some([measure.theory - reach, measure.theory + reach]);
+        self.add_fit(&mut plot, measure, measurement, 0);
+        plot.add("Measured", Origin::Samples, 0, [samples]);
+        Some(plot.in_units(setup.plan.units.of("time").factor, Unit::NONE))
+    }
+
+    fn against_time(&self, name: &str, title: String) -> Plot {
+        Plot {
+            name: name.to_owned(),
+            title,
+            x_label: self.simulation.setup().plan.units.of("time").label("t"),
+            is_log: false,
+            ranges: [Some(self.span), None],
+            curves: Vec::new(),
+            windows: Vec::new(),
+        }
+    }
+
+    fn samples(&self, column: usize) -> Vec<Sample> {
+        self.simulation.history().samples(column, self.first_row).collect()
+    }
+
+    fn add_fit(&self, plot: &mut Plot, measure: &Measure, measurement: &Measurement, order: usize) {
+        let on_show = |[from, to]: [f64; 2]| {
+            Some([from.max(self.span[0]), to.min(self.span[1])]).filter(|[from, to]| from < to)
+        };
+        let Some(fit) = &measurement.fit else {
+            let level = measure.is_a_level().then_some(Trend::Level(measure.theory));
+            return plot.add("Theory", Origin::Theory, 0, level.iter().flat_map(|level| level.pieces(self.span)));
+        };
+        let Some(window) = on_show(fit.window) else { return };
+        plot.windows.push(window);
+        plot.add("Fit", Origin::Fit, order, fit.trend.pieces(window));
+        // Theory reaches past the window, where the fit would otherwise hide it.
+        let overhang = 0.3 * (window[1] - window[0]);
+        let reach = match fit.expected {
+            Some(Trend::Level(_) | Trend::Swing { .. }) => Some(self.span),
+            Some(Trend::Sinusoid { .. }) | None => None,
+            Some(_) => on_show([window[0] - overhang, window[1] + overhang]),
+        };
+        let has_own_curve = |index| self.simulation.setup().theories.iter().any(|own| own.over == Over::Probe(index));
+        if let Some((expected, reach)) = fit.expected.zip(reach).filter(|_| !measure.column().is_some_and(has_own_curve)) {
+            plot.add("Theory", Origin::Theory, 0, expected.pieces(reach));
+        }
+    }
+
+    /// Upright lines at the frequencies that were fitted to, and expected of, whatever reads the same as `probe`.
+    fn mark_lines(&self, plot: &mut Plot, probe: &Probe, spectrum: &[Sample]) {
+        let (probes, top) = (&self.simulation.setup().probes, spectrum.iter().map(|[_, y]| *y).fold(0.0, f64::max));
+        let is_alike = |measure: &Measure| measure.column().is_some_and(|column| probes[column].reads_as(probe));
+        let fits = self.measures.iter().filter(|(measure, _)| is_alike(measure)).flat_map(|(_, taken)| &taken.fit);
+        for fit in fits {
+            for (label, origin, trend) in [("Fit", Origin::Fit, Some(fit.trend)), ("Theory", Origin::Theory, fit.expected)] {
+                if let Some(Trend::Sinusoid { frequency, .. }) = trend {
+                    plot.add(label, origin, 0, [vec![[frequency, 0.0], [frequency, top]]]);
+                }
+            }
+        }
+    }
+
+    fn add_theories(&self, plot: &mut Plot, index: usize, samples: &[Sample]) {
+        let (setup, now) = (self.simulation.setup(), self.simulation.time());
+        let (probe, mut label, mut order) = (&setup.probes[index], "Theory", 0);
+        let [from, to] = probe.place().unwrap_or_default();
+        for (number, theory) in setup.theories.iter().filter(|theory| theory.over == Over::Probe(index)).enumerate() {
+            if !theory.label.is_empty() {
+                (label, order) = (&theory.label, number);
+            }
+            let points = match (probe.plot.as_str(), samples) {
+                ("profile", [[first, _], .., [last, _]]) => {
+                    let place = |along: f64| DVec3::lerp(from, to, (along - first) / (last - first));
+                    theory.graph([*first, *last], THEORY_POINTS, |along| (place(along), now))
+                }
+                ("profile", _) => Vec::new(),
+                _ => theory.graph(self.span, THEORY_POINTS, |time| (from, time)),
+            };
+            plot.add(label, Origin::Theory, order, points.split(|[_, value]| value.is_nan()).map(<[Sample]>::to_vec));
+        }
+    }
+}
+
+impl Plot {
+    fn add(&mut self, label: &str, origin: Origin, order: usize, pieces: impl IntoIterator<Item = Vec<Sample>>) {
+        for mut points in pieces {
+            points.retain(|[_, value]| value.abs() < 1e36);
+            if origin == Origin::Samples || !points.is_empty() {
+                self.curves.push(Curve { label: label.to_owned(), origin, order, points });
+            }
+        }
+    }
+
+    /// Also puts the samples first, to be drawn beneath the rest.
+    fn in_units(mut self, across: f64, up: Unit) -> Self {
+        for point in self.curves.iter_mut().flat_map(|curve| &mut curve.points) {
+            *point = [point[0] * across, point[1] * up.factor];
+        }
+        self.windows.iter_mut().chain(&mut self.ranges[0]).flatten().for_each(|end| *end *= across);
+        self.curves.sort_by_key(|curve| curve.origin as u8);
+        self
+    }
+}
+
+/// The part of the latest samples' spectrum that has anything in it.
+fn spectrum(samples: &[Sample]) -> Vec<Sample> {
+    let lines = analysis::spectrum(&samples[samples.len().saturating_sub(4 * MOST_POINTS)..]).unwrap_or_default();
+    let strongest = lines.iter().map(|[_, amplitude]| *amplitude).fold(0.0, f64::max);
+    let mut strong = (0..lines.len()).filter(|&line| lines[line][1] >= 0.02 * strongest);
+    let first = strong.next().unwrap_or(0);
+    let last = strong.next_back().unwrap_or(first);
+    thin(&lines[first - first / 4..lines.len().min(last + last / 4 + 1)])
+}
+
+/// Keeps each stretch's lowest and highest sample, so that a fast oscillation still shows its full swing.
+fn thin(samples: &[Sample]) -> Vec<Sample> {
+    let extremes = samples.chunks(samples.len().div_ceil(MOST_POINTS / 2).max(1)).flat_map(|chunk| {
+        let order = |a: &usize, b: &usize| chunk[*a][1].total_cmp(&chunk[*b][1]);
+        let (low, high) = ((0..chunk.len()).min_by(order).unwrap_or(0), (0..chunk.len()).max_by(order).unwrap_or(0));
+        [low.min(high), low.max(high)].map(|offset| chunk[offset])
+    });
+    let mut kept: Vec<Sample> = extremes.collect();
+    kept.dedup();
+    kept
+}

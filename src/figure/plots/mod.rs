@@ -1,0 +1,59 @@
+//! The probes' plots, with fits and theory: as data, for files, and drawn beside each measured number.
+
+mod curves;
+mod draw;
+mod measures;
+#[cfg(test)]
+mod tests;
+
+use crate::analysis::Sample;
+use crate::simulation::{Measurement, Setup, Simulation};
+pub use curves::all;
+pub use draw::show;
+
+/// One of the runs whose plots lie over each other.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    /// Tells it from the others. A lone run needs none.
+    pub label: &'a str,
+    pub simulation: &'a Simulation,
+    pub measurements: &'a [Measurement],
+}
+
+/// All numbers are in the units that the labels state.
+#[derive(Clone, Debug)]
+pub struct Plot {
+    /// That of its first probe, or of its measure.
+    pub name: String,
+    /// What is plotted upward.
+    pub title: String,
+    pub x_label: String,
+    /// Whether it is drawn on a log scale. The points hold the values themselves.
+    pub is_log: bool,
+    /// The horizontal and the vertical range, unless the samples decide.
+    pub ranges: [Option<[f64; 2]>; 2],
+    pub curves: Vec<Curve>,
+    /// The stretches of time that measures fit.
+    pub windows: Vec<[f64; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Curve {
+    /// The pieces of one curve share it.
+    pub label: String,
+    pub origin: Origin,
+    /// Which of the plot's probes, or of its curves from theory.
+    pub order: usize,
+    pub points: Vec<Sample>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    Samples,
+    Fit,
+    Theory,
+}
+
+pub fn has_content(setup: &Setup) -> bool {
+    !setup.measures.is_empty() || setup.probes.iter().any(|probe| probe.plot != "none")
+}

@@ -7,6 +7,8 @@
 @group(0) @binding(0) var<uniform> numbers: array<vec4f, MOST_CONSTANTS + 1>;
 #if REAL
 @group(1) @binding(0) var<storage, read_write> values: array<f32>;
+// Their heights come first. With no walls it holds one zero.
+@group(1) @binding(1) var<storage, read> walls: array<vec2f>;
 #else
 @group(1) @binding(0) var<storage, read_write> values: array<vec2f>;
 #endif
@@ -28,7 +30,8 @@ fn paint(
     let found = formula_value(position_of(node_of(index, medium.lattice.counts.xyz)));
     let value = select(vec2f(), found, is_finite(found.xyxy));
 #if REAL
-    values[index] = clamp(value.x, -numbers[0].x, numbers[0].x);
+    let wall = walls[min(u32(index), arrayLength(&walls) - 1u)].x;
+    values[index] = clamp(value.x + wall, -numbers[0].x, numbers[0].x);
 #else
     values[index] = value;
 #endif

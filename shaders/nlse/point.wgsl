@@ -3,7 +3,7 @@
 #import nlse/state
 
 #if PAINTED
-// The values of one of the scene's formulas.
+// The values of one of the scene's formulas, or of its walls.
 @group(2) @binding(3) var<storage, read> painted: array<vec2f>;
 #endif
 #if SUMMED

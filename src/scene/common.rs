@@ -1,6 +1,6 @@
 //! The keys that scenes share, whatever their solver.
 
-use super::schema::{Arity, Choice, Kind, Param, Section};
+use super::schema::{Arity, Choice, Handle, Icon, Kind, Param, Section, Tool};
 
 pub const TITLE: Param = Param::text("title", "Title", "Shown above the picture and in the gallery.").display();
 pub const NOTE: Param = Param::text("note", "Note", "What to watch for, and what to try.").display();
@@ -156,7 +156,18 @@ pub mod probe {
     .default("'linear'")
     .display();
     pub const SECTION: Section =
-        Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, SIGNED, FROM, TO, TAKE, PLOT]);
+        Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, SIGNED, FROM, TO, TAKE, PLOT])
+        .handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key)])
+        .tools(&[
+            Tool::new("point", "Probe at a point", Icon::Probe, "quantity = '=field', at = [0, 0, 0]"),
+            Tool::new(
+                "line",
+                "Probe along a line",
+                Icon::LineProbe,
+                "quantity = '=field', from = ['=-L/4', 0, 0], to = ['=L/4', 0, 0], plot = 'profile'",
+            ),
+            Tool::unplaced("total", "Probe of a total", "quantity = '=total'"),
+        ]);
 }
 
 pub mod measure {
@@ -223,7 +234,8 @@ pub mod measure {
         "Measure",
         32,
         &[NAME, PROBE, FIT, WINDOW, LEVELS, BAND, RELATIVE_TO, RESULT, THEORY, TOLERANCE, MARGIN],
-    );
+    )
+    .tools(&[Tool::unplaced("Measure", "Measure", "probe = '=probe', fit = 'mean', theory = 1")]);
 }
 
 pub mod theory {
@@ -251,5 +263,9 @@ pub mod theory {
         Param::number("range", "Range", "Of `u`, by default from 0 to 1; or the part of the horizontal axis to cover.")
             .arity(Arity::Exactly(2))
             .display();
-    pub const SECTION: Section = Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE]);
+    pub const SECTION: Section = Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE]).tools(&[
+        Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
+        Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
+        Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']").axes(2, 3),
+    ]);
 }

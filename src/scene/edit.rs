@@ -4,7 +4,7 @@ use std::fmt;
 
 use toml_edit::{InlineTable, Item, TableLike, Value as Toml};
 
-use super::{common, find, read};
+use super::{Scene, common, find, read};
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 
@@ -15,7 +15,7 @@ const NEW_ENTRY: &str = "+";
 pub struct Edit {
     /// A variable's name, or a dotted key. A list's entry goes by its name, or by its number from 1.
     pub key: String,
-    /// `None` takes the key out, so that its default holds.
+    /// `None` takes the key out, so that its default holds; or else a variable, or a list's entry.
     pub value: Option<Toml>,
 }
 
@@ -56,6 +56,20 @@ impl Edit {
                 _ => return Err(Error::at(&self.key, format!("\"{list}\" is not a list"))),
             }
             return Ok(());
+        }
+        if let ([list, name], None) = (&path[..], &self.value)
+            && let Some(item) = root.get_mut(&spelling(root, list)).filter(|item| !item.is_table_like())
+        {
+            let index = self.entry_index(item, list, name)?;
+            match item {
+                Item::ArrayOfTables(tables) => drop(tables.remove(index)),
+                Item::Value(Toml::Array(inline)) => drop(inline.remove(index)),
+                _ => {}
+            }
+            return Ok(());
+        }
+        if path.len() > 1 && find(root, path[0]).is_none() {
+            root.insert(path[0], toml_edit::table());
         }
         let (last, mut parents) = path.split_last().unwrap_or((&"", &[]));
         // Only variables' names are case-sensitive.
@@ -107,10 +121,12 @@ impl Edit {
             _ => return Ok(parts),
         };
         match variable(name) {
-            Some(item) if item.is_table_like() && !matches!(self.value, Some(Toml::InlineTable(_))) => {
+            Some(item) if item.is_table_like() && !matches!(self.value, Some(Toml::InlineTable(_)) | None) => {
                 Ok(vec!["variables", name, "value"])
             }
             Some(_) => Ok(vec!["variables", name]),
+            // A whole table declares a new one. A bare value for an unknown name is more likely a slip.
+            None if parts.len() == 2 && matches!(self.value, Some(Toml::InlineTable(_))) => Ok(parts),
             None => {
                 let hint = suggestion(name, variables.into_iter().flat_map(|table| table.iter().map(|(name, _)| name)));
                 Err(Error::at(&self.key, format!("the scene has no variable \"{name}\"{hint}")))
@@ -119,17 +135,33 @@ impl Edit {
     }
 
     fn entry<'a>(&self, item: &'a mut Item, list: &str, name: &str) -> Result<Option<&'a mut dyn TableLike>> {
-        let Some(entries) = read::entries(item) else { return Ok(None) };
+        if read::entries(item).is_none() {
+            return Ok(None);
+        }
+        let index = self.entry_index(item, list, name)?;
+        Ok(item.get_mut(index).and_then(Item::as_table_like_mut))
+    }
+
+    fn entry_index(&self, item: &Item, list: &str, name: &str) -> Result<usize> {
+        let entries = read::entries(item).unwrap_or_default();
         if name.is_empty() {
             return Err(Error::at(&self.key, format!("\"{list}\" is a list: write {list}.NAME.KEY")));
         }
         let numbered = name.parse::<usize>().ok().filter(|number| (1..=entries.len()).contains(number));
         let named = || entries.iter().position(|entry| read::entry_name(*entry) == Some(name));
-        let index = numbered.map(|number| number - 1).or_else(named).ok_or_else(|| {
+        numbered.map(|number| number - 1).or_else(named).ok_or_else(|| {
             let hint = suggestion(name, entries.iter().filter_map(|entry| read::entry_name(*entry)));
             Error::at(&self.key, format!("no {list} is called \"{name}\"{hint}"))
-        })?;
-        Ok(item.get_mut(index).and_then(Item::as_table_like_mut))
+        })
+    }
+}
+
+impl Scene {
+    /// Each variable's name and definition, as written.
+    pub(crate) fn variables(&self) -> Vec<(&str, Toml)> {
+        let table = find(self.document.as_table(), "variables").and_then(Item::as_table_like);
+        let entries = table.into_iter().flat_map(TableLike::iter);
+        entries.filter_map(|(name, item)| Some((name, item.clone().into_value().ok()?))).collect()
     }
 }
 

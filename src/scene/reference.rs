@@ -5,6 +5,7 @@ use super::schema::{Arity, Effect, Kind, Param, Section};
 pub fn markdown(sections: &[Section]) -> String {
     let section = |section: &Section| {
         let heading = match section.most {
+            Some(most) if section.grows_live => format!("`[[{}]]`, up to {most}; adding one acts live", section.key),
             Some(most) => format!("`[[{}]]`, up to {most}", section.key),
             None => format!("`[{}]`", section.key),
         };

@@ -16,6 +16,7 @@ mod storage;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tools;
 #[cfg(test)]
 mod twin;
 mod units;

@@ -1,8 +1,9 @@
 //! The keys of an FDTD scene.
 
+use super::tools;
 use crate::scene::common::{self, NAME};
-use crate::scene::shape::keys as shape;
-use crate::scene::{Arity, Kind, Param, Schema, Section};
+use crate::scene::shape::keys::{HANDLES, with_shape};
+use crate::scene::{Arity, Handle, Kind, Param, Schema, Section};
 
 pub const SCHEMA: Schema = Schema {
     axes: (2, 3),
@@ -60,7 +61,6 @@ pub mod fdtd {
 }
 
 pub mod object {
-    use super::shape::*;
     use super::*;
 
     pub const EPSILON: Param = Param::formula("epsilon", "Permittivity", "Relative; above 0.").default("1").live();
@@ -86,12 +86,8 @@ pub mod object {
     /// In the order of `Material`'s fields.
     pub const PROPERTIES: [&Param; 5] = [&EPSILON, &MU, &CONDUCTIVITY, &PLASMA_FREQUENCY, &COLLISION_RATE];
 
-    #[rustfmt::skip]
-    pub const SECTION: Section = Section::list("object", "Object", 256, &[
-        NAME, SHAPE, CENTER, SIZE, RADIUS, LENGTH, THICKNESS, CURVATURE, CONIC, FOCAL_LENGTH, SIDE, APEX, POINTS,
-        SLITS, SLIT_WIDTH, SLIT_SPACING, INSIDE, ANGLE, AXIS, COUNT, PITCH,
-        EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, CONDUCTOR,
-    ]);
+    const PARAMS: &[Param] = with_shape![EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, CONDUCTOR];
+    pub const SECTION: Section = Section::list("object", "Object", 256, PARAMS).handles(HANDLES).tools(tools::OBJECTS);
 }
 
 pub mod source {
@@ -193,6 +189,12 @@ pub mod source {
     pub const SECTION: Section = Section::list("source", "Source", MOST, &[
         NAME, KIND, CENTER, COMPONENT, POLARIZATION, ELLIPTICITY, SIZE, DIRECTION, WAIST, FOCUS,
         AMPLITUDE, PROFILE, FREQUENCY, PHASE, DURATION, REPEAT, RAMP, WAVEFORM,
+    ]).tools(tools::SOURCES).handles(&[
+        Handle::Place(CENTER.key),
+        Handle::Heading(DIRECTION.key),
+        Handle::When(KIND.key, &["plane_wave"], &Handle::Front),
+        Handle::Ring(WAIST.key),
+        Handle::Span(SIZE.key),
     ]);
 }
 
@@ -234,8 +236,16 @@ pub mod electrons {
         "What an object does to them.",
     )
     .default("'absorb'");
-    pub const SECTION: Section =
-        Section::list("electrons", "Electrons", 16, &[NAME, COUNT, CENTER, SIZE, MOMENTUM, THERMAL, EDGES, OBJECTS]);
+    /// A change launches that bunch afresh, into the fields as they are.
+    #[rustfmt::skip]
+    pub const SECTION: Section = Section::list("electrons", "Electrons", 16, &[
+        NAME.live(), COUNT.live(), CENTER.live(), SIZE.live(), MOMENTUM.live(), THERMAL.live(), EDGES.live(),
+        OBJECTS.live(),
+    ]).tools(tools::ELECTRONS).handles(&[
+        Handle::Place(CENTER.key),
+        Handle::Sides(SIZE.key, 0.5),
+        Handle::Arrow(MOMENTUM.key, "1"),
+    ]);
 }
 
 pub mod scale {

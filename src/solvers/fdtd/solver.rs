@@ -6,6 +6,7 @@ use super::electrons::{self, Electrons};
 use super::fields::INTENSITY;
 use super::intensity::{self, Intensity};
 use super::model::Model;
+use super::source::Source;
 use super::state;
 use super::stepper::Stepper;
 use super::storage::Storage;
@@ -17,6 +18,7 @@ use crate::scene::common::{probe, view};
 use crate::solvers::{Arrays, Capture, Clock, Solver};
 
 const SAVED_PHASES: &str = "_state/source_phase";
+const SAVED_STARTS: &str = "_state/source_start";
 
 pub struct Fdtd {
     model: Model,
@@ -27,6 +29,8 @@ pub struct Fdtd {
     spare: [Buffer; 2],
     /// For each source, the cycles by which changes of frequency have shifted its phase.
     phases: Vec<f64>,
+    /// For each source, when it was added. Its ramp or its pulse counts from then.
+    starts: Vec<f64>,
     /// Kept from the first time that anything asks for it.
     intensity: Option<Intensity>,
     electrons: Option<Electrons>,
@@ -58,8 +62,9 @@ impl Fdtd {
         stepper.fill_margins(encoder, &fields);
 
         let count = model.sources.len();
-        let phases =
-            saved.map_or(Ok(vec![0.0; count]), |arrays| arrays.get(SAVED_PHASES, &[count]).map(<[f64]>::to_vec))?;
+        let of_sources =
+            |name| saved.map_or(Ok(vec![0.0; count]), |arrays| arrays.get(name, &[count]).map(<[f64]>::to_vec));
+        let (phases, starts) = (of_sources(SAVED_PHASES)?, of_sources(SAVED_STARTS)?);
         let probed = settings.list(&probe::SECTION).iter().filter_map(|table| table.text(&probe::QUANTITY).ok());
         let is_wanted = probed
             .chain(settings.table(&view::SECTION).text(&view::SHOW))
@@ -67,7 +72,7 @@ impl Fdtd {
         let was_kept = saved.is_some_and(|arrays| arrays.0.contains_key(intensity::SAVED));
         let intensity = (is_wanted || was_kept).then(|| Intensity::new(&gpu, &model, saved)).transpose()?;
         let electrons = (!model.bunches.is_empty()).then(|| Electrons::new(&gpu, &model, saved)).transpose()?;
-        Ok(Box::new(Self { electrons, model, storage, stepper, fields, spare, phases, intensity }))
+        Ok(Box::new(Self { electrons, model, storage, stepper, fields, spare, phases, starts, intensity }))
     }
 
     /// The bindings of `fdtd/read.wgsl`.
@@ -79,8 +84,9 @@ impl Fdtd {
 
     fn signals(&self, clock: Clock, steps: u64) -> Vec<Vec4> {
         let of_step = |step: u64| {
-            self.model.sources.iter().zip(&self.phases).map(move |(source, &phase)| {
-                let at = |part: f64| source.signal.quadratures(phase, clock.time_after(step as f64 + part)).as_vec2();
+            self.model.sources.iter().zip(&self.phases).zip(&self.starts).map(move |((source, &phase), start)| {
+                let own_time = |part: f64| clock.time_after(step as f64 + part) - start;
+                let at = |part: f64| source.signal.quadratures(phase, own_time(part)).as_vec2();
                 Vec4::from((at(0.0), at(0.5)))
             })
         };
@@ -109,7 +115,8 @@ impl Solver for Fdtd {
         let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
         let storage = Storage::new(&model, &model.grid);
         let stepper = gpu.guard(|| Stepper::new(&gpu, &model, &storage))?;
-        let electrons = self.electrons.as_ref().map(|electrons| electrons.under(&gpu, &model)).transpose()?;
+        let earlier = self.electrons.as_ref().map(|electrons| (electrons, &self.model));
+        let electrons = gpu.guard(|| Electrons::carried_over(encoder, &model, earlier))?;
         if storage.floats(false) != self.storage.floats(false) {
             // A plasma has come or gone. Its planes are last in the buffer, so all else keeps its place.
             let (fields, spare) = gpu.guard(|| Ok((field_buffers(&gpu, &storage), field_buffers(&gpu, &storage))))?;
@@ -118,13 +125,18 @@ impl Solver for Fdtd {
             }
             (self.fields, self.spare) = (fields, spare);
         }
-        let before = |number: usize| self.model.sources.get(number).zip(self.phases.get(number));
-        let sources = model.sources.iter().enumerate();
-        self.phases = sources
-            .map(|(number, new)| {
-                before(number).map_or(0.0, |(old, &phase)| old.signal.hand_over(&new.signal, phase, clock.time()))
-            })
-            .collect();
+        let old = &self.model.sources;
+        let carried = model.sources.iter().enumerate().map(|(number, new)| {
+            // When sources come or go, the others are known by their places.
+            let is_same = |other: &Source| (other.center, other.signal.frequency) == (new.center, new.signal.frequency);
+            let before = if old.len() == model.sources.len() { Some(number) } else { old.iter().position(is_same) };
+            let Some(before) = before.filter(|_| number < old.len()) else {
+                return (new.signal.in_step_from(clock.time()), clock.time());
+            };
+            let start = self.starts[before];
+            (old[before].signal.hand_over(&new.signal, self.phases[before], clock.time() - start), start)
+        });
+        (self.phases, self.starts) = carried.unzip();
         (self.model, self.storage, self.stepper, self.electrons) = (model, storage, stepper, electrons);
         Ok(())
     }
@@ -154,10 +166,12 @@ impl Solver for Fdtd {
         let (storage, phases, averaged) = (self.storage.clone(), self.phases.clone(), averaged.map(|(_, shape)| shape));
         let (parts, bunches, grid) =
             (state::parts(&self.model, &storage), self.model.bunches.clone(), self.model.grid.clone());
+        let starts = self.starts.clone();
         let decode = move |mut words: Vec<Vec<u32>>| {
             let mut arrays = Arrays::default();
             state::save(parts, &storage, &mut words, &mut arrays);
             arrays.insert(SAVED_PHASES, &[phases.len()], phases);
+            arrays.insert(SAVED_STARTS, &[starts.len()], starts);
             if let Some(shape) = averaged {
                 words[2].truncate(shape.iter().product());
                 arrays.insert::<f32>(intensity::SAVED, &shape, bytemuck::cast_vec(std::mem::take(&mut words[2])));

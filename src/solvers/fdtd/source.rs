@@ -165,6 +165,11 @@ impl Signal {
         (offset + (self.frequency - next.frequency) * self.own_time(time)).fract()
     }
 
+    /// The offset under which a steady signal that starts at `time` keeps step with one that started at 0.
+    pub fn in_step_from(&self, time: f64) -> f64 {
+        if matches!(self.envelope, Envelope::Steady { .. }) { (self.frequency * time).fract() } else { 0.0 }
+    }
+
     fn value(&self, offset: f64, time: f64) -> f64 {
         let own = self.own_time(time);
         let envelope = match &self.envelope {

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use glam::{DVec3, UVec3};
+use glam::UVec3;
 
 use super::schema::*;
 use crate::error::{Error, Result};
 use crate::ops::Lattice;
 use crate::scene::common::time;
+use crate::scene::shape::Shape;
 use crate::scene::{Grid, Settings, Table};
 use crate::text::suggestion;
 
@@ -18,13 +19,6 @@ pub enum Sample {
     Uniform,
     Weibull { modulus: f64 },
     File(PathBuf),
-}
-
-struct Disc {
-    center: DVec3,
-    radius: f64,
-    /// What it multiplies thresholds by; `None` cuts.
-    factor: Option<f64>,
 }
 
 pub struct Model {
@@ -38,7 +32,8 @@ pub struct Model {
     pub sample: Sample,
     preload: f64,
     seed: u32,
-    discs: Vec<Disc>,
+    /// Each with its toughness.
+    patches: Vec<(Shape, f32)>,
 }
 
 impl Model {
@@ -75,13 +70,7 @@ impl Model {
                 ));
             }
         };
-        let disc = |table: &Table| {
-            Ok(Disc {
-                center: table.vector(&CENTER)?,
-                radius: table.number(&RADIUS)?,
-                factor: table.number(&FACTOR).ok(),
-            })
-        };
+        let patch = |table: &Table| Ok((Shape::read(table, &grid, 1.0)?, table.number(&TOUGHNESS)? as f32));
         Ok(Self {
             softness: own.number(&SOFTNESS)?,
             gradient: own.number(&GRADIENT)?,
@@ -90,7 +79,7 @@ impl Model {
             starts_warm: own.flag(&WARM_START),
             preload: own.number(&PRELOAD)?,
             seed: own.number(&SEED)? as u32,
-            discs: settings.list(&TOUGH).iter().chain(settings.list(&CUTS)).map(disc).collect::<Result<_>>()?,
+            patches: settings.list(&PATCHES).iter().map(patch).collect::<Result<_>>()?,
             grid,
             notch,
             sample,
@@ -111,7 +100,7 @@ impl Model {
         UVec3::from_array([0, 1, 2].map(|axis| self.grid.cells[axis] << u32::from(!self.grid.is_periodic(axis))))
     }
 
-    /// The thresholds before the gradient and the discs.
+    /// The thresholds before the gradient and the patches.
     pub fn draw_sample(&self) -> Result<Vec<f32>> {
         let states =
             std::iter::successors(Some(self.seed), |z| Some(z.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)));
@@ -150,27 +139,20 @@ impl Model {
 
     /// Each fibre's threshold or `BROKEN`, and 1 where it has been toughened. The preload acts only `at_start`.
     pub fn thresholds(&self, sample: &[f32], at_start: bool) -> Vec<[f32; 2]> {
-        let (lattice, cells) = (self.lattice(), self.grid.cells.as_ivec3());
+        let lattice = self.lattice();
         let plain = |index: usize| {
             let row = lattice.node(index).y;
             let threshold = f64::from(sample[index]) + self.gradient * f64::from(row);
             if row < self.notch || (at_start && threshold < self.preload) { BROKEN } else { threshold as f32 }
         };
         let mut thresholds: Vec<[f32; 2]> = (0..sample.len()).map(|index| [plain(index), 0.0]).collect();
-        for Disc { center, radius, factor } in &self.discs {
-            let place = lattice.locate(*center);
-            let span = |axis: usize| {
-                let (count, is_periodic) = (cells[axis], self.grid.is_periodic(axis));
-                let [low, high] = if is_periodic { [-count, 2 * count - 1] } else { [0, count - 1] };
-                ((place[axis] - radius).ceil() as i32).max(low)..=((place[axis] + radius).floor() as i32).min(high)
+        for &(ref shape, toughness) in &self.patches {
+            let mut paint = |node: UVec3, _| {
+                let index = (node.y * lattice.counts.x + node.x) as usize;
+                let threshold = if toughness > 0.0 { plain(index) * toughness } else { BROKEN };
+                thresholds[index] = [threshold, f32::from(toughness > 1.0)];
             };
-            for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
-                let index = (y.rem_euclid(cells.y) * cells.x + x.rem_euclid(cells.x)) as usize;
-                if (f64::from(x) - place.x).hypot(f64::from(y) - place.y) <= *radius {
-                    // Overlapping discs do not compound, so a stroke of the brush is even.
-                    thresholds[index] = factor.map_or([BROKEN, 0.0], |factor| [plain(index) * factor as f32, 1.0]);
-                }
-            }
+            shape.cover([UVec3::ZERO, lattice.counts], &|node| lattice.position(node), 1e-9, &mut paint);
         }
         thresholds
     }

@@ -1,9 +1,10 @@
 //! The keys of a fracture scene.
 
-use crate::scene::common::{self, NAME};
-use crate::scene::{Kind, Param, Schema, Section};
+use crate::scene::common;
+use crate::scene::shape::keys::{HANDLES, with_shape};
+use crate::scene::{Icon, Kind, Param, Schema, Section, Tool};
 
-pub const SCHEMA: Schema = Schema { axes: (2, 2), sections: &[GRID, FRACTURE, CUTS, TOUGH] };
+pub const SCHEMA: Schema = Schema { axes: (2, 2), sections: &[GRID, FRACTURE, PATCHES] };
 
 pub const CELLS: Param =
     Param { help: "Fibres along each axis: a power of two from 16 to 2048.", ..common::grid::CELLS };
@@ -51,12 +52,18 @@ pub const FRACTURE: Section = Section::table(
     &[SOFTNESS, GRADIENT, CONTROL, NOTCH, PRELOAD, THRESHOLDS, MODULUS, SEED, PRECONDITION, WARM_START],
 );
 
-pub const CENTER: Param =
-    Param::number("center", "Centre", "From the middle of the grid.").per_axis().required().unit("fibres").live();
-pub const RADIUS: Param =
-    Param::number("radius", "Radius", "Of the disc.").at_least(0.0).default("2.5").unit("fibres").live();
-pub const FACTOR: Param =
-    Param::number("factor", "Toughness", "Multiplies the thresholds.").range(1e-3, 1e3).default("3").live();
-pub const CUTS: Section = Section::list("cut", "Cut", 2000, &[NAME, CENTER, RADIUS]).brush("Cut fibres");
-pub const TOUGH: Section =
-    Section::list("tough", "Tough region", 2000, &[NAME, CENTER, RADIUS, FACTOR]).brush("Toughen");
+pub const TOUGHNESS: Param = Param::number(
+    "toughness",
+    "Toughness",
+    "Multiplies the thresholds; 0 cuts the fibres. Later patches cover earlier ones, so 1 erases.",
+)
+.range(0.0, 1e3)
+.required()
+.live();
+pub const PATCHES: Section = Section::list("patch", "Patch", 512, with_shape![TOUGHNESS]).handles(HANDLES).tools(&[
+    Tool::new("disc", "Tough disc", Icon::Ball, "shape = 'ball', radius = '=L/12', toughness = 3"),
+    Tool::new("bar", "Tough bar", Icon::Box, "shape = 'box', size = ['=L/2', '=L/12'], toughness = 3"),
+    Tool::brush("cut", "Cut fibres", Icon::Knife, "toughness = 0"),
+    Tool::brush("tough", "Toughen", Icon::Brush, "toughness = 3"),
+    Tool::brush("plain", "Erase", Icon::Eraser, "toughness = 1"),
+]);

@@ -190,8 +190,8 @@ fn a_run_resumes_to_the_same_bits() {
 #[test]
 fn a_cut_breaks_fibres_at_once_and_a_tough_region_outlasts_the_rest() {
     let mut simulation = after(3, &["fracture.notch=1", "fracture.softness=0", "time.sample_every=1000"]);
-    simulation.set("tough=[{ center = [4.5, 4.5], radius = 1, factor = 1000 }]").unwrap();
-    simulation.set("cut=[{ center = [-3.5, -5.5], radius = 1 }]").unwrap();
+    simulation.set("patch.+={ shape = 'ball', center = [4.5, 4.5], toughness = 1000 }").unwrap();
+    simulation.set("patch.+={ shape = 'ball', center = [-3.5, -5.5], toughness = 0 }").unwrap();
     simulation.advance(0).unwrap();
     assert_eq!((simulation.step(), array(&mut simulation, "damage")[3 * 16 + 4]), (3, 2.0));
     simulation.run_to_end().unwrap();

@@ -80,6 +80,8 @@ impl Diagnostics {
         if name.starts_with(fields::SUMMED) {
             state.sum_norm(encoder)?;
             buffers.push(state.sums.clone());
+        } else if name == fields::WALLS {
+            buffers.push(state.potential.walls.clone());
         } else if region.is_some() || name.starts_with(fields::EXACT) {
             let (painter, values) = match self.painted.entry(region) {
                 Entry::Occupied(entry) => entry.into_mut(),
@@ -88,7 +90,7 @@ impl Diagnostics {
                     entry.insert(Self::canvas(encoder.gpu(), model, landscape)?)
                 }
             };
-            painter.paint(encoder, &state.medium, values, time);
+            painter.paint(encoder, &state.medium, &[values], time);
             buffers.push(values.clone());
         }
         Ok(buffers)

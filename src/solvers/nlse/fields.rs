@@ -9,6 +9,7 @@ use crate::ops::{Field, FieldKind};
 /// the weights of the region whose number follows.
 pub const SUMMED: &str = "summed";
 pub const EXACT: &str = "error";
+pub const WALLS: &str = "walls";
 pub const REGION: &str = "region ";
 
 fn field(model: &Model, name: &str, label: &str, kind: FieldKind, shader: Shader) -> Field {
@@ -20,7 +21,7 @@ fn pointwise(model: &Model, name: &str, label: &str, kind: FieldKind, parts: &st
     let head = "fn point_value(node: vec3i, index: i32, value: vec2f, density: f32) -> vec4f";
     let shader = medium::shader("nlse/point")
         .flag("SUMMED", name.starts_with(SUMMED))
-        .flag("PAINTED", name.starts_with(EXACT) || name.starts_with(REGION));
+        .flag("PAINTED", name.starts_with(EXACT) || name.starts_with(REGION) || name == WALLS);
     field(model, name, label, kind, shader.code(format!("{head} {{ return vec4f({parts}); }}")))
 }
 
@@ -62,6 +63,10 @@ pub fn hollows(model: &Model) -> Field {
 pub fn outline(model: &Model) -> Field {
     let parts = "vec2f(saturate(0.5 * potential[index] / medium.outline)), vec2f()";
     pointwise(model, "outline", "Obstacles", FieldKind::Matter, parts)
+}
+
+pub fn walls(model: &Model) -> Field {
+    pointwise(model, WALLS, "Walls", FieldKind::Matter, "painted[index].y, 0.0, painted[index].y, 0.0")
 }
 
 pub fn error(model: &Model) -> Field {

@@ -1,8 +1,9 @@
 //! The keys of a condensate's scene.
 
-use super::imprint;
+use super::{imprint, tools};
 use crate::scene::common::{NAME, grid};
-use crate::scene::{Kind, Param, Schema, Section};
+use crate::scene::shape::keys::{HANDLES, with_shape};
+use crate::scene::{Handle, Kind, Param, Schema, Section};
 
 const SPACETIME: Kind = Kind::Formula { space: true, time: true };
 
@@ -153,7 +154,23 @@ pub mod obstacle {
         .live();
     pub const HEIGHT: Param =
         Param::new("height", "Height", OF_TIME, "Negative for a dimple. It may depend on `t`.").default("1").live();
-    pub const SECTION: Section = Section::list("obstacle", "Obstacle", 16, &[NAME, CENTER, RADIUS, HEIGHT]);
+    pub const SECTION: Section = Section::list("obstacle", "Obstacle", 16, &[NAME, CENTER, RADIUS, HEIGHT])
+        .handles(&[Handle::Place(CENTER.key), Handle::Ball(RADIUS.key)])
+        .tools(tools::OBSTACLES);
+}
+
+pub mod wall {
+    use super::*;
+
+    pub const HEIGHT: Param = Param::number(
+        "height",
+        "Height",
+        "Added to the potential; negative for a well. Later walls cover earlier ones, so 0 cuts a gap.",
+    )
+    .required()
+    .live();
+    pub const SECTION: Section =
+        Section::list("wall", "Wall", 256, with_shape![HEIGHT]).handles(HANDLES).tools(tools::WALLS);
 }
 
 pub mod region {
@@ -165,10 +182,10 @@ pub mod region {
         Param::new("inside", "Inside where", SPACETIME, "A condition such as `x > 0`, or any other real weight.")
             .required()
             .live();
-    pub const SECTION: Section = Section::list("region", "Region", 8, &[NAME, INSIDE]);
+    pub const SECTION: Section = Section::list("region", "Region", 8, &[NAME, INSIDE]).tools(tools::REGIONS);
 }
 
 pub const SCHEMA: Schema = Schema {
     axes: (1, 3),
-    sections: &[GRID, NLSE, imprint::keys::IMPRINTS, imprint::keys::BUTTONS, obstacle::SECTION, region::SECTION],
+    sections: &[GRID, NLSE, imprint::keys::IMPRINTS, imprint::keys::BUTTONS, obstacle::SECTION, wall::SECTION, region::SECTION],
 };

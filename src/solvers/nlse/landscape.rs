@@ -100,10 +100,11 @@ impl Painter {
         Ok(Self { wgsl: Wgsl::new(&landscape.formula), kernel, nodes: lattice.len(), ceiling })
     }
 
-    pub fn paint(&self, encoder: &mut Encoder, medium: &Buffer, values: &Buffer, time: f64) {
+    /// `buffers` holds the values and, if they are real, the walls to add to them.
+    pub fn paint(&self, encoder: &mut Encoder, medium: &Buffer, buffers: &[&Buffer], time: f64) {
         let numbers: Vec<_> = [Vec4::splat(self.ceiling)].into_iter().chain(self.wgsl.constants(time)).collect();
         let (numbers, medium) = (bytemuck::cast_slice(&numbers), std::slice::from_ref(medium));
-        encoder.dispatch_on(&self.kernel, numbers, &[values], medium, node_groups(self.nodes));
+        encoder.dispatch_on(&self.kernel, numbers, buffers, medium, node_groups(self.nodes));
     }
 }
 

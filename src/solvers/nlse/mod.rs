@@ -17,10 +17,12 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tools;
 mod totals;
 #[cfg(test)]
 mod twin;
 mod views;
+mod walls;
 
 use super::{Button, Contents, Method, Plan, choose_time_step};
 use crate::error::Result;

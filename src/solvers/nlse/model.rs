@@ -5,6 +5,7 @@ use glam::{DVec3, DVec4, UVec3};
 use super::imprint::{self, Button, Imprint};
 use super::keys::*;
 use super::landscape::Landscape;
+use super::walls::Walls;
 use crate::error::Result;
 use crate::formula::{COORDINATES, Formula, Scope};
 use crate::ops::Lattice;
@@ -37,6 +38,8 @@ pub struct Model {
     pub s: f64,
     /// With the obstacles.
     pub potential: Landscape,
+    /// Added to the potential.
+    pub walls: Walls,
     /// The time up to which the time step allows for a moving potential.
     pub horizon: f64,
     pub initial: Landscape,
@@ -81,6 +84,7 @@ impl Model {
             a: table.number(&A)?,
             s: table.number(&S)?,
             potential,
+            walls: Walls::read(settings, &grid)?,
             horizon: settings.table(&time::SECTION).number(&time::END).unwrap_or(DEFAULT_HORIZON),
             initial: Landscape::read(table, &INITIAL)?,
             imprints,

@@ -8,6 +8,8 @@ use crate::solvers::Clock;
 
 pub struct Potential {
     painter: Painter,
+    /// From [`super::walls::Walls::values`].
+    pub walls: Buffer,
     /// Now; and if it moves, at the middle and the end of the next step.
     values: Vec<Buffer>,
 }
@@ -18,11 +20,12 @@ impl Potential {
         let mut values = earlier.map_or(Vec::new(), |earlier| earlier.values.clone());
         let times = if model.potential_moves() { 3 } else { 1 };
         values.resize_with(times, || gpu.zeroed("potential", 4 * model.lattice.len()));
-        Ok(Self { painter: Painter::new(gpu, &model.potential, &model.lattice, Some(ceiling))?, values })
+        let walls = gpu.upload("walls", &model.walls.values(&model.lattice));
+        Ok(Self { painter: Painter::new(gpu, &model.potential, &model.lattice, Some(ceiling))?, walls, values })
     }
 
     pub fn start(&self, encoder: &mut Encoder, medium: &Buffer, time: f64) {
-        self.painter.paint(encoder, medium, self.now(), time);
+        self.painter.paint(encoder, medium, &[self.now(), &self.walls], time);
     }
 
     pub fn now(&self) -> &Buffer {
@@ -32,7 +35,7 @@ impl Potential {
     /// Moves on by one step from `clock`, and returns the values at that step's start, middle and end.
     pub fn step(&mut self, encoder: &mut Encoder, medium: &Buffer, clock: Clock) -> [Buffer; 3] {
         for (values, steps) in self.values[1..].iter().zip([0.5, 1.0]) {
-            self.painter.paint(encoder, medium, values, clock.time_after(steps));
+            self.painter.paint(encoder, medium, &[values, &self.walls], clock.time_after(steps));
         }
         let during = [0, 1, 2].map(|n| self.values[n % self.values.len()].clone());
         self.values.reverse();
@@ -40,6 +43,6 @@ impl Potential {
     }
 
     pub fn memory(&self) -> u64 {
-        self.values.iter().map(Buffer::size).sum()
+        self.values.iter().chain([&self.walls]).map(Buffer::size).sum()
     }
 }

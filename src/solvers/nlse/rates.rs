@@ -54,7 +54,7 @@ impl Rates {
             for look in 0..LATER_LOOKS {
                 // Golden sections never fall in step with a period.
                 let time = model.horizon * (1.0 - (look as f64 * 0.618_033_988_749_895).fract());
-                rates.allow_for(&model.potential.real_values(lattice, stride, time)?);
+                rates.allow_for(model, &model.potential.real_values(lattice, stride, time)?);
             }
             // A margin for what falls between the looks.
             rates.potential_range = rates.potential_range.map(|end| end.signum() * end.abs().log2().ceil().exp2());
@@ -83,7 +83,7 @@ impl Rates {
             };
             peak_density = peak_density.max(gathered);
         }
-        let potential_range = widened([f64::INFINITY, f64::NEG_INFINITY], potential);
+        let potential_range = potential_range(model, potential);
         let added = model.buttons.iter().map(|button| button.imprint.height().powi(2));
         let mut interaction = model.s.abs() * added.fold(peak_density.max(model.layer.density), f64::max);
         if model.damping > 0.0 {
@@ -113,8 +113,9 @@ impl Rates {
     }
 
     /// Takes in more values of the potential.
-    pub fn allow_for(&mut self, potential: &[f32]) {
-        self.potential_range = widened(self.potential_range, potential);
+    pub fn allow_for(&mut self, model: &Model, potential: &[f32]) {
+        let ([low, high], [least, most]) = (self.potential_range, potential_range(model, potential));
+        self.potential_range = [low.min(least), high.max(most)];
     }
 
     fn fastest(&self) -> f64 {
@@ -176,6 +177,9 @@ impl Rates {
     }
 }
 
-fn widened(range: [f64; 2], values: &[f32]) -> [f64; 2] {
-    values.iter().fold(range, |[low, high], &value| [low.min(value.into()), high.max(value.into())])
+/// The range of these values of the formula, with room for the walls on top.
+fn potential_range(model: &Model, values: &[f32]) -> [f64; 2] {
+    let [least, most] = model.walls.range();
+    let widen = |[low, high]: [f64; 2], &value: &f32| [low.min(f64::from(value) + least), high.max(f64::from(value) + most)];
+    values.iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)
 }

@@ -73,7 +73,7 @@ pub fn build(
 /// Planning a large grid may miss a spike in the potential, so this looks again at every `stride`-th node.
 fn checked_rates(model: &Model, stride: usize, clock: Clock) -> Result<Rates> {
     let mut rates = Rates::estimate(model)?;
-    rates.allow_for(&model.potential.real_values(&model.lattice, stride, 0.0)?);
+    rates.allow_for(model, &model.potential.real_values(&model.lattice, stride, 0.0)?);
     if clock.time_step > rates.stability_limit() * (1.0 + 1e-9) {
         let limit = significant(rates.stability_limit(), 4);
         return Err(Error::at("time.step", format!("must be below {limit}, for the potential has a narrow peak")));
@@ -187,7 +187,9 @@ impl Solver for Condensate {
             .iter()
             .zip(&self.model.buttons)
             .filter(|(new, old)| is_same_list && new.presses > old.presses);
-        if let Some(pattern) = pattern(&model, &rates, pressed.map(|(button, _)| &button.imprint)) {
+        // While it is still relaxing, all imprints are yet to come.
+        let added = model.imprints.iter().skip(self.model.imprints.len()).filter(|_| self.relaxing.is_none());
+        if let Some(pattern) = pattern(&model, &rates, pressed.map(|(button, _)| &button.imprint).chain(added)) {
             self.state.imprint(encoder, &pattern);
             self.state.settle(encoder)?;
         } else if model.is_imaginary && !self.model.is_imaginary && self.relaxing.is_none() {

@@ -63,6 +63,18 @@ impl Pictures<'_> {
             panel.layers.extend(model.outline.map(|_| Layer { field: fields::outline(model), style: Style::Image }));
             panel.marks.extend((model.layer.strength > 0.0).then_some(Mark::Interior { low, high }));
         }
+        self.with_walls(panel)
+    }
+
+    fn with_walls(&self, mut panel: Panel) -> Panel {
+        let styles: &[Style] = match panel.layers[0].style {
+            _ if self.model.walls.is_empty() => &[],
+            Style::Image => &[Style::Image],
+            Style::Slices => &[Style::Slices, Style::Surface],
+            Style::Volume | Style::Surface => &[Style::Surface],
+            _ => &[],
+        };
+        panel.layers.extend(styles.iter().map(|&style| Layer { field: fields::walls(self.model), style }));
         panel
     }
 
@@ -88,7 +100,7 @@ impl Pictures<'_> {
         let values = Scale::growing("Potential", if low < high { [1.1 * low, 1.1 * high] } else { [0.0, 1.0] });
         let layers = vec![Layer { field: fields::potential(self.model), style: Style::Curve(2) }];
         let panel = Panel { weight: POTENTIAL_WEIGHT, ..Panel::graph(&self.model.grid, layers, values) };
-        self.model.potential.formula.constant().is_none().then_some(panel)
+        (self.model.potential.formula.constant().is_none() || !self.model.walls.is_empty()).then_some(panel)
     }
 
     fn of_line(&self, time_step: f64) -> Vec<View> {
@@ -134,7 +146,7 @@ impl Pictures<'_> {
     }
 
     fn of_space(&self) -> Vec<View> {
-        let solid = |field, style, values| [Panel::solid(&self.model.grid, field, style, values)];
+        let solid = |field, style, values| [self.with_walls(Panel::solid(&self.model.grid, field, style, values))];
         let missing = Scale::fixed("Missing density", [0.0, self.peak]);
         vec![
             view(

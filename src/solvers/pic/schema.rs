@@ -1,7 +1,7 @@
 //! The keys of a plasma scene.
 
 use crate::scene::common::{self, grid};
-use crate::scene::{Arity, Choice, Kind, Param, Schema, Section};
+use crate::scene::{Arity, Choice, Handle, Icon, Kind, Param, Schema, Section, Tool};
 
 pub const BOUNDARY: Param =
     grid::boundary(&[("periodic", "Periodic"), ("reflecting", "Reflecting"), ("open", "Open")], "'periodic'");
@@ -84,6 +84,13 @@ pub mod species {
     pub const MASS: Param = Param::number("mass", "Mass", "An electron's is 1.").range(1e-6, 1e12).default("1").live();
     pub const DENSITY: Param =
         Param::formula("density", "Density", "Electrons of density 1 have a plasma frequency of 1.").default("1");
+    pub const CENTER: Param =
+        Param::number("center", "Centre", "Of the box that it fills. Needed with `size`.").per_axis().unit("length");
+    pub const SIZE: Param = Param::number("size", "Size", "That box's sides. By default it fills the whole grid.")
+        .per_axis()
+        .spreads()
+        .positive()
+        .unit("length");
     pub const PER_CELL: Param = Param::integer(
         "per_cell",
         "Particles a cell",
@@ -127,8 +134,21 @@ pub mod species {
         "species",
         "Species",
         32,
-        &[NAME, LABEL, CHARGE, MASS, DENSITY, PER_CELL, DRIFT, THERMAL, TEMPERATURE, LOADING, DISPLACEMENT, KICK],
-    );
+        &[NAME, LABEL, CHARGE, MASS, DENSITY, CENTER, SIZE, PER_CELL, DRIFT, THERMAL, TEMPERATURE, LOADING, DISPLACEMENT, KICK],
+    )
+    .handles(&[Handle::Place(CENTER.key), Handle::Sides(SIZE.key, 0.5), Handle::Arrow(DRIFT.key, "0.4")])
+    .tools(&[
+        Tool::new("cloud", "Cloud of electrons", Icon::Negative, "size = '=L/3', per_cell = 16, thermal = '=h/2'"),
+        Tool::new("ions", "Cloud of ions", Icon::Positive, "size = '=L/3', per_cell = 16, charge = 1, mass = 100"),
+        Tool::new(
+            "beam",
+            "Beam of electrons",
+            Icon::Stream,
+            "size = '=L/4', per_cell = 16, density = 0.2, drift = [0.3, 0, 0], thermal = '=h/4'",
+        ),
+        Tool::unplaced("electrons", "Electrons everywhere", "per_cell = 16, thermal = '=h/2'"),
+        Tool::unplaced("ions", "Ions everywhere", "per_cell = 16, charge = 1, mass = 100"),
+    ]);
 }
 
 pub mod laser {
@@ -187,7 +207,12 @@ pub mod laser {
         "Laser",
         MOST,
         &[common::NAME, SIDE, AMPLITUDE, WAVELENGTH, POLARIZATION, DURATION, DELAY, WAIST, FOCUS],
-    );
+    )
+    .handles(&[Handle::Place(FOCUS.key), Handle::Ring(WAIST.key)])
+    .tools(&[
+        Tool::new("laser", "Laser", Icon::Beam, "amplitude = 0.3, wavelength = '=16*h'").axes(1, 1),
+        Tool::new("laser", "Laser", Icon::Beam, "amplitude = 0.3, wavelength = '=16*h', waist = '=L/6'").axes(2, 2),
+    ]);
 }
 
 pub mod phase_space {
@@ -264,5 +289,6 @@ pub mod curve {
         Param::text("relation", "Relation", "A formula of `k` and `omega` that is zero on the curve.")
             .required()
             .display();
-    pub const SECTION: Section = Section::list("curve", "Dispersion curve", 8, &[NAME, RELATION]);
+    pub const SECTION: Section = Section::list("curve", "Dispersion curve", 8, &[NAME, RELATION])
+        .tools(&[Tool::unplaced("Theory", "Dispersion curve", "relation = 'omega^2 - 1 - k^2'")]);
 }

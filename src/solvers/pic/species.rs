@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::sampling::Juttner;
 use super::schema::{LARGEST, species::*};
 use crate::error::{Error, Result};
-use crate::formula::{Formula, real};
+use crate::formula::{COORDINATES, Formula, Scope, real};
 use crate::scene::{Grid, Param, Table};
 use crate::text::significant;
 
@@ -47,6 +47,20 @@ pub struct Profile {
 impl Profile {
     pub fn read(table: &Table, param: &Param) -> Result<Self> {
         Ok(Self { key: table.key(param.key), formula: table.formula(param)?.clone() })
+    }
+
+    /// A species' density, which is zero outside its box if it has one.
+    fn density(table: &Table) -> Result<Self> {
+        let whole = Self::read(table, &DENSITY)?;
+        if !table.has(&SIZE) && !table.has(&CENTER) {
+            return Ok(whole);
+        }
+        let sides = COORDINATES.iter().zip(table.numbers(&CENTER)?).zip(table.numbers(&SIZE)?);
+        let inside: Vec<_> = sides.map(|((x, center), size)| format!("(abs({x} - ({center:e})) <= {size:e}/2)")).collect();
+        let mut scope = Scope::spacetime();
+        scope.define("density", whole.formula);
+        let formula = Formula::parse(&format!("if({}, density, 0)", inside.join("*")), &scope);
+        Ok(Self { formula: formula.map_err(|cause| table.error(&DENSITY, cause))?, key: whole.key })
     }
 
     fn list(table: &Table, param: &Param) -> Vec<Self> {
@@ -109,7 +123,7 @@ impl Species {
         if temperature.is_some() && thermal != DVec3::ZERO {
             return Err(table.error(&TEMPERATURE, "cannot go with \"thermal\""));
         }
-        let (label, profile) = (table.text(&LABEL).or(table.text(&NAME)), Profile::read(table, &DENSITY)?);
+        let (label, profile) = (table.text(&LABEL).or(table.text(&NAME)), Profile::density(table)?);
         Ok(Self {
             name: name.to_owned(),
             label: label.map_or_else(|_| format!("Species {}", earlier.len() + 1), str::to_owned),

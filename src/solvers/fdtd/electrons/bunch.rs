@@ -22,7 +22,7 @@ gpu_struct! {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Bunch {
     pub name: String,
     pub count: u32,

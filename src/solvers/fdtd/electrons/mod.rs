@@ -103,13 +103,26 @@ impl Electrons {
         })
     }
 
-    /// The same electrons under a model that has changed live.
-    pub fn under(&self, gpu: &Gpu, model: &Model) -> Result<Self> {
-        Ok(Self {
-            swarm: swarm(gpu, model),
-            push: gpu.kernel("Electrons", &push_shader(model), "push")?,
-            ..self.clone()
-        })
+    /// The electrons of a model that has changed live. A bunch that is new or changed is launched; the others fly on.
+    pub fn carried_over(encoder: &mut Encoder, model: &Model, earlier: Option<(&Self, &Model)>) -> Result<Option<Self>> {
+        let gpu = encoder.gpu().clone();
+        if let Some((same, _)) = earlier.filter(|(_, before)| before.bunches == model.bunches) {
+            let push = gpu.kernel("Electrons", &push_shader(model), "push")?;
+            return Ok(Some(Self { swarm: swarm(&gpu, model), push, ..same.clone() }));
+        }
+        let fresh = (!model.bunches.is_empty()).then(|| Self::new(&gpu, model, None)).transpose()?;
+        if let Some((new, (old, before))) = fresh.as_ref().zip(earlier) {
+            let bytes = |bunches: &[Bunch]| {
+                bunches.iter().map(|bunch| u64::from(bunch.count)).sum::<u64>() * size_of::<Electron>() as u64
+            };
+            for (number, bunch) in model.bunches.iter().enumerate() {
+                let Some(was) = before.bunches.iter().position(|other| other == bunch) else { continue };
+                let (from, to) = (bytes(&before.bunches[..was]), bytes(&model.bunches[..number]));
+                let length = bytes(std::slice::from_ref(bunch));
+                encoder.commands().copy_buffer_to_buffer(&old.electrons, from, &new.electrons, to, length);
+            }
+        }
+        Ok(fresh)
     }
 
     /// Pushes from `step`, given the fields that stood then and the H of half a step later.

@@ -1,7 +1,8 @@
 //! The keys of `[[imprint]]`, and of `[[button]]`, which imprints on a running state.
 
+use super::super::tools;
 use crate::scene::common::NAME;
-use crate::scene::{Param, Section};
+use crate::scene::{Handle, Param, Section};
 
 const ADDED: &[&str] = &["packet", "bright_soliton"];
 const CARVED: &[&str] = &["dark_soliton", "vortex", "vortex_pair", "vortex_ring", "vortex_gas"];
@@ -79,10 +80,24 @@ pub const PRESSES: Param = Param::integer("presses", "Presses", "Raising this im
     .default("0")
     .live();
 
+const HANDLES: &[Handle] = &[
+    Handle::Place(CENTER.key),
+    Handle::When(KIND.key, &["bright_soliton", "dark_soliton", "vortex_pair", "vortex_ring"], &Handle::Heading(DIRECTION.key)),
+    Handle::InSpace(&Handle::When(KIND.key, &["vortex"], &Handle::Heading(DIRECTION.key))),
+    Handle::When(KIND.key, &["bright_soliton", "dark_soliton"], &Handle::Front),
+    Handle::Ring(RADIUS.key),
+    Handle::Sides(WIDTH.key, 1.0),
+    Handle::Arrow(WAVE_VECTOR.key, "0.5/h"),
+];
+
 macro_rules! sections {
     ($($key:ident),*) => {
-        pub const IMPRINTS: Section = Section::list("imprint", "Imprint", 64, &[NAME, $($key),*]);
-        pub const BUTTONS: Section = Section::list("button", "Button", 8, &[NAME, LABEL, $($key.live(),)* PRESSES]);
+        pub const IMPRINTS: Section = Section::list("imprint", "Imprint", 64, &[NAME, $($key),*])
+            .handles(HANDLES)
+            .tools(tools::IMPRINTS)
+            .grows_live();
+        pub const BUTTONS: Section =
+            Section::list("button", "Button", 8, &[NAME, LABEL, $($key.live(),)* PRESSES]).tools(tools::BUTTONS);
     };
 }
 

@@ -13,7 +13,7 @@ use super::landscape::LARGEST_PSI;
 use crate::error::Result;
 use crate::scene::{Grid, Settings, Table};
 use keys::*;
-pub use pattern::Pattern;
+pub use pattern::{Pattern, index};
 
 /// Random vortices keep to this share of the box, clear of its edges.
 const GAS_SPREAD: f64 = 0.85;

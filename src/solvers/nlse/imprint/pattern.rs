@@ -37,7 +37,7 @@ fn on_nodes(lattice: &Lattice, value: impl Fn(UVec3) -> Complex64 + Sync) -> Vec
     (0..lattice.len() as usize).into_par_iter().map(|n| value(lattice.node(n))).collect()
 }
 
-fn index(lattice: &Lattice, node: UVec3) -> usize {
+pub fn index(lattice: &Lattice, node: UVec3) -> usize {
     (node.z as usize * lattice.counts.y as usize + node.y as usize) * lattice.counts.x as usize + node.x as usize
 }
 

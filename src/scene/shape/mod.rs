@@ -1,136 +1,15 @@
 //! Shapes as signed distances, negative inside. A shape's own x is its optical axis.
 
-use glam::{DQuat, DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
+pub mod keys;
+
+use glam::{DQuat, DVec2, DVec3, UVec3, Vec2Swizzles, Vec3Swizzles};
 
 use super::{Grid, Table};
 use crate::error::Result;
 use crate::formula::Formula;
-
-/// The keys that describe a shape, for a solver to list in its own section.
-pub mod keys {
-    use crate::scene::{Arity, Param};
-
-    const SHAPES: &[(&str, &str)] = &[
-        ("box", "Box"),
-        ("ball", "Ball or disc"),
-        ("cylinder", "Cylinder"),
-        ("lens", "Lens"),
-        ("prism", "Prism"),
-        ("polygon", "Polygon"),
-        ("mirror", "Flat mirror"),
-        ("parabola", "Parabolic mirror"),
-        ("slits", "Wall with slits"),
-        ("region", "Region by formula"),
-    ];
-
-    const fn length(
-        key: &'static str,
-        label: &'static str,
-        shapes: &'static [&'static str],
-        help: &'static str,
-    ) -> Param {
-        Param::number(key, label, help).at_least(0.0).unit("length").only("shape", shapes).live()
-    }
-
-    pub const SHAPE: Param =
-        Param::choice("shape", "Shape", SHAPES, "Lenses, mirrors and walls face along x until turned.")
-            .required()
-            .live();
-    pub const CENTER: Param = Param::number("center", "Centre", "For a mirror, the middle of its face.")
-        .per_axis()
-        .default("0")
-        .unit("length")
-        .live();
-    pub const ANGLE: Param =
-        Param::number("angle", "Angle", "Turns it anticlockwise about its centre.").default("0").unit("degrees").live();
-    pub const AXIS: Param = Param::number("axis", "Turning axis", "What `angle` turns about, in 3D.")
-        .arity(Arity::Exactly(3))
-        .default("[0, 0, 1]")
-        .live();
-    pub const SIZE: Param = length("size", "Size", &["box"], "Its sides.").per_axis().spreads().default("1");
-    pub const RADIUS: Param = length(
-        "radius",
-        "Radius",
-        &["ball", "cylinder", "lens", "mirror", "parabola"],
-        "For a lens or mirror, half its aperture.",
-    )
-    .default("1");
-    pub const LENGTH: Param =
-        length("length", "Length", &["cylinder", "prism", "polygon"], "Along its own z, in 3D. Endless if left out.");
-    pub const THICKNESS: Param = length(
-        "thickness",
-        "Thickness",
-        &["lens", "mirror", "parabola", "slits"],
-        "On the axis. If left out, the least that will do.",
-    );
-    pub const CURVATURE: Param = Param::number(
-        "curvature",
-        "Curvature",
-        "1/R of the front and back faces: positive bulges, 0 is flat, negative is hollow.",
-    )
-    .arity(Arity::Exactly(2))
-    .spreads()
-    .default("0.2")
-    .unit("1/length")
-    .only("shape", &["lens"])
-    .live();
-    pub const CONIC: Param = Param::number(
-        "conic",
-        "Conic constant",
-        "0 makes spherical faces, −1 parabolic, and less than that hyperbolic.",
-    )
-    .range(-1e3, 1e3)
-    .default("0")
-    .only("shape", &["lens"])
-    .live();
-    pub const FOCAL_LENGTH: Param =
-        length("focal_length", "Focal length", &["parabola"], "The focus lies this far toward −x.")
-            .positive()
-            .default("1");
-    pub const SIDE: Param = length("side", "Side", &["prism"], "Each of the two equal sides.").default("1");
-    pub const APEX: Param = Param::number("apex", "Apex angle", "Between the equal sides. The apex points along y.")
-        .range(1.0, 179.0)
-        .default("60")
-        .unit("degrees")
-        .only("shape", &["prism"])
-        .live();
-    pub const POINTS: Param = Param::number("points", "Corners", "`[x, y]` pairs in order, from the centre.")
-        .arity(Arity::Pairs)
-        .default("[[-1, -1], [1, -1], [0, 1]]")
-        .unit("length")
-        .only("shape", &["polygon"])
-        .live();
-    pub const SLITS: Param =
-        Param::integer("slits", "Slits", "How many.").range(0.0, 1000.0).default("2").only("shape", &["slits"]).live();
-    pub const SLIT_WIDTH: Param = length("slit_width", "Slit width", &["slits"], "Along y.").default("0.5");
-    pub const SLIT_SPACING: Param =
-        length("slit_spacing", "Slit spacing", &["slits"], "From centre to centre.").positive().default("2");
-    pub const INSIDE: Param = Param::formula(
-        "inside",
-        "Inside where",
-        "Above zero inside, as `abs(y) < 1 + sin(x)` is. Measured from the centre.",
-    )
-    .default("'hypot(x, y) < 1'")
-    .only("shape", &["region"])
-    .live();
-    pub const COUNT: Param =
-        Param::integer("count", "Copies", "Makes a regular array, which is centred and turned as a whole.")
-            .per_axis()
-            .range(1.0, 1000.0)
-            .default("1")
-            .live();
-    pub const PITCH: Param = Param::number("pitch", "Pitch", "The distance between copies.")
-        .per_axis()
-        .spreads()
-        .at_least(0.0)
-        .default("1")
-        .unit("length")
-        .live();
-}
-
 use keys::*;
 
-const MOST_CORNERS: usize = 256;
+pub const MOST_CORNERS: usize = 256;
 
 #[derive(Clone, Debug)]
 enum Form {
@@ -166,7 +45,15 @@ enum Form {
         half_width: f64,
         spacing: f64,
     },
-    Region(Formula),
+    /// With its scale.
+    Region(Formula, f64),
+    Stroke {
+        points: Vec<DVec2>,
+        radius: f64,
+        /// The box round the points. Farther than `near` from it, the distance to the box will do.
+        bounds: [DVec2; 2],
+        near: f64,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -203,7 +90,7 @@ impl Shape {
 
     /// A region by formula tells only inside from outside: its distance is ±∞.
     pub fn has_distance(&self) -> bool {
-        !matches!(self.form, Form::Region(_))
+        !matches!(self.form, Form::Region(..))
     }
 
     /// Whether it has parts so thin that one plane cannot stand for its surface within `width`.
@@ -214,7 +101,8 @@ impl Shape {
             Form::Lens { half_thickness, .. } | Form::Slits { half_thickness, .. } => 2.0 * half_thickness,
             Form::Mirror { thickness, .. } => thickness,
             Form::Polygon { .. } => f64::INFINITY,
-            Form::Region(_) => 0.0,
+            Form::Region(..) => 0.0,
+            Form::Stroke { radius, .. } => 2.0 * radius,
         };
         thickness < width
     }
@@ -225,6 +113,31 @@ impl Shape {
         let signs =
             (0..8).map(|corner| DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 })));
         signs.map(move |sign| self.center + self.to_own.inverse() * (sign * reach))
+    }
+
+    pub fn is_stroke(&self) -> bool {
+        matches!(self.form, Form::Stroke { .. })
+    }
+
+    /// Visits, with its distance, each node from `low` up to `high` that is inside or within `margin` of the shape.
+    pub fn cover(
+        &self,
+        [low, high]: [UVec3; 2],
+        position: &impl Fn(UVec3) -> DVec3,
+        margin: f64,
+        visit: &mut impl FnMut(UVec3, f64),
+    ) {
+        let [first, last] = [low, high - 1].map(position);
+        let distance = self.distance(first.midpoint(last));
+        if high - low == UVec3::ONE {
+            return if distance <= margin { visit(low, distance) };
+        }
+        if distance - 0.5 * first.distance(last) <= margin || !self.has_distance() {
+            let axis = (high - low).max_position();
+            let half = UVec3::AXES[axis] * ((high - low)[axis] / 2);
+            self.cover([low, low + (high - low) * (1 - UVec3::AXES[axis]) + half], position, margin, visit);
+            self.cover([low + half, high], position, margin, visit);
+        }
     }
 
     pub fn distance(&self, point: DVec3) -> f64 {
@@ -258,7 +171,7 @@ impl Form {
         Ok(match table.text(&SHAPE)? {
             "box" => {
                 let half = 0.5 * table.vector(&SIZE)?.max(DVec3::splat(thinnest));
-                Form::Box { half: if grid.axes == 3 { half } else { half.with_z(f64::INFINITY) } }
+                Form::Box { half: DVec3::from_array([0, 1, 2].map(|n| if n < grid.axes { half[n] } else { f64::INFINITY })) }
             }
             "ball" => Form::Ball { radius: table.number(&RADIUS)? },
             "cylinder" => Form::Cylinder { radius: table.number(&RADIUS)?, half_length },
@@ -298,7 +211,16 @@ impl Form {
                 half_width: 0.5 * table.number(&SLIT_WIDTH)?,
                 spacing: table.number(&SLIT_SPACING)?,
             },
-            _ => Form::Region(table.formula(&INSIDE)?.clone()),
+            "stroke" => {
+                let points: Vec<DVec2> = table.numbers(&POINTS)?.chunks(2).map(DVec2::from_slice).collect();
+                if !(1..=MOST_CORNERS).contains(&points.len()) {
+                    return Err(table.error(&POINTS, format!("a stroke has from 1 to {MOST_CORNERS} points")));
+                }
+                let bounds = points.iter().fold([points[0]; 2], |[low, high], point| [low.min(*point), high.max(*point)]);
+                let radius = table.number(&RADIUS)?.max(0.5 * thinnest);
+                Form::Stroke { points, radius, bounds, near: radius + 8.0 * grid.cell_diagonal() }
+            }
+            _ => Form::Region(table.formula(&INSIDE)?.clone(), table.number(&SCALE)?),
         })
     }
 
@@ -330,8 +252,17 @@ impl Form {
                     if open { nearest_copy(p, pitch, copies, &|q| q.y.abs() - half_width) } else { f64::INFINITY };
                 (p.x.abs() - half_thickness).max(-to_slit)
             }
-            Form::Region(ref inside) if inside.at(p, 0.0).re > 0.0 => f64::NEG_INFINITY,
-            Form::Region(_) => f64::INFINITY,
+            Form::Region(ref inside, scale) if inside.at(p / scale, 0.0).re > 0.0 => f64::NEG_INFINITY,
+            Form::Region(..) => f64::INFINITY,
+            Form::Stroke { ref points, radius, bounds: [low, high], near } => {
+                let to_bounds = p.xy().distance(p.xy().clamp(low, high));
+                let to_line = |pair: &[DVec2]| segment_distance([pair[0], pair[1]], p.xy());
+                let in_plane = match to_bounds > near {
+                    true => to_bounds,
+                    false => points.windows(2).map(to_line).fold(p.xy().distance(points[0]), f64::min),
+                };
+                in_plane.hypot(p.z) - radius
+            }
         }
     }
 }
@@ -342,12 +273,16 @@ fn sag(curvature: f64, conic: f64, radius: f64) -> (f64, f64) {
     (curvature * radius * radius / (1.0 + root), curvature * radius / root)
 }
 
+pub fn segment_distance([start, end]: [DVec2; 2], point: DVec2) -> f64 {
+    let (edge, offset) = (end - start, point - start);
+    offset.distance((offset.dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) * edge)
+}
+
 fn polygon_distance(corners: &[DVec2], point: DVec2) -> f64 {
     let (mut nearest, mut inside) = (f64::INFINITY, false);
     for (start, end) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         let (edge, offset) = (end - start, point - start);
-        let along = (offset.dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        nearest = nearest.min(offset.distance(along * edge));
+        nearest = nearest.min(segment_distance([*start, *end], point));
         inside ^= (start.y > point.y) != (end.y > point.y) && offset.x < edge.x * offset.y / edge.y;
     }
     if inside { -nearest } else { nearest }

@@ -1,6 +1,10 @@
 //! A parameter is declared once, here in these terms. The declaration drives the file reader, `--set`,
 //! the panel, `describe` and the reference page.
 
+mod hands;
+
+pub use hands::{Handle, Icon, Tool};
+
 /// What changing a parameter does to a running simulation, mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
@@ -187,21 +191,31 @@ pub struct Section {
     pub params: &'static [Param],
     /// For a list, the most entries it may hold.
     pub most: Option<usize>,
-    /// For a list that the pointer can add to by giving a `center`, the tool's name.
-    pub brush: Option<&'static str>,
+    pub handles: &'static [Handle],
+    pub tools: &'static [Tool],
+    /// Whether an entry added at the end acts live, even though changing one restarts the run.
+    pub grows_live: bool,
 }
 
 impl Section {
     pub const fn table(key: &'static str, label: &'static str, params: &'static [Param]) -> Self {
-        Self { key, label, params, most: None, brush: None }
+        Self { key, label, params, most: None, handles: &[], tools: &[], grows_live: false }
     }
 
     pub const fn list(key: &'static str, label: &'static str, most: usize, params: &'static [Param]) -> Self {
-        Self { key, label, params, most: Some(most), brush: None }
+        Self { most: Some(most), ..Self::table(key, label, params) }
     }
 
-    pub const fn brush(self, tool: &'static str) -> Self {
-        Self { brush: Some(tool), ..self }
+    pub const fn handles(self, handles: &'static [Handle]) -> Self {
+        Self { handles, ..self }
+    }
+
+    pub const fn tools(self, tools: &'static [Tool]) -> Self {
+        Self { tools, ..self }
+    }
+
+    pub const fn grows_live(self) -> Self {
+        Self { grows_live: true, ..self }
     }
 }
 

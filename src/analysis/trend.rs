@@ -12,12 +12,25 @@ const MOST_CYCLES: f64 = 40.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trend {
     Level(f64),
-    Line { through: Sample, slope: f64 },
-    Exponential { through: Sample, rate: f64 },
+    Line {
+        through: Sample,
+        slope: f64,
+    },
+    Exponential {
+        through: Sample,
+        rate: f64,
+    },
     /// The two levels between which an oscillation swings.
-    Swing { middle: f64, amplitude: f64 },
+    Swing {
+        middle: f64,
+        amplitude: f64,
+    },
     /// `parts` multiply the cosine, the sine and 1, with time counted from `start`.
-    Sinusoid { frequency: f64, start: f64, parts: [f64; 3] },
+    Sinusoid {
+        frequency: f64,
+        start: f64,
+        parts: [f64; 3],
+    },
 }
 
 impl Trend {
@@ -58,7 +71,9 @@ impl Trend {
             Self::Level(level) => vec![trace(1, &|_| level)],
             Self::Line { through: [t0, y0], slope } => vec![trace(POINTS, &|t| y0 + slope * (t - t0))],
             Self::Exponential { through: [t0, y0], rate } => vec![trace(POINTS, &|t| y0 * (rate * (t - t0)).exp())],
-            Self::Swing { middle, amplitude } => [-1.0, 1.0].map(|side| trace(1, &|_| middle + side * amplitude)).into(),
+            Self::Swing { middle, amplitude } => {
+                [-1.0, 1.0].map(|side| trace(1, &|_| middle + side * amplitude)).into()
+            }
             Self::Sinusoid { frequency, .. } if frequency * (to - from) > MOST_CYCLES => Vec::new(),
             Self::Sinusoid { frequency, start, parts: [of_cosine, of_sine, middle] } => {
                 let value = |t: f64| {

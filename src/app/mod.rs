@@ -15,7 +15,6 @@ mod notices;
 mod opening;
 mod parameters;
 mod playback;
-mod plots;
 mod preferences;
 mod projector;
 mod recovery;

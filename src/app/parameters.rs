@@ -50,7 +50,7 @@ impl App {
                 ui.add_space(6.0);
                 ui.separator();
                 stability::show(ui, &setup, &theme, &mut edits);
-                ui.collapsing("All settings", |ui| settings::show(ui, &setup.settings, &mut edits));
+                ui.collapsing("All settings", |ui| settings::show(ui, &self.simulation, &mut edits));
             });
         });
         actions.extend((!edits.is_empty()).then_some(Action::Edit(edits)));
@@ -65,7 +65,7 @@ fn controls(ui: &mut Ui, setup: &Setup, edits: &mut Vec<Edit>) {
     }
     for key in setup.settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default() {
         if let Some((table, slot)) = setup.settings.find(key) {
-            ui.push_id("promoted", |ui| settings::row(ui, table, slot, edits));
+            ui.push_id("promoted", |ui| settings::row(ui, setup, table, slot, edits));
         }
     }
     if !setup.plan.buttons.is_empty() {

@@ -2,7 +2,8 @@
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use super::{Action, App, parameters, plots};
+use super::{Action, App, parameters};
+use crate::figure::plots::{self, Run};
 
 impl App {
     pub(super) fn stage(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
@@ -25,10 +26,21 @@ impl App {
         let margin = Margin::symmetric(14, if is_projecting { 4 } else { 8 });
         bar.frame(backdrop.inner_margin(margin)).show(ui, |ui| self.transport_bar(ui, actions));
         let margin = Margin { left: 6, right: 6, top: 10, bottom: 0 };
-        CentralPanel::default().frame(backdrop.inner_margin(margin)).show(ui, |ui| self.pictures(ui, actions));
+        CentralPanel::default().frame(backdrop.inner_margin(margin)).show(ui, |ui| {
+            let mut rest = self.palette(ui);
+            self.pictures(&mut rest, actions);
+        });
     }
 
     fn plots(&self, ui: &mut Ui) {
-        plots::show(ui, &self.simulation, &self.measurements.1, &self.theme);
+        let own = Run { label: "", simulation: &self.simulation, measurements: &self.measurements.1 };
+        let Some(comparison) = &self.fork else { return plots::show(ui, &[own], &self.theme) };
+        let [original, changed] = comparison.names(self.simulation.setup());
+        let (simulation, measurements) = (&comparison.fork.original, &comparison.measurements);
+        plots::show(
+            ui,
+            &[Run { label: &original, simulation, measurements }, Run { label: &changed, ..own }],
+            &self.theme,
+        );
     }
 }

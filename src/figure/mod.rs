@@ -72,7 +72,8 @@ impl Figure<'_> {
             self.draw_panel(ui.painter(), panel, &placement, is_numbered(index))?;
             bars::draw(ui.painter(), self.simulation, index, rect.intersect(room), &self.theme);
             let response = ui.interact(rect, ui.scope_id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
+            response
+                .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
             panes.push(Pane { placement, response });
         }
         Ok(panes)
@@ -171,7 +172,8 @@ impl Figure<'_> {
             .filter(|probe| probe.plot != "none" && matches!(panel.space, Space::Plane(_) | Space::Solid(_)));
         marks::draw_probes(&inside, shown.filter_map(|probe| probe.place()), screen, self.ink(panel));
         marks::draw(&inside, &panel.marks, screen, self.ink(panel), &theme);
-        let across = if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
+        let across =
+            if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
         Overlay::of(self.simulation, panel, &theme).draw(&inside, across, screen);
         axes::legend(painter, rect, &self.legend(panel), &theme);
         Ok(())

@@ -24,13 +24,7 @@ pub struct Viewpoint {
 
 impl Default for Viewpoint {
     fn default() -> Self {
-        Self {
-            centre: DVec2::splat(0.5),
-            span: 1.0,
-            turn: DVec2::ZERO,
-            affordable: 1.0,
-            is_moving: false,
-        }
+        Self { centre: DVec2::splat(0.5), span: 1.0, turn: DVec2::ZERO, affordable: 1.0, is_moving: false }
     }
 }
 

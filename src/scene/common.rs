@@ -157,17 +157,17 @@ pub mod probe {
     .display();
     pub const SECTION: Section =
         Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, SIGNED, FROM, TO, TAKE, PLOT])
-        .handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key)])
-        .tools(&[
-            Tool::new("point", "Probe at a point", Icon::Probe, "quantity = '=field', at = [0, 0, 0]"),
-            Tool::new(
-                "line",
-                "Probe along a line",
-                Icon::LineProbe,
-                "quantity = '=field', from = ['=-L/4', 0, 0], to = ['=L/4', 0, 0], plot = 'profile'",
-            ),
-            Tool::unplaced("total", "Probe of a total", "quantity = '=total'"),
-        ]);
+            .handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key)])
+            .tools(&[
+                Tool::new("point", "Probe at a point", Icon::Probe, "quantity = '=field', at = [0, 0, 0]"),
+                Tool::new(
+                    "line",
+                    "Probe along a line",
+                    Icon::LineProbe,
+                    "quantity = '=field', from = ['=-L/4', 0, 0], to = ['=L/4', 0, 0], plot = 'profile'",
+                ),
+                Tool::unplaced("total", "Probe of a total", "quantity = '=total'"),
+            ]);
 }
 
 pub mod measure {
@@ -263,9 +263,11 @@ pub mod theory {
         Param::number("range", "Range", "Of `u`, by default from 0 to 1; or the part of the horizontal axis to cover.")
             .arity(Arity::Exactly(2))
             .display();
-    pub const SECTION: Section = Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE]).tools(&[
-        Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
-        Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
-        Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']").axes(2, 3),
-    ]);
+    pub const SECTION: Section = Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE])
+        .tools(&[
+            Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
+            Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
+            Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']")
+                .axes(2, 3),
+        ]);
 }

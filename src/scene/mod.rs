@@ -1,5 +1,6 @@
 //! Scenes: the TOML file, the schema that gives it meaning, and edits to it.
 
+pub mod blank;
 pub mod common;
 mod edit;
 mod file;
@@ -25,7 +26,7 @@ use crate::text::suggestion;
 pub use edit::Edit;
 pub use file::PNG_KEYWORD;
 pub use grid::Grid;
-pub use schema::{Arity, Choice, Effect, Kind, Param, Schema, Section};
+pub use schema::{Arity, Choice, Effect, Handle, Icon, Kind, Param, Schema, Section, Tool};
 pub use settings::{Settings, Slot, Table, Value};
 pub use variables::Slider;
 

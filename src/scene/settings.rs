@@ -199,9 +199,11 @@ impl Settings {
 
     /// What changing to `other`, a scene of the same solver, does to a run, and a key that is responsible.
     pub fn effect_of_becoming(&self, other: &Settings) -> Option<(Effect, String)> {
-        let changes = self.sections.iter().zip(&other.sections).flat_map(|((_, old), (_, new))| {
-            let entries = 0..old.len().max(new.len());
-            entries.filter_map(|n| old.get(n).unwrap_or(&EMPTY).effect_of_becoming(new.get(n).unwrap_or(&EMPTY)))
+        let changes = self.sections.iter().zip(&other.sections).flat_map(|((section, old), (_, new))| {
+            (0..old.len().max(new.len())).filter_map(|n| match old.get(n) {
+                None if section.grows_live => Some((Effect::Live, new[n].path.clone())),
+                before => before.unwrap_or(&EMPTY).effect_of_becoming(new.get(n).unwrap_or(&EMPTY)),
+            })
         });
         changes.max_by_key(|(effect, _)| *effect)
     }

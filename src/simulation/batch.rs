@@ -154,7 +154,7 @@ impl Simulation {
         let mut work = batch.steps;
         if batch.rounds > 0 {
             work = self.take_in_rounds(&batch.setup, samples, batch.rounds, Rc::ptr_eq(&batch.setup, &self.setup));
-        } else if batch.setup.probe_names() == self.history.names {
+        } else {
             self.history.record(&batch.setup.probes, &batch.rows, samples);
         }
         self.pacer.record(work, batch.submission.timing());

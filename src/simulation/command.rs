@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{History, Setup, Simulation};
+use super::{Setup, Simulation};
 use crate::error::{Error, Result};
 use crate::gpu::Encoder;
 use crate::scene::{Edit, Effect, Scene};
@@ -89,9 +89,7 @@ impl Simulation {
             self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
             self.journal.drain(..self.journal.len().saturating_sub(MOST_REMEMBERED));
         }
-        if setup.probe_names() != self.history.names {
-            (self.history, self.sample_due, self.epoch) = (History::new(setup.probe_names()), true, self.clock.time());
-        }
+        self.sample_due |= self.history.carry_over(&self.setup.probes, &setup.probes, self.clock.time());
         self.measured.clear();
         self.counted.is_at_rest = false;
         let view = self.view_after(&setup);

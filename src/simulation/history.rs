@@ -52,7 +52,8 @@ impl History {
     /// Adds one row for each clock, or renews the last. `slots` holds the probes' readings, row after row.
     /// The probes are those of when the readings were asked for, which need not be today's.
     pub fn record(&mut self, probes: &[Probe], clocks: &[Clock], slots: &[Vec4]) {
-        let columns: Vec<_> = probes.iter().map(|probe| self.names.iter().position(|name| *name == probe.name)).collect();
+        let columns: Vec<_> =
+            probes.iter().map(|probe| self.names.iter().position(|name| *name == probe.name)).collect();
         let mut rest = slots;
         for (row, clock) in clocks.iter().enumerate() {
             if self.steps.last() != Some(&clock.step) {

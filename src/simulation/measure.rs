@@ -108,7 +108,9 @@ impl Measure {
 
     /// Whether its samples are themselves the quantity that it names.
     pub fn is_a_level(&self) -> bool {
-        ["mean", "max", "min", "last"].contains(&self.fit.as_str()) && self.result.is_none() && self.relative_to.is_none()
+        ["mean", "max", "min", "last"].contains(&self.fit.as_str())
+            && self.result.is_none()
+            && self.relative_to.is_none()
     }
 
     pub fn samples(&self, history: &History, rows: impl Iterator<Item = usize>) -> Vec<Sample> {
@@ -151,14 +153,14 @@ impl Measure {
             return None;
         }
         let level = |value: f64| (value, Trend::Level(value));
-        let growth = |samples: &[Sample]| analysis::growth(samples).map(|rate| (rate, Trend::exponential(samples, rate)));
+        let growth =
+            |samples: &[Sample]| analysis::growth(samples).map(|rate| (rate, Trend::exponential(samples, rate)));
         let (value, trend) = match self.fit.as_str() {
             "slope" => analysis::slope(samples).map(|slope| (slope, Trend::line(samples, slope))),
             "growth" => growth(samples),
             "peak_growth" => growth(&analysis::peaks(samples)),
-            "frequency" => {
-                analysis::frequency(samples, self.band).and_then(|value| Some((value, Trend::sinusoid(samples, value)?)))
-            }
+            "frequency" => analysis::frequency(samples, self.band)
+                .and_then(|value| Some((value, Trend::sinusoid(samples, value)?))),
             "amplitude" => analysis::amplitude(samples).and_then(|value| Some((value, Trend::swing(samples, value)?))),
             "max" => values().max_by(f64::total_cmp).map(level),
             "min" => values().min_by(f64::total_cmp).map(level),

@@ -8,12 +8,14 @@ mod counted;
 mod fitting;
 mod fork;
 mod history;
+mod inspect;
 mod measure;
 mod pacing;
 mod probe;
 mod ranges;
 mod rewind;
 mod setup;
+mod theory;
 mod watch;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -33,13 +35,15 @@ pub use checkpoint::Checkpoint;
 pub use command::Change;
 pub use fork::Fork;
 pub use history::History;
-pub use measure::Measurement;
+pub use inspect::Inspector;
+pub use measure::{Measure, Measurement};
 pub use pacing::Pace;
 use pacing::Pacer;
 pub use probe::Probe;
 use ranges::Ranges;
 pub use rewind::Rewind;
 pub use setup::Setup;
+pub use theory::{Over, Theory};
 
 /// Batches that may be on the GPU at once: one running while the next is recorded.
 const MOST_IN_FLIGHT: usize = 2;
@@ -248,8 +252,10 @@ impl Simulation {
 
     /// A probe's samples as `[time, value]`, or `None` if the scene has no such probe.
     pub fn probe(&self, name: &str) -> Option<Vec<[f64; 2]>> {
-        let column = &self.history.columns[self.history.names.iter().position(|known| known == name)?];
-        Some(self.history.times.iter().zip(column).map(|(&time, &value)| [time, value]).collect())
+        let column = self.history.names.iter().position(|known| known == name)?;
+        let rows = self.history.times.iter().zip(&self.history.columns[column]);
+        let is_born = |(time, value): &(&f64, &f64)| **time >= self.history.since[column] || !value.is_nan();
+        Some(rows.filter(is_born).map(|(&time, &value)| [time, value]).collect())
     }
 
     /// The scene's measures, fitted to the samples so far.

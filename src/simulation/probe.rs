@@ -234,12 +234,17 @@ impl Probe {
     }
 
     fn scalar(&self, slot: Vec4) -> f64 {
-        let value = slot.as_dvec4();
-        match self.readings[0].0.kind {
-            FieldKind::Phase => value.y.atan2(value.x),
-            FieldKind::Complex => value.x.hypot(value.y),
-            FieldKind::Vector => value.truncate().length(),
-            _ => value.x,
-        }
+        scalar(self.readings[0].0.kind, slot)
+    }
+}
+
+/// The one number that stands for a value of this kind.
+pub fn scalar(kind: FieldKind, slot: Vec4) -> f64 {
+    let value = slot.as_dvec4();
+    match kind {
+        FieldKind::Phase => value.y.atan2(value.x),
+        FieldKind::Complex => value.x.hypot(value.y),
+        FieldKind::Vector => value.truncate().length(),
+        _ => value.x,
     }
 }

@@ -36,7 +36,9 @@ impl Theory {
             (Ok(name), Err(_), false) => Over::Probe(Self::find_probe(table, name, probes)?),
             (Err(_), Ok(name), false) => Over::Graph(Self::find_field(table, name, plan)?),
             (Err(_), Err(_), true) if plan.grid.axes > 1 => Over::Picture,
-            (Err(_), Err(_), true) => return Err(table.error(&PATH, "needs a plane or space; on a line give \"field\"")),
+            (Err(_), Err(_), true) => {
+                return Err(table.error(&PATH, "needs a plane or space; on a line give \"field\""));
+            }
             _ => return Err(table.error(&PROBE, "a curve needs just one of \"probe\", \"field\" and \"path\"")),
         };
         let formulas = match over {

@@ -120,9 +120,8 @@ impl Plotter<'_> {
     }
 
     fn add_fit(&self, plot: &mut Plot, measure: &Measure, measurement: &Measurement, order: usize) {
-        let on_show = |[from, to]: [f64; 2]| {
-            Some([from.max(self.span[0]), to.min(self.span[1])]).filter(|[from, to]| from < to)
-        };
+        let on_show =
+            |[from, to]: [f64; 2]| Some([from.max(self.span[0]), to.min(self.span[1])]).filter(|[from, to]| from < to);
         let Some(fit) = &measurement.fit else {
             let level = measure.is_a_level().then_some(Trend::Level(measure.theory));
             return plot.add("Theory", Origin::Theory, 0, level.iter().flat_map(|level| level.pieces(self.span)));
@@ -138,7 +137,9 @@ impl Plotter<'_> {
             Some(_) => on_show([window[0] - overhang, window[1] + overhang]),
         };
         let has_own_curve = |index| self.simulation.setup().theories.iter().any(|own| own.over == Over::Probe(index));
-        if let Some((expected, reach)) = fit.expected.zip(reach).filter(|_| !measure.column().is_some_and(has_own_curve)) {
+        if let Some((expected, reach)) =
+            fit.expected.zip(reach).filter(|_| !measure.column().is_some_and(has_own_curve))
+        {
             plot.add("Theory", Origin::Theory, 0, expected.pieces(reach));
         }
     }
@@ -149,7 +150,9 @@ impl Plotter<'_> {
         let is_alike = |measure: &Measure| measure.column().is_some_and(|column| probes[column].reads_as(probe));
         let fits = self.measures.iter().filter(|(measure, _)| is_alike(measure)).flat_map(|(_, taken)| &taken.fit);
         for fit in fits {
-            for (label, origin, trend) in [("Fit", Origin::Fit, Some(fit.trend)), ("Theory", Origin::Theory, fit.expected)] {
+            for (label, origin, trend) in
+                [("Fit", Origin::Fit, Some(fit.trend)), ("Theory", Origin::Theory, fit.expected)]
+            {
                 if let Some(Trend::Sinusoid { frequency, .. }) = trend {
                     plot.add(label, origin, 0, [vec![[frequency, 0.0], [frequency, top]]]);
                 }

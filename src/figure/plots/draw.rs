@@ -23,7 +23,8 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
     let (whole, mut stacks) = (ui.available_size(), Vec::<Vec<(usize, Plot)>>::new());
     for (number, run) in runs.iter().enumerate() {
         for plot in all(run.simulation, run.measurements) {
-            let is_alike = |other: &Plot| (&other.name, &other.x_label, other.is_log) == (&plot.name, &plot.x_label, plot.is_log);
+            let is_alike =
+                |other: &Plot| (&other.name, &other.x_label, other.is_log) == (&plot.name, &plot.x_label, plot.is_log);
             match stacks.iter_mut().find(|stack| stack[0].0 != number && is_alike(&stack[0].1)) {
                 Some(stack) => stack.push((number, plot)),
                 None => stacks.push(vec![(number, plot)]),

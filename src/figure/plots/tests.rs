@@ -22,7 +22,8 @@ fn plots_of(simulation: &mut Simulation) -> Vec<Plot> {
 
 #[track_caller]
 fn assert_follows(plot: &Plot, origin: Origin, expected: impl Fn(f64) -> f64, tolerance: f64) {
-    let points: Vec<_> = plot.curves.iter().filter(|curve| curve.origin == origin).flat_map(|curve| &curve.points).collect();
+    let points: Vec<_> =
+        plot.curves.iter().filter(|curve| curve.origin == origin).flat_map(|curve| &curve.points).collect();
     assert!(points.len() > 1, "{} has no {origin:?}", plot.title);
     points.iter().for_each(|[x, y]| assert_close(*y, expected(*x), tolerance));
 }
@@ -50,7 +51,8 @@ fn fits_and_theory_lie_on_the_samples_and_follow_the_sliders() {
 fn a_measures_theory_is_drawn_in_the_probes_own_terms() {
     let mut simulation = start(SWING, &["probe.centre.plot=spectrum", "measure.Swing.theory=1.25"]);
     simulation.run_to_end().unwrap();
-    let line = |plots: &[Plot], origin| plots[0].curves.iter().find(|curve| curve.origin == origin).unwrap().points[0][0];
+    let line =
+        |plots: &[Plot], origin| plots[0].curves.iter().find(|curve| curve.origin == origin).unwrap().points[0][0];
     let plots = plots_of(&mut simulation);
     assert_close(line(&plots, Origin::Fit), 1.0 / TAU, 1e-3);
     assert_close(line(&plots, Origin::Theory), 1.25 / TAU, 1e-9);

@@ -18,19 +18,12 @@ const SHAPES: &[(&str, &str)] = &[
     ("stroke", "Stroke"),
 ];
 
-const fn length(
-    key: &'static str,
-    label: &'static str,
-    shapes: &'static [&'static str],
-    help: &'static str,
-) -> Param {
+const fn length(key: &'static str, label: &'static str, shapes: &'static [&'static str], help: &'static str) -> Param {
     Param::number(key, label, help).at_least(0.0).unit("length").only("shape", shapes).live()
 }
 
 pub const SHAPE: Param =
-    Param::choice("shape", "Shape", SHAPES, "Lenses, mirrors and walls face along x until turned.")
-        .required()
-        .live();
+    Param::choice("shape", "Shape", SHAPES, "Lenses, mirrors and walls face along x until turned.").required().live();
 pub const CENTER: Param = Param::number("center", "Centre", "For a mirror, the middle of its face.")
     .per_axis()
     .default("0")
@@ -69,19 +62,14 @@ pub const CURVATURE: Param = Param::number(
 .unit("1/length")
 .only("shape", &["lens"])
 .live();
-pub const CONIC: Param = Param::number(
-    "conic",
-    "Conic constant",
-    "0 makes spherical faces, −1 parabolic, and less than that hyperbolic.",
-)
-.range(-1e3, 1e3)
-.default("0")
-.only("shape", &["lens"])
-.live();
+pub const CONIC: Param =
+    Param::number("conic", "Conic constant", "0 makes spherical faces, −1 parabolic, and less than that hyperbolic.")
+        .range(-1e3, 1e3)
+        .default("0")
+        .only("shape", &["lens"])
+        .live();
 pub const FOCAL_LENGTH: Param =
-    length("focal_length", "Focal length", &["parabola"], "The focus lies this far toward −x.")
-        .positive()
-        .default("1");
+    length("focal_length", "Focal length", &["parabola"], "The focus lies this far toward −x.").positive().default("1");
 pub const SIDE: Param = length("side", "Side", &["prism"], "Each of the two equal sides.").default("1");
 pub const APEX: Param = Param::number("apex", "Apex angle", "Between the equal sides. The apex points along y.")
     .range(1.0, 179.0)
@@ -89,12 +77,13 @@ pub const APEX: Param = Param::number("apex", "Apex angle", "Between the equal s
     .unit("degrees")
     .only("shape", &["prism"])
     .live();
-pub const POINTS: Param = Param::number("points", "Corners", "`[x, y]` pairs in order, from the centre. A stroke runs through them.")
-    .arity(Arity::Pairs)
-    .default("[[-1, -1], [1, -1], [0, 1]]")
-    .unit("length")
-    .only("shape", &["polygon", "stroke"])
-    .live();
+pub const POINTS: Param =
+    Param::number("points", "Corners", "`[x, y]` pairs in order, from the centre. A stroke runs through them.")
+        .arity(Arity::Pairs)
+        .default("[[-1, -1], [1, -1], [0, 1]]")
+        .unit("length")
+        .only("shape", &["polygon", "stroke"])
+        .live();
 pub const SLITS: Param =
     Param::integer("slits", "Slits", "How many.").range(0.0, 1000.0).default("2").only("shape", &["slits"]).live();
 pub const SLIT_WIDTH: Param = length("slit_width", "Slit width", &["slits"], "Along y.").default("0.5");

@@ -130,7 +130,9 @@ impl Shape {
         let [first, last] = [low, high - 1].map(position);
         let distance = self.distance(first.midpoint(last));
         if high - low == UVec3::ONE {
-            return if distance <= margin { visit(low, distance) };
+            return if distance <= margin {
+                visit(low, distance)
+            };
         }
         if distance - 0.5 * first.distance(last) <= margin || !self.has_distance() {
             let axis = (high - low).max_position();
@@ -171,7 +173,9 @@ impl Form {
         Ok(match table.text(&SHAPE)? {
             "box" => {
                 let half = 0.5 * table.vector(&SIZE)?.max(DVec3::splat(thinnest));
-                Form::Box { half: DVec3::from_array([0, 1, 2].map(|n| if n < grid.axes { half[n] } else { f64::INFINITY })) }
+                Form::Box {
+                    half: DVec3::from_array([0, 1, 2].map(|n| if n < grid.axes { half[n] } else { f64::INFINITY })),
+                }
             }
             "ball" => Form::Ball { radius: table.number(&RADIUS)? },
             "cylinder" => Form::Cylinder { radius: table.number(&RADIUS)?, half_length },
@@ -216,7 +220,8 @@ impl Form {
                 if !(1..=MOST_CORNERS).contains(&points.len()) {
                     return Err(table.error(&POINTS, format!("a stroke has from 1 to {MOST_CORNERS} points")));
                 }
-                let bounds = points.iter().fold([points[0]; 2], |[low, high], point| [low.min(*point), high.max(*point)]);
+                let bounds =
+                    points.iter().fold([points[0]; 2], |[low, high], point| [low.min(*point), high.max(*point)]);
                 let radius = table.number(&RADIUS)?.max(0.5 * thinnest);
                 Form::Stroke { points, radius, bounds, near: radius + 8.0 * grid.cell_diagonal() }
             }

@@ -88,7 +88,8 @@ impl Object {
         let is_vacuum = !graded && object.material(DVec3::ZERO) == Material::VACUUM;
         // More of the same material merges with it.
         let beneath = object_at(earlier.iter(), object.shape.center, 0.0);
-        object.side = !is_vacuum && beneath.is_none_or(|beneath| beneath.side == (beneath.properties == object.properties));
+        object.side =
+            !is_vacuum && beneath.is_none_or(|beneath| beneath.side == (beneath.properties == object.properties));
         if graded {
             // Room for what lies between the points that were checked.
             let lowered = |value: f64| if value < 1.0 { 0.9 * value } else { value };

@@ -107,7 +107,9 @@ impl Model {
             .unwrap_or(slowest.map_or(2.0 * grid.size.max_element(), |frequency| 3.0 / frequency));
         let tables = settings.list(&electrons::SECTION);
         let by_default = || tables.iter().filter(|table| table.text(&electrons::NAME) == Ok("electrons"));
-        if let Some(unnamed) = by_default().find(|table| by_default().count() > 1 && !table.is_written(&electrons::NAME)) {
+        if let Some(unnamed) =
+            by_default().find(|table| by_default().count() > 1 && !table.is_written(&electrons::NAME))
+        {
             return Err(unnamed.error(&electrons::NAME, "missing; with several bunches, each needs a name"));
         }
         let bunches = tables.iter().map(|table| Bunch::read(table, &grid)).collect::<Result<_>>()?;
@@ -188,7 +190,8 @@ impl Model {
         }
         // A plain slab or a stroke may run through the layer; that is how a half-space or a waveguide is made.
         let is_misplaced = |object: &&Object| {
-            !object.shape.is_stroke() && object.shape.outermost_centers().any(|center| self.is_in_layer(center) && self.grid.contains(center))
+            !object.shape.is_stroke()
+                && object.shape.outermost_centers().any(|center| self.is_in_layer(center) && self.grid.contains(center))
         };
         warnings.extend(self.objects.iter().filter(is_misplaced).map(|object| {
             format!(

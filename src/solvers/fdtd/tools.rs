@@ -5,9 +5,19 @@ use crate::scene::{Icon, Tool};
 pub const OBJECTS: &[Tool] = &[
     Tool::new("block", "Glass block", Icon::Box, "shape = 'box', size = ['=L/5', '=L/3', '=L/3'], epsilon = 2.25"),
     Tool::new("ball", "Glass ball or disc", Icon::Ball, "shape = 'ball', radius = '=L/8', epsilon = 2.25"),
-    Tool::new("rod", "Glass rod", Icon::Cylinder, "shape = 'cylinder', radius = '=L/10', length = '=L/2', epsilon = 2.25")
-        .axes(3, 3),
-    Tool::new("lens", "Lens", Icon::Lens, "shape = 'lens', radius = '=L/4', curvature = '=2/L', conic = -1, epsilon = 2.25"),
+    Tool::new(
+        "rod",
+        "Glass rod",
+        Icon::Cylinder,
+        "shape = 'cylinder', radius = '=L/10', length = '=L/2', epsilon = 2.25",
+    )
+    .axes(3, 3),
+    Tool::new(
+        "lens",
+        "Lens",
+        Icon::Lens,
+        "shape = 'lens', radius = '=L/4', curvature = '=2/L', conic = -1, epsilon = 2.25",
+    ),
     Tool::new("prism", "Prism", Icon::Prism, "shape = 'prism', side = '=L/2.5', epsilon = 2.25"),
     Tool::new(
         "polygon",

@@ -187,5 +187,13 @@ pub mod region {
 
 pub const SCHEMA: Schema = Schema {
     axes: (1, 3),
-    sections: &[GRID, NLSE, imprint::keys::IMPRINTS, imprint::keys::BUTTONS, obstacle::SECTION, wall::SECTION, region::SECTION],
+    sections: &[
+        GRID,
+        NLSE,
+        imprint::keys::IMPRINTS,
+        imprint::keys::BUTTONS,
+        obstacle::SECTION,
+        wall::SECTION,
+        region::SECTION,
+    ],
 };

@@ -180,6 +180,7 @@ impl Rates {
 /// The range of these values of the formula, with room for the walls on top.
 fn potential_range(model: &Model, values: &[f32]) -> [f64; 2] {
     let [least, most] = model.walls.range();
-    let widen = |[low, high]: [f64; 2], &value: &f32| [low.min(f64::from(value) + least), high.max(f64::from(value) + most)];
+    let widen =
+        |[low, high]: [f64; 2], &value: &f32| [low.min(f64::from(value) + least), high.max(f64::from(value) + most)];
     values.iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)
 }

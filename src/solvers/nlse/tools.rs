@@ -9,8 +9,13 @@ pub const IMPRINTS: &[Tool] = &[
         Icon::Pulse,
         "kind = 'packet', width = '=min(L/12, 24*h)', amplitude = 1, wave_vector = ['=0.4/h', 0, 0]",
     ),
-    Tool::new("soliton", "Bright soliton", Icon::Soliton, "kind = 'bright_soliton', width = '=8*h', wave_vector = ['=0.1/h']")
-        .axes(1, 1),
+    Tool::new(
+        "soliton",
+        "Bright soliton",
+        Icon::Soliton,
+        "kind = 'bright_soliton', width = '=8*h', wave_vector = ['=0.1/h']",
+    )
+    .axes(1, 1),
     Tool::new("dip", "Dark soliton", Icon::Dip, "kind = 'dark_soliton', mach = 0.3"),
     Tool::new("vortex", "Vortex", Icon::Anticlockwise, "kind = 'vortex'").axes(2, 2),
     Tool::new("antivortex", "Antivortex", Icon::Clockwise, "kind = 'vortex', charge = -1").axes(2, 2),
@@ -31,10 +36,16 @@ pub const OBSTACLES: &[Tool] =
 
 pub const WALLS: &[Tool] = &[
     Tool::new("barrier", "Barrier", Icon::Box, "shape = 'box', size = ['=5*h'], height = '=0.18*a/h^2'").axes(1, 1),
-    Tool::new("block", "Block", Icon::Box, "shape = 'box', size = ['=L/12', '=L/3', '=L/3'], height = '=a/h^2'").axes(2, 3),
-    Tool::new("ball", "Ball or disc", Icon::Ball, "shape = 'ball', radius = '=L/12', height = '=a/h^2'").axes(2, 3),
-    Tool::new("lens", "Lens", Icon::Lens, "shape = 'lens', radius = '=L/4', curvature = '=2/L', conic = -1, height = '=-0.2*a/h^2'")
+    Tool::new("block", "Block", Icon::Box, "shape = 'box', size = ['=L/12', '=L/3', '=L/3'], height = '=a/h^2'")
         .axes(2, 3),
+    Tool::new("ball", "Ball or disc", Icon::Ball, "shape = 'ball', radius = '=L/12', height = '=a/h^2'").axes(2, 3),
+    Tool::new(
+        "lens",
+        "Lens",
+        Icon::Lens,
+        "shape = 'lens', radius = '=L/4', curvature = '=2/L', conic = -1, height = '=-0.2*a/h^2'",
+    )
+    .axes(2, 3),
     Tool::new(
         "slits",
         "Wall with slits",

@@ -134,7 +134,22 @@ pub mod species {
         "species",
         "Species",
         32,
-        &[NAME, LABEL, CHARGE, MASS, DENSITY, CENTER, SIZE, PER_CELL, DRIFT, THERMAL, TEMPERATURE, LOADING, DISPLACEMENT, KICK],
+        &[
+            NAME,
+            LABEL,
+            CHARGE,
+            MASS,
+            DENSITY,
+            CENTER,
+            SIZE,
+            PER_CELL,
+            DRIFT,
+            THERMAL,
+            TEMPERATURE,
+            LOADING,
+            DISPLACEMENT,
+            KICK,
+        ],
     )
     .handles(&[Handle::Place(CENTER.key), Handle::Sides(SIZE.key, 0.5), Handle::Arrow(DRIFT.key, "0.4")])
     .tools(&[

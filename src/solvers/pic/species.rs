@@ -56,7 +56,8 @@ impl Profile {
             return Ok(whole);
         }
         let sides = COORDINATES.iter().zip(table.numbers(&CENTER)?).zip(table.numbers(&SIZE)?);
-        let inside: Vec<_> = sides.map(|((x, center), size)| format!("(abs({x} - ({center:e})) <= {size:e}/2)")).collect();
+        let inside: Vec<_> =
+            sides.map(|((x, center), size)| format!("(abs({x} - ({center:e})) <= {size:e}/2)")).collect();
         let mut scope = Scope::spacetime();
         scope.define("density", whole.formula);
         let formula = Formula::parse(&format!("if({}, density, 0)", inside.join("*")), &scope);

@@ -104,7 +104,11 @@ impl Electrons {
     }
 
     /// The electrons of a model that has changed live. A bunch that is new or changed is launched; the others fly on.
-    pub fn carried_over(encoder: &mut Encoder, model: &Model, earlier: Option<(&Self, &Model)>) -> Result<Option<Self>> {
+    pub fn carried_over(
+        encoder: &mut Encoder,
+        model: &Model,
+        earlier: Option<(&Self, &Model)>,
+    ) -> Result<Option<Self>> {
         let gpu = encoder.gpu().clone();
         if let Some((same, _)) = earlier.filter(|(_, before)| before.bunches == model.bunches) {
             let push = gpu.kernel("Electrons", &push_shader(model), "push")?;

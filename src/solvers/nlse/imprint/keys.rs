@@ -82,7 +82,11 @@ pub const PRESSES: Param = Param::integer("presses", "Presses", "Raising this im
 
 const HANDLES: &[Handle] = &[
     Handle::Place(CENTER.key),
-    Handle::When(KIND.key, &["bright_soliton", "dark_soliton", "vortex_pair", "vortex_ring"], &Handle::Heading(DIRECTION.key)),
+    Handle::When(
+        KIND.key,
+        &["bright_soliton", "dark_soliton", "vortex_pair", "vortex_ring"],
+        &Handle::Heading(DIRECTION.key),
+    ),
     Handle::InSpace(&Handle::When(KIND.key, &["vortex"], &Handle::Heading(DIRECTION.key))),
     Handle::When(KIND.key, &["bright_soliton", "dark_soliton"], &Handle::Front),
     Handle::Ring(RADIUS.key),

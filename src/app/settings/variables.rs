@@ -1,0 +1,64 @@
+//! The scene's variables and sliders, to be changed, added and removed.
+
+use egui::{CollapsingHeader, Ui};
+use toml_edit::{InlineTable, Value as Toml};
+
+use super::rows::{labelled, text_box, tidy};
+use crate::formula::is_name;
+use crate::scene::{Edit, Scene};
+use crate::simulation::Setup;
+
+/// Each key of a slider, its label, and whether it holds words.
+const PARTS: [(&str, &str, bool); 6] = [
+    ("label", "Label", true),
+    ("value", "Value", false),
+    ("min", "Lowest", false),
+    ("max", "Highest", false),
+    ("step", "Notch", false),
+    ("unit", "Unit", true),
+];
+
+pub fn show(ui: &mut Ui, setup: &Setup, edits: &mut Vec<Edit>) {
+    for (number, (name, definition)) in setup.scene.variables().into_iter().enumerate() {
+        let (key, table) = (format!("variables.{name}"), definition.as_inline_table());
+        let kind = if setup.settings.sliders.iter().any(|slider| slider.name == name) { "Slider" } else { "Variable" };
+        CollapsingHeader::new(format!("{kind}: {name}")).id_salt(("variable", number)).show(ui, |ui| {
+            let renamed = labelled(ui, "Name", |ui| text_box(ui, "Variable name", name, "", false));
+            edits.extend(renamed.into_iter().flat_map(|new| renaming(&setup.scene, name, &definition, &new)));
+            for (part, label, is_words) in PARTS.into_iter().filter(|(part, ..)| table.is_some() || *part == "value") {
+                let (written, key) =
+                    table.map_or((Some(&definition), key.clone()), |table| (table.get(part), format!("{key}.{part}")));
+                let written = written.map_or(String::new(), super::rows::as_typed);
+                if let Some(typed) = labelled(ui, label, |ui| text_box(ui, label, &written, "not set", false)) {
+                    let value = if is_words { typed.as_str().into() } else { Edit::typed(&typed) };
+                    edits.push(Edit { key, value: (!typed.is_empty()).then_some(value) });
+                }
+            }
+            if ui.button("Remove").on_hover_text("Refused while a formula uses it").clicked() {
+                edits.push(Edit::remove(&key));
+            }
+        });
+    }
+}
+
+/// A name that is taken gets a number. Formulas are not rewritten, so a variable in use is refused its new name.
+fn renaming(scene: &Scene, old: &str, definition: &Toml, new: &str) -> [Edit; 2] {
+    let table = definition.as_inline_table().cloned();
+    let table = table.unwrap_or_else(|| InlineTable::from_iter([("value", definition.clone())]));
+    [Edit::remove(format!("variables.{old}")), Edit::set(format!("variables.{}", free_name(scene, new)), table)]
+}
+
+fn free_name(scene: &Scene, stem: &str) -> String {
+    let (variables, stem) = (scene.variables(), stem.replace([' ', '.'], "_"));
+    let numbered = (2..).map(|number| format!("{stem}{number}"));
+    let is_free = |name: &String| variables.iter().all(|(taken, _)| taken != name);
+    [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+}
+
+/// A new slider's name, and the edit that declares it.
+pub fn slider(scene: &Scene, stem: &str, label: &str, value: f64, [min, max]: [f64; 2]) -> (String, Edit) {
+    let name = free_name(scene, if is_name(stem) { stem } else { "slider" });
+    let parts = [("value", tidy(value)), ("min", tidy(min)), ("max", tidy(max)), ("label", label.into())];
+    let edit = Edit::set(format!("variables.{name}"), InlineTable::from_iter(parts));
+    (name, edit)
+}

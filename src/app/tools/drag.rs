@@ -1,0 +1,72 @@
+//! A handle in the hand.
+
+use egui::Pos2;
+use glam::DVec3;
+
+use super::gizmo::{Gizmo, Knob};
+use super::grip::{Grip, Pull};
+use super::sheet::Sheet;
+use crate::scene::{Edit, Table};
+
+/// In points. A smaller move along an axis counts as none, so that a click moves nothing and a level drag stays level.
+const SLACK: f64 = 3.5;
+
+pub struct Drag {
+    grip: Grip,
+    /// The entry and the time when it was picked up.
+    table: Table,
+    time: f64,
+    origin: DVec3,
+    /// The point that is held, and the normal of the plane in which it moves.
+    held: DVec3,
+    normal: DVec3,
+    /// The box round the points that must stay within the grid.
+    bounds: Option<[DVec3; 2]>,
+    pressed: Pos2,
+    /// What it comes to so far.
+    pub edits: Vec<Edit>,
+}
+
+impl Drag {
+    pub fn begin(gizmo: &Gizmo<'_>, knob: Option<&Knob>, pressed: Pos2, sheet: &Sheet, time: f64) -> Self {
+        let (grip, held) = knob.map_or((&gizmo.body, gizmo.origin), |knob| (&knob.grip, knob.at));
+        let on_slice = sheet.spot(pressed).filter(|spot| knob.is_none() && gizmo.covers(spot.point));
+        let normal = match grip {
+            Grip::Turn(_, axis) => *axis,
+            Grip::Slide(levers)
+                if knob.is_some() && levers.iter().all(|lever| lever.gradient == levers[0].gradient) =>
+            {
+                sheet.line_of_sight(pressed)
+            }
+            _ => on_slice.map_or(sheet.squarest(pressed), |spot| DVec3::AXES[spot.across]),
+        };
+        let bounds =
+            gizmo.anchors(knob).into_iter().map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let (grip, table, origin) = (grip.clone(), gizmo.table.clone(), gizmo.origin);
+        Self { grip, table, time, origin, held, normal, bounds, pressed, edits: Vec::new() }
+    }
+
+    /// A change that restarts the run waits until the handle is let go.
+    pub fn waits(&self) -> bool {
+        self.grip.restarts(&self.table)
+    }
+
+    /// Returns whether that changed anything. With `is_coarse` it keeps to one axis, or to round angles.
+    pub fn follow(&mut self, position: Pos2, is_coarse: bool, sheet: &Sheet) -> bool {
+        let is_a_click = self.edits.is_empty() && f64::from(position.distance(self.pressed)) < SLACK;
+        let [from, to] = [self.pressed, position].map(|end| sheet.meet(end, self.held, self.normal));
+        let (Some(from), Some(to), false) = (from, to, is_a_click) else { return false };
+        let (grain, mut shift) = (sheet.grain(), to - from);
+        if matches!(self.grip, Grip::Slide(_)) {
+            let least = if is_coarse { shift.abs().max_element() } else { SLACK * grain };
+            shift = DVec3::select(shift.abs().cmplt(DVec3::splat(least)), DVec3::ZERO, shift);
+        }
+        if let Some([low, high]) = self.bounds {
+            let inner = sheet.grid.corner() + grain;
+            shift = shift.clamp((inner - low).min(DVec3::ZERO), (-inner - high).max(DVec3::ZERO));
+        }
+        let pull = Pull { from: from - self.origin, to: from + shift - self.origin, grain, is_coarse };
+        let before = std::mem::replace(&mut self.edits, self.grip.edits(&self.table, self.time, &pull));
+        !before.iter().map(Edit::to_string).eq(self.edits.iter().map(Edit::to_string))
+    }
+}

@@ -1,0 +1,236 @@
+//! What the pointer does on one panel, from pressing the button to letting it go.
+
+use egui::{CursorIcon, Pos2, Rect, Sense, Ui, Vec2};
+use glam::DVec3;
+
+use super::drag::Drag;
+use super::gizmo::{Gizmo, draw_lines};
+use super::readout::{self, Ruler};
+use super::sheet::{Sheet, Spot};
+use super::stroke::Stroke;
+use super::{Mode, Selection, Tools, outline, stock};
+use crate::error::{Error, Result};
+use crate::figure::{Pane, Theme};
+use crate::scene::{Edit, Handle, Section, Settings, Tool};
+use crate::simulation::Simulation;
+
+pub enum Gesture {
+    /// Left to the figure, which pans or turns.
+    Free,
+    Drag(Box<Drag>),
+    Place(&'static Section, &'static Tool, Spot),
+    Paint(Stroke),
+    Measure,
+    /// Nothing more happens until the button is let go.
+    Spent,
+}
+
+pub struct Hand<'a> {
+    ui: &'a Ui,
+    simulation: &'a Simulation,
+    settings: &'a Settings,
+    pane: &'a Pane,
+    /// Unless the panel shows something other than the box.
+    sheet: Option<Sheet>,
+    theme: Theme,
+    has_shift: bool,
+}
+
+impl<'a> Hand<'a> {
+    pub fn new(ui: &'a Ui, simulation: &'a Simulation, pane: &'a Pane, theme: Theme) -> Self {
+        let (settings, sheet) = (&simulation.setup().settings, Sheet::of(simulation, pane.placement));
+        Self { ui, simulation, settings, pane, sheet, theme, has_shift: ui.input(|input| input.modifiers.shift) }
+    }
+
+    /// Returns whether the main button is free to move the view.
+    pub fn work(&self, tools: &mut Tools, edits: &mut Vec<Edit>) -> Result<bool> {
+        let (response, panel) = (&self.pane.response, self.pane.placement.index);
+        let (is_down, pressed, position) = self
+            .ui
+            .input(|input| (input.pointer.primary_down(), input.pointer.press_origin(), input.pointer.interact_pos()));
+        let is_pressed = is_down && response.is_pointer_button_down_on() || response.clicked();
+        let mut is_free = matches!(tools.mode, Mode::Select);
+        if let Some(pressed) = pressed.or(position).filter(|_| is_pressed && tools.gesture.is_none()) {
+            tools.gesture = Some((panel, Gesture::Spent));
+            tools.gesture = Some((panel, self.begin(tools, pressed, edits)?));
+        }
+        if let Some((_, mut gesture)) = tools.gesture.take_if(|(own, _)| *own == panel) {
+            is_free = matches!(gesture, Gesture::Free);
+            position.map_or(Ok(()), |position| self.go_on(tools, &mut gesture, position, !is_down, edits))?;
+            tools.gesture = Some((panel, gesture));
+        }
+        self.draw(tools);
+        Ok(is_free)
+    }
+
+    fn begin(&self, tools: &mut Tools, pressed: Pos2, edits: &mut Vec<Edit>) -> Result<Gesture> {
+        let (setup, placement) = (self.simulation.setup(), self.pane.placement);
+        tools.old_warnings = setup.plan.warnings.iter().map(|warning| warning.text.clone()).collect();
+        Ok(match (tools.mode, &self.sheet) {
+            (Mode::Ruler, _) => {
+                let (view, start) =
+                    (self.simulation.view().name.clone(), readout::point_at(self.simulation, placement, pressed));
+                tools.ruler = start.map(|start| Ruler { view, panel: placement.index, ends: [start; 2] });
+                Gesture::Measure
+            }
+            (Mode::Select, None) => Gesture::Free,
+            (Mode::Select, Some(sheet)) => {
+                let drag = |gizmo: &Gizmo<'_>, knob| {
+                    Box::new(Drag::begin(gizmo, knob, pressed, sheet, self.simulation.time()))
+                };
+                let selected = tools.selection.and_then(|selection| self.gizmo(selection, self.settings));
+                if let Some((gizmo, knob)) = selected.as_ref().and_then(|gizmo| Some((gizmo, gizmo.knob_at(pressed)?)))
+                {
+                    return Ok(Gesture::Drag(drag(gizmo, Some(knob))));
+                }
+                let Some((selection, gizmo)) = self.pick(pressed, tools.selection) else { return Ok(Gesture::Free) };
+                tools.selection = Some(selection);
+                Gesture::Drag(drag(&gizmo, None))
+            }
+            (Mode::Add(..), None) => {
+                return Err(Error::input("this panel does not show the box; choose a view that does"));
+            }
+            (Mode::Add(section, tool), Some(sheet)) => match sheet.spot(pressed) {
+                Some(spot) if tool.paints => {
+                    let radius = 0.5 * tools.brush_width(setup) * sheet.grid.finest_spacing();
+                    let (stroke, edit) =
+                        Stroke::begin(section, stock::entry(section, tool, self.simulation)?, spot, radius, sheet);
+                    edits.push(edit);
+                    Gesture::Paint(stroke)
+                }
+                Some(spot) => Gesture::Place(section, tool, spot),
+                None => Gesture::Free,
+            },
+        })
+    }
+
+    fn go_on(
+        &self,
+        tools: &mut Tools,
+        gesture: &mut Gesture,
+        position: Pos2,
+        is_over: bool,
+        edits: &mut Vec<Edit>,
+    ) -> Result<()> {
+        match (gesture, &self.sheet) {
+            (Gesture::Free, _) if self.pane.response.clicked() => tools.selection = None,
+            (Gesture::Measure, _) => {
+                let end = readout::point_at(self.simulation, self.pane.placement, position);
+                tools.ruler.iter_mut().zip(end).for_each(|(ruler, end)| ruler.ends[1] = end);
+                tools.ruler.take_if(|ruler| is_over && ruler.ends[0] == ruler.ends[1]);
+            }
+            (Gesture::Drag(drag), Some(sheet)) => {
+                let has_moved = drag.follow(position, self.has_shift, sheet);
+                if if drag.waits() { is_over } else { has_moved } {
+                    edits.extend(drag.edits.iter().cloned());
+                }
+            }
+            (Gesture::Paint(stroke), Some(sheet)) => {
+                edits.extend(stroke.extend(position, self.has_shift, sheet, self.settings))
+            }
+            (&mut Gesture::Place(section, tool, start), Some(sheet)) if is_over => {
+                let (mut entry, end) = (stock::entry(section, tool, self.simulation)?, sheet.follow(position, start));
+                stock::put(&mut entry, section, [start.point, end.unwrap_or(start.point)], &sheet.grid, sheet.grain());
+                edits.push(Edit::append(section.key, entry));
+                if !self.has_shift {
+                    (tools.mode, tools.selection) = (Mode::Select, Some(Selection::next(section, self.settings)));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn gizmo<'b>(&'b self, selection: Selection, settings: &'b Settings) -> Option<Gizmo<'b>> {
+        Gizmo::new(
+            selection.section,
+            selection.table(settings)?,
+            self.sheet.as_ref()?,
+            settings,
+            self.simulation.time(),
+        )
+    }
+
+    /// Every entry that has a place, the topmost first.
+    fn gizmos(&self) -> impl Iterator<Item = (Selection, Gizmo<'_>)> {
+        let lists = self.settings.sections.iter().filter(|(section, _)| !section.handles.is_empty());
+        let all = lists.flat_map(|&(section, ref list)| {
+            (0..list.len()).map(move |index| Selection { section, index, of: list.len() })
+        });
+        all.rev().filter_map(|selection| Some((selection, self.gizmo(selection, self.settings)?)))
+    }
+
+    /// Points and lines come before areas, which they could otherwise never be picked from.
+    fn pick(&self, position: Pos2, selected: Option<Selection>) -> Option<(Selection, Gizmo<'_>)> {
+        let (mut all, spot): (Vec<_>, _) = (self.gizmos().collect(), self.sheet.as_ref()?.spot(position));
+        let touched = (0..all.len()).filter(|&n| all[n].1.is_touched(position));
+        let touched = touched.min_by_key(|&n| Some(all[n].0.id()) != selected.map(Selection::id));
+        let found =
+            touched.or_else(|| all.iter().position(|(_, gizmo)| spot.is_some_and(|spot| gizmo.covers(spot.point))));
+        Some(all.swap_remove(found?))
+    }
+
+    fn draw(&self, tools: &Tools) {
+        let (placement, hover) = (self.pane.placement, self.pane.response.hover_pos());
+        let is_here = |ruler: &&Ruler| (&ruler.view, ruler.panel) == (&self.simulation.view().name, placement.index);
+        if let Some(ruler) = tools.ruler.as_ref().filter(is_here).filter(|ruler| ruler.ends[0] != ruler.ends[1]) {
+            ruler.draw(self.ui, self.simulation, placement, &self.theme);
+        }
+        if hover.is_some() && !matches!(tools.mode, Mode::Select) {
+            self.ui.set_cursor_icon(CursorIcon::Crosshair);
+        }
+        let Some(sheet) = &self.sheet else { return };
+        let (painter, color) = (self.ui.painter().with_clip_rect(sheet.rect()), Theme::DARK.series(4));
+        let gesture = tools.gesture.as_ref().map(|(_, gesture)| gesture);
+        match (tools.mode, hover, gesture) {
+            (Mode::Select, Some(position), None) => {
+                self.gizmos().for_each(|(_, gizmo)| gizmo.draw_marker(&painter, Theme::DARK.muted));
+                if let Some((_, gizmo)) = self.pick(position, tools.selection) {
+                    gizmo.draw_outline(&painter, Theme::DARK.muted);
+                    self.ui.set_cursor_icon(CursorIcon::Grab);
+                }
+            }
+            (Mode::Add(_, tool), Some(position), _) if tool.paints => {
+                let radius = 0.5 * tools.brush_width(self.simulation.setup()) * sheet.grid.finest_spacing();
+                let lines = sheet.spot(position).map_or(Vec::new(), |spot| outline::disc(sheet, spot, radius));
+                draw_lines(&painter, &lines, color);
+            }
+            (_, Some(position), Some(Gesture::Place(section, tool, start))) => {
+                let is_line = |handle: &Handle| matches!(handle, Handle::Ends(first, _) if tool.entry.contains(first));
+                if section.handles.iter().any(is_line) {
+                    let ends: [DVec3; 2] = [start.point, sheet.follow(position, *start).unwrap_or(start.point)];
+                    draw_lines(&painter, &[ends.map(|end| sheet.screen(end))], color);
+                }
+            }
+            (_, _, Some(Gesture::Drag(_))) => self.ui.set_cursor_icon(CursorIcon::Grabbing),
+            _ => {}
+        }
+        // A drag that waits to be let go is shown where it would leave the entry.
+        let waiting =
+            if let Some(Gesture::Drag(drag)) = gesture { Some(drag).filter(|drag| drag.waits()) } else { None };
+        let schema = &self.simulation.setup().method.schema;
+        let preview = waiting.and_then(|drag| Settings::read(&self.simulation.edited(&drag.edits).ok()?, schema).ok());
+        if let Some(gizmo) =
+            tools.selection.and_then(|selection| self.gizmo(selection, preview.as_ref().unwrap_or(self.settings)))
+        {
+            gizmo.draw_outline(&painter, color);
+            gizmo.draw_knobs(&painter, color, hover);
+            self.name_knobs(&gizmo, hover.filter(|_| gesture.is_none()));
+        }
+    }
+
+    /// For screen readers, and beside the one under the pointer.
+    fn name_knobs(&self, gizmo: &Gizmo<'_>, hover: Option<Pos2>) {
+        for knob in &gizmo.knobs {
+            let rect = Rect::from_center_size(gizmo.position(knob), Vec2::splat(12.0));
+            let response = self.ui.interact(rect, self.pane.response.id.with(&knob.label), Sense::hover());
+            response
+                .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("{} handle", knob.label)));
+        }
+        if let Some(knob) = hover.and_then(|position| gizmo.knob_at(position)) {
+            let corner = (gizmo.position(knob) - Vec2::Y * 4.0, egui::Align2::CENTER_BOTTOM);
+            readout::chip(self.ui, self.pane.placement.rect, corner, &knob.label, self.theme.text, &self.theme);
+            self.ui.set_cursor_icon(CursorIcon::Grab);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The tools beside the picture, in groups as the scene's schema lists them.
+
+use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
+
+use super::Mode;
+use super::icons::Nib;
+use crate::figure::Theme;
+use crate::scene::{Section, Settings, Tool};
+
+const BUTTON: f32 = 31.0;
+const PADDING: f32 = 4.0;
+const BETWEEN_GROUPS: f32 = 7.0;
+const MOST_COLUMNS: usize = 3;
+
+#[derive(Default)]
+pub struct Palette {
+    /// Whether it has been opened while projecting, when it starts folded.
+    is_unfolded: bool,
+}
+
+fn groups(settings: &Settings) -> Vec<Vec<Mode>> {
+    let offered = |section: &'static Section, paints: bool| {
+        let is_offered = |tool: &&Tool| tool.icon.is_some() && tool.paints == paints && tool.suits(settings.axes);
+        section.tools.iter().filter(is_offered).map(|tool| Mode::Add(section, tool)).collect::<Vec<_>>()
+    };
+    let mut groups = vec![vec![Mode::Select, Mode::Ruler]];
+    for paints in [false, true] {
+        for tools in settings.sections.iter().map(|(section, _)| offered(section, paints)) {
+            match groups.last_mut() {
+                Some(last) if tools.len() < 2 => last.extend(tools),
+                _ => groups.push(tools),
+            }
+        }
+    }
+    groups
+}
+
+impl Palette {
+    /// Draws at the left of `area`, and returns the width that it takes.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        mode: &mut Mode,
+        settings: &Settings,
+        folds: bool,
+        theme: &Theme,
+    ) -> f32 {
+        let groups = if folds && !self.is_unfolded { Vec::new() } else { groups(settings) };
+        let height = |columns: usize| {
+            let rows = groups.iter().map(|group| group.len().div_ceil(columns)).sum::<usize>() + usize::from(folds);
+            rows as f32 * BUTTON + groups.len().saturating_sub(1) as f32 * BETWEEN_GROUPS + 2.0 * PADDING
+        };
+        let most = if area.width() < 400.0 { 1 } else { MOST_COLUMNS };
+        let columns = (1..most).find(|&columns| height(columns) <= area.height().min(560.0) - 8.0).unwrap_or(most);
+        let size = vec2(columns as f32 * BUTTON + 2.0 * PADDING, height(columns).min(area.height()));
+        let card = Rect::from_min_size(area.min + vec2(2.0, 0.0), size);
+        if !groups.is_empty() {
+            ui.painter().rect_filled(card, 9.0, theme.surface);
+        }
+        let mut inside = ui.new_child(egui::UiBuilder::new().id_salt("palette").max_rect(card.shrink(PADDING)));
+        ScrollArea::vertical().min_scrolled_height(0.0).show(&mut inside, |ui| {
+            ui.spacing_mut().item_spacing = Vec2::ZERO;
+            if folds {
+                let (label, is_open) =
+                    (if self.is_unfolded { "Hide the tools" } else { "Show the tools" }, self.is_unfolded);
+                let draw = |nib: &Nib<'_>| if is_open { nib.fold() } else { nib.pointer() };
+                if button(ui, label, false, theme.muted, draw, theme).on_hover_text(label).clicked() {
+                    (self.is_unfolded, *mode) = (!is_open, Mode::Select);
+                }
+            }
+            for (number, group) in groups.iter().enumerate() {
+                if number > 0 {
+                    let (gap, _) = ui.allocate_exact_size(vec2(size.x - 2.0 * PADDING, BETWEEN_GROUPS), Sense::hover());
+                    ui.painter().hline(gap.x_range().shrink(4.0), gap.center().y, egui::Stroke::new(1.0, theme.rule));
+                }
+                for row in group.chunks(columns) {
+                    ui.horizontal(|ui| row.iter().for_each(|choice| offer(ui, *choice, mode, theme)));
+                }
+            }
+        });
+        // Folded, it fits in the margin of the picture's axis.
+        if groups.is_empty() { 0.0 } else { size.x }
+    }
+}
+
+fn offer(ui: &mut Ui, choice: Mode, mode: &mut Mode, theme: &Theme) {
+    let is_chosen = choice.label() == mode.label();
+    let draw = |nib: &Nib<'_>| match choice {
+        Mode::Select => nib.pointer(),
+        Mode::Ruler => nib.ruler(),
+        Mode::Add(_, tool) => tool.icon.into_iter().for_each(|icon| nib.icon(icon)),
+    };
+    let response = button(ui, choice.label(), is_chosen, theme.text.lerp_to_gamma(theme.muted, 0.45), draw, theme);
+    let tip = |ui: &mut Ui| {
+        ui.strong(choice.label());
+        ui.weak(choice.hint());
+    };
+    if response.on_hover_ui(tip).clicked() {
+        *mode = if is_chosen { Mode::Select } else { choice };
+    }
+}
+
+fn button(
+    ui: &mut Ui,
+    label: &str,
+    is_chosen: bool,
+    color: egui::Color32,
+    draw: impl Fn(&Nib<'_>),
+    theme: &Theme,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(BUTTON), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, label));
+    let is_lit = response.hovered() || response.has_focus();
+    if is_chosen || is_lit {
+        let fill = if is_chosen { ui.visuals().selection.bg_fill } else { theme.raised };
+        ui.painter().rect_filled(rect.shrink(1.0), 6.0, fill);
+    }
+    draw(&Nib {
+        painter: ui.painter(),
+        rect: rect.shrink(4.5),
+        color: if is_chosen || is_lit { theme.text } else { color },
+    });
+    response
+}

@@ -1,0 +1,138 @@
+//! Numbers over the picture: what is under the pointer, and what the ruler spans.
+
+use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Ui, vec2};
+use glam::DVec3;
+
+use super::gizmo::draw_lines;
+use super::grip::{round_step, snapped};
+use super::sheet::Sheet;
+use crate::error::Result;
+use crate::figure::{Placement, Theme};
+use crate::formula::COORDINATES;
+use crate::simulation::{Inspector, Simulation};
+use crate::solvers::{Space, Unit};
+use crate::text::significant;
+
+const GAP: &str = "    ";
+
+/// A panel's point at a position on the screen. In a solid it lies on a slice.
+pub fn point_at(simulation: &Simulation, placement: Placement, position: Pos2) -> Option<DVec3> {
+    match Sheet::of(simulation, placement).filter(|sheet| sheet.grid.axes == 3) {
+        Some(sheet) => sheet.spot(position).map(|spot| spot.point),
+        None => Some(placement.sight(placement.rect.clamp(position))[0]),
+    }
+}
+
+/// One of a panel's axes: its name, its unit, and the step that one point of the screen can tell.
+struct Scale {
+    label: String,
+    unit: Unit,
+    step: f64,
+}
+
+impl Scale {
+    /// A graph's vertical axis comes last.
+    fn all(simulation: &Simulation, placement: Placement) -> Vec<Self> {
+        let (panel, centre) = (&simulation.view().panels[placement.index], placement.rect.center());
+        let labels = match &panel.space {
+            Space::Graph => vec![&panel.x.label, &panel.values.label],
+            Space::Plane(y) | Space::Map(y) => vec![&panel.x.label, &y.label],
+            Space::Solid([y, z]) => vec![&panel.x.label, &y.label, &z.label],
+        };
+        let grain = match Sheet::of(simulation, placement).filter(|sheet| sheet.grid.axes == 3) {
+            Some(sheet) => DVec3::splat(sheet.grain()),
+            None => placement.sight(centre + vec2(1.0, -1.0))[0] - placement.sight(centre)[0],
+        };
+        let scale = |(axis, label): (usize, &String)| {
+            let is_length = COORDINATES[..3].contains(&label.as_str());
+            let unit = if is_length { simulation.setup().plan.units.of("length") } else { Unit::NONE };
+            Self { label: label.clone(), unit, step: round_step(grain[axis] * unit.factor) }
+        };
+        labels.into_iter().enumerate().map(scale).collect()
+    }
+
+    fn read(&self, name: &str, value: f64) -> String {
+        equation(name, snapped(value * self.unit.factor, self.step), 7, self.unit.symbol)
+    }
+}
+
+fn equation(name: &str, value: f64, digits: usize, unit: &str) -> String {
+    format!("{name} = {} {unit}", significant(value, digits).replace('-', "−")).trim_end().to_owned()
+}
+
+/// The pointer's coordinates and the values there, in the panel's corner.
+pub fn hover(
+    ui: &Ui,
+    inspector: &mut Inspector,
+    simulation: &mut Simulation,
+    (placement, position): (Placement, Pos2),
+    theme: &Theme,
+) -> Result<()> {
+    let Some(point) = point_at(simulation, placement, position) else { return Ok(()) };
+    let (scales, is_graph) =
+        (Scale::all(simulation, placement), simulation.view().panels[placement.index].space == Space::Graph);
+    let values = inspector.read(simulation, placement.index, point)?;
+    let axes = scales.iter().zip(point.to_array()).take(if is_graph && !values.is_empty() { 1 } else { 3 });
+    let places = axes.map(|(scale, x)| scale.read(&scale.label, x));
+    let parts: Vec<_> =
+        places.chain(values.iter().map(|each| equation(&each.label, each.value, 3, each.unit))).collect();
+    chip(ui, placement.rect, (placement.rect.left_bottom(), Align2::LEFT_BOTTOM), &parts.join(GAP), theme.text, theme);
+    if inspector.is_busy() {
+        ui.ctx().request_repaint();
+    }
+    Ok(())
+}
+
+/// A line that stays on one of a view's panels until another is drawn.
+pub struct Ruler {
+    pub view: String,
+    pub panel: usize,
+    pub ends: [DVec3; 2],
+}
+
+impl Ruler {
+    pub fn draw(&self, ui: &Ui, simulation: &Simulation, placement: Placement, theme: &Theme) {
+        let [from, to] = self.ends.map(|end| placement.screen(end));
+        let (across, scales) = (6.0 * (to - from).normalized().rot90(), Scale::all(simulation, placement));
+        let lines = [[from, to], [from - across, from + across], [to - across, to + across]];
+        draw_lines(
+            &ui.painter().with_clip_rect(placement.rect),
+            &lines,
+            theme.series(4).lerp_to_gamma(Theme::DARK.series(4), 0.7),
+        );
+        let span = self.ends[1] - self.ends[0];
+        let parts = match simulation.view().panels[placement.index].space {
+            Space::Plane(_) | Space::Solid(_) => {
+                // On a slice, from the first of its two axes toward the second.
+                let [u, v] =
+                    [[0, 1], [0, 2], [1, 2]].into_iter().find(|[u, v]| span[3 - u - v].abs() < 1e-9).unwrap_or([0, 1]);
+                let rise = span[v].hypot(span[3 - u - v]).copysign(span[v]);
+                let angle = snapped(rise.atan2(span[u]).to_degrees(), 0.1);
+                vec![scales[0].read("Length", span.length()), equation("Angle", angle, 4, "") + "°"]
+            }
+            _ => vec![
+                scales[0].read("Across", span.x),
+                scales[1].read("Up", span.y),
+                equation("Slope", span.y / span.x, 3, ""),
+            ],
+        };
+        let top = if from.y < to.y { from } else { to };
+        let anchor = egui::pos2(from.lerp(to, 0.5).x, top.y);
+        chip(ui, placement.rect, (anchor, Align2::CENTER_BOTTOM), &parts.join(GAP), theme.text, theme);
+    }
+}
+
+/// A line of text on a small card, kept within `bounds`. It lets the pointer through.
+pub fn chip(ui: &Ui, bounds: Rect, (anchor, align): (Pos2, Align2), text: &str, color: Color32, theme: &Theme) {
+    const MARGIN: f32 = 7.0;
+    let padding = vec2(9.0, 4.0);
+    let galley =
+        ui.painter().layout(text.to_owned(), FontId::proportional(13.5), color, (bounds.width() - 34.0).max(60.0));
+    let rect = align.anchor_size(anchor, galley.size() + 2.0 * (padding + vec2(MARGIN, MARGIN)));
+    let rect = rect.translate((bounds.max - rect.max).min(egui::Vec2::ZERO));
+    let rect = rect.translate((bounds.min - rect.min).max(egui::Vec2::ZERO)).shrink(MARGIN);
+    ui.painter().rect_filled(rect, 6.0, theme.surface.gamma_multiply(0.92));
+    ui.painter().galley(rect.min + padding, galley, color);
+    let response = ui.interact(rect, ui.scope_id().with(("chip", align)), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, text));
+}

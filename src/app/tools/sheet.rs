@@ -1,0 +1,110 @@
+//! A panel that shows the box itself, as a surface to work on: a line, a plane, or the slices of a solid.
+
+use egui::{Pos2, Rect, pos2, vec2};
+use glam::DVec3;
+
+use crate::figure::Placement;
+use crate::render::Projection;
+use crate::scene::Grid;
+use crate::simulation::Simulation;
+use crate::solvers::Space;
+
+/// On a line, handles sit this far down the panel.
+const RAIL: f32 = 0.16;
+
+pub struct Sheet {
+    placement: Placement,
+    pub grid: Grid,
+    /// The axis that each workable plane crosses, and where.
+    planes: Vec<(usize, f64)>,
+}
+
+/// A point of the box, and the axis across the plane that it was picked on.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub point: DVec3,
+    pub across: usize,
+}
+
+impl Sheet {
+    pub fn of(simulation: &Simulation, placement: Placement) -> Option<Self> {
+        let (setup, panel) = (simulation.setup(), &simulation.view().panels[placement.index]);
+        let (grid, slices) = (setup.plan.grid.clone(), setup.look.slices);
+        let planes = match (&panel.space, grid.axes) {
+            (Space::Graph | Space::Map(_), 1) | (Space::Plane(_), 2) if panel.x.label == "x" => vec![(2, 0.0)],
+            (Space::Solid(_), 3) => {
+                let shown = (0..3).filter(|&axis| slices[axis].abs() <= 0.5 * grid.size[axis]);
+                let shown: Vec<_> = shown.map(|axis| (axis, slices[axis])).collect();
+                if shown.is_empty() { vec![(2, 0.0)] } else { shown }
+            }
+            _ => return None,
+        };
+        Some(Self { placement, grid, planes })
+    }
+
+    pub fn rect(&self) -> Rect {
+        self.placement.rect
+    }
+
+    /// The axes that its planes cross.
+    pub fn normals(&self) -> impl Iterator<Item = usize> {
+        self.planes.iter().map(|(axis, _)| *axis)
+    }
+
+    pub fn screen(&self, point: DVec3) -> Pos2 {
+        let (position, rect) = (self.placement.screen(point), self.rect());
+        if self.grid.axes == 1 { pos2(position.x, rect.top() + RAIL * rect.height()) } else { position }
+    }
+
+    pub fn line_of_sight(&self, position: Pos2) -> DVec3 {
+        self.placement.sight(position)[1]
+    }
+
+    /// Where the line of sight meets a plane, unless it runs nearly along it.
+    pub fn meet(&self, position: Pos2, through: DVec3, normal: DVec3) -> Option<DVec3> {
+        let [from, along] = self.placement.sight(position);
+        let point = from + along * (through - from).dot(normal) / along.dot(normal);
+        (along.dot(normal).abs() > 0.03).then_some(if self.grid.axes == 1 { point * DVec3::X } else { point })
+    }
+
+    /// The nearest point of the box at this position on any of the planes.
+    pub fn spot(&self, position: Pos2) -> Option<Spot> {
+        let eye = self.placement.sight(position)[0];
+        let spots = self.planes.iter().filter_map(|&(across, place)| {
+            let mut point = self.meet(position, DVec3::AXES[across] * place, DVec3::AXES[across])?;
+            point[across] = place;
+            self.grid.contains(point).then_some(Spot { point, across })
+        });
+        spots.min_by(|a, b| a.point.distance(eye).total_cmp(&b.point.distance(eye)))
+    }
+
+    /// Where the pointer is now, on the plane of an earlier spot and within the box.
+    pub fn follow(&self, position: Pos2, Spot { point, across }: Spot) -> Option<DVec3> {
+        Some(self.within(self.meet(position, point, DVec3::AXES[across])?))
+    }
+
+    pub fn within(&self, point: DVec3) -> DVec3 {
+        point.clamp(self.grid.corner(), -self.grid.corner())
+    }
+
+    /// The normal of whichever plane is seen most squarely at this position.
+    pub fn squarest(&self, position: Pos2) -> DVec3 {
+        let sight = self.line_of_sight(position).abs();
+        DVec3::AXES[self.normals().max_by(|&a, &b| sight[a].total_cmp(&sight[b])).unwrap_or(2)]
+    }
+
+    /// The length that one point of the screen stands for.
+    pub fn grain(&self) -> f64 {
+        let centre = self.rect().center();
+        let facing = |position| self.meet(position, DVec3::ZERO, self.line_of_sight(centre)).unwrap_or_default();
+        facing(centre + vec2(100.0, 0.0)).distance(facing(centre)) / 100.0
+    }
+
+    /// The corners of the part of the box that is on show.
+    pub fn window(&self) -> [DVec3; 2] {
+        match self.placement.projection {
+            Projection::Flat(corners) => corners.map(|corner| self.within(corner.extend(0.0))),
+            Projection::Solid(_) => [self.grid.corner(), -self.grid.corner()],
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Edits that add a ready-made entry to a list, copy one, or take one out.
+
+use glam::DVec3;
+use toml_edit::{InlineTable, Value as Toml};
+
+use super::grip::{round_step, snapped};
+use crate::app::settings::tidy;
+use crate::error::{Error, Result};
+use crate::formula::{Formula, Scope};
+use crate::scene::common::{NAME, measure, probe, theory, view};
+use crate::scene::{Arity, Edit, Grid, Handle, Section, Settings, Table, Tool};
+use crate::simulation::Simulation;
+
+/// A formula of a tool or a handle.
+pub fn evaluate(formula: &str, settings: &Settings, grid: &Grid) -> Result<f64> {
+    let mut scope = Scope::default();
+    let tables = settings.sections.iter().filter(|(section, _)| section.most.is_none()).flat_map(|(_, tables)| tables);
+    for slot in tables.flat_map(|table| &table.slots) {
+        slot.value
+            .iter()
+            .filter_map(|value| value.number())
+            .for_each(|number| scope.define(slot.param.key, number.into()));
+    }
+    scope.define("L", (0..grid.axes).map(|axis| grid.size[axis]).fold(f64::INFINITY, f64::min).into());
+    scope.define("h", grid.finest_spacing().into());
+    Ok(Formula::parse(formula, &scope).map_err(Error::failure)?.evaluate(&[]).re)
+}
+
+/// The tool's entry, at the middle of the box and with a name that is free.
+pub fn entry(section: &Section, tool: &Tool, simulation: &Simulation) -> Result<InlineTable> {
+    let settings = &simulation.setup().settings;
+    let template: Toml = format!("{{ {} }}", tool.entry).parse().map_err(Error::failure)?;
+    let mut entry = InlineTable::from_iter([(NAME.key, free_name(section, tool.name, settings))]);
+    for (key, value) in template.as_inline_table().into_iter().flatten() {
+        let is_per_axis = section.params.iter().any(|param| param.key == key && param.arity == Arity::PerAxis);
+        let value = match value.as_array() {
+            Some(list) if is_per_axis => list.iter().take(settings.axes).cloned().collect(),
+            _ => value.clone(),
+        };
+        entry.insert(key, worked_out(&value, simulation)?);
+    }
+    for slot in settings.list(section).last().into_iter().flat_map(|last| &last.slots) {
+        if tool.inherits.contains(&slot.param.key) {
+            entry.remove(slot.param.key);
+            entry.extend(slot.written.clone().map(|written| (slot.param.key, written)));
+        }
+    }
+    entry.fmt();
+    Ok(entry)
+}
+
+fn worked_out(value: &Toml, simulation: &Simulation) -> Result<Toml> {
+    if let Some(list) = value.as_array() {
+        return list.iter().map(|item| worked_out(item, simulation)).collect();
+    }
+    let setup = simulation.setup();
+    let found = |name: Option<&String>, lack: &str| name.map(Toml::from).ok_or_else(|| Error::input(lack));
+    match value.as_str().and_then(|text| text.strip_prefix('=')) {
+        None => Ok(value.clone().decorated("", "")),
+        Some("field") => {
+            let shown = simulation.view().panels.iter().flat_map(|panel| {
+                // A picture of ψ is one of its density, and is labelled so.
+                let labelled = setup.plan.fields.iter().filter(|field| field.label == panel.values.label);
+                labelled.chain(panel.layers.iter().map(|layer| &layer.field))
+            });
+            let mut readable = shown.filter(|shown| setup.plan.fields.iter().any(|field| field.name == shown.name));
+            found(readable.next().or(setup.plan.fields.first()).map(|field| &field.name), "there is no field to read")
+        }
+        Some("total") => found(setup.plan.totals.first().map(|total| &total.name), "there is no total to read"),
+        Some("probe") => found(setup.probes.last().map(|probe| &probe.name), "add a probe first, for this to read"),
+        Some(formula) => {
+            let number = evaluate(formula, &setup.settings, &setup.plan.grid)?;
+            Ok(tidy(snapped(number, round_step(0.1 * number.abs()))))
+        }
+    }
+}
+
+fn free_name(section: &Section, stem: &str, settings: &Settings) -> String {
+    let is_free = |name: &String| settings.list(section).iter().all(|table| table.text(&NAME) != Ok(name));
+    let numbered = (2..).map(|number| format!("{stem}{number}"));
+    [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+}
+
+pub fn coordinates(point: DVec3, axes: usize, grain: f64) -> Toml {
+    point.to_array()[..axes].iter().map(|x| tidy(snapped(*x, round_step(grain)))).collect()
+}
+
+/// Puts a new entry where the pointer was let go. A line runs there from where it was pressed.
+pub fn put(entry: &mut InlineTable, section: &Section, [pressed, released]: [DVec3; 2], grid: &Grid, grain: f64) {
+    let has_ends = |handle: &&Handle| matches!(handle, Handle::Ends(first, _) if entry.contains_key(first));
+    // Rounding must not carry it over the edge.
+    let inner = (grid.corner() + round_step(grain)).min(DVec3::ZERO);
+    let point = |point: DVec3| coordinates(point.clamp(inner, -inner), grid.axes, grain);
+    match section.handles.iter().find(has_ends).or(section.handles.first()) {
+        Some(Handle::Place(key)) => drop(entry.insert(*key, point(released))),
+        Some(Handle::Ends(first, second)) => {
+            let half = if pressed.distance(released) < 8.0 * grain { DVec3::X * 0.25 * grid.size } else { DVec3::ZERO };
+            entry.extend([(*first, point(pressed - half)), (*second, point(released + half))]);
+        }
+        _ => {}
+    }
+}
+
+/// Adds the tool's entry at the middle of the box.
+pub fn addition(section: &Section, tool: &Tool, simulation: &Simulation) -> Result<Edit> {
+    let (mut entry, grid) = (entry(section, tool, simulation)?, &simulation.setup().plan.grid);
+    if tool.icon.is_some() {
+        put(&mut entry, section, [DVec3::ZERO; 2], grid, 0.1 * grid.finest_spacing());
+    }
+    Ok(Edit::append(section.key, entry))
+}
+
+pub fn copy(section: &Section, table: &Table, settings: &Settings) -> Edit {
+    let stem = table.text(&NAME).unwrap_or(section.key).trim_end_matches(|c: char| c.is_ascii_digit());
+    let written = table.slots.iter().filter_map(|slot| Some((slot.param.key, slot.written.clone()?)));
+    let mut entry: InlineTable = written.collect();
+    entry.insert(NAME.key, free_name(section, stem, settings).into());
+    entry.fmt();
+    Edit::append(section.key, entry)
+}
+
+/// Takes an entry out, with the measures, curves and controls that could not do without it.
+pub fn removal(section: &Section, table: &Table, settings: &Settings) -> Vec<Edit> {
+    let name = table.text(&NAME).ok().filter(|_| section.key == probe::SECTION.key);
+    let reads_it = |other: &&Table| {
+        let mut texts = [&measure::PROBE, &measure::RELATIVE_TO].into_iter().filter_map(|param| other.text(param).ok());
+        texts.any(|text| {
+            name.is_some_and(|name| text == name || Formula::names_in(text).iter().any(|used| used == name))
+        })
+    };
+    // From the end, so that those known by number keep theirs.
+    let readers = [&measure::SECTION, &theory::SECTION].into_iter().flat_map(|list| settings.list(list).iter().rev());
+    let mut edits: Vec<Edit> = readers.filter(reads_it).chain([table]).map(|gone| Edit::remove(&gone.path)).collect();
+    let controls = settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default();
+    let kept: Vec<&str> = controls.iter().copied().filter(|key| !key.starts_with(&table.key(""))).collect();
+    edits.extend((kept != controls).then(|| Edit::set("view.controls", kept.into_iter().collect::<Toml>())));
+    edits
+}

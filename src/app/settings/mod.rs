@@ -49,8 +49,10 @@ fn additions(ui: &mut Ui, simulation: &Simulation, edits: &mut Vec<Edit>) {
         let tools: Vec<_> = section.tools.iter().filter(|tool| !tool.paints && tool.suits(settings.axes)).collect();
         let mut offer = |ui: &mut Ui| {
             for tool in &tools {
-                match stock::addition(section, tool, simulation) {
-                    Ok(edit) => edits.extend(ui.button(tool.label).clicked().then_some(edit)),
+                match stock::central(section, tool, simulation.setup(), simulation.view()) {
+                    Ok(entry) => {
+                        edits.extend(ui.button(tool.label).clicked().then(|| Edit::append(section.key, entry)))
+                    }
                     Err(lack) => {
                         _ = ui.add_enabled(false, Button::new(tool.label)).on_disabled_hover_text(lack.to_string())
                     }

@@ -93,8 +93,7 @@ impl<'a> Hand<'a> {
             (Mode::Add(section, tool), Some(sheet)) => match sheet.spot(pressed) {
                 Some(spot) if tool.paints => {
                     let radius = 0.5 * tools.brush_width(setup) * sheet.grid.finest_spacing();
-                    let (stroke, edit) =
-                        Stroke::begin(section, stock::entry(section, tool, self.simulation)?, spot, radius, sheet);
+                    let (stroke, edit) = Stroke::begin(section, self.entry(section, tool)?, spot, radius, sheet);
                     edits.push(edit);
                     Gesture::Paint(stroke)
                 }
@@ -129,7 +128,7 @@ impl<'a> Hand<'a> {
                 edits.extend(stroke.extend(position, self.has_shift, sheet, self.settings))
             }
             (&mut Gesture::Place(section, tool, start), Some(sheet)) if is_over => {
-                let (mut entry, end) = (stock::entry(section, tool, self.simulation)?, sheet.follow(position, start));
+                let (mut entry, end) = (self.entry(section, tool)?, sheet.follow(position, start));
                 stock::put(&mut entry, section, [start.point, end.unwrap_or(start.point)], &sheet.grid, sheet.grain());
                 edits.push(Edit::append(section.key, entry));
                 if !self.has_shift {
@@ -139,6 +138,10 @@ impl<'a> Hand<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn entry(&self, section: &Section, tool: &Tool) -> Result<toml_edit::InlineTable> {
+        stock::entry(section, tool, self.simulation.setup(), self.simulation.view())
     }
 
     fn gizmo<'b>(&'b self, selection: Selection, settings: &'b Settings) -> Option<Gizmo<'b>> {

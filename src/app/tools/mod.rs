@@ -11,6 +11,8 @@ mod readout;
 mod sheet;
 pub mod stock;
 mod stroke;
+#[cfg(test)]
+mod tests;
 
 use egui::{Align, Align2, Frame, Key, Layout, RichText, Slider, Ui, UiBuilder};
 

@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 use crate::formula::{Formula, Scope};
 use crate::scene::common::{NAME, measure, probe, theory, view};
 use crate::scene::{Arity, Edit, Grid, Handle, Section, Settings, Table, Tool};
-use crate::simulation::Simulation;
+use crate::simulation::Setup;
+use crate::solvers::View;
 
 /// A formula of a tool or a handle.
 pub fn evaluate(formula: &str, settings: &Settings, grid: &Grid) -> Result<f64> {
@@ -26,9 +27,9 @@ pub fn evaluate(formula: &str, settings: &Settings, grid: &Grid) -> Result<f64> 
     Ok(Formula::parse(formula, &scope).map_err(Error::failure)?.evaluate(&[]).re)
 }
 
-/// The tool's entry, at the middle of the box and with a name that is free.
-pub fn entry(section: &Section, tool: &Tool, simulation: &Simulation) -> Result<InlineTable> {
-    let settings = &simulation.setup().settings;
+/// The tool's entry, with a name that is free. A probe reads what `view` shows.
+pub fn entry(section: &Section, tool: &Tool, setup: &Setup, view: &View) -> Result<InlineTable> {
+    let settings = &setup.settings;
     let template: Toml = format!("{{ {} }}", tool.entry).parse().map_err(Error::failure)?;
     let mut entry = InlineTable::from_iter([(NAME.key, free_name(section, tool.name, settings))]);
     for (key, value) in template.as_inline_table().into_iter().flatten() {
@@ -37,7 +38,7 @@ pub fn entry(section: &Section, tool: &Tool, simulation: &Simulation) -> Result<
             Some(list) if is_per_axis => list.iter().take(settings.axes).cloned().collect(),
             _ => value.clone(),
         };
-        entry.insert(key, worked_out(&value, simulation)?);
+        entry.insert(key, worked_out(&value, setup, view)?);
     }
     for slot in settings.list(section).last().into_iter().flat_map(|last| &last.slots) {
         if tool.inherits.contains(&slot.param.key) {
@@ -49,16 +50,15 @@ pub fn entry(section: &Section, tool: &Tool, simulation: &Simulation) -> Result<
     Ok(entry)
 }
 
-fn worked_out(value: &Toml, simulation: &Simulation) -> Result<Toml> {
+fn worked_out(value: &Toml, setup: &Setup, view: &View) -> Result<Toml> {
     if let Some(list) = value.as_array() {
-        return list.iter().map(|item| worked_out(item, simulation)).collect();
+        return list.iter().map(|item| worked_out(item, setup, view)).collect();
     }
-    let setup = simulation.setup();
     let found = |name: Option<&String>, lack: &str| name.map(Toml::from).ok_or_else(|| Error::input(lack));
     match value.as_str().and_then(|text| text.strip_prefix('=')) {
         None => Ok(value.clone().decorated("", "")),
         Some("field") => {
-            let shown = simulation.view().panels.iter().flat_map(|panel| {
+            let shown = view.panels.iter().flat_map(|panel| {
                 // A picture of ψ is one of its density, and is labelled so.
                 let labelled = setup.plan.fields.iter().filter(|field| field.label == panel.values.label);
                 labelled.chain(panel.layers.iter().map(|layer| &layer.field))
@@ -101,13 +101,13 @@ pub fn put(entry: &mut InlineTable, section: &Section, [pressed, released]: [DVe
     }
 }
 
-/// Adds the tool's entry at the middle of the box.
-pub fn addition(section: &Section, tool: &Tool, simulation: &Simulation) -> Result<Edit> {
-    let (mut entry, grid) = (entry(section, tool, simulation)?, &simulation.setup().plan.grid);
+/// The tool's entry, at the middle of the box.
+pub fn central(section: &Section, tool: &Tool, setup: &Setup, view: &View) -> Result<InlineTable> {
+    let (mut entry, grid) = (entry(section, tool, setup, view)?, &setup.plan.grid);
     if tool.icon.is_some() {
         put(&mut entry, section, [DVec3::ZERO; 2], grid, 0.1 * grid.finest_spacing());
     }
-    Ok(Edit::append(section.key, entry))
+    Ok(entry)
 }
 
 pub fn copy(section: &Section, table: &Table, settings: &Settings) -> Edit {

@@ -1,0 +1,43 @@
+use super::stock;
+use crate::gallery_tests::shaders_of;
+use crate::gpu::Limits;
+use crate::scene::shape::keys::{RADIUS, SHAPE};
+use crate::scene::{Edit, blank};
+use crate::simulation::Setup;
+
+#[test]
+fn every_tool_fits_the_blank_scenes_and_can_be_taken_out_again() {
+    let (scenes, mut shaders) = (blank::all(), std::collections::HashSet::new());
+    assert_eq!(scenes.len(), 11);
+    for (title, scene) in scenes {
+        let mut setup = Setup::new(scene, &Limits::default()).unwrap();
+        assert!(setup.plan.warnings.is_empty(), "{title}: {:?}", setup.plan.warnings);
+        let edited = |setup: &Setup, edits: &[Edit]| {
+            let mut scene = setup.scene.clone();
+            edits.iter().try_for_each(|edit| scene.apply(edit)).and_then(|()| Setup::new(scene, &Limits::default()))
+        };
+        let (blank, axes) = (setup.settings.clone(), setup.settings.axes);
+        for section in setup.method.schema.all_sections() {
+            for tool in section.tools.iter().filter(|tool| tool.suits(axes)) {
+                let mut entry = stock::central(section, tool, &setup, &setup.plan.views[0]).unwrap();
+                if tool.paints {
+                    entry.extend([(SHAPE.key, toml_edit::Value::from("stroke")), (RADIUS.key, 0.5.into())]);
+                }
+                match edited(&setup, &[Edit::append(section.key, entry)]) {
+                    Ok(grown) => setup = grown,
+                    Err(error) => {
+                        assert!(error.to_string().contains("must be \"open\""), "{title}, {}: {error}", tool.label)
+                    }
+                }
+            }
+        }
+        shaders.extend(shaders_of(&setup));
+        for (section, before) in &blank.sections {
+            while let Some(last) = setup.settings.list(section).get(before.len()) {
+                setup = edited(&setup, &stock::removal(section, last, &setup.settings)).unwrap();
+            }
+        }
+        assert_eq!(setup.settings.effect_of_becoming(&blank), None, "{title}");
+    }
+    shaders.iter().for_each(|shader| shader.validate().unwrap_or_else(|error| panic!("{error}")));
+}

@@ -6,10 +6,10 @@ use crate::text::suggestion;
 
 const MAX_LENGTH: usize = 4000;
 
-/// Binary operators by level, longer spellings first.
+/// Binary operators by level, longer spellings first. Word processors turn a minus into a dash.
 const LEVELS: [&[(&str, Function)]; 3] = [
     &[("<=", Function::LessOrEqual), (">=", Function::GreaterOrEqual), ("<", Function::Less), (">", Function::Greater)],
-    &[("+", Function::Add), ("-", Function::Subtract), ("−", Function::Subtract)],
+    &[("+", Function::Add), ("-", Function::Subtract), ("−", Function::Subtract), ("–", Function::Subtract)],
     &[("*", Function::Multiply), ("×", Function::Multiply), ("·", Function::Multiply), ("/", Function::Divide)],
 ];
 
@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        let node = if self.eat("-") || self.eat("−") {
+        let node = if self.eat("-") || self.eat("−") || self.eat("–") {
             Node::Call(Function::Negate, vec![self.signed()?])
         } else if self.eat("+") {
             self.signed()?

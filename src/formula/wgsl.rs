@@ -106,6 +106,42 @@ mod tests {
         assert_agrees("x*cos(1.1*t) + y*mod(t, 1)", 1e9 + 0.25);
     }
 
+    /// Of functions with no poles or jumps, so that rounding is all that can differ.
+    fn random_formula(random: &mut fastrand::Rng, depth: u32) -> String {
+        if depth == 0 {
+            let number = format!("{:.2}", 2.0 * random.f64());
+            return random.choice(["x", "y", "z", "x", "y", "z", "t", "π", &number]).unwrap().to_owned();
+        }
+        let shapes = [
+            "A + B",
+            "A - B",
+            "sin(A)*B",
+            "A/(2 + cos(B))",
+            "-tanh(A)^2",
+            "exp(-(A)**2)",
+            "sqrt(1 + abs(A))",
+            "atan(A)",
+            "ln(1 + hypot(A, B))",
+            "min(A, B)",
+            "max(A, -B)",
+            "re((A + i)*exp(i*(B)))",
+            "2^-sech(A)",
+            "clamp(A, -1, 1)",
+        ];
+        let [a, b] = [depth - 1, random.u32(..depth)].map(|depth| random_formula(random, depth));
+        random.choice(shapes).unwrap().replace('A', &a).replace('B', &b)
+    }
+
+    #[test]
+    fn random_formulas_agree_with_the_cpu() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..12 {
+            // Two to a shader, as its real and imaginary parts.
+            let [real, imaginary] = [0; 2].map(|_| random_formula(&mut random, 4));
+            assert_agrees(&format!("{real} + i*({imaginary})"), 3.0 * random.f64());
+        }
+    }
+
     #[test]
     fn the_code_does_not_depend_on_the_numbers() {
         let code = |text| Wgsl::new(&parse(text)).code;

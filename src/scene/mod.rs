@@ -7,6 +7,8 @@ mod file;
 pub mod gallery;
 mod grid;
 pub mod lecture;
+#[cfg(test)]
+mod properties;
 mod read;
 pub mod reference;
 mod schema;
@@ -94,7 +96,7 @@ impl Scene {
             Some(version) if version > FORMAT as f64 => {
                 return Err(Error::at("format", format!("{version} is newer than {FORMAT}; update Fieldscope")));
             }
-            _ => return Err(Error::at("format", format!("must be the number {FORMAT}"))),
+            _ => return Err(Error::at("format", format!("must be the number {FORMAT}, with no quotes"))),
         }
         let solver = find(root, "solver").and_then(Item::as_str);
         solver.ok_or_else(|| Error::at("solver", "missing; name one in quotes, such as solver = \"fdtd\""))

@@ -31,18 +31,38 @@ impl Settings {
 pub fn syntax_error(text: &str, error: &TomlError) -> Error {
     let offset = error.span().map_or(0, |span| span.start);
     let number = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    let line: String = text.lines().nth(number).unwrap_or("").trim().chars().take(120).collect();
-    let value = line.split_once('=').and_then(|(_, value)| value.split('#').next()).unwrap_or("").trim();
-    let advice = if line.contains(['“', '”', '‘', '’']) {
-        "; quotes must be straight, as in \"text\"".to_owned()
-    } else if value.contains(',') && value.replacen(',', ".", 1).parse::<f64>().is_ok() {
-        format!("; decimals take a point: write {}", value.replacen(',', ".", 1))
-    } else if !value.is_empty() && !value.contains(['"', '\'', '[', '{']) && value.parse::<Toml>().is_err() {
-        format!("; words and formulas go in quotes: write \"{value}\"")
-    } else {
-        String::new()
-    };
+    let whole_line = text.lines().nth(number).unwrap_or("");
+    let line: String = whole_line.trim().chars().take_while(|&c| c != '\r').take(120).collect();
+    let advice = advice(whole_line).map(|advice| format!("; {advice}")).unwrap_or_default();
     Error::at(format!("line {}", number + 1), format!("{} in `{line}`{advice}", error.message().trim()))
+}
+
+fn advice(line: &str) -> Option<String> {
+    let value = line.split_once('=').and_then(|(_, value)| value.split('#').next()).unwrap_or("").trim();
+    let is_bare = !value.is_empty() && !value.contains(['"', '\'', '[', '{']) && value.parse::<Toml>().is_err();
+    let respelt = with_decimal_points(value);
+    Some(if line.trim().contains('\r') {
+        "save the file with Unix or Windows line ends".to_owned()
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "quotes must be straight, as in \"text\"".to_owned()
+    } else if line.contains(['\u{a0}', '\u{202f}']) {
+        "the line has a no-break space, as text copied from a web page may: type its spaces again".to_owned()
+    } else if respelt != value && respelt.parse::<Toml>().is_ok() {
+        format!("decimals take a point: write {respelt}")
+    } else if is_bare && value.to_lowercase().parse::<bool>().is_ok() {
+        format!("write {}", value.to_lowercase())
+    } else if is_bare {
+        format!("words and formulas go in quotes: write \"{value}\"")
+    } else {
+        return None;
+    })
+}
+
+/// The text with a point for each comma that stands right between two digits.
+fn with_decimal_points(text: &str) -> String {
+    let is_digit = |index: usize| text.as_bytes().get(index).is_some_and(u8::is_ascii_digit);
+    let is_decimal = |index: usize| index > 0 && is_digit(index - 1) && is_digit(index + 1);
+    text.char_indices().map(|(index, c)| if c == ',' && is_decimal(index) { '.' } else { c }).collect()
 }
 
 /// The entries of a list, whether written as `[[list]]` or inline.
@@ -189,8 +209,12 @@ impl Reader<'_> {
             Arity::Any | Arity::Pairs => (toml.as_array().map_or(1, |list| list.len()), ""),
         };
         let per_side = param.arity == Arity::PerSide;
-        let mut items = spread(toml, length, param.spreads || per_side)
-            .ok_or_else(|| Error::at(key, format!("expected a list of {length}{each}, not {}", shown(toml))))?;
+        let mut items = spread(toml, length, param.spreads || per_side).ok_or_else(|| {
+            let respelt = with_decimal_points(&shown(toml));
+            let fits = respelt.parse::<Toml>().is_ok_and(|list| spread(&list, length, false).is_some());
+            let advice = if fits { format!("; decimals take a point: write {respelt}") } else { String::new() };
+            Error::at(key, format!("expected a list of {length}{each}, not {}{advice}", shown(toml)))
+        })?;
         if per_side {
             let pairs = items.iter().map(|axis| spread(axis, 2, true)).collect::<Option<Vec<_>>>();
             items = pairs.ok_or_else(|| Error::at(key, "an axis takes one word, or a [low, high] pair"))?.concat();
@@ -210,7 +234,11 @@ impl Reader<'_> {
                 let value = number(toml, self.scope).map_err(refuse)?;
                 in_range(value, param).map(Value::Number).map_err(refuse)
             }
-            Kind::Flag => toml.as_bool().map(Value::Flag).ok_or_else(|| expected("true or false")),
+            Kind::Flag => toml
+                .as_bool()
+                .or_else(|| toml.as_str()?.to_lowercase().parse().ok())
+                .map(Value::Flag)
+                .ok_or_else(|| expected("true or false")),
             Kind::Text => toml.as_str().map(|text| Value::Text(text.into())).ok_or_else(|| expected("text in quotes")),
             Kind::Choice(choices) => {
                 let word = toml.as_str().ok_or_else(|| expected("a word in quotes"))?;

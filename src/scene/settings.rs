@@ -187,7 +187,7 @@ impl Settings {
     }
 
     pub fn title(&self) -> Option<&str> {
-        self.heading.text(&common::TITLE).ok()
+        self.heading.text(&common::TITLE).ok().filter(|title| !title.trim().is_empty())
     }
 
     /// The table and slot behind a dotted key.

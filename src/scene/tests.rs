@@ -107,6 +107,7 @@ fn mistakes_name_the_key_and_the_cause() {
         ("grid.cells=[4,4,4]", "grid.cells: this solver takes a list of 1 to 2"),
         ("grid.cells=[4,4.5]", "grid.cells: must be a whole number"),
         ("grid.size=[1]", "grid.size: expected a list of 2"),
+        ("grid.size=[1,5, 2]", "decimals take a point: write [1.5, 2]"),
         ("grid.boundary=periodc", "did you mean \"periodic\"?"),
         ("format=2", "format: 2 is newer"),
         ("gap", "expected KEY=VALUE"),
@@ -114,9 +115,15 @@ fn mistakes_name_the_key_and_the_cause() {
         let message = read(TEXT, &[assignment]).unwrap_err().to_string();
         assert!(message.contains(expected), "{assignment}: {message}");
     }
-    for (typed, advice) in
-        [("radius = 1,5", "write 1.5"), ("radius = 2*gap", "write \"2*gap\""), ("radius = “2”", "straight")]
-    {
+    for (typed, advice) in [
+        ("radius = 1,5", "write 1.5"),
+        ("radius = 2*gap", "write \"2*gap\""),
+        ("radius = “2”", "straight"),
+        ("radius = { a = 0,5, b = 2 }", "write { a = 0.5, b = 2 }"),
+        ("radius =\u{a0}2", "no-break space"),
+        ("radius = 2\rstart = 1", "line ends"),
+        ("radius = True", "write true"),
+    ] {
         let message = read(&TEXT.replace("radius = \"gap/2\"", typed), &[]).unwrap_err().to_string();
         assert!(message.starts_with("s.toml: line 16: ") && message.contains(advice), "{message}");
     }

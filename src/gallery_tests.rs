@@ -1,6 +1,6 @@
 //! What every gallery scene and workload must satisfy. A new one is tested without any new code.
 
-use crate::export::{Picture, PictureOptions};
+use crate::export::{Layout, Picture, PictureOptions};
 use crate::figure::Theme;
 use crate::gpu::{Limits, Shader};
 use crate::lab;
@@ -73,8 +73,12 @@ fn every_scene_steps_and_draws_within_the_default_limits() {
         for _ in 0..3 {
             simulation.tick(0.0, Pace::Paused).unwrap();
         }
-        let options =
-            PictureOptions { size: [200, 140], theme: Theme::DARK, viewpoint: Default::default(), bare: true };
+        let options = PictureOptions {
+            size: [200, 140],
+            theme: Theme::DARK,
+            viewpoint: Default::default(),
+            layout: Layout::Bare,
+        };
         Picture::draw(&mut simulation, options).unwrap().save(&folder.path().join("scene.png")).unwrap();
         simulation.tick(0.0, Pace::Paused).unwrap_or_else(|error| panic!("{name}: {error}"));
     }

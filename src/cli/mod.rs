@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod describe;
+mod interrupt;
 mod lecture;
 mod render;
 mod run;
@@ -12,7 +13,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::app::{self, Opening};
 use crate::error::{Error, Result};
@@ -47,19 +48,22 @@ enum Command {
         #[command(flatten)]
         edits: Edits,
     },
-    /// Run a scene and write probes.csv and state.npz
+    /// Run a scene and write its data: probes, snapshots, openPMD, VTK or a sweep
     Run(run::Run),
-    /// Run a scene and draw it to a PNG
+    /// Run a scene and draw it as a PNG, a GIF or an MP4
     Render(render::Render),
     /// Set scenes' measured values against theory, or see how a lecture will run here
     Check(check::Check),
     /// Time the benchmark workloads
     Bench(bench::Bench),
+    /// Print a script that teaches a shell to complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the `fieldscope` program on this process's arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    interrupt::install();
     let outcome = match arguments.command {
         None => open_window(arguments.scene, &arguments.edits),
         Some(Command::List { json }) => describe::list(json),
@@ -68,11 +72,12 @@ pub fn main() -> ExitCode {
         Some(Command::Render(render)) => render.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
+        Some(Command::Completions { shell }) => completions(shell),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            tell(format!("error: {error}"));
             ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
         }
     }
@@ -88,6 +93,17 @@ fn open_window(scene: Option<PathBuf>, edits: &Edits) -> Result<()> {
             Opening::Run(Box::new(|gpu| source.start(gpu)))
         }
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "fieldscope", &mut script);
+    print(String::from_utf8_lossy(&script).trim_end())
+}
+
+/// Prints a message. Ctrl-C also ends whatever reads them, as in `2>&1 | tee`, and the run must still be saved.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
 }
 
 /// Prints a line of data. A reader that has seen enough, such as `head`, is no error.

@@ -2,31 +2,43 @@
 
 use std::path::PathBuf;
 
-use super::source::{Edits, Progress, Source, refuse_existing};
+use super::source::{Bar, Edits, Progress, Source, refuse_existing};
+use super::{interrupt, tell};
 use crate::error::{Error, Result};
-use crate::export::{Picture, PictureOptions};
+use crate::export::{ClipFormat, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Timetable, record_clip};
 use crate::figure::{Theme, Viewpoint};
+use crate::files::Draft;
 use crate::gpu::Gpu;
+use crate::simulation::Simulation;
 
 /// The colour range grows at this many points of the run, as it would while someone watched.
 const RANGE_UPDATES: u64 = 24;
 
+/// A clip plays at the scene's own speed if that takes between these numbers of seconds.
+const USUAL_SECONDS: [f64; 2] = [2.0, 20.0];
+
 #[derive(clap::Args)]
 pub struct Render {
-    /// A gallery name, a scene file or a snapshot
+    /// A gallery name, a scene file, a picture that Fieldscope drew, or a snapshot
     scene: PathBuf,
-    /// The picture to write
-    #[arg(long, value_name = "FILE.png")]
+    /// The picture or clip to write. MP4 needs ffmpeg
+    #[arg(long, value_name = "FILE.png|.gif|.mp4")]
     out: PathBuf,
     /// Take this many more steps, instead of going to time.end
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..1 << 53))]
     steps: Option<u64>,
-    /// In pixels
-    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
-    size: [u32; 2],
+    /// In pixels [default: 1600x900, or 960x540 for a GIF]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// About how long a clip lasts [default: as in the window, within 2 to 20]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    seconds: Option<f64>,
     /// The colours of the background and the text
     #[arg(long, value_parser = ["dark", "light"], default_value = "dark", ignore_case = true)]
     theme: String,
+    /// Leave out the plots and the parameters
+    #[arg(long)]
+    no_plots: bool,
     /// Fill the frame with the picture alone: no title, axes or colour bar
     #[arg(long)]
     bare: bool,
@@ -38,37 +50,85 @@ pub struct Render {
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {
-    let side = |side: &str| side.trim().parse().ok().filter(|pixels| (16..=8192).contains(pixels));
+    let side = |side: &str| side.trim().parse().ok().filter(|pixels| SIDES.contains(pixels));
     let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     size.ok_or_else(|| "expected WIDTHxHEIGHT, such as 1920x1080, each from 16 to 8192".to_owned())
 }
 
+fn parse_seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.1..=MOST_SECONDS).contains(seconds));
+    seconds.ok_or_else(|| format!("expected a number from 0.1 to {MOST_SECONDS}"))
+}
+
 impl Render {
     pub fn execute(self) -> Result<()> {
-        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return Err(Error::at("--out", "must end in .png").in_file(self.out.display()));
-        }
+        let clip = match self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "png" if self.seconds.is_some() => return Err(Error::at("--seconds", "is for a clip: a .gif or an .mp4")),
+            "png" => None,
+            "gif" => Some(ClipFormat::Gif),
+            "mp4" => Some(ClipFormat::Mp4),
+            _ => return Err(Error::at("--out", "must end in .png, .gif or .mp4").in_file(self.out.display())),
+        };
         let source = Source::open(&self.scene, &self.edits)?;
         refuse_existing(&self.out, self.force)?;
-        let as_it_stands = (source.is_snapshot() && source.setup.end.is_none()).then_some(0);
+        clip.map_or(Ok(()), ClipFormat::check)?;
+        let as_it_stands = (clip.is_none() && source.is_snapshot() && source.setup.end.is_none()).then_some(0);
         let mut simulation = source.start(&Gpu::new()?)?;
         let steps = self.steps.or(as_it_stands).map_or_else(|| simulation.steps_to_end(), Ok)?;
+        // A folder that cannot be written is found now, not after the run.
+        Draft::new(&self.out)?;
 
-        let mut progress = Progress::new(&simulation, steps);
+        let options = PictureOptions {
+            size: self.size.unwrap_or(if clip == Some(ClipFormat::Gif) { [960, 540] } else { [1600, 900] }),
+            theme: if self.theme.eq_ignore_ascii_case("light") { Theme::LIGHT } else { Theme::DARK },
+            viewpoint: Viewpoint::default(),
+            layout: if self.bare {
+                Layout::Bare
+            } else if self.no_plots {
+                Layout::Axes
+            } else {
+                Layout::Whole
+            },
+        };
+        interrupt::defer();
+        let drawn = match clip {
+            Some(format) => self.clip(&mut simulation, steps, format, options),
+            None => self.picture(&mut simulation, steps, options),
+        };
+        drawn.map_err(|error| match interrupt::was_pressed() {
+            true => Error::failure(format!("stopped; {} was not written", self.out.display())),
+            false => error,
+        })
+    }
+
+    fn picture(&self, simulation: &mut Simulation, steps: u64, options: PictureOptions) -> Result<()> {
+        let mut progress = Progress::new(simulation, steps);
         simulation.grow_ranges()?;
         for part in 0..RANGE_UPDATES {
-            progress.advance(
-                &mut simulation,
-                steps * (part + 1) / RANGE_UPDATES - steps * part / RANGE_UPDATES,
-                |_| Ok(()),
-            )?;
+            let share = steps * (part + 1) / RANGE_UPDATES - steps * part / RANGE_UPDATES;
+            progress.advance(simulation, share, |_| Ok(()))?;
             simulation.grow_ranges()?;
         }
         drop(progress);
-        let theme = if self.theme.eq_ignore_ascii_case("light") { Theme::LIGHT } else { Theme::DARK };
-        let options = PictureOptions { size: self.size, theme, viewpoint: Viewpoint::default(), bare: self.bare };
-        Picture::draw(&mut simulation, options)?.save(&self.out)?;
-        eprintln!("Wrote {}", self.out.display());
+        let picture = Picture::draw(simulation, options)?;
+        refuse_existing(&self.out, self.force)?;
+        picture.save(&self.out)?;
+        tell(format!("Wrote {}", self.out.display()));
+        Ok(())
+    }
+
+    fn clip(&self, simulation: &mut Simulation, steps: u64, format: ClipFormat, options: PictureOptions) -> Result<()> {
+        if steps == 0 {
+            return Err(Error::at("--steps", "a clip needs some, and this run has none left before time.end"));
+        }
+        let natural = steps as f64 * simulation.setup().plan.time_step / simulation.setup().natural_speed;
+        let seconds = self.seconds.unwrap_or(natural.clamp(USUAL_SECONDS[0], USUAL_SECONDS[1]));
+        let (timetable, bar) = (Timetable::new(steps, seconds), Bar::new(simulation.scene().stem()));
+        let (draft, frames) = record_clip(simulation, &self.out, (format, timetable), options, Meter::new(&bar))?;
+        drop(bar);
+        refuse_existing(&self.out, self.force)?;
+        draft.finish()?;
+        tell(format!("Wrote {}: {frames} frames, {} steps apart", self.out.display(), timetable.stride));
         Ok(())
     }
 }

@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use super::source::{Edits, Progress, Source, refuse_existing};
+use super::source::{Bar, Edits, Source, refuse_existing};
+use super::{interrupt, tell};
 use crate::error::{Error, Result};
-use crate::export::ProbeTable;
+use crate::export::{Format, Meter, Recording, Sweep, SweepOptions};
+use crate::figure::Theme;
+use crate::files::Draft;
 use crate::gpu::Gpu;
-use crate::simulation::Simulation;
 use crate::text::significant;
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// A gallery name, a scene file, or a snapshot to resume
+    /// A gallery name, a scene file, a picture that Fieldscope drew, or a snapshot to resume
     scene: PathBuf,
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
@@ -19,12 +21,15 @@ pub struct Run {
     /// Take this many more steps, instead of going to time.end
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..1 << 53))]
     steps: Option<u64>,
-    /// Also write state_STEP.npz at every step that is a multiple of N
+    /// Also write the state at every step that is a multiple of N
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..1 << 53))]
     every: Option<u64>,
-    /// The format of the states
-    #[arg(long, value_parser = ["npz"], default_value = "npz", ignore_case = true)]
-    format: String,
+    /// What to write besides probes.csv and state.npz; several may be given, with commas
+    #[arg(long, value_delimiter = ',', default_value = "npz", ignore_case = true)]
+    format: Vec<Format>,
+    /// Run once for each value (gap=2,3,4, or nine values with gap=2..4:9), and write sweep.csv and sweep.png
+    #[arg(long, value_name = "KEY=A,B,C")]
+    sweep: Option<String>,
     /// Replace existing files
     #[arg(long)]
     force: bool,
@@ -34,47 +39,63 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<()> {
-        let source = Source::open(&self.scene, &self.edits)?;
-        let (table_path, state_path) =
-            (self.out.join("probes.csv"), self.out.join(format!("state.{}", self.format.to_lowercase())));
-        self.refuse_existing(&[&table_path, &state_path])?;
-        let mut simulation = source.start(&Gpu::new()?)?;
-        let steps = self.steps.map_or_else(|| simulation.steps_to_end(), Ok)?;
-
-        let mut table = ProbeTable::create(&table_path, &simulation.history().names)?;
-        let ran = self.advance(&mut simulation, steps, &mut table);
-        // The samples up to a failure are what explains it.
-        ran.and(table.finish())?;
-        simulation.snapshot()?.save(&state_path)?;
-        let (step, time) = (simulation.step(), significant(simulation.time(), 6));
-        eprintln!("Ran to step {step}, t = {time}. Wrote {} and {}", table_path.display(), state_path.display());
-        Ok(())
-    }
-
-    fn refuse_existing(&self, paths: &[&PathBuf]) -> Result<()> {
         if self.out.is_file() {
             return Err(Error::at("--out", "is a file, not a folder").in_file(self.out.display()));
         }
-        let entries = std::fs::read_dir(&self.out).into_iter().flatten().flatten();
-        let series =
-            entries.filter(|entry| self.every.is_some() && entry.file_name().to_string_lossy().starts_with("state_"));
-        let paths = paths.iter().copied().cloned().chain(series.map(|entry| entry.path()));
-        paths.into_iter().try_for_each(|path| refuse_existing(&path, self.force))
+        let (folder, formats) = (self.out.clone(), self.format.clone());
+        let recording = Recording { folder, formats, every: self.every, replaces: self.force, is_resumable: true };
+        match &self.sweep {
+            Some(sweep) => self.sweep(&Sweep::parse(sweep)?, &recording),
+            None => self.once(&recording),
+        }
     }
 
-    fn advance(&self, simulation: &mut Simulation, steps: u64, table: &mut ProbeTable) -> Result<()> {
-        let (mut progress, last) = (Progress::new(simulation, steps), simulation.step() + steps);
-        let mut stretch = 0;
-        loop {
-            progress.advance(simulation, stretch, |simulation| table.extend(simulation.history()))?;
-            let step = simulation.step();
-            if self.every.is_some_and(|every| step.is_multiple_of(every)) {
-                simulation.snapshot()?.save(self.out.join(format!("state_{step:08}.npz")))?;
-            }
-            if step >= last || simulation.is_finished() {
-                return Ok(());
-            }
-            stretch = self.every.map_or(u64::MAX, |every| every - step % every).min(last - step);
+    fn once(&self, recording: &Recording) -> Result<()> {
+        let (source, earlier) = (Source::open(&self.scene, &self.edits)?, recording.existing());
+        earlier.iter().try_for_each(|path| refuse_existing(path, self.force))?;
+        let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
+        let dates: Vec<_> = earlier.iter().map(modified).collect();
+        let mut simulation = source.start(&Gpu::new()?)?;
+        let steps = self.steps.map_or_else(|| simulation.steps_to_end(), Ok)?;
+
+        interrupt::defer();
+        let name = simulation.scene().stem();
+        recording.run(&mut simulation, steps, Meter::new(&Bar::new(name)))?;
+        let (step, time) = (simulation.step(), significant(simulation.time(), 6));
+        tell(format!("Ran to step {step}, t = {time}. The results are in {}", self.out.display()));
+        // A reader would take these for part of the new series, but they may be wanted.
+        let left: Vec<_> = earlier.iter().zip(dates).filter(|(path, date)| modified(path) == *date).collect();
+        if let Some((path, _)) = left.first() {
+            tell(format!(
+                "warning: files of an earlier run remain there: {} in all, such as {}",
+                left.len(),
+                path.display()
+            ));
         }
+        Ok(())
+    }
+
+    fn sweep(&self, sweep: &Sweep, recording: &Recording) -> Result<()> {
+        let source = Source::open(&self.scene, &self.edits)?;
+        if source.is_snapshot() {
+            return Err(Error::at("--sweep", "runs a scene from its start, and this is a snapshot")
+                .in_file(self.scene.display()));
+        }
+        let (scene, path) = (&source.setup.scene, self.out.join("sweep"));
+        sweep.check(scene, self.steps)?;
+        let [table, plot] = ["csv", "png"].map(|extension| path.with_extension(extension));
+        let runs =
+            (0..sweep.len()).map(|index| Recording { folder: Sweep::folder_of(recording, index), ..recording.clone() });
+        let mut paths = [table.clone(), plot.clone()].into_iter().chain(runs.flat_map(|run| run.existing()));
+        paths.try_for_each(|path| refuse_existing(&path, self.force))?;
+        let gpu = Gpu::new()?;
+        Draft::new(&table)?;
+
+        interrupt::defer();
+        let options =
+            SweepOptions { scene, steps: self.steps, path: &path, theme: Theme::LIGHT, recording: Some(recording) };
+        sweep.run(&gpu, &options, Meter::new(&Bar::new(scene.stem())))?;
+        tell(format!("Wrote {} and {}", table.display(), plot.display()));
+        Ok(())
     }
 }

@@ -1,11 +1,13 @@
 //! What a command starts from: a scene or a snapshot, with its `--set` flags.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::{interrupt, tell};
 use crate::error::{Error, Result};
+use crate::export::{Meter, Observer, Stepper};
 use crate::gpu::Gpu;
 use crate::scene::{Edit, Scene};
 use crate::simulation::{Setup, Simulation};
@@ -51,7 +53,7 @@ impl Source {
 
     pub fn start(self, gpu: &Gpu) -> Result<Simulation> {
         for warning in &self.setup.plan.warnings {
-            eprintln!("warning: {}: {}", self.setup.scene.origin(), warning.text);
+            tell(format!("warning: {}: {}", self.setup.scene.origin(), warning.text));
         }
         let Some((snapshot, edits)) = self.snapshot else { return Simulation::new(gpu, self.setup.scene) };
         let mut simulation = Simulation::resume(gpu, &snapshot)?;
@@ -67,20 +69,48 @@ pub fn refuse_existing(path: &Path, force: bool) -> Result<()> {
     }
 }
 
-/// Advances with a progress bar, which shows only on a terminal.
+/// A progress bar, which shows only on a terminal.
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    const LENGTH: u64 = 100_000;
+
+    pub fn new(name: String) -> Self {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
+        let bar = ProgressBar::new(Self::LENGTH).with_message(name).with_finish(ProgressFinish::AndClear);
+        Self(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
+    }
+}
+
+impl Observer for Bar {
+    fn progress(&self, share: f64) {
+        self.0.set_position((share * Self::LENGTH as f64) as u64);
+    }
+
+    fn warn(&self, text: String) {
+        self.0.suspend(|| tell(format!("warning: {text}")));
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        interrupt::was_pressed()
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_millis(200)
+    }
+}
+
+/// Advances toward a number of steps, with a progress bar.
 pub struct Progress {
-    bar: ProgressBar,
-    stride: u64,
+    bar: Bar,
+    stepper: Stepper,
+    done: u64,
+    steps: u64,
 }
 
 impl Progress {
-    /// Few enough samples in one stride that the history cannot overflow between two looks at it.
-    const LONGEST_STRIDE: u64 = 1 << 15;
-
     pub fn new(simulation: &Simulation, steps: u64) -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} steps, {eta} left");
-        let bar = ProgressBar::new(steps).with_message(simulation.scene().stem()).with_finish(ProgressFinish::AndClear);
-        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), stride: 8 }
+        Self { bar: Bar::new(simulation.scene().stem()), stepper: Stepper::default(), done: 0, steps }
     }
 
     /// Takes `steps` in strides of a fraction of a second, calling `look` after each, even one that failed.
@@ -88,24 +118,10 @@ impl Progress {
         &mut self,
         simulation: &mut Simulation,
         steps: u64,
-        mut look: impl FnMut(&Simulation) -> Result<()>,
+        look: impl FnMut(&Simulation) -> Result<()>,
     ) -> Result<()> {
-        let mut left = steps;
-        loop {
-            let (stride, started) = (left.min(self.stride), Instant::now());
-            let advanced = simulation.advance(stride);
-            look(simulation).and(advanced)?;
-            if let Some(alarm) = simulation.take_alarm() {
-                self.bar.suspend(|| eprintln!("warning: {}: {alarm}", simulation.scene().origin()));
-            }
-            self.bar.inc(stride);
-            if stride == self.stride && started.elapsed() < Duration::from_millis(200) {
-                self.stride = (2 * stride).min(Self::LONGEST_STRIDE);
-            }
-            left -= stride;
-            if left == 0 {
-                return Ok(());
-            }
-        }
+        self.done += steps;
+        let meter = Meter::new(&self.bar).part(self.done - steps, self.done, self.steps);
+        self.stepper.advance(simulation, steps, meter, look)
     }
 }

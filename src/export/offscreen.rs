@@ -50,28 +50,42 @@ impl Offscreen {
         })
     }
 
-    /// Draws on the theme's backdrop. It does not wait for the GPU.
-    pub fn draw(&mut self, mut contents: impl FnMut(&mut Ui) -> Result<()>) -> Result<Picture> {
+    fn input(&self) -> egui::RawInput {
         let (size, scale) = (self.screen.size_in_pixels, self.screen.pixels_per_point);
         let page = Rect::from_min_size(egui::Pos2::ZERO, vec2(size[0] as f32, size[1] as f32) / scale);
         let mut input = egui::RawInput { screen_rect: Some(page), ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
+        input
+    }
+
+    /// A frame that is not drawn, for widgets that learn their size from the one before.
+    pub fn lay_out(&mut self, contents: impl FnMut(&mut Ui)) {
+        let mut output = self.context.run_ui(self.input(), contents);
+        self.update_textures(&mut output);
+    }
+
+    fn update_textures(&mut self, output: &mut egui::FullOutput) {
+        for (id, images) in output.textures_delta.set.drain() {
+            images.iter().for_each(|image| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, image));
+        }
+        output.textures_delta.clear();
+    }
+
+    /// Draws on the theme's backdrop. It does not wait for the GPU.
+    pub fn draw(&mut self, mut contents: impl FnMut(&mut Ui) -> Result<()>) -> Result<Picture> {
         let mut drawn = Ok(());
-        let output = self.context.run_ui(input, |ui| {
+        let output = self.context.run_ui(self.input(), |ui| {
             let everywhere = egui::Painter::new(ui.ctx().clone(), ui.layer_id(), Rect::EVERYTHING);
-            everywhere.rect_filled(page.expand(4.0), 0.0, self.theme.backdrop);
+            everywhere.rect_filled(ui.max_rect().expand(4.0), 0.0, self.theme.backdrop);
             drawn = contents(ui);
         });
         let pixels = self.gpu.clone().guard(|| Ok(self.rasterize(output)))?;
-        drawn.map(|()| Picture::new(&self.gpu, size, pixels))
+        drawn.map(|()| Picture::new(&self.gpu, self.screen.size_in_pixels, pixels))
     }
 
     fn rasterize(&mut self, mut output: egui::FullOutput) -> Readback {
+        self.update_textures(&mut output);
         let (device, queue, [width, height]) = (&self.gpu.device, &self.gpu.queue, self.screen.size_in_pixels);
-        for (id, images) in output.textures_delta.set.drain() {
-            images.iter().for_each(|image| self.painter.update_texture(device, queue, id, image));
-        }
-        output.textures_delta.clear();
         let primitives = self.context.tessellate(output.shapes, self.screen.pixels_per_point);
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: Some("picture"),

@@ -1,15 +1,23 @@
 //! The layout of an exported figure.
 
-use egui::{Align2, FontId, Ui, vec2};
+use egui::{Align2, FontId, Rect, Ui, UiBuilder, vec2};
 
 use super::Picture;
 use super::offscreen::{FORMAT, Offscreen};
 use crate::error::Result;
-use crate::figure::{Figure, Theme, Viewpoint, theme};
+use crate::figure::{Figure, Theme, Viewpoint, plots, theme};
 use crate::gpu::Gpu;
 use crate::render::Renderer;
-use crate::simulation::Simulation;
+use crate::simulation::{Setup, Simulation};
 use crate::text::significant;
+
+/// The pixels that a side may have.
+pub const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
+/// In points. On a smaller page the plots would leave no room for the picture.
+const LEAST_FOR_PLOTS: egui::Vec2 = vec2(480.0, 420.0);
+/// The plots are this high, or higher if the measures' rows need it.
+const PLOTS_HEIGHT: f32 = 165.0;
+const MEASURE_HEIGHT: f32 = 44.0;
 
 #[derive(Clone, Copy)]
 pub struct PictureOptions {
@@ -17,8 +25,17 @@ pub struct PictureOptions {
     pub size: [u32; 2],
     pub theme: Theme,
     pub viewpoint: Viewpoint,
-    /// Without title, axes or colour bar.
-    pub bare: bool,
+    pub layout: Layout,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// The picture with its title, axes and colour bar, and below it the plots and the parameters.
+    Whole,
+    /// Without the plots and the parameters.
+    Axes,
+    /// The picture alone, filling the frame.
+    Bare,
 }
 
 /// Draws a figure, or each frame of a clip.
@@ -26,46 +43,70 @@ pub struct Page {
     offscreen: Offscreen,
     renderer: Renderer,
     options: PictureOptions,
+    is_laid_out: bool,
 }
 
 impl Page {
     pub fn new(gpu: &Gpu, mut options: PictureOptions) -> Result<Self> {
         options.viewpoint.pace(None);
         let offscreen = Offscreen::new(gpu, options.size, options.theme)?;
-        Ok(Self { offscreen, renderer: Renderer::new(gpu, FORMAT), options })
+        Ok(Self { offscreen, renderer: Renderer::new(gpu, FORMAT), options, is_laid_out: false })
     }
 
     pub fn draw(&mut self, simulation: &mut Simulation) -> Result<Picture> {
-        let Self { offscreen, renderer, options } = self;
+        let Self { offscreen, renderer, options, is_laid_out } = self;
+        // A plot learns the width of its numbers from the frame before.
+        if !std::mem::replace(is_laid_out, true) {
+            offscreen.lay_out(|ui| _ = frame(ui, simulation, options));
+        }
         offscreen.draw(|ui| {
-            let figure = Figure { renderer, simulation, viewpoint: &mut options.viewpoint, theme: options.theme };
-            compose(ui, figure, options.bare)
+            let area = frame(ui, simulation, options);
+            let mut figure = Figure { renderer, simulation, viewpoint: &mut options.viewpoint, theme: options.theme };
+            if options.layout == Layout::Bare { figure.show_bare(ui, area) } else { figure.show(ui, area) }
         })
     }
 }
 
-fn compose(ui: &Ui, mut figure: Figure<'_>, bare: bool) -> Result<()> {
-    let (area, theme) = (ui.max_rect(), figure.theme);
-    if bare {
-        return figure.show_bare(ui, area);
+/// Draws all that surrounds the picture, and returns the room that is left for it.
+fn frame(ui: &mut Ui, simulation: &mut Simulation, options: &PictureOptions) -> Rect {
+    let (page, theme, setup) = (ui.max_rect(), options.theme, simulation.setup().clone());
+    if options.layout == Layout::Bare {
+        return page;
     }
-    let (heading, body) = area.shrink2(vec2(14.0, 10.0)).split_top_bottom_at_y(46.0);
-    let title = figure.simulation.setup().title();
-    ui.painter().text(
-        heading.left_center() + vec2(8.0, 0.0),
-        Align2::LEFT_CENTER,
-        title,
-        theme::semibold(20.0),
-        theme.text,
-    );
-    let unit = figure.simulation.setup().plan.units.of("time");
-    let time = format!("t = {} {}", significant(figure.simulation.time() * unit.factor, 4), unit.symbol);
-    ui.painter().text(
-        heading.right_center() - vec2(8.0, 0.0),
-        Align2::RIGHT_CENTER,
-        time,
-        FontId::proportional(16.0),
-        theme.muted,
-    );
-    figure.show(ui, body)
+    let (heading, mut body) = page.shrink2(vec2(14.0, 10.0)).split_top_bottom_at_y(46.0);
+    let (heading, unit) = (heading.shrink2(vec2(8.0, 0.0)), setup.plan.units.of("time"));
+    let time = format!("t = {} {}", significant(simulation.time() * unit.factor, 4), unit.symbol);
+    let time =
+        ui.painter().text(heading.right_center(), Align2::RIGHT_CENTER, time, FontId::proportional(16.0), theme.muted);
+    let before_time = ui.painter().with_clip_rect(heading.with_max_x(time.left() - 12.0));
+    before_time.text(heading.left_center(), Align2::LEFT_CENTER, setup.title(), theme::semibold(20.0), theme.text);
+    if options.layout == Layout::Axes || (page.size() - LEAST_FOR_PLOTS).min_elem() < 0.0 {
+        return body;
+    }
+
+    let mut job =
+        egui::text::LayoutJob::simple(parameters(&setup), FontId::proportional(13.5), theme.muted, heading.width());
+    job.wrap.max_rows = 4;
+    let line = ui.painter().layout_job(job);
+    body.min.y += if line.is_empty() { 0.0 } else { line.size().y + 4.0 };
+    ui.painter().galley(heading.left_bottom() - vec2(0.0, 2.0), line, theme.muted);
+    if plots::has_content(&setup) {
+        let for_measures = 18.0 + MEASURE_HEIGHT * setup.measures.len() as f32;
+        let height = for_measures.max(PLOTS_HEIGHT).min(0.45 * page.height());
+        let below = Rect::from_x_y_ranges(heading.x_range(), body.bottom() - height..=body.bottom());
+        body.max.y = below.top() - 12.0;
+        let measurements = simulation.measurements();
+        let run = plots::Run { label: "", simulation, measurements: &measurements };
+        ui.scope_builder(UiBuilder::new().max_rect(below), |ui| plots::show(ui, &[run], &theme));
+    }
+    body
+}
+
+/// The sliders' values, on one line. Only the gaps between them may break it.
+fn parameters(setup: &Setup) -> String {
+    let sliders = setup.settings.sliders.iter().map(|slider| {
+        let value = significant(slider.value, 5).replace('-', "−");
+        format!("{} = {value} {}", slider.label, slider.unit).trim_end().replace(' ', "\u{a0}")
+    });
+    sliders.collect::<Vec<_>>().join("   ·   ")
 }

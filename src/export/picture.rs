@@ -34,15 +34,13 @@ impl Picture {
     }
 
     /// Whatever `contents` puts in the `Ui`, such as a chart. The page is about 1200 by 675 points at any size.
-    #[allow(dead_code)]
     pub fn of(gpu: &Gpu, size: [u32; 2], theme: Theme, mut contents: impl FnMut(&mut Ui)) -> Result<Self> {
         let mut page = Offscreen::new(gpu, size, theme)?;
-        let mut draw = |ui: &mut Ui| {
+        page.lay_out(&mut contents);
+        page.draw(|ui| {
             contents(ui);
             Ok(())
-        };
-        // Some widgets learn their size from the frame before.
-        page.draw(&mut draw).and_then(|_| page.draw(&mut draw))
+        })
     }
 
     /// The GPU pads each row of a copied texture.

@@ -7,6 +7,7 @@ mod command;
 mod counted;
 mod fitting;
 mod fork;
+mod handover;
 mod history;
 mod inspect;
 mod measure;

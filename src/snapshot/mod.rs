@@ -2,7 +2,10 @@
 
 mod download;
 mod npz;
+#[cfg(test)]
+mod tests;
 
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
@@ -36,12 +39,11 @@ impl Snapshot {
         let format = file.arrays(|name| name == "format")?.get::<i64>("format", &[]).map(|format| format[0]);
         match format.map_err(|_| Error::input("is not a Fieldscope snapshot: it has no format number"))? {
             FORMAT => {}
-            other => {
-                return Err(Error::at(
-                    "format",
-                    format!("{other} is not {FORMAT}; update Fieldscope to open this snapshot"),
-                ));
+            newer if newer > FORMAT => {
+                let cause = format!("{newer} is newer than {FORMAT}; update Fieldscope to open this snapshot");
+                return Err(Error::at("format", cause));
             }
+            other => return Err(Error::at("format", format!("there is no format {other}; the snapshot is damaged"))),
         }
         let scene = Scene::parse(&path.display().to_string(), &file.text("scene")?)?;
         let journal = file.text("changes")?;
@@ -60,8 +62,12 @@ impl Snapshot {
 
     /// Writes an `.npz` file, whole or not at all, replacing any other of that name.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write(path.as_ref(), |file| self.write_to(file))
+    }
+
+    pub(crate) fn write_to(&self, file: impl Write + Seek) -> io::Result<()> {
         let texts = [("scene", self.scene.to_string()), ("changes", self.journal.clone())];
-        files::write(path.as_ref(), |file| npz::write(file, &texts, &[&Self::header(self.clock), &self.arrays]))
+        npz::write(file, &texts, &[&Self::header(self.clock), &self.arrays])
     }
 
     fn header(clock: Clock) -> Arrays {

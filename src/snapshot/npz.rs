@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use npyz::{AutoSerialize, DType, Deserialize, NpyFile, Order, Serialize, WriteOptions, WriterBuilder};
@@ -12,25 +13,26 @@ use crate::error::{Error, Result};
 use crate::solvers::{Array, Arrays, Data};
 
 pub fn write(file: impl Write + Seek, texts: &[(&str, String)], arrays: &[&Arrays]) -> io::Result<()> {
-    let mut zip = ZipWriter::new(file);
+    // Dropped after a failure, it would try to write again and complain on standard error.
+    let mut zip = ManuallyDrop::new(ZipWriter::new(file));
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored).large_file(true);
     for (name, text) in texts {
         zip.start_file(format!("{name}.npy"), options)?;
         let dtype = format!("<U{}", text.chars().count().max(1)).parse().map_err(io::Error::other)?;
-        write_npy(&mut zip, DType::Plain(dtype), &[], [text.as_str()])?;
+        write_npy(&mut *zip, DType::Plain(dtype), &[], [text.as_str()])?;
     }
     for (name, Array { shape, data }) in arrays.iter().flat_map(|arrays| &arrays.0) {
         zip.start_file(format!("{name}.npy"), options)?;
         match data {
-            Data::F32(values) => write_numbers(&mut zip, shape, values),
-            Data::F64(values) => write_numbers(&mut zip, shape, values),
-            Data::C32(values) => write_numbers(&mut zip, shape, values),
-            Data::I32(values) => write_numbers(&mut zip, shape, values),
-            Data::I64(values) => write_numbers(&mut zip, shape, values),
-            Data::U32(values) => write_numbers(&mut zip, shape, values),
+            Data::F32(values) => write_numbers(&mut *zip, shape, values),
+            Data::F64(values) => write_numbers(&mut *zip, shape, values),
+            Data::C32(values) => write_numbers(&mut *zip, shape, values),
+            Data::I32(values) => write_numbers(&mut *zip, shape, values),
+            Data::I64(values) => write_numbers(&mut *zip, shape, values),
+            Data::U32(values) => write_numbers(&mut *zip, shape, values),
         }?;
     }
-    zip.finish()?;
+    ManuallyDrop::into_inner(zip).finish()?;
     Ok(())
 }
 
@@ -54,8 +56,8 @@ fn write_npy<'a, T: Serialize + ?Sized + 'a>(
 
 pub struct Reader {
     zip: ZipArchive<File>,
-    /// No array can be longer than the file, whatever its header claims.
-    bytes: u64,
+    /// The arrays together cannot be longer than the file, whatever their headers claim.
+    bytes_left: u64,
 }
 
 impl Reader {
@@ -65,7 +67,7 @@ impl Reader {
         let bytes = file.metadata().map_err(unreadable)?.len();
         let zip = ZipArchive::new(file)
             .map_err(|error| Error::input(format!("is cut short, or is not a snapshot ({error})")))?;
-        Ok(Self { zip, bytes })
+        Ok(Self { zip, bytes_left: bytes })
     }
 
     pub fn text(&mut self, name: &str) -> Result<String> {
@@ -84,9 +86,9 @@ impl Reader {
             let mut entry = BufReader::new(self.zip.by_name(&format!("{name}.npy"))?);
             let npy = NpyFile::new(&mut entry as &mut dyn Read)?;
             let element = npy.dtype().num_bytes().unwrap_or(usize::MAX) as u64;
-            if npy.shape().iter().fold(element, |bytes, &length| bytes.saturating_mul(length)) > self.bytes {
-                return Err(io::Error::other("it claims to be larger than the file"));
-            }
+            let bytes = npy.shape().iter().fold(element, |bytes, &length| bytes.saturating_mul(length));
+            let left = self.bytes_left.checked_sub(bytes);
+            self.bytes_left = left.ok_or_else(|| io::Error::other("it claims to be larger than the file"))?;
             let value = read(npy)?;
             // The checksum is tested only on reaching the end.
             io::copy(&mut entry, &mut io::sink()).map(|_| value)

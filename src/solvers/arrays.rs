@@ -19,6 +19,12 @@ macro_rules! elements {
         #[derive(Clone, Debug, PartialEq)]
         pub enum Data { $($variant(Vec<$type>)),* }
 
+        impl Data {
+            pub fn bytes(&self) -> &[u8] {
+                match self { $(Self::$variant(values) => bytemuck::cast_slice(values)),* }
+            }
+        }
+
         $(impl Element for $type {
             const NAME: &str = $name;
             fn wrap(values: Vec<Self>) -> Data {

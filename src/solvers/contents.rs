@@ -1,7 +1,5 @@
 //! What a snapshot's arrays mean, for file formats that carry staggering and units.
 
-#![allow(dead_code)]
-
 use crate::ops::Lattice;
 
 #[derive(Clone, Default)]

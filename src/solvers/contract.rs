@@ -52,7 +52,6 @@ pub struct Plan {
     /// Offered beside the sliders.
     pub buttons: Vec<Button>,
     pub units: Units,
-    #[allow(dead_code)]
     pub contents: Contents,
     /// Every compute shader that the run may use.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests validate them with no GPU"))]

@@ -1,40 +1,108 @@
-//! The Export menu.
+//! The Export menu. Every export runs on a thread of its own, so the picture keeps moving.
 
-use egui::{Context, Ui};
+mod dialog;
+mod jobs;
+mod work;
+
+use std::path::PathBuf;
+
+use egui::{Button, Context, Ui};
 
 use super::{Action, App};
 use crate::error::Result;
-use crate::export::PictureOptions;
+use crate::export::Curves;
+use dialog::{Choices, Kind};
 
 #[derive(Default)]
-pub struct Exports {}
+pub struct Exports {
+    dialog: Option<Kind>,
+    choices: Choices,
+    jobs: jobs::Jobs,
+}
 
 #[derive(Clone)]
 pub enum Request {
     /// A picture and a snapshot, with no questions asked.
     Capture,
+    /// Opens a dialog.
+    Ask(Kind),
+    /// Exports with what was chosen there.
+    Start(Kind),
+    /// One of [`Curves::all`] as CSV.
+    Plot(usize),
+    /// Every sample of every probe as CSV.
+    Samples,
+    AskForFolder,
+    UseFolder(PathBuf),
 }
 
 impl App {
     pub(super) fn export_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let mut item = |ui: &mut Ui, button: Button<'_>, request: Request| {
+            actions.extend(ui.add(button).clicked().then_some(Action::Export(request)));
+        };
         ui.menu_button("Export", |ui| {
-            if ui.button("Picture and snapshot").on_hover_text(self.files.folder.display().to_string()).clicked() {
-                actions.push(Action::Export(Request::Capture));
+            ui.set_min_width(240.0);
+            item(ui, Button::new("Picture and snapshot").shortcut_text("S"), Request::Capture);
+            ui.separator();
+            for (kind, label, formats) in [
+                (Kind::Figure, "Figure…", "PNG"),
+                (Kind::Clip, "Clip…", "GIF, MP4"),
+                (Kind::Data, "Data…", "NumPy, openPMD, VTK"),
+                (Kind::Sweep, "Sweep…", "CSV, PNG"),
+            ] {
+                item(ui, Button::new(label).shortcut_text(formats), Request::Ask(kind));
             }
+            ui.menu_button("Plot as CSV", |ui| {
+                for (index, curves) in Curves::all(&self.simulation, &self.measurements.1).iter().enumerate() {
+                    item(ui, Button::new(curves.title()), Request::Plot(index));
+                }
+                item(ui, Button::new("Every probe's samples"), Request::Samples);
+            });
         });
     }
 
-    pub(super) fn show_exports(&mut self, _context: &Context, _actions: &mut Vec<Action>) {
-        let Exports {} = self.exports;
+    pub(super) fn show_exports(&mut self, context: &Context, actions: &mut Vec<Action>) {
+        let Exports { dialog, choices, jobs } = &mut self.exports;
+        if actions.iter().any(|action| matches!(action, Action::Dismiss)) {
+            *dialog = None;
+        }
+        let requests = dialog::show(context, dialog, choices, &self.simulation, &self.files.folder, &self.theme);
+        actions.extend(requests.into_iter().map(Action::Export));
+        actions.extend(jobs.show(context));
     }
 
-    pub(super) fn export(&mut self, Request::Capture: Request, context: &Context) -> Result<()> {
-        let options = PictureOptions { size: [1920, 1080], theme: self.theme, viewpoint: self.viewpoint, bare: false };
-        self.files.capture(context, &mut self.simulation, options)
+    pub(super) fn export(&mut self, request: Request, context: &Context) -> Result<()> {
+        self.exports.jobs.check_room(&request)?;
+        let work = match request {
+            Request::Ask(kind) => {
+                self.exports.choices.prepare(kind, &self.theme);
+                self.exports.dialog = Some(kind);
+                return Ok(());
+            }
+            Request::AskForFolder => {
+                self.files.ask_for_folder(context);
+                return Ok(());
+            }
+            Request::UseFolder(folder) => {
+                self.files.folder = folder;
+                return Ok(());
+            }
+            Request::Capture => self.capture(),
+            Request::Plot(index) => self.plot_table(index),
+            Request::Samples => Ok(self.samples_table()),
+            Request::Start(Kind::Figure) => self.figure_file(),
+            Request::Start(Kind::Clip) => self.clip_file(),
+            Request::Start(Kind::Data) => self.data_folder(),
+            Request::Start(Kind::Sweep) => self.sweep_files(),
+        };
+        self.exports.jobs.start(work?)?;
+        self.exports.dialog.take_if(|_| matches!(request, Request::Start(_)));
+        Ok(())
     }
 
     /// Called as the window closes.
     pub(super) fn finish_exports(&mut self) {
-        self.files.finish_writing();
+        self.exports.jobs.finish();
     }
 }

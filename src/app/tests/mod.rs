@@ -1,5 +1,6 @@
 //! The real app, driven through its buttons and keys.
 
+mod exports;
 mod recovery;
 mod window;
 

@@ -181,7 +181,7 @@ fn heading<'a>(ui: &mut Ui, title: &str, pens: impl Iterator<Item = &'a Pen>, th
 }
 
 /// Round values at least `gaps` of the grid's least spacing apart, and at least `finest`.
-fn marks(input: GridInput, gaps: f64, finest: f64) -> Vec<GridMark> {
+pub fn marks(input: GridInput, gaps: f64, finest: f64) -> Vec<GridMark> {
     let (step, values) = round_values(input.bounds.into(), (gaps * input.base_step_size).max(finest));
     // egui_plot fades the labels of marks that it takes to be close together.
     values.map(|value| GridMark { value, step_size: 4.0 * step }).collect()

@@ -27,7 +27,7 @@ pub fn save(lattice: &Lattice, sample: Vec<f32>, control: &[u32], vectors: &[u32
     arrays.insert("break_order", &[order.len()], order);
     let hull = hull(lattice, sites);
     arrays.insert("hull", &[hull.len()], hull);
-    arrays.insert("damage", &shape, sites.iter().map(|site| site.order.min(1) + site.in_crack).collect());
+    arrays.insert_field("damage", lattice, sites.iter().map(|site| site.order.min(1) + site.in_crack).collect());
     arrays.insert("_state/sample", &shape, sample);
     arrays.insert("_state/record", &[RECORD_WORDS], control[..RECORD_WORDS].to_vec());
     arrays

@@ -1,5 +1,7 @@
 //! The program as a user runs it.
 
+mod exports;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -73,6 +75,7 @@ fn list_and_describe_tell_what_there_is() {
     );
     assert_eq!(folder.succeed("list").lines().count(), scenes.len());
     assert!(folder.succeed("describe double-slit --set gap=5.25").contains("5.25"));
+    assert!(folder.succeed("completions bash").contains("--sweep"));
     assert!(folder.succeed("describe nlse").contains("| `potential` |"));
 }
 
@@ -108,7 +111,9 @@ fn existing_files_are_kept_unless_forced() {
 fn a_picture_has_exactly_the_size_and_colours_asked_for() {
     let folder = Folder::new();
     for (theme, corner) in [("dark", [0x0c, 0x0f, 0x15]), ("light", [0xff; 3])] {
-        folder.succeed(&format!("render cavité.toml --steps 0 --size 1366x768 --theme {theme} --out {theme}.png"));
+        folder.succeed(&format!(
+            "render cavité.toml --steps 0 --no-plots --size 1366x768 --theme {theme} --out {theme}.png"
+        ));
         let mut reader =
             png::Decoder::new(std::io::Cursor::new(folder.read(&format!("{theme}.png")))).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
@@ -165,6 +170,9 @@ fn bad_input_exits_with_2_and_names_the_file_the_key_and_the_cause() {
         ("run cavité.toml --out x --steps many", "--steps"),
         ("render cavité.toml --out x.png --size 800", "WIDTHxHEIGHT"),
         ("render cavité.toml --out x.jpg", "must end in .png"),
+        ("run cavité.toml --out x --format silo", "openpmd"),
+        ("run cavité.toml --out cavité.toml/x", "a file stands where its folder should"),
+        ("run good/state.npz --out x --sweep m=1,2", "this is a snapshot"),
         ("bench fdtd2d-z", "unknown workload"),
     ] {
         let Outcome { status, out, err } = folder.run(line);

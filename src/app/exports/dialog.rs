@@ -1,0 +1,260 @@
+//! What to export, and how. The choices stay until the window closes.
+
+use std::path::Path;
+
+use egui::{Button, ComboBox, Context, DragValue, Grid, RichText, Ui};
+
+use super::Request;
+use crate::app::style::named;
+use crate::export::{ClipFormat, FRAMES_A_SECOND, Layout, MOST_SECONDS, MOST_VALUES, PictureOptions, SIDES, Timetable};
+use crate::figure::{Theme, Viewpoint};
+use crate::simulation::{Setup, Simulation};
+use crate::text::significant;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Figure,
+    Clip,
+    Data,
+    Sweep,
+}
+
+pub struct Look {
+    size: [u32; 2],
+    is_dark: bool,
+    layout: Layout,
+}
+
+pub struct Clip {
+    pub look: Look,
+    pub format: ClipFormat,
+    pub is_from_start: bool,
+    seconds: f64,
+    /// A multiple of the scene's natural speed.
+    speed: f64,
+}
+
+pub struct Data {
+    pub npz: bool,
+    pub openpmd: bool,
+    pub vtk: bool,
+    pub is_series: bool,
+    pub every: u64,
+    states: u64,
+}
+
+pub struct SweptSlider {
+    pub name: String,
+    pub ends: [f64; 2],
+    pub count: usize,
+}
+
+pub struct Choices {
+    pub figure: Look,
+    pub clip: Clip,
+    pub data: Data,
+    pub sweep: SweptSlider,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        let look = |size| Look { size, is_dark: true, layout: Layout::Whole };
+        Self {
+            figure: look([1920, 1080]),
+            clip: Clip {
+                look: look([960, 540]),
+                format: ClipFormat::Gif,
+                is_from_start: false,
+                seconds: 5.0,
+                speed: 1.0,
+            },
+            data: Data { npz: true, openpmd: false, vtk: false, is_series: false, every: 100, states: 10 },
+            sweep: SweptSlider { name: String::new(), ends: [0.0; 2], count: 9 },
+        }
+    }
+}
+
+impl Choices {
+    /// A dialog opens with the window's colours, and with the whole range of the scene's first slider.
+    pub fn prepare(&mut self, kind: Kind, theme: &Theme) {
+        match kind {
+            Kind::Figure => self.figure.is_dark = theme.dark,
+            Kind::Clip => self.clip.look.is_dark = theme.dark,
+            Kind::Sweep => self.sweep.name.clear(),
+            Kind::Data => {}
+        }
+    }
+}
+
+pub fn show(
+    context: &Context,
+    open: &mut Option<Kind>,
+    choices: &mut Choices,
+    simulation: &Simulation,
+    folder: &Path,
+    theme: &Theme,
+) -> Vec<Request> {
+    let (Some(kind), mut is_open, mut requests) = (*open, true, Vec::new()) else { return Vec::new() };
+    let title = match kind {
+        Kind::Figure => "Export a figure",
+        Kind::Clip => "Export a clip",
+        Kind::Data => "Export data",
+        Kind::Sweep => "Sweep a slider",
+    };
+    let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
+    window.default_pos([62.0, 64.0]).show(context, |ui| {
+        ui.set_width(360.0);
+        // A small window scrolls the choices, and keeps the buttons in reach.
+        let room = egui::ScrollArea::vertical().max_height(context.content_rect().height() - 200.0);
+        let note = room.show(ui, |ui| {
+            let rows = Grid::new(title).num_columns(2).spacing([14.0, 8.0]).show(ui, |ui| match kind {
+                Kind::Figure => {
+                    choices.figure.rows(ui);
+                    Ok("The scene is saved inside: drop the picture on this window to open it again.".to_owned())
+                }
+                Kind::Clip => Ok(choices.clip.rows(ui, simulation)),
+                Kind::Data => Ok(choices.data.rows(ui, simulation.step())),
+                Kind::Sweep => choices.sweep.rows(ui, simulation.setup()),
+            });
+            ui.add_space(4.0);
+            match &rows.inner {
+                Ok(note) => ui.label(RichText::new(note).color(theme.muted)),
+                Err(obstacle) => ui.label(RichText::new(*obstacle).color(theme.warning)),
+            };
+            rows.inner
+        });
+        ui.separator();
+        let place = |ui: &mut Ui| ui.label(RichText::new(format!("In {}", folder.display())).color(theme.muted));
+        egui::Sides::new().height(24.0).shrink_left().truncate().show(ui, place, |ui| {
+            let save = ui.add_enabled(note.inner.is_ok(), Button::new("Save").selected(true));
+            requests.extend(save.clicked().then_some(Request::Start(kind)));
+            requests.extend(ui.button("Folder…").clicked().then_some(Request::AskForFolder));
+        });
+    });
+    open.take_if(|_| !is_open);
+    requests
+}
+
+fn row(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
+    ui.label(label);
+    ui.horizontal(controls);
+    ui.end_row();
+}
+
+fn choose<T: PartialEq + Copy>(ui: &mut Ui, label: &str, value: &mut T, options: &[(T, &str)]) {
+    row(ui, label, |ui| options.iter().for_each(|(option, text)| _ = ui.selectable_value(value, *option, *text)));
+}
+
+impl Look {
+    pub fn options(&self, viewpoint: Viewpoint) -> PictureOptions {
+        let theme = if self.is_dark { Theme::DARK } else { Theme::LIGHT };
+        PictureOptions { size: self.size, theme, viewpoint, layout: self.layout }
+    }
+
+    fn rows(&mut self, ui: &mut Ui) {
+        row(ui, "Pixels", |ui| {
+            named(ui.add(DragValue::new(&mut self.size[0]).range(SIDES).speed(4)), "Width in pixels");
+            ui.label("×");
+            named(ui.add(DragValue::new(&mut self.size[1]).range(SIDES).speed(4)), "Height in pixels");
+            ui.menu_button("Common sizes", |ui| {
+                for size @ [width, height] in [[960, 540], [1280, 720], [1920, 1080], [3840, 2160], [1600, 1200]] {
+                    ui.selectable_value(&mut self.size, size, format!("{width} × {height}"));
+                }
+            });
+        });
+        choose(ui, "Colours", &mut self.is_dark, &[(true, "On dark"), (false, "On white")]);
+        let layouts = [(Layout::Whole, "Everything"), (Layout::Axes, "No plots"), (Layout::Bare, "Bare picture")];
+        choose(ui, "Show", &mut self.layout, &layouts);
+    }
+}
+
+impl Clip {
+    pub fn timetable(&self, setup: &Setup) -> Timetable {
+        let frames = (self.seconds * f64::from(FRAMES_A_SECOND)).round();
+        let stride = self.speed * setup.natural_speed / (setup.plan.time_step * f64::from(FRAMES_A_SECOND));
+        Timetable { frames: frames as u64, stride: stride.round().clamp(1.0, 1e9) as u64 }
+    }
+
+    fn rows(&mut self, ui: &mut Ui, simulation: &Simulation) -> String {
+        choose(ui, "Format", &mut self.format, &[(ClipFormat::Gif, "GIF"), (ClipFormat::Mp4, "MP4")]);
+        choose(ui, "Begin", &mut self.is_from_start, &[(false, "Now"), (true, "At the start")]);
+        row(ui, "Length", |ui| {
+            let seconds = DragValue::new(&mut self.seconds).range(0.1..=MOST_SECONDS).speed(0.1).suffix(" s");
+            named(ui.add(seconds), "Length in seconds");
+            ui.label("at");
+            named(ui.add(DragValue::new(&mut self.speed).range(0.01..=100.0).speed(0.02).suffix("×")), "Clip's speed");
+            ui.label("speed");
+        });
+        self.look.rows(ui);
+        let (setup, Timetable { frames, stride }) = (simulation.setup(), self.timetable(simulation.setup()));
+        let unit = setup.plan.units.of("time");
+        let span = significant(((frames - 1) * stride) as f64 * setup.plan.time_step * unit.factor, 3);
+        format!("{frames} frames, evenly spaced over a time of {}.", format!("{span} {}", unit.symbol).trim_end())
+    }
+}
+
+impl Data {
+    /// The steps from `step` to the last state of the series.
+    pub fn steps_after(&self, step: u64) -> u64 {
+        step.next_multiple_of(self.every) + (self.states - 1) * self.every - step
+    }
+
+    fn rows(&mut self, ui: &mut Ui, step: u64) -> String {
+        row(ui, "Formats", |ui| {
+            // The last state is always saved so.
+            self.npz |= !self.is_series;
+            ui.add_enabled(self.is_series, egui::Checkbox::new(&mut self.npz, "NumPy"));
+            ui.checkbox(&mut self.openpmd, "openPMD");
+            ui.checkbox(&mut self.vtk, "VTK");
+        });
+        choose(ui, "States", &mut self.is_series, &[(false, "This one"), (true, "A series")]);
+        if !self.is_series {
+            return "A new folder with this state. Fieldscope resumes from the NumPy file.".to_owned();
+        }
+        row(ui, "Series", |ui| {
+            named(ui.add(DragValue::new(&mut self.states).range(2..=10_000)), "Number of states");
+            ui.label("states,");
+            named(ui.add(DragValue::new(&mut self.every).range(1..=1_000_000_000)), "Steps between states");
+            ui.label("steps apart");
+        });
+        format!(
+            "A new folder with the run from here to step {}, and the probes' samples.",
+            step + self.steps_after(step)
+        )
+    }
+}
+
+impl SweptSlider {
+    fn rows(&mut self, ui: &mut Ui, setup: &Setup) -> Result<String, &'static str> {
+        let sliders = &setup.settings.sliders;
+        let known = sliders.iter().position(|slider| slider.name == self.name);
+        let mut chosen = known.unwrap_or(0);
+        match (sliders.is_empty(), setup.probes.is_empty(), setup.end) {
+            (true, ..) => return Err("This scene has no slider to sweep."),
+            (_, true, _) => return Err("This scene has no probe, so a sweep would measure nothing."),
+            (.., None) => return Err("Each run goes to the scene's end time, and this scene has none."),
+            _ => {}
+        }
+        row(ui, "Slider", |ui| {
+            let list = ComboBox::from_id_salt("swept").width(240.0).truncate();
+            named(list.show_index(ui, &mut chosen, sliders.len(), |index| &sliders[index].label), "Slider to sweep");
+        });
+        let slider = &sliders[chosen];
+        if known != Some(chosen) {
+            (self.name, self.ends) = (slider.name.clone(), [slider.min, slider.max]);
+            // A slider with few notches is run at each of them.
+            let notches = slider.step.map(|step| ((slider.max - slider.min) / step).round() as usize + 1);
+            self.count = notches.filter(|notches| (2..=16).contains(notches)).unwrap_or(9);
+        }
+        row(ui, "From", |ui| {
+            let speed = (slider.max - slider.min) / 200.0;
+            named(ui.add(DragValue::new(&mut self.ends[0]).speed(speed)), "First value");
+            ui.label("to");
+            named(ui.add(DragValue::new(&mut self.ends[1]).speed(speed)), "Last value");
+        });
+        row(ui, "Runs", |ui| {
+            _ = named(ui.add(DragValue::new(&mut self.count).range(2..=MOST_VALUES)), "Number of runs")
+        });
+        Ok("One table and one plot of measured against theory.".to_owned())
+    }
+}

@@ -1,0 +1,137 @@
+//! Exports under way, each with its progress bar and its Cancel button.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Area, Context, Frame, Label, ProgressBar, Sides};
+
+use super::Request;
+use crate::app::Action;
+use crate::error::{Error, Result};
+use crate::export::{Meter, Observer};
+
+/// Each may hold a copy of the whole state.
+const MOST_AT_ONCE: usize = 3;
+/// A quicker export would only make its bar flash.
+const BEFORE_SHOWING: Duration = Duration::from_millis(200);
+
+/// Returns what to say once it is done.
+pub type Task = Box<dyn FnOnce(Meter<'_>) -> Result<String> + Send>;
+
+pub struct Work {
+    /// What is being written.
+    pub path: PathBuf,
+    /// Whether it takes steps of its own. Closing the window cancels such work, and waits for any other.
+    pub is_long: bool,
+    pub task: Task,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// The bits of an f64.
+    share: AtomicU64,
+    is_cancelled: AtomicBool,
+    warning: OnceLock<String>,
+}
+
+impl Observer for Shared {
+    fn progress(&self, share: f64) {
+        self.share.store(share.to_bits(), Relaxed);
+    }
+
+    fn warn(&self, text: String) {
+        self.warning.get_or_init(|| text);
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+
+    /// The window's own frames must find room between the strides.
+    fn patience(&self) -> Duration {
+        Duration::from_millis(15)
+    }
+}
+
+struct Job {
+    path: PathBuf,
+    is_long: bool,
+    started: Instant,
+    shared: Arc<Shared>,
+    thread: JoinHandle<Result<String>>,
+}
+
+impl Job {
+    fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn outcome(self) -> Action {
+        let (name, warning) = (self.name(), self.shared.warning.get());
+        match (self.thread.join(), warning) {
+            (Ok(Ok(message)), None) => Action::Announce(message),
+            (Ok(Ok(message)), Some(warning)) => Action::Announce(format!("{message}. Note: {warning}")),
+            (Ok(Err(_)), _) if self.shared.wants_to_stop() => Action::Announce(format!("Cancelled {name}")),
+            (Ok(Err(error)), None) => Action::Complain(error),
+            (Ok(Err(error)), Some(warning)) => Action::Complain(Error::failure(format!("{error}: {warning}"))),
+            (Err(_), _) => Action::Complain(Error::failure(format!("{name} could not be exported"))),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Jobs(Vec<Job>);
+
+impl Jobs {
+    pub fn check_room(&self, request: &Request) -> Result<()> {
+        match request {
+            Request::Ask(_) | Request::AskForFolder | Request::UseFolder(_) => Ok(()),
+            _ if self.0.len() < MOST_AT_ONCE => Ok(()),
+            _ => Err(Error::failure(format!("{MOST_AT_ONCE} exports are under way. Wait for one, or cancel it."))),
+        }
+    }
+
+    pub fn start(&mut self, Work { path, is_long, task }: Work) -> Result<()> {
+        // Its name looked free only because the file is not in place yet.
+        if let Some(job) = self.0.iter().find(|job| job.path.with_extension("") == path.with_extension("")) {
+            return Err(Error::failure(format!("{} is still being written. Try again in a moment.", job.name())));
+        }
+        let shared = Arc::new(Shared::default());
+        let observer = Arc::clone(&shared);
+        let thread = std::thread::spawn(move || task(Meter::new(&*observer)));
+        self.0.push(Job { path, is_long, started: Instant::now(), shared, thread });
+        Ok(())
+    }
+
+    /// Returns what the finished ones have to say.
+    pub fn show(&mut self, context: &Context) -> Vec<Action> {
+        let outcomes = self.0.extract_if(.., |job| job.thread.is_finished()).map(Job::outcome).collect();
+        if self.0.is_empty() {
+            return outcomes;
+        }
+        context.request_repaint_after(BEFORE_SHOWING / 2);
+        let area = Area::new(egui::Id::unique("exports")).order(egui::Order::Foreground);
+        area.anchor(Align2::LEFT_TOP, [62.0, 58.0]).show(context, |ui| {
+            for job in self.0.iter().filter(|job| job.started.elapsed() > BEFORE_SHOWING) {
+                Frame::popup(ui.style()).corner_radius(8).inner_margin(10).show(ui, |ui| {
+                    ui.set_width(300.0);
+                    let cancel =
+                        |ui: &mut egui::Ui| ui.add_enabled(!job.shared.wants_to_stop(), egui::Button::new("Cancel"));
+                    let sides = Sides::new().height(24.0).shrink_left().truncate();
+                    let (_, cancel) = sides.show(ui, |ui| ui.add(Label::new(job.name())), cancel);
+                    job.shared.is_cancelled.fetch_or(cancel.clicked(), Relaxed);
+                    ui.add(ProgressBar::new(f64::from_bits(job.shared.share.load(Relaxed)) as f32).desired_height(8.0));
+                });
+            }
+        });
+        outcomes
+    }
+
+    pub fn finish(&mut self) {
+        self.0.iter().for_each(|job| _ = job.shared.is_cancelled.fetch_or(job.is_long, Relaxed));
+        self.0.drain(..).for_each(|job| _ = job.thread.join());
+    }
+}

@@ -1,0 +1,135 @@
+//! The Export menu.
+
+use std::path::PathBuf;
+
+use super::*;
+use crate::snapshot::Snapshot;
+use crate::testing::{assert_same_state, state};
+
+impl Window {
+    /// The menu's entries are labelled with their formats too.
+    fn choose_export(&mut self, entry: &str) {
+        self.click("Export");
+        self.harness.get_by_label_contains(entry).click();
+        self.harness.run_steps(4);
+    }
+
+    fn set_number(&mut self, label: &str, number: u32) {
+        self.harness.get_by_label(label).focus();
+        self.harness.run_steps(2);
+        self.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(number.to_string()));
+        self.press(Key::Enter);
+    }
+
+    /// Waits until the app says that it has saved this.
+    fn saved(&mut self, name: &str) -> PathBuf {
+        let path = self.folder.path().join(name);
+        self.until(|harness| harness.query_by_label_contains(&format!("Saved {}", path.display())).is_some());
+        path
+    }
+
+    fn rows_of(&mut self, name: &str) -> Vec<String> {
+        std::fs::read_to_string(self.saved(name)).unwrap().lines().map(str::to_owned).collect()
+    }
+}
+
+#[test]
+fn a_figure_dropped_on_the_window_opens_its_scene_and_view() {
+    let mut window = Window::small();
+    let step = window.pause();
+    window.simulation().set("n=2.25").unwrap();
+    window.press(Key::V);
+    window.choose_export("Figure…");
+    window.set_number("Width in pixels", 701);
+    window.set_number("Height in pixels", 433);
+    window.click("On white");
+    window.click("Save");
+    let path = window.saved(&format!("rod-step-{step}.png"));
+    let mut png = png::Decoder::new(std::io::Cursor::new(std::fs::read(&path).unwrap())).read_info().unwrap();
+    assert_eq!(png.info().size(), (701, 433));
+    assert_eq!(png.next_row().unwrap().unwrap().data()[..3], [0xff; 3]);
+
+    window.simulation().set("n=1").unwrap();
+    window.press(Key::V);
+    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+    window.until(|harness| harness.state().simulation.setup().settings.sliders[0].value == 2.25);
+    assert_eq!(window.simulation().view().name, "hx");
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn the_run_goes_on_during_a_clip_and_cancelling_leaves_nothing() {
+    let mut window = Window::small();
+    window.choose_export("Clip…");
+    window.set_number("Width in pixels", 64);
+    window.set_number("Height in pixels", 48);
+    window.set_number("Length in seconds", 600);
+    window.click("Save");
+    let (step, folder) = (window.simulation().step(), window.folder.path().to_owned());
+    let files = || std::fs::read_dir(&folder).unwrap().flatten().filter(|entry| entry.path().is_file()).count();
+    window.until(|harness| harness.state().simulation.step() > step + 5 && files() == 1);
+    window.until(|harness| harness.query_by_label("Cancel").is_some());
+    window.click("Cancel");
+    window.until(|harness| harness.query_by_label_contains("Cancelled rod-step-").is_some());
+    assert_eq!(files(), 0);
+
+    let step = window.pause();
+    window.choose_export("Clip…");
+    window.set_number("Length in seconds", 1);
+    window.click("Save");
+    let gif = std::fs::File::open(window.saved(&format!("rod-step-{step}-clip.gif"))).unwrap();
+    assert_eq!(gif::Decoder::new(gif).unwrap().into_iter().count(), 25);
+    assert_eq!(window.simulation().step(), step);
+}
+
+#[test]
+fn data_tables_and_sweeps_go_to_the_stated_folder() {
+    let mut window = Window::small();
+    window.until(|harness| harness.state().simulation.step() > 8);
+    let step = window.pause();
+    window.choose_export("Data…");
+    window.harness.get_by_label(&format!("In {}", window.folder.path().display()));
+    ["openPMD", "VTK", "Save"].into_iter().for_each(|label| window.click(label));
+    let one = window.saved(&format!("rod-step-{step}-data"));
+    assert!(one.join(format!("state_{step:08}.h5")).exists() && one.join("state.pvd").exists());
+    assert_same_state(&Snapshot::open(one.join("state.npz")).unwrap().arrays, &state(window.simulation()));
+
+    window.choose_export("Plot as CSV");
+    window.harness.get_by_label_contains(" against t").click();
+    let rows = window.rows_of(&format!("rod-step-{step}-energy.csv"));
+    let [time, energy] = window.simulation().probe("energy").unwrap()[1];
+    assert!(rows[2].starts_with(&format!("{time:?},{energy:?},")), "{rows:?}");
+
+    window.choose_export("Data…");
+    window.click("A series");
+    window.set_number("Number of states", 2);
+    window.set_number("Steps between states", 7);
+    window.click("Save");
+    let (series, last) = (window.saved(&format!("rod-step-{step}-data-2")), step.next_multiple_of(7) + 7);
+    window.simulation().advance(last - step).unwrap();
+    let written = Snapshot::open(series.join(format!("state_{last:08}.npz"))).unwrap();
+    assert_same_state(&written.arrays, &state(window.simulation()));
+
+    window.simulation().set("time.end=0.2").unwrap();
+    window.choose_export("Sweep…");
+    window.set_number("Number of runs", 3);
+    window.click("Save");
+    let rows = window.rows_of("rod-sweep-n.csv");
+    let column = |index: usize| rows[1..].iter().map(move |row| row.split(',').nth(index).unwrap().parse().unwrap());
+    assert!(column(0).eq([1.0, 2.0, 3.0]));
+    // The same field holds more energy in denser glass.
+    assert!(column(1).is_sorted_by(|a: &f64, b| a < b));
+}

@@ -1,0 +1,186 @@
+//! Clips: GIF by itself, and MP4 through ffmpeg.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use super::meter::{Meter, Stepper};
+use super::page::{Page, PictureOptions};
+use crate::error::{Error, Result};
+use crate::files::{Draft, write_error};
+use crate::simulation::Simulation;
+
+/// A GIF counts its delays in hundredths of a second, so the rate must divide 100.
+pub const FRAMES_A_SECOND: u16 = 25;
+pub const MOST_SECONDS: f64 = 600.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ClipFormat {
+    Gif,
+    Mp4,
+}
+
+impl ClipFormat {
+    /// Says, before any work is done, if this machine cannot write the format.
+    pub fn check(self) -> Result<()> {
+        match self {
+            Self::Gif => Ok(()),
+            Self::Mp4 => Command::new("ffmpeg").arg("-version").output().map(drop).map_err(no_ffmpeg),
+        }
+    }
+}
+
+fn no_ffmpeg(error: io::Error) -> Error {
+    let cause = if error.kind() == io::ErrorKind::NotFound {
+        "is not on the path".to_owned()
+    } else {
+        format!("would not start ({error})")
+    };
+    Error::failure(format!(
+        "MP4 needs the program ffmpeg, which {cause}. Install it (see ffmpeg.org), or make a GIF, which needs nothing"
+    ))
+}
+
+/// The same number of steps lies between any two frames, whatever the machine's speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timetable {
+    pub frames: u64,
+    pub stride: u64,
+}
+
+impl Timetable {
+    /// Shows `steps` in about `seconds`, or in less if there are too few steps.
+    pub fn new(steps: u64, seconds: f64) -> Self {
+        let ideal = steps as f64 / (seconds * f64::from(FRAMES_A_SECOND)).max(1.0);
+        let nearest = (ideal.round() as u64).max(1);
+        // A stride that divides the steps ends the clip on the last of them.
+        let near = (0..=(nearest / 8).min(1000)).flat_map(|away| [nearest - away, nearest + away]);
+        let stride = near.into_iter().find(|stride| steps.is_multiple_of(*stride)).unwrap_or(nearest);
+        Self { frames: steps / stride + 1, stride }
+    }
+}
+
+/// Runs the simulation on, drawing as it goes. Returns the file, yet to be put in place, and its number of frames.
+pub fn record_clip(
+    simulation: &mut Simulation,
+    path: &Path,
+    (format, timetable): (ClipFormat, Timetable),
+    options: PictureOptions,
+    meter: Meter<'_>,
+) -> Result<(Draft, u64)> {
+    let (mut page, mut draft) = (Page::new(simulation.gpu(), options)?, Draft::new(path)?);
+    let mut sink = match format {
+        ClipFormat::Gif => Sink::gif(&mut draft.writer, options.size).map_err(|error| write_error(path, error))?,
+        ClipFormat::Mp4 => Sink::ffmpeg(draft.temporary_path(), options.size)?,
+    };
+    let (mut stepper, mut frames) = (Stepper::default(), 0);
+    while frames < timetable.frames && (frames == 0 || !simulation.is_finished()) {
+        let steps = if frames == 0 { 0 } else { timetable.stride };
+        stepper.advance(simulation, steps, meter.part(frames, frames + 1, timetable.frames), |_| Ok(()))?;
+        simulation.grow_ranges()?;
+        sink.add(&page.draw(simulation)?.rgb()?).map_err(|error| write_error(path, error))?;
+        frames += 1;
+    }
+    sink.finish().map_err(|error| write_error(path, error))?;
+    Ok((draft, frames))
+}
+
+enum Sink<'a> {
+    Gif(gif::Encoder<&'a mut dyn Write>, [u16; 2]),
+    Ffmpeg(Ffmpeg),
+}
+
+impl<'a> Sink<'a> {
+    fn gif(file: &'a mut dyn Write, size: [u32; 2]) -> io::Result<Self> {
+        let size = size.map(|side| side as u16);
+        let mut encoder = gif::Encoder::new(file, size[0], size[1], &[]).map_err(gif_error)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map(|()| Self::Gif(encoder, size)).map_err(gif_error)
+    }
+
+    fn ffmpeg(path: &Path, [width, height]: [u32; 2]) -> Result<Self> {
+        let log = tempfile::tempfile().map_err(no_ffmpeg)?;
+        // The prefix keeps ffmpeg from reading a folder's name as an option or a protocol.
+        let mut output = std::ffi::OsString::from("file:");
+        output.push(path);
+        // Slide programs play only 4:2:0, whose sides are even. The colours are converted as they are tagged.
+        let filters = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
+        let child = Command::new("ffmpeg")
+            .args("-v error -f rawvideo -pix_fmt rgb24".split(' '))
+            .args(["-s", &format!("{width}x{height}"), "-r", &FRAMES_A_SECOND.to_string(), "-i", "-", "-vf", filters])
+            .args("-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1".split(' '))
+            .args("-crf 18 -movflags +faststart -f mp4 -y".split(' '))
+            .arg(output)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(log.try_clone().map_err(no_ffmpeg)?)
+            .spawn();
+        Ok(Self::Ffmpeg(Ffmpeg { child: child.map_err(no_ffmpeg)?, log }))
+    }
+
+    fn add(&mut self, rgb: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Gif(encoder, [width, height]) => {
+                let mut frame = gif::Frame::from_rgb_speed(*width, *height, rgb, 10);
+                frame.delay = 100 / FRAMES_A_SECOND;
+                encoder.write_frame(&frame).map_err(gif_error)
+            }
+            Self::Ffmpeg(ffmpeg) => {
+                let sent = ffmpeg.child.stdin.as_mut().map_or(Ok(()), |input| input.write_all(rgb));
+                // A closed pipe says nothing; ffmpeg's own message does.
+                sent.or_else(|error| ffmpeg.wait().and(Err(error)))
+            }
+        }
+    }
+
+    fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Gif(encoder, _) => encoder.into_inner().map(drop).map_err(gif_error),
+            Self::Ffmpeg(mut ffmpeg) => ffmpeg.wait(),
+        }
+    }
+}
+
+fn gif_error(error: gif::EncodingError) -> io::Error {
+    if let gif::EncodingError::Io(error) = error { error } else { io::Error::other(error) }
+}
+
+struct Ffmpeg {
+    child: Child,
+    log: File,
+}
+
+impl Ffmpeg {
+    /// It logs only errors. Some versions exit with 0 after one, such as a full disk.
+    fn wait(&mut self) -> io::Result<()> {
+        let (status, mut log) = (self.child.wait()?, Vec::new());
+        self.log.rewind()?;
+        self.log.read_to_end(&mut log)?;
+        match String::from_utf8_lossy(&log).lines().find(|line| line.starts_with("Error") || !status.success()) {
+            Some(line) => Err(io::Error::other(format!("ffmpeg says: {line}"))),
+            None if status.success() => Ok(()),
+            None => Err(io::Error::other(format!("ffmpeg ended with {status}"))),
+        }
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        // It has usually ended already.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_are_evenly_spaced_and_end_with_the_run_where_they_can() {
+        assert_eq!(Timetable::new(1000, 4.0), Timetable { frames: 101, stride: 10 });
+        assert_eq!(Timetable::new(2100, 4.4), Timetable { frames: 106, stride: 20 });
+        assert_eq!(Timetable::new(1009, 4.0), Timetable { frames: 101, stride: 10 });
+        assert_eq!(Timetable::new(7, 4.0), Timetable { frames: 8, stride: 1 });
+        assert_eq!(Timetable::new(0, 4.0), Timetable { frames: 1, stride: 1 });
+    }
+}

@@ -1,0 +1,173 @@
+//! A run written to a folder: its probes, its last state, and states along the way.
+
+use std::path::{Path, PathBuf};
+
+use super::curves::Curves;
+use super::meter::{Meter, Stepper, Tally};
+use super::table::ProbeTable;
+use super::{openpmd, vtk};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::simulation::Simulation;
+use crate::snapshot::Snapshot;
+use crate::solvers::Contents;
+
+const PROBES: &str = "probes.csv";
+const STATE: &str = "state.npz";
+const PLOTS: &str = "plots";
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// Snapshots, for NumPy and for resuming
+    Npz,
+    /// openPMD in HDF5: state_STEP.h5
+    Openpmd,
+    /// VTK XML for ParaView and VisIt: state.pvd and vtk/
+    Vtk,
+    /// Each plot, as it stands at the end: plots/*.csv
+    Csv,
+}
+
+#[derive(Clone)]
+pub struct Recording {
+    pub folder: PathBuf,
+    pub formats: Vec<Format>,
+    /// States are written at the multiples of this step.
+    pub every: Option<u64>,
+    /// Whether existing files may be replaced.
+    pub replaces: bool,
+    /// Whether a run that is stopped still writes its state, however long that takes.
+    pub is_resumable: bool,
+}
+
+impl Recording {
+    fn has(&self, format: Format) -> bool {
+        self.formats.contains(&format)
+    }
+
+    /// What is in the folder already under the names that this recording uses.
+    pub fn existing(&self) -> Vec<PathBuf> {
+        let is_used = |name: &str| {
+            let series = name.strip_prefix("state_").and_then(|rest| rest.split_once('.'));
+            match series.filter(|(step, _)| step.parse::<u64>().is_ok()).map_or(name, |(_, extension)| extension) {
+                PROBES | STATE => true,
+                "npz" => self.has(Format::Npz) && self.every.is_some(),
+                "h5" => self.has(Format::Openpmd),
+                vtk::INDEX => self.has(Format::Vtk),
+                _ => false,
+            }
+        };
+        let inside = |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let own = inside(&self.folder).filter(|entry| is_used(&entry.file_name().to_string_lossy()));
+        let folders = [(Format::Vtk, vtk::FOLDER), (Format::Csv, PLOTS)].into_iter();
+        let deeper =
+            folders.filter(|(format, _)| self.has(*format)).flat_map(|(_, name)| inside(&self.folder.join(name)));
+        let mut paths: Vec<PathBuf> = own.chain(deeper).map(|entry| entry.path()).collect();
+        paths.sort();
+        paths
+    }
+
+    /// Takes `steps` more steps. Whatever goes wrong, the samples and the states so far are kept.
+    pub fn run(&self, simulation: &mut Simulation, steps: u64, meter: Meter<'_>) -> Result<()> {
+        let mut table = ProbeTable::create(&self.folder.join(PROBES), &simulation.history().names)?;
+        let mut states = States::new(self, &simulation.setup().plan.contents);
+        let writing = if self.is_resumable { meter.unstoppable() } else { meter };
+        let (first, mut stepper, mut stretch) = (simulation.step(), Stepper::default(), 0);
+        let mut carry_on = || loop {
+            let done = simulation.step() - first;
+            let part = meter.part(done, done + stretch, steps);
+            stepper.advance(simulation, stretch, part, |simulation| table.extend(simulation.history()))?;
+            let (step, done) = (simulation.step(), simulation.step() - first);
+            if done >= steps || simulation.is_finished() {
+                return Ok(());
+            }
+            if self.is_due(step) {
+                states.write(simulation.snapshot()?, false, writing.part(done, done, steps))?;
+            }
+            stretch = self.every.map_or(u64::MAX, |every| every - step % every).min(steps - done);
+        };
+        let ran: Result<()> = carry_on();
+        let listed = table.finish(&self.target(PROBES, meter));
+        if ran.is_err() && self.is_resumable && meter.observer.wants_to_stop() {
+            let path = self.target(STATE, meter);
+            listed.and(simulation.snapshot()?.save(&path))?;
+            let (step, path) = (simulation.step(), path.display());
+            let advice = format!("to carry on: fieldscope run \"{path}\" --out DIR");
+            return Err(Error::failure(format!(
+                "stopped at step {step}. The samples and the state are saved; {advice}"
+            )));
+        }
+        ran?;
+        states.write(simulation.snapshot()?, true, writing.part(1, 1, 1))?;
+        if self.has(Format::Csv) {
+            let measurements = simulation.measurements();
+            for (number, curves) in (1..).zip(Curves::all(simulation, &measurements)) {
+                let path = self.folder.join(PLOTS).join(format!("{number}_{}.csv", curves.name()));
+                curves.request(simulation)?()?.save(&path)?;
+            }
+        }
+        listed
+    }
+
+    /// Writes one state, as a run that ended there would.
+    pub fn save_state(&self, snapshot: Snapshot, contents: &Contents, meter: Meter<'_>) -> Result<()> {
+        States::new(self, contents).write(snapshot, true, meter)
+    }
+
+    fn is_due(&self, step: u64) -> bool {
+        self.every.is_some_and(|every| step.is_multiple_of(every))
+    }
+
+    /// Where a file goes. If another program has taken its name since the run began, both files are kept.
+    fn target(&self, name: &str, meter: Meter<'_>) -> PathBuf {
+        let path = self.folder.join(name);
+        let Some((stem, extension)) = name.split_once('.').filter(|_| !self.replaces && path.exists()) else {
+            return path;
+        };
+        let other = files::unused(&self.folder, stem, &[extension]).with_added_extension(extension);
+        meter.observer.warn(format!("{} appeared during the run, so this one is {}", path.display(), other.display()));
+        other
+    }
+}
+
+pub fn save_snapshot(snapshot: &Snapshot, path: &Path, meter: Meter<'_>) -> Result<()> {
+    files::write(path, |file| snapshot.write_to(Tally::new(meter, bytes(snapshot)).count(file)))
+}
+
+fn bytes(snapshot: &Snapshot) -> u64 {
+    snapshot.arrays.0.values().map(|array| array.data.bytes().len() as u64).sum()
+}
+
+struct States<'a> {
+    recording: &'a Recording,
+    contents: Contents,
+    vtk: vtk::Series,
+}
+
+impl<'a> States<'a> {
+    fn new(recording: &'a Recording, contents: &Contents) -> Self {
+        Self { recording, contents: contents.clone(), vtk: vtk::Series::new(&recording.folder) }
+    }
+
+    fn write(&mut self, snapshot: Snapshot, is_last: bool, meter: Meter<'_>) -> Result<()> {
+        let (recording, step) = (self.recording, snapshot.clock.step);
+        let numbered = |extension: &str| format!("state_{step:08}.{extension}");
+        let in_series = (recording.has(Format::Npz) && recording.is_due(step)).then(|| numbered("npz"));
+        let snapshots: Vec<String> = is_last.then(|| STATE.to_owned()).into_iter().chain(in_series).collect();
+        let copies =
+            snapshots.len() + usize::from(recording.has(Format::Vtk)) + usize::from(recording.has(Format::Openpmd));
+        let tally = Tally::new(meter, copies as u64 * bytes(&snapshot));
+        for name in snapshots {
+            files::write(&recording.target(&name, meter), |file| snapshot.write_to(tally.count(file)))?;
+        }
+        if recording.has(Format::Vtk) {
+            self.vtk.add(&snapshot, &self.contents, &tally)?;
+        }
+        if recording.has(Format::Openpmd) {
+            files::write(&recording.target(&numbered("h5"), meter), |file| {
+                openpmd::write(tally.count(file), snapshot, &self.contents, "state_%T.h5")
+            })?;
+        }
+        Ok(())
+    }
+}

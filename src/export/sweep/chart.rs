@@ -1,0 +1,121 @@
+//! A sweep's plot: a panel for each measure, with the runs as dots on the curve from theory.
+
+use egui::{FontId, Rect, RichText, TextStyle, Ui, UiBuilder, vec2};
+use egui_plot::{Line, LineStyle, Plot, Points};
+
+use super::{Outcome, Sweep, SweepOptions, constant, spelt};
+use crate::error::Result;
+use crate::export::Picture;
+use crate::figure::{Theme, plots::marks, theme::semibold};
+use crate::gpu::Gpu;
+use crate::simulation::Setup;
+use crate::text::significant;
+
+const SIZE: [u32; 2] = [1600, 900];
+/// The table has the rest.
+const MOST_PANELS: usize = 9;
+const THEORY_POINTS: u32 = 60;
+
+struct Panel {
+    name: String,
+    measured: Vec<[f64; 2]>,
+    theory: Vec<[f64; 2]>,
+    allowed: f64,
+}
+
+struct Across {
+    label: String,
+    /// For values that are not numbers, which stand at 0, 1, 2 and so on.
+    words: Option<Vec<String>>,
+}
+
+pub fn draw(gpu: &Gpu, sweep: &Sweep, rows: &[Vec<Outcome>], options: &SweepOptions<'_>) -> Result<Picture> {
+    let setup_with = |value: &toml_edit::Value| Setup::without_adapter(sweep.scene_with(options.scene, value)?);
+    let (setup, words) = (setup_with(&sweep.values[0])?, sweep.values.iter().map(spelt).collect::<Vec<_>>());
+    let numbers: Option<Vec<f64>> = words.iter().map(|word| constant(word)).collect();
+    let slider = setup.settings.sliders.iter().find(|slider| slider.name == sweep.key);
+    let label = slider.map_or(sweep.key.clone(), |slider| match slider.unit.as_str() {
+        "" => slider.label.clone(),
+        unit => format!("{} ({unit})", slider.label),
+    });
+    let across = Across { label, words: numbers.is_none().then_some(words) };
+
+    // Theory costs no run, so it is worked out between the runs too, wherever the scene allows the value.
+    let ends = numbers.iter().flatten().map(|&place| [place; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    let between = ends.into_iter().flat_map(|ends| {
+        (1..THEORY_POINTS).map(move |point| egui::lerp(ends[0]..=ends[1], f64::from(point) / f64::from(THEORY_POINTS)))
+    });
+    let between: Vec<(f64, Vec<f64>)> = between
+        .filter_map(|place| Some((place, setup_with(&place.into()).ok()?.measures.iter().map(|m| m.theory).collect())))
+        .collect();
+    let places = numbers.unwrap_or_else(|| (0..rows.len()).map(|index| index as f64).collect());
+    let panel = |index: usize| {
+        let outcomes = || places.iter().zip(rows).filter_map(|(&place, row)| Some((place, row.get(index)?)));
+        let finite = |[_, value]: &[f64; 2]| value.is_finite();
+        let finer = between.iter().filter_map(|(place, theories)| Some([*place, *theories.get(index)?]));
+        let mut theory: Vec<_> =
+            outcomes().map(|(place, run)| [place, run.theory]).chain(finer).filter(finite).collect();
+        theory.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        Some(Panel {
+            name: outcomes().next()?.1.name.clone(),
+            measured: outcomes().map(|(place, run)| [place, run.measured]).filter(finite).collect(),
+            allowed: outcomes().map(|(_, run)| run.allowed).fold(0.0, f64::max),
+            theory,
+        })
+    };
+    let (panels, theme): (Vec<Panel>, _) = ((0..MOST_PANELS).map_while(panel).collect(), options.theme);
+    Picture::of(gpu, SIZE, theme, |ui| page(ui, &setup.title(), &panels, &across, &theme))
+}
+
+fn page(ui: &mut Ui, title: &str, panels: &[Panel], across: &Across, theme: &Theme) {
+    let (heading, body) = ui.max_rect().shrink2(vec2(22.0, 14.0)).split_top_bottom_at_y(54.0);
+    ui.style_mut().text_styles.insert(TextStyle::Body, FontId::proportional(14.0));
+    ui.scope_builder(UiBuilder::new().max_rect(heading), |ui| {
+        let key = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 18.0;
+            if panels.iter().any(|panel| !panel.theory.is_empty()) {
+                ui.colored_label(theme.series(1), "– – Theory");
+            }
+            ui.colored_label(theme.series(0), if panels.is_empty() { "Nothing was measured" } else { "● Measured" });
+        };
+        egui::Sides::new().shrink_left().truncate().show(
+            ui,
+            |ui| ui.label(RichText::new(title).font(semibold(20.0))),
+            key,
+        );
+    });
+    let columns = (panels.len() as f32).sqrt().ceil().max(1.0) as usize;
+    let size = body.size() / vec2(columns as f32, panels.len().div_ceil(columns) as f32);
+    for (index, panel) in panels.iter().enumerate() {
+        let corner = body.min + size * vec2((index % columns) as f32, (index / columns) as f32);
+        let room = UiBuilder::new().max_rect(Rect::from_min_size(corner, size).shrink2(vec2(8.0, 4.0)));
+        ui.scope_builder(room, |ui| plot(ui, index, panel, across, theme));
+    }
+}
+
+fn plot(ui: &mut Ui, index: usize, panel: &Panel, across: &Across, theme: &Theme) {
+    ui.add(egui::Label::new(RichText::new(&panel.name).font(semibold(15.0))).truncate());
+    let mut plot = Plot::new(index)
+        .x_axis_label(across.label.clone())
+        .x_grid_spacer(|input| marks(input, 5.0, f64::from(across.words.is_some())))
+        .y_grid_spacer(|input| marks(input, 2.5, 0.0))
+        .x_axis_formatter(|mark, _| match &across.words {
+            Some(words) => words.get(mark.value as usize).cloned().unwrap_or_default(),
+            None => significant(mark.value, 7),
+        })
+        .y_axis_formatter(|mark, _| significant(mark.value, 7))
+        .y_axis_min_width(48.0)
+        .show_background(false)
+        .grid_color(theme.rule)
+        .grid_spacing(18.0..=120.0)
+        .set_margin_fraction(vec2(0.06, 0.08));
+    // A level theory keeps its tolerance in view, or rounding would fill the panel.
+    for [_, value] in &panel.theory {
+        plot = plot.include_y(value - panel.allowed).include_y(value + panel.allowed);
+    }
+    plot.show(ui, |plot| {
+        let theory = Line::new("Theory", panel.theory.clone()).color(theme.series(1)).width(2.0);
+        plot.line(theory.style(LineStyle::Dashed { length: 8.0 }));
+        plot.points(Points::new("Measured", panel.measured.clone()).color(theme.series(0)).radius(5.0));
+    });
+}

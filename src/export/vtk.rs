@@ -1,0 +1,176 @@
+//! VTK's XML formats, for ParaView and VisIt. Each field is an image of its own, since each has its own staggering.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::files;
+use crate::ops::Lattice;
+use crate::snapshot::Snapshot;
+use crate::solvers::{Array, Arrays, Clock, Contents, Data};
+
+use super::meter::Tally;
+
+pub const INDEX: &str = "state.pvd";
+pub const FOLDER: &str = "vtk";
+
+/// The files of a run so far, and the indexes that give their times.
+pub struct Series {
+    folder: PathBuf,
+    states: Vec<Clock>,
+}
+
+impl Series {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), states: Vec::new() }
+    }
+
+    /// The indexes are rewritten last, so they name only whole files even if the run is cut short.
+    pub fn add(&mut self, snapshot: &Snapshot, contents: &Contents, tally: &Tally<'_>) -> Result<()> {
+        let (arrays, clock, inner) = (&snapshot.arrays, snapshot.clock, self.folder.join(FOLDER));
+        let meshes = contents.meshes.iter().map(|mesh| (mesh.name.to_owned(), Some(&mesh.lattice)));
+        // The suffix keeps a species apart from a field of the same name.
+        let species = contents.particles.iter().map(|particles| (format!("{}_particles", particles.name), None));
+        let parts: Vec<(String, Option<&Lattice>)> = meshes.chain(species).collect();
+        let file_name = |(name, lattice): &(String, Option<&Lattice>), clock: &Clock| {
+            format!("{name}_{:08}.{}", clock.step, if lattice.is_some() { "vti" } else { "vtp" })
+        };
+        for part in &parts {
+            files::write(&inner.join(file_name(part, &clock)), |file| match part {
+                (name, Some(lattice)) => image(tally.count(file), name, array(arrays, name)?, lattice, clock),
+                (name, None) => {
+                    points(tally.count(file), name.strip_suffix("particles").unwrap_or(name), arrays, clock)
+                }
+            })?;
+        }
+        self.states.push(clock);
+        for part in &parts {
+            files::write(&inner.join(format!("{}.visit", part.0)), |file| {
+                self.states.iter().try_for_each(|clock| writeln!(file, "{}", file_name(part, clock)))
+            })?;
+        }
+        files::write(&self.folder.join(INDEX), |file| {
+            writeln!(file, "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>")?;
+            for clock in &self.states {
+                for (number, part) in parts.iter().enumerate() {
+                    let (time, name, path) = (clock.time(), &part.0, file_name(part, clock));
+                    writeln!(
+                        file,
+                        r#"<DataSet timestep="{time:?}" part="{number}" name="{name}" file="{FOLDER}/{path}"/>"#
+                    )?;
+                }
+            }
+            writeln!(file, "</Collection>\n</VTKFile>")
+        })
+    }
+}
+
+fn array<'a>(arrays: &'a Arrays, name: &str) -> io::Result<&'a Array> {
+    arrays.0.get(name).ok_or_else(|| io::Error::other(format!("the state has no array \"{name}\"")))
+}
+
+fn image(file: impl Write, name: &str, values: &Array, lattice: &Lattice, clock: Clock) -> io::Result<()> {
+    let spaced = |values: glam::DVec3| format!("{:?} {:?} {:?}", values.x, values.y, values.z);
+    let (last, origin, spacing) = (lattice.counts - 1, spaced(lattice.origin), spaced(lattice.spacing));
+    let (extent, mut blocks) = (format!("0 {} 0 {} 0 {}", last.x, last.y, last.z), Blocks::default());
+    let (values, time) = (blocks.array(name, &values.data, 1), time(clock));
+    let body = format!(
+        r#"<ImageData WholeExtent="{extent}" Origin="{origin}" Spacing="{spacing}">
+{time}
+<Piece Extent="{extent}">
+<PointData Scalars="{name}">{values}</PointData>
+</Piece>
+</ImageData>"#
+    );
+    blocks.write(file, "ImageData", &body)
+}
+
+fn points(file: impl Write, prefix: &str, arrays: &Arrays, clock: Clock) -> io::Result<()> {
+    let [position, momentum, id] = ["position", "momentum", "id"].map(|part| array(arrays, &format!("{prefix}{part}")));
+    let (Array { shape, data: Data::F64(positions) }, mut blocks) = (position?, Blocks::default()) else {
+        return Err(io::Error::other("the particles' positions are of an unknown type"));
+    };
+    let (count, axes) = (shape[0], shape[1]);
+    let in_space = positions.chunks(axes).map(|point| [0, 1, 2].map(|axis| point.get(axis).copied().unwrap_or(0.0)));
+    let (momentum, id) = (blocks.array("momentum", &momentum?.data, 3), blocks.array("id", &id?.data, 1));
+    let position = blocks.computed("position", "Float64", 3, in_space);
+    // Each point is a cell as well, or ParaView would not draw it.
+    let cells = blocks.computed("connectivity", "Int32", 1, 0..count as i32);
+    let (ends, time) = (blocks.computed("offsets", "Int32", 1, 1..count as i32 + 1), time(clock));
+    let body = format!(
+        r#"<PolyData>
+{time}
+<Piece NumberOfPoints="{count}" NumberOfVerts="{count}">
+<PointData Vectors="momentum">{momentum}{id}</PointData>
+<Points>{position}</Points>
+<Verts>{cells}{ends}</Verts>
+</Piece>
+</PolyData>"#
+    );
+    blocks.write(file, "PolyData", &body)
+}
+
+/// ParaView reads the first of these, and VisIt the others.
+fn time(clock: Clock) -> String {
+    let time = format!("{:?}", clock.time());
+    let entries =
+        [("TimeValue", "Float64", &time), ("TIME", "Float64", &time), ("CYCLE", "Int64", &clock.step.to_string())];
+    let tags = entries.map(|(name, kind, value)| {
+        format!(r#"<DataArray type="{kind}" Name="{name}" NumberOfTuples="1" format="ascii">{value}</DataArray>"#)
+    });
+    format!("<FieldData>\n{}\n</FieldData>", tags.join("\n"))
+}
+
+type Fill<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
+/// The arrays that follow the XML as raw bytes, each after its length.
+#[derive(Default)]
+struct Blocks<'a>(Vec<(usize, Fill<'a>)>);
+
+impl<'a> Blocks<'a> {
+    /// Returns the tag that refers to the array. A complex one has two components.
+    fn array(&mut self, name: &str, data: &'a Data, components: usize) -> String {
+        let (kind, components) = match data {
+            Data::F32(_) => ("Float32", components),
+            Data::F64(_) => ("Float64", components),
+            Data::C32(_) => ("Float32", 2 * components),
+            Data::I32(_) => ("Int32", components),
+            Data::I64(_) => ("Int64", components),
+            Data::U32(_) => ("UInt32", components),
+        };
+        self.add(name, kind, components, data.bytes().len(), Box::new(|file| file.write_all(data.bytes())))
+    }
+
+    fn computed<T: bytemuck::Pod>(
+        &mut self,
+        name: &str,
+        kind: &str,
+        components: usize,
+        mut values: impl ExactSizeIterator<Item = T> + 'a,
+    ) -> String {
+        let bytes = values.len() * size_of::<T>();
+        let fill = move |file: &mut dyn Write| values.try_for_each(|value| file.write_all(bytemuck::bytes_of(&value)));
+        self.add(name, kind, components, bytes, Box::new(fill))
+    }
+
+    fn add(&mut self, name: &str, kind: &str, components: usize, bytes: usize, fill: Fill<'a>) -> String {
+        let offset: usize = self.0.iter().map(|(bytes, _)| size_of::<u64>() + bytes).sum();
+        self.0.push((bytes, fill));
+        format!(
+            r#"<DataArray type="{kind}" Name="{name}" NumberOfComponents="{components}" format="appended" offset="{offset}"/>"#
+        )
+    }
+
+    fn write(self, file: impl Write, kind: &str, body: &str) -> io::Result<()> {
+        let mut file = io::BufWriter::with_capacity(1 << 20, file);
+        writeln!(file, "<?xml version=\"1.0\"?>")?;
+        writeln!(file, r#"<VTKFile type="{kind}" version="1.0" byte_order="LittleEndian" header_type="UInt64">"#)?;
+        write!(file, "{body}\n<AppendedData encoding=\"raw\">\n_")?;
+        for (bytes, fill) in self.0 {
+            file.write_all(&(bytes as u64).to_le_bytes())?;
+            fill(&mut file)?;
+        }
+        writeln!(file, "\n</AppendedData>\n</VTKFile>")?;
+        file.flush()
+    }
+}

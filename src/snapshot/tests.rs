@@ -1,0 +1,90 @@
+//! Snapshots from other times: older releases, newer ones, and damaged disks.
+
+use super::*;
+use crate::Simulation;
+use crate::testing::{assert_same_state, gpu, numbers, relative_error, state};
+
+fn fixture(solver: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/{solver}.npz"))
+}
+
+/// Another adapter wrote the fixtures, so they agree to rounding and not to the bit.
+#[test]
+fn the_first_release_s_snapshots_still_resume() {
+    for method in crate::solvers::REGISTRY {
+        let snapshot = Snapshot::open(fixture(method.name)).unwrap();
+        let mut resumed = Simulation::resume(&gpu(), &snapshot).unwrap();
+        let mut unbroken = Simulation::new(&gpu(), snapshot.scene).unwrap();
+        assert_eq!(resumed.step(), 12);
+        resumed.advance(10).and_then(|()| unbroken.advance(22)).unwrap();
+        let (found, expected) = (state(&mut resumed), state(&mut unbroken));
+        for name in expected.0.keys().filter(|name| !name.starts_with("_state/")) {
+            let (found, expected) = (numbers(&found, name), numbers(&expected, name));
+            assert!(found == expected || relative_error(&found, &expected) < 1e-3, "{}: {name}", method.name);
+        }
+    }
+}
+
+#[test]
+fn live_edits_and_painted_regions_survive_a_snapshot() {
+    let folder = tempfile::tempdir().unwrap();
+    for (solver, edits) in [
+        (
+            "fdtd",
+            ["source.1.frequency=1.7", "object.+={ shape = 'ball', center = [0.4, 0], radius = 0.2, epsilon = 0.3 }"],
+        ),
+        ("pic", ["pic.background_b=[0, 0, 3]", "time.step=0.01"]),
+        ("nlse", ["nlse.s=-30", "obstacle.+={ center = [1, 1], radius = 0.8 }"]),
+        ("fracture", ["cut.+={ center = [2, 0], radius = 2 }", "tough.+={ center = [-4, -5], radius = 3 }"]),
+    ] {
+        let mut unbroken = Simulation::resume(&gpu(), &Snapshot::open(fixture(solver)).unwrap()).unwrap();
+        for edit in edits {
+            unbroken.set(edit).and_then(|()| unbroken.advance(3)).unwrap();
+        }
+        assert_eq!(unbroken.step(), 18, "{solver} started again");
+        let path = folder.path().join("edited.npz");
+        unbroken.snapshot().unwrap().save(&path).unwrap();
+        let mut resumed = Simulation::resume(&gpu(), &Snapshot::open(&path).unwrap()).unwrap();
+        resumed.advance(7).and_then(|()| unbroken.advance(7)).unwrap();
+        assert_same_state(&state(&mut resumed), &state(&mut unbroken));
+        assert_eq!(resumed.time(), unbroken.time());
+    }
+}
+
+#[test]
+fn a_newer_format_and_an_array_larger_than_its_file_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("other.npz");
+    let mut newer = Arrays::default();
+    newer.insert("format", &[], vec![FORMAT + 1]);
+    files::write(&path, |file| npz::write(file, &[], &[&newer])).unwrap();
+    assert!(Snapshot::open(&path).unwrap_err().to_string().contains("2 is newer than 1; update Fieldscope"));
+
+    let mut bytes = std::fs::read(fixture("fracture")).unwrap();
+    let (honest, boastful) = (b"(16, 16, ), }       ", b"(99999999999, 9), } ");
+    let at = bytes.windows(honest.len()).position(|window| window == honest).unwrap();
+    bytes[at..][..boastful.len()].copy_from_slice(boastful);
+    std::fs::write(&path, bytes).unwrap();
+    assert!(Snapshot::open(&path).unwrap_err().to_string().contains("claims to be larger than the file"));
+}
+
+#[test]
+fn no_damage_to_a_snapshot_panics_or_goes_unnoticed() {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(4));
+    let (path, whole) = (folder.path().join("damaged.npz"), std::fs::read(fixture("nlse")).unwrap());
+    let original = Snapshot::open(fixture("nlse")).unwrap();
+    for _ in 0..400 {
+        let (mut bytes, at) = (whole.clone(), random.usize(..whole.len()));
+        std::fs::write(&path, &bytes[..at]).unwrap();
+        assert!(Snapshot::open(&path).unwrap_err().is_bad_input());
+        bytes[at] ^= 1 << random.u8(..8);
+        std::fs::write(&path, bytes).unwrap();
+        // The archive has bytes that mean nothing, and an array that loses its name is missed on resuming.
+        if let Ok(read) = Snapshot::open(&path) {
+            assert_eq!((read.clock, read.scene.to_string()), (original.clock, original.scene.to_string()));
+            assert!(
+                read.arrays.0.iter().all(|(name, array)| original.arrays.0.get(name).is_none_or(|own| own == array))
+            );
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Figures, clips, tables and sweeps, and what is left when writing goes wrong.
+//! `tests/readers` opens the other formats with their own readers.
+
+use super::*;
+
+impl Folder {
+    fn names(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path().join(folder)).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// The cells under the headings, with NaN for what is not a number.
+    fn numbers(&self, name: &str) -> Vec<Vec<f64>> {
+        let row = |line: &String| line.split(',').map(|cell| cell.parse().unwrap_or(f64::NAN)).collect();
+        self.table(name)[1..].iter().map(row).collect()
+    }
+}
+
+#[test]
+fn a_picture_opens_as_the_scene_that_it_shows() {
+    let folder = Folder::new();
+    folder.succeed("render cavité.toml --set m=5 --steps 0 --size 64x48 --out é.PNG");
+    assert_eq!(
+        folder.succeed("describe é.PNG --set title=A"),
+        folder.succeed("describe cavité.toml --set m=5 --set title=A")
+    );
+    let foreign = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/README.md");
+    std::fs::copy(foreign, folder.0.path().join("text.png")).unwrap();
+    assert!(folder.run("describe text.png").err.contains("cannot be read as a PNG"));
+}
+
+#[test]
+fn a_gif_needs_nothing_installed_and_an_mp4_names_ffmpeg() {
+    let folder = Folder::new();
+    let render = |file: &str| {
+        let mut command =
+            folder.command(&format!("render cavité.toml --steps 30 --seconds 0.4 --size 96x64 --out {file}"));
+        command.env("PATH", "");
+        outcome(command)
+    };
+    assert!(render("clip.gif").err.contains("11 frames, 3 steps apart"));
+    let decoder = gif::Decoder::new(std::io::Cursor::new(folder.read("clip.gif"))).unwrap();
+    assert_eq!((decoder.width(), decoder.height(), decoder.into_iter().count()), (96, 64, 11));
+    let Outcome { status, err, .. } = render("clip.mp4");
+    assert!(status == 1 && err.contains("ffmpeg, which is not on the path") && err.contains("GIF"), "{err}");
+    assert_eq!(folder.names(""), ["cavité.toml", "clip.gif"]);
+}
+
+#[test]
+fn a_sweep_sets_measured_against_theory() {
+    let folder = Folder::new();
+    folder.succeed("run cavité.toml --out out --sweep m=2..6:3");
+    assert_eq!(folder.names("out"), ["run_001", "run_002", "run_003", "sweep.csv", "sweep.png"]);
+    assert_eq!(folder.table("out/sweep.csv")[0], "m,Frequency measured,Frequency theory");
+    let rows = folder.numbers("out/sweep.csv");
+    assert_eq!(rows.iter().map(|row| row[0]).collect::<Vec<_>>(), [2.0, 4.0, 6.0]);
+    for row in rows {
+        let exact = (row[0] / 40.0).hypot(1.0 / 30.0) / 2.0;
+        assert!((row[1] / exact - 1.0).abs() < 0.01 && (row[2] - exact).abs() < 1e-12, "{row:?}");
+    }
+    assert!(folder.run("run cavité.toml --out out --sweep m=2").err.contains("--force"));
+    let Outcome { status, err, .. } = folder.run("run cavité.toml --out x --sweep time.step=0.5,9");
+    assert!(status == 2 && err.contains("with time.step = 9") && !folder.0.path().join("x").exists(), "{err}");
+}
+
+#[test]
+fn plots_and_graphs_become_tables() {
+    let folder = Folder::new();
+    let line = "format = 1\nsolver = 'nlse'\ngrid = { size = [8], cells = [32] }\nnlse.initial = 'exp(-x^2/2 + i*x)'
+        probe = [{ name = 'norm', label = '=Norm', quantity = 'norm' }]";
+    std::fs::write(folder.0.path().join("line.toml"), line).unwrap();
+    folder.succeed("run line.toml --out out --steps 0 --format CSV");
+    let names = folder.names("out/plots");
+    let density = folder.numbers(&format!("out/plots/{}", names[0]));
+    assert!(density.len() >= 33 && density[..33].iter().all(|row| (row[1] - (-row[0] * row[0]).exp()).abs() < 1e-6));
+    let norm = format!("out/plots/{}", names.last().unwrap());
+    assert_eq!(folder.table(&norm)[0], "t,'=Norm,curve");
+    assert!((folder.numbers(&norm)[0][1] - std::f64::consts::PI.sqrt()).abs() < 1e-5);
+}
+
+#[test]
+fn every_file_of_a_series_is_guarded() {
+    let folder = Folder::new();
+    folder.succeed("run cavité.toml --out out --steps 5 --every 4 --format openpmd,vtk");
+    let series = ["state_00000000.h5", "state_00000004.h5", "state_00000005.h5"];
+    assert_eq!(folder.names("out"), [&["probes.csv", "state.npz", "state.pvd"][..], &series, &["vtk"]].concat());
+    for name in ["probes.csv", "state.npz", "state.pvd"] {
+        std::fs::remove_file(folder.0.path().join("out").join(name)).unwrap();
+    }
+    for format in ["openpmd", "vtk"] {
+        assert_eq!(folder.run(&format!("run cavité.toml --out out --steps 1 --format {format}")).status, 2);
+    }
+    let forced = folder.run("run cavité.toml --out out --steps 4 --format openpmd --force");
+    assert!(forced.status == 0 && forced.err.contains("earlier run remain there: 2 in all"), "{}", forced.err);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::process::Stdio;
+    use std::time::{Duration, Instant};
+
+    use super::*;
+
+    /// Presses Ctrl-C once a file whose name starts so has appeared in `out`.
+    fn interrupt(folder: &Folder, line: &str, awaited: &str) -> (i32, String) {
+        std::fs::create_dir(folder.0.path().join("out")).unwrap();
+        let (mut child, started) = (folder.command(line).stderr(Stdio::piped()).spawn().unwrap(), Instant::now());
+        while !folder.names("out").iter().any(|name| name.starts_with(awaited)) {
+            if started.elapsed() > Duration::from_secs(120) {
+                child.kill().unwrap();
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        let output = child.wait_with_output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+    }
+
+    #[test]
+    fn ctrl_c_leaves_the_samples_and_a_snapshot_that_resumes() {
+        let folder = Folder::new();
+        let (status, err) = interrupt(&folder, "run cavité.toml --out out --steps 1000000000 --every 100000", "state_");
+        assert!(status == 1 && err.contains("fieldscope run \"out/state.npz\""), "{err}");
+        assert_eq!(folder.names("out"), ["probes.csv", "state.npz", "state_00000000.npz"]);
+        folder.succeed("run out/state.npz --out rest --steps 9");
+        let step = folder.numbers("rest/probes.csv")[0][0];
+        assert_eq!(folder.numbers("out/probes.csv").len() as f64, (step / 4.0).floor() + 1.0);
+        folder.succeed(&format!("run cavité.toml --out whole --steps {}", step + 9.0));
+        assert!(folder.read("rest/state.npz") == folder.read("whole/state.npz"));
+    }
+
+    #[test]
+    fn ctrl_c_leaves_no_part_of_a_clip() {
+        let folder = Folder::new();
+        let (status, err) = interrupt(&folder, "render cavité.toml --out out/a.gif --steps 1000000000", ".draft");
+        assert!(status == 1 && err.contains("was not written") && folder.names("out").is_empty(), "{err}");
+    }
+
+    /// A limit on the size of files stands in for a disk that fills.
+    #[test]
+    fn a_write_that_fails_keeps_all_that_was_made() {
+        let folder = Folder::new();
+        let limited = |line: &str| {
+            let mut command = Command::new("sh");
+            command.args(["-c", "trap '' XFSZ; ulimit -f 16; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_fieldscope")]);
+            command.args(line.split(' ')).current_dir(folder.0.path()).env("MESA_SHADER_CACHE_DISABLE", "true");
+            outcome(command)
+        };
+        folder.succeed("run cavité.toml --out out --steps 4");
+        let earlier = folder.read("out/state.npz");
+        let Outcome { status, err, .. } = limited("run cavité.toml --out out --steps 8 --force");
+        let expected = "error: out/state.npz: could not be written: this disk takes no file so large\n";
+        assert_eq!((status, err.as_str()), (1, expected));
+        assert!(folder.read("out/state.npz") == earlier && folder.names("out") == ["probes.csv", "state.npz"]);
+
+        let Outcome { status, err, .. } = limited("run cavité.toml --out long --steps 100000");
+        assert!(status == 1 && err.contains("probes.csv: could not be written"), "{err}");
+        let rows = folder.numbers("long/probes.csv");
+        assert!(
+            rows.len() > 50 && rows.iter().all(|row| row.len() == 3) && folder.read("long/probes.csv").ends_with(b"\n")
+        );
+    }
+}

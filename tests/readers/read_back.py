@@ -1,0 +1,235 @@
+"""Reads Fieldscope's files with the programs that people use on them. Run it with scripts/check-readers."""
+
+import functools
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections.abc import Iterator, Mapping
+from contextlib import redirect_stdout
+from pathlib import Path
+from xml.etree import ElementTree
+
+import h5py
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from openpmd_validator.check_h5 import check_file
+from openpmd_viewer import OpenPMDTimeSeries
+from PIL import Image, ImageSequence
+from scipy.constants import c, e, epsilon_0, m_e, mu_0
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOXML import vtkXMLImageDataReader, vtkXMLPolyDataReader
+
+State = Mapping[str, np.ndarray]
+
+ROOT = Path(__file__).resolve().parents[2]
+SCRATCH = tempfile.TemporaryDirectory(suffix=" données")
+STEPS = [0, 1, 2]
+# A fixture's scene, and the changes to it.
+RUNS = {
+    "fdtd": ["fdtd"],
+    "fdtd3d": [
+        "fdtd", "object=[]", "source=[]", "electrons=[]", "fdtd.initial={ez='x + 2*y^2 + z', ex='y*z'}",
+        "grid={size=[1.2, 1, 0.6], cells=[6, 8, 4], boundary=['pec', 'periodic', 'pec']}",
+    ],
+    "pic": ["pic"],
+    "pic2d": ["pic", "grid={size=[1.6, 1], cells=[8, 10]}"],
+    "nlse": ["nlse"],
+    "fracture": ["fracture"],
+}
+# The unit of length in metres, which is 1 in a scene with no scale.
+METRES = {"fdtd": 1e-6, "fdtd3d": 1e-6}
+
+
+def fieldscope(*arguments: str | Path) -> None:
+    done = subprocess.run([os.environ["FIELDSCOPE"], *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@functools.cache
+def folder(run: str) -> Path:
+    (scene, *changes), out = RUNS[run], Path(SCRATCH.name, run)
+    flags = [f"--set={change}" for change in changes] + ["--steps=2", "--every=1", "--format=npz,openpmd,vtk"]
+    fieldscope("run", ROOT / f"tests/fixtures/{scene}.toml", "--out", out, *flags)
+    return out
+
+
+def snapshot(run: str, step: int) -> State:
+    return np.load(folder(run) / f"state_{step:08}.npz")
+
+
+def fields(state: State) -> list[str]:
+    return [name for name in state if f"{name}_x" in state]
+
+
+def species(state: State) -> list[str]:
+    return [name.removesuffix("_id") for name in state if name.endswith("_id")]
+
+
+@functools.cache
+def series(run: str) -> OpenPMDTimeSeries:
+    return OpenPMDTimeSeries(str(folder(run)), backend="h5py")
+
+
+def states() -> Iterator[tuple[str, int, State]]:
+    return ((run, step, snapshot(run, step)) for run in RUNS for step in STEPS)
+
+
+class NumPy(unittest.TestCase):
+    def test_fields_start_as_the_formulas_at_their_own_coordinates(self) -> None:
+        state = snapshot("nlse", 0)
+        x, y = np.meshgrid(state["psi_x"], state["psi_y"])
+        self.assertEqual(state["psi"].dtype, np.complex64)
+        assert_allclose(state["psi"], (x - 0.5 + 1j * y) / np.sqrt((x - 0.5) ** 2 + y**2 + 1), atol=1e-6)
+        state = snapshot("fdtd3d", 0)
+        z, y, x = np.meshgrid(state["ez_z"], state["ez_y"], state["ez_x"], indexing="ij")
+        assert_allclose(state["ez"][..., 1:-1], (x + 2 * y**2 + z)[..., 1:-1], atol=1e-6)
+        assert_allclose(state["ez_z"], [-0.225, -0.075, 0.075, 0.225])
+        self.assertIn('solver = "fdtd"', str(state["scene"]))
+
+    def test_the_example_plots_every_solver(self) -> None:
+        sys.path.append(str(ROOT / "examples"))
+        sys.dont_write_bytecode = True
+        os.environ["MPLBACKEND"] = "agg"
+        import plot_snapshot
+
+        for run in RUNS:
+            plot_snapshot.plot(str(folder(run) / "state.npz"), None)
+            self.assertTrue(plot_snapshot.plt.gcf().axes[0].has_data(), run)
+
+
+class OpenPmd(unittest.TestCase):
+    def test_the_validator_finds_no_error(self) -> None:
+        for run, step, _ in states():
+            with redirect_stdout(io.StringIO()) as report:
+                errors, _ = check_file(str(folder(run) / f"state_{step:08}.h5"))
+            self.assertEqual(errors, 0, report.getvalue())
+
+    def test_the_viewer_finds_each_field_in_its_place(self) -> None:
+        for run, step, state in states():
+            metres, is_plain = METRES.get(run, 1.0), run in ["nlse", "fracture"]
+            assert_array_equal(series(run).iterations, STEPS)
+            assert_allclose(series(run).t[step], state["time"] * (1 if is_plain else metres / c))
+            electric = m_e * c**2 / (e * metres)
+            units = {"e": electric, "b": electric / c, "h": electric / (c * mu_0), "j": electric / (c * mu_0 * metres)}
+            for name in fields(state):
+                parts = [(name, None, state[name])]
+                if name == "psi":
+                    parts = [("psi_real", None, state[name].real), ("psi_imag", None, state[name].imag)]
+                elif not is_plain:
+                    parts = [(name[0].upper(), name[1], state[name].astype(float) * units[name[0]])]
+                for record, component, expected in parts:
+                    values, about = series(run).get_field(record, component, iteration=step)
+                    assert_allclose(values, expected, rtol=1e-6, err_msg=f"{run} {name}")
+                    self.assertEqual(list(about.axes.values()), list("zyx"[-values.ndim :]))
+                    for axis in about.axes.values():
+                        assert_allclose(getattr(about, axis) / metres, state[f"{name}_{axis}"], atol=1e-12)
+
+    def test_the_viewer_finds_the_particles(self) -> None:
+        for run, step, state in states():
+            self.assertCountEqual(series(run).avail_species or [], species(state))
+            for name in species(state):
+                positions = state[f"{name}_position"]
+                wanted = ["id", "ux", "uy", "uz", *"xyz"[: positions.shape[1]]]
+                ids, *columns = series(run).get_particle(wanted, species=name, iteration=step)
+                assert_array_equal(ids, state[f"{name}_id"])
+                assert_allclose(np.transpose(columns[:3]), state[f"{name}_momentum"], rtol=1e-6)
+                assert_allclose(np.transpose(columns[3:]), positions * METRES.get(run, 1.0))
+
+    def test_light_obeys_faradays_law_in_si(self) -> None:
+        ez, at_e = series("fdtd").get_field("E", "z", iteration=1)
+        (before, at_h), (after, _) = (series("fdtd").get_field("H", "x", iteration=step) for step in [1, 2])
+        assert_allclose(at_h.y, (at_e.y[1:] + at_e.y[:-1]) / 2, atol=1e-18)
+        slope = np.diff(ez, axis=0) / at_e.dy
+        assert_allclose(mu_0 * (after - before) / series("fdtd").t[1], -slope, atol=1e-4 * np.abs(slope).max())
+        with h5py.File(folder("fdtd") / "state_00000001.h5") as file:
+            now = file["data/1"]
+            offsets = [now[record].attrs["timeOffset"] for record in ["meshes/E", "meshes/H", "particles/beam/momentum"]]
+            assert_allclose(offsets, np.array([0, -0.5, -0.5]) * now.attrs["dt"])
+            assert_array_equal(now["meshes/E"].attrs["unitDimension"], [1, 1, -3, -1, 0, 0, 0])
+
+    def test_a_plasma_obeys_gausss_and_amperes_laws_in_si(self) -> None:
+        plasma = series("pic")
+        (before, _), (ex, about) = (plasma.get_field("E", "x", iteration=step) for step in [1, 2])
+        current, _ = plasma.get_field("J", "x", iteration=2)
+        assert_allclose(epsilon_0 * (ex - before) / plasma.t[1], -current, atol=1e-3 * np.abs(current).max())
+
+        def density(step: int) -> np.ndarray:
+            """On the nodes, half a cell before each Ex. The line is a metre wide and a metre deep."""
+            total = np.zeros(len(ex))
+            for name in plasma.avail_species:
+                x, weight, charge = plasma.get_particle(["x", "w", "charge"], species=name, iteration=step)
+                cell, share = np.divmod((x - about.x[0]) / about.dx + 0.5, 1)
+                for offset, part in enumerate([1 - share, share]):
+                    np.add.at(total, (cell.astype(int) + offset) % len(ex), part * weight * charge / about.dx)
+            return total
+
+        # The fixed background cancels the charge as it was loaded.
+        change = ex - plasma.get_field("E", "x", iteration=0)[0]
+        moved = density(2) - density(0)
+        assert_allclose(epsilon_0 * (change - np.roll(change, 1)) / about.dx, moved, atol=2e-3 * np.abs(moved).max())
+
+    def test_the_weights_on_a_plane_give_the_plasma_frequency(self) -> None:
+        (weights,) = series("pic2d").get_particle(["w"], species="hot electrons", iteration=0)
+        assert_allclose(weights.sum() / 1.6 * e**2 / (epsilon_0 * m_e), 2 * c**2, rtol=1e-6)
+
+
+class Vtk(unittest.TestCase):
+    def test_the_index_leads_to_every_field_and_species_at_every_time(self) -> None:
+        for run, step, state in states():
+            entries = ElementTree.parse(folder(run) / "state.pvd").iter("DataSet")
+            files = {x.get("name"): x.get("file") for x in entries if float(x.get("timestep")) == state["time"]}
+            self.assertCountEqual(files, fields(state) + [f"{name}_particles" for name in species(state)])
+            for name, file in files.items():
+                listed = (folder(run) / f"vtk/{name}.visit").read_text().splitlines()
+                self.assertEqual(f"vtk/{listed[step]}", file)
+                reader = vtkXMLImageDataReader() if name in state else vtkXMLPolyDataReader()
+                reader.SetFileName(str(folder(run) / file))
+                reader.Update()
+                data = reader.GetOutput()
+                self.assertEqual(data.GetFieldData().GetArray("TimeValue").GetValue(0), state["time"])
+                points = np.array([data.GetPoint(n) for n in range(data.GetNumberOfPoints())])
+                arrays = data.GetPointData()
+                if name in state:
+                    axes = "zyx"[-state[name].ndim :]
+                    places = np.meshgrid(*(state[f"{name}_{axis}"] for axis in axes), indexing="ij")
+                    expected = np.transpose([place.ravel() for place in reversed(places)])
+                    values = vtk_to_numpy(arrays.GetArray(name)).ravel().view(state[name].dtype)
+                    assert_array_equal(values, state[name].ravel())
+                else:
+                    name = name.removesuffix("_particles")
+                    expected = state[f"{name}_position"]
+                    self.assertEqual(data.GetNumberOfVerts(), len(expected))
+                    for part in ["momentum", "id"]:
+                        assert_array_equal(vtk_to_numpy(arrays.GetArray(part)), state[f"{name}_{part}"])
+                assert_allclose(points, np.pad(expected, [(0, 0), (0, 3 - expected.shape[1])]), atol=1e-12)
+
+
+class Clips(unittest.TestCase):
+    def test_each_frame_is_the_picture_of_its_step(self) -> None:
+        def render(name: str, steps: int, *flags: str) -> Path:
+            path, scene = Path(SCRATCH.name, name), ROOT / "tests/fixtures/fdtd.toml"
+            look = ["--size=161x91", "--bare", "--set=view.range=[-0.5, 0.5]"]
+            fieldscope("render", scene, "--out", path, f"--steps={steps}", *look, *flags)
+            return path
+
+        stills = [np.array(Image.open(render(f"{steps}.png", steps)), float) for steps in [6, 20]]
+        with Image.open(render("clip.gif", 20, "--seconds=0.4")) as gif:
+            self.assertEqual((gif.info["duration"], gif.info["loop"]), (40, 0))
+            from_gif = np.array([np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)])
+        decode = ["ffmpeg", "-i", render("clip.mp4", 20, "--seconds=0.4"), "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+        raw = subprocess.run(decode, capture_output=True, check=True).stdout
+        from_mp4 = np.frombuffer(raw, np.uint8).reshape(-1, 92, 162, 3)[:, :91, :161]
+        for frames in [from_gif, from_mp4]:
+            self.assertEqual(frames.shape, (11, 91, 161, 3))
+            for number, still in zip([3, 10], stills):
+                differences = np.abs(frames - still).mean(axis=(1, 2, 3))
+                self.assertEqual(differences.argmin(), number)
+                self.assertLess(differences.min(), 4)
+
+
+if __name__ == "__main__":
+    with SCRATCH:
+        unittest.main()

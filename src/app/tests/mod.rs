@@ -1,7 +1,9 @@
 //! The real app, driven through its buttons and keys.
 
 mod exports;
+mod measures;
 mod recovery;
+mod tools;
 mod window;
 
 use std::cell::Cell;

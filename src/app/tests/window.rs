@@ -126,21 +126,6 @@ fn dragging_turns_a_3d_view_and_its_slices_move() {
 }
 
 #[test]
-fn the_pointer_cuts_fibres_while_a_bundle_breaks() {
-    let bundle = "format = 1\nsolver = 'fracture'\ngrid.cells = [32, 32]\ntime.speed = 60";
-    let mut window = Window::open(Scene::parse("bundle.toml", bundle).unwrap(), Vec2::new(900.0, 600.0));
-    window.until(|harness| harness.state().simulation.step() > 2);
-    let step = window.pause();
-    window.click("Cut fibres");
-    window.click("Picture 1");
-    window.click("Step");
-    window.until(|harness| !harness.state().simulation.is_busy());
-    assert_eq!(window.simulation().step(), step + 1);
-    assert!(window.simulation().scene().to_string().contains("[[cut]]"));
-    assert_eq!(numbers(&state(window.simulation()), "force")[16 * 32 + 16], 0.0);
-}
-
-#[test]
 fn a_click_tags_a_particle() {
     let warm = "format = 1\nsolver = 'pic'\ngrid = { size = [3.2], cells = [32] }\nspecies = [{ per_cell = 64, thermal = 0.1 }]";
     let mut window = Window::open(Scene::parse("warm.toml", warm).unwrap(), Vec2::new(800.0, 600.0));

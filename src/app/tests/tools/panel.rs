@@ -1,0 +1,62 @@
+use super::*;
+use crate::scene::blank;
+
+impl Window {
+    fn choose(&mut self, path: &[&str]) {
+        for label in path {
+            self.harness.get_all_by_label_contains(label).last().unwrap().click_accesskit();
+            self.harness.run_steps(12);
+        }
+    }
+}
+
+#[test]
+fn a_demonstration_is_built_from_a_blank_scene_without_typing_toml() {
+    let (_, mut scene) = blank::all().into_iter().find(|(title, _)| title == "Light in a plane").unwrap();
+    ["grid.size=[8, 6]", "grid.cells=[96, 72]", "time.end=16"].iter().for_each(|change| scene.set(change).unwrap());
+    let mut window = Window::paused(scene);
+    window.add("Plane wave", [-2.5, 0.0]);
+    window.harness.get_by_label("Frequency").click_secondary();
+    window.harness.run_steps(3);
+    window.click("Make a slider");
+    window.add("Probe at a point", [0.0, 0.0]);
+    window.press(Key::Escape);
+
+    window.choose(&["All settings", "Title and note"]);
+    window.type_into("Title", "Counting crests");
+    window.choose(&["Title and note", "Slider: frequency"]);
+    window.type_into("Value", "0.8");
+    window.choose(&["Slider: frequency", "Add…", "Measure", "Measure: Measure"]);
+    window.harness.get_by_role_and_label(egui::Role::ComboBox, "Fit").click_accesskit();
+    window.harness.run_steps(3);
+    window.harness.get_by_role_and_label(egui::Role::Button, "Frequency").click_accesskit();
+    window.harness.run_steps(3);
+    window.type_into("Window", "[8, 16]");
+    window.harness.get_all_by_label("Theory").next().unwrap().scroll_to_me();
+    window.harness.run_steps(30);
+    window.harness.get_all_by_label("Theory").next().unwrap().click_secondary();
+    window.harness.run_steps(3);
+    window.click("Type a formula");
+    window.type_into("Theory", "frequency");
+
+    let saved = Scene::parse("saved.toml", &window.file()).unwrap();
+    let mut reopened = crate::Simulation::new(&window.simulation().gpu().clone(), saved).unwrap();
+    crate::testing::assert_measures(&mut reopened);
+    assert_eq!((reopened.setup().title().as_str(), reopened.measurements()[0].theory), ("Counting crests", 0.8));
+
+    window.choose(&["Remove", "Slider: frequency", "Remove"]);
+    window.harness.get_by_label_contains("unknown name \"frequency\"");
+    window.choose(&["Slider: frequency", "Source: wave", "Remove", "Slider: frequency", "Remove"]);
+    assert!(!window.file().contains("frequency") && !window.file().contains("measure"), "{}", window.file());
+}
+
+#[test]
+fn the_palette_folds_away_while_projecting() {
+    let mut window = Window::small();
+    window.harness.state_mut().projector.is_on = true;
+    window.harness.run_steps(4);
+    assert!(window.harness.query_by_label("Lens").is_none());
+    window.click("Show the tools");
+    window.add("Lens", [-1.0, 0.0]);
+    window.assert_holds("object.lens.center", &[-1.0, 0.0], 0.02);
+}

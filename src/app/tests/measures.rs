@@ -43,9 +43,9 @@ impl Window {
 
 #[test]
 fn theory_follows_a_slider_and_the_fit_starts_afresh() {
-    let mut window = Window::open(scene(CAVITY, &[]), Vec2::new(1024.0, 768.0));
+    let mut window = Window::at_rest(CAVITY);
+    window.advance(150);
     window.until(|harness| harness.query_by_label("Fit").is_some());
-    window.pause();
     window.harness.get_by_label("0.3333");
     assert_close(window.place_of(Theme::DARK.series(2)), 0.5 - 0.25 / 3.0, 0.005);
     window.harness.get_by_role_and_label(egui::Role::Slider, "Index").click();

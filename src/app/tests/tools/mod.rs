@@ -13,7 +13,7 @@ use crate::testing::{numbers, state};
 
 impl Window {
     /// A scene, less its `format` line, paused at step 0.
-    fn at_rest(toml: &str) -> Self {
+    pub(super) fn at_rest(toml: &str) -> Self {
         Self::paused(crate::testing::scene(toml, &[]))
     }
 
@@ -25,7 +25,7 @@ impl Window {
         window
     }
 
-    fn advance(&mut self, steps: u64) {
+    pub(super) fn advance(&mut self, steps: u64) {
         self.simulation().advance(steps).unwrap();
         self.harness.run_steps(2);
     }
@@ -40,7 +40,7 @@ impl Window {
     }
 
     fn handle(&self, name: &str) -> Pos2 {
-        self.harness.get_by_label(&format!("{name} handle")).rect().center()
+        self.harness.get_all_by_label(&format!("{name} handle")).next().unwrap().rect().center()
     }
 
     /// Presses at the first position, moves through the others, and lets go.

@@ -65,7 +65,7 @@ impl<'a> Hand<'a> {
 
     fn begin(&self, tools: &mut Tools, pressed: Pos2, edits: &mut Vec<Edit>) -> Result<Gesture> {
         let (setup, placement) = (self.simulation.setup(), self.pane.placement);
-        tools.old_warnings = setup.plan.warnings.iter().map(|warning| warning.text.clone()).collect();
+        tools.old_warnings = Some(setup.plan.warnings.iter().map(|warning| warning.text.clone()).collect());
         Ok(match (tools.mode, &self.sheet) {
             (Mode::Ruler, _) => {
                 let (view, start) =
@@ -185,6 +185,9 @@ impl<'a> Hand<'a> {
         let Some(sheet) = &self.sheet else { return };
         let (painter, color) = (self.ui.painter().with_clip_rect(sheet.rect()), Theme::DARK.series(4));
         let gesture = tools.gesture.as_ref().map(|(_, gesture)| gesture);
+        if !matches!(tools.mode, Mode::Select) {
+            draw_lines(&painter, &sheet.borders(), self.theme.accent);
+        }
         match (tools.mode, hover, gesture) {
             (Mode::Select, Some(position), None) => {
                 self.gizmos().for_each(|(_, gizmo)| gizmo.draw_marker(&painter, Theme::DARK.muted));

@@ -91,8 +91,8 @@ pub struct Tools {
     brush_width: Option<f64>,
     ruler: Option<readout::Ruler>,
     inspector: Inspector,
-    /// The warnings that stood before the selection was picked up or added. Any other is its doing.
-    old_warnings: Vec<String>,
+    /// The warnings that stood when the picture was last pressed. Any other is what came of that.
+    old_warnings: Option<Vec<String>>,
 }
 
 impl Tools {
@@ -187,13 +187,14 @@ impl App {
         if !ui.input(|input| input.pointer.primary_down()) {
             self.tools.gesture = None;
         }
-        let Tools { inspector, selection, old_warnings, .. } = &mut self.tools;
+        let Tools { inspector, selection, old_warnings, mode, .. } = &mut self.tools;
         match panes.iter().find_map(|pane| Some((pane.placement, pane.response.hover_pos()?))) {
             Some(pointer) => readout::hover(ui, inspector, &mut self.simulation, pointer, &theme)?,
             None => inspector.forget(),
         }
-        let is_selected = selection.is_some_and(|selection| selection.table(&setup.settings).is_some());
-        let warning = setup.plan.warnings.iter().find(|warning| is_selected && !old_warnings.contains(&warning.text));
+        let is_at_work = matches!(mode, Mode::Add(..)) || selection.is_some();
+        let old = old_warnings.as_ref().filter(|_| is_at_work);
+        let warning = old.and_then(|old| setup.plan.warnings.iter().find(|warning| !old.contains(&warning.text)));
         if let Some((warning, rect)) = warning.zip(panes.first().map(|pane| pane.placement.rect)) {
             readout::chip(ui, rect, (rect.center_top(), Align2::CENTER_TOP), &warning.text, theme.warning, &theme);
         }

@@ -7,7 +7,7 @@ use crate::figure::Placement;
 use crate::render::Projection;
 use crate::scene::Grid;
 use crate::simulation::Simulation;
-use crate::solvers::Space;
+use crate::solvers::{Space, Style};
 
 /// On a line, handles sit this far down the panel.
 const RAIL: f32 = 0.16;
@@ -34,7 +34,11 @@ impl Sheet {
             (Space::Graph | Space::Map(_), 1) | (Space::Plane(_), 2) if panel.x.label == "x" => vec![(2, 0.0)],
             (Space::Solid(_), 3) => {
                 let shown = (0..3).filter(|&axis| slices[axis].abs() <= 0.5 * grid.size[axis]);
-                let shown: Vec<_> = shown.map(|axis| (axis, slices[axis])).collect();
+                let mut shown: Vec<_> = shown.map(|axis| (axis, slices[axis])).collect();
+                // Planes that cannot be seen would hide each other, so only the one that faces the camera is kept.
+                let sight = placement.sight(placement.rect.center())[1].abs();
+                shown.sort_by(|a, b| sight[b.0].total_cmp(&sight[a.0]));
+                shown.truncate(if panel.layers.iter().any(|layer| layer.style == Style::Slices) { 3 } else { 1 });
                 if shown.is_empty() { vec![(2, 0.0)] } else { shown }
             }
             _ => return None,
@@ -49,6 +53,16 @@ impl Sheet {
     /// The axes that its planes cross.
     pub fn normals(&self) -> impl Iterator<Item = usize> {
         self.planes.iter().map(|(axis, _)| *axis)
+    }
+
+    /// The edges of its planes, in 3D.
+    pub fn borders(&self) -> Vec<[Pos2; 2]> {
+        let border = |&(across, place): &(usize, f64)| {
+            let [u, v] = [1, 2].map(|turn| self.grid.corner() * DVec3::AXES[(across + turn) % 3]);
+            let corners = [u + v, u - v, -u - v, v - u].map(|corner| self.screen(corner + place * DVec3::AXES[across]));
+            (0..4).map(move |side| [corners[side], corners[(side + 1) % 4]])
+        };
+        self.planes.iter().filter(|_| self.grid.axes == 3).flat_map(border).collect()
     }
 
     pub fn screen(&self, point: DVec3) -> Pos2 {

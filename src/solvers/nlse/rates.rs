@@ -151,7 +151,13 @@ impl Rates {
 
     pub fn warnings(&self, model: &Model) -> Vec<String> {
         let coarsest = model.stiffness().to_array().into_iter().take(model.grid.axes).fold(f64::INFINITY, f64::min);
+        let [low, high] = model.interior();
         let doubts = [
+            (
+                model.layer.strength > 0.0
+                    && model.imprints.iter().any(|each| each.center.clamp(low, high) != each.center),
+                "An imprint lies in the absorbing layer, which swallows it. Move it inward.",
+            ),
             (
                 self.interaction > coarsest,
                 "The healing length is shorter than a cell, so solitons and vortices are not resolved. \

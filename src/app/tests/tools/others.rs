@@ -50,7 +50,12 @@ fn a_packet_is_thrown_along_a_line_at_a_painted_wall() {
         probe = [{ name = 'through', quantity = 'beyond' }, { name = 'all', quantity = 'norm' }]
         time = { end = 9, sample_every = 100 }",
     );
-    window.add("Wave packet", [-9.0, 0.0]);
+    window.simulation().set("grid.boundary=[['absorbing', 'zero']]").unwrap();
+    window.add("Wave packet", [-18.0, 0.0]);
+    assert_eq!(window.harness.query_all_by_label_contains("lies in the absorbing layer").count(), 2);
+    window.drag(&[[-18.0, 0.0], [-12.0, 0.0], [-9.0, 0.0]]);
+    assert!(window.harness.query_by_label_contains("lies in the absorbing layer").is_none());
+    window.simulation().set("grid.boundary=zero").unwrap();
     window.pull("Width", [-1.3, 0.0]);
     window.assert_holds("imprint.packet.width", &[2.0], 0.06);
     let share = |window: &mut Window| {

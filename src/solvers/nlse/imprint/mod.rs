@@ -38,7 +38,7 @@ enum Form {
 
 pub struct Imprint {
     form: Form,
-    center: DVec3,
+    pub center: DVec3,
     direction: DVec3,
     healing_length: Option<f64>,
 }

@@ -37,7 +37,7 @@ pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
 
 #[test]
 fn every_shader_is_valid_within_the_default_limits() {
-    let workloads = lab::names().into_iter().filter_map(|name| lab::scene(name, true));
+    let workloads = lab::bench::names().into_iter().filter_map(|name| lab::bench::scene(name, true));
     let scenes = gallery::names().into_iter().map(Scene::open).chain(workloads);
     let setups = scenes.map(|scene| Setup::new(scene.unwrap(), &Limits::default()).unwrap());
     let shaders: std::collections::HashSet<Shader> = setups.flat_map(|setup| shaders_of(&setup)).collect();

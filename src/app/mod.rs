@@ -171,10 +171,7 @@ impl eframe::App for App {
         match self.page {
             Page::Gallery => _ = page.show(ui, |ui| self.gallery_page(ui, &mut actions)),
             Page::Lab => _ = page.show(ui, |ui| self.lab_page(ui, &mut actions)),
-            Page::Stage => {
-                self.stage(ui, &mut actions);
-                self.show_timing(&context);
-            }
+            Page::Stage => self.timed_stage(ui, &mut actions),
         }
         self.show_exports(&context, &mut actions);
         self.composer.show(&context, &mut actions);

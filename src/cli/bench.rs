@@ -6,7 +6,7 @@ use super::print;
 use super::source::Edits;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::lab::{self, Outcome};
+use crate::lab::bench::{self, Outcome};
 use crate::text::prefixed;
 
 #[derive(clap::Args)]
@@ -25,13 +25,13 @@ pub struct Bench {
 
 impl Bench {
     pub fn execute(self) -> Result<()> {
-        let chosen = self.workloads.iter().map(|name| lab::find(name)).collect::<Result<Vec<_>>>()?;
-        let names = if chosen.is_empty() { lab::names() } else { chosen };
+        let chosen = self.workloads.iter().map(|name| bench::find(name)).collect::<Result<Vec<_>>>()?;
+        let names = if chosen.is_empty() { bench::names() } else { chosen };
         let (edits, gpu) = (self.edits.parse()?, Gpu::new()?);
         eprintln!("Timing on {}", gpu.description());
         let mut failures = 0;
         for name in &names {
-            let outcome = lab::run(&gpu, name, self.quick, &edits);
+            let outcome = bench::run(&gpu, name, self.quick, &edits);
             failures += usize::from(outcome.is_err());
             print(if self.json { self.json_line(&gpu, name, outcome) } else { text_line(name, outcome) })?;
         }

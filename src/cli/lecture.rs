@@ -59,6 +59,9 @@ struct Cost {
 pub fn rehearse<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> Rehearsal<'a> {
     let cue = &lecture.cues[index];
     let outcome = Setup::of_cue(cue, |scene| Setup::new(scene, &gpu.limits())).and_then(|setups| {
+        if let Subject::Lab(experiment) = &cue.subject {
+            crate::lab::Experiment::find(experiment)?;
+        }
         let (mut cost, mut load, started) = (Cost::default(), 0.0, Instant::now());
         let mut runs =
             setups.iter().map(|setup| Simulation::new(gpu, setup.scene.clone())).collect::<Result<Vec<_>>>()?;

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod describe;
 mod interrupt;
+mod lab;
 mod lecture;
 mod render;
 mod run;
@@ -54,6 +55,8 @@ enum Command {
     Render(render::Render),
     /// Set scenes' measured values against theory, or see how a lecture will run here
     Check(check::Check),
+    /// Race the CPU against the GPU, beside a published study
+    Lab(lab::Lab),
     /// Time the benchmark workloads
     Bench(bench::Bench),
     /// Print a script that teaches a shell to complete these commands
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
         Some(Command::Describe { subject, edits }) => describe::describe(&subject, &edits),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Render(render)) => render.execute(),
+        Some(Command::Lab(lab)) => lab.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Completions { shell }) => completions(shell),

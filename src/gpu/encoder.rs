@@ -161,6 +161,8 @@ impl Encoder {
     pub fn submit(mut self) -> Submission {
         self.pass = None;
         let stamps = self.timer.finish(&self.gpu, &mut self.commands);
+        let stopwatch = lock(&self.gpu.shared.stopwatch).clone();
+        let before = stopwatch.and_then(|stopwatch| stopwatch.surround(&self.gpu, &mut self.commands));
         let done = Arc::new(OnceLock::new());
         let signal = Arc::clone(&done);
         self.commands.on_submitted_work_done(move || _ = signal.set(Instant::now()));
@@ -172,7 +174,7 @@ impl Encoder {
         }
         let encoding = self.started.elapsed().as_secs_f64();
         let submitted = Instant::now();
-        self.gpu.queue.submit([commands]);
+        self.gpu.queue.submit(before.into_iter().chain([commands]));
         Submission { stamps, done, submitted, encoding }
     }
 }

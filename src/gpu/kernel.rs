@@ -1,5 +1,7 @@
 //! Compiled shaders. Binding layouts are read from the WGSL itself, so they are never listed twice.
 
+use std::time::{Duration, Instant};
+
 use wgpu::naga::{AddressSpace, ImageClass, StorageAccess, TypeInner};
 use wgpu::{BindGroup, BindGroupLayout, BufferBindingType, ShaderStages};
 
@@ -31,6 +33,7 @@ impl Gpu {
         if let Some(kernel) = lock(&self.shared.kernels).get(&key) {
             return Ok(Kernel { label, ..kernel.clone() });
         }
+        let started = Instant::now();
         let kernel = self.guard(|| {
             let program = self.program(shader, ShaderStages::COMPUTE)?;
             let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -47,12 +50,18 @@ impl Gpu {
             });
             Ok(Kernel { label, pipeline, groups: program.groups })
         })?;
+        *lock(&self.shared.compiling) += started.elapsed();
         let mut kernels = lock(&self.shared.kernels);
         if kernels.len() >= MOST_CACHED {
             kernels.clear();
         }
         kernels.insert(key, kernel.clone());
         Ok(kernel)
+    }
+
+    /// The time that has gone into compiling kernels so far.
+    pub(crate) fn compiling(&self) -> Duration {
+        *lock(&self.shared.compiling)
     }
 
     pub(crate) fn program(&self, shader: &Shader, stages: ShaderStages) -> Result<Program> {

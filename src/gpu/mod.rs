@@ -5,10 +5,12 @@ mod kernel;
 pub mod layout;
 mod readback;
 mod shader;
+mod stopwatch;
 mod timer;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
@@ -19,6 +21,7 @@ pub use encoder::{Encoder, Submission, spread};
 pub use kernel::Kernel;
 pub use readback::Readback;
 pub use shader::Shader;
+pub use stopwatch::{Reading, Stopwatch};
 pub use timer::Timing;
 
 const WHAT_TO_INSTALL: &str = "Fieldscope needs Vulkan, Metal or DirectX 12. Install your graphics card's current \
@@ -40,6 +43,8 @@ struct Shared {
     /// Why the device was lost, once it is.
     loss: Arc<OnceLock<String>>,
     kernels: Mutex<HashMap<(Shader, &'static str), Kernel>>,
+    compiling: Mutex<Duration>,
+    stopwatch: Mutex<Option<Stopwatch>>,
     parameters: encoder::ParameterPages,
 }
 
@@ -52,6 +57,19 @@ impl Gpu {
     /// Opens the fastest adapter, with all of its limits. `WGPU_BACKEND` and `WGPU_POWER_PREF` steer the choice.
     pub fn new() -> Result<Self> {
         Self::open(Self::descriptor)
+    }
+
+    /// A device of its own on the same adapter, with f64 in shaders if the adapter has it.
+    pub(crate) fn with_doubles() -> Result<Self> {
+        Self::open(|adapter| {
+            let mut descriptor = Self::descriptor(adapter);
+            descriptor.required_features |= adapter.features() & wgpu::Features::SHADER_F64;
+            descriptor
+        })
+    }
+
+    pub(crate) fn has_doubles(&self) -> bool {
+        self.device.features().contains(wgpu::Features::SHADER_F64)
     }
 
     /// The same adapter held to WebGPU's default limits, with no optional feature.
@@ -89,7 +107,7 @@ impl Gpu {
     pub(crate) fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & stopwatch::FEATURES,
             ..Default::default()
         }
     }
@@ -103,7 +121,8 @@ impl Gpu {
         }));
         device.set_device_lost_callback(move |_, why| _ = lost.set(format!("the device was lost: {why}")));
         let parameters = encoder::ParameterPages::new(&device);
-        let shared = Shared { info: adapter.get_info(), fault, loss, kernels: Mutex::default(), parameters };
+        let (kernels, compiling, stopwatch) = Default::default();
+        let shared = Shared { info: adapter.get_info(), fault, loss, kernels, compiling, stopwatch, parameters };
         Self { device, queue, shared: Arc::new(shared) }
     }
 
@@ -145,6 +164,13 @@ impl Gpu {
     pub(crate) fn poll(&self) {
         // A lost device reports through `check`.
         let _ = self.device.poll(wgpu::PollType::Poll);
+    }
+
+    /// Waits for all that has been submitted. Unlike [`Submission::wait`] it never sleeps, so it suits a stopwatch.
+    pub(crate) fn finish(&self) -> Result<()> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        waited.map_err(|error| Error::failure(format!("GPU error: {error}")))?;
+        self.check()
     }
 
     /// A zeroed buffer for any use by a shader.

@@ -42,9 +42,7 @@ impl Readback {
     /// The data, waiting for it if need be. Its batch must have been submitted.
     pub fn take<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
         while !self.is_ready() {
-            let waited = gpu.device.poll(wgpu::PollType::wait_indefinitely());
-            waited.map_err(|error| Error::failure(format!("GPU error: {error}")))?;
-            gpu.check()?;
+            gpu.finish()?;
         }
         self.ready_data()
     }

@@ -79,22 +79,38 @@ impl Timer {
 
     pub fn finish(self, gpu: &Gpu, commands: &mut wgpu::CommandEncoder) -> Stamps {
         let count = 2 * self.passes.len() as u32;
-        let readback = self.queries.as_ref().filter(|_| count > 0).map(|queries| {
-            let size = 8 * u64::from(count);
-            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-            let resolved = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size,
-                usage,
-                mapped_at_creation: false,
-            });
-            commands.resolve_query_set(queries, 0..count, &resolved, 0);
-            Readback::new(gpu, commands, size, |commands, staging| {
-                commands.copy_buffer_to_buffer(&resolved, 0, staging, 0, size)
-            })
-        });
-        Stamps { timer: self, readback, tick: f64::from(gpu.queue.get_timestamp_period()) * 1e-9 }
+        let readback =
+            self.queries.as_ref().filter(|_| count > 0).map(|queries| resolve(gpu, commands, queries, count));
+        Stamps { timer: self, readback, tick: gpu.tick() }
     }
+}
+
+impl Gpu {
+    /// The seconds in one count of a timestamp.
+    pub(super) fn tick(&self) -> f64 {
+        f64::from(self.queue.get_timestamp_period()) * 1e-9
+    }
+}
+
+/// Brings back the first `count` stamps.
+pub(super) fn resolve(
+    gpu: &Gpu,
+    commands: &mut wgpu::CommandEncoder,
+    queries: &wgpu::QuerySet,
+    count: u32,
+) -> Readback {
+    let (size, usage) = (8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
+    let resolved =
+        gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    commands.resolve_query_set(queries, 0..count, &resolved, 0);
+    Readback::new(gpu, commands, size, |commands, staging| {
+        commands.copy_buffer_to_buffer(&resolved, 0, staging, 0, size)
+    })
+}
+
+/// The seconds between the stamps of each pair.
+pub(super) fn durations(stamps: &[u64], tick: f64) -> Vec<f64> {
+    stamps.chunks_exact(2).map(|pair| pair[1].saturating_sub(pair[0]) as f64 * tick).collect()
 }
 
 pub(super) struct Stamps {
@@ -116,8 +132,7 @@ impl Stamps {
 
 impl Timer {
     fn interpret(&self, stamps: &[u64], tick: f64) -> Timing {
-        let durations: Vec<f64> =
-            stamps.chunks_exact(2).map(|pair| pair[1].saturating_sub(pair[0]) as f64 * tick).collect();
+        let durations = durations(stamps, tick);
         let total: f64 = durations.iter().sum();
         let kernel_time = |&(label, dispatches): &(&'static str, u32)| {
             let timed = self.passes.iter().zip(&durations).filter(|(pass, _)| pass.label == Some(label));

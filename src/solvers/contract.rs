@@ -40,6 +40,8 @@ pub struct Plan {
     pub updates: u64,
     /// What is updated, in the singular: `cell`, `point` or `particle`.
     pub update_unit: &'static str,
+    /// The least that its kernels move to and from memory for one update. What tiles read twice is left out.
+    pub bytes_an_update: f64,
     /// Only for a solver whose steps take an unknown amount of work.
     pub counter: Option<Counter>,
     /// What probes may read at a point, along a line or by mode.

@@ -17,6 +17,7 @@ pub use contract::{
     Button, Capture, Ceiling, Clock, Combine, Counter, MOST_UNSTABLE, Method, Plan, Solver, Total, Unit, Units,
     Warning, choose_time_step,
 };
+pub use fracture::love_spectrum;
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 
 /// In the gallery's order.

@@ -1,25 +1,178 @@
-//! The Lab page.
+//! The Lab page: one experiment at a time, its charts filling in as it runs.
 
-use egui::Ui;
+use std::collections::HashMap;
+use std::path::Path;
+use std::thread::JoinHandle;
+
+use egui::{Align, Button, Frame, Label, Layout, Margin, ProgressBar, RichText, ScrollArea, Ui};
 
 use super::{Action, App};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::figure::Theme;
+use crate::files;
+use crate::gpu::Gpu;
+use crate::lab::{EXPERIMENTS, Experiment, Report, Running, USUAL_SECONDS, show_charts};
 
-#[derive(Default)]
+/// Frames are few while an experiment runs, since they take from what it measures.
+const BETWEEN_FRAMES: f32 = 0.2;
+
 pub struct LabPage {
-    experiment: String,
+    experiment: &'static Experiment,
+    pub seconds: f64,
+    /// The latest of each experiment that has been run.
+    reports: HashMap<&'static str, Report>,
+    running: Option<(&'static Experiment, Running)>,
+    /// Whether the experiment on show is to start, as soon as any other has stopped.
+    is_due: bool,
+    /// Whether a lecture turned to it. The cue's own words then take the place of the page's.
+    is_cued: bool,
+    saving: Option<JoinHandle<Result<String>>>,
+}
+
+impl Default for LabPage {
+    fn default() -> Self {
+        let (experiment, reports) = (&EXPERIMENTS[0], HashMap::new());
+        Self { experiment, seconds: USUAL_SECONDS, reports, running: None, is_due: false, is_cued: false, saving: None }
+    }
 }
 
 impl LabPage {
-    /// Turns to the experiment of that name.
+    /// Turns to the experiment of that name, and runs it unless it has run to its end before.
     pub fn choose(&mut self, name: &str) -> Result<()> {
-        name.clone_into(&mut self.experiment);
+        (self.experiment, self.is_cued) = (Experiment::find(name)?, true);
+        if !self.is_running() && self.report().is_none_or(|report| report.progress < 1.0) {
+            self.start();
+        }
         Ok(())
+    }
+
+    /// Of the experiment on show.
+    pub fn report(&self) -> Option<&Report> {
+        self.reports.get(self.experiment.name)
+    }
+
+    /// Whether the experiment on show is under way.
+    pub fn is_running(&self) -> bool {
+        let is_on_show = |experiment: &Experiment| experiment.name == self.experiment.name;
+        self.is_due
+            || self.running.as_ref().is_some_and(|(which, running)| is_on_show(which) && !running.is_cancelled())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_due || self.running.is_some() || self.saving.is_some()
+    }
+
+    fn start(&mut self) {
+        self.cancel();
+        self.is_due = true;
+    }
+
+    /// A scene is on the stage, and would take from what an experiment measures.
+    pub fn leave(&mut self) {
+        self.cancel();
+        self.is_cued = false;
+    }
+
+    /// It does not wait. What has been measured is kept.
+    fn cancel(&mut self) {
+        self.is_due = false;
+        self.running.iter().for_each(|(_, running)| running.cancel());
+    }
+
+    fn keep_up(&mut self, actions: &mut Vec<Action>) {
+        if let Some((experiment, running)) = self.running.take_if(|(_, running)| running.is_finished()) {
+            self.reports.insert(experiment.name, running.finish());
+        }
+        if self.running.is_none() && std::mem::take(&mut self.is_due) {
+            self.running = Some((self.experiment, Running::start(self.experiment, self.seconds)));
+        }
+        self.reports.extend(self.running.as_ref().map(|(experiment, running)| (experiment.name, running.report())));
+        if let Some(thread) = self.saving.take_if(|thread| thread.is_finished()) {
+            let saved = thread.join().unwrap_or_else(|_| Err(Error::failure("the results could not be saved")));
+            actions.push(saved.map_or_else(Action::Complain, Action::Announce));
+        }
+    }
+
+    fn save(&mut self, folder: &Path, gpu: &Gpu, theme: Theme) -> Result<()> {
+        let Some(report) = self.report().cloned() else { return Ok(()) };
+        let picture = report.picture(self.experiment, gpu, theme)?;
+        let stem = files::unused(folder, &format!("lab-{}", self.experiment.name), &["csv", "png"]);
+        self.saving = Some(std::thread::spawn(move || {
+            report.save_csv(&stem.with_extension("csv"))?;
+            picture.save(&stem.with_extension("png"))?;
+            Ok(format!("Saved {} as .csv and .png", stem.display()))
+        }));
+        Ok(())
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
+            for experiment in &EXPERIMENTS {
+                let (subject, _) = experiment.title.split_once(':').unwrap_or_default();
+                let tab = Button::new(subject).selected(experiment.name == self.experiment.name);
+                if ui.add(tab).on_hover_text(experiment.title).clicked() {
+                    (self.experiment, self.is_due) = (experiment, false);
+                }
+            }
+        });
+    }
+
+    /// Returns whether the results are to be saved.
+    fn controls(&mut self, ui: &mut Ui, is_toggled: bool, theme: &Theme) -> bool {
+        let (is_running, mut saves) = (self.is_running(), false);
+        let row = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
+        ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
+            let button = Button::new(if is_running { "Cancel" } else { "Run" }).selected(!is_running);
+            let button = ui.add(button.min_size(egui::vec2(76.0, 0.0))).on_hover_text("Takes about a minute (Space)");
+            match (button.clicked() || is_toggled, is_running) {
+                (true, true) => self.cancel(),
+                (true, false) => self.start(),
+                _ => {}
+            }
+            let can_save = self.report().is_some() && !self.is_busy();
+            saves = ui.add_enabled(can_save, Button::new("Save table and chart")).clicked();
+            let status = match self.report() {
+                Some(report) if is_running => {
+                    ui.visuals_mut().extreme_bg_color = theme.raised;
+                    let bar = ProgressBar::new(report.progress).desired_width(140.0).desired_height(8.0);
+                    super::style::named(ui.add(bar.fill(theme.accent)), "Progress");
+                    report.activity.clone()
+                }
+                Some(report) if !report.machine.is_empty() => format!("Measured on {}", report.machine),
+                _ => "Run it to set this machine beside the study.".to_owned(),
+            };
+            ui.add(Label::new(RichText::new(status).weak()).truncate());
+        });
+        saves
     }
 }
 
 impl App {
-    pub(super) fn lab_page(&mut self, ui: &mut Ui, _actions: &mut Vec<Action>) {
-        ui.label(&self.lab.experiment);
+    pub(super) fn lab_page(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        // Here the key that plays a scene runs the experiment.
+        let is_toggled = actions.extract_if(.., |action| matches!(action, Action::PlayOrPause)).count() > 0;
+        let (is_cued, theme) = (self.lab.is_cued && self.presentation.is_some(), self.theme);
+        self.lab.keep_up(actions);
+        let margin = Margin::symmetric(14, 10);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(margin).show(ui, |ui| {
+                if !is_cued {
+                    self.lab.tabs(ui);
+                    ui.label(self.lab.experiment.summary);
+                }
+                if self.lab.controls(ui, is_toggled, &theme) {
+                    let saved = self.lab.save(&self.files.folder, self.simulation.gpu(), theme);
+                    actions.extend(saved.err().map(Action::Complain));
+                }
+                let (experiment, blank) = (self.lab.experiment, self.lab.experiment.blank_report());
+                let report = self.lab.report().unwrap_or(&blank);
+                ui.small(RichText::new(format!("Published: {}. {}", experiment.study, report.notes.join(" "))).weak());
+                report.failures.iter().for_each(|failure| _ = ui.colored_label(theme.bad, failure));
+                show_charts(ui, report, &theme);
+            });
+        });
+        if self.lab.is_busy() {
+            ui.ctx().request_repaint_after_secs(BETWEEN_FRAMES);
+        }
     }
 }

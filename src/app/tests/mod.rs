@@ -1,6 +1,7 @@
 //! The real app, driven through its buttons and keys.
 
 mod exports;
+mod lab;
 mod measures;
 mod recovery;
 mod tools;

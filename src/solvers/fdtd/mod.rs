@@ -47,6 +47,8 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         stability_limit: Some(model.stability_limit),
         updates: model.grid.cells.as_u64vec3().element_product(),
         update_unit: "cell",
+        // Each component is read and written once a dispatch, which in 2D is several steps.
+        bytes_an_update: if model.grid.axes == 3 { 48.0 } else { 24.0 / f64::from(storage::HALO) },
         counter: None,
         totals: fields::totals(&model),
         views: fields::views(&model, &fields, &units),

@@ -16,6 +16,7 @@ use super::{Contents, Counter, Method, Plan};
 use crate::error::Result;
 use crate::gpu::Limits;
 use crate::scene::Settings;
+pub use love::spectrum as love_spectrum;
 use model::Model;
 
 pub const METHOD: Method = Method {
@@ -36,6 +37,7 @@ fn plan(settings: &Settings, _: &Limits) -> Result<Plan> {
         stability_limit: None,
         updates: 1,
         update_unit: "cg-iteration",
+        bytes_an_update: solver::bytes_an_iteration(&model),
         counter: Some(Counter { field: outputs::counter(), last_step }),
         fields: outputs::fields(&model),
         totals: outputs::totals(&model),

@@ -24,6 +24,13 @@ pub fn shaders(model: &Model) -> [Shader; 3] {
     files.map(|file| layout::shader(file).structure::<Cycle>().constant("TILE_BITS", tile_bits(model)))
 }
 
+/// The planes that an iteration reads or writes, and four trips of the half spectrum for each convolution.
+pub fn bytes_an_iteration(model: &Model) -> f64 {
+    let (planes, convolutions) = if model.preconditions { (17, 2) } else { (14, 1) };
+    let padding = model.padded().x / model.grid.cells.x;
+    4.0 * f64::from(planes + 4 * padding * convolutions) * model.count() as f64
+}
+
 pub struct Fracture {
     model: Model,
     sample: Vec<f32>,

@@ -65,6 +65,11 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         stability_limit: Some(rates.stability_limit()),
         updates: model.lattice.len(),
         update_unit: "point",
+        // A tile reads ψ and the potential and writes ψ; four separate stages also read one another's results.
+        bytes_an_update: match tiles::Tiles::can_advance(&model) {
+            true => 20.0 / f64::from(tiles::Tiling::new(&model).most_steps),
+            false => 120.0,
+        },
         counter: None,
         fields: fields::probed(&model),
         totals: totals::all(&model, settings)?,

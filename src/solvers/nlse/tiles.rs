@@ -39,7 +39,7 @@ pub struct Tiling {
     threads: UVec2,
     /// The same however few steps a dispatch takes, so that grouping cannot move a node to another tile.
     halo: UVec2,
-    most_steps: u32,
+    pub most_steps: u32,
     tiles: UVec2,
 }
 

@@ -50,6 +50,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         stability_limit: Some(plasma.stability_limit),
         updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),
         update_unit: "particle",
+        bytes_an_update: if plasma.is_plane() { 40.0 } else { 32.0 },
         counter: None,
         fields: outputs::fields(&plasma),
         totals: outputs::totals(&plasma),

@@ -1,0 +1,103 @@
+//! The rate of a plain copy between buffers: the ceiling for any kernel that is bound by memory.
+
+use super::{Outcome, time_runs};
+use crate::error::{Error, Result};
+use crate::gpu::{self, Buffer, Encoder, Gpu, Kernel, Shader, Submission};
+
+pub const NAME: &str = "copy";
+/// What one workgroup moves.
+const GROUP_BYTES: u64 = 16 * 2048;
+
+pub fn run(gpu: &Gpu, quick: bool) -> Result<Outcome> {
+    let (bytes, copies) = if quick {
+        (4 << 20, 2)
+    } else {
+        (gpu::largest_binding(&gpu.limits()).min(1 << 30) / GROUP_BYTES * GROUP_BYTES, 100)
+    };
+    let words: Vec<f32> = (1..=bytes / 4).map(|n| (n as u32).wrapping_mul(2_654_435_761) as f32).collect();
+    let (source, destination) = gpu.guard(|| Ok((gpu.upload("source", &words), gpu.zeroed("destination", bytes))))?;
+    let kernel = kernel(gpu)?;
+    let run = || {
+        let mut encoder = Encoder::new(gpu);
+        for _ in 0..copies {
+            encoder.dispatch(&kernel, &0u32, &[&source, &destination], [(bytes / GROUP_BYTES) as u32, 1, 1]);
+        }
+        encoder.submit().wait(gpu)
+    };
+    run()?;
+    let rates = time_runs(|| run().map(|()| (2 * bytes * copies) as f64))?;
+
+    let mut encoder = Encoder::new(gpu);
+    let copied = encoder.read(&destination, bytes);
+    encoder.submit();
+    if copied.take::<f32>(gpu)? != words {
+        return Err(Error::failure("the result is wrong: the copy differs from its source"));
+    }
+    Ok(Outcome { rates, unit: "bytes/s".to_owned(), steps: copies, memory: 2 * bytes, passes: Vec::new() })
+}
+
+/// A quick measure of the same rate that never waits: each call looks in on the last copy, and may start another.
+#[derive(Default)]
+pub struct CopyMeter {
+    bytes: u64,
+    copies: u32,
+    buffers: Option<[Buffer; 2]>,
+    copy: Option<Submission>,
+    best: f64,
+    is_done: bool,
+}
+
+impl CopyMeter {
+    /// Larger than any adapter's cache.
+    const LARGEST: u64 = 256 << 20;
+    /// A copy that takes this long is far out of the cache already, and a longer one would be felt.
+    const LONG_SECONDS: f64 = 0.008;
+    const TRIALS: u32 = 4;
+
+    /// Bytes read and written a second, once that is known.
+    pub fn rate(&self) -> Option<f64> {
+        (self.is_done && self.best > 0.0).then_some(self.best)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// Without timestamps it ends with no rate, since a copy is then seen to end only at the next frame.
+    pub fn keep_up(&mut self, gpu: &Gpu) -> Result<()> {
+        if self.is_done || self.copy.as_ref().is_some_and(|copy| !copy.is_done()) {
+            return Ok(());
+        }
+        let largest = Self::LARGEST.min(gpu::largest_binding(&gpu.limits()));
+        match self.copy.take().map(|copy| copy.timing().gpu) {
+            None => self.bytes = 4 << 20,
+            Some(None) => self.is_done = true,
+            // The first copy in new buffers may pay for their memory.
+            Some(_) if self.copies == 1 => {}
+            Some(Some(seconds)) if seconds < Self::LONG_SECONDS && 2 * self.bytes <= largest => {
+                *self = Self { bytes: 2 * self.bytes, ..Self::default() };
+            }
+            Some(Some(seconds)) => {
+                self.best = self.best.max(2.0 * self.bytes as f64 / seconds);
+                self.is_done = self.copies > Self::TRIALS;
+            }
+        }
+        let outcome = if self.is_done { Ok(()) } else { gpu.guard(|| self.submit(gpu)) };
+        self.is_done |= outcome.is_err();
+        self.buffers.take_if(|_| self.is_done);
+        outcome
+    }
+
+    fn submit(&mut self, gpu: &Gpu) -> Result<()> {
+        let buffers =
+            self.buffers.get_or_insert_with(|| ["source", "destination"].map(|label| gpu.zeroed(label, self.bytes)));
+        let mut encoder = Encoder::timed(gpu, false);
+        encoder.dispatch(&kernel(gpu)?, &0u32, &buffers.each_ref(), [(self.bytes / GROUP_BYTES) as u32, 1, 1]);
+        (self.copy, self.copies) = (Some(encoder.submit()), self.copies + 1);
+        Ok(())
+    }
+}
+
+fn kernel(gpu: &Gpu) -> Result<Kernel> {
+    gpu.kernel("Copy", &Shader::new("lab/copy"), "copy")
+}

@@ -28,18 +28,20 @@ fn the_first_release_s_snapshots_still_resume() {
 #[test]
 fn live_edits_and_painted_regions_survive_a_snapshot() {
     let folder = tempfile::tempdir().unwrap();
+    let stroke =
+        |list: &str, keys: &str| format!("{list}.+={{ shape = 'stroke', points = [[0, 0], [1, 0.3]], {keys} }}");
     for (solver, edits) in [
+        ("fdtd", ["source.1.frequency=1.7".to_owned(), stroke("object", "radius = 0.15, epsilon = 0.3")]),
+        ("pic", ["pic.background_b=[0, 0, 3]".to_owned(), "time.step=0.01".to_owned()]),
+        ("nlse", ["nlse.s=-30".to_owned(), stroke("wall", "radius = 0.5, height = 4")]),
         (
-            "fdtd",
-            ["source.1.frequency=1.7", "object.+={ shape = 'ball', center = [0.4, 0], radius = 0.2, epsilon = 0.3 }"],
+            "fracture",
+            [stroke("patch", "toughness = 0"), stroke("patch", "center = [-4, -5], radius = 3, toughness = 3")],
         ),
-        ("pic", ["pic.background_b=[0, 0, 3]", "time.step=0.01"]),
-        ("nlse", ["nlse.s=-30", "obstacle.+={ center = [1, 1], radius = 0.8 }"]),
-        ("fracture", ["cut.+={ center = [2, 0], radius = 2 }", "tough.+={ center = [-4, -5], radius = 3 }"]),
     ] {
         let mut unbroken = Simulation::resume(&gpu(), &Snapshot::open(fixture(solver)).unwrap()).unwrap();
         for edit in edits {
-            unbroken.set(edit).and_then(|()| unbroken.advance(3)).unwrap();
+            unbroken.set(&edit).and_then(|()| unbroken.advance(3)).unwrap();
         }
         assert_eq!(unbroken.step(), 18, "{solver} started again");
         let path = folder.path().join("edited.npz");

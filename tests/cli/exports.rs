@@ -51,11 +51,11 @@ fn a_gif_needs_nothing_installed_and_an_mp4_names_ffmpeg() {
 #[test]
 fn a_sweep_sets_measured_against_theory() {
     let folder = Folder::new();
-    folder.succeed("run cavité.toml --out out --sweep m=2..6:3");
+    folder.succeed("run cavité.toml --out out --sweep m=1..3:3");
     assert_eq!(folder.names("out"), ["run_001", "run_002", "run_003", "sweep.csv", "sweep.png"]);
     assert_eq!(folder.table("out/sweep.csv")[0], "m,Frequency measured,Frequency theory");
     let rows = folder.numbers("out/sweep.csv");
-    assert_eq!(rows.iter().map(|row| row[0]).collect::<Vec<_>>(), [2.0, 4.0, 6.0]);
+    assert_eq!(rows.iter().map(|row| row[0]).collect::<Vec<_>>(), [1.0, 2.0, 3.0]);
     for row in rows {
         let exact = (row[0] / 40.0).hypot(1.0 / 30.0) / 2.0;
         assert!((row[1] / exact - 1.0).abs() < 0.01 && (row[2] - exact).abs() < 1e-12, "{row:?}");
@@ -96,8 +96,21 @@ fn every_file_of_a_series_is_guarded() {
     assert!(forced.status == 0 && forced.err.contains("earlier run remain there: 2 in all"), "{}", forced.err);
 }
 
+#[test]
+fn a_write_that_fails_keeps_all_that_was_made() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.0.path().join("out")).unwrap();
+    std::fs::write(folder.0.path().join("out/vtk"), "in the way").unwrap();
+    folder.succeed("run cavité.toml --out first --steps 1");
+    let Outcome { status, err, .. } = folder.run("run first/state.npz --out out --every 20 --format npz,vtk");
+    assert!(status != 0 && err.contains("ez_00000020.vti: cannot be written"), "{err}");
+    assert_eq!(folder.names("out"), ["probes.csv", "state_00000020.npz", "vtk"]);
+    assert_eq!(folder.numbers("out/probes.csv").last().unwrap()[0], 20.0);
+    folder.succeed("run out/state_00000020.npz --out rest --steps 1");
+}
+
 #[cfg(unix)]
-mod unix {
+mod interrupts {
     use std::process::Stdio;
     use std::time::{Duration, Instant};
 
@@ -114,7 +127,9 @@ mod unix {
             }
             std::thread::sleep(Duration::from_millis(10));
         }
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        if !Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success() {
+            child.kill().unwrap();
+        }
         let output = child.wait_with_output().unwrap();
         (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
     }
@@ -137,30 +152,5 @@ mod unix {
         let folder = Folder::new();
         let (status, err) = interrupt(&folder, "render cavité.toml --out out/a.gif --steps 1000000000", ".draft");
         assert!(status == 1 && err.contains("was not written") && folder.names("out").is_empty(), "{err}");
-    }
-
-    /// A limit on the size of files stands in for a disk that fills.
-    #[test]
-    fn a_write_that_fails_keeps_all_that_was_made() {
-        let folder = Folder::new();
-        let limited = |line: &str| {
-            let mut command = Command::new("sh");
-            command.args(["-c", "trap '' XFSZ; ulimit -f 16; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_fieldscope")]);
-            command.args(line.split(' ')).current_dir(folder.0.path()).env("MESA_SHADER_CACHE_DISABLE", "true");
-            outcome(command)
-        };
-        folder.succeed("run cavité.toml --out out --steps 4");
-        let earlier = folder.read("out/state.npz");
-        let Outcome { status, err, .. } = limited("run cavité.toml --out out --steps 8 --force");
-        let expected = "error: out/state.npz: could not be written: this disk takes no file so large\n";
-        assert_eq!((status, err.as_str()), (1, expected));
-        assert!(folder.read("out/state.npz") == earlier && folder.names("out") == ["probes.csv", "state.npz"]);
-
-        let Outcome { status, err, .. } = limited("run cavité.toml --out long --steps 100000");
-        assert!(status == 1 && err.contains("probes.csv: could not be written"), "{err}");
-        let rows = folder.numbers("long/probes.csv");
-        assert!(
-            rows.len() > 50 && rows.iter().all(|row| row.len() == 3) && folder.read("long/probes.csv").ends_with(b"\n")
-        );
     }
 }

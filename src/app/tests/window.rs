@@ -56,7 +56,7 @@ fn one_key_saves_a_picture_and_a_snapshot_that_opens() {
     let step = window.pause();
     for name in [format!("rod-step-{step}"), format!("rod-step-{step}-2")] {
         window.press(Key::S);
-        window.until(|harness| harness.query_by_label_contains(&format!("{name}.png")).is_some());
+        window.until(|harness| harness.query_by_label_contains(&format!("{name}.png and .npz")).is_some());
         assert!(window.folder.path().join(format!("{name}.png")).metadata().unwrap().len() > 10_000);
     }
     let path = window.folder.path().join(format!("rod-step-{step}.npz"));

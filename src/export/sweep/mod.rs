@@ -85,8 +85,9 @@ impl Sweep {
         let value = |index: usize| {
             let last = count - 1;
             let exact = (from * (last - index) as f64 + to * index as f64) / last as f64;
-            // So that 0.3 is not 0.30000000000000004.
-            significant(exact, 12).parse().unwrap_or(exact).into()
+            // So that 0.3 is not 0.30000000000000004, nor 0 a speck beside it.
+            let is_speck = (1..last).contains(&index) && exact.abs() < 1e-14 * (to - from).abs();
+            if is_speck { 0.0 } else { significant(exact, 12).parse().unwrap_or(exact) }.into()
         };
         Ok(Self { key: key.to_owned(), values: (0..count).map(value).collect() })
     }

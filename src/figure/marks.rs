@@ -7,6 +7,9 @@ use glam::DVec3;
 use super::Theme;
 use crate::solvers::Mark;
 
+/// Lines over the picture have a dark edge, so that they show on any colour.
+pub const SHADOW: Color32 = Color32::from_black_alpha(110);
+
 pub fn draw(painter: &Painter, marks: &[Mark], screen: impl Fn(DVec3) -> Pos2, ink: Color32, theme: &Theme) {
     let mut curves = 0;
     for mark in marks {
@@ -38,7 +41,9 @@ pub fn draw(painter: &Painter, marks: &[Mark], screen: impl Fn(DVec3) -> Pos2, i
 pub fn draw_curve(painter: &Painter, points: &[Pos2], color: Color32) {
     let near = painter.clip_rect().scale_from_center(3.0);
     for run in points.split(|point| !near.contains(*point)).filter(|run| run.len() > 1) {
-        painter.extend(Shape::dashed_line(run, Stroke::new(1.8, color), 7.0, 5.0));
+        for stroke in [Stroke::new(3.2, SHADOW), Stroke::new(1.8, color)] {
+            painter.extend(Shape::dashed_line(run, stroke, 7.0, 5.0));
+        }
     }
 }
 

@@ -21,6 +21,7 @@ use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
 use crate::simulation::Simulation;
 use crate::solvers::{Axis, Layer, Mark, Panel, Role, Space, Style, Unit};
 use axes::{BELOW, BESIDE, Ruler};
+pub use marks::SHADOW;
 pub use pane::{Pane, Placement};
 pub use theme::Theme;
 use theory::Overlay;

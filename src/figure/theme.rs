@@ -81,7 +81,7 @@ impl Theme {
         self.series[index % self.series.len()]
     }
 
-    /// That of the so-manyth curve from theory over a plot or a graph.
+    /// That of the so-manyth curve from theory over a plot.
     pub fn theory(&self, index: usize) -> Color32 {
         [self.text, self.series(3), self.series(2), self.series(4)][index % 4]
     }

@@ -1,6 +1,6 @@
 //! The scene's curves from theory that lie over a panel.
 
-use egui::{Color32, Painter, Pos2, Stroke, vec2};
+use egui::{Color32, Painter, Pos2, Shape, vec2};
 use glam::DVec3;
 
 use super::{Theme, marks};
@@ -32,7 +32,7 @@ impl<'a> Overlay<'a> {
         let curves = own.map(|theory| {
             named += usize::from(!theory.label.is_empty());
             let rank = named.saturating_sub(1);
-            (theory, if theory.over == Over::Picture { theme.series([2, 4, 3][rank % 3]) } else { theme.theory(rank) })
+            (theory, theme.series(if theory.over == Over::Picture { [2, 3, 4] } else { [6, 5, 4] }[rank % 3]))
         });
         Self { simulation, curves: curves.collect() }
     }
@@ -56,7 +56,10 @@ impl<'a> Overlay<'a> {
             match points[..] {
                 [point] if point.is_finite() => {
                     for arm in [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)] {
-                        painter.line_segment([point + 5.0 * arm, point + 13.0 * arm], Stroke::new(2.0, color));
+                        let ends = [point + 5.0 * arm, point + 13.0 * arm];
+                        painter.extend(
+                            [(4.0, marks::SHADOW), (2.0, color)].map(|stroke| Shape::line_segment(ends, stroke)),
+                        );
                     }
                 }
                 _ => marks::draw_curve(painter, &points, color),

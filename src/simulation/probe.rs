@@ -169,6 +169,10 @@ impl Probe {
         Ok((format!("{} flux", field.label), Reading::Sheet { corner, sides, counts }, form))
     }
 
+    pub fn is_against_time(&self) -> bool {
+        ["linear", "log"].contains(&self.plot.as_str())
+    }
+
     /// Whether it gives the same numbers as `other`.
     pub fn reads_as(&self, other: &Probe) -> bool {
         let same_form = match (&self.form, &other.form) {

@@ -8,6 +8,7 @@ use glam::{DQuat, DVec2, DVec3};
 use super::grip::{Grip, Lever, numbers, vector};
 use super::sheet::Sheet;
 use super::{outline, stock};
+use crate::figure::SHADOW;
 use crate::scene::shape::{Shape, segment_distance};
 use crate::scene::{Handle, Section, Settings, Table};
 
@@ -282,9 +283,6 @@ impl<'a> Gizmo<'a> {
         }
     }
 }
-
-/// Lines over the picture have a dark edge, so that they show on any colour.
-const SHADOW: Color32 = Color32::from_black_alpha(110);
 
 pub fn draw_lines(painter: &Painter, lines: &[[Pos2; 2]], color: Color32) {
     for stroke in [Stroke::new(3.4, SHADOW), Stroke::new(1.7, color)] {

@@ -89,7 +89,7 @@ impl Plotter<'_> {
         let (setup, history) = (self.simulation.setup(), self.simulation.history());
         let &(measure, measurement) = self.measures.first()?;
         let probe = measure.column().map(|column| &setup.probes[column]);
-        if !measure.is_a_level() || probe.is_some_and(|probe| ["linear", "log"].contains(&probe.plot.as_str())) {
+        if !measure.is_a_level() || probe.is_some_and(Probe::is_against_time) {
             return None;
         }
         let mut plot = self.against_time(&measure.name, measure.name.clone());
@@ -122,8 +122,12 @@ impl Plotter<'_> {
     fn add_fit(&self, plot: &mut Plot, measure: &Measure, measurement: &Measurement, order: usize) {
         let on_show =
             |[from, to]: [f64; 2]| Some([from.max(self.span[0]), to.min(self.span[1])]).filter(|[from, to]| from < to);
+        let setup = self.simulation.setup();
+        let over_time = measure.column().filter(|&index| setup.probes[index].is_against_time());
+        let has_own_curve =
+            over_time.is_some_and(|index| setup.theories.iter().any(|own| own.over == Over::Probe(index)));
         let Some(fit) = &measurement.fit else {
-            let level = measure.is_a_level().then_some(Trend::Level(measure.theory));
+            let level = (measure.is_a_level() && !has_own_curve).then_some(Trend::Level(measure.theory));
             return plot.add("Theory", Origin::Theory, 0, level.iter().flat_map(|level| level.pieces(self.span)));
         };
         let Some(window) = on_show(fit.window) else { return };
@@ -136,10 +140,7 @@ impl Plotter<'_> {
             Some(Trend::Sinusoid { .. }) | None => None,
             Some(_) => on_show([window[0] - overhang, window[1] + overhang]),
         };
-        let has_own_curve = |index| self.simulation.setup().theories.iter().any(|own| own.over == Over::Probe(index));
-        if let Some((expected, reach)) =
-            fit.expected.zip(reach).filter(|_| !measure.column().is_some_and(has_own_curve))
-        {
+        if let Some((expected, reach)) = fit.expected.zip(reach).filter(|_| !has_own_curve) {
             plot.add("Theory", Origin::Theory, 0, expected.pieces(reach));
         }
     }
@@ -191,7 +192,7 @@ impl Plot {
         }
     }
 
-    /// Also puts the samples first, to be drawn beneath the rest.
+    /// Also puts the samples first, then the fits, then theory.
     fn in_units(mut self, across: f64, up: Unit) -> Self {
         for point in self.curves.iter_mut().flat_map(|curve| &mut curve.points) {
             *point = [point[0] * across, point[1] * up.factor];

@@ -10,6 +10,7 @@ use crate::figure::{Theme, theme::semibold};
 use crate::text::significant;
 
 const MEASURES_WIDTH: f32 = 310.0;
+const FIT_WIDTH: f32 = 6.0;
 const GAP: f32 = 16.0;
 /// Narrower plots than this cannot be read, so the last ones are left out.
 const LEAST_WIDTH: f32 = 150.0;
@@ -65,9 +66,10 @@ impl Pen {
         let (own, is_alone) = (theme.series(curve.order * runs.len() + number), runs.len() == 1);
         let stroke = match curve.origin {
             Origin::Samples => Stroke::new(1.8, own),
-            Origin::Fit if is_alone && probes == 1 => Stroke::new(1.8, theme.series(1)),
-            Origin::Fit => Stroke::new(1.2, own.lerp_to_gamma(theme.text, 0.7)),
-            Origin::Theory if is_alone => Stroke::new(1.6, theme.theory(curve.order)),
+            // A broad band beneath the samples, which a good fit would otherwise hide.
+            Origin::Fit if is_alone && probes == 1 => Stroke::new(FIT_WIDTH, theme.series(1).gamma_multiply(0.6)),
+            Origin::Fit => Stroke::new(FIT_WIDTH, own.gamma_multiply(0.35)),
+            Origin::Theory if is_alone => Stroke::new(1.4, theme.theory(curve.order)),
             Origin::Theory => Stroke::new(1.4, theme.series(number).lerp_to_gamma(theme.text, 0.35)),
         };
         let label = match curve.origin {
@@ -111,6 +113,7 @@ fn draw(ui: &mut Ui, stack: &[(usize, Plot)], runs: &[Run<'_>], theme: &Theme) {
         .allow_scroll(false)
         .allow_axis_zoom_drag(false)
         .min_size(vec2(20.0, 20.0));
+    lines.sort_by_key(|(origin, ..)| *origin != Origin::Fit);
     let backdrop = ui.painter().add(Shape::Noop);
     let drawn = plot.show(ui, |plot| {
         plot.set_plot_bounds(bounds);
@@ -118,7 +121,7 @@ fn draw(ui: &mut Ui, stack: &[(usize, Plot)], runs: &[Run<'_>], theme: &Theme) {
         let [low, high] = [bounds.min()[1] - bounds.height(), bounds.max()[1] + bounds.height()];
         for (_, pen, points) in lines {
             let points: Vec<Sample> = points.into_iter().map(|[x, y]| [x, y.clamp(low, high)]).collect();
-            let style = if pen.is_dashed { LineStyle::Dashed { length: 6.0 } } else { LineStyle::Solid };
+            let style = if pen.is_dashed { LineStyle::Dashed { length: 5.0 } } else { LineStyle::Solid };
             plot.line(Line::new(pen.label, points).stroke(pen.stroke).style(style));
         }
     });
@@ -174,7 +177,12 @@ fn heading<'a>(ui: &mut Ui, title: &str, pens: impl Iterator<Item = &'a Pen>, th
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &pen.label));
             let ends = [rect.left_center(), pos2(rect.left() + SAMPLE, rect.center().y)];
             let dash = if pen.is_dashed { 6.0 } else { SAMPLE };
-            ui.painter().extend(Shape::dashed_line(&ends, Stroke::new(2.0, pen.stroke.color), dash, 3.0));
+            ui.painter().extend(Shape::dashed_line(
+                &ends,
+                Stroke::new(pen.stroke.width.max(2.0), pen.stroke.color),
+                dash,
+                3.0,
+            ));
             ui.painter().galley(rect.min + vec2(SAMPLE + 4.0, 0.0), text, theme.muted);
         }
     });

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
 fn row(ui: &mut Ui, measurement: &Measurement, color: Color32, theme: &Theme) {
     let difference = measurement.measured.map(|measured| match measurement.theory {
         theory if theory.abs() > 2.0 * measurement.allowed => {
-            format!("{:+.2}%", 100.0 * (measured - theory) / theory.abs())
+            format!("{:+.2}%", 100.0 * (measured - theory) / theory.abs()).replace("-0.00", "+0.00")
         }
         theory => significant(measured - theory, 2),
     });

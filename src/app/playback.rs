@@ -15,7 +15,8 @@ impl App {
         // After a pause or a hiccup the run carries on; it does not race to catch up.
         let seconds = (now - std::mem::replace(&mut self.last_tick, now)).clamp(0.0, 0.25);
         let is_playing = self.transport.is_playing && self.page == Page::Stage;
-        if let Err(error) = self.advance(seconds, is_playing) {
+        // A lost device is no reason to pause: the window is about to come back on a new one.
+        if let Some(error) = self.advance(seconds, is_playing).err().filter(|_| !self.simulation.gpu().is_lost()) {
             (self.transport.is_playing, self.transport.replay) = (false, None);
             match self.simulation.has_blown_up() {
                 true => self.notices.offer(error.to_string(), self.way_back_from_blow_up(), Action::LastGoodState),

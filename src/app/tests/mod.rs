@@ -5,6 +5,9 @@ mod lab;
 mod measures;
 mod recovery;
 mod tools;
+mod lectures;
+mod recovery;
+mod time_travel;
 mod window;
 
 use std::cell::Cell;

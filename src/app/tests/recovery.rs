@@ -52,3 +52,48 @@ fn after_a_lost_device_it_comes_back_at_the_same_cue_and_state() {
     window.press(Key::PageUp);
     window.harness.get_by_label("First");
 }
+
+#[test]
+fn after_a_crash_it_comes_back_unasked_or_offers_to() {
+    let mut window = Window::launch(lecture(), SIZE, tempfile::tempdir().unwrap(), 0);
+    window.press(Key::PageDown);
+    checkpoint_past(&mut window, 20);
+    window.pause();
+    window.until(|harness| !harness.state().recovery.lacks(harness.state().rewind.last_good().unwrap()));
+
+    let mut window = Window::launch(Opening::Unasked, SIZE, window.close(false), 0);
+    window.harness.get_by_label("Second");
+    let step = window.simulation().step();
+    assert!(step > 20);
+    window.harness.run_steps(60);
+
+    let mut window = Window::launch(lecture(), SIZE, window.close(false), 0);
+    window.harness.get_by_label("First");
+    window.click("Go back there");
+    window.harness.get_by_label("Second");
+    assert_eq!(window.simulation().step(), step);
+}
+
+#[test]
+fn after_quitting_the_gallery_offers_to_carry_on() {
+    let mut window = Window::small();
+    let step = checkpoint_past(&mut window, 20);
+    let mut window = Window::launch(lecture(), SIZE, window.close(true), 0);
+    assert!(window.harness.query_by_label("Go back there").is_none());
+    window.press(Key::G);
+    window.click("Carry on with “A glass rod”");
+    assert!(window.simulation().step() >= step && window.simulation().scene().origin().ends_with("rod.toml"));
+}
+
+#[test]
+fn a_damaged_checkpoint_still_gives_the_scene_and_the_cue() {
+    let mut window = Window::launch(lecture(), SIZE, tempfile::tempdir().unwrap(), 0);
+    window.press(Key::PageDown);
+    checkpoint_past(&mut window, 20);
+    let folder = window.close(true);
+    let files = std::fs::read_dir(folder.path().join(".own/window-1")).unwrap().map(|file| file.unwrap().path());
+    let states: Vec<_> = files.filter(|path| path.extension().is_some_and(|extension| extension == "npz")).collect();
+    assert_eq!(states.len(), 1);
+    std::fs::write(&states[0], "PK").unwrap();
+    Window::launch(Opening::Unasked, SIZE, folder, 1).harness.get_by_label("Second");
+}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{App, Page, exports, style};
 use crate::error::{Error, Result};
 use crate::figure::Theme;
-use crate::scene::Edit;
+use crate::scene::{Edit, Scene};
 
 #[derive(Clone)]
 pub enum Action {
@@ -34,6 +34,7 @@ pub enum Action {
 
     /// A built-in name, or the path of a scene, lecture or snapshot.
     Open(PathBuf),
+    Start(Box<Scene>),
     /// Goes back to where the window was when it last closed.
     Resume,
     AskToOpen,
@@ -100,6 +101,7 @@ impl App {
             Action::ZoomToFit => self.viewpoint.reset(),
 
             Action::Open(path) => self.open(&path)?,
+            Action::Start(scene) => self.start(*scene)?,
             Action::Resume => self.resume_session(context, true)?,
             Action::AskToOpen => self.files.ask_to_open(context),
             Action::AskToSave => self.files.ask_to_save(context, self.simulation.scene()),

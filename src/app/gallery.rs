@@ -7,7 +7,7 @@ use egui::{
 use include_dir::{Dir, include_dir};
 
 use super::style::named;
-use super::{Action, App};
+use super::{Action, App, toolbar};
 use crate::error::Result;
 use crate::figure::{Theme, theme::semibold};
 use crate::scene::common::NOTE;
@@ -115,6 +115,7 @@ impl App {
             if std::mem::take(&mut self.gallery.wants_keyboard) {
                 search.request_focus();
             }
+            ui.menu_button("Start from an empty scene", |ui| toolbar::blank_scenes(ui, actions));
             if let Some(title) = self.last_title() {
                 let resume =
                     ui.button(format!("Carry on with “{title}”")).on_hover_text("Where the window last closed");

@@ -93,9 +93,14 @@ pub fn open_window(opening: Opening) -> Result<()> {
     };
     eframe::run_native("Fieldscope", options, Box::new(create)).map_err(|error| match error {
         eframe::Error::AppCreation(cause) => cause.downcast::<Error>().map_or_else(Error::failure, |error| *error),
-        other => Error::failure(format!(
-            "the window could not open: {other}. With no display, use `fieldscope render` or `fieldscope run`"
-        )),
+        other => {
+            // winit puts the path of its own source before the cause.
+            let whole = other.to_string();
+            let cause = whole.rsplit(": ").next().unwrap_or_default().trim_end_matches('.');
+            Error::failure(format!(
+                "the window could not open: {cause}. With no display, use `fieldscope render` or `fieldscope run`"
+            ))
+        }
     })
 }
 

@@ -4,6 +4,7 @@ use egui::{Align, Button, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 
 use super::{Action, App, Page};
 use crate::figure::theme::semibold;
+use crate::scene::blank;
 
 /// Below this width the buttons on the right fold into a menu.
 const NARROW: f32 = 1060.0;
@@ -55,6 +56,7 @@ impl App {
     }
 
     fn file_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        ui.menu_button("New", |ui| blank_scenes(ui, actions));
         let mut item = |ui: &mut Ui, label: &str, key: &str, action: Action| {
             actions.extend(ui.add(Button::new(label).shortcut_text(key)).clicked().then_some(action));
         };
@@ -83,6 +85,13 @@ impl App {
             plain("Projector", "Full screen and large type (P)", Action::ToggleProjector),
             Switch { is_on: self.shows_keys, ..plain("Keys", "List the keys (?)", Action::ToggleKeys) },
         ]
+    }
+}
+
+/// The empty scenes to build on.
+pub fn blank_scenes(ui: &mut Ui, actions: &mut Vec<Action>) {
+    for (title, scene) in blank::all() {
+        actions.extend(ui.button(title).clicked().then(|| Action::Start(Box::new(scene))));
     }
 }
 

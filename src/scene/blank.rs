@@ -7,7 +7,6 @@ use super::Scene;
 static SCENES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/blank");
 
 /// Each with its title, in the order of their names. Their origins start with `new-`.
-#[cfg_attr(not(test), expect(dead_code, reason = "for the gallery to offer"))]
 pub fn all() -> Vec<(String, Scene)> {
     let mut files: Vec<_> = SCENES.files().collect();
     files.sort_by_key(|file| file.path());

@@ -25,6 +25,7 @@ pub(super) struct Context {
     /// How many changes the journal held.
     pub changes: usize,
     epoch: f64,
+    probes_since: Vec<f64>,
     ranges: Ranges,
 }
 
@@ -97,6 +98,7 @@ impl Simulation {
             is_unstable: self.setup.plan.is_unstable(),
             changes: self.journal.len(),
             epoch: self.epoch,
+            probes_since: self.history.since.clone(),
             ranges: self.ranges.clone(),
         };
         Ok(Pending::Copying(Box::new(Encoder::new(&self.gpu).submit()), decode, context))
@@ -124,6 +126,7 @@ impl Simulation {
             let found = known.names.iter().position(|other| other == name);
             *column = found.map_or_else(|| vec![f64::NAN; rows], |index| known.columns[index][..rows].to_vec());
         }
+        own.since.clone_from(&context.probes_since);
         run.journal = record.journal.iter().take(context.changes).cloned().collect();
         run.earlier_journal.clone_from(&record.earlier_journal);
         (run.epoch, run.ranges, run.time_each_pass) = (context.epoch, context.ranges.clone(), self.time_each_pass);

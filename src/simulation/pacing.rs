@@ -1,6 +1,6 @@
 //! How many steps go into a batch, from what earlier batches cost.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use crate::gpu::Timing;
 
@@ -18,7 +18,7 @@ const WALL_CLOCK_BUDGET: f64 = 0.05;
 
 /// Any longer, and a slow machine's controls would lag.
 const LONGEST_BUDGET: f64 = 0.035;
-const SETTLING_BATCHES: u64 = 16;
+const COSTS_KEPT: usize = 25;
 
 #[derive(Default)]
 pub struct Pacer {
@@ -27,7 +27,8 @@ pub struct Pacer {
     /// GPU seconds by kernel, over all the batches that were timed so.
     pub pass_seconds: BTreeMap<&'static str, f64>,
     seconds_per_step: f64,
-    batches: u64,
+    /// What a step cost in each of the latest batches.
+    costs: VecDeque<f64>,
     largest_batch: u64,
     /// The fraction of a step left over from earlier frames.
     owed: f64,
@@ -41,15 +42,17 @@ impl Pacer {
         if steps > 0 {
             let cost = timing.gpu.unwrap_or(timing.wall).max(timing.encoding) / steps as f64;
             self.seconds_per_step = if self.last.is_some() { 0.5 * (self.seconds_per_step + cost) } else { cost };
-            self.batches += 1;
+            self.costs.push_front(cost);
+            self.costs.truncate(COSTS_KEPT);
             self.largest_batch = self.largest_batch.max(steps);
             self.last = Some((steps, timing));
         }
     }
 
-    /// `None` at first, while compiling shaders and filling caches weigh on the figure.
+    /// The median of late, so that compiling a shader or a hiccup does not count. `None` at first.
     pub fn seconds_a_step(&self) -> Option<f64> {
-        (self.batches >= SETTLING_BATCHES).then_some(self.seconds_per_step)
+        let mut costs = Vec::from(self.costs.clone());
+        (costs.len() == COSTS_KEPT).then(|| *costs.select_nth_unstable_by(COSTS_KEPT / 2, f64::total_cmp).1)
     }
 
     /// The most steps that should take about `budget` seconds. It creeps up from one, so a slow adapter is never swamped.

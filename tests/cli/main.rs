@@ -2,6 +2,7 @@
 
 mod exports;
 mod lab;
+mod lectures;
 
 use std::path::Path;
 use std::process::Command;

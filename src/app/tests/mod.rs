@@ -2,12 +2,11 @@
 
 mod exports;
 mod lab;
+mod lectures;
 mod measures;
 mod recovery;
-mod tools;
-mod lectures;
-mod recovery;
 mod time_travel;
+mod tools;
 mod window;
 
 use std::cell::Cell;

@@ -13,32 +13,34 @@ use crate::simulation::Setup;
 use crate::solvers::{Button, Space, Style, View, Warning};
 use crate::text::significant;
 
-/// Whether the scene has any controls of its own.
-pub fn has_controls(setup: &Setup) -> bool {
-    let promoted = setup.settings.table(&view::SECTION).has(&view::CONTROLS);
-    !setup.settings.sliders.is_empty() || !setup.plan.buttons.is_empty() || promoted
-}
-
 impl App {
+    /// On a projector: the scene's own controls, in at most `height`.
+    pub(super) fn own_controls(&self, ui: &mut Ui, height: f32, actions: &mut Vec<Action>) {
+        let (setup, mut edits) = (self.simulation.setup(), Vec::new());
+        ScrollArea::vertical().max_height(height).min_scrolled_height(0.0).id_salt(setup.scene.origin()).show(
+            ui,
+            |ui| {
+                controls(ui, setup, 0.0, &mut edits);
+                if stability::is_unlocked(setup) {
+                    stability::show(ui, setup, &self.theme, &mut edits);
+                }
+            },
+        );
+        actions.extend((!edits.is_empty()).then_some(Action::Edit(edits)));
+    }
+
     pub(super) fn side_panel(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let (setup, theme, mut edits) = (self.simulation.setup().clone(), self.theme, Vec::new());
-        let margin = Margin::symmetric(if self.is_projecting() { 12 } else { 18 }, 16);
+        let margin = Margin::symmetric(18, 16);
         ScrollArea::vertical().auto_shrink(false).id_salt(setup.scene.origin()).show(ui, |ui| {
             Frame::new().inner_margin(margin).show(ui, |ui| {
-                if self.is_projecting() {
-                    controls(ui, &setup, &mut edits);
-                    if stability::is_unlocked(&setup) {
-                        stability::show(ui, &setup, &theme, &mut edits);
-                    }
-                    return;
-                }
                 // A scene's note tells what a cue's question may be asking.
                 if let Some(note) = setup.settings.heading.text(&NOTE).ok().filter(|_| !self.is_asking()) {
                     let color = theme.text.lerp_to_gamma(theme.muted, 0.35);
                     ui.label(RichText::new(note.trim()).size(14.5).line_height(Some(21.0)).color(color));
                     ui.add_space(14.0);
                 }
-                controls(ui, &setup, &mut edits);
+                controls(ui, &setup, 8.0, &mut edits);
                 for each in solid_sliders(&setup, self.simulation.view()) {
                     edits.extend(slider(ui, &each.slider).map(|value| (each.edit)(value)));
                     ui.add_space(8.0);
@@ -58,10 +60,10 @@ impl App {
 }
 
 /// The scene's own sliders, keys and buttons.
-fn controls(ui: &mut Ui, setup: &Setup, edits: &mut Vec<Edit>) {
+fn controls(ui: &mut Ui, setup: &Setup, gap: f32, edits: &mut Vec<Edit>) {
     for each in &setup.settings.sliders {
         edits.extend(slider(ui, each).map(|value| Edit::set(format!("variables.{}", each.name), tidy(value))));
-        ui.add_space(8.0);
+        ui.add_space(gap);
     }
     for key in setup.settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default() {
         if let Some((table, slot)) = setup.settings.find(key) {

@@ -175,7 +175,7 @@ impl Figure<'_> {
         marks::draw(&inside, &panel.marks, screen, self.ink(panel), &theme);
         let across =
             if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
-        Overlay::of(self.simulation, panel, &theme).draw(&inside, across, screen);
+        self.overlay(panel).iter().for_each(|overlay| overlay.draw(&inside, across, screen));
         axes::legend(painter, rect, &self.legend(panel), &theme);
         Ok(())
     }
@@ -229,8 +229,12 @@ impl Figure<'_> {
         if entries.len() == 1 && panel.space == Space::Graph {
             entries.clear();
         }
-        entries.extend(Overlay::of(self.simulation, panel, &self.theme).legend());
+        entries.extend(self.overlay(panel).iter().flat_map(Overlay::legend));
         entries
+    }
+
+    fn overlay(&self, panel: &Panel) -> Option<Overlay<'_>> {
+        (!self.viewpoint.hides_theory).then(|| Overlay::of(self.simulation, panel, &self.theme))
     }
 
     fn color(&self, panel: &Panel, layer: &Layer) -> Color32 {

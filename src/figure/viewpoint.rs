@@ -17,6 +17,8 @@ pub struct Viewpoint {
     pub span: f64,
     /// Degrees by which the camera has been turned from the scene's own angles.
     pub turn: DVec2,
+    /// Whether curves from theory are left off the picture, as while a class is to predict it.
+    pub hides_theory: bool,
     /// The share of the full resolution that a moving solid can afford.
     affordable: f32,
     is_moving: bool,
@@ -24,7 +26,14 @@ pub struct Viewpoint {
 
 impl Default for Viewpoint {
     fn default() -> Self {
-        Self { centre: DVec2::splat(0.5), span: 1.0, turn: DVec2::ZERO, affordable: 1.0, is_moving: false }
+        Self {
+            centre: DVec2::splat(0.5),
+            span: 1.0,
+            turn: DVec2::ZERO,
+            hides_theory: false,
+            affordable: 1.0,
+            is_moving: false,
+        }
     }
 }
 

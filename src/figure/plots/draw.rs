@@ -1,4 +1,4 @@
-//! Draws the plots in a row, with the measured numbers at its end.
+//! Draws the plots in a row or a column, with the measured numbers.
 
 use egui::{Align, Color32, FontId, Layout, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
 use egui_plot::{GridInput, GridMark, Line, LineStyle, PlotBounds, PlotPoint};
@@ -14,14 +14,15 @@ const FIT_WIDTH: f32 = 6.0;
 const GAP: f32 = 16.0;
 /// Narrower plots than this cannot be read, so the last ones are left out.
 const LEAST_WIDTH: f32 = 150.0;
+const LEAST_HEIGHT: f32 = 125.0;
 /// A log plot shows this many decades below its highest value, so that an exact zero cannot squash the rest.
 const DECADES: f64 = 9.0;
 /// Room above and below the samples, as a share of their range.
 const MARGIN: f64 = 0.08;
 
-/// Fills `ui`. With several runs, plots of the same thing lie over each other.
-pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
-    let (whole, mut stacks) = (ui.available_size(), Vec::<Vec<(usize, Plot)>>::new());
+/// With several runs, plots of the same thing lie over each other. Each comes with its run's number.
+fn stacks(runs: &[Run<'_>]) -> Vec<Vec<(usize, Plot)>> {
+    let mut stacks = Vec::<Vec<(usize, Plot)>>::new();
     for (number, run) in runs.iter().enumerate() {
         for plot in all(run.simulation, run.measurements) {
             let is_alike =
@@ -32,6 +33,28 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
             }
         }
     }
+    stacks
+}
+
+/// Fills a tall `ui`: the measured numbers, and under them as many plots as can be read.
+pub fn show_column(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
+    if runs.iter().any(|run| !run.measurements.is_empty()) {
+        ui.scope(|ui| measures::show(ui, runs, theme));
+    }
+    let (room, mut stacks) = (ui.available_size(), stacks(runs));
+    stacks.truncate((room.y / LEAST_HEIGHT) as usize);
+    let height = (room.y / stacks.len() as f32).min(room.x) - ui.spacing().item_spacing.y;
+    for stack in &stacks {
+        ui.allocate_ui_with_layout(vec2(room.x, height), Layout::top_down(Align::Min), |ui| {
+            ui.add_space(8.0);
+            draw(ui, stack, runs, theme)
+        });
+    }
+}
+
+/// Fills a wide `ui`.
+pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
+    let (whole, mut stacks) = (ui.available_size(), stacks(runs));
     let has_measures = runs.iter().any(|run| !run.measurements.is_empty());
     let measures_width = if has_measures { MEASURES_WIDTH.min(0.55 * whole.x) } else { 0.0 };
     stacks.truncate(((whole.x - measures_width) / (LEAST_WIDTH + GAP)) as usize);

@@ -9,7 +9,7 @@ mod tests;
 use crate::analysis::Sample;
 use crate::simulation::{Measurement, Setup, Simulation};
 pub use curves::all;
-pub use draw::{marks, show};
+pub use draw::{marks, show, show_column};
 
 /// One of the runs whose plots lie over each other.
 #[derive(Clone, Copy)]

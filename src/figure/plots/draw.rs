@@ -57,7 +57,9 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
     let (whole, mut stacks) = (ui.available_size(), stacks(runs));
     let has_measures = runs.iter().any(|run| !run.measurements.is_empty());
     let measures_width = if has_measures { MEASURES_WIDTH.min(0.55 * whole.x) } else { 0.0 };
-    stacks.truncate(((whole.x - measures_width) / (LEAST_WIDTH + GAP)) as usize);
+    // Each run lengthens the legends.
+    let room = (whole.x - measures_width) / (LEAST_WIDTH + GAP);
+    stacks.truncate((room / runs.len() as f32).max(room.min(1.0)) as usize);
     let plot_width = (whole.x - measures_width) / stacks.len().max(1) as f32 - GAP;
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = GAP;

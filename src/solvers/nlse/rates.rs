@@ -126,9 +126,9 @@ impl Rates {
         self.reach / self.fastest()
     }
 
-    /// The largest |potential| that this time step bears.
+    /// The largest |potential| that this time step bears. One that is unstable on purpose still gets the whole potential.
     pub fn potential_ceiling(&self, time_step: f64) -> f64 {
-        (1.0 + 1e-6) * self.reach / time_step - self.ripple
+        (1.0 + 1e-6) * (self.reach / time_step).max(self.fastest()) - self.ripple
     }
 
     pub fn default_step(&self) -> f64 {

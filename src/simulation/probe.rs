@@ -204,7 +204,7 @@ impl Probe {
         DVec3::AXES
             .iter()
             .position(|axis| Some(*axis) == direction)
-            .map_or("Distance along the line", |axis| COORDINATES[axis])
+            .map_or("Position along the line", |axis| COORDINATES[axis])
     }
 
     pub fn value(&self, slots: &[Vec4]) -> f64 {

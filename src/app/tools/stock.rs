@@ -95,6 +95,9 @@ pub fn put(entry: &mut InlineTable, section: &Section, [pressed, released]: [DVe
         Some(Handle::Place(key)) => drop(entry.insert(*key, point(released))),
         Some(Handle::Ends(first, second)) => {
             let half = if pressed.distance(released) < 8.0 * grain { DVec3::X * 0.25 * grid.size } else { DVec3::ZERO };
+            // A line that is nearly level is made so.
+            let released =
+                DVec3::select((released - pressed).abs().cmplt(DVec3::splat(4.0 * grain)), pressed, released);
             entry.extend([(*first, point(pressed - half)), (*second, point(released + half))]);
         }
         _ => {}

@@ -8,6 +8,8 @@ use crate::simulation::{Measure, Measurement, Over, Probe, Simulation};
 use crate::solvers::Unit;
 
 const MOST_POINTS: usize = 1500;
+/// The most that a plot stretches, in lengths of the scene.
+const MOST_LENGTHS: f64 = 5.0;
 const THEORY_POINTS: usize = 400;
 /// A measure's own plot reaches this many tolerances from theory, so that the start of a run cannot squash it.
 const TOLERANCES: f64 = 10.0;
@@ -15,12 +17,15 @@ const TOLERANCES: f64 = 10.0;
 /// Every plot of the run, with the fits of these measurements.
 pub fn all(simulation: &Simulation, measurements: &[Measurement]) -> Vec<Plot> {
     let (setup, history) = (simulation.setup(), simulation.history());
-    // Past the scene's end the plots scroll.
+    // Past the scene's end the plots scroll, though for a while they stretch instead to keep a fit in view.
     let length = setup.end.filter(|end| *end > 0.0).unwrap_or(15.0 * setup.natural_speed);
-    let start = (simulation.time() - length).max(history.times.first().copied().unwrap_or(0.0));
+    let now = simulation.time();
+    let fitted = measurements.iter().flat_map(|measurement| &measurement.fit).map(|fit| fit.window[0]);
+    let start = fitted.filter(|start| now - start < MOST_LENGTHS * length).fold(now - length, f64::min);
+    let start = start.max(history.times.first().copied().unwrap_or(0.0));
     let first_row = history.times.partition_point(|&time| time < start);
     let measures: Vec<_> = setup.measures.iter().zip(measurements).collect();
-    let plotter = Plotter { simulation, measures, span: [start, start + length], first_row };
+    let plotter = Plotter { simulation, measures, span: [start, now.max(start + length)], first_row };
     groups(&setup.probes).iter().map(|group| plotter.of_probes(group)).chain(plotter.of_first_measure()).collect()
 }
 

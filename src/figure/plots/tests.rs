@@ -41,6 +41,9 @@ fn fits_and_theory_lie_on_the_samples_and_follow_the_sliders() {
     assert_follows(&plots[1], Origin::Samples, |x| (-(x - 2.0 * now.cos()).powi(2)).exp(), 0.01);
     assert_follows(&plots[1], Origin::Theory, |x| (-(x - 2.0 * simulation.time().cos()).powi(2)).exp(), 1e-9);
 
+    simulation.advance(2 * simulation.step()).unwrap();
+    assert_eq!(plots_of(&mut simulation)[0].windows, plots[0].windows);
+
     simulation.set("omega=1.5").unwrap();
     let plots = plots_of(&mut simulation);
     assert!(plots[0].windows.is_empty() && plots[0].curves.iter().all(|curve| curve.origin != Origin::Fit));

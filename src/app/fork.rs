@@ -38,7 +38,9 @@ impl Comparison {
         [0, 1].map(|side| {
             let values = differing.iter().map(|pair| pair[side]).map(|slider| {
                 let space = if slider.unit == "°" { "" } else { " " };
-                format!("{} {}{space}{}", slider.label, significant(slider.value, 4), slider.unit).trim_end().to_owned()
+                format!("{} = {}{space}{}", slider.label, significant(slider.value, 4).replace('-', "−"), slider.unit)
+                    .trim_end()
+                    .to_owned()
             });
             values.collect::<Vec<_>>().join(", ")
         })

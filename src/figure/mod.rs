@@ -49,7 +49,10 @@ impl Figure<'_> {
 
     /// Only draws, and leaves the pointer to the caller.
     pub fn draw(&mut self, ui: &Ui, area: Rect) -> Result<Vec<Pane>> {
-        let (panels, mut panes) = (self.simulation.view().panels.clone(), Vec::new());
+        let (mut panels, mut panes) = (self.simulation.view().panels.clone(), Vec::new());
+        if self.viewpoint.hides_theory {
+            panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Curve { .. })));
+        }
         let right = if panels.iter().any(|panel| !bars::of(panel).is_empty()) { bars::WIDTH } else { 16.0 };
         let has_legend = panels.first().is_some_and(|panel| !self.legend(panel).is_empty());
         let inner = Rect::from_min_max(

@@ -7,6 +7,8 @@ use super::{Change, Simulation};
 use crate::error::Result;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(400);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(5);
+const RUNNING_OVER_RESTING: u32 = 20;
 /// Checkpoints are spaced so that copying them takes no more than about this many bytes a second.
 const BYTES_A_SECOND: f64 = 100e6;
 const MOST_CHECKPOINTS: usize = 200;
@@ -22,13 +24,25 @@ pub struct Rewind {
     /// The step and the number of changes at the latest request.
     requested: Option<(u64, usize)>,
     next: Instant,
+    /// Since when the run has been coming to rest for a checkpoint, and how long that took last time.
+    resting: Option<Instant>,
+    rested: Duration,
     /// While the run stands in the past: all that it had recorded.
     future: Option<Record>,
 }
 
 impl Rewind {
     pub fn new(budget: u64) -> Self {
-        Self { budget, checkpoints: Vec::new(), pending: None, requested: None, next: Instant::now(), future: None }
+        Self {
+            budget,
+            checkpoints: Vec::new(),
+            pending: None,
+            requested: None,
+            next: Instant::now(),
+            resting: None,
+            rested: Duration::ZERO,
+            future: None,
+        }
     }
 
     /// For a run that has started again.
@@ -57,7 +71,11 @@ impl Rewind {
         match self.pending.take().map(|pending| pending.advance(&simulation.gpu)) {
             Some((pending, true)) => self.add(pending.finish()?),
             Some((pending, false)) => self.pending = Some(pending),
-            None if self.is_due(simulation) && !(self.wants_rest(simulation) && simulation.is_busy()) => {
+            None if self.wants_rest(simulation) && simulation.is_busy() => {
+                _ = self.resting.get_or_insert_with(Instant::now)
+            }
+            None if self.is_due(simulation) => {
+                self.rested = self.resting.take().map(|since| since.elapsed()).unwrap_or_default();
                 self.requested = Some((simulation.step(), simulation.journal.len()));
                 self.pending = Some(simulation.request_checkpoint()?);
             }
@@ -77,7 +95,7 @@ impl Rewind {
 
     pub(super) fn add(&mut self, checkpoint: Checkpoint) {
         let interval = SHORTEST_INTERVAL.max(Duration::from_secs_f64(checkpoint.bytes as f64 / BYTES_A_SECOND));
-        self.next = Instant::now() + interval;
+        self.next = Instant::now() + interval.max(RUNNING_OVER_RESTING * self.rested).min(LONGEST_INTERVAL);
         if !checkpoint.peak.is_finite() {
             return;
         }

@@ -118,8 +118,8 @@ fn a_fork_runs_in_step_with_its_original_which_goes_on_unchanged() {
         let parted = window.pause();
         window.click("Fork");
         window.set_knob_to_the_middle();
-        window.harness.get_all_by_label("Knob 1").next().unwrap();
-        window.harness.get_all_by_label("Knob 1.5").next().unwrap();
+        window.harness.get_all_by_label("Knob = 1").next().unwrap();
+        window.harness.get_all_by_label("Knob = 1.5").next().unwrap();
         window.press(Key::Space);
         window.until(|harness| harness.state().simulation.step() > parted + 20);
         window.pause();

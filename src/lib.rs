@@ -1,7 +1,7 @@
 //! Live physics on the GPU: light, plasma, condensates and fracture.
 //!
 //! A [`Scene`] is a TOML file. A [`Simulation`] runs one on a [`Gpu`], and a [`Snapshot`] holds its whole state.
-//! `examples/headless.rs` puts them together.
+//! `examples/headless.rs` puts them together. A [`Viewer`] plays a scene inside another egui program.
 
 #![warn(missing_docs)]
 
@@ -39,6 +39,7 @@ mod testing;
 
 pub use cli::main;
 pub use error::Error;
+pub use figure::Viewer;
 pub use gpu::Gpu;
 pub use scene::Scene;
 pub use simulation::{Measurement, Simulation};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui_wgpu::{RenderState, WgpuSetup, WgpuSetupCreateNew};
 
-use super::{App, Host, files};
+use super::{App, Host, files, icon};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::lecture::Lecture;
@@ -74,6 +74,7 @@ pub fn open_window(opening: Opening) -> Result<()> {
     }
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("fieldscope")
+        .with_icon(icon::draw())
         .with_inner_size([1360.0, 840.0])
         .with_min_inner_size([420.0, 320.0]);
     let mut options = eframe::NativeOptions { viewport, ..Default::default() };

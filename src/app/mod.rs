@@ -7,6 +7,7 @@ mod exports;
 mod files;
 mod fork;
 mod gallery;
+mod icon;
 mod keys;
 mod lab;
 mod launch;

@@ -8,6 +8,7 @@ mod pane;
 pub mod plots;
 pub mod theme;
 mod theory;
+mod viewer;
 mod viewpoint;
 
 use egui::{Color32, Painter, Rect, Sense, Ui, vec2};
@@ -25,6 +26,7 @@ pub use marks::SHADOW;
 pub use pane::{Pane, Placement};
 pub use theme::Theme;
 use theory::Overlay;
+pub use viewer::Viewer;
 pub use viewpoint::Viewpoint;
 
 /// Between panels, and above the first: room for a legend.

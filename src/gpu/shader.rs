@@ -103,9 +103,11 @@ impl Shader {
         Ok(())
     }
 
-    /// Checks, with no GPU, that the shader is valid and within WebGPU's default limits and features.
+    /// Checks, with no GPU, that the shader is valid, within WebGPU's default limits and features, and
+    /// can be put into the languages of Metal and DirectX.
     #[cfg(test)]
     pub fn validate(&self) -> Result<()> {
+        use naga::back::{hlsl, msl};
         use naga::valid::{Capabilities, ValidationFlags, Validator};
         let source = self.source()?;
         let module = self.parse(&source)?;
@@ -123,6 +125,16 @@ impl Shader {
             let invocations: u32 = entry.workgroup_size.iter().product();
             assert!(invocations <= limits.max_compute_invocations_per_workgroup, "{}", self.name());
         }
-        Ok(())
+        let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (_, translated) =
+            msl::write_string(&module, &info, &metal, &Default::default()).map_err(|error| self.error(error))?;
+        translated
+            .entry_point_names
+            .into_iter()
+            .try_for_each(|name| name.map(drop).map_err(|error| self.error(error)))?;
+        let translated =
+            hlsl::Writer::new(String::new(), &Default::default(), &Default::default()).write(&module, &info, None);
+        let names = translated.map_err(|error| self.error(error))?.entry_point_names;
+        names.into_iter().try_for_each(|name| name.map(drop).map_err(|error| self.error(error)))
     }
 }

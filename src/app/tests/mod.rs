@@ -4,6 +4,7 @@ mod exports;
 mod lab;
 mod lectures;
 mod measures;
+mod random;
 mod recovery;
 mod time_travel;
 mod tools;

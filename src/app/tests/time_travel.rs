@@ -7,7 +7,7 @@ const SIZE: Vec2 = Vec2::new(1100.0, 800.0);
 const SLIDER: &str = "variables.knob = { value = 1, min = 1, max = 2, label = 'Knob' }\n";
 
 /// One small scene of each solver, with a slider and a probe.
-fn each_solver() -> [String; 4] {
+pub fn each_solver() -> [String; 4] {
     [
         "solver = 'fdtd'
         grid = { size = [6, 4], cells = [45, 30], boundary = 'pec' }

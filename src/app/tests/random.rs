@@ -22,7 +22,7 @@ const KEYS: [Key; 11] = [
 ];
 
 impl Window {
-    fn drag(&mut self, from: Pos2, to: Pos2) {
+    fn sweep_pointer(&mut self, from: Pos2, to: Pos2) {
         self.harness.hover_at(from);
         self.harness.drag_at(from);
         self.harness.hover_at(from.lerp(to, 0.5));
@@ -48,7 +48,7 @@ impl Window {
             9 => [within(time_line), within(time_line)],
             _ => [within(picture), within(picture.expand(40.0))],
         };
-        self.drag(from, to);
+        self.sweep_pointer(from, to);
     }
 }
 
@@ -62,7 +62,7 @@ fn no_sequence_of_commands_breaks_a_run() {
             window.act_at_random(&mut random);
             window.harness.run_steps(3);
             if let Some(notice) = window.harness.query_by_label_contains("GPU error") {
-                panic!("{notice:?}\n{}", window.simulation().scene());
+                panic!("{notice:?}\n{}", window.harness.state().simulation.scene());
             }
         }
         window.harness.render().unwrap();

@@ -100,13 +100,34 @@ fn the_key_reference_is_current() {
     let heading =
         "# Scene keys\n\nGenerated from the schema. [Scenes](scenes.md) explains the format.\n\n## Every solver\n";
     let expected = heading.to_owned() + &markdown(SECTIONS) + &REGISTRY.iter().map(solver).collect::<String>();
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md"), expected).unwrap();
+    assert_page_is("keys.md", &expected);
+}
+
+#[test]
+fn the_gallery_page_is_current() {
+    let mut page = "# The gallery\n\nGenerated from the scenes. `fieldscope NAME` opens one.\n".to_owned();
+    for subject in Setup::gallery().unwrap().chunk_by(|a, b| a.method.name == b.method.name) {
+        page += &format!(
+            "\n## {}\n\n| Picture | Scene | Measured against theory |\n|---|---|---|\n",
+            subject[0].method.subject
+        );
+        for setup in subject {
+            let (name, title) = (setup.scene.origin(), setup.title());
+            let measures: Vec<_> = setup.measures.iter().map(|measure| measure.name.replace('|', "\\|")).collect();
+            let picture = format!("<img src=\"../assets/thumbnails/{name}.png\" width=\"200\" alt=\"\">");
+            page += &format!("| {picture} | {title}<br>`{name}` | {} |\n", measures.join("; "));
+        }
     }
-    assert!(
-        include_str!("../docs/keys.md").replace('\r', "") == expected,
-        "run: UPDATE_DOCS=1 cargo test --lib key_reference"
-    );
+    assert_page_is("gallery.md", &page);
+}
+
+fn assert_page_is(name: &str, expected: &str) {
+    let path = std::path::Path::new("docs").join(name);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, expected).unwrap();
+    }
+    let page = std::fs::read_to_string(path).unwrap().replace('\r', "");
+    assert!(page == expected, "run: UPDATE_DOCS=1 cargo test --lib is_current");
 }
 
 #[test]

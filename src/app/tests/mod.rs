@@ -45,6 +45,16 @@ impl Window {
 
     /// `folder` stands for the user's own: documents go straight into it.
     fn launch(opening: Opening, size: Vec2, folder: tempfile::TempDir, relaunches: u32) -> Self {
+        Self::launch_on(launch::wgpu_setup(), opening, size, folder, relaunches)
+    }
+
+    fn launch_on(
+        device: egui_wgpu::WgpuSetup,
+        opening: Opening,
+        size: Vec2,
+        folder: tempfile::TempDir,
+        relaunches: u32,
+    ) -> Self {
         let (path, has_relaunched) = (folder.path(), Rc::new(Cell::new(false)));
         let flag = Rc::clone(&has_relaunched);
         let host = Host {
@@ -53,7 +63,7 @@ impl Window {
             recovery: path.join(".own"),
             relaunch: Box::new(move || flag.set(true)),
         };
-        let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).wgpu_setup(launch::wgpu_setup());
+        let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).wgpu_setup(device);
         let harness = builder.build_eframe(move |creation| App::launch(creation, opening, host, relaunches).unwrap());
         Self { harness, folder, has_relaunched }
     }

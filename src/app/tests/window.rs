@@ -160,3 +160,31 @@ fn a_tiny_window_runs_on_with_its_controls_in_reach() {
     window.harness.run_steps(3);
     window.harness.render().unwrap();
 }
+
+#[test]
+fn with_no_timestamps_the_timing_panel_gives_wall_time_and_says_so() {
+    // eframe's own device has no optional features.
+    let device = egui_wgpu::WgpuSetup::without_display_handle();
+    let opening = Opening::Run(Box::new(|gpu| Simulation::new(gpu, Scene::parse("rod.toml", SMALL)?)));
+    let mut window = Window::launch_on(device, opening, Vec2::new(1024.0, 768.0), tempfile::tempdir().unwrap(), 0);
+    window.press(Key::T);
+    window.until(|harness| harness.query_by_label_contains("so this is wall time").is_some());
+    assert!(window.simulation().step() > 0);
+}
+
+#[test]
+fn what_is_left_of_a_pulse_is_not_blown_up_to_fill_the_colours() {
+    let mut scene = Scene::parse("rod.toml", SMALL).unwrap();
+    ["n=1", "time.speed=100", "fdtd.initial.ez=5*cos(4*x) * exp(-x^2 - y^2)"]
+        .iter()
+        .for_each(|edit| scene.set(edit).unwrap());
+    let mut window = Window::open(scene, Vec2::new(800.0, 600.0));
+    window.pause();
+    let range = window.simulation().range(0, crate::solvers::Role::Values);
+    window.click("Play");
+    window.until(|harness| harness.state().simulation.time() > 30.0);
+    window.pause();
+    let left = numbers(&state(window.simulation()), "ez").into_iter().map(f64::abs).fold(0.0, f64::max);
+    assert!(range[1] >= 1.0 && left < 0.01, "{range:?} {left}");
+    assert!(window.simulation().range(0, crate::solvers::Role::Values)[1] >= range[1]);
+}

@@ -9,6 +9,7 @@ use super::{interrupt, tell};
 use crate::error::{Error, Result};
 use crate::export::{Meter, Observer, Stepper};
 use crate::gpu::Gpu;
+use crate::scene::lecture::Document;
 use crate::scene::{Edit, Scene};
 use crate::simulation::{Setup, Simulation};
 use crate::snapshot::Snapshot;
@@ -42,7 +43,7 @@ impl Source {
     pub fn open(name: &Path, edits: &Edits) -> Result<Self> {
         let edits = edits.parse()?;
         let snapshot = Snapshot::is_named_by(name).then(|| Snapshot::open(name)).transpose()?;
-        let mut scene = snapshot.as_ref().map_or_else(|| Scene::open(name), |snapshot| Ok(snapshot.scene.clone()))?;
+        let mut scene = snapshot.as_ref().map_or_else(|| open_scene(name), |snapshot| Ok(snapshot.scene.clone()))?;
         edits.iter().try_for_each(|edit| scene.apply(edit))?;
         Ok(Self { setup: Setup::without_adapter(scene)?, snapshot: snapshot.map(|snapshot| (snapshot, edits)) })
     }
@@ -58,6 +59,16 @@ impl Source {
         let Some((snapshot, edits)) = self.snapshot else { return Simulation::new(gpu, self.setup.scene) };
         let mut simulation = Simulation::resume(gpu, &snapshot)?;
         simulation.edit_live(&edits).map(|()| simulation)
+    }
+}
+
+fn open_scene(name: &Path) -> Result<Scene> {
+    match Document::open(name)? {
+        Document::Scene(scene) => Ok(scene),
+        Document::Lecture(_) => {
+            let cause = "is a lecture, and this command takes one scene; `fieldscope list` names the gallery's";
+            Err(Error::input(cause).in_file(name.display()))
+        }
     }
 }
 

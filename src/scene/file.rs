@@ -16,9 +16,18 @@ pub fn too_large() -> Error {
 
 pub fn text(path: &Path) -> Result<String> {
     let unreadable = |error: std::io::Error| Error::input(format!("cannot be read: {error}"));
+    if path.is_dir() {
+        return Err(Error::input("is a folder; name a scene in it, or a snapshot such as state.npz"));
+    }
     let file = File::open(path).map_err(unreadable)?;
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return embedded(file);
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "png" => return embedded(file),
+        "gif" | "mp4" | "csv" | "h5" | "pvd" | "vti" | "vtp" | "visit" => {
+            return Err(Error::input(
+                "holds no scene: of the exports, only figures (.png) and snapshots (.npz) open again",
+            ));
+        }
+        _ => {}
     }
     let mut bytes = Vec::new();
     file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
@@ -33,7 +42,7 @@ fn embedded(file: File) -> Result<String> {
     let reader = png::Decoder::new(BufReader::new(file)).read_info().map_err(damaged)?;
     let chunk = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD).cloned();
     let mut chunk = chunk.ok_or_else(|| {
-        Error::input("holds no scene: Fieldscope did not draw it, or another program has saved it since")
+        Error::input("holds no scene: it is not Fieldscope's figure of a run, or another program has saved it since")
     })?;
     chunk.decompress_text_with_limit(MAX_BYTES).and_then(|()| chunk.get_text()).map_err(damaged)
 }

@@ -126,7 +126,11 @@ fn count_axes(root: &dyn TableLike, schema: &Schema) -> Result<usize> {
         return Ok(axes);
     }
     let allowed = if fewest == most { fewest.to_string() } else { format!("{fewest} to {most}") };
-    Err(Error::at("grid.cells", format!("this solver takes a list of {allowed}, one an axis, not {axes}")))
+    let example = vec!["256"; most.min(2).max(fewest)].join(", ");
+    Err(Error::at(
+        "grid.cells",
+        format!("this solver takes a list of {allowed} numbers, one an axis, such as [{example}]"),
+    ))
 }
 
 struct Reader<'a> {

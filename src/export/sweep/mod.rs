@@ -61,9 +61,13 @@ impl Sweep {
         }
         let (range, count) =
             values.split_once(':').map_or((values, Ok(USUAL_COUNT)), |(range, count)| (range, count.trim().parse()));
+        // As a formula, 2-6 would be one run at −4.
+        let is_dashed = values
+            .rsplit_once(['-', '–'])
+            .is_some_and(|ends| <[_; 2]>::from(ends).iter().all(|end| end.trim().parse::<f64>().is_ok()));
         match (range.split_once("..").and_then(|(from, to)| constant(from).zip(constant(to))), count) {
             (Some((from, to)), Ok(count)) => return Self::over(key, [from, to], count),
-            _ if !values.contains(['/', '\\', '"']) && (values.contains(':') || values.contains("..")) => {
+            _ if is_dashed || !values.contains(['/', '\\', '"']) && (values.contains(':') || values.contains("..")) => {
                 return Err(refuse(&format!("\"{values}\" is not a range")));
             }
             _ => {}

@@ -117,6 +117,12 @@ impl Model {
     }
 
     fn read_sample(&self, path: &std::path::Path) -> std::io::Result<Vec<f32>> {
+        if !path.exists() {
+            return Err(std::io::Error::other(
+                "there is no such file. Starting from time 0 needs it, though a snapshot carries on without it. \
+                 Give its whole path, or use \"uniform\"",
+            ));
+        }
         let npy = npyz::NpyFile::new(std::io::BufReader::new(std::fs::File::open(path)?))?;
         let shape = [self.grid.cells.y, self.grid.cells.x].map(u64::from);
         if npy.shape() != shape {

@@ -223,6 +223,8 @@ fn thresholds_come_from_a_file_beside_the_scene_and_a_snapshot_needs_no_file() {
     );
     drop(folder);
     let mut resumed = Simulation::resume(&crate::testing::gpu(), &snapshot).unwrap();
+    let refusal = resumed.restart().unwrap_err().to_string();
+    assert!(refusal.contains("t.npy: there is no such file. Starting from time 0 needs it"), "{refusal}");
     resumed.advance(1).unwrap();
     assert_eq!(array(&mut resumed, "break_order"), [3.0 * 32.0 + 5.0]);
 }

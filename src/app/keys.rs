@@ -47,7 +47,7 @@ fn bindings() -> Vec<Binding> {
         plain("L", &[Key::L], "Light or dark", Action::ToggleTheme),
         plain("F11", &[Key::F11], "Full screen", Action::ToggleFullScreen),
         plain("?", &[Key::Questionmark, Key::F1], "This list", Action::ToggleKeys),
-        plain("Esc", &[Key::Escape], "Close the gallery or a message", Action::Dismiss),
+        plain("Esc", &[Key::Escape], "Put a tool down; close what is open", Action::Dismiss),
     ]
 }
 
@@ -86,13 +86,14 @@ pub fn show_list(context: &Context, is_open: &mut bool, theme: &Theme) {
     let window = egui::Window::new("Keys").open(is_open).collapsible(false).resizable(false);
     window.anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO).show(context, |ui| {
         egui::ScrollArea::vertical().show(ui, |ui| {
-            let (bindings, columns) = (bindings(), if context.content_rect().width() < 780.0 { 1 } else { 2 });
-            let rows = bindings.len().div_ceil(columns);
+            let bound = bindings().into_iter().map(|binding| (binding.shown, binding.does));
+            let keys: Vec<_> = bound.chain(super::tools::KEYS).collect();
+            let rows = keys.len().div_ceil(if context.content_rect().width() < 780.0 { 1 } else { 2 });
             egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
                 for row in 0..rows {
-                    for binding in bindings.iter().skip(row).step_by(rows) {
-                        ui.label(RichText::new(binding.shown).font(semibold(14.0)).color(theme.accent));
-                        ui.label(binding.does);
+                    for &(shown, does) in keys.iter().skip(row).step_by(rows) {
+                        ui.label(RichText::new(shown).font(semibold(14.0)).color(theme.accent));
+                        ui.label(does);
                     }
                     ui.end_row();
                 }

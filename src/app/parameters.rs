@@ -52,7 +52,7 @@ impl App {
                 ui.add_space(6.0);
                 ui.separator();
                 stability::show(ui, &setup, &theme, &mut edits);
-                ui.collapsing("All settings", |ui| settings::show(ui, &self.simulation, &mut edits));
+                ui.collapsing("All settings", |ui| settings::show(ui, &self.simulation, &mut self.tools, &mut edits));
             });
         });
         actions.extend((!edits.is_empty()).then_some(Action::Edit(edits)));

@@ -5,18 +5,18 @@ mod variables;
 
 use egui::{Button, CollapsingHeader, RichText, Ui};
 
-use super::tools::stock;
+use super::tools::{Tools, stock};
 use crate::scene::common::NAME;
 use crate::scene::{Edit, Section, Table};
 use crate::simulation::Simulation;
 pub use rows::{entry_rows, row, tidy};
 
-pub fn show(ui: &mut Ui, simulation: &Simulation, edits: &mut Vec<Edit>) {
+pub fn show(ui: &mut Ui, simulation: &Simulation, hands: &mut Tools, edits: &mut Vec<Edit>) {
     let setup = simulation.setup();
     ui.spacing_mut().indent = 15.0;
     let advice = "Settings marked • restart the run. Right-click a name for its default, a formula or a slider.";
     ui.label(RichText::new(advice).small().weak());
-    ui.menu_button("Add…", |ui| additions(ui, simulation, edits));
+    ui.menu_button("Add…", |ui| additions(ui, simulation, hands, edits));
     ui.collapsing("Title and note", |ui| rows::all(ui, setup, &setup.settings.heading, edits));
     variables::show(ui, setup, edits);
     for (section, tables) in &setup.settings.sections {
@@ -40,7 +40,7 @@ pub fn heading(section: &Section, index: usize, table: &Table) -> String {
 }
 
 /// What has a place is put in the middle of the box.
-fn additions(ui: &mut Ui, simulation: &Simulation, edits: &mut Vec<Edit>) {
+fn additions(ui: &mut Ui, simulation: &Simulation, hands: &mut Tools, edits: &mut Vec<Edit>) {
     let settings = &simulation.setup().settings;
     if ui.button("Slider").clicked() {
         edits.push(variables::slider(simulation.scene(), "slider", "New slider", 1.0, [0.0, 2.0]).1);
@@ -51,7 +51,10 @@ fn additions(ui: &mut Ui, simulation: &Simulation, edits: &mut Vec<Edit>) {
             for tool in &tools {
                 match stock::central(section, tool, simulation.setup(), simulation.view()) {
                     Ok(entry) => {
-                        edits.extend(ui.button(tool.label).clicked().then(|| Edit::append(section.key, entry)))
+                        if ui.button(tool.label).clicked() {
+                            edits.push(Edit::append(section.key, entry));
+                            hands.select_next(section, settings);
+                        }
                     }
                     Err(lack) => {
                         _ = ui.add_enabled(false, Button::new(tool.label)).on_disabled_hover_text(lack.to_string())

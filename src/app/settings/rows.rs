@@ -54,7 +54,7 @@ pub fn row(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut V
         .inner;
     let unit = if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
     let help = format!("{}{unit}\n{}", param.label, param.help.replace('`', ""));
-    label.on_hover_text(help).context_menu(|ui| menu(ui, setup, slot, &key, edits));
+    label.on_hover_text(help).context_menu(|ui| menu(ui, setup, table, slot, edits));
 }
 
 pub fn labelled<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
@@ -74,8 +74,8 @@ fn beside_name<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> T) -
     row.inner
 }
 
-fn menu(ui: &mut Ui, setup: &Setup, slot: &Slot, key: &str, edits: &mut Vec<Edit>) {
-    let param = slot.param;
+fn menu(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<Edit>) {
+    let (param, key) = (slot.param, &table.key(slot.param.key));
     if ui.add_enabled(slot.written.is_some() && !param.required, Button::new("Use the default")).clicked() {
         edits.push(Edit::remove(key));
     }
@@ -99,8 +99,14 @@ fn menu(ui: &mut Ui, setup: &Setup, slot: &Slot, key: &str, edits: &mut Vec<Edit
         edits.push(with(0, tidy(values[0]).to_string()));
     }
     for (part, &value) in values.iter().enumerate().filter(|_| !matches!(param.kind, Kind::Integer)) {
-        let which = if is_list { format!(" {}", COORDINATES[part.min(2)]) } else { String::new() };
-        if ui.button(format!("Make a slider{}", which.replace(' ', " for "))).clicked() {
+        let (which, button) = match param.arity {
+            _ if !is_list || values.len() == 1 => (String::new(), "Make a slider".to_owned()),
+            Arity::PerAxis | Arity::Exactly(3) => {
+                (format!(" {}", COORDINATES[part.min(2)]), format!("Make a slider for {}", COORDINATES[part.min(2)]))
+            }
+            _ => (format!(" {}", part + 1), format!("Make a slider for value {}", part + 1)),
+        };
+        if ui.button(button).clicked() {
             let reach = match (param.unit, param.min < 0.0) {
                 ("degrees", _) => 90.0,
                 ("length", true) => 0.2 * setup.plan.grid.size[part.min(2)],
@@ -108,7 +114,9 @@ fn menu(ui: &mut Ui, setup: &Setup, slot: &Slot, key: &str, edits: &mut Vec<Edit
                 _ => 0.5 * value.abs(),
             };
             let range = [value - reach, value + reach].map(|end| end.clamp(param.min, param.max));
-            let (stem, label) = (format!("{}{which}", param.key).replace(' ', "_"), format!("{}{which}", param.label));
+            let owner = table.text(&NAME).map_or(String::new(), |name| format!(" of {name}"));
+            let (stem, label) =
+                (format!("{}{which}", param.key).replace(' ', "_"), format!("{}{which}{owner}", param.label));
             let (name, declaration) = variables::slider(&setup.scene, &stem, &label, value, range);
             edits.extend([declaration, with(part, name)]);
         }

@@ -24,6 +24,9 @@ use crate::scene::{Edit, Section, Settings, Table, Tool};
 use crate::simulation::{Inspector, Setup};
 use hand::{Gesture, Hand};
 
+/// For the list of keys.
+pub const KEYS: [(&str, &str); 2] =
+    [("Delete", "Remove what is selected"), ("Shift", "Add several; drag or paint straight")];
 /// The brush's width in cells, as far as its slider goes.
 const BRUSH_WIDTHS: std::ops::RangeInclusive<f64> = 1.0..=80.0;
 
@@ -133,6 +136,11 @@ impl Tools {
             let top = shown.response.rect;
             ui.scroll_to_rect(top.with_max_y(top.bottom().min(top.top() + 260.0)), None);
         }
+    }
+
+    /// Selects the entry that is about to be added to a list, so that its settings come into view.
+    pub fn select_next(&mut self, section: &'static Section, settings: &Settings) {
+        (self.mode, self.selection, self.revealed) = (Mode::Select, Some(Selection::next(section, settings)), None);
     }
 
     fn brush_width(&self, setup: &Setup) -> f64 {

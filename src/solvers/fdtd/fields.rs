@@ -87,7 +87,8 @@ fn energy_ceiling(model: &Model) -> Option<Ceiling> {
 
 pub fn views(model: &Model, fields: &[Field], units: &Units) -> Vec<View> {
     // Far below what any source will bring, and far above rounding noise.
-    let faint = model.sources.iter().map(|source| 0.05 * source.amplitude.abs()).fold(1e-9, f64::max);
+    let least = if model.sources.is_empty() && model.initial.is_empty() { 0.05 } else { 1e-9 };
+    let faint = model.sources.iter().map(|source| 0.05 * source.amplitude.abs()).fold(least, f64::max);
     let (vectors, scalars): (Vec<&Field>, Vec<&Field>) =
         fields.iter().partition(|field| field.kind == FieldKind::Vector);
     let panel = |field: &Field, style: Style| {

@@ -85,7 +85,10 @@ impl App {
             Action::KeepOriginal => self.end_fork(true),
             Action::LastGoodState => self.go_to_last_good_state()?,
 
-            Action::Edit(edits) => self.edit(&edits)?,
+            Action::Edit(edits) => {
+                self.edit(&edits)?;
+                self.unsaved.note(&edits);
+            }
             Action::Undo => self.step_through_edits(true)?,
             Action::Redo => self.step_through_edits(false)?,
 
@@ -104,11 +107,8 @@ impl App {
             Action::Start(scene) => self.start(*scene)?,
             Action::Resume => self.resume_session(context, true)?,
             Action::AskToOpen => self.files.ask_to_open(context),
-            Action::AskToSave => self.files.ask_to_save(context, self.simulation.scene()),
-            Action::Saved(path) => {
-                self.watch_scene_file(&path);
-                self.notices.announce(format!("Saved the scene as {}", path.display()));
-            }
+            Action::AskToSave => self.ask_to_save(context),
+            Action::Saved(path) => self.note_saved(&path),
             Action::Export(request) => self.export(request, context)?,
 
             Action::Forward => self.go_forward()?,

@@ -1,7 +1,7 @@
 //! Opening and saving. Dialogs and writing run on their own threads, so the picture keeps moving.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -66,13 +66,18 @@ impl Files {
         });
     }
 
-    pub fn ask_to_save(&mut self, context: &Context, scene: &Scene) {
+    pub fn ask_to_save(&mut self, context: &Context, scene: &Scene, own_file: Option<&Path>) {
         if self.dialog.is_some() {
             return;
         }
         let (asked, text, stem, folder) = (Instant::now(), scene.to_string(), scene.stem(), self.folder.clone());
-        let answer =
-            AsyncFileDialog::new().add_filter("Scenes", &["toml"]).set_file_name(format!("{stem}.toml")).save_file();
+        let offered = own_file.and_then(|path| std::path::absolute(path).ok());
+        let offered = offered.unwrap_or_else(|| folder.join(format!("{stem}.toml")));
+        let mut dialog = AsyncFileDialog::new().add_filter("Scenes", &["toml"]);
+        if let Some(parent) = offered.parent().filter(|parent| parent.is_dir()) {
+            dialog = dialog.set_directory(parent);
+        }
+        let answer = dialog.set_file_name(offered.file_name().unwrap_or_default().to_string_lossy()).save_file();
         self.dialog = spawn(context, move || {
             let path = match pollster::block_on(answer) {
                 Some(file) => file.path().to_owned(),

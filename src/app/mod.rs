@@ -30,6 +30,7 @@ mod timing;
 mod toolbar;
 mod tools;
 mod transport;
+mod unsaved;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -88,6 +89,7 @@ pub struct App {
 
     files: files::Files,
     watched: opening::Watched,
+    unsaved: unsaved::Unsaved,
     preferences: preferences::Preferences,
     recovery: recovery::Recovery,
     relaunch: Box<dyn Fn()>,
@@ -126,7 +128,8 @@ impl App {
             coarser: Default::default(),
             notices,
             shows_keys: false,
-            files: files::Files::new(host.documents),
+            files: files::Files::new(preferences.folder.clone().unwrap_or(host.documents)),
+            unsaved: unsaved::Unsaved::new(host.recovery.join("unsaved")),
             watched: Default::default(),
             preferences,
             recovery: recovery::Recovery::claim(&host.recovery),
@@ -188,6 +191,7 @@ impl eframe::App for App {
 
     fn on_exit(&mut self) {
         self.save_session_now(true);
+        self.keep_unsaved_work();
         self.finish_exports();
     }
 }

@@ -59,6 +59,7 @@ impl App {
 
     /// Puts another run on the stage. A lecture stays open, to be come back to.
     pub(super) fn take_over(&mut self, simulation: Simulation) {
+        self.keep_unsaved_work();
         (self.simulation, self.page, self.fork, self.watched.scene) = (simulation, Page::Stage, None, None);
         (self.viewpoint, self.transport, self.tools, self.undo, self.coarser) = Default::default();
         self.rewind = Rewind::new(self.preferences.rewind_bytes());
@@ -81,8 +82,23 @@ impl App {
         self.note_recent(path);
     }
 
+    /// Offers the scene's own file, if it has one.
+    pub(super) fn ask_to_save(&mut self, context: &egui::Context) {
+        let is_own = |path: &&Path| path.extension().is_some_and(|found| found == "toml") && !self.unsaved.holds(path);
+        let own = self.watched.scene.as_ref().map(|file| file.path.as_path()).filter(is_own);
+        self.files.ask_to_save(context, self.simulation.scene(), own);
+    }
+
+    pub(super) fn note_saved(&mut self, path: &Path) {
+        // The scene may have been changed while the dialog was open.
+        let is_current = std::fs::read_to_string(path).is_ok_and(|text| text == self.simulation.scene().to_string());
+        self.unsaved.has_work &= !is_current;
+        self.watch_scene_file(path);
+        self.notices.announce(format!("Saved the scene as {}", path.display()));
+    }
+
     pub(super) fn note_recent(&mut self, path: &Path) {
-        if path.is_file() {
+        if path.is_file() && !self.unsaved.holds(path) {
             // The list is a convenience, and no reason to interrupt a class.
             let _ = self.preferences.note_recent(path);
         }

@@ -12,6 +12,8 @@ const MOST_RECENT: usize = 10;
 pub struct Preferences {
     pub is_dark: bool,
     pub rewind_megabytes: u32,
+    /// Where exports go, once that has been chosen.
+    pub folder: Option<PathBuf>,
     /// The latest first.
     pub recent: Vec<PathBuf>,
     path: PathBuf,
@@ -21,7 +23,14 @@ pub struct Preferences {
 
 impl Preferences {
     pub fn new(path: PathBuf) -> Self {
-        Self { is_dark: true, rewind_megabytes: 512, recent: Vec::new(), path, document: DocumentMut::new() }
+        Self {
+            is_dark: true,
+            rewind_megabytes: 512,
+            folder: None,
+            recent: Vec::new(),
+            path,
+            document: DocumentMut::new(),
+        }
     }
 
     /// With no file, or a damaged one, the defaults stay.
@@ -35,6 +44,8 @@ impl Preferences {
         self.is_dark = !get("theme").and_then(Item::as_str).is_some_and(|theme| theme.eq_ignore_ascii_case("light"));
         let megabytes = get("rewind_megabytes").and_then(Item::as_integer).and_then(|number| number.try_into().ok());
         self.rewind_megabytes = megabytes.unwrap_or(self.rewind_megabytes);
+        // It may have been on a stick that is no longer plugged in.
+        self.folder = get("folder").and_then(Item::as_str).map(PathBuf::from).filter(|folder| folder.is_dir());
         let recent = get("recent").and_then(Item::as_array).into_iter().flatten();
         self.recent = recent.filter_map(|path| path.as_str().map(PathBuf::from)).take(MOST_RECENT).collect();
         Ok(())
@@ -43,6 +54,9 @@ impl Preferences {
     pub fn save(&mut self) -> Result<()> {
         self.document["theme"] = value(if self.is_dark { "dark" } else { "light" });
         self.document["rewind_megabytes"] = value(i64::from(self.rewind_megabytes));
+        if let Some(folder) = self.folder.as_deref().and_then(Path::to_str) {
+            self.document["folder"] = value(folder);
+        }
         self.document["recent"] = value(self.recent.iter().filter_map(|path| path.to_str()).collect::<Array>());
         crate::files::write(&self.path, |file| write!(file, "{}", self.document))
     }

@@ -57,6 +57,7 @@ impl App {
 
     fn file_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.menu_button("New", |ui| blank_scenes(ui, actions));
+        self.unsaved.menu(ui, actions);
         let mut item = |ui: &mut Ui, label: &str, key: &str, action: Action| {
             actions.extend(ui.add(Button::new(label).shortcut_text(key)).clicked().then_some(action));
         };

@@ -6,7 +6,7 @@ mod work;
 
 use std::path::PathBuf;
 
-use egui::{Button, Context, Ui};
+use egui::{Button, Context, RichText, Ui};
 
 use super::{Action, App};
 use crate::error::Result;
@@ -43,6 +43,9 @@ impl App {
         };
         ui.menu_button("Export", |ui| {
             ui.set_min_width(240.0);
+            if self.fork.is_some() {
+                ui.label(RichText::new("Of a fork, only the changed run is exported.").color(self.theme.warning));
+            }
             item(ui, Button::new("Picture and snapshot").shortcut_text("S"), Request::Capture);
             ui.separator();
             for (kind, label, formats) in [
@@ -85,8 +88,8 @@ impl App {
                 return Ok(());
             }
             Request::UseFolder(folder) => {
-                self.files.folder = folder;
-                return Ok(());
+                (self.files.folder, self.preferences.folder) = (folder.clone(), Some(folder));
+                return self.preferences.save();
             }
             Request::Capture => self.capture(),
             Request::Plot(index) => self.plot_table(index),

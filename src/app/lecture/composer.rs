@@ -15,6 +15,8 @@ use crate::scene::lecture::{Lecture, NewCue};
 #[derive(Default)]
 pub struct Composer {
     is_open: bool,
+    /// Until the caption has the keyboard, its letters would act as shortcuts.
+    wants_focus: bool,
     caption: String,
     question: String,
     answer: String,
@@ -23,7 +25,7 @@ pub struct Composer {
 
 impl Composer {
     pub fn open(&mut self) {
-        self.is_open = true;
+        (self.is_open, self.wants_focus) = (true, true);
     }
 
     pub fn close(&mut self) {
@@ -36,10 +38,13 @@ impl Composer {
             let field = |ui: &mut Ui, name: &str, hint: &str, text: &mut String| {
                 let label = ui.label(name);
                 let edit = TextEdit::multiline(text).desired_rows(2).desired_width(f32::INFINITY).hint_text(hint);
-                ui.add(edit).labelled_by(label.id);
+                ui.add(edit).labelled_by(label.id)
             };
             ui.weak("The cue keeps the scene, its settings, the view and the speed as they are now.");
-            field(ui, "Caption", "What the class should notice", &mut self.caption);
+            let caption = field(ui, "Caption", "What the class should notice", &mut self.caption);
+            if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+                caption.request_focus();
+            }
             field(ui, "Question", "Optional: the run waits until you reveal the answer", &mut self.question);
             if !self.question.trim().is_empty() {
                 field(ui, "Answer", "", &mut self.answer);
@@ -79,7 +84,7 @@ impl App {
         };
         crate::files::write(lecture.origin().as_ref(), |file| write!(file, "{lecture}"))?;
         self.notices.announce(format!("Added cue {} to {}", index + 1, lecture.origin()));
-        self.composer = Composer::default();
+        (self.composer, self.unsaved.has_work) = Default::default();
         self.adopt_lecture(lecture, index);
         self.presentation.iter_mut().for_each(|now| now.is_revealed = true);
         Ok(())

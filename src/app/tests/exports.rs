@@ -133,3 +133,25 @@ fn data_tables_and_sweeps_go_to_the_stated_folder() {
     // The same field holds more energy in denser glass.
     assert!(column(1).is_sorted_by(|a: &f64, b| a < b));
 }
+
+#[test]
+fn the_chosen_folder_is_remembered_and_a_late_probe_leaves_its_early_cells_empty() {
+    let mut window = Window::small();
+    let chosen = window.folder.path().join("slides");
+    std::fs::create_dir(&chosen).unwrap();
+    let (request, context) = (crate::app::exports::Request::UseFolder(chosen), window.harness.ctx.clone());
+    window.harness.state_mut().export(request, &context).unwrap();
+
+    let opening = Opening::Run(Box::new(|gpu| Simulation::new(gpu, Scene::parse("rod.toml", SMALL)?)));
+    let mut window = Window::launch(opening, Vec2::new(1024.0, 768.0), window.close(true), 0);
+    let step = window.pause() + 16;
+    window.advance(8);
+    window.simulation().set("probe.+={ name = 'late', quantity = 'energy' }").unwrap();
+    window.advance(8);
+    window.choose_export("Plot as CSV");
+    window.click("Every probe's samples");
+    let rows = window.rows_of(&format!("slides/rod-step-{step}-probes.csv"));
+    let late = |row: &str| row.split(',').nth(3).unwrap().to_owned();
+    assert_eq!([late(&rows[0]), late(&rows[1])], ["late", ""]);
+    assert!(late(&rows[rows.len() - 1]).parse::<f64>().unwrap() > 0.0);
+}

@@ -112,10 +112,8 @@ fn cues_are_added_from_the_running_app() {
             window.simulation().set("time.end=99").unwrap();
         }
         window.press(Key::C);
-        let role = egui::Role::MultilineTextInput;
-        window.harness.get_by_role_and_label(role, "Caption").focus();
-        window.harness.run_steps(2);
-        window.harness.get_by_role_and_label(role, "Caption").type_text(caption);
+        window.press(Key::G);
+        window.harness.event(egui::Event::Text(caption.to_owned()));
         window.click("Add to the lecture");
         window.harness.get_by_label(caption);
     }

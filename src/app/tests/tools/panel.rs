@@ -19,6 +19,7 @@ fn a_demonstration_is_built_from_a_blank_scene_without_typing_toml() {
     window.harness.get_by_label("Frequency").click_secondary();
     window.harness.run_steps(3);
     window.click("Make a slider");
+    window.harness.get_by_role_and_label(egui::Role::Slider, "Frequency of wave");
     window.add("Probe at a point", [0.0, 0.0]);
     window.press(Key::Escape);
 
@@ -26,11 +27,12 @@ fn a_demonstration_is_built_from_a_blank_scene_without_typing_toml() {
     window.type_into("Title", "Counting crests");
     window.choose(&["Title and note", "Slider: frequency"]);
     window.type_into("Value", "0.8");
-    window.choose(&["Slider: frequency", "Add…", "Measure", "Measure: Measure"]);
+    window.choose(&["Slider: frequency", "Add…", "Measure"]);
     window.harness.get_by_role_and_label(egui::Role::ComboBox, "Fit").click_accesskit();
     window.harness.run_steps(3);
     window.harness.get_by_role_and_label(egui::Role::Button, "Frequency").click_accesskit();
     window.harness.run_steps(3);
+    window.choose(&["More"]);
     window.type_into("Window", "[8, 16]");
     window.harness.get_all_by_label("Theory").next().unwrap().scroll_to_me();
     window.harness.run_steps(30);
@@ -44,7 +46,7 @@ fn a_demonstration_is_built_from_a_blank_scene_without_typing_toml() {
     crate::testing::assert_measures(&mut reopened);
     assert_eq!((reopened.setup().title().as_str(), reopened.measurements()[0].theory), ("Counting crests", 0.8));
 
-    window.choose(&["Remove", "Slider: frequency", "Remove"]);
+    window.choose(&["Delete", "Slider: frequency", "Remove"]);
     window.harness.get_by_label_contains("unknown name \"frequency\"");
     window.choose(&["Slider: frequency", "Source: wave", "Remove", "Slider: frequency", "Remove"]);
     assert!(!window.file().contains("frequency") && !window.file().contains("measure"), "{}", window.file());
@@ -59,4 +61,34 @@ fn the_palette_folds_away_while_projecting() {
     window.click("Show the tools");
     window.add("Lens", [-1.0, 0.0]);
     window.assert_holds("object.lens.center", &[-1.0, 0.0], 0.02);
+}
+
+#[test]
+fn work_that_is_left_unsaved_can_be_had_back() {
+    let mut window = Window::small();
+    window.pause();
+    let kept = window.folder.path().join(".own/unsaved");
+    let leave = |window: &mut Window| {
+        let (scene, context) =
+            (Scene::parse("rod.toml", crate::app::tests::SMALL).unwrap(), window.harness.ctx.clone());
+        window.harness.state_mut().perform(crate::app::Action::Start(Box::new(scene)), &context).unwrap();
+        window.harness.run_steps(2);
+        window.pause();
+    };
+    window.harness.get_by_role_and_label(egui::Role::Slider, "Refractive index").click();
+    window.harness.run_steps(3);
+    leave(&mut window);
+    assert!(!kept.exists(), "a slider's move was taken for work");
+
+    window.add("Lens", [-1.0, 0.0]);
+    let built = window.file();
+    leave(&mut window);
+    window.harness.get_by_label_contains("are kept under File");
+    assert_ne!(window.file(), built);
+    window.choose(&["Dismiss", "File", "Left unsaved", "A-glass-rod"]);
+    assert_eq!(window.file(), built);
+
+    window.add("Prism", [-2.0, -1.0]);
+    let (built, _folder) = (window.file(), window.close(true));
+    assert_eq!(std::fs::read_to_string(kept.join("A-glass-rod-2.toml")).unwrap(), built);
 }

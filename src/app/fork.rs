@@ -2,17 +2,15 @@
 
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
+use super::settings::tidy;
 use super::{Action, App};
 use crate::error::Result;
+use crate::figure::pair::{HEADING_HEIGHT, halves};
 use crate::figure::{Figure, theme::semibold};
 use crate::render::Renderer;
+use crate::scene::Edit;
 use crate::simulation::{Fork, Measurement, Setup};
-use crate::solvers::Space;
 use crate::text::significant;
-
-const HEADING_HEIGHT: f32 = 28.0;
-/// Roughly what a figure's axes and colour bar take.
-const FRAME: egui::Vec2 = vec2(150.0, 60.0 + HEADING_HEIGHT);
 
 pub struct Comparison {
     pub fork: Fork,
@@ -25,6 +23,18 @@ pub struct Comparison {
 impl Comparison {
     pub fn measure(&mut self) {
         self.measurements = self.fork.original.measurements();
+    }
+
+    /// The moves of sliders that turn the original into the changed run, if nothing else tells them apart.
+    pub fn slider_moves(&self, changed: &Setup) -> Option<Vec<Edit>> {
+        let original = &self.fork.original;
+        let pairs = original.setup().settings.sliders.iter().zip(&changed.settings.sliders);
+        let moves: Vec<_> = pairs
+            .filter(|(a, b)| a.value != b.value)
+            .map(|(_, moved)| Edit::set(&moved.name, tidy(moved.value)))
+            .collect();
+        let moved = Setup::without_adapter(original.edited(&moves).ok()?).ok()?;
+        (!moves.is_empty() && moved.settings.effect_of_becoming(&changed.settings).is_none()).then_some(moves)
     }
 
     /// What to call the original and the changed run: by the sliders that differ, if any do.
@@ -70,10 +80,7 @@ impl App {
     pub(super) fn pictures(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let Some(comparison) = &self.fork else { return self.picture(ui, actions) };
         let (whole, [original_name, changed_name]) = (ui.max_rect(), comparison.names(self.simulation.setup()));
-        let (first, second) = match self.is_better_stacked(whole) {
-            true => whole.split_top_bottom_at_fraction(0.5),
-            false => whole.split_left_right_at_fraction(0.5),
-        };
+        let [first, second] = halves(self.simulation.view(), whole);
         let area = self.heading(ui, first, &original_name, Action::KeepOriginal, actions);
         if let Some(Comparison { fork, renderer, .. }) = &mut self.fork {
             let (simulation, viewpoint) = (&mut fork.original, &mut self.viewpoint);
@@ -97,14 +104,5 @@ impl App {
         }
         ui.centered_and_justified(|ui| ui.add(Label::new(RichText::new(name).font(semibold(16.0))).truncate()));
         rest
-    }
-
-    /// Only a long, low picture is clearly larger with one above the other.
-    fn is_better_stacked(&self, whole: Rect) -> bool {
-        let [panel] = &self.simulation.view().panels[..] else { return false };
-        let Space::Plane(y) = &panel.space else { return panel.space == Space::Graph };
-        let aspect = ((panel.x.range[1] - panel.x.range[0]) / (y.range[1] - y.range[0])) as f32;
-        let width = |share: egui::Vec2| ((whole.size() * share - FRAME) * vec2(1.0, aspect)).min_elem();
-        width(vec2(1.0, 0.5)) > 1.2 * width(vec2(0.5, 1.0))
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use super::meter::{Meter, Stepper};
-use super::page::{Page, PictureOptions};
+use super::page::{Exhibit, Page, PictureOptions};
 use crate::error::{Error, Result};
 use crate::files::{Draft, write_error};
 use crate::simulation::Simulation;
@@ -79,7 +79,8 @@ pub fn record_clip(
         let steps = if frames == 0 { 0 } else { timetable.stride };
         stepper.advance(simulation, steps, meter.part(frames, frames + 1, timetable.frames), |_| Ok(()))?;
         simulation.grow_ranges()?;
-        sink.add(&page.draw(simulation)?.rgb()?).map_err(|error| write_error(path, error))?;
+        sink.add(&page.draw(&mut [Exhibit { name: "", simulation }])?.rgb()?)
+            .map_err(|error| write_error(path, error))?;
         frames += 1;
     }
     sink.finish().map_err(|error| write_error(path, error))?;

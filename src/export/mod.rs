@@ -18,7 +18,7 @@ use crate::simulation::Simulation;
 pub use clip::{ClipFormat, FRAMES_A_SECOND, MOST_SECONDS, Timetable, record_clip};
 pub use curves::Curves;
 pub use meter::{Meter, Observer, Stepper};
-pub use page::{Layout, PictureOptions, SIDES};
+pub use page::{Exhibit, Layout, PictureOptions, SIDES};
 pub use picture::Picture;
 pub use recording::{Format, Recording, save_snapshot};
 pub use sweep::{MOST_VALUES, Sweep, SweepOptions};

@@ -5,9 +5,10 @@ use egui::{Align2, FontId, Rect, Ui, UiBuilder, vec2};
 use super::Picture;
 use super::offscreen::{FORMAT, Offscreen};
 use crate::error::Result;
-use crate::figure::{Figure, Theme, Viewpoint, plots, theme};
+use crate::figure::{Figure, Theme, Viewpoint, pair, plots, theme};
 use crate::gpu::Gpu;
 use crate::render::Renderer;
+use crate::scene::Slider;
 use crate::simulation::{Setup, Simulation};
 use crate::text::significant;
 
@@ -18,6 +19,7 @@ const LEAST_FOR_PLOTS: egui::Vec2 = vec2(480.0, 420.0);
 /// The plots are this high, or higher if the measures' rows need it.
 const PLOTS_HEIGHT: f32 = 165.0;
 const MEASURE_HEIGHT: f32 = 44.0;
+const SECOND_RUN_HEIGHT: f32 = 22.0;
 
 #[derive(Clone, Copy)]
 pub struct PictureOptions {
@@ -38,41 +40,60 @@ pub enum Layout {
     Bare,
 }
 
+/// A run on the page: the only one, or one of a fork's two.
+pub struct Exhibit<'a> {
+    /// Tells it from the other. A lone run needs none.
+    pub name: &'a str,
+    pub simulation: &'a mut Simulation,
+}
+
 /// Draws a figure, or each frame of a clip.
 pub struct Page {
     offscreen: Offscreen,
-    renderer: Renderer,
+    /// One for each run.
+    renderers: Vec<Renderer>,
     options: PictureOptions,
-    is_laid_out: bool,
 }
 
 impl Page {
     pub fn new(gpu: &Gpu, mut options: PictureOptions) -> Result<Self> {
         options.viewpoint.pace(None);
-        let offscreen = Offscreen::new(gpu, options.size, options.theme)?;
-        Ok(Self { offscreen, renderer: Renderer::new(gpu, FORMAT), options, is_laid_out: false })
+        Ok(Self { offscreen: Offscreen::new(gpu, options.size, options.theme)?, renderers: Vec::new(), options })
     }
 
-    pub fn draw(&mut self, simulation: &mut Simulation) -> Result<Picture> {
-        let Self { offscreen, renderer, options, is_laid_out } = self;
-        // A plot learns the width of its numbers from the frame before.
-        if !std::mem::replace(is_laid_out, true) {
-            offscreen.lay_out(|ui| _ = frame(ui, simulation, options));
+    /// `runs` holds one or two.
+    pub fn draw(&mut self, runs: &mut [Exhibit<'_>]) -> Result<Picture> {
+        let Self { offscreen, renderers, options } = self;
+        if renderers.is_empty() {
+            renderers.extend(runs.iter().map(|run| Renderer::new(run.simulation.gpu(), FORMAT)));
+            // A plot learns the width of its numbers from the frame before.
+            offscreen.lay_out(|ui| _ = frame(ui, runs, options));
         }
         offscreen.draw(|ui| {
-            let area = frame(ui, simulation, options);
-            let mut figure = Figure { renderer, simulation, viewpoint: &mut options.viewpoint, theme: options.theme };
-            if options.layout == Layout::Bare { figure.show_bare(ui, area) } else { figure.show(ui, area) }
+            let (whole, theme, is_bare) = (frame(ui, runs, options), options.theme, options.layout == Layout::Bare);
+            let areas = if runs.len() > 1 { pair::halves(runs[0].simulation.view(), whole) } else { [whole; 2] };
+            for (index, (Exhibit { name, simulation }, renderer)) in runs.iter_mut().zip(&mut *renderers).enumerate() {
+                let mut area = areas[index];
+                if !is_bare && !name.is_empty() {
+                    let heading;
+                    (heading, area) = area.split_top_bottom_at_y(area.top() + pair::HEADING_HEIGHT);
+                    let painter = ui.painter().with_clip_rect(heading);
+                    painter.text(heading.center(), Align2::CENTER_CENTER, name, theme::semibold(16.0), theme.text);
+                }
+                let ui = &ui.new_child(UiBuilder::new().id_salt(index).max_rect(area));
+                let mut figure = Figure { renderer, simulation, viewpoint: &mut options.viewpoint, theme };
+                if is_bare { figure.show_bare(ui, area) } else { figure.show(ui, area) }?;
+            }
+            Ok(())
         })
     }
 }
 
-/// Draws all that surrounds the picture, and returns the room that is left for it.
-fn frame(ui: &mut Ui, simulation: &mut Simulation, options: &PictureOptions) -> Rect {
-    let (page, theme, setup) = (ui.max_rect(), options.theme, simulation.setup().clone());
-    if options.layout == Layout::Bare {
-        return page;
-    }
+/// Draws all that surrounds the pictures, and returns the room that is left for them.
+fn frame(ui: &mut Ui, runs: &mut [Exhibit<'_>], options: &PictureOptions) -> Rect {
+    let (page, theme) = (ui.max_rect(), options.theme);
+    let Some(Exhibit { simulation, .. }) = runs.last().filter(|_| options.layout != Layout::Bare) else { return page };
+    let setup = simulation.setup().clone();
     let (heading, mut body) = page.shrink2(vec2(14.0, 10.0)).split_top_bottom_at_y(46.0);
     let (heading, unit) = (heading.shrink2(vec2(8.0, 0.0)), setup.plan.units.of("time"));
     let time = format!("t = {} {}", significant(simulation.time() * unit.factor, 4), unit.symbol);
@@ -84,27 +105,37 @@ fn frame(ui: &mut Ui, simulation: &mut Simulation, options: &PictureOptions) -> 
         return body;
     }
 
-    let mut job =
-        egui::text::LayoutJob::simple(parameters(&setup), FontId::proportional(13.5), theme.muted, heading.width());
+    let mut job = egui::text::LayoutJob::simple(
+        parameters(&setup, runs[0].simulation.setup()),
+        FontId::proportional(13.5),
+        theme.muted,
+        heading.width(),
+    );
     job.wrap.max_rows = 4;
     let line = ui.painter().layout_job(job);
     body.min.y += if line.is_empty() { 0.0 } else { line.size().y + 4.0 };
     ui.painter().galley(heading.left_bottom() - vec2(0.0, 2.0), line, theme.muted);
     if plots::has_content(&setup) {
-        let for_measures = 18.0 + MEASURE_HEIGHT * setup.measures.len() as f32;
+        let for_measures =
+            18.0 + (MEASURE_HEIGHT + SECOND_RUN_HEIGHT * (runs.len() - 1) as f32) * setup.measures.len() as f32;
         let height = for_measures.max(PLOTS_HEIGHT).min(0.45 * page.height());
         let below = Rect::from_x_y_ranges(heading.x_range(), body.bottom() - height..=body.bottom());
         body.max.y = below.top() - 12.0;
-        let measurements = simulation.measurements();
-        let run = plots::Run { label: "", simulation, measurements: &measurements };
-        ui.scope_builder(UiBuilder::new().max_rect(below), |ui| plots::show(ui, &[run], &theme));
+        let measurements: Vec<_> = runs.iter_mut().map(|run| run.simulation.measurements()).collect();
+        let runs: Vec<_> = (runs.iter().zip(&measurements))
+            .map(|(run, measurements)| plots::Run { label: run.name, simulation: run.simulation, measurements })
+            .collect();
+        ui.scope_builder(UiBuilder::new().max_rect(below), |ui| plots::show(ui, &runs, &theme));
     }
     body
 }
 
-/// The sliders' values, on one line. Only the gaps between them may break it.
-fn parameters(setup: &Setup) -> String {
-    let sliders = setup.settings.sliders.iter().map(|slider| {
+/// The sliders' values that both runs share, on one line. Only the gaps between them may break it.
+fn parameters(setup: &Setup, other: &Setup) -> String {
+    let is_shared = |slider: &&Slider| {
+        other.settings.sliders.iter().all(|its| its.name != slider.name || its.value == slider.value)
+    };
+    let sliders = setup.settings.sliders.iter().filter(is_shared).map(|slider| {
         let value = significant(slider.value, 5).replace('-', "−");
         format!("{} = {value} {}", slider.label, slider.unit).trim_end().replace(' ', "\u{a0}")
     });

@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::Ui;
 
 use super::offscreen::Offscreen;
-use super::page::{Page, PictureOptions};
+use super::page::{Exhibit, Page, PictureOptions};
 use crate::error::Result;
 use crate::figure::Theme;
 use crate::files;
@@ -29,8 +29,17 @@ impl Picture {
 
     /// The simulation as it stands. The file will hold its scene.
     pub fn draw(simulation: &mut Simulation, options: PictureOptions) -> Result<Self> {
-        let picture = Page::new(simulation.gpu(), options)?.draw(simulation)?;
-        Ok(Self { scene: Some(super::scene_as_shown(simulation)?.to_string()), ..picture })
+        let picture = Page::new(simulation.gpu(), options)?.draw(&mut [Exhibit { name: "", simulation }])?;
+        picture.holding(simulation)
+    }
+
+    /// Both runs of a fork. The file will hold the second's scene.
+    pub fn compare(mut runs: [Exhibit<'_>; 2], options: PictureOptions) -> Result<Self> {
+        Page::new(runs[0].simulation.gpu(), options)?.draw(&mut runs)?.holding(runs[1].simulation)
+    }
+
+    fn holding(self, simulation: &Simulation) -> Result<Self> {
+        Ok(Self { scene: Some(super::scene_as_shown(simulation)?.to_string()), ..self })
     }
 
     /// Whatever `contents` puts in the `Ui`, such as a chart. The page is about 1200 by 675 points at any size.

@@ -4,6 +4,7 @@ mod axes;
 mod bars;
 mod cage;
 mod marks;
+pub mod pair;
 mod pane;
 pub mod plots;
 pub mod theme;

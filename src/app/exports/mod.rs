@@ -44,7 +44,7 @@ impl App {
         ui.menu_button("Export", |ui| {
             ui.set_min_width(240.0);
             if self.fork.is_some() {
-                ui.label(RichText::new("Of a fork, only the changed run is exported.").color(self.theme.warning));
+                ui.label(RichText::new("Figures show both runs; the rest, the changed one.").color(self.theme.warning));
             }
             item(ui, Button::new("Picture and snapshot").shortcut_text("S"), Request::Capture);
             ui.separator();

@@ -6,8 +6,8 @@ use super::jobs::Work;
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::export::{
-    ClipFormat, Curves, Format, Layout, Meter, Picture, PictureOptions, ProbeTable, Recording, Sweep, SweepOptions,
-    record_clip,
+    ClipFormat, Curves, Exhibit, Format, Layout, Meter, Picture, PictureOptions, ProbeTable, Recording, Sweep,
+    SweepOptions, record_clip,
 };
 use crate::files::{plain_name, unused};
 use crate::simulation::Simulation;
@@ -39,11 +39,18 @@ impl App {
         format!("step-{}", self.simulation.step())
     }
 
+    fn draw_stage(&mut self, options: PictureOptions) -> Result<Picture> {
+        let Some(comparison) = &mut self.fork else { return Picture::draw(&mut self.simulation, options) };
+        let [first, second] = comparison.names(self.simulation.setup());
+        let original = Exhibit { name: &first, simulation: &mut comparison.fork.original };
+        Picture::compare([original, Exhibit { name: &second, simulation: &mut self.simulation }], options)
+    }
+
     /// A picture and a snapshot of this very step.
     pub(super) fn capture(&mut self) -> Result<Work> {
         let options =
             PictureOptions { size: CAPTURE_SIZE, theme: self.theme, viewpoint: self.viewpoint, layout: Layout::Whole };
-        let (snapshot, picture) = (self.simulation.request_snapshot()?, Picture::draw(&mut self.simulation, options)?);
+        let (snapshot, picture) = (self.simulation.request_snapshot()?, self.draw_stage(options)?);
         let both = work(self.free_path(&self.this_step(), &["png", "npz"]), false, move |path, meter| {
             picture.save(path)?;
             crate::export::save_snapshot(&snapshot()?, &path.with_extension("npz"), meter)
@@ -52,7 +59,7 @@ impl App {
     }
 
     pub(super) fn figure_file(&mut self) -> Result<Work> {
-        let picture = Picture::draw(&mut self.simulation, self.exports.choices.figure.options(self.viewpoint))?;
+        let picture = self.draw_stage(self.exports.choices.figure.options(self.viewpoint))?;
         Ok(work(self.free_path(&self.this_step(), &["png"]), false, move |path, meter| {
             meter.report(1, 2).and_then(|()| picture.save(path))
         }))

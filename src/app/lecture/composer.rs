@@ -57,13 +57,20 @@ impl Composer {
 
 impl App {
     pub(in crate::app) fn add_cue(&mut self) -> Result<()> {
-        let (simulation, composer, viewpoint) = (&self.simulation, &self.composer, &self.viewpoint);
+        let (composer, viewpoint) = (&self.composer, &self.viewpoint);
+        let compared = self
+            .fork
+            .as_ref()
+            .and_then(|both| Some((&both.fork.original, both.slider_moves(self.simulation.setup())?)));
+        let (simulation, compare) = compared.unwrap_or((&self.simulation, Vec::new()));
+        let is_halved = self.fork.is_some() && compare.is_empty();
         let camera = (simulation.setup().look.camera + viewpoint.turn).round().to_array().map(tidy);
         let turned =
             (viewpoint.turn != DVec2::ZERO).then(|| Edit::set("view.camera", toml_edit::Value::from_iter(camera)));
         let cue = NewCue {
             scene: &simulation.edited(turned.as_slice())?,
             sliders: &simulation.setup().settings.sliders,
+            compare: &compare,
             view: &simulation.view().name,
             zoom: viewpoint.span.recip(),
             focus: viewpoint.centre,
@@ -83,7 +90,9 @@ impl App {
             Some(now) => now.lecture.with(&cue, now.index, &PathBuf::from(now.lecture.origin()))?,
         };
         crate::files::write(lecture.origin().as_ref(), |file| write!(file, "{lecture}"))?;
-        self.notices.announce(format!("Added cue {} to {}", index + 1, lecture.origin()));
+        let caveat =
+            if is_halved { ". It has only the changed run: a fork is kept when sliders alone differ." } else { "" };
+        self.notices.announce(format!("Added cue {} to {}{caveat}", index + 1, lecture.origin()));
         (self.composer, self.unsaved.has_work) = Default::default();
         self.adopt_lecture(lecture, index);
         self.presentation.iter_mut().for_each(|now| now.is_revealed = true);

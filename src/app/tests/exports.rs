@@ -155,3 +155,40 @@ fn the_chosen_folder_is_remembered_and_a_late_probe_leaves_its_early_cells_empty
     assert_eq!([late(&rows[0]), late(&rows[1])], ["late", ""]);
     assert!(late(&rows[rows.len() - 1]).parse::<f64>().unwrap() > 0.0);
 }
+
+#[test]
+fn a_fork_goes_whole_into_a_figure_and_into_a_cue() {
+    let mut window = Window::small();
+    let parted = window.pause();
+    window.click("Fork");
+    window.harness.get_by_role_and_label(egui::Role::Slider, "Refractive index").click();
+    window.harness.run_steps(3);
+    window.press(Key::Space);
+    window.until(|harness| harness.state().simulation.step() > parted + 20);
+    let step = window.pause();
+    // Each half of the picture is then what that run alone would give.
+    let halves = |window: &mut Window, width: u32, name: &str| {
+        window.choose_export("Figure…");
+        window.set_number("Width in pixels", width);
+        window.set_number("Height in pixels", 200);
+        ["Bare picture", "Save"].into_iter().for_each(|label| window.click(label));
+        let file = std::fs::read(window.saved(&format!("rod-step-{step}{name}.png"))).unwrap();
+        let mut png = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+        (0..100).for_each(|_| _ = png.next_row().unwrap());
+        png.next_row().unwrap().unwrap().data().chunks(3 * 300).map(<[u8]>::to_vec).collect::<Vec<_>>()
+    };
+    let both = halves(&mut window, 600, "");
+
+    window.press(Key::C);
+    window.click("Add to the lecture");
+    let lecture = std::fs::read_to_string(window.folder.path().join("my-lecture.toml")).unwrap();
+    assert!(lecture.contains("compare = { n = 2 }") && lecture.contains("value = 1.5"), "{lecture}");
+
+    ["Dismiss", "Keep the original"].into_iter().for_each(|label| window.click(label));
+    let alone = halves(&mut window, 300, "-2");
+    let is_like = |half: &[u8]| half.iter().zip(&alone[0]).all(|(a, b)| a.abs_diff(*b) <= 1);
+    assert_eq!([is_like(&both[0]), is_like(&both[1])], [true, false]);
+
+    window.press(Key::PageUp);
+    window.harness.get_all_by_label("Refractive index = 2").next().unwrap();
+}

@@ -62,6 +62,7 @@ fn a_new_cue_follows_those_that_carry_on_and_keeps_the_comments() {
     let cue = NewCue {
         scene: &scene,
         sliders: &[],
+        compare: &[],
         view: "hz",
         zoom: 2.0,
         focus: DVec2::new(0.25, 0.5),

@@ -14,6 +14,8 @@ use crate::scene::{Edit, Scene, Slider, gallery};
 pub struct NewCue<'a> {
     pub scene: &'a Scene,
     pub sliders: &'a [Slider],
+    /// The sliders' values in a second run beside it.
+    pub compare: &'a [Edit],
     pub view: &'a str,
     pub zoom: f64,
     pub focus: DVec2,
@@ -60,6 +62,9 @@ impl NewCue<'_> {
             table["scene"] = value(self.scene.origin());
             table.extend((!moved.is_empty()).then(|| ("set", moved.clone())));
         }
+        let compare: InlineTable =
+            self.compare.iter().filter_map(|edit| Some((&edit.key, edit.value.clone()?))).collect();
+        table.extend((!compare.is_empty()).then_some(("compare", compare)));
         table["view"] = value(self.view);
         if self.zoom > 1.0 {
             table["zoom"] = value(round(self.zoom));

@@ -168,9 +168,7 @@ impl eframe::App for App {
         let mut actions = keys::pressed(&context);
         actions.extend(self.files.finished(&context));
         self.toolbar(ui, &mut actions);
-        if self.page != Page::Gallery {
-            self.cue_banner(ui, &mut actions);
-        }
+        self.cue_banner(ui, &mut actions);
         let page = CentralPanel::default().frame(Frame::new().fill(self.theme.backdrop));
         match self.page {
             Page::Gallery => _ = page.show(ui, |ui| self.gallery_page(ui, &mut actions)),

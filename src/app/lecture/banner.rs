@@ -4,7 +4,7 @@ use egui::{Align, Button, Frame, Label, Layout, Margin, Panel, RichText, ScrollA
 
 use super::Presentation;
 use crate::app::style::named;
-use crate::app::{Action, App};
+use crate::app::{Action, App, Page};
 use crate::figure::theme::semibold;
 use crate::scene::lecture::{Cue, Subject};
 
@@ -12,7 +12,7 @@ const TYPE_SIZE: f32 = 18.0;
 
 impl App {
     pub(in crate::app) fn cue_banner(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let Some(now) = self.presentation.as_ref().filter(|now| now.is_on_stage) else { return };
+        let Some(now) = self.on_this_page() else { return };
         let (cue, theme, most) = (now.cue(), &self.theme, 0.4 * ui.available_height());
         if cue.caption.is_empty() && cue.question.is_none() {
             return;
@@ -53,7 +53,13 @@ impl App {
 
     /// The cue's own title, while it is on the stage.
     pub(in crate::app) fn cue_title(&self) -> Option<String> {
-        self.presentation.as_ref().filter(|now| now.is_on_stage)?.cue().title.clone()
+        self.on_this_page()?.cue().title.clone()
+    }
+
+    /// The lecture, if its cue is what this page shows.
+    fn on_this_page(&self) -> Option<&Presentation> {
+        let page = |cue: &Cue| if matches!(cue.subject, Subject::Lab(_)) { Page::Lab } else { Page::Stage };
+        self.presentation.as_ref().filter(|now| now.is_on_stage && page(now.cue()) == self.page)
     }
 }
 

@@ -1,11 +1,13 @@
 // One iteration of preconditioned conjugate gradients, as two convolutions of three passes each: along the rows,
 // down the columns and back, and back along the rows. The vector updates ride on the passes over rows.
 //
+// Rows are real, so two go into each transform: one from the lower half of the grid as its real part, and one from the
+// upper half as its imaginary part. The pass over columns parts them, and needs only half of the frequencies.
 // An open axis is padded with zeros to twice its length. That transform is two of the plain length, one for the even
-// frequencies and one for the odd, so no line outgrows workgroup memory. Rows are real, so half their spectrum is kept.
+// frequencies and one for the odd, so no line outgrows workgroup memory.
 
 #import fracture/cycle
-#import ops/butterflies
+#import fracture/transform
 
 @group(1) @binding(0) var<uniform> bundle: Bundle;
 @group(1) @binding(1) var<storage, read> control: Control;
@@ -13,157 +15,192 @@
 @group(1) @binding(3) var<storage, read_write> partials: array<Partial>;
 @group(1) @binding(4) var<storage, read> roots: array<vec2f>;
 @group(1) @binding(5) var<storage, read> love: array<f32>;
-// By frequency along x, then by row.
+// The transforms of the pairs of rows.
 @group(1) @binding(6) var<storage, read_write> spectrum: array<vec2f>;
 
-const SHARE = (1u << TILE_BITS) / FFT_GROUP;
-const CONJUGATE = vec2f(1.0, -1.0);
-
-// This invocation's share of the workgroup's rows.
-var<private> own: array<f32, SHARE>;
+const ONES = vec4f(1.0);
 
 fn is_solving() -> bool {
     return control.phase == STARTING || control.phase == ITERATING;
 }
 
-fn bits_of(axis: u32) -> u32 {
-    return firstTrailingBit(bundle.cells[axis]);
+fn seat_on(axis: u32, group: u32, invocation: u32) -> Seat {
+    return seat_at(group, invocation, firstTrailingBit(bundle.cells[axis]));
 }
 
-// The phase that shifts a line's transform by `parity` halves of a frequency.
-fn shift(element: u32, parity: u32, axis: u32) -> vec2f {
-    return roots[parity * (element << (bundle.root_bits - bits_of(axis) - parity))];
+// Only the smallest grids do not fill a tile.
+fn has_rows(seat: Seat) -> bool {
+    return 2u * seat.line < bundle.cells.y;
 }
 
-// An invocation's so-manyth place: within the tile, among all the lines, its line, and its element.
-fn place_of(group: u32, invocation: u32, part: u32, axis: u32) -> vec4u {
-    let local = part * FFT_GROUP + invocation;
-    let global = (group << TILE_BITS) + local;
-    return vec4u(local, global, global >> bits_of(axis), global & (bundle.cells[axis] - 1u));
+// The fibres of one of the four parts of an `Eight`.
+fn fibres(seat: Seat, part: u32) -> vec4u {
+    return (seat.line << seat.bits) + (part % 2u) * (fibre_count() / 2u) + select(seat.low, seat.high, part >= 2u);
 }
 
-fn put(place: vec4u, axis: u32, value: vec2f) {
-    tile[scrambled(place.x >> bits_of(axis), place.w, bits_of(axis))] = value;
+fn load_four(plane: u32, fibre: vec4u) -> vec4f {
+    let index = at(plane, 0u) + fibre;
+    return vec4f(vectors[index.x], vectors[index.y], vectors[index.z], vectors[index.w]);
 }
 
-fn rows_forward(group: u32, invocation: u32) {
+// With no loop, so that the waits for memory overlap.
+fn load(plane: u32, seat: Seat) -> Eight {
+    let low = Quad(load_four(plane, fibres(seat, 0u)), load_four(plane, fibres(seat, 1u)));
+    return eight(low, Quad(load_four(plane, fibres(seat, 2u)), load_four(plane, fibres(seat, 3u))));
+}
+
+fn store_four(plane: u32, fibre: vec4u, values: vec4f) {
+    let index = at(plane, 0u) + fibre;
+    vectors[index.x] = values.x;
+    vectors[index.y] = values.y;
+    vectors[index.z] = values.z;
+    vectors[index.w] = values.w;
+}
+
+fn store(plane: u32, seat: Seat, values: Eight) {
+    store_four(plane, fibres(seat, 0u), values[0]);
+    store_four(plane, fibres(seat, 1u), values[1]);
+    store_four(plane, fibres(seat, 2u), values[2]);
+    store_four(plane, fibres(seat, 3u), values[3]);
+}
+
+fn inner(a: Eight, b: Eight) -> f32 {
+    return dot(ONES, (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]));
+}
+
+// Zero on the broken fibres.
+fn on_whole(values: Eight, thresholds: Eight) -> Eight {
+    const NONE = vec4f(0.0);
+    let low = Quad(select(NONE, values[0], thresholds[0] > NONE), select(NONE, values[1], thresholds[1] > NONE));
+    return eight(low, Quad(select(NONE, values[2], thresholds[2] > NONE), select(NONE, values[3], thresholds[3] > NONE)));
+}
+
+// Two frequencies lie side by side, so that neither rows nor columns use less than half of what memory hands over.
+fn spectrum_indices(frequency: vec4u, pair: vec4u) -> vec4u {
+    return frequency / 2u * bundle.cells.y + 2u * pair + frequency % 2u;
+}
+
+fn read_spectrum(frequency: vec4u, pair: vec4u) -> Quad {
+    let index = spectrum_indices(frequency, pair);
+    return quad(spectrum[index.x], spectrum[index.y], spectrum[index.z], spectrum[index.w]);
+}
+
+fn write_spectrum(frequency: vec4u, pair: vec4u, values: Quad) {
+    let index = spectrum_indices(frequency, pair);
+    let z = transpose(values);
+    spectrum[index.x] = z[0];
+    spectrum[index.y] = z[1];
+    spectrum[index.z] = z[2];
+    spectrum[index.w] = z[3];
+}
+
+// Times the phase that shifts a line's transform by `parity` halves of a frequency.
+fn shifted(seat: Seat, values: Eight, parity: u32) -> Eight {
+    if parity == 0u {
+        return values;
+    }
+    let index = seat.low << vec4u(bundle.root_bits - seat.bits - 1u);
+    let low = quad(roots[index.x], roots[index.y], roots[index.z], roots[index.w]);
+    // Half a line further on, it has turned by a right angle.
+    return eight(times_each(lower(values), low), times_each(upper(values), Quad(low[1], -low[0])));
+}
+
+fn rows_forward(seat: Seat, values: Eight) {
     let padding = bundle.padding.x;
     for (var parity = 0u; parity < padding; parity++) {
-        for (var part = 0u; part < SHARE; part++) {
-            let place = place_of(group, invocation, part, 0u);
-            put(place, 0u, own[part] * shift(place.w, parity, 0u));
+        let transformed = transform(seat, shifted(seat, values, parity), bundle.root_bits);
+        if has_rows(seat) {
+            write_spectrum(seat.low * padding + parity, vec4u(seat.line), lower(transformed));
+            write_spectrum(seat.high * padding + parity, vec4u(seat.line), upper(transformed));
         }
-        transform_tile(bits_of(0u), bundle.root_bits, 1.0, invocation);
-        for (var part = 0u; part < SHARE; part++) {
-            let place = place_of(group, invocation, part, 0u);
-            let frequency = place.w * padding + parity;
-            if place.z < bundle.cells.y && 2u * frequency <= bundle.cells.x * padding {
-                spectrum[frequency * bundle.cells.y + place.z] = tile[place.x];
-            }
-        }
-        workgroupBarrier();
     }
 }
 
-fn rows_back(group: u32, invocation: u32) {
+fn rows_back(seat: Seat) -> Eight {
     let padding = bundle.padding.x;
+    let pair = vec4u(min(seat.line, bundle.cells.y / 2u - 1u));
+    var sum = Eight();
     for (var parity = 0u; parity < padding; parity++) {
-        for (var part = 0u; part < SHARE; part++) {
-            let place = place_of(group, invocation, part, 0u);
-            let frequency = place.w * padding + parity;
-            let kept = min(frequency, bundle.cells.x * padding - frequency);
-            let value = spectrum[kept * bundle.cells.y + min(place.z, bundle.cells.y - 1u)];
-            put(place, 0u, select(value * CONJUGATE, value, kept == frequency));
-        }
-        transform_tile(bits_of(0u), bundle.root_bits, -1.0, invocation);
-        for (var part = 0u; part < SHARE; part++) {
-            let place = place_of(group, invocation, part, 0u);
-            own[part] += dot(tile[place.x], shift(place.w, parity, 0u));
-        }
-        workgroupBarrier();
+        let values = eight(read_spectrum(seat.low * padding + parity, pair), read_spectrum(seat.high * padding + parity, pair));
+        sum += shifted(seat, transform(seat, conjugate(values), bundle.root_bits), parity);
     }
+    return conjugate(sum);
 }
 
-// Multiplies the spectrum by βĝ, or to precondition by 1/(1 + βĝ).
-fn filter_columns(group: u32, invocation: u32, preconditions: bool) {
+// βĝ, or to precondition 1/(1 + βĝ), with the inverse transform's factor.
+fn gains(column: u32, frequency: vec4u, preconditions: bool) -> vec4f {
     let padded = bundle.cells * bundle.padding;
-    var sums: array<vec2f, SHARE>;
-    var filtered: array<vec2f, SHARE>;
+    let index = column * (padded.y / 2u + 1u) + min(frequency, padded.y - frequency);
+    let gain = bundle.softness * vec4f(love[index.x], love[index.y], love[index.z], love[index.w]);
+    return select(gain, 1.0 / (1.0 + gain), preconditions) / f32(padded.x * padded.y);
+}
+
+fn filter_columns(seat: Seat, preconditions: bool) {
+    let width = bundle.cells.x * bundle.padding.x;
+    let is_used = 2u * seat.line <= width;
+    let column = min(seat.line, width / 2u);
+    let mirror = (width - column) & (width - 1u);
+    var values = Eight();
+    if is_used {
+        let a = read_spectrum(vec4u(column), seat.low);
+        let b = read_spectrum(vec4u(mirror), seat.low);
+        values = 0.5 * Eight(a[0] + b[0], a[1] - b[1], a[1] + b[1], b[0] - a[0]);
+    }
+    var sum = Eight();
     for (var parity = 0u; parity < bundle.padding.y; parity++) {
-        for (var part = 0u; part < SHARE; part++) {
-            let place = place_of(group, invocation, part, 1u);
-            put(place, 1u, times(spectrum[min(place.z, padded.x / 2u) * bundle.cells.y + place.w], shift(place.w, parity, 1u)));
-        }
-        transform_tile(bits_of(1u), bundle.root_bits, 1.0, invocation);
-        for (var part = 0u; part < SHARE; part++) {
-            let place = place_of(group, invocation, part, 1u);
-            let frequency = place.w * bundle.padding.y + parity;
-            let gain = bundle.softness * love[min(place.z, padded.x / 2u) * (padded.y / 2u + 1u) + min(frequency, padded.y - frequency)];
-            filtered[part] = tile[place.x] * select(gain, 1.0 / (1.0 + gain), preconditions) / f32(padded.x * padded.y);
-        }
-        workgroupBarrier();
-        for (var part = 0u; part < SHARE; part++) {
-            put(place_of(group, invocation, part, 1u), 1u, filtered[part]);
-        }
-        transform_tile(bits_of(1u), bundle.root_bits, -1.0, invocation);
-        for (var part = 0u; part < SHARE; part++) {
-            let place = place_of(group, invocation, part, 1u);
-            sums[part] += times(tile[place.x], shift(place.w, parity, 1u) * CONJUGATE);
-        }
-        workgroupBarrier();
+        let low = gains(column, seat.low * bundle.padding.y + parity, preconditions);
+        let high = gains(column, seat.high * bundle.padding.y + parity, preconditions);
+        let z = transform(seat, shifted(seat, values, parity), bundle.root_bits);
+        let filtered = Eight(low * z[0], low * z[1], high * z[2], high * z[3]);
+        sum += shifted(seat, transform(seat, conjugate(filtered), bundle.root_bits), parity);
     }
-    for (var part = 0u; part < SHARE; part++) {
-        let place = place_of(group, invocation, part, 1u);
-        if 2u * place.z <= padded.x {
-            spectrum[place.y] = sums[part];
-        }
+    if is_used {
+        let z = conjugate(sum);
+        write_spectrum(vec4u(mirror), seat.low, Quad(z[0] + z[3], z[2] - z[1]));
+        write_spectrum(vec4u(column), seat.low, Quad(z[0] - z[3], z[2] + z[1]));
     }
 }
 
-// How many of its places an invocation has fibres for. Only the smallest grid does not fill a tile.
-fn parts() -> u32 {
-    return min(SHARE, fibre_count() / FFT_GROUP);
-}
-
-@compute @workgroup_size(FFT_GROUP)
+@compute @workgroup_size(GROUP)
 fn direction_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if !is_solving() {
         return;
     }
-    for (var part = 0u; part < parts(); part++) {
-        let fibre = place_of(group.x, invocation, part, 0u).y;
-        if control.phase == STARTING && cycle.starts_warm == 0u {
-            vectors[at(FORCE, fibre)] = 0.0;
+    let seat = seat_on(0u, group.x, invocation);
+    var direction = Eight();
+    if has_rows(seat) {
+        if control.phase == ITERATING {
+            let downhill = load(select(u32(RESIDUAL), u32(SMOOTHED), cycle.preconditions != 0u), seat);
+            direction = downhill + control.carry * load(DIRECTION, seat);
+        } else if cycle.starts_warm != 0u {
+            direction = load(FORCE, seat);
         }
-        let downhill = vectors[at(select(u32(RESIDUAL), u32(SMOOTHED), cycle.preconditions != 0u), fibre)];
-        let direction = downhill + control.carry * vectors[at(DIRECTION, fibre)];
-        own[part] = select(direction, vectors[at(FORCE, fibre)], control.phase == STARTING);
-        vectors[at(DIRECTION, fibre)] = own[part];
+        store(DIRECTION, seat, direction);
     }
-    rows_forward(group.x, invocation);
+    rows_forward(seat, direction);
 }
 
-@compute @workgroup_size(FFT_GROUP)
+@compute @workgroup_size(GROUP)
 fn elastic_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if is_solving() {
-        filter_columns(group.x, invocation, false);
+        filter_columns(seat_on(1u, group.x, invocation), false);
     }
 }
 
-@compute @workgroup_size(FFT_GROUP)
+@compute @workgroup_size(GROUP)
 fn response_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if !is_solving() {
         return;
     }
-    rows_back(group.x, invocation);
+    let seat = seat_on(0u, group.x, invocation);
+    let response = rows_back(seat);
     var curvature = 0.0;
-    for (var part = 0u; part < parts(); part++) {
-        let fibre = place_of(group.x, invocation, part, 0u).y;
-        let direction = vectors[at(DIRECTION, fibre)];
-        vectors[at(RESPONSE, fibre)] = own[part];
-        curvature += direction * (direction + own[part]);
+    if has_rows(seat) {
+        let direction = load(DIRECTION, seat);
+        store(RESPONSE, seat, response);
+        curvature = inner(direction, direction + response);
     }
-    curvature = join_all(vec2f(curvature, 0.0), false, invocation).x;
+    curvature = sum_all(curvature, invocation);
     if invocation == 0u {
         partials[group.x].curvature = curvature;
     }
@@ -171,79 +208,87 @@ fn response_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
 
 fn step_length(invocation: u32) -> f32 {
     var curvature = 0.0;
-    for (var n = invocation; n < row_groups(); n += FFT_GROUP) {
+    for (var n = invocation; n < row_groups(); n += GROUP) {
         curvature += partials[n].curvature;
     }
-    curvature = join_all(vec2f(curvature, 0.0), false, invocation).x;
+    curvature = sum_all(curvature, invocation);
     return select(0.0, control.alignment / curvature, curvature > 0.0);
 }
 
+fn weakest_of(forces: vec4f, thresholds: vec4f, fibre: vec4u) -> vec2f {
+    let strains = transpose(Quad(select(vec4f(NO_FIBRE.x), forces / thresholds, thresholds > vec4f(0.0)), vec4f(fibre)));
+    return weaker(weaker(strains[0], strains[1]), weaker(strains[2], strains[3]));
+}
+
 // Also runs when the forces are ready, since a threshold may have changed since the weakest fibre was found.
-@compute @workgroup_size(FFT_GROUP)
+@compute @workgroup_size(GROUP)
 fn residual_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if is_resting() || control.phase == FLOODING {
         return;
     }
+    let seat = seat_on(0u, group.x, invocation);
     let stride = step_length(invocation);
-    var squares_and_force = vec2f(0.0);
-    var weakest = vec2f(-1e30, 0.0);
-    var whole = 0.0;
-    for (var part = 0u; part < parts(); part++) {
-        let fibre = place_of(group.x, invocation, part, 0u).y;
-        let direction = vectors[at(DIRECTION, fibre)];
-        let response = vectors[at(RESPONSE, fibre)];
-        if control.phase == STARTING {
-            own[part] = wholeness(fibre) * (1.0 - direction - response);
-            vectors[at(SURFACE, fibre)] = response;
-        } else if control.phase == ITERATING {
-            own[part] = vectors[at(RESIDUAL, fibre)] - stride * wholeness(fibre) * (direction + response);
-            vectors[at(FORCE, fibre)] += stride * direction;
-            vectors[at(SURFACE, fibre)] += stride * response;
+    var residual = Eight();
+    var found = Findings(vec4f(0.0), NO_FIBRE);
+    if has_rows(seat) {
+        let thresholds = load(THRESHOLD, seat);
+        let whole = on_whole(Eight(ONES, ONES, ONES, ONES), thresholds);
+        var forces = load(FORCE, seat);
+        if is_solving() {
+            let direction = load(DIRECTION, seat);
+            var surface = load(RESPONSE, seat);
+            let stretch = on_whole(direction + surface, thresholds);
+            if control.phase == STARTING {
+                // The direction is then the first guess at the forces.
+                forces = direction;
+                residual = whole - stretch;
+            } else {
+                forces += stride * direction;
+                residual = load(RESIDUAL, seat) - stride * stretch;
+                surface = load(SURFACE, seat) + stride * surface;
+            }
+            store(FORCE, seat, forces);
+            store(SURFACE, seat, surface);
         }
-        vectors[at(RESIDUAL, fibre)] = own[part];
-        let force = vectors[at(FORCE, fibre)];
-        squares_and_force += vec2f(own[part] * own[part], force);
-        whole += wholeness(fibre);
-        if wholeness(fibre) > 0.0 {
-            weakest = join(weakest, vec2f(force / vectors[at(THRESHOLD, fibre)], f32(fibre)), true);
-        }
+        store(RESIDUAL, seat, residual);
+        let squares = inner(residual, residual);
+        found.sums = vec4f(squares, squares, inner(forces, whole), inner(whole, whole));
+        found.weakest = weaker(
+            weaker(weakest_of(forces[0], thresholds[0], fibres(seat, 0u)), weakest_of(forces[1], thresholds[1], fibres(seat, 1u))),
+            weaker(weakest_of(forces[2], thresholds[2], fibres(seat, 2u)), weakest_of(forces[3], thresholds[3], fibres(seat, 3u))),
+        );
     }
-    squares_and_force = join_all(squares_and_force, false, invocation);
-    weakest = join_all(weakest, true, invocation);
-    whole = join_all(vec2f(whole, 0.0), false, invocation).x;
+    found = join_all(found, invocation);
     if invocation == 0u {
-        partials[group.x].residual = squares_and_force.x;
-        partials[group.x].alignment = squares_and_force.x;
-        partials[group.x].force = squares_and_force.y;
-        partials[group.x].weakest = weakest;
-        partials[group.x].whole = whole;
+        partials[group.x].sums = found.sums;
+        partials[group.x].weakest = found.weakest;
     }
     if cycle.preconditions != 0u && is_solving() {
-        rows_forward(group.x, invocation);
+        rows_forward(seat, residual);
     }
 }
 
-@compute @workgroup_size(FFT_GROUP)
+@compute @workgroup_size(GROUP)
 fn smoothing_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if is_solving() {
-        filter_columns(group.x, invocation, true);
+        filter_columns(seat_on(1u, group.x, invocation), true);
     }
 }
 
-@compute @workgroup_size(FFT_GROUP)
+@compute @workgroup_size(GROUP)
 fn smoothed_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if !is_solving() {
         return;
     }
-    rows_back(group.x, invocation);
+    let seat = seat_on(0u, group.x, invocation);
+    let smoothed = rows_back(seat);
     var alignment = 0.0;
-    for (var part = 0u; part < parts(); part++) {
-        let fibre = place_of(group.x, invocation, part, 0u).y;
-        vectors[at(SMOOTHED, fibre)] = wholeness(fibre) * own[part];
-        alignment += vectors[at(RESIDUAL, fibre)] * own[part];
+    if has_rows(seat) {
+        alignment = inner(load(RESIDUAL, seat), smoothed);
+        store(SMOOTHED, seat, on_whole(smoothed, load(THRESHOLD, seat)));
     }
-    alignment = join_all(vec2f(alignment, 0.0), false, invocation).x;
+    alignment = sum_all(alignment, invocation);
     if invocation == 0u {
-        partials[group.x].alignment = alignment;
+        partials[group.x].sums.y = alignment;
     }
 }

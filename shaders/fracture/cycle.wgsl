@@ -1,23 +1,28 @@
-// What the kernels of a cycle share. The importer also declares `tile`, of at least 256 pairs.
+// What the kernels of a cycle share. The importer also declares GROUP, and `tile` of three pairs for each invocation.
 
 #import fracture/shared
 
 @group(0) @binding(0) var<uniform> cycle: Cycle;
 
-// What one workgroup of rows found.
-struct Partial {
-    // p·Ap, r·r, r·z, and the total force.
-    curvature: f32,
-    residual: f32,
-    alignment: f32,
-    force: f32,
+struct Findings {
+    // r·r, r·z, the total force, and the number of whole fibres.
+    sums: vec4f,
     // The largest force over threshold, and its fibre.
     weakest: vec2f,
-    whole: f32,
 }
 
+const NO_FIBRE = vec2f(-1e30, 0.0);
+
+// What one workgroup of rows found, and its share of p·Ap.
+struct Partial {
+    sums: vec4f,
+    weakest: vec2f,
+    curvature: f32,
+}
+
+// Each element of a tile holds two fibres.
 fn row_groups() -> u32 {
-    return max(fibre_count() >> TILE_BITS, 1u);
+    return max(fibre_count() >> (TILE_BITS + 1u), 1u);
 }
 
 fn may_break(releases: bool) -> bool {
@@ -29,28 +34,67 @@ fn is_resting() -> bool {
     return control.phase == READY && !may_break(cycle.releases != 0u);
 }
 
-// A sum of pairs; or else the pair with the larger x, and on a tie the smaller y.
-fn join(a: vec2f, b: vec2f, picks: bool) -> vec2f {
-    return select(a + b, select(a, b, b.x > a.x || (b.x == a.x && b.y < a.y)), picks);
+// On a tie, the first fibre.
+fn weaker(a: vec2f, b: vec2f) -> vec2f {
+    return select(a, b, b.x > a.x || (b.x == a.x && b.y < a.y));
 }
 
-// Joins every invocation's pair, in a fixed order, and gives them all the result.
-fn join_all(own: vec2f, picks: bool, invocation: u32) -> vec2f {
+fn join(a: Findings, b: Findings) -> Findings {
+    return Findings(a.sums + b.sums, weaker(a.weakest, b.weakest));
+}
+
+fn show(found: Findings, invocation: u32) {
+    tile[invocation] = found.sums.xy;
+    tile[GROUP + invocation] = found.sums.zw;
+    tile[2u * GROUP + invocation] = found.weakest;
+}
+
+fn shown(invocation: u32) -> Findings {
+    return Findings(vec4f(tile[invocation], tile[GROUP + invocation]), tile[2u * GROUP + invocation]);
+}
+
+// Joins every invocation's findings, in a fixed order. Only invocation 0 gets the whole.
+fn join_all(own: Findings, invocation: u32) -> Findings {
+    var found = own;
     workgroupBarrier();
-    tile[invocation] = own;
+    for (var stride = GROUP / 4u; stride > 0u; stride /= 4u) {
+        if invocation < 4u * stride {
+            show(found, invocation);
+        }
+        workgroupBarrier();
+        if invocation < stride {
+            found = join(join(found, shown(invocation + stride)), join(shown(invocation + 2u * stride), shown(invocation + 3u * stride)));
+        }
+    }
+    // A workgroup that is no power of four has two left.
+    if firstTrailingBit(GROUP) % 2u == 1u {
+        if invocation == 1u {
+            show(found, invocation);
+        }
+        workgroupBarrier();
+        if invocation == 0u {
+            found = join(found, shown(1u));
+        }
+    }
+    return found;
+}
+
+// Sums every invocation's number, in a fixed order, and gives them all the result.
+fn sum_all(own: f32, invocation: u32) -> f32 {
+    workgroupBarrier();
+    tile[invocation].x = own;
     workgroupBarrier();
     if invocation < 16u {
         var part = own;
-        for (var n = 1u; n < 16u; n++) {
-            part = join(part, tile[invocation + 16u * n], picks);
+        for (var n = 16u; n < GROUP; n += 16u) {
+            part += tile[invocation + n].x;
         }
-        tile[invocation] = part;
+        tile[invocation].x = part;
     }
     workgroupBarrier();
-    var whole = tile[0];
-    for (var n = 1u; n < 16u; n++) {
-        whole = join(whole, tile[n], picks);
+    var whole = 0.0;
+    for (var n = 0u; n < 16u; n++) {
+        whole += tile[n].x;
     }
-    workgroupBarrier();
     return whole;
 }

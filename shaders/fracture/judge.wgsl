@@ -12,7 +12,9 @@ const MOST_ITERATIONS = 400u;
 // One invocation traces the crack, so it takes only so many sites a cycle.
 const FLOOD_EACH_CYCLE = 1024;
 
-var<workgroup> tile: array<vec2f, 256>;
+const GROUP = 256u;
+
+var<workgroup> tile: array<vec2f, 3 * GROUP>;
 
 fn flood() {
     for (var n = 0; n < FLOOD_EACH_CYCLE && atomicLoad(&crack.waiting) > 0u; n++) {
@@ -73,21 +75,15 @@ fn decide(residual: f32, alignment: f32, force: f32, whole: f32, weakest: vec2f)
     }
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(GROUP)
 fn judge(@builtin(local_invocation_index) invocation: u32) {
-    var norms = vec2f(0.0);
-    var load = vec2f(0.0);
-    var weakest = vec2f(-1e30, 0.0);
-    for (var n = invocation; n < row_groups(); n += 256u) {
-        norms += vec2f(partials[n].residual, partials[n].alignment);
-        load += vec2f(partials[n].force, partials[n].whole);
-        weakest = join(weakest, partials[n].weakest, true);
+    var found = Findings(vec4f(0.0), NO_FIBRE);
+    for (var n = invocation; n < row_groups(); n += GROUP) {
+        found = join(found, Findings(partials[n].sums, partials[n].weakest));
     }
-    norms = join_all(norms, false, invocation);
-    load = join_all(load, false, invocation);
-    weakest = join_all(weakest, true, invocation);
+    found = join_all(found, invocation);
     if invocation == 0u && !is_resting() {
-        control.record.mean_force = load.x / max(load.y, 1.0);
-        decide(norms.x, norms.y, load.x, load.y, weakest);
+        control.record.mean_force = found.sums.z / max(found.sums.w, 1.0);
+        decide(found.sums.x, found.sums.y, found.sums.z, found.sums.w, found.weakest);
     }
 }

@@ -100,7 +100,7 @@ impl Fracture {
             partials: gpu.zeroed("partial sums", 32 * u64::from(model.grid.cells.y)),
             roots: gpu.upload("roots of unity", &roots),
             love: gpu.upload("Love's kernel", &love::spectrum(padded)),
-            spectrum: gpu.zeroed("spectrum", 8 * u64::from(padded.x / 2 + 1) * u64::from(model.grid.cells.y)),
+            spectrum: gpu.zeroed("spectrum", 8 * u64::from(padded.x) * u64::from(model.grid.cells.y / 2)),
             convolve: [a?, b?, c?, d?, e?, f?],
             judge: gpu.kernel("Choosing the fibre", &judge, "judge")?,
             apply: gpu.kernel("Thresholds", &apply, "apply_thresholds")?,
@@ -132,8 +132,9 @@ impl Solver for Fracture {
             starts_warm: self.model.starts_warm.into(),
         };
         let (cells, tile) = (self.model.grid.cells, 1 << tile_bits(&self.model));
+        // Rows go in pairs.
         let [rows, columns] =
-            [cells.x, self.model.padded().x / 2 + 1].map(|across| [(across * cells.y).div_ceil(tile), 1, 1]);
+            [cells.x / 2, self.model.padded().x / 2 + 1].map(|across| [(across * cells.y).div_ceil(tile), 1, 1]);
         let buffers =
             [&self.bundle, &self.control, &self.vectors, &self.partials, &self.roots, &self.love, &self.spectrum];
         let passes = if self.model.preconditions { 6 } else { 4 };

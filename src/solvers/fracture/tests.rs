@@ -242,3 +242,17 @@ fn bad_scenes_are_refused_by_key() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+/// The longest lines take the largest workgroup, and the most passes.
+#[test]
+fn long_lines_are_convolved_as_a_direct_sum_would() {
+    let bundle = "solver = 'fracture'
+        fracture = { softness = 0.1, preload = 0.3 }
+        probe = [{ name = 'error', quantity = 'convolution_error' }, { name = 'residual', quantity = 'residual' }]";
+    for (cells, edges) in [([2048, 16], "open"), ([16, 2048], "open"), ([256, 128], "periodic")] {
+        let mut simulation = start(bundle, &[&format!("grid.cells={cells:?}"), &format!("grid.boundary={edges}")]);
+        simulation.advance(0).unwrap();
+        let (error, residual) = (last(&simulation, "error"), last(&simulation, "residual"));
+        assert!(error < 1e-4 && residual < 5e-3, "{cells:?}: {error}, {residual}");
+    }
+}

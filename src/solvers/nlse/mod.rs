@@ -67,7 +67,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         update_unit: "point",
         // A tile reads ψ and the potential and writes ψ; four separate stages also read one another's results.
         bytes_an_update: match tiles::Tiles::can_advance(&model) {
-            true => 20.0 / f64::from(tiles::Tiling::new(&model).most_steps),
+            true => 20.0 / f64::from(tiles::Tiling::new(&model, limits).most_steps),
             false => 120.0,
         },
         counter: None,
@@ -78,15 +78,15 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         buttons: model.buttons.iter().map(press).collect(),
         units: Default::default(),
         contents: Contents::plain(&["psi"], &model.lattice),
-        shaders: shaders(&model, time_step)?,
+        shaders: shaders(&model, time_step, limits)?,
         grid: model.grid,
     })
 }
 
-fn shaders(model: &Model, time_step: f64) -> Result<Vec<Shader>> {
+fn shaders(model: &Model, time_step: f64, limits: &Limits) -> Result<Vec<Shader>> {
     let mut shaders = vec![stages::Stages::shader(model), spectrum::Spectrum::shader(), model.potential.shader(true)?];
     shaders.extend(state::State::shaders().into_iter().chain(Fft::shaders()));
-    shaders.extend(tiles::Tiles::can_advance(model).then(|| tiles::Tiling::new(model).shader()));
+    shaders.extend(tiles::Tiles::can_advance(model).then(|| tiles::Tiling::new(model, limits).shader()));
     shaders.extend(diagnostics::recording(model, time_step).map(|recording| recording.shader()));
     for landscape in model.exact.iter().chain(&model.regions) {
         shaders.push(landscape.shader(false)?);

@@ -7,11 +7,16 @@ use super::model::Model;
 use super::state::State;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Encoder, Gpu, Kernel, Shader, spread};
+use crate::gpu::{Encoder, Gpu, Kernel, Limits, Shader, spread};
 
 /// Invocations along x and y. Each holds eight nodes, so that a plane's tile fills 16 KiB.
 const LINE_THREADS: UVec2 = UVec2::new(128, 1);
 const PLANE_THREADS: UVec2 = UVec2::new(12, 21);
+/// A tile of twice that size wastes less on its halo. It is for adapters that allow it, and for planes with enough
+/// nodes to keep them busy with so few tiles.
+const WIDE_THREADS: UVec2 = UVec2::new(16, 31);
+const WIDE_BYTES: u32 = 32 << 10;
+const WIDE_NODES: u64 = 1 << 19;
 /// On a line the halo is cheap, so one dispatch takes several steps.
 const LINE_STEPS: u32 = 8;
 const STAGES: u32 = 4;
@@ -44,9 +49,13 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &Model, limits: &Limits) -> Self {
         let plane = model.grid.axes == 2;
-        let (threads, block) = if plane { (PLANE_THREADS, UVec2::new(4, 2)) } else { (LINE_THREADS, UVec2::new(8, 1)) };
+        let invocations = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        let has_room =
+            invocations >= WIDE_THREADS.element_product() && limits.max_compute_workgroup_storage_size >= WIDE_BYTES;
+        let in_plane = if has_room && model.lattice.len() >= WIDE_NODES { WIDE_THREADS } else { PLANE_THREADS };
+        let (threads, block) = if plane { (in_plane, UVec2::new(4, 2)) } else { (LINE_THREADS, UVec2::new(8, 1)) };
         let most_steps = if plane { 1 } else { LINE_STEPS };
         let reach = if model.fourth_order { 2 } else { 1 };
         let halo = UVec2::new(1, plane.into()) * reach * STAGES * most_steps;
@@ -85,7 +94,7 @@ impl Tiles {
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        let (tiling, stiffness) = (Tiling::new(model), model.stiffness());
+        let (tiling, stiffness) = (Tiling::new(model, &gpu.limits()), model.stiffness());
         let unit = if model.fourth_order { stiffness.x / 12.0 } else { stiffness.x };
         let constants = Stepping {
             medium: Medium::of(model),

@@ -188,3 +188,17 @@ fn a_snapshot_holds_psi_and_the_edge_ratios() {
     let shapes: Vec<_> = arrays.0.iter().map(|(name, array)| (name.as_str(), &array.shape[..])).collect();
     assert_eq!(shapes, [("_state/edge_ratio_y", &[2, 6][..]), ("psi", &[5, 6]), ("psi_x", &[6]), ("psi_y", &[5])]);
 }
+
+#[test]
+fn wide_tiles_give_what_narrow_ones_do() {
+    use crate::testing::{gpu, numbers, relative_error, scene, state};
+    let plane = "solver = 'nlse'
+        grid = { size = [400, 340], cells = [800, 680], boundary = ['msd', 'periodic'] }
+        nlse = { a = 1, s = -1, initial = '(1 + 0.3*sin(2*x)*cos(pi*y/2)) * exp(i*x)' }";
+    let [narrow, wide] = [gpu(), crate::Gpu::new().unwrap()].map(|gpu| {
+        let mut simulation = crate::Simulation::new(&gpu, scene(plane, &[])).unwrap();
+        simulation.advance(3).unwrap();
+        numbers(&state(&mut simulation), "psi")
+    });
+    assert!(relative_error(&wide, &narrow) < 1e-6);
+}

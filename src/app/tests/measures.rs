@@ -68,6 +68,6 @@ fn a_fork_has_both_runs_on_one_plot_and_both_measured() {
         assert!(window.harness.query_all_by_label(&shown).count() > 0);
     }
     // Once over its picture, and once in the plot's legend.
-    assert_eq!(["Index 1", "Index 2"].map(|name| window.harness.query_all_by_label(name).count()), [2, 2]);
+    assert_eq!(["Index = 1", "Index = 2"].map(|name| window.harness.query_all_by_label(name).count()), [2, 2]);
     assert_eq!(window.harness.query_all_by_label("Ez at (0, 0)").count(), 1);
 }

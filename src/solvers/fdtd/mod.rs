@@ -57,7 +57,8 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         buttons: Vec::new(),
         units,
         contents: state::contents(&model),
-        shaders: [stepper::shaders(&model), electrons::shaders(&model), vec![intensity::shader(&model)]].concat(),
+        shaders: [stepper::shaders(&model, limits), electrons::shaders(&model), vec![intensity::shader(&model)]]
+            .concat(),
         grid: model.grid,
     })
 }

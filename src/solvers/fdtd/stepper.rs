@@ -9,11 +9,15 @@ use super::storage::{BLOCK, HALO, Mesh, Storage, TILE};
 use super::tables::{BrickPlanes, Tables};
 use crate::error::{Error, Result};
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{self, Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::gpu::{self, Buffer, Encoder, Gpu, Kernel, Limits, Shader};
 use crate::text::prefixed;
 
 /// In 3D a workgroup marches a sheet of quads along z. Its first row and column only feed the others.
 const LANES: UVec2 = UVec2::new(17, 15);
+/// A larger sheet reads longer rows and repeats less. It is for adapters that allow it, and grids wide enough to fill it.
+const WIDE_LANES: UVec2 = UVec2::new(33, 15);
+const WIDE_CELLS: u32 = 512;
+const BYTES_A_LANE: u32 = 48;
 /// Enough workgroups to fill the largest card; beyond that, longer marches repeat less work.
 const ENOUGH_GROUPS: u32 = 2048;
 
@@ -74,11 +78,17 @@ pub fn shader(file: &'static str, model: &Model) -> Shader {
     shader.flag("LOSSY", features.lossy).flag("PLASMA", features.plasma).flag("MAGNETIC", features.magnetic)
 }
 
-fn step_shader(model: &Model, class: Class) -> Shader {
+fn lanes(model: &Model, limits: &Limits) -> UVec2 {
+    let invocations = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+    let room = invocations.min(limits.max_compute_workgroup_storage_size / BYTES_A_LANE);
+    if room >= WIDE_LANES.element_product() && model.grid.cells.x >= WIDE_CELLS { WIDE_LANES } else { LANES }
+}
+
+fn step_shader(model: &Model, class: Class, lanes: UVec2) -> Shader {
     let has_matter = class > Class::Vacuum && !model.is_empty();
     let base = if has_matter { shader } else { vacuum_shader };
     let shader = match model.mode {
-        Mode::Full => base("fdtd/step3d", model).constant("LANES_X", LANES.x).constant("LANES_Y", LANES.y),
+        Mode::Full => base("fdtd/step3d", model).constant("LANES_X", lanes.x).constant("LANES_Y", lanes.y),
         _ => base("fdtd/step2d", model).constant("HALO", HALO).flag("TE", model.mode == Mode::Te),
     };
     shader.structure::<Stepping>().flag("MATTER", has_matter).flag("ABSORBING", class == Class::Absorbing)
@@ -88,8 +98,9 @@ fn wrap_shader() -> Shader {
     Shader::new("fdtd/wrap").structure::<Mesh>().structure::<Wrapping>()
 }
 
-pub fn shaders(model: &Model) -> Vec<Shader> {
-    Class::possible(model).into_iter().map(|class| step_shader(model, class)).chain([wrap_shader()]).collect()
+pub fn shaders(model: &Model, limits: &Limits) -> Vec<Shader> {
+    let lanes = lanes(model, limits);
+    Class::possible(model).into_iter().map(|class| step_shader(model, class, lanes)).chain([wrap_shader()]).collect()
 }
 
 struct Pass {
@@ -123,10 +134,11 @@ impl Stepper {
             ));
         }
         let tiles = if model.mode == Mode::Full { Vec::new() } else { classify_tiles(storage, &tables) };
+        let lanes = lanes(model, &gpu.limits());
         let pass = |class: Class| {
             let (label, first, count, groups) = match model.mode {
                 Mode::Full => {
-                    let (march, groups) = marches(model.grid.cells);
+                    let (march, groups) = marches(model.grid.cells, lanes);
                     ("Fields", 0, march, groups)
                 }
                 _ => {
@@ -135,7 +147,12 @@ impl Stepper {
                     (class.label(), first as u32, (end - first) as u32, gpu::spread((end - first) as u64))
                 }
             };
-            Ok(Pass { kernel: gpu.kernel(label, &step_shader(model, class), "step_fields")?, first, count, groups })
+            Ok(Pass {
+                kernel: gpu.kernel(label, &step_shader(model, class, lanes), "step_fields")?,
+                first,
+                count,
+                groups,
+            })
         };
         let wrappings = wrappings(model, storage);
         Ok(Self {
@@ -196,8 +213,8 @@ fn classify_tiles(storage: &Storage, tables: &Tables) -> Vec<(Class, UVec2)> {
 }
 
 /// The planes in each march along z, and the workgroups.
-fn marches(cells: UVec3) -> (u32, [u32; 3]) {
-    let sheets = UVec2::new(cells.x.div_ceil(BLOCK * (LANES.x - 1)), cells.y.div_ceil(LANES.y - 1));
+fn marches(cells: UVec3, lanes: UVec2) -> (u32, [u32; 3]) {
+    let sheets = UVec2::new(cells.x.div_ceil(BLOCK * (lanes.x - 1)), cells.y.div_ceil(lanes.y - 1));
     let count = ENOUGH_GROUPS.div_ceil(sheets.element_product()).min(cells.z.div_ceil(8)).max(cells.z.div_ceil(32));
     let march = cells.z.div_ceil(count);
     (march, gpu::spread(u64::from(sheets.element_product()) * u64::from(cells.z.div_ceil(march))))

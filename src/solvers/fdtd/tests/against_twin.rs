@@ -125,3 +125,18 @@ fn three_dimensions_match_the_twin() {
 fn the_twin_in_single_precision_is_as_close() {
     assert!(compare::<f32>(&[97, 49], &[Absorbing, Periodic], "te", true) < 2e-6);
 }
+
+#[test]
+fn wide_sheets_give_what_the_twin_checked_narrow_ones_do() {
+    let slab = "solver = 'fdtd'
+        grid = { size = [51.7, 1.7, 0.5], cells = [517, 17, 5], boundary = ['pml', 'pec', 'periodic'] }
+        fdtd.initial = { ez = 'sin(3*x) * cos(y)', ey = 'cos(2*x + 4*pi*z)' }
+        object = [{ shape = 'ball', center = [13, 0, 0], radius = 0.6, epsilon = 3 }]";
+    let [narrow, wide] = [crate::testing::gpu(), crate::Gpu::new().unwrap()].map(|gpu| {
+        let mut simulation = crate::Simulation::new(&gpu, crate::testing::scene(slab, &[])).unwrap();
+        simulation.advance(12).unwrap();
+        let arrays = state(&mut simulation);
+        ["ex", "ey", "ez"].map(|name| numbers(&arrays, name)).concat()
+    });
+    assert!(relative_error(&wide, &narrow) < 1e-6);
+}

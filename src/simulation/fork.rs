@@ -43,6 +43,10 @@ impl Fork {
 
         // A counted run's clock lags behind what it has been asked for.
         let is_counted = run.setup.plan.counter.is_some();
+        if is_counted && !run.is_finished() {
+            // A slow run drops steps that it was asked for, which the original may have taken already.
+            run.aim_at(run.counted.goal.max(original.counted.goal));
+        }
         original.stop = Some(if is_counted { run.counted.goal as f64 * run.clock.time_step } else { run.time() });
         let mut own_pace = Pace::FlatOut;
         if run.is_finished() {

@@ -186,3 +186,22 @@ fn a_slow_adapter_is_offered_a_coarser_grid() {
     window.click("Use a coarser grid");
     assert_eq!(window.simulation().setup().plan.grid.cells.truncate().to_array(), [23, 15]);
 }
+
+#[test]
+fn forked_bundles_come_to_rest_at_the_same_break_though_one_is_much_slower() {
+    use crate::simulation::{Fork, Pace};
+    let (mut run, mut rewind) = (start(&each_solver()[3], &["knob=0.01"]), Rewind::new(1 << 26));
+    run.advance(4).unwrap();
+    let mut fork = Fork::new(&mut run, &mut rewind).unwrap();
+    run.set("knob=50").unwrap();
+    for _ in 0..6 {
+        let from = run.step();
+        while run.step() < from + 8 && !run.is_finished() {
+            fork.tick(&mut run, 0.02, Pace::FlatOut).unwrap();
+        }
+        while run.is_busy() || fork.is_busy(&run) {
+            fork.tick(&mut run, 0.02, Pace::Paused).unwrap();
+        }
+        assert_eq!(fork.original.step(), run.step());
+    }
+}

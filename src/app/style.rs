@@ -16,13 +16,14 @@ pub fn apply(context: &Context, theme: &Theme) {
     let widgets = &mut visuals.widgets;
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, theme.rule);
     widgets.noninteractive.fg_stroke = Stroke::new(1.0, theme.text);
-    for (state, tint) in [
-        (&mut widgets.inactive, 0.0),
-        (&mut widgets.open, 0.1),
-        (&mut widgets.hovered, 0.18),
-        (&mut widgets.active, 0.35),
+    // Hovering is grey, so that it is not taken for being chosen.
+    for (state, toward, tint) in [
+        (&mut widgets.inactive, theme.text, 0.0),
+        (&mut widgets.open, theme.accent, 0.1),
+        (&mut widgets.hovered, theme.text, 0.1),
+        (&mut widgets.active, theme.accent, 0.35),
     ] {
-        state.bg_fill = theme.raised.lerp_to_gamma(theme.accent, tint);
+        state.bg_fill = theme.raised.lerp_to_gamma(toward, tint);
         state.weak_bg_fill = state.bg_fill;
         (state.bg_stroke, state.fg_stroke) = (Stroke::NONE, Stroke::new(1.5, theme.text));
         (state.corner_radius, state.expansion) = (CornerRadius::same(6), 0.0);

@@ -126,6 +126,7 @@ impl Simulation {
             let found = known.names.iter().position(|other| other == name);
             *column = found.map_or_else(|| vec![f64::NAN; rows], |index| known.columns[index][..rows].to_vec());
         }
+        own.provisional = Some(run.clock.step).filter(|step| !step.is_multiple_of(run.setup.sample_every));
         own.since.clone_from(&context.probes_since);
         run.journal = record.journal.iter().take(context.changes).cloned().collect();
         run.earlier_journal.clone_from(&record.earlier_journal);

@@ -18,6 +18,8 @@ pub struct History {
     pub columns: Vec<Vec<f64>>,
     /// For each probe, the time at which it was added or last moved.
     pub since: Vec<f64>,
+    /// The step of a sample taken off schedule only to have something to show. The next one replaces it.
+    pub provisional: Option<u64>,
     /// The latest profile of each probe; empty unless it reads a line.
     pub profiles: Vec<Vec<Sample>>,
 }
@@ -45,7 +47,7 @@ impl History {
             self.since[index] = unmoved.map_or(now, |kept| earlier.since[kept]);
             has_changed |= unmoved.is_none();
         }
-        (self.steps, self.times) = (earlier.steps, earlier.times);
+        (self.steps, self.times, self.provisional) = (earlier.steps, earlier.times, earlier.provisional);
         has_changed
     }
 
@@ -56,6 +58,11 @@ impl History {
             probes.iter().map(|probe| self.names.iter().position(|name| *name == probe.name)).collect();
         let mut rest = slots;
         for (row, clock) in clocks.iter().enumerate() {
+            if let Some(step) = self.provisional.take_if(|step| *step < clock.step)
+                && self.steps.pop_if(|last| *last == step).is_some()
+            {
+                self.columns.iter_mut().chain([&mut self.times]).for_each(|column| _ = column.pop());
+            }
             if self.steps.last() != Some(&clock.step) {
                 self.steps.push(clock.step);
                 self.times.push(clock.time());

@@ -11,7 +11,7 @@ pub fn each_solver() -> [String; 4] {
     [
         "solver = 'fdtd'
         grid = { size = [6, 4], cells = [45, 30], boundary = 'pec' }
-        time.end = 30
+        time = { end = 30, sample_every = 7 }
         fdtd.initial.ez = 'cos(4*x) * exp(-x^2 - y^2)'
         object = [{ shape = 'ball', center = [1, 0], radius = 0.7, epsilon = 'knob' }]
         probe = [{ name = 'total', quantity = 'energy' }]",
@@ -71,7 +71,9 @@ fn assert_unbroken(simulation: &mut Simulation, text: &str) {
     let mut unbroken = start(text, &[]);
     unbroken.advance(simulation.step()).unwrap();
     assert_same_state(&state(simulation), &state(&mut unbroken));
-    assert_eq!(simulation.probe("total"), unbroken.probe("total"));
+    let mut samples = simulation.probe("total").unwrap();
+    samples.pop_if(|_| simulation.history().provisional.is_some());
+    assert_eq!(Some(samples), unbroken.probe("total"));
 }
 
 #[test]

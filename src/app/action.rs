@@ -64,6 +64,14 @@ pub enum Action {
 }
 
 impl App {
+    pub(super) fn perform_all(&mut self, actions: Vec<Action>, context: &egui::Context) {
+        for action in actions {
+            let outcome = self.perform(action, context);
+            self.report(outcome);
+            context.request_repaint();
+        }
+    }
+
     /// Whatever fails, the running scene goes on.
     pub(super) fn perform(&mut self, action: Action, context: &egui::Context) -> Result<()> {
         match action {

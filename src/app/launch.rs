@@ -77,7 +77,7 @@ pub fn open_window(opening: Opening) -> Result<()> {
         .with_icon(icon::draw())
         .with_inner_size([1360.0, 840.0])
         .with_min_inner_size([420.0, 320.0]);
-    let mut options = eframe::NativeOptions { viewport, ..Default::default() };
+    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     options.wgpu_options.wgpu_setup = wgpu_setup();
     let start_again = move || relaunch(if started.elapsed() > SETTLED { 1 } else { relaunches + 1 });
     let own = |folder: Option<std::path::PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join("fieldscope");

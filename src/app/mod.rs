@@ -165,11 +165,12 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.projector.fit(&context);
-        let mut actions = keys::pressed(&context);
-        actions.extend(self.files.finished(&context));
+        // Before anything is drawn, so that this very frame shows what a key did.
+        self.perform_all(keys::pressed(&context), &context);
+        let mut actions = self.files.finished(&context);
         self.toolbar(ui, &mut actions);
         self.cue_banner(ui, &mut actions);
-        let page = CentralPanel::default().frame(Frame::new().fill(self.theme.backdrop));
+        let page = CentralPanel::default().frame(Frame::new());
         match self.page {
             Page::Gallery => _ = page.show(ui, |ui| self.gallery_page(ui, &mut actions)),
             Page::Lab => _ = page.show(ui, |ui| self.lab_page(ui, &mut actions)),
@@ -179,12 +180,13 @@ impl eframe::App for App {
         self.composer.show(&context, &mut actions);
         keys::show_list(&context, &mut self.shows_keys, &self.theme);
         self.notices.show(&context, &self.theme, &mut actions);
-        for action in actions {
-            let outcome = self.perform(action, &context);
-            self.report(outcome);
-            context.request_repaint();
-        }
+        self.perform_all(actions, &context);
         self.undo.follow_pointer(&context);
+    }
+
+    /// Clearing is far cheaper for a software adapter than filling the panels would be.
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        self.theme.backdrop.to_normalized_gamma_f32()
     }
 
     fn on_exit(&mut self) {

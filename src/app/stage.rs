@@ -14,12 +14,11 @@ impl App {
             (true, false) => self.column_beside_the_picture(ui, actions),
             (true, true) => self.strip_under_both_pictures(ui, actions),
         }
-        let backdrop = Frame::new().fill(self.theme.backdrop);
         let bar = Panel::bottom("transport").show_separator_line(false);
         let margin = Margin::symmetric(14, if self.is_projecting() { 4 } else { 8 });
-        bar.frame(backdrop.inner_margin(margin)).show(ui, |ui| self.transport_bar(ui, actions));
+        bar.frame(Frame::new().inner_margin(margin)).show(ui, |ui| self.transport_bar(ui, actions));
         let margin = Margin { left: 6, right: 6, top: if self.is_projecting() { 4 } else { 10 }, bottom: 0 };
-        CentralPanel::default().frame(backdrop.inner_margin(margin)).show(ui, |ui| {
+        CentralPanel::default().frame(Frame::new().inner_margin(margin)).show(ui, |ui| {
             let mut rest = self.palette(ui);
             self.pictures(&mut rest, actions);
         });

@@ -14,6 +14,8 @@ const MOST_SEGMENTS: u32 = 16_384;
 const MOST_POINTS: u32 = 2_000_000;
 /// In points on the screen.
 const ARROW_SPACING: f32 = 26.0;
+/// So few cost little on any adapter, and are never thinned.
+const FEW_POINTS: u32 = 4096;
 
 gpu_struct! {
     pub struct Drawing {
@@ -107,7 +109,10 @@ impl Drawing {
             }
             Style::Dots(_) => (self.count, self.size) = (lattice.len() as u32, 11.0 * point),
             Style::Points(_) | Style::Particles => {
-                self.stride = (lattice.len() as u32).div_ceil(MOST_POINTS).max(1);
+                let afforded =
+                    ((lattice.len() as f32 * canvas.detail.powi(2)).ceil() as u32).clamp(FEW_POINTS, MOST_POINTS);
+                // Odd, so that it does not fall in step with a regular loading.
+                self.stride = (lattice.len() as u32).div_ceil(afforded) | 1;
                 self.count = lattice.len() as u32 / self.stride;
                 // Dots shrink and then fade as they crowd, so that density shows instead of a solid patch.
                 let room = canvas.rect[1].element_product() / self.count.max(1) as f32;

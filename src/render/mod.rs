@@ -42,7 +42,7 @@ pub struct Canvas {
     pub rect: [Vec2; 2],
     pub screen: UVec2,
     pub pixels_per_point: f32,
-    /// The share of the full resolution at which a solid is drawn.
+    /// The share of the full resolution at which a solid is drawn. Its square is the share of the particles.
     pub detail: f32,
     pub projection: Projection,
     pub look: Look,

@@ -17,7 +17,7 @@ pub enum Pace {
 const WALL_CLOCK_BUDGET: f64 = 0.05;
 
 /// Any longer, and a slow machine's controls would lag.
-const LONGEST_BUDGET: f64 = 0.035;
+const LONGEST_BUDGET: f64 = 0.02;
 const COSTS_KEPT: usize = 25;
 
 #[derive(Default)]

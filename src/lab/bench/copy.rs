@@ -43,7 +43,7 @@ pub struct CopyMeter {
     copies: u32,
     buffers: Option<[Buffer; 2]>,
     copy: Option<Submission>,
-    best: f64,
+    rates: Vec<f64>,
     is_done: bool,
 }
 
@@ -52,11 +52,11 @@ impl CopyMeter {
     const LARGEST: u64 = 256 << 20;
     /// A copy that takes this long is far out of the cache already, and a longer one would be felt.
     const LONG_SECONDS: f64 = 0.008;
-    const TRIALS: u32 = 4;
+    const TRIALS: usize = 7;
 
-    /// Bytes read and written a second, once that is known.
+    /// Bytes read and written a second, once that is known. The median, since a timestamp may be held up by drawing.
     pub fn rate(&self) -> Option<f64> {
-        (self.is_done && self.best > 0.0).then_some(self.best)
+        self.rates.get(Self::TRIALS / 2).copied().filter(|_| self.rates.len() == Self::TRIALS)
     }
 
     pub fn is_done(&self) -> bool {
@@ -78,8 +78,9 @@ impl CopyMeter {
                 *self = Self { bytes: 2 * self.bytes, ..Self::default() };
             }
             Some(Some(seconds)) => {
-                self.best = self.best.max(2.0 * self.bytes as f64 / seconds);
-                self.is_done = self.copies > Self::TRIALS;
+                self.rates.push(2.0 * self.bytes as f64 / seconds);
+                self.rates.sort_by(f64::total_cmp);
+                self.is_done = self.rates.len() == Self::TRIALS;
             }
         }
         let outcome = if self.is_done { Ok(()) } else { gpu.guard(|| self.submit(gpu)) };

@@ -95,6 +95,7 @@ pub struct App {
     relaunch: Box<dyn Fn()>,
     /// When the simulation last had its turn, by egui's clock.
     last_tick: f64,
+    last_input: f64,
 }
 
 impl App {
@@ -135,6 +136,7 @@ impl App {
             recovery: recovery::Recovery::claim(&host.recovery),
             relaunch: host.relaunch,
             last_tick: 0.0,
+            last_input: f64::NEG_INFINITY,
         };
         app.note_scene_file();
         app

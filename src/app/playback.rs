@@ -8,6 +8,8 @@ use crate::simulation::Pace;
 
 /// Fitting is cheap but not free, and numbers that change at every frame cannot be read.
 const BETWEEN_FITS: Duration = Duration::from_millis(250);
+/// After a key or a move of the pointer, more is expected for this long.
+const ATTENDED_SECONDS: f64 = 0.7;
 
 impl App {
     pub(super) fn tick(&mut self, context: &egui::Context) {
@@ -15,6 +17,10 @@ impl App {
         // After a pause or a hiccup the run carries on; it does not race to catch up.
         let seconds = (now - std::mem::replace(&mut self.last_tick, now)).clamp(0.0, 0.25);
         let is_playing = self.transport.is_playing && self.page == Page::Stage;
+        if context.input(|input| !input.events.is_empty() || input.pointer.any_down()) {
+            self.last_input = now;
+        }
+        self.simulation.attend(now - self.last_input < ATTENDED_SECONDS);
         // A lost device is no reason to pause: the window is about to come back on a new one.
         if let Some(error) = self.advance(seconds, is_playing).err().filter(|_| !self.simulation.gpu().is_lost()) {
             (self.transport.is_playing, self.transport.replay) = (false, None);

@@ -34,6 +34,7 @@ impl Fork {
     pub fn tick(&mut self, run: &mut Simulation, seconds: f64, pace: Pace) -> Result<()> {
         let (original, stop) = (&mut self.original, run.stop);
         original.collect(usize::MAX)?;
+        original.attend(run.pacer.is_attended);
         if !original.is_finished() {
             run.stop = Some(original.reach(seconds).min(stop.unwrap_or(f64::INFINITY)));
         }

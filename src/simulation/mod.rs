@@ -232,6 +232,11 @@ impl Simulation {
         Some(self.clock.time_step / (seconds * self.setup.natural_speed))
     }
 
+    /// While someone is at the controls, a slow adapter takes fewer steps a frame so as to answer sooner.
+    pub(crate) fn attend(&mut self, is_attended: bool) {
+        self.pacer.is_attended = is_attended;
+    }
+
     pub(crate) fn ask_for_step(&mut self) {
         self.steps_asked += 1;
     }

@@ -16,8 +16,8 @@ pub enum Pace {
 /// Without timestamps a batch is seen to end only at the next frame, so anything quicker looks this long.
 const WALL_CLOCK_BUDGET: f64 = 0.05;
 
-/// Any longer, and a slow machine's controls would lag.
-const LONGEST_BUDGET: f64 = 0.02;
+/// Seconds for the solver in a slow machine's frame: while someone works the controls, and while they only watch.
+const LONGEST_BUDGETS: [f64; 2] = [0.015, 0.08];
 const COSTS_KEPT: usize = 25;
 
 #[derive(Default)]
@@ -26,6 +26,7 @@ pub struct Pacer {
     pub last: Option<(u64, Timing)>,
     /// GPU seconds by kernel, over all the batches that were timed so.
     pub pass_seconds: BTreeMap<&'static str, f64>,
+    pub is_attended: bool,
     seconds_per_step: f64,
     /// What a step cost in each of the latest batches.
     costs: VecDeque<f64>,
@@ -42,8 +43,11 @@ impl Pacer {
         if steps > 0 {
             let cost = timing.gpu.unwrap_or(timing.wall).max(timing.encoding) / steps as f64;
             self.seconds_per_step = if self.last.is_some() { 0.5 * (self.seconds_per_step + cost) } else { cost };
-            self.costs.push_front(cost);
-            self.costs.truncate(COSTS_KEPT);
+            // Short batches would make the adapter look slower than it is.
+            if !self.is_attended {
+                self.costs.push_front(cost);
+                self.costs.truncate(COSTS_KEPT);
+            }
             self.largest_batch = self.largest_batch.max(steps);
             self.last = Some((steps, timing));
         }
@@ -72,7 +76,7 @@ impl Pacer {
     /// Seconds for the solver in a frame: most of one at 60 Hz, or on a slow machine as long as the drawing takes.
     pub fn frame_budget(&self, frame_seconds: f64) -> f64 {
         let solving = self.last.as_ref().and_then(|(_, timing)| timing.gpu).unwrap_or(0.0);
-        (frame_seconds - solving).clamp(0.012, LONGEST_BUDGET)
+        (frame_seconds - solving).clamp(0.012, LONGEST_BUDGETS[usize::from(!self.is_attended)])
     }
 }
 
@@ -90,6 +94,15 @@ mod tests {
             pacer.record(steps, Timing { gpu: Some(seconds), ..Timing::default() });
         }
         assert!((1090..=1100).contains(&pacer.allowance(0.012)));
+    }
+
+    #[test]
+    fn a_slow_machine_gives_way_to_the_controls() {
+        let mut pacer = Pacer::default();
+        pacer.record(10, Timing { gpu: Some(0.05), ..Timing::default() });
+        let watched = pacer.allowance(pacer.frame_budget(0.2));
+        pacer.is_attended = true;
+        assert!(watched >= 15 && pacer.allowance(pacer.frame_budget(0.2)) <= 3);
     }
 
     #[test]

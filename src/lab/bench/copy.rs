@@ -54,7 +54,7 @@ impl CopyMeter {
     const LONG_SECONDS: f64 = 0.008;
     const TRIALS: usize = 7;
 
-    /// Bytes read and written a second, once that is known. The median, since a timestamp may be held up by drawing.
+    /// Bytes read and written a second, once that is known. It is the median of the trials.
     pub fn rate(&self) -> Option<f64> {
         self.rates.get(Self::TRIALS / 2).copied().filter(|_| self.rates.len() == Self::TRIALS)
     }
@@ -93,7 +93,10 @@ impl CopyMeter {
         let buffers =
             self.buffers.get_or_insert_with(|| ["source", "destination"].map(|label| gpu.zeroed(label, self.bytes)));
         let mut encoder = Encoder::timed(gpu, false);
-        encoder.dispatch(&kernel(gpu)?, &0u32, &buffers.each_ref(), [(self.bytes / GROUP_BYTES) as u32, 1, 1]);
+        // Mesa 22 takes a pass's first timestamp only after its first dispatch, so that one is tiny.
+        for groups in [1, (self.bytes / GROUP_BYTES) as u32] {
+            encoder.dispatch(&kernel(gpu)?, &0u32, &buffers.each_ref(), [groups, 1, 1]);
+        }
         (self.copy, self.copies) = (Some(encoder.submit()), self.copies + 1);
         Ok(())
     }

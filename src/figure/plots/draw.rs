@@ -170,7 +170,10 @@ fn bounds(stack: &[(usize, Plot)], lines: &[(Origin, Pen, Vec<Sample>)]) -> Plot
     let up = given(1).unwrap_or_else(|| {
         let (own, theory) = (extent(1, Origin::Samples), extent(1, Origin::Theory));
         let is_log = stack[0].1.is_log;
-        let [low, high] = match own.filter(|own| *own != [0.0; 2]).or(theory).unwrap_or_default() {
+        // Rounding noise ahead of a wave must not set the scale.
+        let size = |[low, high]: [f64; 2]| high.max(-low);
+        let noise = theory.filter(|_| !is_log).map_or(0.0, |theory| 1e-6 * size(theory));
+        let [low, high] = match own.filter(|own| size(*own) > noise).or(theory).unwrap_or_default() {
             // Two decades at least, so that there are two labels.
             [low, high] if is_log => [low.clamp(high - DECADES, high - 2.0), high],
             [0.0, 0.0] => [0.0, 1.0],

@@ -75,6 +75,7 @@ impl App {
     /// Whatever fails, the running scene goes on.
     pub(super) fn perform(&mut self, action: Action, context: &egui::Context) -> Result<()> {
         match action {
+            Action::PlayOrPause if self.page == Page::Lab => self.lab.run_or_cancel(),
             Action::PlayOrPause => self.transport.is_playing ^= true,
             Action::Step => {
                 self.transport.is_playing = false;
@@ -147,6 +148,7 @@ impl App {
             Action::Dismiss => {
                 (self.page, self.shows_keys) = (Page::Stage, false);
                 self.composer.close();
+                self.exports.close_dialog();
                 self.notices.clear_error();
             }
             Action::Announce(message) => self.notices.announce(message),

@@ -78,6 +78,8 @@ pub fn pressed(context: &Context) -> Vec<Action> {
             actions.extend(bound.filter(|binding| binding.repeats || !repeat).map(|binding| binding.action.clone()));
             bound.is_none() || *key == Key::Escape
         });
+        // The letter that opens a text box must not be typed into it.
+        input.events.retain(|event| is_typing || actions.is_empty() || !matches!(event, Event::Text(_)));
     });
     actions
 }

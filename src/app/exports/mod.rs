@@ -36,6 +36,12 @@ pub enum Request {
     UseFolder(PathBuf),
 }
 
+impl Exports {
+    pub fn close_dialog(&mut self) {
+        self.dialog = None;
+    }
+}
+
 impl App {
     pub(super) fn export_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let mut item = |ui: &mut Ui, button: Button<'_>, request: Request| {
@@ -67,9 +73,6 @@ impl App {
 
     pub(super) fn show_exports(&mut self, context: &Context, actions: &mut Vec<Action>) {
         let Exports { dialog, choices, jobs } = &mut self.exports;
-        if actions.iter().any(|action| matches!(action, Action::Dismiss)) {
-            *dialog = None;
-        }
         let requests = dialog::show(context, dialog, choices, &self.simulation, &self.files.folder, &self.theme);
         actions.extend(requests.into_iter().map(Action::Export));
         actions.extend(jobs.show(context));

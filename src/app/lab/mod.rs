@@ -62,6 +62,10 @@ impl LabPage {
         self.is_due || self.running.is_some() || self.saving.is_some()
     }
 
+    pub fn run_or_cancel(&mut self) {
+        if self.is_running() { self.cancel() } else { self.start() }
+    }
+
     fn start(&mut self) {
         self.cancel();
         self.is_due = true;
@@ -118,16 +122,14 @@ impl LabPage {
     }
 
     /// Returns whether the results are to be saved.
-    fn controls(&mut self, ui: &mut Ui, is_toggled: bool, theme: &Theme) -> bool {
+    fn controls(&mut self, ui: &mut Ui, theme: &Theme) -> bool {
         let (is_running, mut saves) = (self.is_running(), false);
         let row = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
         ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
             let button = Button::new(if is_running { "Cancel" } else { "Run" }).selected(!is_running);
             let button = ui.add(button.min_size(egui::vec2(76.0, 0.0))).on_hover_text("Takes about a minute (Space)");
-            match (button.clicked() || is_toggled, is_running) {
-                (true, true) => self.cancel(),
-                (true, false) => self.start(),
-                _ => {}
+            if button.clicked() {
+                self.run_or_cancel();
             }
             let can_save = self.report().is_some() && !self.is_busy();
             saves = ui.add_enabled(can_save, Button::new("Save table and chart")).clicked();
@@ -149,8 +151,6 @@ impl LabPage {
 
 impl App {
     pub(super) fn lab_page(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        // Here the key that plays a scene runs the experiment.
-        let is_toggled = actions.extract_if(.., |action| matches!(action, Action::PlayOrPause)).count() > 0;
         let (is_cued, theme) = (self.lab.is_cued && self.presentation.is_some(), self.theme);
         self.lab.keep_up(actions);
         let margin = Margin::symmetric(14, 10);
@@ -160,7 +160,7 @@ impl App {
                     self.lab.tabs(ui);
                     ui.label(self.lab.experiment.summary);
                 }
-                if self.lab.controls(ui, is_toggled, &theme) {
+                if self.lab.controls(ui, &theme) {
                     let saved = self.lab.save(&self.files.folder, self.simulation.gpu(), theme);
                     actions.extend(saved.err().map(Action::Complain));
                 }

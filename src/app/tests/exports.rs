@@ -192,3 +192,12 @@ fn a_fork_goes_whole_into_a_figure_and_into_a_cue() {
     window.press(Key::PageUp);
     window.harness.get_all_by_label("Refractive index = 2").next().unwrap();
 }
+
+#[test]
+fn escape_closes_an_export_dialog() {
+    let mut window = Window::small();
+    window.choose_export("Figure…");
+    window.harness.get_by_label("Width in pixels");
+    window.press(Key::Escape);
+    assert!(window.harness.query_by_label("Width in pixels").is_none());
+}

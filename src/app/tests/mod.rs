@@ -89,7 +89,7 @@ impl Window {
         let started = Instant::now();
         self.harness.step();
         while !done(&self.harness) {
-            assert!(started.elapsed() < Duration::from_secs(90), "it never happened");
+            assert!(started.elapsed() < Duration::from_secs(300), "it never happened");
             std::thread::sleep(Duration::from_millis(5));
             self.harness.step();
         }

@@ -23,6 +23,7 @@ mod settings;
 mod stability;
 mod stage;
 mod style;
+mod taps;
 #[cfg(test)]
 mod tests;
 mod time_line;
@@ -96,6 +97,7 @@ pub struct App {
     /// When the simulation last had its turn, by egui's clock.
     last_tick: f64,
     last_input: f64,
+    taps: taps::Taps,
 }
 
 impl App {
@@ -137,6 +139,7 @@ impl App {
             relaunch: host.relaunch,
             last_tick: 0.0,
             last_input: f64::NEG_INFINITY,
+            taps: Default::default(),
         };
         app.note_scene_file();
         app
@@ -152,6 +155,10 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        self.taps.spread(context, &mut input.events);
+    }
+
     /// Runs even while the window is minimised, so that the simulation goes on.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         self.tick(context);

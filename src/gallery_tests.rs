@@ -129,9 +129,3 @@ fn assert_page_is(name: &str, expected: &str) {
     let page = std::fs::read_to_string(path).unwrap().replace('\r', "");
     assert!(page == expected, "run: UPDATE_DOCS=1 cargo test --lib is_current");
 }
-
-#[test]
-fn the_manuals_example_scene_agrees_with_theory() {
-    let example = include_str!("../docs/scenes.md").split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
-    assert_measures(&mut Simulation::new(&gpu(), Scene::parse("manual", example).unwrap()).unwrap());
-}

@@ -5,35 +5,33 @@
 
 #![warn(missing_docs)]
 
-// A module imports only from those in its own group and below.
+// `docs/architecture.md` lists these in layers, and imports point only down that list.
+mod analysis;
 mod app;
 mod cli;
-
-mod export;
-mod lab;
-
-mod figure;
-
-mod simulation;
-mod snapshot;
-
-mod render;
-
-mod solvers;
-
-mod analysis;
-mod ops;
-
-mod gpu;
-mod scene;
-
 mod error;
+mod export;
+mod figure;
 mod files;
 mod formula;
+mod gpu;
+mod lab;
+mod ops;
+mod render;
+mod scene;
+mod simulation;
+mod snapshot;
+mod solvers;
 mod text;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/architecture.md")]
+mod manual {}
 
 #[cfg(test)]
 mod gallery_tests;
+#[cfg(test)]
+mod layer_tests;
 #[cfg(test)]
 mod testing;
 

@@ -107,7 +107,7 @@ impl App {
         times.rfind(|time| *time < self.simulation.time()).map_or(Ok(()), |time| self.seek(time))
     }
 
-    fn has_gone_back(&mut self, before: crate::Scene) -> Result<()> {
+    fn has_gone_back(&mut self, before: crate::scene::Scene) -> Result<()> {
         // Settings made since that moment are one undo away.
         self.undo.record(before, self.simulation.scene());
         self.notices.clear_error();
@@ -125,7 +125,7 @@ impl App {
             return self.has_gone_back(before);
         }
         let scene = self.simulation.edited(&stability::edits_to_mend(&self.simulation.setup().plan))?;
-        self.simulation = crate::Simulation::new(self.simulation.gpu(), scene)?;
+        self.simulation = crate::simulation::Simulation::new(self.simulation.gpu(), scene)?;
         self.has_started_again()
     }
 }

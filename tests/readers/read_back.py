@@ -230,6 +230,5 @@ class Clips(unittest.TestCase):
                 self.assertLess(differences.min(), 4)
 
 
-if __name__ == "__main__":
-    with SCRATCH:
-        unittest.main()
+def tearDownModule() -> None:
+    SCRATCH.cleanup()

@@ -113,7 +113,7 @@ impl App {
 
     fn put_on_stage(&mut self, cue: &Cue, follows: bool) -> Result<()> {
         let (scene, continues, compare) = match &cue.subject {
-            Subject::Scene { scene, continues, compare } => (crate::Scene::clone(scene), *continues, compare),
+            Subject::Scene { scene, continues, compare } => (crate::scene::Scene::clone(scene), *continues, compare),
             Subject::Lab(experiment) => {
                 self.lab.choose(experiment)?;
                 self.page = Page::Lab;

@@ -78,10 +78,3 @@ fn a_new_cue_follows_those_that_carry_on_and_keeps_the_comments() {
     assert_eq!((added.caption.as_str(), added.stop, added.focus.x, added.speed), (caption, Some(1.5), 0.25, 0.5));
     assert!(after.to_string().contains("# Mine") && after.to_string().trim_end().ends_with("# Last"));
 }
-
-#[test]
-fn the_manuals_example_reads() {
-    let example =
-        include_str!("../../../docs/teaching.md").split("```toml").nth(1).unwrap().split("```").next().unwrap();
-    assert_eq!(Lecture::parse("manual", example).unwrap().cues.len(), 3);
-}

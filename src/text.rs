@@ -1,18 +1,20 @@
 //! Wording shared by messages, tables and labels.
 
-/// The tail of an "unknown name" message: the nearest known name, or else all of them.
-pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 24;
-    let known: Vec<&str> = known.into_iter().collect();
+/// The known name that is most like `unknown`, if any is much like it.
+pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = unknown.to_lowercase().chars().take(64).collect();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase());
-    let Some(nearest) = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
-        return String::new();
-    };
-    if likeness(nearest) > 0.5 || known.len() > MOST_LISTED {
-        format!("; did you mean \"{nearest}\"?")
-    } else {
-        format!("; expected one of: {}", known.join(", "))
+    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|name| likeness(name) > 0.5)
+}
+
+/// The tail of an "unknown name" message: the nearest known name, or else all of them unless they are too many.
+pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 48;
+    let known: Vec<&str> = known.into_iter().collect();
+    match nearest(unknown, known.iter().copied()) {
+        Some(name) => format!("; did you mean \"{name}\"?"),
+        None if (1..=MOST_LISTED).contains(&known.len()) => format!("; expected one of: {}", known.join(", ")),
+        None => String::new(),
     }
 }
 
@@ -33,6 +35,11 @@ pub fn significant(value: f64, digits: usize) -> String {
     let scientific = format!("{value:.*e}", digits - 1);
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
     format!("{}e{exponent}", trim(mantissa))
+}
+
+/// Coordinates, with commas between them.
+pub fn listed(values: &[f64], digits: usize) -> String {
+    values.iter().map(|value| significant(*value, digits)).collect::<Vec<_>>().join(", ")
 }
 
 /// A count with an SI prefix and a unit, such as `4.51 MB`.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::source::{Edits, Progress, Source};
-use super::{lecture, print};
+use super::{lecture, print, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::gallery;
@@ -96,7 +96,7 @@ fn measure(source: Source, gpu: &Gpu) -> Result<Vec<Measurement>> {
     let ran = Progress::new(&simulation, steps).advance(&mut simulation, steps, |_| Ok(()));
     let mut measurements = simulation.measurements();
     if let Err(error) = ran {
-        eprintln!("error: {error}");
+        tell(format!("error: {error}"));
         measurements.iter_mut().for_each(|measurement| measurement.measured = None);
     }
     Ok(measurements)

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::print;
 use super::source::{Edits, Source};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scene::common::{self, NOTE};
 use crate::scene::reference;
 use crate::simulation::Setup;
@@ -32,7 +32,8 @@ pub fn list(json: bool) -> Result<()> {
 
 pub fn describe(subject: &Path, edits: &Edits) -> Result<()> {
     match solvers::find(&subject.to_string_lossy()) {
-        Ok(method) => print(solver_text(method)),
+        Ok(method) if edits.parse()?.is_empty() => print(solver_text(method)),
+        Ok(method) => Err(Error::at("--set", format!("changes a scene, and \"{}\" is a solver", method.name))),
         Err(_) => print(scene_text(&Source::open(subject, edits)?.setup)),
     }
 }

@@ -38,6 +38,9 @@ pub fn validate(lecture: Lecture) -> Result<Lecture> {
     for (index, cue) in lecture.cues.iter().enumerate() {
         let refusal = |error| Error::at(format!("cue.{}", index + 1), error).in_file(lecture.origin());
         Setup::of_cue(cue, Setup::without_adapter).map_err(refusal)?;
+        if let Subject::Lab(experiment) = &cue.subject {
+            crate::lab::Experiment::find(experiment).map_err(refusal)?;
+        }
     }
     Ok(lecture)
 }
@@ -59,9 +62,6 @@ struct Cost {
 pub fn rehearse<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> Rehearsal<'a> {
     let cue = &lecture.cues[index];
     let outcome = Setup::of_cue(cue, |scene| Setup::new(scene, &gpu.limits())).and_then(|setups| {
-        if let Subject::Lab(experiment) = &cue.subject {
-            crate::lab::Experiment::find(experiment)?;
-        }
         let (mut cost, mut load, started) = (Cost::default(), 0.0, Instant::now());
         let mut runs =
             setups.iter().map(|setup| Simulation::new(gpu, setup.scene.clone())).collect::<Result<Vec<_>>>()?;

@@ -8,6 +8,7 @@ mod lab;
 mod lecture;
 mod render;
 mod run;
+mod slips;
 mod source;
 
 use std::io::Write;
@@ -65,9 +66,18 @@ enum Command {
 
 /// Runs the `fieldscope` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
     interrupt::install();
-    let outcome = match arguments.command {
+    match slips::parse().and_then(execute) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(format!("error: {error}"));
+            ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
+        }
+    }
+}
+
+fn execute(arguments: Arguments) -> Result<()> {
+    match arguments.command {
         None => open_window(arguments.scene, &arguments.edits),
         Some(Command::List { json }) => describe::list(json),
         Some(Command::Describe { subject, edits }) => describe::describe(&subject, &edits),
@@ -77,13 +87,6 @@ pub fn main() -> ExitCode {
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Completions { shell }) => completions(shell),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            tell(format!("error: {error}"));
-            ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
-        }
     }
 }
 

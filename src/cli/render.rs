@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::source::{Bar, Edits, Progress, Source, refuse_existing};
-use super::{interrupt, tell};
+use super::{interrupt, slips, tell};
 use crate::error::{Error, Result};
 use crate::export::{ClipFormat, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Timetable, record_clip};
 use crate::figure::{Theme, Viewpoint};
@@ -25,7 +25,7 @@ pub struct Render {
     #[arg(long, value_name = "FILE.png|.gif|.mp4")]
     out: PathBuf,
     /// Take this many more steps, instead of going to time.end
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..1 << 53))]
+    #[arg(long, value_name = "N", value_parser = slips::steps::<0>, allow_negative_numbers = true)]
     steps: Option<u64>,
     /// In pixels [default: 1600x900, or 960x540 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]

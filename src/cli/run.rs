@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::source::{Bar, Edits, Source, refuse_existing};
-use super::{interrupt, tell};
+use super::{interrupt, slips, tell};
 use crate::error::{Error, Result};
 use crate::export::{Format, Meter, Recording, Sweep, SweepOptions};
 use crate::figure::Theme;
@@ -19,10 +19,10 @@ pub struct Run {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Take this many more steps, instead of going to time.end
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..1 << 53))]
+    #[arg(long, value_name = "N", value_parser = slips::steps::<0>, allow_negative_numbers = true)]
     steps: Option<u64>,
     /// Also write the state at every step that is a multiple of N
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..1 << 53))]
+    #[arg(long, value_name = "N", value_parser = slips::steps::<1>, allow_negative_numbers = true)]
     every: Option<u64>,
     /// What to write besides probes.csv and state.npz; several may be given, with commas
     #[arg(long, value_delimiter = ',', default_value = "npz", ignore_case = true)]

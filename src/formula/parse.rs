@@ -109,7 +109,9 @@ impl<'a> Parser<'a> {
         Err(match self.rest.chars().next() {
             None if self.text.trim().is_empty() => "the formula is empty".to_owned(),
             None => format!("\"{}\" ends where a number or a name should follow", self.text.trim()),
-            Some(found) => format!("\"{found}\" stands where a number or a name should, in \"{}\"", self.text),
+            Some(found) => {
+                format!("\"{found}\" stands where a number or a name should, in \"{}\"{}", self.text, respelling(found))
+            }
         })
     }
 
@@ -131,7 +133,8 @@ impl<'a> Parser<'a> {
     fn call(&mut self, name: &str) -> Result<Node, String> {
         let (function, arity) = Function::named(name).ok_or_else(|| {
             let hint = suggestion(name, function_names());
-            format!("unknown function \"{name}\"{hint} To multiply, write {name}*(...)")
+            let stop = if hint.ends_with('?') { "" } else { "." };
+            format!("unknown function \"{name}\"{hint}{stop} To multiply, write {name}*(...)")
         })?;
         let mut arguments = vec![self.binary(0)?];
         while self.eat(",") {
@@ -162,10 +165,34 @@ impl<'a> Parser<'a> {
             Some(decimals) if before.ends_with(digit) && decimals.starts_with(digit) => {
                 format!("decimals take a point, not a comma: write \"{before}.{decimals}\"")
             }
-            _ if after.starts_with(|c| continues_name(c) || c == '(') => {
-                format!("a * is missing in \"{}\": write \"{before}*{after}\"", self.text)
+            _ if after.starts_with(|c| continues_name(c) || c == '(') => match function_that_ends(before) {
+                Some(name) => format!("\"{name}\" is a function: write {name}(x), or {name}(x)^2 for its square"),
+                None => format!("a * is missing in \"{}\": write \"{before}*{after}\"", self.text),
+            },
+            _ => {
+                let found = after.chars().next().unwrap_or(' ');
+                format!("unexpected \"{found}\" in \"{}\"{}", self.text, respelling(found))
             }
-            _ => format!("unexpected \"{}\" in \"{}\"", after.chars().next().unwrap_or(' '), self.text),
         }
+    }
+}
+
+/// The function at the end of the text, as `sin x` and `sin^2(x)` have one.
+fn function_that_ends(text: &str) -> Option<&str> {
+    let text = ["^2", "**2", "²"].iter().find_map(|square| text.strip_suffix(square)).unwrap_or(text);
+    text.rsplit(|c| !continues_name(c)).next().filter(|name| Function::named(name).is_some())
+}
+
+/// The tail of a message about a sign that blackboards or other languages have, and formulas do not.
+fn respelling(sign: char) -> &'static str {
+    match sign {
+        '|' => "; for a magnitude, write abs(x)",
+        '√' => "; write sqrt(x)",
+        '%' => "; for a remainder, write mod(a, b)",
+        '°' => "; leave it out, and multiply by pi/180 where radians are wanted",
+        '[' | ']' | '{' | '}' => "; only round brackets group",
+        '=' | '!' | '≤' | '≥' => "; the comparisons are <, <=, > and >=",
+        '&' => "; multiply two conditions, as in (x > 0)*(y > 0)",
+        _ => "",
     }
 }

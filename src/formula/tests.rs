@@ -43,6 +43,12 @@ fn mistakes_are_quoted_with_the_right_spelling() {
         ("K", "unknown name \"K\"; did you mean \"k\"?"),
         ("sqr(2)", "did you mean \"sqrt\""),
         ("(1 + 2", "\")\" is missing"),
+        ("2*sin x", "write sin(x)"),
+        ("sech^2(x)", "sech(x)^2 for its square"),
+        ("|x|^2", "write abs(x)"),
+        ("e^{-x}", "round brackets"),
+        ("x == 1", "the comparisons are"),
+        ("wibble(2)", "expected one of: sin"),
         ("min(1)", "takes 2 arguments"),
         ("", "empty"),
     ] {

@@ -43,6 +43,8 @@ fn advice(line: &str) -> Option<String> {
     let respelt = with_decimal_points(value);
     Some(if line.trim().contains('\r') {
         "save the file with Unix or Windows line ends".to_owned()
+    } else if line.trim().starts_with("```") {
+        "take out the lines of backticks that came with the copied text".to_owned()
     } else if line.contains(['“', '”', '‘', '’']) {
         "quotes must be straight, as in \"text\"".to_owned()
     } else if line.contains(['\u{a0}', '\u{202f}']) {

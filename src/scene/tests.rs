@@ -103,6 +103,7 @@ fn mistakes_name_the_key_and_the_cause() {
         ("thing.2.start=z", "thing.2.start: cannot depend on \"z\""),
         ("thing.2.name=lens", "two entries are called \"lens\""),
         ("gapp=1", "no variable \"gapp\"; did you mean \"gap\"?"),
+        ("gap=2*gap", "variables.gap: is defined in terms of itself"),
         ("gap=twice", "defined by each other"),
         ("grid.cells=[4,4,4]", "grid.cells: this solver takes a list of 1 to 2"),
         ("grid.cells=[4,4.5]", "grid.cells: must be a whole number"),
@@ -122,6 +123,7 @@ fn mistakes_name_the_key_and_the_cause() {
         ("radius = { a = 0,5, b = 2 }", "write { a = 0.5, b = 2 }"),
         ("radius =\u{a0}2", "no-break space"),
         ("radius = 2\rstart = 1", "line ends"),
+        ("```toml", "backticks"),
         ("radius = True", "write true"),
     ] {
         let message = read(&TEXT.replace("radius = \"gap/2\"", typed), &[]).unwrap_err().to_string();

@@ -64,7 +64,12 @@ fn in_order<'a>(definitions: &[(&'a str, &'a Toml)]) -> Result<Vec<(&'a str, &'a
     while let Some(&(first, ..)) = waiting.first() {
         let is_waiting = |name: &String| waiting.iter().any(|(other, ..)| other == name);
         let ready = waiting.iter().position(|(.., needs)| !needs.iter().any(is_waiting));
-        let ready = ready.ok_or_else(|| Error::at(key(first), "rests on variables that are defined by each other"))?;
+        let ready = ready.ok_or_else(|| {
+            match waiting.iter().find(|(name, _, needs)| needs.iter().any(|need| need == name)) {
+                Some((name, ..)) => Error::at(key(name), "is defined in terms of itself"),
+                None => Error::at(key(first), "rests on variables that are defined by each other"),
+            }
+        })?;
         let (name, toml, _) = waiting.remove(ready);
         ordered.push((name, toml));
     }

@@ -36,6 +36,7 @@ fn bad_input_is_refused_before_anything_runs() {
     std::fs::write(folder.0.path().join("talk.toml"), "format = 1\n[[cue]]\nlab = 'bining'").unwrap();
     for (line, cause) in [
         ("lab fractur", "did you mean \"fracture\""),
+        ("check talk.toml", "cue.1: unknown experiment \"bining\"; did you mean \"binning\""),
         ("lab fdtd --seconds -1", "--seconds"),
         ("lab fdtd --seconds NaN", "--seconds"),
         ("lab fdtd --out cavité.toml", "cannot be written"),
@@ -47,6 +48,4 @@ fn bad_input_is_refused_before_anything_runs() {
             outcome.err
         );
     }
-    let rehearsal = folder.run("check talk.toml");
-    assert!(rehearsal.status != 0 && (rehearsal.out + &rehearsal.err).contains("did you mean \"binning\""));
 }

@@ -85,7 +85,7 @@ fn list_and_describe_tell_what_there_is() {
 fn a_run_resumed_at_an_odd_step_writes_the_same_files() {
     let folder = Folder::new();
     assert_eq!(folder.succeed("run cavité.toml --out whole"), "");
-    folder.succeed("run cavité.toml --out first --steps 37 --every 20");
+    folder.succeed("run cavité.toml --out first --steps 37 --every 2e1");
     folder.succeed("run first/state.npz --out rest");
     assert!(folder.read("rest/state.npz") == folder.read("whole/state.npz"));
     assert!(Path::exists(&folder.0.path().join("first/state_00000020.npz")));
@@ -123,7 +123,8 @@ fn a_picture_has_exactly_the_size_and_colours_asked_for() {
         let pixel = |x: usize, y: usize| &bytes[3 * (y * 1366 + x)..][..3];
         assert_eq!((frame.width, frame.height, pixel(0, 0), pixel(1365, 767)), (1366, 768, &corner[..], &corner[..]));
         // The mode is positive, and so warm, on the left; and negative on the right.
-        assert!(pixel(470, 250)[0] > pixel(470, 250)[2] && pixel(860, 500)[0] < pixel(860, 500)[2]);
+        // That holds in every row only if the rows are not sheared.
+        assert!((250..500).all(|y| pixel(470, y)[0] > pixel(470, y)[2] && pixel(860, y)[0] < pixel(860, y)[2]));
     }
 }
 
@@ -168,6 +169,18 @@ fn bad_input_exits_with_2_and_names_the_file_the_key_and_the_cause() {
         ("run cut.npz --out x", "cut.npz: is cut short"),
         ("run flipped.npz --out x", "flipped.npz: "),
         ("run duble-slit --out x", "did you mean \"double-slit\"?"),
+        ("run dipole.toml --out x", "did you mean \"dipole\"?"),
+        ("run cavité --out x", "did you mean \"cavité.toml\"?"),
+        ("run wakefield --out x", "did you mean \"laser-wakefield\"?"),
+        ("check fdtd", "`fieldscope list` names them"),
+        ("check ligth", "did you mean \"light\"?"),
+        ("runn cavité.toml --out x", "did you mean \"run\"?"),
+        ("cavité.toml --out x", "unexpected \"--out\": the window takes one scene"),
+        ("cavité.toml run", "unexpected \"run\": the window takes one scene"),
+        ("describe fdtd --set m=1", "is a solver"),
+        ("run cavité.toml --out x --steps -1", "a whole number from 0"),
+        ("run cavité.toml --out x --steps 2.5", "a whole number from 0"),
+        ("run cavité.toml --out x --every 0", "a whole number from 1"),
         ("describe light", "light: is a lecture"),
         ("run good --out x", "good: is a folder; name a scene in it, or a snapshot such as state.npz"),
         ("run cavité.toml --out x --set grid.cells=80x50", "such as [256, 256]"),

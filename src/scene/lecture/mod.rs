@@ -10,7 +10,7 @@ use std::path::Path;
 use glam::DVec2;
 use include_dir::{Dir, include_dir};
 
-use super::{Edit, Scene, find};
+use super::{Edit, Scene, find, gallery};
 use crate::error::Result;
 pub use write::NewCue;
 
@@ -71,11 +71,17 @@ pub enum Document {
 }
 
 impl Document {
+    /// The gallery's scenes, and then its lectures.
+    pub fn built_in_names() -> Vec<&'static str> {
+        let lectures = LECTURES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"));
+        gallery::names().into_iter().chain(lectures).collect()
+    }
+
     /// Opens a built-in lecture or scene by name, or else a file of either kind.
     pub fn open(name: &Path) -> Result<Self> {
         let file = match text(&name.to_string_lossy()) {
             Some(text) => Scene::parse(&name.to_string_lossy().to_lowercase(), text)?,
-            None => Scene::open(name)?,
+            None => Scene::open_among(name, Self::built_in_names())?,
         };
         let root = file.document.as_table();
         match find(root, "cue").is_some() && find(root, "solver").is_none() {

@@ -107,6 +107,15 @@ pub struct Field {
 }
 
 impl Field {
+    pub fn new(name: &str, label: &str, kind: FieldKind, lattice: Lattice, shader: Shader) -> Self {
+        Self { name: name.to_owned(), label: label.to_owned(), kind, lattice, shader }
+    }
+
+    /// For a shader with no `field_value` of its own: `value` is an expression in `node` over its functions.
+    pub fn with_value(self, value: &str) -> Self {
+        Self { shader: self.shader.code(format!("fn field_value(node: vec3i) -> vec4f {{ return {value}; }}")), ..self }
+    }
+
     /// `reader` joined to this field, which it may then call.
     pub fn read_by(&self, reader: Shader) -> Shader {
         let reader = reader.structure::<GpuLattice>().code("alias Lattice = GpuLattice;");

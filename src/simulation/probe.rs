@@ -9,7 +9,7 @@ use crate::ops::{Field, FieldKind, Reading, Summary, Weight};
 use crate::scene::common::probe::*;
 use crate::scene::{Grid, Param, Table};
 use crate::solvers::{Combine, Plan, Unit};
-use crate::text::{significant, suggestion};
+use crate::text::{listed, suggestion};
 
 const MOST_LINE_SAMPLES: f64 = 4096.0;
 
@@ -111,8 +111,7 @@ impl Probe {
     }
 
     fn of_field(table: &Table, field: &Field, grid: &Grid) -> Result<(String, Reading, Form)> {
-        let listed =
-            |param| Ok(table.numbers(param)?.iter().map(|x| significant(*x, 3)).collect::<Vec<_>>().join(", "));
+        let listed = |param| table.numbers(param).map(|numbers| listed(&numbers, 3));
         let point = |param| match table.vector(param)? {
             point if grid.contains(point) => Ok(point),
             _ => Err(table

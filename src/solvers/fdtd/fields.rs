@@ -14,15 +14,8 @@ pub const INTENSITY: &str = "intensity";
 
 /// A field on the nodes, whose value is an expression in `node` over the functions of `fdtd/derived.wgsl`.
 fn derived(model: &Model, name: &str, label: &str, kind: FieldKind, value: &str) -> Field {
-    let shader = stepper::shader("fdtd/derived", model)
-        .code(format!("fn field_value(node: vec3i) -> vec4f {{ return {value}; }}"));
-    Field {
-        name: name.to_owned(),
-        label: label.to_owned(),
-        kind,
-        lattice: Lattice::on(&model.grid, [false; 3]),
-        shader,
-    }
+    let (lattice, shader) = (Lattice::on(&model.grid, [false; 3]), stepper::shader("fdtd/derived", model));
+    Field::new(name, label, kind, lattice, shader).with_value(value)
 }
 
 fn scalar(model: &Model, name: &str, label: &str, kind: FieldKind, value: &str) -> Field {

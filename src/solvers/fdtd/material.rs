@@ -8,7 +8,7 @@ use crate::formula::{Formula, real};
 use crate::ops::Lattice;
 use crate::scene::shape::{Shape, keys::SHAPE};
 use crate::scene::{Grid, Table};
-use crate::text::significant;
+use crate::text::{listed, significant};
 
 /// A graded material is checked at about this many points.
 const CHECKED_POINTS: f64 = 20_000.0;
@@ -131,12 +131,8 @@ impl Object {
         let mut values = [0.0; 5];
         for (index, (formula, param)) in self.properties.iter().zip(PROPERTIES).enumerate() {
             let refuse = |cause: String| {
-                let coordinates =
-                    axes.map(|axes| point.to_array()[..axes].iter().map(|x| significant(*x, 4)).collect::<Vec<_>>());
-                table.error(
-                    param,
-                    coordinates.map_or(String::new(), |list| format!("at ({}), ", list.join(", "))) + &cause,
-                )
+                let place = axes.map(|axes| format!("at ({}), ", listed(&point.to_array()[..axes], 4)));
+                table.error(param, place.unwrap_or_default() + &cause)
             };
             let value = real(formula.at(point, 0.0)).filter(|value| value.abs() <= 1e12);
             let value =

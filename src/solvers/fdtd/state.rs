@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, real};
 use crate::ops::Lattice;
 use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField, shed};
-use crate::text::significant;
+use crate::text::listed;
 
 /// One array of the state.
 pub struct Part {
@@ -146,10 +146,10 @@ pub fn starting_fields(model: &Model) -> Result<Arrays> {
             let given =
                 formula.map_or(Some(0.0), |formula| real(formula.at(point, 0.0)).filter(|value| value.abs() < 1e18));
             let mut value = given.ok_or_else(|| {
-                let place: Vec<_> = point.to_array()[..grid.axes].iter().map(|x| significant(*x, 4)).collect();
+                let place = listed(&point.to_array()[..grid.axes], 4);
                 Error::at(
                     format!("fdtd.initial.{}", component.name()),
-                    format!("is not a finite real number at ({})", place.join(", ")),
+                    format!("is not a finite real number at ({place})"),
                 )
             })?;
             if component.magnetic {

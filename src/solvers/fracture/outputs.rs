@@ -14,9 +14,7 @@ const KERNEL_SUM: f64 = 3.5255;
 
 /// `value` is an expression in `node` over the functions of `fracture/read.wgsl`.
 fn field(name: &str, label: &str, kind: FieldKind, lattice: Lattice, value: &str) -> Field {
-    let shader =
-        layout::shader("fracture/read").code(format!("fn field_value(node: vec3i) -> vec4f {{ return {value}; }}"));
-    Field { name: name.to_owned(), label: label.to_owned(), kind, lattice, shader }
+    Field::new(name, label, kind, lattice, layout::shader("fracture/read")).with_value(value)
 }
 
 fn list(count: u32, kind: FieldKind, label: &str, value: &str) -> Field {

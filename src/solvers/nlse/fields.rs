@@ -13,7 +13,7 @@ pub const WALLS: &str = "walls";
 pub const REGION: &str = "region ";
 
 fn field(model: &Model, name: &str, label: &str, kind: FieldKind, shader: Shader) -> Field {
-    Field { name: name.to_owned(), label: label.to_owned(), kind, lattice: model.lattice.clone(), shader }
+    Field::new(name, label, kind, model.lattice.clone(), shader)
 }
 
 /// `parts` is WGSL for the field's four numbers. It may use `node`, its `index`, ψ as `value`, and `density`.

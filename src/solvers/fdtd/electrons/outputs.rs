@@ -15,14 +15,8 @@ pub const PREFIX: &str = "electron";
 pub const SPECTRUM: &str = "electron_spectrum";
 
 fn field(name: &str, label: &str, kind: FieldKind, lattice: Lattice, function: &str) -> Field {
-    let code = format!("fn field_value(node: vec3i) -> vec4f {{ return {function}(node); }}");
-    Field {
-        name: name.to_owned(),
-        label: label.to_owned(),
-        kind,
-        lattice,
-        shader: declare(Shader::new("fdtd/electrons/read")).code(code),
-    }
+    let shader = declare(Shader::new("fdtd/electrons/read"));
+    Field::new(name, label, kind, lattice, shader).with_value(&format!("{function}(node)"))
 }
 
 /// A little more than the a₀²/2 that the strongest wave gives an electron at rest, on top of what they start with.

@@ -2,7 +2,10 @@
 
 use std::sync::Mutex;
 
-use crate::gpu::Gpu;
+use glam::Vec4;
+
+use crate::gpu::{Encoder, Gpu};
+use crate::ops::{Field, Reader, Reading};
 use crate::solvers::{Arrays, Data};
 use crate::{Scene, Simulation};
 
@@ -29,6 +32,14 @@ pub fn gpu() -> Gpu {
     LOAN.with(|loan| loan.0.clone())
 }
 
+/// A slab of plasma runs through the absorbing layer, which amplifies its surface waves.
+pub const UNSTABLE_LAYER: &str = "solver = 'fdtd'
+grid = { size = [40, 30], cells = [40, 30], layer = 8 }
+time = { step = 0.5, sample_every = 100 }
+fdtd = { polarization = 'te', initial.hz = 'exp(-(x^2 + (y - 3)^2)/8)' }
+object = [{ shape = 'box', size = [100, 3], plasma_frequency = 0.8 }]
+probe = [{ name = 'energy', quantity = 'energy' }]";
+
 /// A scene from TOML, less its `format` line, changed as by `--set`.
 pub fn scene(toml: &str, assignments: &[&str]) -> Scene {
     let mut scene = Scene::parse("test.toml", &format!("format = 1\n{toml}")).unwrap();
@@ -49,6 +60,27 @@ pub fn refusal(toml: &str, assignments: &[&str]) -> String {
 
 pub fn state(simulation: &mut Simulation) -> Arrays {
     simulation.snapshot().unwrap().arrays
+}
+
+/// A probe's latest sample.
+pub fn last(simulation: &Simulation, probe: &str) -> f64 {
+    simulation.probe(probe).unwrap().last().unwrap()[1]
+}
+
+/// The largest magnitude among a probe's samples. NaN counts as the largest of all.
+pub fn largest(simulation: &Simulation, probe: &str) -> f64 {
+    simulation.probe(probe).unwrap().iter().map(|[_, value]| value.abs()).max_by(f64::total_cmp).unwrap()
+}
+
+/// A reading of any of the run's fields, as it stands now.
+pub fn read(simulation: &mut Simulation, field: &Field, reading: Reading) -> Vec<Vec4> {
+    let (gpu, bytes) = (gpu(), 16 * reading.slots() as u64);
+    let (mut encoder, results) = (Encoder::new(&gpu), gpu.zeroed("results", bytes));
+    let buffers = simulation.field_buffers(&mut encoder, field).unwrap();
+    Reader::new(&gpu, "Probes").unwrap().encode(&mut encoder, (field, &buffers), &reading, (&results, 0)).unwrap();
+    let readback = encoder.read(&results, bytes);
+    encoder.submit();
+    readback.take(&gpu).unwrap()
 }
 
 /// Runs to the scene's end, and requires each of its measures to agree with theory.

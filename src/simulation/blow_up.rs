@@ -23,6 +23,9 @@ impl Simulation {
                 "The time step is {share}% of the stability limit, so the shortest waves grow at every step."
             );
         }
+        if let Some(advice) = self.watch.advice {
+            return advice.to_owned();
+        }
         let suspect = match (plan.warnings.first(), self.journal.last()) {
             (Some(warning), _) => warning.text.clone(),
             (None, Some(change)) => {

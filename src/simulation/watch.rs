@@ -11,7 +11,8 @@ pub struct Watch {
     highest: f64,
     /// The lowest value since the total settled, with the growth that is allowed taken out.
     lowest: Option<f64>,
-    has_spoken: bool,
+    /// What the alarm advised, once it has been raised.
+    pub advice: Option<&'static str>,
     pub alarm: Option<String>,
 }
 
@@ -25,7 +26,7 @@ impl Watch {
         }
         let scaled = value.max(NOISE * self.highest) / (elapsed / settles).powi(power);
         let lowest = *self.lowest.insert(self.lowest.map_or(scaled, |lowest| lowest.min(scaled)));
-        if lowest > 0.0 && scaled > factor * lowest && !std::mem::replace(&mut self.has_spoken, true) {
+        if lowest > 0.0 && scaled > factor * lowest && self.advice.replace(advice).is_none() {
             let growth = significant(scaled / lowest, 2);
             self.alarm =
                 Some(format!("{} has grown {growth} times more than the sources can explain. {advice}", total.label));

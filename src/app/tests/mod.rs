@@ -1,6 +1,7 @@
 //! The real app, driven through its buttons and keys.
 
 mod exports;
+mod faults;
 mod lab;
 mod lectures;
 mod measures;

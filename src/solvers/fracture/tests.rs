@@ -1,6 +1,6 @@
 use super::love;
 use super::twin::Twin;
-use crate::testing::{assert_close, assert_repeatable, numbers, refusal, relative_error, scene, start, state};
+use crate::testing::{assert_close, assert_repeatable, last, numbers, refusal, relative_error, scene, start, state};
 use crate::{Scene, Simulation};
 
 const BUNDLE: &str = "solver = 'fracture'
@@ -19,10 +19,6 @@ fn after(steps: u64, assignments: &[&str]) -> Simulation {
 
 fn array(simulation: &mut Simulation, name: &str) -> Vec<f64> {
     numbers(&state(simulation), name)
-}
-
-fn last(simulation: &Simulation, probe: &str) -> f64 {
-    simulation.probe(probe).unwrap().last().unwrap()[1]
 }
 
 fn mean(values: &[f64]) -> f64 {

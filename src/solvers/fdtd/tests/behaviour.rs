@@ -1,7 +1,7 @@
 //! Resuming, live changes, warnings and refusals.
 
 use super::*;
-use crate::testing::{assert_repeatable, refusal, scene, start};
+use crate::testing::{UNSTABLE_LAYER, assert_repeatable, refusal, scene, start};
 
 const BUSY: &str = "solver = 'fdtd'
     grid = { size = [15.1, 13], cells = [197, 161] }
@@ -60,6 +60,25 @@ fn things_in_the_absorbing_layer_are_warned_of() {
             .contains("Object 2 reaches into the absorbing layer")
     );
     assert!(warnings(&["source.beam.frequency=2"])[0].text.contains("cells a wavelength"));
+}
+
+#[test]
+fn energy_that_grows_back_raises_an_alarm_long_before_the_blow_up() {
+    let mut simulation = start(UNSTABLE_LAYER, &[]);
+    let mut stride = || simulation.advance(100).map(|()| (simulation.take_alarm(), last(&simulation, "energy")));
+    let strides: Vec<_> = (0..200).map_while(|_| stride().ok()).collect();
+    let alarms: Vec<_> = strides.iter().filter(|(alarm, _)| alarm.is_some()).collect();
+    assert!(alarms.len() == 1 && alarms[0].1 < 20.0 * strides[0].1, "{strides:?}");
+    let message = simulation.advance(100).unwrap_err().to_string();
+    assert!(message.contains("blew up") && message.contains("absorbing layer has turned unstable"), "{message}");
+
+    // Glass through the layer is stable, whether the field is left to decay or is driven.
+    let glass = "object=[{ shape = 'box', size = [100, 3], epsilon = 4 }]";
+    for assignments in [&[glass][..], &[glass, "source=[{ kind = 'point', frequency = 0.05 }]"]] {
+        let mut simulation = start(UNSTABLE_LAYER, assignments);
+        (0..30).for_each(|_| simulation.advance(100).unwrap());
+        assert_eq!(simulation.take_alarm(), None);
+    }
 }
 
 #[test]

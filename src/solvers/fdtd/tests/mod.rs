@@ -7,6 +7,7 @@ mod theory;
 
 use crate::Simulation;
 use crate::analysis::{self, Sample};
+use crate::testing::{largest, last};
 
 /// A scene with unit cells and a step of ½, followed by `rest`.
 fn unit_grid(cells: &[u32], boundary: &str, end: f64, rest: &str) -> String {
@@ -30,12 +31,4 @@ fn since(simulation: &Simulation, probe: &str, time: f64) -> Vec<Sample> {
 
 fn amplitude(simulation: &Simulation, probe: &str, from: f64) -> f64 {
     analysis::amplitude(&since(simulation, probe, from)).unwrap()
-}
-
-fn last(simulation: &Simulation, probe: &str) -> f64 {
-    simulation.probe(probe).unwrap().last().unwrap()[1]
-}
-
-fn largest(simulation: &Simulation, probe: &str) -> f64 {
-    simulation.probe(probe).unwrap().iter().map(|[_, value]| value.abs()).fold(0.0, f64::max)
 }

@@ -5,9 +5,8 @@ use std::f64::consts::PI;
 use glam::Vec4;
 
 use super::*;
-use crate::gpu::Encoder;
-use crate::ops::{Reader, Reading, Summary, Weight};
-use crate::testing::{assert_close, gpu, start};
+use crate::ops::{Reading, Summary, Weight};
+use crate::testing::{assert_close, start};
 
 /// A reading of one layer, counted from the last, of a view.
 fn read(simulation: &mut Simulation, view: &str, from_last: usize, reading: Reading) -> Vec<Vec4> {
@@ -16,13 +15,7 @@ fn read(simulation: &mut Simulation, view: &str, from_last: usize, reading: Read
     assert_eq!(simulation.view().name, view);
     let field =
         simulation.view().panels.iter().flat_map(|panel| &panel.layers).nth_back(from_last).unwrap().field.clone();
-    let (gpu, bytes) = (gpu(), 16 * reading.slots() as u64);
-    let (mut encoder, results) = (Encoder::new(&gpu), gpu.zeroed("results", bytes));
-    let buffers = simulation.field_buffers(&mut encoder, &field).unwrap();
-    Reader::new(&gpu, "Test").unwrap().encode(&mut encoder, (&field, &buffers), &reading, (&results, 0)).unwrap();
-    let readback = encoder.read(&results, bytes);
-    encoder.submit();
-    readback.take(&gpu).unwrap()
+    crate::testing::read(simulation, &field, reading)
 }
 
 fn at(point: DVec3) -> Reading {

@@ -12,7 +12,7 @@ fn the_time_step_follows_a_hundredfold_change() {
         simulation.set(change).unwrap();
         assert!(simulation.setup().plan.time_step < 0.2 * before, "{change}");
         simulation.advance(1500).unwrap();
-        assert_close(latest(&simulation, "norm"), 1.0, 0.01);
+        assert_close(last(&simulation, "norm"), 1.0, 0.01);
     }
 }
 
@@ -23,7 +23,7 @@ fn the_time_step_allows_for_what_relaxing_gathers() {
     for (changes, norm) in [(&dense[..], 1000.0), (&attractive, 1.0)] {
         let mut simulation = start(GROUND_STATE, &[changes, &["time.sample_every=500"]].concat());
         simulation.advance(500).unwrap();
-        assert_close(latest(&simulation, "norm"), norm, 1e-3 * norm);
+        assert_close(last(&simulation, "norm"), norm, 1e-3 * norm);
     }
 }
 

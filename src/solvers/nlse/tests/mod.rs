@@ -11,7 +11,7 @@ use num_complex::Complex64;
 use super::model::Model;
 use crate::Simulation;
 use crate::formula::Formula;
-use crate::testing::{numbers, state};
+use crate::testing::{last, numbers, state};
 
 fn model(simulation: &Simulation) -> Model {
     Model::read(&simulation.setup().settings).unwrap()
@@ -37,17 +37,13 @@ fn largest_error(simulation: &mut Simulation, exact: &str) -> f64 {
     values.map(|(point, value)| (value - exact.at(point, time)).norm()).max_by(f64::total_cmp).unwrap()
 }
 
-fn latest(simulation: &Simulation, probe: &str) -> f64 {
-    simulation.probe(probe).unwrap().last().unwrap()[1]
-}
-
 /// One of the totals, now. The scene's own probes are replaced.
 fn total(simulation: &mut Simulation, quantity: &str) -> f64 {
     for probes in ["probe=[]".to_owned(), format!("probe=[{{ name = 'total', quantity = '{quantity}' }}]")] {
         simulation.set(&probes).unwrap();
     }
     simulation.advance(0).unwrap();
-    let value = latest(simulation, "total");
+    let value = last(simulation, "total");
     simulation.set("probe=[]").unwrap();
     value
 }

@@ -139,7 +139,7 @@ fn an_obstacle_moves_and_goes_on_across_a_periodic_edge() {
         [[probe]]\nname = 'height'\nquantity = 'potential'\nat = [-3, 0]";
     let mut simulation = start(&toml, &["time.step=0.02"]);
     simulation.advance(10).unwrap();
-    assert_close(latest(&simulation, "height"), 0.6 * (-0.5f64).exp(), 1e-5);
+    assert_close(last(&simulation, "height"), 0.6 * (-0.5f64).exp(), 1e-5);
 }
 
 #[test]
@@ -159,8 +159,8 @@ fn imaginary_time_can_be_watched_and_switched() {
     simulation.advance(4000).unwrap();
     let energies = simulation.probe("energy").unwrap();
     assert!(energies[1..].windows(2).all(|pair| pair[1][1] < pair[0][1] + 1e-5) && energies[1][1] > 2.5);
-    assert_close(latest(&simulation, "mu"), 3.10724, 3e-4);
-    assert_close(latest(&simulation, "norm"), 1.0, 1e-5);
+    assert_close(last(&simulation, "mu"), 3.10724, 3e-4);
+    assert_close(last(&simulation, "norm"), 1.0, 1e-5);
 }
 
 #[test]

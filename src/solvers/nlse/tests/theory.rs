@@ -127,18 +127,18 @@ fn a_bright_soliton_keeps_its_shape_and_norm() {
         probe = [{ name = "norm", quantity = "norm" }, { name = "energy", quantity = "energy" }]"#;
     let mut simulation = start(toml, &[]);
     simulation.run_to_end().unwrap();
-    let (error, norm) = (largest_error(&mut simulation, "sech(x - t) * exp(i*x)"), latest(&simulation, "norm"));
+    let (error, norm) = (largest_error(&mut simulation, "sech(x - t) * exp(i*x)"), last(&simulation, "norm"));
     println!("bright soliton: error {error:.2e}, norm {norm}");
     assert!(error < 1e-3);
     assert_close(norm, 2.0, 1e-4);
-    assert_close(latest(&simulation, "energy"), 2.0 / 3.0, 1e-4);
+    assert_close(last(&simulation, "energy"), 2.0 / 3.0, 1e-4);
 }
 
 #[test]
 fn the_ground_state_has_its_energy_and_sloshes_at_the_trap_frequency() {
     let mut simulation = start(GROUND_STATE, &["time.step=0.005", "time.sample_every=20"]);
     let mut snapshot = simulation.snapshot().unwrap();
-    let [mu, energy, norm] = ["mu", "energy", "norm"].map(|name| latest(&simulation, name));
+    let [mu, energy, norm] = ["mu", "energy", "norm"].map(|name| last(&simulation, name));
     println!("ground state: mu {mu}, energy {energy}");
     assert_close(mu, 3.10724, 3e-4);
     assert_close(energy, 1.94713, 3e-4);
@@ -164,8 +164,8 @@ fn a_plane_relaxes_to_the_oscillator_ground_state() {
     let trap = ["nlse.potential='(x^2 + 4*y^2)/2'", "nlse.initial='exp(-x^2 - y^2/3)'"];
     let mut simulation = start(GROUND_STATE, &[&plane[..], &trap].concat());
     simulation.advance(0).unwrap();
-    assert_close(latest(&simulation, "mu"), 1.5, 3e-4);
-    assert_close(latest(&simulation, "energy"), 4.5, 1e-3);
+    assert_close(last(&simulation, "mu"), 1.5, 3e-4);
+    assert_close(last(&simulation, "energy"), 4.5, 1e-3);
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn probes_read_a_plane_wave() {
         ("imaginary", 2.0 * 0.6f64.sin()),
     ];
     for (name, expected) in at_point.into_iter().chain([("norm", 48.0), ("energy", 48.0 * 6.75), ("mu", 12.75)]) {
-        assert_close(latest(&simulation, name), expected, 1e-5 * expected);
+        assert_close(last(&simulation, name), expected, 1e-5 * expected);
     }
 }
 
@@ -255,7 +255,7 @@ fn vortices_are_counted_only_in_the_fluid() {
         let initial = format!("nlse.initial='{initial}'");
         let mut simulation = start(VORTEX_PAIR, &["grid.size=[40, 40]", "grid.cells=[80, 80]", &initial]);
         simulation.advance(0).unwrap();
-        latest(&simulation, "vortices")
+        last(&simulation, "vortices")
     };
     let speckle = "0.01*(sin(3*x + y^2) + i*cos(2*y - x^2))";
     assert_eq!(count(&format!("(x + i*y)/sqrt(x^2 + y^2 + 2) * exp(-((x^2 + y^2)/100)^3) + {speckle}")), 1.0);

@@ -6,10 +6,9 @@ use glam::{DVec2, DVec3, DVec4, Vec4};
 
 use super::PLANE;
 use crate::Simulation;
-use crate::gpu::Encoder;
-use crate::ops::{Reader, Reading, Summary, Weight};
+use crate::ops::{Reading, Summary, Weight};
 use crate::solvers::Mark;
-use crate::testing::{assert_close, gpu, numbers, start, state};
+use crate::testing::{assert_close, numbers, start, state};
 
 const WARM: &str = r#"solver = "pic"
     grid = { size = [6.4], cells = [64] }
@@ -18,13 +17,8 @@ const WARM: &str = r#"solver = "pic"
 /// A reading of one layer of one panel of a view.
 fn read(simulation: &mut Simulation, (view, panel, layer): (&str, usize, usize), reading: Reading) -> Vec<Vec4> {
     simulation.show(view);
-    let (gpu, field) = (gpu(), simulation.view().panels[panel].layers[layer].field.clone());
-    let (mut encoder, bytes) = (Encoder::new(&gpu), 16 * reading.slots() as u64);
-    let (buffers, results) = (simulation.field_buffers(&mut encoder, &field).unwrap(), gpu.zeroed("results", bytes));
-    Reader::new(&gpu, "Probes").unwrap().encode(&mut encoder, (&field, &buffers), &reading, (&results, 0)).unwrap();
-    let readback = encoder.read(&results, bytes);
-    encoder.submit();
-    readback.take(&gpu).unwrap()
+    let field = simulation.view().panels[panel].layers[layer].field.clone();
+    crate::testing::read(simulation, &field, reading)
 }
 
 fn value_at(simulation: &mut Simulation, layer: (&str, usize, usize), [x, y]: [f64; 2]) -> DVec4 {

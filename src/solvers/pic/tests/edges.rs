@@ -2,15 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{MIXTURE, PLANE, largest};
-use crate::Simulation;
-use crate::testing::{assert_close, assert_measures, assert_repeatable, numbers, scene, start, state};
+use super::{MIXTURE, PLANE};
+use crate::testing::{assert_close, assert_measures, assert_repeatable, largest, last, numbers, scene, start, state};
 
 const LASER: &str = "laser=[{ amplitude = 0.1, wavelength = 1, polarization = 'circular' }]";
-
-fn last(simulation: &Simulation, probe: &str) -> f64 {
-    simulation.probe(probe).unwrap().last().unwrap()[1]
-}
 
 #[test]
 fn gausss_law_and_every_bit_survive_each_kind_of_edge() {
@@ -50,7 +45,8 @@ fn assert_gausss_law_lasts(grid: &str) {
 }
 
 #[test]
-fn gausss_law_lasts_a_hundred_thousand_steps_between_walls() {
+fn gausss_law_lasts_a_hundred_thousand_steps_on_a_line() {
+    assert_gausss_law_lasts("{ size = [2.4], cells = [24], boundary = 'periodic' }");
     assert_gausss_law_lasts("{ size = [2.4], cells = [24], boundary = [['open', 'reflecting']] }");
 }
 

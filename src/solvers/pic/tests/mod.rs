@@ -66,7 +66,3 @@ const PLANE: &str = r#"
     per_cell = 2
     drift = [-0.7, 0.65, 0.1]
 "#;
-
-fn largest(simulation: &crate::Simulation, probe: &str) -> f64 {
-    simulation.probe(probe).unwrap().iter().map(|[_, value]| value.abs()).max_by(f64::total_cmp).unwrap()
-}

@@ -4,10 +4,10 @@ use num_traits::Float;
 
 use super::super::plasma::Plasma;
 use super::super::twin::{Particle, Samples, Twin};
-use super::{MIXTURE, PLANE, largest};
+use super::{MIXTURE, PLANE};
 use crate::Simulation;
 use crate::testing::{
-    assert_close, assert_repeatable, assert_same_state, numbers, relative_error, scene, start, state,
+    assert_close, assert_repeatable, assert_same_state, largest, numbers, relative_error, scene, start, state,
 };
 
 const FIELDS: [&str; 6] = ["ex", "ey", "ez", "bx", "by", "bz"];

@@ -20,8 +20,17 @@ const MOST_GROUPS: u64 = 65_535;
 
 /// Lays out `groups` workgroups over x and y, for `flat_group` in `common/dispatch.wgsl`. A few more may run.
 pub fn spread(groups: u64) -> [u32; 3] {
-    let rows = groups.div_ceil(MOST_GROUPS).max(1);
+    let most = MOST_GROUPS;
+    #[cfg(test)]
+    let most = LOWERED_LIMIT.get().unwrap_or(most);
+    let rows = groups.div_ceil(most).max(1);
     [groups.div_ceil(rows) as u32, rows as u32, 1]
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Lets a test's small grids be spread as the largest are.
+    pub static LOWERED_LIMIT: std::cell::Cell<Option<u64>> = const { std::cell::Cell::new(None) };
 }
 
 /// Uniform buffers that carry each dispatch's parameters at its own offset. Every batch reuses them.

@@ -17,6 +17,8 @@ use wgpu::util::DeviceExt;
 pub use wgpu::{Buffer, Limits};
 
 use crate::error::{Error, Result};
+#[cfg(test)]
+pub use encoder::LOWERED_LIMIT;
 pub use encoder::{Encoder, Submission, spread};
 pub use kernel::Kernel;
 pub use readback::Readback;

@@ -63,10 +63,13 @@ fn the_plasma_agrees_and_its_stages_add_up() {
 
 #[test]
 fn every_sort_is_right_with_long_lists_and_with_empty_ones() {
+    // The lab's longest lists take more workgroups than one axis holds.
+    crate::gpu::LOWERED_LIMIT.set(Some(3));
     let report = run_on(&gpu(), "binning", |runner| {
         let sizes = [(1 << 10, 12), (1 << 13, 1), (1 << 12, 17)];
         sizes.into_iter().try_for_each(|(count, bits)| binning::race(runner, Sweep::Cells, count, bits))
     });
+    crate::gpu::LOWERED_LIMIT.set(None);
     assert_all_agree(&report, 1, 0.0);
     assert_all_agree(&report, 3, 0.0);
     assert_eq!(measured(&report, 1).len(), 9);

@@ -7,6 +7,8 @@ mod fdtd;
 mod fracture;
 mod nlse;
 mod pic;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use crate::error::{Error, Result};

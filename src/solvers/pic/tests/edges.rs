@@ -45,8 +45,8 @@ fn assert_gausss_law_lasts(grid: &str) {
 }
 
 #[test]
-fn gausss_law_lasts_a_hundred_thousand_steps_on_a_line() {
-    assert_gausss_law_lasts("{ size = [2.4], cells = [24], boundary = 'periodic' }");
+fn gausss_law_lasts_a_hundred_thousand_steps_on_a_line_and_in_a_plane() {
+    assert_gausss_law_lasts("{ size = [0.9, 0.7], cells = [9, 7], boundary = ['periodic', ['open', 'reflecting']] }");
     assert_gausss_law_lasts("{ size = [2.4], cells = [24], boundary = [['open', 'reflecting']] }");
 }
 

@@ -128,7 +128,12 @@ impl Render {
         drop(bar);
         refuse_existing(&self.out, self.force)?;
         draft.finish()?;
-        tell(format!("Wrote {}: {frames} frames, {} steps apart", self.out.display(), timetable.stride));
+        let [frames_s, steps_s] = [frames == 1, timetable.stride == 1].map(|is_one| if is_one { "" } else { "s" });
+        tell(format!(
+            "Wrote {}: {frames} frame{frames_s}, {} step{steps_s} apart",
+            self.out.display(),
+            timetable.stride
+        ));
         Ok(())
     }
 }

@@ -42,6 +42,11 @@ impl Run {
         if self.out.is_file() {
             return Err(Error::at("--out", "is a file, not a folder").in_file(self.out.display()));
         }
+        if self.every.is_some() && self.format.iter().all(|format| *format == Format::Csv) {
+            tell(
+                "warning: --every writes nothing with --format csv alone; time.sample_every spaces the rows of probes.csv",
+            );
+        }
         let (folder, formats) = (self.out.clone(), self.format.clone());
         let recording = Recording { folder, formats, every: self.every, replaces: self.force, is_resumable: true };
         match &self.sweep {

@@ -165,6 +165,9 @@ impl<'a> Parser<'a> {
             Some(decimals) if before.ends_with(digit) && decimals.starts_with(digit) => {
                 format!("decimals take a point, not a comma: write \"{before}.{decimals}\"")
             }
+            _ if before.ends_with(digit) && after.starts_with(digit) => {
+                format!("two numbers have only a space between them in \"{}\"", self.text)
+            }
             _ if after.starts_with(|c| continues_name(c) || c == '(') => match function_that_ends(before) {
                 Some(name) => format!("\"{name}\" is a function: write {name}(x), or {name}(x)^2 for its square"),
                 None => format!("a * is missing in \"{}\": write \"{before}*{after}\"", self.text),

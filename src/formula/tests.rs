@@ -49,6 +49,7 @@ fn mistakes_are_quoted_with_the_right_spelling() {
         ("e^{-x}", "round brackets"),
         ("x == 1", "the comparisons are"),
         ("wibble(2)", "expected one of: sin"),
+        ("10 000", "only a space between them"),
         ("min(1)", "takes 2 arguments"),
         ("", "empty"),
     ] {

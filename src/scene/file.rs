@@ -22,7 +22,7 @@ pub fn text(path: &Path) -> Result<String> {
     let file = File::open(path).map_err(unreadable)?;
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "png" => return embedded(file),
-        "gif" | "mp4" | "csv" | "h5" | "pvd" | "vti" | "vtp" | "visit" => {
+        "gif" | "mp4" | "csv" | "npy" | "zip" | "jpg" | "jpeg" | "h5" | "pvd" | "vti" | "vtp" | "visit" => {
             return Err(Error::input(
                 "holds no scene: of the exports, only figures (.png) and snapshots (.npz) open again",
             ));

@@ -65,8 +65,11 @@ impl Reader {
         let unreadable = |error: io::Error| Error::input(format!("cannot be read: {error}"));
         let file = File::open(path).map_err(unreadable)?;
         let bytes = file.metadata().map_err(unreadable)?.len();
-        let zip = ZipArchive::new(file)
+        let mut zip = ZipArchive::new(file)
             .map_err(|error| Error::input(format!("is cut short, or is not a snapshot ({error})")))?;
+        if zip.by_index_raw(0).is_ok_and(|entry| entry.compression() != zip::CompressionMethod::Stored) {
+            return Err(Error::input("is compressed, and a snapshot is not; save it with numpy.savez"));
+        }
         Ok(Self { zip, bytes_left: bytes })
     }
 
@@ -103,7 +106,7 @@ fn read_array(npy: NpyFile<&mut dyn Read>) -> io::Result<Array> {
     }
     let shape: Vec<usize> = npy.shape().iter().map(|&length| length as usize).collect();
     if npy.order() == Order::Fortran && shape.len() > 1 {
-        return Err(io::Error::other("it is in Fortran order"));
+        return Err(io::Error::other("it is in Fortran order; save it through numpy.ascontiguousarray"));
     }
     let data = match npy.dtype().descr().trim_matches(['\'', '<', '>']) {
         "f4" => Data::F32(values(npy)?),

@@ -20,6 +20,10 @@ macro_rules! elements {
         pub enum Data { $($variant(Vec<$type>)),* }
 
         impl Data {
+            fn type_name(&self) -> &'static str {
+                match self { $(Self::$variant(_) => $name),* }
+            }
+
             pub fn bytes(&self) -> &[u8] {
                 match self { $(Self::$variant(values) => bytemuck::cast_slice(values)),* }
             }
@@ -75,11 +79,11 @@ impl Arrays {
     pub fn get<T: Element>(&self, name: &str, shape: &[usize]) -> Result<&[T]> {
         let array = self.0.get(name).ok_or_else(|| Error::at(name, "this array is missing from the snapshot"))?;
         T::unwrap(&array.data).filter(|_| array.shape == shape).ok_or_else(|| {
+            let (needed, found) = (T::NAME, array.data.type_name());
             Error::at(
                 name,
                 format!(
-                    "the scene needs {} of shape {shape:?} here; the snapshot's has shape {:?}",
-                    T::NAME,
+                    "the scene needs {needed} of shape {shape:?}; the snapshot has {found} of shape {:?}",
                     array.shape
                 ),
             )

@@ -89,6 +89,20 @@ class NumPy(unittest.TestCase):
         assert_allclose(state["ez_z"], [-0.225, -0.075, 0.075, 0.225])
         self.assertIn('solver = "fdtd"', str(state["scene"]))
 
+    def test_a_snapshot_saved_again_resumes_or_is_told_how_to(self) -> None:
+        state, path = dict(snapshot("fdtd", 1)), Path(SCRATCH.name, "again.npz")
+        resume = ["run", path, "--steps=1", "--out", path.with_suffix("")]
+        for save, ez, advice in [
+            (np.savez_compressed, state["ez"], "save it with numpy.savez"),
+            (np.savez, state["ez"].astype(float), "needs float32 .* has float64"),
+            (np.savez, np.asfortranarray(state["ez"]), "ascontiguousarray"),
+        ]:
+            save(path, **state | {"ez": ez})
+            self.assertRaisesRegex(AssertionError, advice, fieldscope, *resume)
+        np.savez(path, **state)
+        fieldscope(*resume)
+        assert_array_equal(np.load(path.with_suffix("") / "state.npz")["ez"], snapshot("fdtd", 2)["ez"])
+
     def test_the_example_plots_every_solver(self) -> None:
         sys.path.append(str(ROOT / "examples"))
         sys.dont_write_bytecode = True

@@ -3,6 +3,7 @@
 
 mod hands;
 
+use crate::text::significant;
 pub use hands::{Handle, Icon, Tool};
 
 /// What changing a parameter does to a running simulation, mildest first.
@@ -171,8 +172,9 @@ impl Param {
 
     /// The allowed range in words, if there is a limit worth stating.
     pub fn range_text(&self) -> Option<String> {
-        let (min, max) = (self.min, self.max);
-        match (min > -LARGEST, max < LARGEST, self.above_min) {
+        let shorter = |end: f64| std::cmp::min_by_key(end.to_string(), significant(end, 12), String::len);
+        let [min, max] = [self.min, self.max].map(shorter);
+        match (self.min > -LARGEST, self.max < LARGEST, self.above_min) {
             (true, true, false) => Some(format!("from {min} to {max}")),
             (true, true, true) => Some(format!("above {min} and at most {max}")),
             (true, false, false) => Some(format!("{min} or more")),

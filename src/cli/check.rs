@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::source::{Edits, Progress, Source};
+use super::progress::Progress;
+use super::source::{Edits, Source};
 use super::{lecture, print, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;

@@ -6,6 +6,7 @@ mod describe;
 mod interrupt;
 mod lab;
 mod lecture;
+mod progress;
 mod render;
 mod run;
 mod slips;

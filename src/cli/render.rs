@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::source::{Bar, Edits, Progress, Source, refuse_existing};
+use super::progress::{Bar, Progress};
+use super::source::{Edits, Source, refuse_existing};
 use super::{interrupt, slips, tell};
 use crate::error::{Error, Result};
 use crate::export::{ClipFormat, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Timetable, record_clip};

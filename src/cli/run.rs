@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::source::{Bar, Edits, Source, refuse_existing};
+use super::progress::Bar;
+use super::source::{Edits, Source, refuse_existing};
 use super::{interrupt, slips, tell};
 use crate::error::{Error, Result};
 use crate::export::{Format, Meter, Recording, Sweep, SweepOptions};

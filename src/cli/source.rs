@@ -1,13 +1,9 @@
 //! What a command starts from: a scene or a snapshot, with its `--set` flags.
 
 use std::path::Path;
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use super::{interrupt, tell};
+use super::tell;
 use crate::error::{Error, Result};
-use crate::export::{Meter, Observer, Stepper};
 use crate::gpu::Gpu;
 use crate::scene::lecture::Document;
 use crate::scene::{Edit, Scene};
@@ -77,62 +73,5 @@ pub fn refuse_existing(path: &Path, force: bool) -> Result<()> {
         (true, _) => Err(Error::input("is a folder, where a file is to be written").in_file(path.display())),
         (_, true) => Err(Error::input("already exists; pass --force to replace it").in_file(path.display())),
         _ => Ok(()),
-    }
-}
-
-/// A progress bar, which shows only on a terminal.
-pub struct Bar(ProgressBar);
-
-impl Bar {
-    const LENGTH: u64 = 100_000;
-
-    pub fn new(name: String) -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
-        let bar = ProgressBar::new(Self::LENGTH).with_message(name).with_finish(ProgressFinish::AndClear);
-        Self(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
-    }
-}
-
-impl Observer for Bar {
-    fn progress(&self, share: f64) {
-        self.0.set_position((share * Self::LENGTH as f64) as u64);
-    }
-
-    fn warn(&self, text: String) {
-        self.0.suspend(|| tell(format!("warning: {text}")));
-    }
-
-    fn wants_to_stop(&self) -> bool {
-        interrupt::was_pressed()
-    }
-
-    fn patience(&self) -> Duration {
-        Duration::from_millis(200)
-    }
-}
-
-/// Advances toward a number of steps, with a progress bar.
-pub struct Progress {
-    bar: Bar,
-    stepper: Stepper,
-    done: u64,
-    steps: u64,
-}
-
-impl Progress {
-    pub fn new(simulation: &Simulation, steps: u64) -> Self {
-        Self { bar: Bar::new(simulation.scene().stem()), stepper: Stepper::default(), done: 0, steps }
-    }
-
-    /// Takes `steps` in strides of a fraction of a second, calling `look` after each, even one that failed.
-    pub fn advance(
-        &mut self,
-        simulation: &mut Simulation,
-        steps: u64,
-        look: impl FnMut(&Simulation) -> Result<()>,
-    ) -> Result<()> {
-        self.done += steps;
-        let meter = Meter::new(&self.bar).part(self.done - steps, self.done, self.steps);
-        self.stepper.advance(simulation, steps, meter, look)
     }
 }

@@ -5,6 +5,7 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use crate::error::{Error, Result};
+use crate::text::nearest;
 
 pub const MAX_BYTES: usize = 1 << 20;
 /// The name of the text chunk in which a PNG holds its scene.
@@ -12,6 +13,25 @@ pub const PNG_KEYWORD: &str = "Fieldscope scene";
 
 pub fn too_large() -> Error {
     Error::input("is too large: a scene or a lecture may be 1 MiB at most")
+}
+
+/// Refuses a path that leads nowhere, if it looks like one of the `known` names or only lacks its extension.
+pub fn refuse_unknown_name(path: &Path, known: &[&str]) -> Result<()> {
+    let (name, known) = (path.to_string_lossy(), known.iter().copied());
+    let is_bare = path.extension().is_none() && path.components().count() == 1;
+    let with_extension = format!("{name}.toml");
+    let meant = if Path::new(&with_extension).is_file() {
+        Some(with_extension.as_str())
+    } else if is_bare {
+        nearest(&name, known.clone()).or(known.clone().find(|known| known.contains(&*name)))
+    } else {
+        known.clone().find(|known| name.strip_suffix(".toml") == Some(known))
+    };
+    if path.exists() || !(is_bare || meant.is_some()) {
+        return Ok(());
+    }
+    let hint = meant.map_or("`fieldscope list` names them".to_owned(), |meant| format!("did you mean \"{meant}\"?"));
+    Err(Error::input(format!("no gallery scene or file is called \"{name}\"; {hint}")))
 }
 
 pub fn text(path: &Path) -> Result<String> {

@@ -14,6 +14,7 @@ pub mod reference;
 mod schema;
 mod settings;
 pub mod shape;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod variables;
@@ -24,7 +25,6 @@ use std::path::Path;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::error::{Error, Result};
-use crate::text::nearest;
 pub use edit::Edit;
 pub use file::PNG_KEYWORD;
 pub use grid::Grid;
@@ -46,30 +46,16 @@ pub struct Scene {
 impl Scene {
     /// Opens a gallery scene by name, or else a file by path: a scene file, or a PNG that Fieldscope drew.
     pub fn open(name: impl AsRef<Path>) -> Result<Self> {
-        Self::open_among(name.as_ref(), gallery::names())
+        Self::open_among(name.as_ref(), &gallery::names())
     }
 
     /// `known` are the names that a misspelt one may have been meant as.
-    fn open_among(path: &Path, known: Vec<&str>) -> Result<Self> {
+    fn open_among(path: &Path, known: &[&str]) -> Result<Self> {
         let name = path.to_string_lossy();
         if let Some(text) = gallery::text(&name) {
             return Self::parse(&name, text);
         }
-        if !path.exists() {
-            let (with_extension, stem) = (format!("{name}.toml"), name.trim_end_matches(".toml"));
-            let is_bare = path.extension().is_none() && path.components().count() == 1;
-            let meant = match Path::new(&with_extension).is_file() {
-                true => Some(with_extension.as_str()),
-                false if is_bare => {
-                    nearest(stem, known.clone()).or(known.into_iter().find(|known| known.contains(stem)))
-                }
-                false => known.into_iter().find(|known| *known == stem),
-            };
-            if is_bare || meant.is_some() {
-                let hint = meant.map_or("`fieldscope list` names them".into(), |to| format!("did you mean \"{to}\"?"));
-                return Err(Error::input(format!("no gallery scene or file is called \"{name}\"; {hint}")));
-            }
-        }
+        file::refuse_unknown_name(path, known)?;
         let text = file::text(path).map_err(|error| error.in_file(&name))?;
         Self::parse(&name, &text)
     }
@@ -79,7 +65,7 @@ impl Scene {
         if text.len() > file::MAX_BYTES {
             return Err(file::too_large().in_file(origin));
         }
-        let document = text.parse().map_err(|error| read::syntax_error(text, &error).in_file(origin))?;
+        let document = text.parse().map_err(|error| syntax::error(text, &error).in_file(origin))?;
         Ok(Self { origin: origin.to_owned(), document })
     }
 

@@ -1,6 +1,7 @@
 //! The solvers, and the registry through which everything else reaches them.
 
 mod arrays;
+mod clock;
 mod contents;
 mod contract;
 mod fdtd;
@@ -14,11 +15,9 @@ mod view;
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 pub use arrays::{Array, Arrays, Data, shed};
+pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
 pub use contents::{Contents, Mesh, Particles, VectorField};
-pub use contract::{
-    Button, Capture, Ceiling, Clock, Combine, Counter, MOST_UNSTABLE, Method, Plan, Solver, Total, Unit, Units,
-    Warning, choose_time_step,
-};
+pub use contract::{Button, Capture, Ceiling, Combine, Counter, Method, Plan, Solver, Total, Unit, Units, Warning};
 pub use fracture::love_spectrum;
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 

@@ -81,7 +81,7 @@ impl Document {
     pub fn open(name: &Path) -> Result<Self> {
         let file = match text(&name.to_string_lossy()) {
             Some(text) => Scene::parse(&name.to_string_lossy().to_lowercase(), text)?,
-            None => Scene::open_among(name, Self::built_in_names())?,
+            None => Scene::open_among(name, &Self::built_in_names())?,
         };
         let root = file.document.as_table();
         match find(root, "cue").is_some() && find(root, "solver").is_none() {

@@ -4,12 +4,12 @@ mod diagnostics;
 mod edges;
 mod fields;
 mod imprint;
-mod keys;
 mod landscape;
 mod medium;
 mod model;
 mod potential;
 mod rates;
+mod schema;
 mod solver;
 mod spectrum;
 mod stages;
@@ -40,7 +40,7 @@ pub const METHOD: Method = Method {
     subject: "Condensates",
     summary: "The nonlinear Schrödinger equation i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ, by RK4 with a Laplacian \
         of fourth or second order.",
-    schema: keys::SCHEMA,
+    schema: schema::SCHEMA,
     plan,
     build: solver::build,
 };

@@ -3,8 +3,8 @@
 use glam::{DVec3, DVec4, UVec3};
 
 use super::imprint::{self, Button, Imprint};
-use super::keys::*;
 use super::landscape::Landscape;
+use super::schema::*;
 use super::walls::Walls;
 use crate::error::Result;
 use crate::formula::{COORDINATES, Formula, Scope};

@@ -1,8 +1,8 @@
 //! What probes can read of a condensate as a whole.
 
 use super::fields;
-use super::keys::region;
 use super::model::Model;
+use super::schema::region;
 use crate::error::Result;
 use crate::formula::COORDINATES;
 use crate::ops::{Field, Summary};

@@ -3,7 +3,7 @@
 use glam::{UVec3, Vec2};
 
 use super::imprint::index;
-use super::keys::wall::{HEIGHT, SECTION};
+use super::schema::wall::{HEIGHT, SECTION};
 use crate::error::Result;
 use crate::ops::Lattice;
 use crate::scene::shape::Shape;

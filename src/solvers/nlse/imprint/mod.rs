@@ -8,8 +8,8 @@ use std::f64::consts::{PI, SQRT_2};
 use glam::DVec3;
 use num_complex::Complex64;
 
-use super::keys::{A, NLSE, S};
 use super::landscape::LARGEST_PSI;
+use super::schema::{A, NLSE, S};
 use crate::error::Result;
 use crate::scene::{Grid, Settings, Table};
 use keys::*;

@@ -1,5 +1,5 @@
-// One iteration of preconditioned conjugate gradients, as two convolutions of three passes each: along the rows,
-// down the columns and back, and back along the rows. The vector updates ride on the passes over rows.
+// One iteration of preconditioned conjugate gradients, which takes two convolutions. A pass over columns transforms,
+// filters and transforms back. A pass over rows ends one convolution, updates the vectors, and begins the other.
 //
 // Rows are real, so two go into each transform: one from the lower half of the grid as its real part, and one from the
 // upper half as its imaginary part. The pass over columns parts them, and needs only half of the frequencies.
@@ -12,16 +12,22 @@
 @group(1) @binding(0) var<uniform> bundle: Bundle;
 @group(1) @binding(1) var<storage, read> control: Control;
 @group(1) @binding(2) var<storage, read_write> vectors: array<f32>;
-@group(1) @binding(3) var<storage, read_write> partials: array<Partial>;
+@group(1) @binding(3) var<storage, read_write> partials: array<Findings>;
 @group(1) @binding(4) var<storage, read> roots: array<vec2f>;
 @group(1) @binding(5) var<storage, read> love: array<f32>;
 // The transforms of the pairs of rows.
 @group(1) @binding(6) var<storage, read_write> spectrum: array<vec2f>;
+@group(1) @binding(7) var<storage, read_write> powers: array<f32>;
 
 const ONES = vec4f(1.0);
 
 fn is_solving() -> bool {
     return control.phase == STARTING || control.phase == ITERATING;
+}
+
+// A solve's first direction is its first guess at the forces, which for a cold start is nothing.
+fn has_direction() -> bool {
+    return control.phase == ITERATING || (control.phase == STARTING && cycle.starts_warm != 0u);
 }
 
 fn seat_on(axis: u32, group: u32, invocation: u32) -> Seat {
@@ -75,9 +81,9 @@ fn on_whole(values: Eight, thresholds: Eight) -> Eight {
     return eight(low, Quad(select(NONE, values[2], thresholds[2] > NONE), select(NONE, values[3], thresholds[3] > NONE)));
 }
 
-// Two frequencies lie side by side, so that neither rows nor columns use less than half of what memory hands over.
+// Four frequencies lie side by side, so that the rows' scattered writes fill whole sectors of memory.
 fn spectrum_indices(frequency: vec4u, pair: vec4u) -> vec4u {
-    return frequency / 2u * bundle.cells.y + 2u * pair + frequency % 2u;
+    return frequency / 4u * 2u * bundle.cells.y + 4u * pair + frequency % 4u;
 }
 
 fn read_spectrum(frequency: vec4u, pair: vec4u) -> Quad {
@@ -135,22 +141,27 @@ fn gains(column: u32, frequency: vec4u, preconditions: bool) -> vec4f {
     return select(gain, 1.0 / (1.0 + gain), preconditions) / f32(padded.x * padded.y);
 }
 
-fn filter_columns(seat: Seat, preconditions: bool) {
-    let width = bundle.cells.x * bundle.padding.x;
-    let is_used = 2u * seat.line <= width;
-    let column = min(seat.line, width / 2u);
-    let mirror = (width - column) & (width - 1u);
+// Also leaves the workgroup's share of v·Av, or of r·z, by Parseval's theorem.
+fn filter_columns(group: u32, invocation: u32, preconditions: bool) {
+    let seat = seat_on(1u, group, invocation);
+    let padded = bundle.cells * bundle.padding;
+    let is_used = 2u * seat.line <= padded.x;
+    let column = min(seat.line, padded.x / 2u);
+    let mirror = (padded.x - column) & (padded.x - 1u);
     var values = Eight();
     if is_used {
         let a = read_spectrum(vec4u(column), seat.low);
         let b = read_spectrum(vec4u(mirror), seat.low);
         values = 0.5 * Eight(a[0] + b[0], a[1] - b[1], a[1] + b[1], b[0] - a[0]);
     }
+    let identity = select(1.0 / f32(padded.x * padded.y), 0.0, preconditions);
     var sum = Eight();
+    var power = 0.0;
     for (var parity = 0u; parity < bundle.padding.y; parity++) {
         let low = gains(column, seat.low * bundle.padding.y + parity, preconditions);
         let high = gains(column, seat.high * bundle.padding.y + parity, preconditions);
         let z = transform(seat, shifted(seat, values, parity), bundle.root_bits);
+        power += dot(low + identity, z[0] * z[0] + z[1] * z[1]) + dot(high + identity, z[2] * z[2] + z[3] * z[3]);
         let filtered = Eight(low * z[0], low * z[1], high * z[2], high * z[3]);
         sum += shifted(seat, transform(seat, conjugate(filtered), bundle.root_bits), parity);
     }
@@ -159,22 +170,33 @@ fn filter_columns(seat: Seat, preconditions: bool) {
         write_spectrum(vec4u(mirror), seat.low, Quad(z[0] + z[3], z[2] - z[1]));
         write_spectrum(vec4u(column), seat.low, Quad(z[0] - z[3], z[2] + z[1]));
     }
+    power = sum_all(select(2.0 * power, power, column == mirror), invocation);
+    if invocation == 0u {
+        powers[group] = power;
+    }
 }
 
 @compute @workgroup_size(GROUP)
 fn direction_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    if !is_solving() {
+    if !has_direction() {
         return;
     }
     let seat = seat_on(0u, group.x, invocation);
     var direction = Eight();
-    if has_rows(seat) {
-        if control.phase == ITERATING {
-            let downhill = load(select(u32(RESIDUAL), u32(SMOOTHED), cycle.preconditions != 0u), seat);
-            direction = downhill + control.carry * load(DIRECTION, seat);
-        } else if cycle.starts_warm != 0u {
-            direction = load(FORCE, seat);
+    if PRECONDITIONS && control.phase == ITERATING {
+        direction = rows_back(seat);
+    }
+    if !has_rows(seat) {
+        direction = Eight();
+    } else if control.phase == STARTING {
+        direction = load(FORCE, seat);
+    } else {
+        if PRECONDITIONS {
+            direction = on_whole(direction, load(THRESHOLD, seat));
+        } else {
+            direction = load(RESIDUAL, seat);
         }
+        direction += control.carry * load(DIRECTION, seat);
         store(DIRECTION, seat, direction);
     }
     rows_forward(seat, direction);
@@ -182,37 +204,9 @@ fn direction_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
 
 @compute @workgroup_size(GROUP)
 fn elastic_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    if is_solving() {
-        filter_columns(seat_on(1u, group.x, invocation), false);
+    if has_direction() {
+        filter_columns(group.x, invocation, false);
     }
-}
-
-@compute @workgroup_size(GROUP)
-fn response_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    if !is_solving() {
-        return;
-    }
-    let seat = seat_on(0u, group.x, invocation);
-    let response = rows_back(seat);
-    var curvature = 0.0;
-    if has_rows(seat) {
-        let direction = load(DIRECTION, seat);
-        store(RESPONSE, seat, response);
-        curvature = inner(direction, direction + response);
-    }
-    curvature = sum_all(curvature, invocation);
-    if invocation == 0u {
-        partials[group.x].curvature = curvature;
-    }
-}
-
-fn step_length(invocation: u32) -> f32 {
-    var curvature = 0.0;
-    for (var n = invocation; n < row_groups(); n += GROUP) {
-        curvature += partials[n].curvature;
-    }
-    curvature = sum_all(curvature, invocation);
-    return select(0.0, control.alignment / curvature, curvature > 0.0);
 }
 
 fn weakest_of(forces: vec4f, thresholds: vec4f, fibre: vec4u) -> vec2f {
@@ -222,37 +216,41 @@ fn weakest_of(forces: vec4f, thresholds: vec4f, fibre: vec4u) -> vec2f {
 
 // Also runs when the forces are ready, since a threshold may have changed since the weakest fibre was found.
 @compute @workgroup_size(GROUP)
-fn residual_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn force_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if is_resting() || control.phase == FLOODING {
         return;
     }
     let seat = seat_on(0u, group.x, invocation);
-    let stride = step_length(invocation);
+    var surface = Eight();
+    var stride = 0.0;
+    if has_direction() {
+        let share = share_of_powers(invocation);
+        surface = rows_back(seat);
+        let curvature = sum_all(share, invocation);
+        stride = select(0.0, control.alignment / curvature, curvature > 0.0);
+    }
     var residual = Eight();
     var found = Findings(vec4f(0.0), NO_FIBRE);
     if has_rows(seat) {
         let thresholds = load(THRESHOLD, seat);
-        let whole = on_whole(Eight(ONES, ONES, ONES, ONES), thresholds);
         var forces = load(FORCE, seat);
+        if control.phase == ITERATING {
+            forces += stride * load(DIRECTION, seat);
+            surface = load(SURFACE, seat) + stride * surface;
+        } else if is_solving() && !has_direction() {
+            forces = Eight();
+        }
+        let whole = on_whole(Eight(ONES, ONES, ONES, ONES), thresholds);
+        residual = on_whole(whole - surface - forces, thresholds);
         if is_solving() {
-            let direction = load(DIRECTION, seat);
-            var surface = load(RESPONSE, seat);
-            let stretch = on_whole(direction + surface, thresholds);
-            if control.phase == STARTING {
-                // The direction is then the first guess at the forces.
-                forces = direction;
-                residual = whole - stretch;
-            } else {
-                forces += stride * direction;
-                residual = load(RESIDUAL, seat) - stride * stretch;
-                surface = load(SURFACE, seat) + stride * surface;
-            }
             store(FORCE, seat, forces);
             store(SURFACE, seat, surface);
+            if !PRECONDITIONS {
+                store(RESIDUAL, seat, residual);
+            }
         }
-        store(RESIDUAL, seat, residual);
         let squares = inner(residual, residual);
-        found.sums = vec4f(squares, squares, inner(forces, whole), inner(whole, whole));
+        found.sums = vec4f(squares, select(squares, 0.0, PRECONDITIONS), inner(forces, whole), inner(whole, whole));
         found.weakest = weaker(
             weaker(weakest_of(forces[0], thresholds[0], fibres(seat, 0u)), weakest_of(forces[1], thresholds[1], fibres(seat, 1u))),
             weaker(weakest_of(forces[2], thresholds[2], fibres(seat, 2u)), weakest_of(forces[3], thresholds[3], fibres(seat, 3u))),
@@ -260,10 +258,9 @@ fn residual_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
     }
     found = join_all(found, invocation);
     if invocation == 0u {
-        partials[group.x].sums = found.sums;
-        partials[group.x].weakest = found.weakest;
+        partials[group.x] = found;
     }
-    if cycle.preconditions != 0u && is_solving() {
+    if PRECONDITIONS && is_solving() {
         rows_forward(seat, residual);
     }
 }
@@ -271,24 +268,6 @@ fn residual_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
 @compute @workgroup_size(GROUP)
 fn smoothing_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if is_solving() {
-        filter_columns(seat_on(1u, group.x, invocation), true);
-    }
-}
-
-@compute @workgroup_size(GROUP)
-fn smoothed_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    if !is_solving() {
-        return;
-    }
-    let seat = seat_on(0u, group.x, invocation);
-    let smoothed = rows_back(seat);
-    var alignment = 0.0;
-    if has_rows(seat) {
-        alignment = inner(load(RESIDUAL, seat), smoothed);
-        store(SMOOTHED, seat, on_whole(smoothed, load(THRESHOLD, seat)));
-    }
-    alignment = sum_all(alignment, invocation);
-    if invocation == 0u {
-        partials[group.x].sums.y = alignment;
+        filter_columns(group.x, invocation, true);
     }
 }

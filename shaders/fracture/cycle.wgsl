@@ -1,4 +1,4 @@
-// What the kernels of a cycle share. The importer also declares GROUP, and `tile` of three pairs for each invocation.
+// What the kernels of a cycle share. The importer also declares GROUP, `powers`, and `tile` of three pairs for each invocation.
 
 #import fracture/shared
 
@@ -13,16 +13,21 @@ struct Findings {
 
 const NO_FIBRE = vec2f(-1e30, 0.0);
 
-// What one workgroup of rows found, and its share of p·Ap.
-struct Partial {
-    sums: vec4f,
-    weakest: vec2f,
-    curvature: f32,
-}
-
 // Each element of a tile holds two fibres.
 fn row_groups() -> u32 {
     return max(fibre_count() >> (TILE_BITS + 1u), 1u);
+}
+
+// An invocation's part in adding up what the last pass over columns left in `powers`. Four at once, to overlap the waits.
+fn share_of_powers(invocation: u32) -> f32 {
+    let count = (((bundle.cells.x * bundle.padding.x / 2u + 1u) * bundle.cells.y - 1u) >> TILE_BITS) + 1u;
+    var sum = vec4f(0.0);
+    for (var n = invocation; n < count; n += 4u * GROUP) {
+        let at = n + vec4u(0u, 1u, 2u, 3u) * GROUP;
+        let within = min(at, vec4u(count - 1u));
+        sum += select(vec4f(0.0), vec4f(powers[within.x], powers[within.y], powers[within.z], powers[within.w]), at == within);
+    }
+    return dot(sum, vec4f(1.0));
 }
 
 fn may_break(releases: bool) -> bool {

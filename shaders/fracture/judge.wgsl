@@ -3,7 +3,8 @@
 #import fracture/breaking
 #import fracture/cycle
 
-@group(1) @binding(5) var<storage, read> partials: array<Partial>;
+@group(1) @binding(5) var<storage, read> partials: array<Findings>;
+@group(1) @binding(6) var<storage, read> powers: array<f32>;
 
 // The residual's mean square on the whole fibres, at which a solve ends.
 const TOLERANCE = 1e-10;
@@ -78,8 +79,11 @@ fn decide(residual: f32, alignment: f32, force: f32, whole: f32, weakest: vec2f)
 @compute @workgroup_size(GROUP)
 fn judge(@builtin(local_invocation_index) invocation: u32) {
     var found = Findings(vec4f(0.0), NO_FIBRE);
+    if PRECONDITIONS {
+        found.sums.y = share_of_powers(invocation);
+    }
     for (var n = invocation; n < row_groups(); n += GROUP) {
-        found = join(found, Findings(partials[n].sums, partials[n].weakest));
+        found = join(found, partials[n]);
     }
     found = join_all(found, invocation);
     if invocation == 0u && !is_resting() {

@@ -7,7 +7,7 @@ use crate::gpu::Shader;
 use crate::gpu::layout::gpu_struct;
 
 /// The planes of the vectors' buffer, a float to a fibre.
-pub const PLANES: [&str; 7] = ["FORCE", "SURFACE", "THRESHOLD", "RESIDUAL", "DIRECTION", "RESPONSE", "SMOOTHED"];
+pub const PLANES: [&str; 5] = ["FORCE", "SURFACE", "THRESHOLD", "DIRECTION", "RESIDUAL"];
 pub const FORCE: usize = 0;
 pub const SURFACE: usize = 1;
 /// Avalanches are counted by octave of their size.
@@ -80,7 +80,6 @@ gpu_struct! {
         /// It rests at each multiple of this, until a cycle that `releases`.
         pause_every: u32,
         releases: u32,
-        preconditions: u32,
         starts_warm: u32,
     }
 }
@@ -93,7 +92,7 @@ pub fn shader(file: &'static str) -> Shader {
     let shader =
         Shader::new(file).structure::<Site>().structure::<Bundle>().structure::<Record>().structure::<Control>();
     let numbered = PLANES.iter().enumerate().chain(PHASES.iter().enumerate());
-    numbered.fold(shader.constant("OCTAVES", OCTAVES), |shader, (number, name)| shader.constant(name, number))
+    numbered.fold(shader, |shader, (number, name)| shader.constant(name, number))
 }
 
 pub fn bundle(model: &Model) -> Bundle {

@@ -20,13 +20,30 @@ fn tile_bits(model: &Model) -> u32 {
 
 /// The convolutions', the judge's and the one that applies thresholds.
 pub fn shaders(model: &Model) -> [Shader; 3] {
-    let files = ["fracture/convolve", "fracture/judge", "fracture/apply"];
-    files.map(|file| layout::shader(file).structure::<Cycle>().constant("TILE_BITS", tile_bits(model)))
+    let [convolve, judge] = ["fracture/convolve", "fracture/judge"].map(|file| {
+        let shader = layout::shader(file).structure::<Cycle>().constant("TILE_BITS", tile_bits(model));
+        shader.constant("PRECONDITIONS", model.preconditions)
+    });
+    [convolve, judge, layout::shader("fracture/apply")]
+}
+
+/// An iteration's kernels: over rows and columns in turn, and then the judge.
+fn iteration(gpu: &Gpu, model: &Model) -> Result<(Vec<Kernel>, Kernel)> {
+    let [convolve, judge, _] = shaders(model);
+    let passes = [
+        ("Search direction", "direction_rows"),
+        ("Elastic response", "elastic_columns"),
+        ("New forces", "force_rows"),
+        ("Preconditioner", "smoothing_columns"),
+    ];
+    let passes = passes.into_iter().take(3 + usize::from(model.preconditions));
+    let passes = passes.map(|(label, entry)| gpu.kernel(label, &convolve, entry)).collect::<Result<_>>()?;
+    Ok((passes, gpu.kernel("Choosing the fibre", &judge, "judge")?))
 }
 
 /// The planes that an iteration reads or writes, and four trips of the half spectrum for each convolution.
 pub fn bytes_an_iteration(model: &Model) -> f64 {
-    let (planes, convolutions) = if model.preconditions { (17, 2) } else { (14, 1) };
+    let (planes, convolutions) = if model.preconditions { (9, 2) } else { (10, 1) };
     let padding = model.padded().x / model.grid.cells.x;
     4.0 * f64::from(planes + 4 * padding * convolutions) * model.count() as f64
 }
@@ -45,8 +62,8 @@ pub struct Fracture {
     roots: Buffer,
     love: Buffer,
     spectrum: Buffer,
-    /// Rows, columns and rows back for the operator; then the same for the preconditioner.
-    convolve: [Kernel; 6],
+    powers: Buffer,
+    convolve: Vec<Kernel>,
     judge: Kernel,
     apply: Kernel,
     pause_every: u32,
@@ -75,21 +92,10 @@ impl Fracture {
     }
 
     fn allocate(gpu: &Gpu, model: Model, sample: Vec<f32>) -> Result<Self> {
-        let ([convolve, judge, apply], padded, count) = (shaders(&model), model.padded(), model.count() as u64);
+        let ((convolve, judge), padded, count) = (iteration(gpu, &model)?, model.padded(), model.count() as u64);
         let longest = padded.max_element();
         let roots: Vec<Vec2> =
             (0..longest).map(|n| DVec2::from_angle(-TAU * f64::from(n) / f64::from(longest)).as_vec2()).collect();
-        let passes = [
-            "direction_rows",
-            "elastic_columns",
-            "response_rows",
-            "residual_rows",
-            "smoothing_columns",
-            "smoothed_rows",
-        ];
-        let labels = ["Elastic response", "New forces", "Preconditioner"];
-        let [a, b, c, d, e, f] =
-            std::array::from_fn(|n| gpu.kernel(labels[usize::from(n > 2) + usize::from(n > 3)], &convolve, passes[n]));
         Ok(Self {
             bundle: gpu.upload("bundle", &[layout::bundle(&model)]),
             control: gpu.zeroed("control", size_of::<Control>() as u64),
@@ -101,9 +107,10 @@ impl Fracture {
             roots: gpu.upload("roots of unity", &roots),
             love: gpu.upload("Love's kernel", &love::spectrum(padded)),
             spectrum: gpu.zeroed("spectrum", 8 * u64::from(padded.x) * u64::from(model.grid.cells.y / 2)),
-            convolve: [a?, b?, c?, d?, e?, f?],
-            judge: gpu.kernel("Choosing the fibre", &judge, "judge")?,
-            apply: gpu.kernel("Thresholds", &apply, "apply_thresholds")?,
+            powers: gpu.zeroed("partial powers", 4 * u64::from(padded.x)),
+            convolve,
+            judge,
+            apply: gpu.kernel("Thresholds", &shaders(&model)[2], "apply_thresholds")?,
             pause_every: u32::MAX,
             releases: false,
             model,
@@ -128,30 +135,37 @@ impl Solver for Fracture {
             goal: clock.step.saturating_add(steps).try_into().unwrap_or(u32::MAX),
             pause_every: self.pause_every,
             releases: std::mem::take(&mut self.releases).into(),
-            preconditions: self.model.preconditions.into(),
             starts_warm: self.model.starts_warm.into(),
         };
         let (cells, tile) = (self.model.grid.cells, 1 << tile_bits(&self.model));
         // Rows go in pairs.
         let [rows, columns] =
             [cells.x / 2, self.model.padded().x / 2 + 1].map(|across| [(across * cells.y).div_ceil(tile), 1, 1]);
-        let buffers =
-            [&self.bundle, &self.control, &self.vectors, &self.partials, &self.roots, &self.love, &self.spectrum];
-        let passes = if self.model.preconditions { 6 } else { 4 };
-        for (kernel, groups) in self.convolve.iter().zip([rows, columns, rows].into_iter().cycle()).take(passes) {
+        let buffers = [
+            &self.bundle,
+            &self.control,
+            &self.vectors,
+            &self.partials,
+            &self.roots,
+            &self.love,
+            &self.spectrum,
+            &self.powers,
+        ];
+        for (kernel, groups) in self.convolve.iter().zip([rows, columns, rows, columns]) {
             encoder.dispatch(kernel, &cycle, &buffers, groups);
         }
         encoder.dispatch(
             &self.judge,
             &cycle,
-            &[&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.partials],
+            &[&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.partials, &self.powers],
             [1; 3],
         );
         Ok(0)
     }
 
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, _: Clock) -> Result<()> {
-        self.model = Model::read(settings)?;
+        let model = Model::read(settings)?;
+        ((self.convolve, self.judge), self.model) = (iteration(encoder.gpu(), &model)?, model);
         encoder.gpu().write(&self.bundle, 0, &[layout::bundle(&self.model)]);
         self.apply_thresholds(encoder, false, true);
         Ok(())

@@ -30,6 +30,23 @@ fn coefficient(brick: i32, kind: i32) -> Vector {
     return Vector(tables[at], tables[at + BRICK_ROWS], tables[at + 2 * BRICK_ROWS]);
 }
 
+// What a quad is made of. It is read before the barriers, so that the waits for memory overlap.
+struct Medium {
+    brick: i32,
+    patches: i32,
+    gain: Vector,
+}
+
+fn medium_at(cell: vec3i) -> Medium {
+#if MATTER
+    let entry = blocks[block_of(cell)];
+    let brick = entry.x + brick_row(cell);
+    return Medium(brick, entry.y, coefficient(brick, ELECTRIC_GAIN));
+#else
+    return Medium();
+#endif
+}
+
 // `first` is 0 for the sources of E and 3 for those of H.
 fn sources(patches: i32, row: i32, first: f32) -> Vector {
     var sum: Vector;
@@ -84,7 +101,7 @@ fn curl(along_x: Pair, along_y: Pair, along_z: Pair, is_magnetic: bool, cell: ve
     return Vector(y[0] - z[1], z[0] - x[1], x[0] - y[1]);
 }
 
-fn next_h(cell: vec3i, at: i32, e: Vector, above: Vector, stores: bool) -> Vector {
+fn next_h(cell: vec3i, at: i32, medium: Medium, e: Vector, above: Vector, stores: bool) -> Vector {
     let plane = mesh.plane_quads;
     let north = at + (mesh.size.x >> 2u);
     let along_x = Pair(vec4f(e[1].yzw, old_e[at + plane + 1].x) - e[1], vec4f(e[2].yzw, old_e[at + 2 * plane + 1].x) - e[2]);
@@ -92,20 +109,18 @@ fn next_h(cell: vec3i, at: i32, e: Vector, above: Vector, stores: bool) -> Vecto
     let h = Vector(old_h[at], old_h[at + plane], old_h[at + 2 * plane]);
     var change = curl(along_x, along_y, Pair(above[0] - e[0], above[1] - e[1]), true, cell, stores) * -1.0;
 #if MATTER
-    let entry = blocks[block_of(cell)];
-    change += sources(entry.y, brick_row(cell), 3.0);
+    change += sources(medium.patches, brick_row(cell), 3.0);
 #endif
 #if MAGNETIC
-    change = times(coefficient(entry.x + brick_row(cell), MAGNETIC_GAIN), change);
+    change = times(coefficient(medium.brick, MAGNETIC_GAIN), change);
 #endif
     return h + change;
 }
 
-fn next_e(cell: vec3i, at: i32, e: Vector, curl_h: Vector) -> Vector {
+fn next_e(cell: vec3i, at: i32, medium: Medium, e: Vector, curl_h: Vector) -> Vector {
 #if MATTER
-    let entry = blocks[block_of(cell)];
-    let brick = entry.x + brick_row(cell);
-    var change = curl_h + sources(entry.y, brick_row(cell), 0.0);
+    let brick = medium.brick;
+    var change = curl_h + sources(medium.patches, brick_row(cell), 0.0);
     var kept = e;
 #if LOSSY
     kept = times(coefficient(brick, KEEP), e);
@@ -116,7 +131,7 @@ fn next_e(cell: vec3i, at: i32, e: Vector, curl_h: Vector) -> Vector {
     store_e(current, plasma);
     change -= plasma;
 #endif
-    let gain = coefficient(brick, ELECTRIC_GAIN);
+    let gain = medium.gain;
     let free = times(Vector(sign(gain[0]), sign(gain[1]), sign(gain[2])), kept) + times(gain, change);
 #else
     let free = e + curl_h;
@@ -155,9 +170,11 @@ fn step_fields(
         let stores = is_owner && z >= first.z;
         var above: Vector;
         var h: Vector;
+        var medium: Medium;
         if is_inside {
+            medium = medium_at(cell);
             above = load_e(at + layer);
-            h = next_h(cell, at, e, above, stores);
+            h = next_h(cell, at, medium, e, above, stores);
         }
         workgroupBarrier();
         sheet[own] = h;
@@ -171,7 +188,7 @@ fn step_fields(
             let along_x = Pair(h[1] - vec4f(sheet[west][1].w, h[1].xyz), h[2] - vec4f(sheet[west][2].w, h[2].xyz));
             let along_y = Pair(h[2] - sheet[south][2], h[0] - sheet[south][0]);
             let along_z = Pair(h[0] - h_below[0], h[1] - h_below[1]);
-            store_e(at, next_e(cell, at, e, curl(along_x, along_y, along_z, false, cell, true)));
+            store_e(at, next_e(cell, at, medium, e, curl(along_x, along_y, along_z, false, cell, true)));
         }
         e = above;
         h_below = h;

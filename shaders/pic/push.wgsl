@@ -69,7 +69,7 @@ fn push_particle(slot: u32, particle: Particle, origin: vec2i) {
 #endif
 }
 
-@compute @workgroup_size(PARTICLE_GROUP)
+@compute @workgroup_size(CHUNK_GROUP)
 fn push(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
@@ -81,18 +81,18 @@ fn push(
     }
     let chunk = open_chunk(number);
     var coming = particle_at(min(chunk.first + invocation, chunk.end - 1u));
-    for (var slot = i32(invocation); slot < SLOTS; slot += PARTICLE_GROUP) {
+    for (var slot = i32(invocation); slot < SLOTS; slot += CHUNK_GROUP) {
         fill_window(slot, node_in_slot(slot, chunk.origin));
         clear_window(slot);
     }
     // The particle that placed the window must not move until every invocation has read it.
     storageBarrier();
     workgroupBarrier();
-    for (var n = chunk.first + invocation; n < chunk.end; n += PARTICLE_GROUP) {
+    for (var n = chunk.first + invocation; n < chunk.end; n += CHUNK_GROUP) {
         // The next particle is on its way from memory while this one is pushed.
         let particle = coming;
-        if n + PARTICLE_GROUP < chunk.end {
-            coming = particle_at(n + PARTICLE_GROUP);
+        if n + CHUNK_GROUP < chunk.end {
+            coming = particle_at(n + CHUNK_GROUP);
         }
         if is_present(particle) {
             push_particle(n, particle, chunk.origin);

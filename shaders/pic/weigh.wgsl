@@ -4,7 +4,7 @@
 
 const COMPONENTS = 1;
 
-@compute @workgroup_size(PARTICLE_GROUP)
+@compute @workgroup_size(CHUNK_GROUP)
 fn weigh(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
@@ -15,11 +15,11 @@ fn weigh(
         return;
     }
     let chunk = open_chunk(number);
-    for (var slot = i32(invocation); slot < SLOTS; slot += PARTICLE_GROUP) {
+    for (var slot = i32(invocation); slot < SLOTS; slot += CHUNK_GROUP) {
         clear_window(slot);
     }
     workgroupBarrier();
-    for (var n = chunk.first + invocation; n < chunk.end; n += PARTICLE_GROUP) {
+    for (var n = chunk.first + invocation; n < chunk.end; n += CHUNK_GROUP) {
         let particle = particle_at(n);
         if is_present(particle) {
             let site = site_of(particle.position, chunk.origin);

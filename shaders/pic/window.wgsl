@@ -79,15 +79,30 @@ fn add_to_window(component: i32, slot: i32, amount: i32) {
     atomicAdd(&window_sums[component * SLOTS + slot], amount);
 }
 
-fn add_to_grid(component: i32, node: vec2i, amount: i32) {
-    if amount == 0 {
-        return;
+fn tally_index(component: i32, node: vec2i) -> i32 {
+    return (first_row + component) * node_total() + index_of(node);
+}
+
+// Returns the low word as it was.
+fn add_low(index: i32, amount: i32) -> u32 {
+    var before = 0u;
+    if amount != 0 {
+        before = atomicAdd(&tallies[index].low, u32(amount));
     }
-    let index = (first_row + component) * node_total() + index_of(node);
-    let before = atomicAdd(&tallies[index].low, u32(amount));
-    let carry = i32(before + u32(amount) < before) + (amount >> 31u);
-    if carry != 0 {
-        atomicAdd(&tallies[index].high, carry);
+    return before;
+}
+
+fn carry(index: i32, amount: i32, before: u32) {
+    let carried = i32(before + u32(amount) < before) + (amount >> 31u);
+    if carried != 0 {
+        atomicAdd(&tallies[index].high, carried);
+    }
+}
+
+fn add_to_grid(component: i32, node: vec2i, amount: i32) {
+    if amount != 0 {
+        let index = tally_index(component, node);
+        carry(index, amount, add_low(index, amount));
     }
 }
 
@@ -105,10 +120,18 @@ fn add_pair(site: Site, component: i32, hop: vec2i, stride: vec2i, amounts: vec2
 
 fn flush_window(invocation: u32, origin: vec2i) {
     workgroupBarrier();
-    for (var slot = i32(invocation); slot < SLOTS; slot += PARTICLE_GROUP) {
-        for (var component = 0; component < COMPONENTS; component++) {
-            add_to_grid(component, node_in_slot(slot, origin), atomicLoad(&window_sums[component * SLOTS + slot]));
+    for (var slot = i32(invocation); slot < SLOTS; slot += CHUNK_GROUP) {
+        let index = tally_index(0, node_in_slot(slot, origin)) + vec3i(0, 1, 2) * node_total();
+        var amount = vec3i(atomicLoad(&window_sums[slot]), 0, 0);
+        if COMPONENTS == 3 {
+            amount.y = atomicLoad(&window_sums[SLOTS + slot]);
+            amount.z = atomicLoad(&window_sums[2 * SLOTS + slot]);
         }
+        // All three are sent before any answer is waited for.
+        let before = vec3u(add_low(index.x, amount.x), add_low(index.y, amount.y), add_low(index.z, amount.z));
+        carry(index.x, amount.x, before.x);
+        carry(index.y, amount.y, before.y);
+        carry(index.z, amount.z, before.z);
     }
 }
 

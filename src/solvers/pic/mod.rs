@@ -58,14 +58,14 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         buttons: Vec::new(),
         units: Default::default(),
         contents: state::contents(&plasma),
-        shaders: shaders(settings, &plasma, &views),
+        shaders: shaders(settings, &plasma, &views, limits),
         views,
         grid: plasma.grid,
     })
 }
 
-fn shaders(settings: &Settings, plasma: &Plasma, views: &[View]) -> Vec<Shader> {
-    let mut shaders = [&swarm::Swarms::shaders(plasma)[..], &maxwell::Maxwell::shaders(plasma)].concat();
+fn shaders(settings: &Settings, plasma: &Plasma, views: &[View], limits: &Limits) -> Vec<Shader> {
+    let mut shaders = [&swarm::Swarms::shaders(plasma, limits)[..], &maxwell::Maxwell::shaders(plasma)].concat();
     shaders.extend(history::recording(settings, plasma).iter().flat_map(history::shaders));
     for layer in views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers) {
         match Source::of(&layer.field) {

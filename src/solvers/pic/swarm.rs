@@ -8,11 +8,19 @@ use super::loading::newcomers;
 use super::plasma::Plasma;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader, spread};
+use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, spread};
 use crate::ops::Binner;
 
-/// On a line, chunks are shortened until there are this many, to keep a large GPU busy.
-const ENOUGH_CHUNKS: u32 = 512;
+/// On a line, chunks are shortened until they employ this many invocations, to keep a large GPU busy.
+const ENOUGH_INVOCATIONS: u32 = 1 << 17;
+
+/// The invocations that share a chunk. Where every workgroup fills and empties a copy of the whole grid, fewer and
+/// larger ones do less of that.
+fn chunk_group(plasma: &Plasma, limits: &Limits) -> u32 {
+    let allowed = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+    let is_wide = !Tiling::of(&plasma.grid).is_binned && allowed >= 2 * PARTICLE_GROUP;
+    if is_wide { 2 * PARTICLE_GROUP } else { PARTICLE_GROUP }
+}
 
 gpu_struct! {
     struct Arrival {
@@ -38,7 +46,7 @@ pub struct Swarm {
 
 impl Swarm {
     fn upload(gpu: &Gpu, plasma: &Plasma, index: usize, particles: &[Particle]) -> Self {
-        let (population, per_cell) = (population(plasma, index), plasma.species[index].per_cell);
+        let (population, per_cell) = (population(plasma, index, &gpu.limits()), plasma.species[index].per_cell);
         let slots = (0..population.count).into_par_iter();
         let ids: Vec<u32> = slots.map(|slot| id_in_slot(slot, plasma.cells_with_ids(), per_cell)).collect();
         let words = |particle: &Particle| {
@@ -78,7 +86,7 @@ fn bins(plasma: &Plasma) -> u32 {
     tiles(plasma).element_product() + 1
 }
 
-fn population(plasma: &Plasma, index: usize) -> Population {
+fn population(plasma: &Plasma, index: usize, limits: &Limits) -> Population {
     let (species, fixed_point, tiling) = (&plasma.species[index], plasma.fixed_point, Tiling::of(&plasma.grid));
     let count = plasma.count(species);
     let (chunk, chunks) = if plasma.is_plane() {
@@ -86,8 +94,8 @@ fn population(plasma: &Plasma, index: usize) -> Population {
     } else {
         // A chunk that spanned much more than a tile would not stay inside its window.
         let longest = if tiling.is_binned { species.per_cell.saturating_mul(2 * tiling.tile) } else { u32::MAX };
-        let rounds = (count / ENOUGH_CHUNKS).div_ceil(PARTICLE_GROUP).clamp(4, 16);
-        let chunk = (rounds * PARTICLE_GROUP).min(longest);
+        let rounds = count.div_ceil(ENOUGH_INVOCATIONS).clamp(4, 16);
+        let chunk = (rounds * chunk_group(plasma, limits)).min(longest).min(LONGEST_CHUNK);
         (chunk, count.div_ceil(chunk))
     };
     Population {
@@ -123,19 +131,21 @@ pub struct Swarms {
 
 impl Swarms {
     /// Push, weigh, tiles, chunks and shift.
-    fn recipes(plasma: &Plasma) -> [Shader; 5] {
+    fn recipes(plasma: &Plasma, limits: &Limits) -> [Shader; 5] {
         let [push, weigh, tiles, chunks, shift] =
             ["pic/push", "pic/weigh", "pic/tiles", "pic/chunks", "pic/shift_particles"].map(|file| plasma.shader(file));
+        let [push, weigh] = [push, weigh].map(|shader| shader.constant("CHUNK_GROUP", chunk_group(plasma, limits)));
         [push.flag("PUSH", true), weigh, tiles, chunks, shift.structure::<Arrival>()]
     }
 
-    pub fn shaders(plasma: &Plasma) -> [Shader; 5] {
-        let [push, weigh, tiles, chunks, shift] = Self::recipes(plasma);
+    pub fn shaders(plasma: &Plasma, limits: &Limits) -> [Shader; 5] {
+        let [push, weigh, tiles, chunks, shift] = Self::recipes(plasma, limits);
         [push, weigh, Binner::shader(&tiles), chunks, shift]
     }
 
     pub fn new(encoder: &mut Encoder, plasma: &Plasma, particles: Vec<Vec<Particle>>) -> Result<Self> {
-        let (gpu, [push, _, tiles, chunks, shift]) = (encoder.gpu().clone(), Self::recipes(plasma));
+        let (gpu, [push, _, tiles, chunks, shift]) =
+            (encoder.gpu().clone(), Self::recipes(plasma, &encoder.gpu().limits()));
         let upload = |(index, particles): (usize, Vec<Particle>)| Swarm::upload(&gpu, plasma, index, &particles);
         let binner = || Binner::new(&gpu, "Binning", &tiles, bins(plasma));
         let mut swarms = Self {
@@ -152,7 +162,7 @@ impl Swarms {
 
     pub fn change(&mut self, gpu: &Gpu, plasma: &Plasma) {
         for (index, swarm) in self.each.iter_mut().enumerate() {
-            swarm.population = population(plasma, index);
+            swarm.population = population(plasma, index, &gpu.limits());
             gpu.write(&swarm.description, 0, &[swarm.population]);
         }
     }
@@ -187,7 +197,9 @@ impl Swarms {
     pub fn weigh(&mut self, encoder: &mut Encoder, plasma: &Plasma, grid: &Buffer, tallies: &Buffer) -> Result<()> {
         let kernel = match self.weigh.take() {
             Some(kernel) => kernel,
-            None => encoder.gpu().kernel("Charge density", &Self::recipes(plasma)[1], "weigh")?,
+            None => {
+                encoder.gpu().kernel("Charge density", &Self::recipes(plasma, &encoder.gpu().limits())[1], "weigh")?
+            }
         };
         self.deposit(encoder, &kernel, grid, tallies);
         self.weigh = Some(kernel);

@@ -188,3 +188,13 @@ fn live_changes_keep_the_state_and_take_effect() {
     assert_follows_twin::<f64>(&mut simulation, 40, 1e-4);
     assert!(largest(&simulation, "gauss") < 1e-5);
 }
+
+#[test]
+fn the_adapters_wider_workgroups_change_no_bit() {
+    let [narrow, wide] = [crate::testing::gpu(), crate::Gpu::new().unwrap()].map(|gpu| {
+        let mut simulation = Simulation::new(&gpu, scene(MIXTURE, &["species.electrons.per_cell=150"])).unwrap();
+        simulation.advance(30).unwrap();
+        state(&mut simulation)
+    });
+    assert_same_state(&wide, &narrow);
+}

@@ -2,21 +2,11 @@
 
 #import common/lattice
 #import render/drawing
+#import render/stage
 
-@group(1) @binding(0) var opaque_depth: texture_depth_2d;
+@group(1) @binding(0) var<storage, read_write> stage: array<u32>;
 
 const MOST_STEPS = 400.0;
-
-struct Fragment {
-    @builtin(position) pixel: vec4f,
-    @location(0) clip: vec2f,
-}
-
-@vertex
-fn vertex_main(@builtin(vertex_index) vertex: u32) -> Fragment {
-    let clip = 2.0 * quad_corner(vertex) - 1.0;
-    return Fragment(vec4f(clip, 0.0, 1.0), clip);
-}
 
 fn unproject(clip: vec2f, depth: f32) -> vec3f {
     let point = drawing.from_clip * vec4f(clip, depth, 1.0);
@@ -75,17 +65,17 @@ fn shade(node: vec3f, ray: vec3f) -> vec4f {
 #endif
 }
 
-@fragment
-fn fragment_main(in: Fragment) -> @location(0) vec4f {
-    let near = unproject(in.clip, 0.0);
-    let span = unproject(in.clip, textureLoad(opaque_depth, vec2i(in.pixel.xy), 0)) - near;
+// The premultiplied colour of all that lies before `depth`.
+fn along_ray(pixel: vec2f, depth: f32) -> vec4f {
+    let near = unproject(clip_of(pixel).xy, 0.0);
+    let span = unproject(clip_of(pixel).xy, depth) - near;
     let safe_span = select(span, vec3f(1e-9 * length(span)), span == vec3f(0.0));
     let low = (-drawing.half.xyz - near) / safe_span;
     let high = (drawing.half.xyz - near) / safe_span;
     let entry = max(max(min(low.x, high.x), min(low.y, high.y)), max(min(low.z, high.z), 0.0));
     let exit = min(min(max(low.x, high.x), max(low.y, high.y)), min(max(low.z, high.z), 1.0));
     if exit <= entry {
-        discard;
+        return vec4f(0.0);
     }
     let first = in_nodes(near + entry * span);
     let chord = (exit - entry) * span / drawing.spacing.xyz;
@@ -100,7 +90,7 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
 #if FOG
     // The thickness of one step, at the level's strength. Samples are staggered between pixels, which hides the steps.
     let thickness = 3.0 * (exit - entry) * length(span) / steps / min(drawing.half.x, min(drawing.half.y, drawing.half.z));
-    let stagger = fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403)));
+    let stagger = fract(dot(pixel, vec2f(0.7548777, 0.5698403)));
     for (var step = 0.0; step < steps && sum.a < 0.98; step += 1.0) {
         let value = value_at(first + (step + stagger) * stride);
         let relative = min(strength(value) / drawing.slices.w, 2.0);
@@ -122,4 +112,15 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     }
 #endif
     return sum;
+}
+
+@compute @workgroup_size(RAY_GROUP, RAY_GROUP)
+fn march(@builtin(global_invocation_id) id: vec3u) {
+    let size = vec2u(drawing.screen);
+    if any(id.xy >= size) {
+        return;
+    }
+    let at = stage_index(id.xy, size);
+    let front = along_ray(vec2f(id.xy) + 0.5, bitcast<f32>(stage[stage_index(id.xy + vec2u(0u, size.y), size)]));
+    stage[at] = pack4x8unorm(front + (1.0 - front.a) * unpack4x8unorm(stage[at]));
 }

@@ -1,8 +1,13 @@
 // Puts a picture that was drawn off screen into its panel, enlarging it smoothly if need be.
 
 #import render/drawing
+#import render/stage
 
-@group(1) @binding(0) var picture: texture_2d<f32>;
+@group(1) @binding(0) var<storage, read> stage: array<u32>;
+
+fn stage_size() -> vec2f {
+    return 2.0 * drawing.half.xy;
+}
 
 struct Fragment {
     @builtin(position) clip: vec4f,
@@ -12,11 +17,11 @@ struct Fragment {
 @vertex
 fn vertex_main(@builtin(vertex_index) vertex: u32) -> Fragment {
     let corner = quad_corner(vertex);
-    return Fragment(clip_of(pixel_of(corner)), vec2f(corner.x, 1.0 - corner.y) * vec2f(textureDimensions(picture)) - 0.5);
+    return Fragment(clip_of(pixel_of(corner)), vec2f(corner.x, 1.0 - corner.y) * stage_size() - 0.5);
 }
 
 fn texel(place: vec2f) -> vec4f {
-    return textureLoad(picture, clamp(vec2i(place), vec2i(0), vec2i(textureDimensions(picture)) - 1), 0);
+    return unpack4x8unorm(stage[stage_index(vec2u(clamp(place, vec2f(0.0), stage_size() - 1.0)), vec2u(stage_size()))]);
 }
 
 @fragment

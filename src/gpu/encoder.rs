@@ -117,6 +117,13 @@ impl Encoder {
         if groups.contains(&0) {
             return;
         }
+        let pipeline = match self.gpu.shared.compiler.wait_for(&kernel.pipeline) {
+            Ok(pipeline) => pipeline,
+            Err(error) => {
+                lock(&self.gpu.shared.fault).get_or_insert_with(|| error.to_string());
+                return;
+            }
+        };
         let (page, offset) = self.push_parameters(parameters);
         let own = self.bind(&kernel.groups[1], buffers.iter().copied().cloned().collect());
         let field = self.bind(&kernel.groups[2], field.to_vec());
@@ -129,7 +136,7 @@ impl Encoder {
             self.commands.begin_compute_pass(&descriptor).forget_lifetime()
         });
         self.timer.count(kernel.label);
-        pass.set_pipeline(&kernel.pipeline);
+        pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &page, &[offset]);
         pass.set_bind_group(1, &own, &[]);
         pass.set_bind_group(2, &field, &[]);

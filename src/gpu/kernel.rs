@@ -1,11 +1,12 @@
 //! Compiled shaders. Binding layouts are read from the WGSL itself, so they are never listed twice.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use wgpu::naga::{AddressSpace, ImageClass, StorageAccess, TypeInner};
+use wgpu::naga::{AddressSpace, StorageAccess};
 use wgpu::{BindGroup, BindGroupLayout, BufferBindingType, ShaderStages};
 
-use super::{Buffer, Gpu, Shader, lock};
+use super::compiler::Pipeline;
+use super::{Buffer, Gpu, Shader, guard, lock};
 use crate::error::Result;
 
 /// Compiled variants are kept for restarts and revisits, up to this many.
@@ -18,39 +19,54 @@ pub struct Program {
     pub groups: [BindGroupLayout; 3],
 }
 
+impl Program {
+    fn new(device: &wgpu::Device, name: &str, source: String, groups: [BindGroupLayout; 3]) -> Self {
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &groups.each_ref().map(Some),
+            immediate_size: 0,
+        });
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source });
+        Self { module, layout, groups }
+    }
+}
+
 #[derive(Clone)]
 pub struct Kernel {
     /// Its row in the timing panel. Kernels may share one.
     pub(super) label: &'static str,
-    pub(super) pipeline: wgpu::ComputePipeline,
+    pub(super) pipeline: Pipeline,
     pub(super) groups: [BindGroupLayout; 3],
 }
 
 impl Gpu {
-    /// Compiles one entry point, or finds it compiled.
+    /// Starts compiling one entry point, or finds it compiled. Its first dispatch waits for it.
     pub(crate) fn kernel(&self, label: &'static str, shader: &Shader, entry: &'static str) -> Result<Kernel> {
         let key = (shader.clone(), entry);
         if let Some(kernel) = lock(&self.shared.kernels).get(&key) {
             return Ok(Kernel { label, ..kernel.clone() });
         }
-        let started = Instant::now();
-        let kernel = self.guard(|| {
-            let program = self.program(shader, ShaderStages::COMPUTE)?;
-            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(label),
-                layout: Some(&program.layout),
-                module: &program.module,
-                entry_point: Some(entry),
-                // Every kernel writes its workgroup memory before reading it.
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    ..Default::default()
-                },
-                cache: None,
-            });
-            Ok(Kernel { label, pipeline, groups: program.groups })
-        })?;
-        *lock(&self.shared.compiling) += started.elapsed();
+        let (source, groups) = self.guard(|| self.lay_out(shader, ShaderStages::COMPUTE))?;
+        let (device, name, layouts) = (self.device.clone(), shader.name(), groups.clone());
+        let compile = move || {
+            guard(&device, || {
+                let program = Program::new(&device, &name, source, layouts);
+                Ok(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: Some(label),
+                    layout: Some(&program.layout),
+                    module: &program.module,
+                    entry_point: Some(entry),
+                    // Every kernel writes its workgroup memory before reading it.
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        zero_initialize_workgroup_memory: false,
+                        ..Default::default()
+                    },
+                    cache: None,
+                }))
+            })
+        };
+        let kernel = Kernel { label, pipeline: self.shared.compiler.start(compile), groups };
         let mut kernels = lock(&self.shared.kernels);
         if kernels.len() >= MOST_CACHED {
             kernels.clear();
@@ -59,12 +75,23 @@ impl Gpu {
         Ok(kernel)
     }
 
-    /// The time that has gone into compiling kernels so far.
+    /// Whether a dispatch might have to wait for its kernel.
+    pub(crate) fn is_compiling(&self) -> bool {
+        self.shared.compiler.is_busy()
+    }
+
+    /// The time that dispatches have spent waiting for their kernels so far.
     pub(crate) fn compiling(&self) -> Duration {
-        *lock(&self.shared.compiling)
+        self.shared.compiler.waited()
     }
 
     pub(crate) fn program(&self, shader: &Shader, stages: ShaderStages) -> Result<Program> {
+        let (source, groups) = self.lay_out(shader, stages)?;
+        Ok(Program::new(&self.device, &shader.name(), source, groups))
+    }
+
+    /// The shader's text, and the layouts of its groups.
+    fn lay_out(&self, shader: &Shader, stages: ShaderStages) -> Result<(String, [BindGroupLayout; 3])> {
         let source = shader.source()?;
         let parsed = shader.parse(&source)?;
         let groups = [0, 1, 2].map(|group| {
@@ -74,36 +101,19 @@ impl Gpu {
             let entries: Vec<_> = (parsed.global_variables.iter())
                 .filter_map(|(_, global)| {
                     let binding = global.binding.as_ref().filter(|binding| binding.group == group)?.binding;
-                    let buffer =
-                        |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-                    let texture = |sample_type| wgpu::BindingType::Texture {
-                        sample_type,
-                        view_dimension: wgpu::TextureViewDimension::D2,
-                        multisampled: false,
-                    };
-                    let ty = match (global.space, &parsed.types[global.ty].inner) {
-                        (AddressSpace::Storage { access }, _) => {
-                            buffer(BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) })
+                    let ty = match global.space {
+                        AddressSpace::Storage { access } => {
+                            BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) }
                         }
-                        (_, TypeInner::Image { class: ImageClass::Depth { .. }, .. }) => {
-                            texture(wgpu::TextureSampleType::Depth)
-                        }
-                        (_, TypeInner::Image { .. }) => texture(wgpu::TextureSampleType::Float { filterable: false }),
-                        _ => buffer(BufferBindingType::Uniform),
+                        _ => BufferBindingType::Uniform,
                     };
+                    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
                     Some(wgpu::BindGroupLayoutEntry { binding, visibility: stages, ty, count: None })
                 })
                 .collect();
             self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         });
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &groups.each_ref().map(Some),
-            immediate_size: 0,
-        });
-        let (label, source) = (shader.name(), wgpu::ShaderSource::Wgsl(source.into()));
-        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source });
-        Ok(Program { module, layout, groups })
+        Ok((source, groups))
     }
 
     /// Binds whole buffers to bindings 0, 1, 2 and so on.

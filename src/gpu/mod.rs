@@ -1,5 +1,6 @@
 //! The device, and the few things that everything else does with it.
 
+mod compiler;
 mod encoder;
 mod kernel;
 pub mod layout;
@@ -10,7 +11,6 @@ mod timer;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
 
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
@@ -45,7 +45,7 @@ struct Shared {
     /// Why the device was lost, once it is.
     loss: Arc<OnceLock<String>>,
     kernels: Mutex<HashMap<(Shader, &'static str), Kernel>>,
-    compiling: Mutex<Duration>,
+    compiler: compiler::Compiler,
     stopwatch: Mutex<Option<Stopwatch>>,
     parameters: encoder::ParameterPages,
 }
@@ -123,8 +123,8 @@ impl Gpu {
         }));
         device.set_device_lost_callback(move |_, why| _ = lost.set(format!("the device was lost: {why}")));
         let parameters = encoder::ParameterPages::new(&device);
-        let (kernels, compiling, stopwatch) = Default::default();
-        let shared = Shared { info: adapter.get_info(), fault, loss, kernels, compiling, stopwatch, parameters };
+        let (kernels, compiler, stopwatch) = Default::default();
+        let shared = Shared { info: adapter.get_info(), fault, loss, kernels, compiler, stopwatch, parameters };
         Self { device, queue, shared: Arc::new(shared) }
     }
 
@@ -139,6 +139,11 @@ impl Gpu {
         self.device.limits()
     }
 
+    /// The bytes in all of the device's buffers and textures, where the API tells.
+    pub(crate) fn allocated(&self) -> Option<u64> {
+        self.device.generate_allocator_report().map(|report| report.total_allocated_bytes)
+    }
+
     /// Reports a lost device, or else, once, an error that the device raised since the last call.
     pub(crate) fn check(&self) -> Result<()> {
         let fault = self.shared.loss.get().cloned().or_else(|| lock(&self.shared.fault).take());
@@ -151,15 +156,7 @@ impl Gpu {
 
     /// Runs `work` so that running out of memory, or any refused call, becomes an error and leaves the device usable.
     pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let [validation, internal, memory] =
-            [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
-        let result = work();
-        match [memory, internal, validation].map(|scope| pollster::block_on(scope.pop())) {
-            [Some(_), ..] => Err(Error::at("grid.cells", "the adapter ran out of memory; use fewer cells")),
-            [_, Some(error), _] | [_, _, Some(error)] => Err(Error::failure(format!("GPU error: {error}"))),
-            _ => result,
-        }
+        guard(&self.device, work)
     }
 
     /// Lets finished work report back, without waiting.
@@ -203,6 +200,17 @@ impl Gpu {
     pub(crate) fn uniform<T: Pod>(&self, value: &T) -> Buffer {
         let (contents, usage) = (bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM);
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
+}
+
+fn guard<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    let [validation, internal, memory] = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
+    let result = work();
+    match [memory, internal, validation].map(|scope| pollster::block_on(scope.pop())) {
+        [Some(_), ..] => Err(Error::at("grid.cells", "the adapter ran out of memory; use fewer cells")),
+        [_, Some(error), _] | [_, _, Some(error)] => Err(Error::failure(format!("GPU error: {error}"))),
+        _ => result,
     }
 }
 

@@ -131,7 +131,8 @@ impl Reader {
         Shader::new("ops/finish").structure::<Finishing>()
     }
 
-    fn kernel(&mut self, gpu: &Gpu, field: &Field, reading: &Reading) -> Result<Kernel> {
+    /// Asking for it early lets it compile beside the others.
+    pub fn kernel(&mut self, gpu: &Gpu, field: &Field, reading: &Reading) -> Result<Kernel> {
         let (index, entry) = if matches!(reading, Reading::Summary(_)) { (1, "reduce") } else { (0, "sample_rows") };
         if let Some(kernel) = self.kernels.get(&field.shader).and_then(|kernels| kernels[index].as_ref()) {
             return Ok(kernel.clone());

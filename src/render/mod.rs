@@ -91,20 +91,14 @@ impl Renderer {
     /// The calls that put a panel on the screen. A solid is first drawn off screen, through `encoder`.
     pub fn panel(&mut self, encoder: &mut Encoder, canvas: &Canvas, paints: &[Paint<'_>]) -> Result<Vec<Draw>> {
         match canvas.projection {
-            Projection::Flat(_) => paints.iter().map(|paint| self.layer(paint, canvas, self.screen, None)).collect(),
+            Projection::Flat(_) => paints.iter().map(|paint| self.layer(paint, canvas, self.screen)).collect(),
             Projection::Solid(_) => Ok(vec![self.solid(encoder, canvas, paints)?]),
         }
     }
 
-    fn layer(
-        &mut self,
-        paint: &Paint<'_>,
-        canvas: &Canvas,
-        target: Target,
-        texture: Option<&wgpu::TextureView>,
-    ) -> Result<Draw> {
+    fn layer(&mut self, paint: &Paint<'_>, canvas: &Canvas, target: Target) -> Result<Draw> {
         let drawing = Drawing::new(paint.layer, canvas, paint.range, paint.color);
-        self.pipelines.draw(pipeline::layer_shader(paint.layer, target), target, &drawing, texture, &paint.buffers)
+        self.pipelines.draw(pipeline::layer_shader(paint.layer, target), target, &drawing, &[], &paint.buffers)
     }
 
     /// Every shader that drawing the panel needs.

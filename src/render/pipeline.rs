@@ -11,6 +11,10 @@ use crate::solvers::{Layer, Style};
 
 pub const STAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// A texture is copied in rows of a multiple of this.
+pub const ROW_PIXELS: u32 = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4;
+/// The side of the square of pixels whose rays one workgroup follows.
+pub const RAY_GROUP: u32 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -26,6 +30,8 @@ pub fn shader(file: &'static str, target: Target) -> Shader {
     let shader = shader.flag("LINEAR_TARGET", matches!(target, Target::Screen(format) if format.is_srgb()));
     shader
         .flag("SOLID", target == Target::Opaque)
+        .constant("ROW_PIXELS", ROW_PIXELS)
+        .constant("RAY_GROUP", RAY_GROUP)
         .constant("MAP_COLORS", MAP_COLORS)
         .constant("BRIGHTNESS_POWER", BRIGHTNESS_POWER)
 }
@@ -63,31 +69,28 @@ impl Pipelines {
         Self { gpu: gpu.clone(), compiled: HashMap::new() }
     }
 
-    /// Binds `drawing` as group 0, a texture if the shader reads one as group 1, and a field's buffers as group 2.
+    /// Binds `drawing` as group 0, the shader's own buffers as group 1, and a field's buffers as group 2.
     pub fn draw(
         &mut self,
         shader: Shader,
         target: Target,
         drawing: &Drawing,
-        texture: Option<&wgpu::TextureView>,
         buffers: &[Buffer],
+        field_buffers: &[Buffer],
     ) -> Result<Draw> {
         let key = (shader, target);
-        let (pipeline, [own, textures, field]) = match self.compiled.get(&key) {
+        let (pipeline, [parameters, own, field]) = match self.compiled.get(&key) {
             Some(found) => found.clone(),
             None => {
                 let built = self.gpu.guard(|| self.compile(&key.0, target))?;
                 self.compiled.entry(key).or_insert(built).clone()
             }
         };
-        let entry =
-            texture.map(|view| wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(view) });
-        let textures = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &textures,
-            entries: entry.as_slice(),
-        });
-        let groups = [self.gpu.bind(&own, &[self.gpu.uniform(drawing)]), textures, self.gpu.bind(&field, buffers)];
+        let groups = [
+            self.gpu.bind(&parameters, &[self.gpu.uniform(drawing)]),
+            self.gpu.bind(&own, buffers),
+            self.gpu.bind(&field, field_buffers),
+        ];
         Ok(Draw { pipeline, groups, instances: drawing.instances() })
     }
 

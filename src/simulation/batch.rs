@@ -44,6 +44,7 @@ pub struct Batch {
     rows: Vec<Clock>,
     /// In place of rows, for a solver that counts its own steps.
     rounds: usize,
+    pub(super) cycles: u64,
     survey: Survey,
     view: usize,
     end: Clock,
@@ -53,7 +54,25 @@ fn watched(setup: &Setup) -> Option<&Total> {
     setup.plan.totals.iter().find(|total| total.ceiling.is_some())
 }
 
+/// A survey's readings: each layer of the view, then the fields of the total that must not grow.
+fn surveyed(setup: &Setup, view: usize) -> impl Iterator<Item = (&Field, &Reading)> {
+    let layers = setup.plan.views[view].panels.iter().flat_map(|panel| &panel.layers);
+    let totals = watched(setup).into_iter().flat_map(|total| &total.fields);
+    (layers.map(|layer| (&layer.field, &Reading::Summary(Weight::Squares))))
+        .chain(totals.map(|field| (field, &Reading::Summary(Weight::Plain))))
+}
+
 impl Simulation {
+    /// Starts compiling all that the first batch will read with.
+    pub(super) fn with_readers(mut self) -> Result<Self> {
+        let probes =
+            self.setup.probes.iter().flat_map(|probe| &probe.readings).map(|(field, reading)| (field, reading));
+        for (field, reading) in probes.chain(surveyed(&self.setup, self.view)) {
+            self.reader.kernel(&self.gpu, field, reading)?;
+        }
+        Ok(self)
+    }
+
     /// Submits one batch, and returns the steps in it.
     pub(super) fn launch(&mut self, order: Order) -> Result<u64> {
         let (setup, started, first) = (Rc::clone(&self.setup), Instant::now(), self.clock.step);
@@ -64,7 +83,8 @@ impl Simulation {
             self.preparation = self.solver.prepare(&mut encoder)?;
         }
         let counter = setup.plan.counter.as_ref().filter(|_| order.steps > 0 && self.preparation.is_none());
-        let rounds = counter.map_or(Ok(0), |counter| self.encode_rounds(&mut encoder, counter, &order, &mut slot))?;
+        let (rounds, cycles) =
+            counter.map_or(Ok((0, 0)), |counter| self.encode_rounds(&mut encoder, counter, &order, &mut slot))?;
         while self.preparation.is_none() && setup.plan.counter.is_none() {
             if std::mem::take(&mut self.sample_due) {
                 rows.push(self.clock);
@@ -80,11 +100,8 @@ impl Simulation {
             self.encode_steps(&mut encoder, left, &mut rows)?;
         }
         if order.survey != Survey::Skip {
-            for layer in setup.plan.views[self.view].panels.iter().flat_map(|panel| &panel.layers) {
-                self.take_reading(&mut encoder, &layer.field, &Reading::Summary(Weight::Squares), &mut slot)?;
-            }
-            for field in watched(&setup).iter().flat_map(|total| &total.fields) {
-                self.take_reading(&mut encoder, field, &Reading::Summary(Weight::Plain), &mut slot)?;
+            for (field, reading) in surveyed(&setup, self.view) {
+                self.take_reading(&mut encoder, field, reading, &mut slot)?;
             }
             self.last_survey = Some(started);
         }
@@ -97,6 +114,7 @@ impl Simulation {
             steps,
             rows,
             rounds,
+            cycles,
             survey: order.survey,
             view: self.view,
             end: self.clock,

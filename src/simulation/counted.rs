@@ -35,14 +35,14 @@ pub struct Counted {
 }
 
 impl Simulation {
-    /// Encodes up to `order.steps` cycles. Returns the number of rounds.
+    /// Encodes up to `order.steps` cycles. Returns the number of rounds, and of cycles.
     pub(super) fn encode_rounds(
         &mut self,
         encoder: &mut Encoder,
         counter: &Counter,
         order: &Order,
         slot: &mut usize,
-    ) -> Result<usize> {
+    ) -> Result<(usize, u64)> {
         let (setup, started) = (self.setup.clone(), Instant::now());
         // The first sample must be in before the first step.
         let steps = if self.sample_due { 0 } else { self.counted.goal.saturating_sub(self.clock.step) };
@@ -51,7 +51,7 @@ impl Simulation {
         let round = (each * every as f64 + 1.0).min(LONGEST_ROUND) as u64;
         let mut cycles = order.steps.min((2.0 * each * (steps as f64 + 1.0) + self.counted.spent) as u64).max(1);
         let row_slots = 1 + setup.probes.iter().map(|probe| probe.slots()).sum::<usize>();
-        let mut rounds = 0;
+        let (mut rounds, mut sent) = (0, 0);
         while cycles > 0 && *slot + row_slots + SURVEY_SLOTS <= RESULT_SLOTS {
             self.solver.begin_round(every);
             for _ in 0..round.min(cycles) {
@@ -66,11 +66,11 @@ impl Simulation {
                 &Reading::Line { from: DVec3::ZERO, to: DVec3::ZERO, count: 1 },
                 slot,
             )?;
-            rounds += 1;
+            (rounds, sent) = (rounds + 1, sent + round.min(cycles));
             cycles =
                 if started.elapsed().as_secs_f64() > order.encoding_budget { 0 } else { cycles.saturating_sub(round) };
         }
-        Ok(rounds)
+        Ok((rounds, sent))
     }
 
     /// Records the samples among a batch's rounds, and moves the clock on. Returns the cycles that did work.
@@ -93,14 +93,23 @@ impl Simulation {
             let counted = &mut self.counted;
             counted.spent += f64::from(since.z);
             if since.x > 0.0 {
+                let weight = if counted.cycles_a_step == 0.0 { 1.0 } else { 0.2 };
                 counted.cycles_a_step +=
-                    0.2 * (std::mem::take(&mut counted.spent) / f64::from(since.x) - counted.cycles_a_step);
+                    weight * (std::mem::take(&mut counted.spent) / f64::from(since.x) - counted.cycles_a_step);
             }
             counted.updates += since.w as u64;
             (counted.is_finished, self.clock, worked) = (counter.y > 1.0, now, worked + since.z);
             counted.is_at_rest = is_between && is_current && (counted.is_finished || now.step >= counted.goal);
         }
         worked as u64
+    }
+
+    /// The cycles that the goal is likely to need beyond those in flight. Any too many would run, and do nothing.
+    pub(super) fn cycles_to_send(&self) -> u64 {
+        let (steps, each) = (self.counted.goal.saturating_sub(self.clock.step), self.counted.cycles_a_step.max(4.0));
+        // A step that has overrun may take as long again.
+        let needed = (1.05 * each * steps as f64 + (self.counted.spent - each).max(each)) as u64;
+        needed.saturating_sub(self.in_flight.iter().map(|batch| batch.cycles).sum())
     }
 
     /// The units of work in a step, as the pacer counts them.

@@ -107,7 +107,7 @@ impl Simulation {
             encoder.submit();
             Ok(solver)
         });
-        Ok(Self {
+        let simulation = Self {
             gpu: gpu.clone(),
             solver: solver.map_err(|error| error.in_file(setup.scene.origin()))?,
             clock,
@@ -132,21 +132,29 @@ impl Simulation {
             watch: Default::default(),
             has_blown_up: false,
             setup: Rc::new(setup),
-        })
+        };
+        simulation.with_readers()
     }
 
     /// Takes `steps` more steps and waits for them. It fails if the values stop being finite.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
         // Short enough that no driver's watchdog fires, and that recording one batch overlaps running another.
-        let (budget, encoding_budget) = (0.1, 0.001);
+        let (budget, longest_recording) = (0.1, 0.001);
+        // The GPU idles until the first batch is handed over, so they start short.
+        let mut encoding_budget = longest_recording / 32.0;
         self.collect(0)?;
         let goal = self.clock.step.saturating_add(steps);
         self.aim_at(goal);
         let is_counted = self.setup.plan.counter.is_some();
         while self.preparation.is_some() || if is_counted { self.is_under_way() } else { self.clock.step < goal } {
             let survey = if self.survey_is_due() { Survey::Guard } else { Survey::Skip };
-            let left = if is_counted { u64::MAX } else { goal - self.clock.step };
+            let left = if is_counted { self.cycles_to_send() } else { goal - self.clock.step };
+            if is_counted && left == 0 && !self.in_flight.is_empty() {
+                self.collect(self.in_flight.len() - 1)?;
+                continue;
+            }
             self.launch(Order { steps: left.min(self.pacer.allowance(budget)), encoding_budget, survey })?;
+            encoding_budget = (1.5 * encoding_budget).min(longest_recording);
             self.collect(MOST_IN_FLIGHT)?;
         }
         self.launch(Order { steps: 0, encoding_budget, survey: Survey::Guard })?;
@@ -178,6 +186,10 @@ impl Simulation {
     pub(crate) fn tick(&mut self, seconds: f64, pace: Pace) -> Result<()> {
         self.collect(usize::MAX)?;
         if self.in_flight.len() >= MOST_IN_FLIGHT {
+            return Ok(());
+        }
+        if self.gpu.is_compiling() {
+            // The picture holds still, and the interface goes on.
             return Ok(());
         }
         let wanted = match pace {

@@ -1,0 +1,86 @@
+//! Compiles kernels side by side, on threads of their own. A driver can take a second over one that it has not seen.
+
+use std::sync::{Arc, LazyLock, Mutex};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::lock;
+use crate::error::Result;
+
+type Compiled = Result<wgpu::ComputePipeline>;
+pub type Pipeline = Arc<LazyLock<Compiled, Box<dyn FnOnce() -> Compiled + Send>>>;
+
+#[derive(Default)]
+pub struct Compiler {
+    threads: Mutex<Vec<JoinHandle<()>>>,
+    waited: Mutex<Duration>,
+}
+
+impl Compiler {
+    pub fn start(&self, compile: impl FnOnce() -> Compiled + Send + 'static) -> Pipeline {
+        let pipeline: Pipeline = Arc::new(LazyLock::new(Box::new(compile)));
+        let shared = Arc::clone(&pipeline);
+        // Drivers recurse deeply. With no thread to be had, the first dispatch does the work.
+        let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(move || _ = LazyLock::force(&shared));
+        let mut threads = lock(&self.threads);
+        threads.retain(|thread| !thread.is_finished());
+        threads.extend(thread);
+        pipeline
+    }
+
+    pub fn wait_for<'a>(&self, pipeline: &'a Pipeline) -> &'a Compiled {
+        LazyLock::get(pipeline).unwrap_or_else(|| {
+            let (started, compiled) = (Instant::now(), LazyLock::force(pipeline));
+            *lock(&self.waited) += started.elapsed();
+            compiled
+        })
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !lock(&self.threads).iter().all(JoinHandle::is_finished)
+    }
+
+    pub fn waited(&self) -> Duration {
+        *lock(&self.waited)
+    }
+}
+
+/// A process that ends while its driver is compiling may crash.
+impl Drop for Compiler {
+    fn drop(&mut self) {
+        lock(&self.threads).drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::error::Error;
+    use crate::gpu::{Encoder, Shader};
+    use crate::simulation::Pace;
+    use crate::testing::{UNSTABLE_LAYER, gpu, start};
+
+    #[test]
+    fn a_frame_does_not_wait_for_a_kernel() {
+        let mut simulation = start(UNSTABLE_LAYER, &[]);
+        let (release, held) = std::sync::mpsc::channel();
+        gpu().shared.compiler.start(move || Err(Error::failure(held.recv().unwrap_or("never released"))));
+        simulation.ask_for_step();
+        simulation.tick(0.1, Pace::Paused).unwrap();
+        assert!(simulation.step() == 0 && simulation.is_busy());
+        release.send("released").unwrap();
+        while simulation.is_busy() {
+            simulation.tick(0.1, Pace::Paused).unwrap();
+        }
+        assert_eq!(simulation.step(), 1);
+    }
+
+    #[test]
+    fn a_kernel_that_will_not_compile_is_reported_once_it_is_used() {
+        let (gpu, too_wide) = (gpu(), Shader::new("common/math").code("@compute @workgroup_size(4096) fn idle() {}"));
+        let mut encoder = Encoder::new(&gpu);
+        encoder.dispatch(&gpu.kernel("Idle", &too_wide, "idle").unwrap(), &0u32, &[], [1; 3]);
+        encoder.submit();
+        assert!(gpu.check().unwrap_err().to_string().contains("4096"));
+        start(UNSTABLE_LAYER, &[]).advance(1).unwrap();
+    }
+}

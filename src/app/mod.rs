@@ -19,6 +19,7 @@ mod playback;
 mod preferences;
 mod projector;
 mod recovery;
+pub mod rehearsal;
 mod settings;
 mod stability;
 mod stage;
@@ -152,15 +153,9 @@ impl App {
     fn report(&mut self, outcome: crate::error::Result<()>) {
         outcome.unwrap_or_else(|error| self.notices.error(&error));
     }
-}
-
-impl eframe::App for App {
-    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        self.taps.spread(context, &mut input.events);
-    }
 
     /// Runs even while the window is minimised, so that the simulation goes on.
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+    fn take_turn(&mut self, context: &egui::Context) {
         self.tick(context);
         if self.simulation.gpu().is_lost() {
             self.save_session_now(false);
@@ -171,7 +166,7 @@ impl eframe::App for App {
         self.report(reloaded);
     }
 
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         self.projector.fit(&context);
         // Before anything is drawn, so that this very frame shows what a key did.
@@ -191,6 +186,20 @@ impl eframe::App for App {
         self.notices.show(&context, &self.theme, &mut actions);
         self.perform_all(actions, &context);
         self.undo.follow_pointer(&context);
+    }
+}
+
+impl eframe::App for App {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        self.taps.spread(context, &mut input.events);
+    }
+
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.take_turn(context);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
     }
 
     /// Clearing is far cheaper for a software adapter than filling the panels would be.

@@ -36,6 +36,10 @@ impl Notices {
         self.0 = Some(Notice { text, expires: None, offer: Some((label, action)) });
     }
 
+    pub fn error_on_show(&self) -> Option<&str> {
+        self.0.as_ref().filter(|notice| notice.expires.is_none() && notice.offer.is_none()).map(|notice| &*notice.text)
+    }
+
     pub fn clear_error(&mut self) {
         self.0.take_if(|notice| notice.expires.is_none());
     }

@@ -11,7 +11,7 @@ use crate::text::prefixed;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// Which to run; all if there are none
+    /// Workloads or gallery scenes; all the workloads if there are none
     workloads: Vec<String>,
     /// Print one JSON line a workload
     #[arg(long)]

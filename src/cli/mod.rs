@@ -7,6 +7,7 @@ mod interrupt;
 mod lab;
 mod lecture;
 mod progress;
+mod rehearse;
 mod render;
 mod run;
 mod slips;
@@ -57,6 +58,8 @@ enum Command {
     Render(render::Render),
     /// Set scenes' measured values against theory, or see how a lecture will run here
     Check(check::Check),
+    /// Play scenes in the whole interface, with no window, and time their frames
+    Rehearse(rehearse::Rehearse),
     /// Race the CPU against the GPU, beside a published study
     Lab(lab::Lab),
     /// Time the benchmark workloads
@@ -86,6 +89,7 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Render(render)) => render.execute(),
         Some(Command::Lab(lab)) => lab.execute(),
         Some(Command::Check(check)) => check.execute(),
+        Some(Command::Rehearse(rehearse)) => rehearse.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Completions { shell }) => completions(shell),
     }

@@ -18,6 +18,7 @@ use crate::simulation::Simulation;
 pub use clip::{ClipFormat, FRAMES_A_SECOND, MOST_SECONDS, Timetable, record_clip};
 pub use curves::Curves;
 pub use meter::{Meter, Observer, Stepper};
+pub use offscreen::{FORMAT, Offscreen};
 pub use page::{Exhibit, Layout, PictureOptions, SIDES};
 pub use picture::Picture;
 pub use recording::{Format, Recording, save_snapshot};

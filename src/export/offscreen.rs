@@ -22,6 +22,7 @@ pub struct Offscreen {
     screen: ScreenDescriptor,
     context: egui::Context,
     painter: egui_wgpu::Renderer,
+    texture: wgpu::Texture,
 }
 
 impl Offscreen {
@@ -41,7 +42,19 @@ impl Offscreen {
         context.set_theme(if theme.dark { egui::Theme::Dark } else { egui::Theme::Light });
         context.global_style_mut(|style| (style.visuals, style.animation_time) = (visuals, 0.0));
         let options = RendererOptions { dithering: false, ..Default::default() };
+        let [width, height] = size;
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some("picture"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        };
         Ok(Self {
+            texture: gpu.guard(|| Ok(gpu.device.create_texture(&descriptor)))?,
             painter: egui_wgpu::Renderer::new(&gpu.device, FORMAT, options),
             screen: ScreenDescriptor { size_in_pixels: size, pixels_per_point },
             gpu: gpu.clone(),
@@ -83,25 +96,24 @@ impl Offscreen {
         drawn.map(|()| Picture::new(&self.gpu, self.screen.size_in_pixels, pixels))
     }
 
-    fn rasterize(&mut self, mut output: egui::FullOutput) -> Readback {
-        self.update_textures(&mut output);
-        let (device, queue, [width, height]) = (&self.gpu.device, &self.gpu.queue, self.screen.size_in_pixels);
-        let primitives = self.context.tessellate(output.shapes, self.screen.pixels_per_point);
-        let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("picture"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
+    pub fn context(&self) -> &egui::Context {
+        &self.context
+    }
 
+    /// Draws as a window would at `time`, in seconds, and keeps nothing.
+    pub fn play(&mut self, time: f64, contents: impl FnMut(&mut Ui)) {
+        let output = self.context.run_ui(egui::RawInput { time: Some(time), ..self.input() }, contents);
         let mut encoder = Encoder::new(&self.gpu);
-        let commands = encoder.commands();
+        self.paint(&mut encoder, output);
+        encoder.submit();
+    }
+
+    fn paint(&mut self, encoder: &mut Encoder, mut output: egui::FullOutput) {
+        self.update_textures(&mut output);
+        let (device, queue, commands) = (&self.gpu.device, &self.gpu.queue, encoder.commands());
+        let primitives = self.context.tessellate(output.shapes, self.screen.pixels_per_point);
         self.painter.update_buffers(device, queue, commands, &primitives, &self.screen);
-        let view = texture.create_view(&Default::default());
+        let view = self.texture.create_view(&Default::default());
         let target = wgpu::RenderPassColorAttachment {
             view: &view,
             depth_slice: None,
@@ -110,6 +122,12 @@ impl Offscreen {
         };
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
         self.painter.render(&mut commands.begin_render_pass(&pass).forget_lifetime(), &primitives, &self.screen);
+    }
+
+    fn rasterize(&mut self, output: egui::FullOutput) -> Readback {
+        let mut encoder = Encoder::new(&self.gpu);
+        self.paint(&mut encoder, output);
+        let (commands, texture, [width, height]) = (encoder.commands(), &self.texture, self.screen.size_in_pixels);
         let row_bytes = Picture::row_bytes(width);
         let pixels =
             Readback::new(&self.gpu, commands, u64::from(row_bytes) * u64::from(height), |commands, buffer| {

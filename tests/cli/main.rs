@@ -148,6 +148,17 @@ fn every_workload_checks_itself_and_gives_a_rate() {
 }
 
 #[test]
+fn a_rehearsal_times_the_frames_and_holds_no_more_memory_on_a_later_lap() {
+    let lines = Folder::new().succeed("rehearse cavité.toml dark-soliton --seconds 1 --laps 4 --json");
+    let rows: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let number = |row: usize, key: &str| rows[row][key].as_f64().unwrap();
+    assert!(rows.len() == 8 && rows[7]["scene"] == "dark-soliton" && rows[7]["lap"] == 4);
+    assert!(0.0 < number(0, "first_frame") && number(0, "first_frame") <= number(0, "first_step"));
+    assert!(number(0, "median_frame") <= number(0, "slowest_frame") && number(0, "speed") > 0.0);
+    assert!(number(7, "gpu_memory") < 1.1 * number(3, "gpu_memory"), "{lines}");
+}
+
+#[test]
 fn bad_input_exits_with_2_and_names_the_file_the_key_and_the_cause() {
     let folder = Folder::new();
     folder.succeed("run cavité.toml --out good --steps 1");

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::scene::{Edit, Scene};
+use crate::scene::{Edit, Scene, gallery};
 use crate::simulation::Simulation;
 use crate::text::suggestion;
 pub use copy::CopyMeter;
@@ -37,9 +37,11 @@ pub fn names() -> Vec<&'static str> {
     names
 }
 
+/// A workload, or a gallery scene to be timed as one.
 pub fn find(name: &str) -> Result<&'static str> {
-    let found = names().into_iter().find(|known| known.eq_ignore_ascii_case(name));
-    found.ok_or_else(|| Error::input(format!("unknown workload \"{name}\"{}", suggestion(name, names()))))
+    let known = [names(), gallery::names()].concat();
+    let found = known.iter().copied().find(|known| known.eq_ignore_ascii_case(name));
+    found.ok_or_else(|| Error::input(format!("unknown workload \"{name}\"{}", suggestion(name, known))))
 }
 
 /// A workload's scene. Each has a variable `quick`, which shrinks it when set to 1.
@@ -56,8 +58,10 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
     if let Some((_, bits)) = binning::WORKLOADS.into_iter().find(|(known, _)| *known == name) {
         return binning::run(gpu, bits, quick);
     }
-    let Some(scene) = scene(name, quick) else { return copy::run(gpu, quick) };
-    let mut scene = scene?;
+    if name == copy::NAME {
+        return copy::run(gpu, quick);
+    }
+    let mut scene = scene(name, quick).unwrap_or_else(|| Scene::open(name))?;
     edits.iter().try_for_each(|edit| scene.apply(edit))?;
     let mut simulation = Simulation::new(gpu, scene)?;
     let total = simulation.steps_to_end()?;

@@ -1,6 +1,7 @@
 // A Stockham transform of radix 8. An invocation keeps eight elements of a line in registers, an eighth of the line
-// apart, and trades them through workgroup memory between passes. The importer binds `roots`: exp(−2πi n / N), from the
-// host, since a GPU's sine may be good to only eleven bits.
+// apart, and trades them through workgroup memory between passes.
+
+#import ops/roots
 
 // Four complex numbers: their real parts, then their imaginary parts.
 alias Quad = mat2x4f;
@@ -47,10 +48,6 @@ fn upper(values: Eight) -> Quad {
 
 fn conjugate(values: Eight) -> Eight {
     return Eight(values[0], -values[1], values[2], -values[3]);
-}
-
-fn times(a: vec2f, b: vec2f) -> vec2f {
-    return vec2f(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
 fn times_each(a: Quad, b: Quad) -> Quad {

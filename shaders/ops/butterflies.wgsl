@@ -1,13 +1,10 @@
-// The Fourier transform of whole lines in workgroup memory. The importer binds `roots`: exp(−2πi n / N), from the host,
-// since a GPU's sine may be good to only eleven bits.
+// The Fourier transform of whole lines in workgroup memory.
+
+#import ops/roots
 
 const FFT_GROUP = 256u;
 
 var<workgroup> tile: array<vec2f, 1 << TILE_BITS>;
-
-fn times(a: vec2f, b: vec2f) -> vec2f {
-    return vec2f(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
-}
 
 // Where an element of a line of 2^bits must stand before the transform.
 fn scrambled(line: u32, element: u32, bits: u32) -> u32 {

@@ -226,3 +226,8 @@ const ANY_USE: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE
 pub fn largest_binding(limits: &Limits) -> u64 {
     limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
 }
+
+/// The most invocations in a workgroup that lies along x.
+pub fn largest_workgroup(limits: &Limits) -> u32 {
+    limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x)
+}

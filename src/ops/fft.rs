@@ -36,18 +36,23 @@ pub struct Fft {
     across: Option<Kernel>,
 }
 
+/// exp(−2πi n / count) for each n. They come from the host, since a GPU's sine may be good to only eleven bits.
+pub fn roots_of_unity(gpu: &Gpu, count: u32) -> Buffer {
+    let root = |n: u32| DVec2::from_angle(-TAU * f64::from(n) / f64::from(count)).as_vec2();
+    gpu.upload("roots of unity", &(0..count).map(root).collect::<Vec<Vec2>>())
+}
+
 impl Fft {
     pub const LONGEST: u32 = 1 << (2 * TILE_BITS);
 
     /// `label` is its row in the timing panel. Only the axes that are transformed need be powers of two.
     pub fn new(gpu: &Gpu, label: &'static str, counts: UVec3) -> Result<Self> {
         let longest = counts.to_array().into_iter().filter(Self::takes).max().unwrap_or(1);
-        let root = |n: u32| DVec2::from_angle(-TAU * f64::from(n) / f64::from(longest)).as_vec2();
         let ([in_place, across], is_long) = (Self::shaders(), longest > 1 << TILE_BITS);
         Ok(Self {
             counts,
             root_bits: longest.ilog2(),
-            roots: gpu.upload("roots of unity", &(0..longest).map(root).collect::<Vec<Vec2>>()),
+            roots: roots_of_unity(gpu, longest),
             scratch: gpu.zeroed("half-done transform", u64::from(is_long) * 8 * counts.as_u64vec3().element_product()),
             in_place: gpu.kernel(label, &in_place, "transform")?,
             across: is_long.then(|| gpu.kernel(label, &across, "transform")).transpose()?,

@@ -9,7 +9,7 @@ mod recorder;
 mod tests;
 
 pub use bin::Binner;
-pub use fft::Fft;
+pub use fft::{Fft, roots_of_unity};
 pub use field::{Field, FieldKind, GpuLattice, Lattice};
 pub use reading::{Reader, Reading, Summary, Weight};
 pub use recorder::{Recorder, Recording};

@@ -79,8 +79,7 @@ pub fn shader(file: &'static str, model: &Model) -> Shader {
 }
 
 fn lanes(model: &Model, limits: &Limits) -> UVec2 {
-    let invocations = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-    let room = invocations.min(limits.max_compute_workgroup_storage_size / BYTES_A_LANE);
+    let room = gpu::largest_workgroup(limits).min(limits.max_compute_workgroup_storage_size / BYTES_A_LANE);
     if room >= WIDE_LANES.element_product() && model.grid.cells.x >= WIDE_CELLS { WIDE_LANES } else { LANES }
 }
 

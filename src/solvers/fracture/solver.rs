@@ -1,15 +1,11 @@
 //! The running fracture solver. One cycle of kernels is one iteration, or one break; the GPU decides which.
 
-use std::f64::consts::TAU;
-
-use glam::{DVec2, Vec2};
-
 use super::layout::{self, Control, Cycle, PLANES, Site};
 use super::model::Model;
 use super::{love, state};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
-use crate::ops::Field;
+use crate::ops::{Field, roots_of_unity};
 use crate::scene::Settings;
 use crate::solvers::{Arrays, Capture, Clock, Solver};
 
@@ -93,9 +89,6 @@ impl Fracture {
 
     fn allocate(gpu: &Gpu, model: Model, sample: Vec<f32>) -> Result<Self> {
         let ((convolve, judge), padded, count) = (iteration(gpu, &model)?, model.padded(), model.count() as u64);
-        let longest = padded.max_element();
-        let roots: Vec<Vec2> =
-            (0..longest).map(|n| DVec2::from_angle(-TAU * f64::from(n) / f64::from(longest)).as_vec2()).collect();
         Ok(Self {
             bundle: gpu.upload("bundle", &[layout::bundle(&model)]),
             control: gpu.zeroed("control", size_of::<Control>() as u64),
@@ -104,7 +97,7 @@ impl Fracture {
             crack: gpu.zeroed("crack", 4 * (1 + u64::from(model.grid.cells.x) + count)),
             wanted: gpu.zeroed("thresholds", 8 * count),
             partials: gpu.zeroed("partial sums", 32 * u64::from(model.grid.cells.y)),
-            roots: gpu.upload("roots of unity", &roots),
+            roots: roots_of_unity(gpu, padded.max_element()),
             love: gpu.upload("Love's kernel", &love::spectrum(padded)),
             spectrum: gpu.zeroed("spectrum", 8 * u64::from(padded.x) * u64::from(model.grid.cells.y / 2)),
             powers: gpu.zeroed("partial powers", 4 * u64::from(padded.x)),

@@ -7,7 +7,7 @@ use super::model::Model;
 use super::state::State;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Encoder, Gpu, Kernel, Limits, Shader, spread};
+use crate::gpu::{Encoder, Gpu, Kernel, Limits, Shader, largest_workgroup, spread};
 
 /// Invocations along x and y. Each holds eight nodes, so that a plane's tile fills 16 KiB.
 const LINE_THREADS: UVec2 = UVec2::new(128, 1);
@@ -51,7 +51,7 @@ pub struct Tiling {
 impl Tiling {
     pub fn new(model: &Model, limits: &Limits) -> Self {
         let plane = model.grid.axes == 2;
-        let invocations = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        let invocations = largest_workgroup(limits);
         let has_room =
             invocations >= WIDE_THREADS.element_product() && limits.max_compute_workgroup_storage_size >= WIDE_BYTES;
         let in_plane = if has_room && model.lattice.len() >= WIDE_NODES { WIDE_THREADS } else { PLANE_THREADS };

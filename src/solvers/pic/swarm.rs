@@ -8,7 +8,7 @@ use super::loading::newcomers;
 use super::plasma::Plasma;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, spread};
+use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, largest_workgroup, spread};
 use crate::ops::Binner;
 
 /// On a line, chunks are shortened until they employ this many invocations, to keep a large GPU busy.
@@ -17,8 +17,7 @@ const ENOUGH_INVOCATIONS: u32 = 1 << 17;
 /// The invocations that share a chunk. Where every workgroup fills and empties a copy of the whole grid, fewer and
 /// larger ones do less of that.
 fn chunk_group(plasma: &Plasma, limits: &Limits) -> u32 {
-    let allowed = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-    let is_wide = !Tiling::of(&plasma.grid).is_binned && allowed >= 2 * PARTICLE_GROUP;
+    let is_wide = !Tiling::of(&plasma.grid).is_binned && largest_workgroup(limits) >= 2 * PARTICLE_GROUP;
     if is_wide { 2 * PARTICLE_GROUP } else { PARTICLE_GROUP }
 }
 

@@ -1,0 +1,79 @@
+//! What the front ends show of a run.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use glam::DVec2;
+
+use super::{History, Setup, Simulation};
+use crate::error::Result;
+use crate::gpu::{Buffer, Encoder, Gpu, Timing};
+use crate::ops::Field;
+use crate::solvers::{Role, View};
+
+impl Simulation {
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub(crate) fn setup(&self) -> &Rc<Setup> {
+        &self.setup
+    }
+
+    pub(crate) fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub(crate) fn preparation(&self) -> Option<f32> {
+        self.preparation
+    }
+
+    /// Says, once, that the run is growing in a way that physics does not allow.
+    pub(crate) fn take_alarm(&mut self) -> Option<String> {
+        self.watch.alarm.take()
+    }
+
+    pub(crate) fn memory(&self) -> u64 {
+        self.solver.memory()
+    }
+
+    /// The steps in the last finished batch, and its cost.
+    pub(crate) fn last_timing(&self) -> Option<&(u64, Timing)> {
+        self.pacer.last.as_ref()
+    }
+
+    /// GPU seconds by kernel, over the steps taken while `time_each_pass` was on.
+    pub(crate) fn pass_seconds(&self) -> &BTreeMap<&'static str, f64> {
+        &self.pacer.pass_seconds
+    }
+
+    pub(crate) fn view(&self) -> &View {
+        &self.setup.plan.views[self.view]
+    }
+
+    /// Shows the view of that name, or the opening one if there is none.
+    pub(crate) fn show(&mut self, name: &str) {
+        self.view = self.setup.plan.views.iter().position(|view| view.name == name).unwrap_or(self.setup.opening_view);
+        self.last_survey = None;
+    }
+
+    /// The range of one of the scales of one of the view's panels.
+    pub(crate) fn range(&self, panel: usize, role: Role) -> [f64; 2] {
+        self.ranges.get(self.view(), panel, role)
+    }
+
+    /// Passes on a click at `centre` in one of the view's panels.
+    pub(crate) fn pick(&mut self, panel: usize, centre: DVec2, radius: DVec2) -> Result<()> {
+        let mut encoder = Encoder::new(&self.gpu);
+        for layer in &self.setup.plan.views[self.view].panels[panel].layers {
+            self.solver.pick(&mut encoder, &layer.field, centre, radius)?;
+        }
+        encoder.submit();
+        Ok(())
+    }
+
+    /// The buffers to draw a field from. They swap as the solver steps, so ask each frame.
+    pub(crate) fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
+        self.solver.field_buffers(encoder, field)
+    }
+}

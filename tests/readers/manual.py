@@ -24,7 +24,15 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if "DISPLAY" no
 # What is said by a program that has read its input and would now open a window.
 NO_DISPLAY = "nor DISPLAY is set"
 # The flag that cuts a command short. An example that gives its own number of steps takes them all.
-SHORTENED = {"run": "--steps=2", "render": "--steps=2", "lab": "--seconds=0.001", "bench": "--quick"}
+SHORTENED = {
+    "run": "--steps=2",
+    "render": "--steps=2",
+    "lab": "--seconds=0.001",
+    "rehearse": "--seconds=0",
+    "bench": "--quick",
+}
+# It stands in for the whole gallery.
+QUICK_SCENE = "cavity-modes"
 
 
 @dataclass
@@ -53,9 +61,13 @@ class Reader:
         command = arguments[0] if arguments else ""
         if command not in [*self.commands(), "--help", "--version"]:
             return self.open_window(PROGRAM, *arguments)
-        if command == "lab" and "--seconds" in arguments:
-            arguments[arguments.index("--seconds") + 1] = "0.001"
-        elif command in SHORTENED and not {"--steps", "--quick"} & set(arguments):
+        if command in ["check", "rehearse"] and all(word.startswith("-") for word in arguments[1:2]):
+            arguments.insert(1, QUICK_SCENE)
+        if command in SHORTENED and "--steps" not in arguments:
+            flag, has_value, _ = SHORTENED[command].partition("=")
+            if flag in arguments:
+                start = arguments.index(flag)
+                del arguments[start : start + (2 if has_value else 1)]
             arguments.append(SHORTENED[command])
         self.call(PROGRAM, *arguments)
 
@@ -162,6 +174,10 @@ class Manual(unittest.TestCase):
             for path in re.findall(r"`((?:src|shaders|assets|tests|scripts|examples|docs)/[a-z_/.-]+)[` ]", prose(page)):
                 with self.subTest(page=page.name, path=path):
                     self.assertTrue((ROOT / path).exists())
+
+    def test_the_launcher_knows_every_command(self) -> None:
+        passed_on = re.findall(r"([a-z]+) \|", (ROOT / "scripts/run").read_text())
+        self.assertLessEqual(set(Reader(PAGES[0], ROOT).commands()), set(passed_on))
 
     def test_every_page_and_program_is_listed(self) -> None:
         for page in PAGES[1:]:

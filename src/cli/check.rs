@@ -42,18 +42,20 @@ impl Check {
         let (mut rows, mut failures) = (Vec::new(), 0);
         for source in sources {
             let scene = source.setup.scene.origin().to_owned();
-            for measurement in measure(source, &gpu)? {
+            let (measurements, has_run) = measure(source, &gpu)?;
+            for measurement in measurements {
                 let Measurement { name, measured, theory, allowed, .. } = &measurement;
-                let pass = measurement.agrees();
+                let pass = measurement.agrees() || theory.is_nan() && has_run;
                 failures += usize::from(!pass);
                 rows.push(json!({"scene": scene, "name": name, "measured": measured, "theory": theory, "allowed": allowed, "pass": pass}));
                 if !self.json {
                     let measured = measured.map_or("nothing".to_owned(), |value| significant(value, 5));
-                    let (verdict, theory, allowed) =
-                        (if pass { "pass" } else { "FAIL" }, significant(*theory, 5), significant(*allowed, 2));
-                    print(format!(
-                        "{verdict}  {scene:24} {name:40} measured {measured:11} theory {theory} ± {allowed}"
-                    ))?;
+                    let (verdict, theory) = match theory.is_nan() {
+                        true => ("n/a", "does not hold at these settings".to_owned()),
+                        false => ("pass", format!("{} ± {}", significant(*theory, 5), significant(*allowed, 2))),
+                    };
+                    let verdict = if pass { verdict } else { "FAIL" };
+                    print(format!("{verdict:4}  {scene:24} {name:40} measured {measured:11} theory {theory}"))?;
                 }
             }
         }
@@ -90,15 +92,15 @@ fn open(name: &std::path::Path, edits: &Edits) -> Result<Source> {
     Err(refusal.in_file(name.display()))
 }
 
-/// A run that fails has measured nothing, and the other scenes still get their turn.
-fn measure(source: Source, gpu: &Gpu) -> Result<Vec<Measurement>> {
+/// Also says whether the run came to its end. One that fails has measured nothing, and the others still get their turn.
+fn measure(source: Source, gpu: &Gpu) -> Result<(Vec<Measurement>, bool)> {
     let mut simulation = source.start(gpu)?;
     let steps = simulation.steps_to_end()?;
     let ran = Progress::new(&simulation, steps).advance(&mut simulation, steps, |_| Ok(()));
     let mut measurements = simulation.measurements();
-    if let Err(error) = ran {
+    if let Err(error) = &ran {
         tell(format!("error: {error}"));
         measurements.iter_mut().for_each(|measurement| measurement.measured = None);
     }
-    Ok(measurements)
+    Ok((measurements, ran.is_ok()))
 }

@@ -89,7 +89,10 @@ fn scene_text(setup: &Setup) -> String {
         setup
             .measures
             .iter()
-            .map(|measure| (measure.name.as_str(), format!("theory {}", number(measure.theory))))
+            .map(|measure| match measure.theory.is_nan() {
+                true => (measure.name.as_str(), "no theory at these settings".to_owned()),
+                false => (measure.name.as_str(), format!("theory {}", number(measure.theory))),
+            })
             .collect(),
     );
     block("Warnings", plan.warnings.iter().map(|warning| ("", warning.text.clone())).collect());

@@ -229,11 +229,18 @@ pub mod measure {
     .at_least(0.0)
     .default("0")
     .display();
+    pub const WHEN: Param = Param::number(
+        "when",
+        "Holds when",
+        "A condition on the variables. Where it gives 0 the theory does not hold, and nothing is compared.",
+    )
+    .default("1")
+    .display();
     pub const SECTION: Section = Section::list(
         "measure",
         "Measure",
         32,
-        &[NAME, PROBE, FIT, WINDOW, LEVELS, BAND, RELATIVE_TO, RESULT, THEORY, TOLERANCE, MARGIN],
+        &[NAME, PROBE, FIT, WINDOW, LEVELS, BAND, RELATIVE_TO, RESULT, THEORY, TOLERANCE, MARGIN, WHEN],
     )
     .tools(&[Tool::unplaced("Measure", "Measure", "probe = '=probe', fit = 'mean', theory = 1")]);
 }

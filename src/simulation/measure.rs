@@ -16,12 +16,14 @@ pub struct Measurement {
     pub name: String,
     /// `None` while there are too few samples to fit.
     pub measured: Option<f64>,
-    /// The expected value.
+    /// The expected value, or NaN at settings where the scene says that its theory does not hold.
     pub theory: f64,
     /// The largest difference that counts as agreement.
     pub allowed: f64,
     /// Whether more samples can no longer change it.
     pub settled: bool,
+    /// The time at which its window opens.
+    pub(crate) begins: f64,
     pub(crate) fit: Option<Fit>,
 }
 
@@ -84,6 +86,7 @@ impl Measure {
             return Err(table.error(&LEVELS, "the two levels must differ"));
         }
         let (theory, tolerance) = (table.number(&THEORY)?, table.number(&TOLERANCE)?);
+        let theory = if table.number(&WHEN)? == 0.0 { f64::NAN } else { theory };
         Ok(Self {
             name: table.text(&NAME)?.to_owned(),
             theory,
@@ -142,6 +145,7 @@ impl Measure {
             theory: self.theory,
             allowed: self.allowed,
             settled: history.times.last().is_some_and(|&time| time >= to),
+            begins: from,
             fit,
         }
     }

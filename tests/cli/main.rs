@@ -135,6 +135,8 @@ fn check_passes_and_fails_by_the_measures() {
     assert!(rows[0]["pass"] == true && (rows[0]["measured"].as_f64().unwrap() - 0.0768).abs() < 6e-4);
     let failed = folder.run("check cavité.toml --set measure.Frequency.theory=0.5");
     assert!(failed.status == 1 && failed.out.starts_with("FAIL"));
+    let beyond = "check cavité.toml --set measure.Frequency.theory=0.5 --set measure.Frequency.when=m<0";
+    assert!(folder.succeed(beyond).starts_with("n/a"));
 }
 
 #[test]

@@ -71,3 +71,23 @@ fn a_fork_has_both_runs_on_one_plot_and_both_measured() {
     assert_eq!(["Index = 1", "Index = 2"].map(|name| window.harness.query_all_by_label(name).count()), [2, 2]);
     assert_eq!(window.harness.query_all_by_label("Ez at (0, 0)").count(), 1);
 }
+
+#[test]
+fn a_row_without_a_difference_says_why() {
+    let mut window = Window::at_rest(CAVITY);
+    window.edit(
+        "measure=[{ name = 'Top', probe = 'middle', fit = 'max', window = [1, 4], theory = 0.1, when = 'n < 2' }]",
+    );
+    window.harness.get_by_label("from t = 1");
+    let step = window.simulation().setup().plan.time_step;
+    window.advance((1.5 / step) as u64);
+    window.harness.get_by_label("so far");
+    window.advance((3.0 / step) as u64);
+    assert!(window.harness.state().measurements.1[0].agrees() && window.harness.query_by_label("so far").is_none());
+    window.edit("n=2");
+    window.advance((5.0 / step) as u64);
+    window.harness.get_by_label("no theory here");
+    let measurement = &window.harness.state().measurements.1[0];
+    assert!(measurement.measured.is_some() && !measurement.agrees());
+    assert!(window.harness.query_by_label_contains("NaN").is_none());
+}

@@ -102,7 +102,8 @@ impl Plotter<'_> {
         let samples = measure.samples(history, rows.clone().step_by(rows.len() / MOST_POINTS + 1));
         let off = measurement.measured.map_or(0.0, |measured| (measured - measure.theory).abs());
         let reach = (TOLERANCES * measurement.allowed).max(1.5 * off);
-        plot.ranges[1] = (reach > 0.0).then_some([measure.theory - reach, measure.theory + reach]);
+        plot.ranges[1] =
+            (reach > 0.0 && !measure.theory.is_nan()).then_some([measure.theory - reach, measure.theory + reach]);
         self.add_fit(&mut plot, measure, measurement, 0);
         plot.add("Measured", Origin::Samples, 0, [samples]);
         Some(plot.in_units(setup.plan.units.of("time").factor, Unit::NONE))
@@ -140,12 +141,13 @@ impl Plotter<'_> {
         plot.add("Fit", Origin::Fit, order, fit.trend.pieces(window));
         // Theory reaches past the window, where the fit would otherwise hide it.
         let overhang = 0.3 * (window[1] - window[0]);
-        let reach = match fit.expected {
+        let expected = if measure.is_a_level() { Some(Trend::Level(measure.theory)) } else { fit.expected };
+        let reach = match expected {
             Some(Trend::Level(_) | Trend::Swing { .. }) => Some(self.span),
             Some(Trend::Sinusoid { .. }) | None => None,
             Some(_) => on_show([window[0] - overhang, window[1] + overhang]),
         };
-        if let Some((expected, reach)) = fit.expected.zip(reach).filter(|_| !has_own_curve) {
+        if let Some((expected, reach)) = expected.zip(reach).filter(|_| !has_own_curve) {
             plot.add("Theory", Origin::Theory, 0, expected.pieces(reach));
         }
     }

@@ -121,13 +121,17 @@ fn draw(ui: &mut Ui, stack: &[(usize, Plot)], runs: &[Run<'_>], theme: &Theme) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, FontId::proportional(12.0));
     heading(ui, &first.title, lines.iter().map(|(_, pen, _)| pen), theme);
+    // The highest number on the scale may stand half above the plot.
+    ui.add_space(4.0);
     let plot = egui_plot::Plot::new((&first.name, &first.x_label))
         .x_axis_label(first.x_label.clone())
         .x_grid_spacer(|input| marks(input, 3.5, 0.0))
         .y_grid_spacer(move |input| marks(input, 1.2, f64::from(is_log)))
-        .x_axis_formatter(|mark, _| significant(mark.value, 7))
+        .x_axis_formatter(|mark, _| significant(mark.value, 7).replace('-', "−"))
         .y_axis_min_width(38.0)
-        .y_axis_formatter(move |mark, _| significant(if is_log { 10f64.powf(mark.value) } else { mark.value }, 6))
+        .y_axis_formatter(move |mark, _| {
+            significant(if is_log { 10f64.powf(mark.value) } else { mark.value }, 6).replace('-', "−")
+        })
         .label_formatter(|_| None)
         .show_background(false)
         .show_crosshair(false)

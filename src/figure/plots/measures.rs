@@ -1,11 +1,14 @@
 //! Each measured number beside its theory.
 
-use egui::{Color32, RichText, Ui, vec2};
+use egui::{Color32, Label, RichText, Ui, vec2};
 
 use super::Run;
 use crate::figure::{Theme, theme::semibold};
-use crate::simulation::Measurement;
+use crate::simulation::{Measurement, Simulation};
 use crate::text::significant;
+
+/// Until its window closes, a fit that is this many tolerances off has more likely not seen enough than gone wrong.
+const FAR_OFF: f64 = 5.0;
 
 /// With several runs, each measure has a row for each, in the colour of its curves.
 pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
@@ -28,7 +31,7 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
         for (number, run) in runs.iter().enumerate() {
             let color = if runs.len() == 1 { theme.text } else { theme.series(number) };
             let own = run.measurements.iter().filter(|measurement| measurement.name == *name);
-            own.for_each(|measurement| row(ui, measurement, color, theme));
+            own.for_each(|measurement| row(ui, measurement, run.simulation, color, theme));
         }
     }
 }
@@ -46,24 +49,41 @@ fn percent(value: f64) -> String {
     }
 }
 
-fn row(ui: &mut Ui, measurement: &Measurement, color: Color32, theme: &Theme) {
-    let difference = measurement.measured.map(|measured| match measurement.theory {
-        theory if theory.abs() > 2.0 * measurement.allowed => percent(100.0 * (measured - theory) / theory.abs()),
-        theory => significant(measured - theory, 2),
-    });
+/// The difference from theory, or else why there is none to give.
+fn difference(measurement: &Measurement, simulation: &Simulation) -> Result<String, String> {
+    let &Measurement { measured, theory, allowed, settled, begins, .. } = measurement;
+    let unit = simulation.setup().plan.units.of("time");
+    match measured.map(|measured| measured - theory) {
+        _ if theory.is_nan() => Err("no theory here".to_owned()),
+        None if simulation.time() < begins => Err(format!("from t = {}", significant(begins * unit.factor, 3))),
+        None => Err(if settled { "no reading" } else { "measuring" }.to_owned()),
+        Some(off) if !settled && off.abs() > FAR_OFF * allowed => Err("so far".to_owned()),
+        Some(off) if theory.abs() > 2.0 * allowed => Ok(percent(100.0 * off / theory.abs())),
+        Some(off) => Ok(significant(off, 2)),
+    }
+}
+
+fn row(ui: &mut Ui, measurement: &Measurement, simulation: &Simulation, color: Color32, theme: &Theme) {
     let verdict = match (measurement.agrees(), measurement.settled) {
         (true, _) => theme.good,
         (false, true) => theme.warning,
         (false, false) => theme.muted,
     };
     let size = 17.0 * squeeze(ui);
-    let number = |text: String, color| RichText::new(text.replace("-", "−")).font(semibold(size)).color(color);
+    let number = |text: String, color| RichText::new(text.replace('-', "−")).font(semibold(size)).color(color);
+    let value = |value: Option<f64>, absent: &str| match value.filter(|value| !value.is_nan()) {
+        Some(value) => number(significant(value, 4), color),
+        None => number(absent.to_owned(), theme.muted),
+    };
     ui.columns(3, |columns| {
-        match measurement.measured {
-            Some(measured) => columns[0].label(number(significant(measured, 4), color)),
-            None => columns[0].label(number("…".to_owned(), theme.muted)),
+        columns[0].label(value(measurement.measured, "…"));
+        columns[1].label(value(Some(measurement.theory), "–"));
+        match difference(measurement, simulation) {
+            Ok(difference) => columns[2].label(number(difference, verdict)),
+            Err(reason) => {
+                columns[2].add_space(0.2 * size);
+                columns[2].add(Label::new(RichText::new(reason).size(0.75 * size).color(theme.muted)).truncate())
+            }
         };
-        columns[1].label(number(significant(measurement.theory, 4), color));
-        columns[2].label(number(difference.unwrap_or_default(), verdict));
     });
 }

@@ -3,9 +3,10 @@
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::settings::tidy;
+use super::style::named;
 use super::{Action, App};
 use crate::error::Result;
-use crate::figure::pair::{HEADING_HEIGHT, halves};
+use crate::figure::pair::arrange;
 use crate::figure::{Figure, theme::semibold};
 use crate::render::Renderer;
 use crate::scene::Edit;
@@ -78,31 +79,34 @@ impl App {
 
     /// Fills `ui` with the picture, or with both of a fork's.
     pub(super) fn pictures(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let Some(comparison) = &self.fork else { return self.picture(ui, actions) };
-        let (whole, [original_name, changed_name]) = (ui.max_rect(), comparison.names(self.simulation.setup()));
-        let [first, second] = halves(self.simulation.view(), whole);
-        let area = self.heading(ui, first, &original_name, Action::KeepOriginal, actions);
+        let whole = ui.max_rect();
+        self.notices.room = whole;
+        let Some(comparison) = &self.fork else { return self.picture(ui, whole.into(), actions) };
+        let [original_name, changed_name] = comparison.names(self.simulation.setup());
+        let [(first_row, first), (second_row, second)] = arrange([&comparison.fork.original, &self.simulation], whole);
+        self.heading(ui, first_row, &original_name, Action::KeepOriginal, actions);
         if let Some(Comparison { fork, renderer, .. }) = &mut self.fork {
             let (simulation, viewpoint) = (&mut fork.original, &mut self.viewpoint);
-            let own = ui.new_child(UiBuilder::new().id_salt("original").max_rect(area));
-            let shown = Figure { renderer, simulation, viewpoint, theme: self.theme }.show(&own, area).map(drop);
+            let own = ui.new_child(UiBuilder::new().id_salt("original").max_rect(first.area));
+            let shown = Figure { renderer, simulation, viewpoint, theme: self.theme }.show(&own, first);
             self.report(shown);
         }
-        let area = self.heading(ui, second, &changed_name, Action::ToggleFork, actions);
-        self.picture(&mut ui.new_child(UiBuilder::new().id_salt("changed").max_rect(area)), actions);
+        self.heading(ui, second_row, &changed_name, Action::ToggleFork, actions);
+        self.picture(&mut ui.new_child(UiBuilder::new().id_salt("changed").max_rect(second.area)), second, actions);
     }
 
-    /// Returns the room below the heading.
-    fn heading(&self, ui: &mut Ui, half: Rect, name: &str, keep: Action, actions: &mut Vec<Action>) -> Rect {
-        let (row, rest) = half.split_top_bottom_at_y(half.top() + HEADING_HEIGHT);
+    fn heading(&self, ui: &mut Ui, row: Rect, name: &str, keep: Action, actions: &mut Vec<Action>) {
         let is_original = matches!(keep, Action::KeepOriginal);
         let builder = UiBuilder::new().id_salt(("heading", is_original)).max_rect(row.shrink2(vec2(14.0, 0.0)));
         let mut ui = ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
         let label = if is_original { "Keep the original" } else { "Keep the change" };
-        if !self.is_projecting() && ui.button(label).on_hover_text("Ends the fork").clicked() {
-            actions.push(keep);
+        // The name matters more than the button's full words.
+        let is_narrow = row.width() < 420.0;
+        if !self.is_projecting() {
+            let button = named(ui.button(if is_narrow { "Keep" } else { label }), label);
+            actions.extend(button.on_hover_text("Ends the fork, and goes on with this run").clicked().then_some(keep));
         }
-        ui.centered_and_justified(|ui| ui.add(Label::new(RichText::new(name).font(semibold(16.0))).truncate()));
-        rest
+        let name = RichText::new(name).font(semibold(if is_narrow { 14.0 } else { 16.0 }));
+        ui.centered_and_justified(|ui| ui.add(Label::new(name).truncate()));
     }
 }

@@ -174,6 +174,7 @@ impl App {
         let mut actions = self.files.finished(&context);
         self.toolbar(ui, &mut actions);
         self.cue_banner(ui, &mut actions);
+        self.notices.room = ui.available_rect_before_wrap().shrink(12.0);
         let page = CentralPanel::default().frame(Frame::new());
         match self.page {
             Page::Gallery => _ = page.show(ui, |ui| self.gallery_page(ui, &mut actions)),

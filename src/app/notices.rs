@@ -1,8 +1,8 @@
-//! Messages over the picture. They never block it.
+//! Messages at the foot of the picture, clear of every control and caption. They never block the run.
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Button, Context, Frame, Stroke};
+use egui::{Align2, Area, Button, Context, Frame, Rect, Stroke, vec2};
 
 use super::Action;
 use crate::error::Error;
@@ -11,8 +11,17 @@ use crate::figure::Theme;
 const ANNOUNCEMENT_LASTS: Duration = Duration::from_secs(7);
 
 /// The latest message. An error stays until it is dismissed or mended.
-#[derive(Default)]
-pub struct Notices(Option<Notice>);
+pub struct Notices {
+    latest: Option<Notice>,
+    /// Where the pictures are, or else the page.
+    pub room: Rect,
+}
+
+impl Default for Notices {
+    fn default() -> Self {
+        Self { latest: None, room: Rect::ZERO }
+    }
+}
 
 struct Notice {
     text: String,
@@ -24,16 +33,16 @@ struct Notice {
 
 impl Notices {
     pub fn announce(&mut self, text: String) {
-        self.0 = Some(Notice { text, expires: Some(Instant::now() + ANNOUNCEMENT_LASTS), offer: None });
+        self.latest = Some(Notice { text, expires: Some(Instant::now() + ANNOUNCEMENT_LASTS), offer: None });
     }
 
     pub fn error(&mut self, error: &Error) {
-        self.0 = Some(Notice { text: error.to_string(), expires: None, offer: None });
+        self.latest = Some(Notice { text: error.to_string(), expires: None, offer: None });
     }
 
     /// Something has gone wrong, and one click may mend it.
     pub fn offer(&mut self, text: String, label: &'static str, action: Action) {
-        self.0 = Some(Notice { text, expires: None, offer: Some((label, action)) });
+        self.latest = Some(Notice { text, expires: None, offer: Some((label, action)) });
     }
 
     pub fn error_on_show(&self) -> Option<&str> {
@@ -41,22 +50,24 @@ impl Notices {
     }
 
     pub fn clear_error(&mut self) {
-        self.0.take_if(|notice| notice.expires.is_none());
+        self.latest.take_if(|notice| notice.expires.is_none());
     }
 
     pub fn show(&mut self, context: &Context, theme: &Theme, actions: &mut Vec<Action>) {
-        self.0.take_if(|notice| notice.expires.is_some_and(|expires| expires < Instant::now()));
-        let Some(notice) = &self.0 else { return };
+        self.latest.take_if(|notice| notice.expires.is_some_and(|expires| expires < Instant::now()));
+        let Some(notice) = &self.latest else { return };
         if let Some(expires) = notice.expires {
             context.request_repaint_after(expires.saturating_duration_since(Instant::now()));
         }
         let color = if notice.expires.is_some() { theme.good } else { theme.bad };
+        // Among the dialogs, so that whichever came last is on top.
         let area = Area::new(egui::Id::unique("notice"))
-            .order(egui::Order::Foreground)
-            .anchor(Align2::CENTER_TOP, [0.0, 58.0]);
+            .order(egui::Order::Middle)
+            .pivot(Align2::CENTER_BOTTOM)
+            .fixed_pos(self.room.center_bottom() - vec2(0.0, 2.0));
         let dismissed = area.show(context, |ui| {
-            Frame::popup(ui.style()).stroke(Stroke::new(1.5, color)).corner_radius(8).inner_margin(12).show(ui, |ui| {
-                ui.set_width((context.content_rect().width() - 60.0).clamp(100.0, 560.0));
+            Frame::popup(ui.style()).stroke(Stroke::new(1.5, color)).corner_radius(8).inner_margin(8).show(ui, |ui| {
+                ui.set_width((self.room.width() - 40.0).clamp(300.0, 640.0));
                 let sides = egui::Sides::new().shrink_left().wrap();
                 let (_, dismiss) = sides.show(ui, |ui| ui.label(&notice.text), |ui| ui.button("Dismiss"));
                 let taken =
@@ -65,6 +76,6 @@ impl Notices {
                 dismiss.clicked() || taken.is_some()
             })
         });
-        self.0.take_if(|_| dismissed.inner.inner);
+        self.latest.take_if(|_| dismissed.inner.inner);
     }
 }

@@ -20,7 +20,7 @@ impl App {
         ScrollArea::vertical().max_height(height).min_scrolled_height(0.0).id_salt(setup.scene.origin()).show(
             ui,
             |ui| {
-                controls(ui, setup, 0.0, &mut edits);
+                controls(ui, setup, self.fork.is_some(), 0.0, &mut edits);
                 if stability::is_unlocked(setup) {
                     stability::show(ui, setup, &self.theme, &mut edits);
                 }
@@ -40,9 +40,9 @@ impl App {
                     ui.label(RichText::new(note.trim()).size(14.5).line_height(Some(21.0)).color(color));
                     ui.add_space(14.0);
                 }
-                controls(ui, &setup, 8.0, &mut edits);
+                controls(ui, &setup, false, 8.0, &mut edits);
                 for each in solid_sliders(&setup, self.simulation.view()) {
-                    edits.extend(slider(ui, &each.slider).map(|value| (each.edit)(value)));
+                    edits.extend(slider(ui, &each.slider, false).map(|value| (each.edit)(value)));
                     ui.add_space(8.0);
                 }
                 self.tools.inspector(ui, &setup, &theme, &mut edits);
@@ -60,9 +60,11 @@ impl App {
 }
 
 /// The scene's own sliders, keys and buttons.
-fn controls(ui: &mut Ui, setup: &Setup, gap: f32, edits: &mut Vec<Edit>) {
+fn controls(ui: &mut Ui, setup: &Setup, is_compact: bool, gap: f32, edits: &mut Vec<Edit>) {
     for each in &setup.settings.sliders {
-        edits.extend(slider(ui, each).map(|value| Edit::set(format!("variables.{}", each.name), tidy(value))));
+        edits.extend(
+            slider(ui, each, is_compact).map(|value| Edit::set(format!("variables.{}", each.name), tidy(value))),
+        );
         ui.add_space(gap);
     }
     for key in setup.settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default() {
@@ -72,6 +74,7 @@ fn controls(ui: &mut Ui, setup: &Setup, gap: f32, edits: &mut Vec<Edit>) {
     }
     if !setup.plan.buttons.is_empty() {
         ui.horizontal_wrapped(|ui| setup.plan.buttons.iter().for_each(|each| button(ui, each, edits)));
+        ui.add_space(gap);
     }
 }
 
@@ -88,7 +91,12 @@ fn warning(ui: &mut Ui, warning: &Warning, theme: &Theme, edits: &mut Vec<Edit>)
     });
 }
 
-fn slider(ui: &mut Ui, slider: &scene::Slider) -> Option<f64> {
+/// Three compact ones fit under a projected fork.
+fn slider(ui: &mut Ui, slider: &scene::Slider, is_compact: bool) -> Option<f64> {
+    let spacing = ui.spacing().clone();
+    if is_compact {
+        (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (16.0, 1.0);
+    }
     let (mut value, span) = (slider.value, slider.max - slider.min);
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {
@@ -104,14 +112,15 @@ fn slider(ui: &mut Ui, slider: &scene::Slider) -> Option<f64> {
                 &format!("{} value", slider.label),
             );
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(&slider.label).size(15.0)).wrap())
+                let label = egui::Label::new(RichText::new(&slider.label).size(if is_compact { 13.0 } else { 15.0 }));
+                ui.add(if is_compact { label.truncate() } else { label.wrap() })
             });
         });
     });
     ui.spacing_mut().slider_width = ui.available_width();
     let rail = Slider::new(&mut value, slider.min..=slider.max).show_value(false).clamping(SliderClamping::Edits);
     named(ui.add(rail), &slider.label);
-    ui.spacing_mut().item_spacing.y = 6.0;
+    *ui.spacing_mut() = spacing;
     if let Some(step) = slider.step.filter(|_| value != slider.value) {
         value = slider.min + step * ((value - slider.min) / step).round();
     }
@@ -138,7 +147,8 @@ fn solid_sliders(setup: &Setup, view: &View) -> Vec<ViewSlider> {
     };
     let mut sliders = Vec::new();
     if styles.iter().any(|style| matches!(style, Style::Volume | Style::Surface)) {
-        let slider = plain("Level".to_owned(), setup.look.level.into(), [0.02, 0.98]);
+        let label = if styles.contains(&Style::Surface) { "Level of the surface" } else { "Level of the glow" };
+        let slider = plain(label.to_owned(), setup.look.level.into(), [0.02, 0.98]);
         sliders.push(ViewSlider {
             slider,
             edit: Box::new(|level| Edit::set("view.level", tidy(level.clamp(0.01, 0.99)))),

@@ -26,7 +26,9 @@ impl App {
 
     fn desk_panels(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let whole = ui.available_size();
-        let side = Panel::right("parameters").default_size(310.0).size_range(180.0..=(0.5 * whole.x).max(180.0));
+        // A small window remembers a width of its own.
+        let (name, width) = if whole.x < 1150.0 { ("narrow parameters", 256.0) } else { ("parameters", 310.0) };
+        let side = Panel::right(name).default_size(width).size_range(180.0..=(0.5 * whole.x).max(180.0));
         side.frame(Frame::new().fill(self.theme.surface)).show(ui, |ui| self.side_panel(ui, actions));
         if plots::has_content(self.simulation.setup()) && whole.y > 380.0 && !self.is_asking() {
             let below = Panel::bottom("plots").resizable(true).default_size((0.22 * whole.y).clamp(140.0, 260.0));
@@ -52,7 +54,7 @@ impl App {
     fn strip_under_both_pictures(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let height = (0.28 * ui.available_height()).clamp(110.0, 190.0);
         Panel::bottom("projected strip").resizable(false).exact_size(height).frame(self.padded()).show(ui, |ui| {
-            let side = Panel::right("projected sliders").resizable(false).show_separator_line(false).exact_size(215.0);
+            let side = Panel::right("projected sliders").resizable(false).show_separator_line(false).exact_size(250.0);
             side.frame(Frame::new()).show(ui, |ui| self.own_controls(ui, ui.available_height(), actions));
             self.plots(ui, plots::show);
         });

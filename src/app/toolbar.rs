@@ -82,7 +82,7 @@ impl App {
                 ..plain("Lab", "What a GPU buys, on this machine", Action::ToggleLab)
             },
             Switch { is_on: self.timing.is_open, ..plain("Timing", "How fast it runs (T)", Action::ToggleTiming) },
-            plain(if self.theme.dark { "Light" } else { "Dark" }, "Change the colours (L)", Action::ToggleTheme),
+            plain("Theme", "Light or dark (L)", Action::ToggleTheme),
             plain("Projector", "Full screen and large type (P)", Action::ToggleProjector),
             Switch { is_on: self.shows_keys, ..plain("Keys", "List the keys (?)", Action::ToggleKeys) },
         ]

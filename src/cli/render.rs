@@ -6,7 +6,9 @@ use super::progress::{Bar, Progress};
 use super::source::{Edits, Source, refuse_existing};
 use super::{interrupt, slips, tell};
 use crate::error::{Error, Result};
-use crate::export::{ClipFormat, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Timetable, record_clip};
+use crate::export::{
+    ClipFormat, Exhibit, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Timetable, record_clip,
+};
 use crate::figure::{Theme, Viewpoint};
 use crate::files::Draft;
 use crate::gpu::Gpu;
@@ -125,7 +127,8 @@ impl Render {
         let natural = steps as f64 * simulation.setup().plan.time_step / simulation.setup().natural_speed;
         let seconds = self.seconds.unwrap_or(natural.clamp(USUAL_SECONDS[0], USUAL_SECONDS[1]));
         let (timetable, bar) = (Timetable::new(steps, seconds), Bar::new(simulation.scene().stem()));
-        let (draft, frames) = record_clip(simulation, &self.out, (format, timetable), options, Meter::new(&bar))?;
+        let runs = &mut [Exhibit { name: "", simulation }];
+        let (draft, frames) = record_clip(runs, &self.out, (format, timetable), options, Meter::new(&bar))?;
         drop(bar);
         refuse_existing(&self.out, self.force)?;
         draft.finish()?;

@@ -9,7 +9,6 @@ use super::meter::{Meter, Stepper};
 use super::page::{Exhibit, Page, PictureOptions};
 use crate::error::{Error, Result};
 use crate::files::{Draft, write_error};
-use crate::simulation::Simulation;
 
 /// A GIF counts its delays in hundredths of a second, so the rate must divide 100.
 pub const FRAMES_A_SECOND: u16 = 25;
@@ -61,26 +60,37 @@ impl Timetable {
     }
 }
 
-/// Runs the simulation on, drawing as it goes. Returns the file, yet to be put in place, and its number of frames.
+/// Runs on, drawing as it goes. The timetable is in the last run's steps, and another keeps to the same times.
+/// Returns the file, yet to be put in place, and its number of frames.
 pub fn record_clip(
-    simulation: &mut Simulation,
+    runs: &mut [Exhibit<'_>],
     path: &Path,
     (format, timetable): (ClipFormat, Timetable),
     options: PictureOptions,
     meter: Meter<'_>,
 ) -> Result<(Draft, u64)> {
-    let (mut page, mut draft) = (Page::new(simulation.gpu(), options)?, Draft::new(path)?);
+    let (mut page, mut draft) = (Page::new(runs[0].simulation.gpu(), options)?, Draft::new(path)?);
     let mut sink = match format {
         ClipFormat::Gif => Sink::gif(&mut draft.writer, options.size).map_err(|error| write_error(path, error))?,
         ClipFormat::Mp4 => Sink::ffmpeg(draft.temporary_path(), options.size)?,
     };
-    let (mut stepper, mut frames) = (Stepper::default(), 0);
-    while frames < timetable.frames && (frames == 0 || !simulation.is_finished()) {
-        let steps = if frames == 0 { 0 } else { timetable.stride };
-        stepper.advance(simulation, steps, meter.part(frames, frames + 1, timetable.frames), |_| Ok(()))?;
-        simulation.grow_ranges()?;
-        sink.add(&page.draw(&mut [Exhibit { name: "", simulation }])?.rgb()?)
-            .map_err(|error| write_error(path, error))?;
+    let leader = &runs[runs.len() - 1].simulation;
+    let (start, interval) = (leader.time(), timetable.stride as f64 * leader.setup().plan.time_step);
+    let (mut steppers, mut frames) = ([Stepper::default(), Stepper::default()], 0);
+    while frames < timetable.frames && (frames == 0 || runs.iter().any(|run| !run.simulation.is_finished())) {
+        let (meter, count) = (meter.part(frames, frames + 1, timetable.frames), runs.len() as u64);
+        for (number, (Exhibit { simulation, .. }, stepper)) in (0..).zip(runs.iter_mut().zip(&mut steppers)) {
+            let steps = match number + 1 == count {
+                true => timetable.stride * frames.min(1),
+                false => simulation.steps_until(start + frames as f64 * interval),
+            };
+            stepper.advance(simulation, steps, meter.part(number, number + 1, count), |_| Ok(()))?;
+            simulation.grow_ranges()?;
+        }
+        if let [first, second] = runs {
+            first.simulation.share_ranges(second.simulation);
+        }
+        sink.add(&page.draw(runs)?.rgb()?).map_err(|error| write_error(path, error))?;
         frames += 1;
     }
     sink.finish().map_err(|error| write_error(path, error))?;

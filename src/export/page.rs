@@ -71,18 +71,22 @@ impl Page {
         }
         offscreen.draw(|ui| {
             let (whole, theme, is_bare) = (frame(ui, runs, options), options.theme, options.layout == Layout::Bare);
-            let areas = if runs.len() > 1 { pair::halves(runs[0].simulation.view(), whole) } else { [whole; 2] };
+            let places = match &*runs {
+                [first, _] if is_bare => {
+                    pair::halves(first.simulation.view(), whole).map(|half| (Rect::NOTHING, half.into()))
+                }
+                [first, second] => pair::arrange([first.simulation, second.simulation], whole),
+                _ => [(Rect::NOTHING, whole.into()); 2],
+            };
             for (index, (Exhibit { name, simulation }, renderer)) in runs.iter_mut().zip(&mut *renderers).enumerate() {
-                let mut area = areas[index];
-                if !is_bare && !name.is_empty() {
-                    let heading;
-                    (heading, area) = area.split_top_bottom_at_y(area.top() + pair::HEADING_HEIGHT);
+                let (heading, place) = places[index];
+                if heading.is_positive() {
                     let painter = ui.painter().with_clip_rect(heading);
                     painter.text(heading.center(), Align2::CENTER_CENTER, name, theme::semibold(16.0), theme.text);
                 }
-                let ui = &ui.new_child(UiBuilder::new().id_salt(index).max_rect(area));
+                let ui = &ui.new_child(UiBuilder::new().id_salt(index).max_rect(place.area));
                 let mut figure = Figure { renderer, simulation, viewpoint: &mut options.viewpoint, theme };
-                if is_bare { figure.show_bare(ui, area) } else { figure.show(ui, area) }?;
+                if is_bare { figure.show_bare(ui, place.area) } else { figure.show(ui, place) }?;
             }
             Ok(())
         })

@@ -29,17 +29,13 @@ impl Picture {
 
     /// The simulation as it stands. The file will hold its scene.
     pub fn draw(simulation: &mut Simulation, options: PictureOptions) -> Result<Self> {
-        let picture = Page::new(simulation.gpu(), options)?.draw(&mut [Exhibit { name: "", simulation }])?;
-        picture.holding(simulation)
+        Self::of_runs(&mut [Exhibit { name: "", simulation }], options)
     }
 
-    /// Both runs of a fork. The file will hold the second's scene.
-    pub fn compare(mut runs: [Exhibit<'_>; 2], options: PictureOptions) -> Result<Self> {
-        Page::new(runs[0].simulation.gpu(), options)?.draw(&mut runs)?.holding(runs[1].simulation)
-    }
-
-    fn holding(self, simulation: &Simulation) -> Result<Self> {
-        Ok(Self { scene: Some(super::scene_as_shown(simulation)?.to_string()), ..self })
+    /// One run, or both of a fork. The file will hold the last one's scene.
+    pub fn of_runs(runs: &mut [Exhibit<'_>], options: PictureOptions) -> Result<Self> {
+        let picture = Page::new(runs[0].simulation.gpu(), options)?.draw(runs)?;
+        Ok(Self { scene: Some(super::scene_as_shown(runs[runs.len() - 1].simulation)?.to_string()), ..picture })
     }
 
     /// Whatever `contents` puts in the `Ui`, such as a chart. The page is about 1200 by 675 points at any size.

@@ -3,6 +3,7 @@
 mod axes;
 mod bars;
 mod cage;
+mod layout;
 mod marks;
 pub mod pair;
 mod pane;
@@ -22,7 +23,9 @@ use crate::ops::FieldKind;
 use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
 use crate::simulation::Simulation;
 use crate::solvers::{Axis, Layer, Mark, Panel, Role, Space, Style, Unit};
-use axes::{BELOW, BESIDE, Ruler};
+use axes::{BELOW, Ruler};
+pub use layout::Place;
+use layout::{Share, aspect, fit, margins};
 pub use marks::SHADOW;
 pub use pane::{Pane, Placement};
 pub use theme::Theme;
@@ -32,8 +35,6 @@ pub use viewpoint::Viewpoint;
 
 /// Between panels, and above the first: room for a legend.
 const PANEL_GAP: f32 = 24.0;
-/// A box longer than this for its width is stretched, or it would be a hairline.
-const MOST_ELONGATED: f64 = 10.0;
 /// In points.
 const POINTER_REACH: f32 = 12.0;
 
@@ -45,21 +46,21 @@ pub struct Figure<'a> {
 }
 
 impl Figure<'_> {
-    /// Draws the simulation's current view in `area`, and lets the pointer move it.
-    pub fn show(&mut self, ui: &Ui, area: Rect) -> Result<()> {
-        self.draw(ui, area)?.iter().try_for_each(|pane| self.steer(pane, true))
+    /// Draws the simulation's current view, and lets the pointer move it.
+    pub fn show(&mut self, ui: &Ui, place: impl Into<Place>) -> Result<()> {
+        self.draw(ui, place.into())?.iter().try_for_each(|pane| self.steer(pane, true))
     }
 
     /// Only draws, and leaves the pointer to the caller.
-    pub fn draw(&mut self, ui: &Ui, area: Rect) -> Result<Vec<Pane>> {
+    pub fn draw(&mut self, ui: &Ui, Place { area, share }: Place) -> Result<Vec<Pane>> {
         let (mut panels, mut panes) = (self.simulation.view().panels.clone(), Vec::new());
         if self.viewpoint.hides_theory {
             panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Curve { .. })));
         }
-        let right = if panels.iter().any(|panel| !bars::of(panel).is_empty()) { bars::WIDTH } else { 16.0 };
+        let [left, right] = margins(&panels, share);
         let has_legend = panels.first().is_some_and(|panel| !self.legend(panel).is_empty());
         let inner = Rect::from_min_max(
-            area.min + vec2(BESIDE, if has_legend { PANEL_GAP } else { 8.0 }),
+            area.min + vec2(left, if has_legend { PANEL_GAP } else { 8.0 }),
             area.max - vec2(right, BELOW),
         );
         // A panel is numbered below unless the next one shares its x axis.
@@ -76,8 +77,11 @@ impl Figure<'_> {
             }
             let (rect, shown) = fit(panel, room, self.viewpoint.span);
             let placement = self.place(index, panel, rect, shown);
-            self.draw_panel(ui.painter(), panel, &placement, is_numbered(index))?;
-            bars::draw(ui.painter(), self.simulation, index, rect.intersect(room), &self.theme);
+            self.draw_panel(ui.painter(), panel, &placement, is_numbered(index), share)?;
+            if share != Share::Left {
+                bars::draw(ui.painter(), self.simulation, index, rect.intersect(room), &self.theme);
+                axes::legend(ui.painter(), rect, &self.legend(panel), &self.theme);
+            }
             let response = ui.interact(rect, ui.scope_id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
             response
                 .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
@@ -140,7 +144,14 @@ impl Figure<'_> {
         self.simulation.pick(index, centre, near - centre)
     }
 
-    fn draw_panel(&mut self, painter: &Painter, panel: &Panel, placed: &Placement, is_numbered: bool) -> Result<()> {
+    fn draw_panel(
+        &mut self,
+        painter: &Painter,
+        panel: &Panel,
+        placed: &Placement,
+        is_numbered: bool,
+        share: Share,
+    ) -> Result<()> {
         let (theme, setup, rect) = (self.theme, self.simulation.setup().clone(), placed.rect);
         let (inside, screen) = (painter.with_clip_rect(rect), |point| placed.screen(point));
         let ruler = |axis: &Axis, range| {
@@ -168,7 +179,9 @@ impl Figure<'_> {
                 };
                 self.draw_layers(&inside, panel, placed)?;
                 axes::outline(painter, rect, &theme);
-                vertical.draw_beside(painter, rect, -1.0, &theme);
+                if share != Share::Right {
+                    vertical.draw_beside(painter, rect, -1.0, &theme);
+                }
                 ruler(&panel.x, [low.x, high.x]).draw_below(painter, rect, is_numbered, &theme);
             }
             _ => {}
@@ -182,7 +195,6 @@ impl Figure<'_> {
         let across =
             if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
         self.overlay(panel).iter().for_each(|overlay| overlay.draw(&inside, across, screen));
-        axes::legend(painter, rect, &self.legend(panel), &theme);
         Ok(())
     }
 
@@ -258,31 +270,6 @@ impl Figure<'_> {
         };
         if panel.layers.first().is_some_and(is_dim) { Theme::DARK.text } else { self.theme.text }
     }
-}
-
-/// Width over height, for a panel whose two axes are both space and should share a scale.
-fn aspect(panel: &Panel) -> Option<f64> {
-    let (x, Space::Plane(Axis { range: y, .. })) = (panel.x.range, &panel.space) else { return None };
-    Some(((x[1] - x[0]) / (y[1] - y[0])).clamp(1.0 / MOST_ELONGATED, MOST_ELONGATED))
-}
-
-/// The panel's place within `room`, and the share of each axis that shows there.
-fn fit(panel: &Panel, room: Rect, span: f64) -> (Rect, DVec2) {
-    let Some(aspect) = aspect(panel) else {
-        return match panel.space {
-            Space::Graph => (room, DVec2::new(span, 1.0)),
-            // A solid carries its own axes, so it may have their room.
-            Space::Solid(_) => (
-                Rect::from_min_max(room.min - vec2(BESIDE, 0.0), room.max + vec2(0.0, BELOW - 8.0)),
-                DVec2::splat(span),
-            ),
-            _ => (room, DVec2::splat(span)),
-        };
-    };
-    let (room_size, shape) = (DVec2::new(room.width().into(), room.height().into()), DVec2::new(aspect, 1.0));
-    let whole = shape * (room_size / shape).min_element() / span;
-    let size = whole.min(room_size);
-    (Rect::from_center_size(room.center(), vec2(size.x as f32, size.y as f32)), size / whole)
 }
 
 struct Draws(Vec<Draw>);

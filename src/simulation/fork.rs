@@ -57,8 +57,7 @@ impl Fork {
             original.show(&run.view().name);
         }
         original.tick(seconds, if self.rewind.wants_rest(original) { Pace::Paused } else { own_pace })?;
-        original.ranges.cover(&run.ranges);
-        run.ranges.cover(&original.ranges);
+        original.share_ranges(run);
         self.rewind.keep_up(original)
     }
 
@@ -85,6 +84,16 @@ impl Fork {
 }
 
 impl Simulation {
+    /// Widens both runs' ranges until they are the same, so that a colour means one thing in both pictures.
+    pub(crate) fn share_ranges(&mut self, other: &mut Self) {
+        self.ranges.cover(&other.ranges);
+        other.ranges.cover(&self.ranges);
+    }
+
+    pub(crate) fn steps_until(&self, time: f64) -> u64 {
+        self.clock.steps_until(time)
+    }
+
     /// The time that one more frame's steps could bring it to.
     fn reach(&self, frame_seconds: f64) -> f64 {
         let is_free = self.preparation.is_none() && self.in_flight.len() < super::MOST_IN_FLIGHT;

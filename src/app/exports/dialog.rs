@@ -34,6 +34,7 @@ pub struct Clip {
     speed: f64,
 }
 
+#[derive(Clone, Copy)]
 pub struct Data {
     pub npz: bool,
     pub openpmd: bool,

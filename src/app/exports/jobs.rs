@@ -6,12 +6,13 @@ use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Context, Frame, Label, ProgressBar, Sides};
+use egui::{Area, Context, Frame, Label, ProgressBar, Rect, Sides, vec2};
 
 use super::Request;
 use crate::app::Action;
 use crate::error::{Error, Result};
 use crate::export::{Meter, Observer};
+use crate::figure::pair::HEADING_HEIGHT;
 
 /// Each may hold a copy of the whole state.
 const MOST_AT_ONCE: usize = 3;
@@ -107,14 +108,14 @@ impl Jobs {
     }
 
     /// Returns what the finished ones have to say.
-    pub fn show(&mut self, context: &Context) -> Vec<Action> {
+    pub fn show(&mut self, context: &Context, room: Rect) -> Vec<Action> {
         let outcomes = self.0.extract_if(.., |job| job.thread.is_finished()).map(Job::outcome).collect();
         if self.0.is_empty() {
             return outcomes;
         }
         context.request_repaint_after(BEFORE_SHOWING / 2);
         let area = Area::new(egui::Id::unique("exports")).order(egui::Order::Foreground);
-        area.anchor(Align2::LEFT_TOP, [62.0, 58.0]).show(context, |ui| {
+        area.fixed_pos(room.left_top() + vec2(8.0, HEADING_HEIGHT + 4.0)).show(context, |ui| {
             for job in self.0.iter().filter(|job| job.started.elapsed() > BEFORE_SHOWING) {
                 Frame::popup(ui.style()).corner_radius(8).inner_margin(10).show(ui, |ui| {
                     ui.set_width(300.0);

@@ -50,7 +50,7 @@ impl App {
         ui.menu_button("Export", |ui| {
             ui.set_min_width(240.0);
             if self.fork.is_some() {
-                ui.label(RichText::new("Figures show both runs; the rest, the changed one.").color(self.theme.warning));
+                ui.label(RichText::new("A snapshot or a sweep has only the changed run.").weak());
             }
             item(ui, Button::new("Picture and snapshot").shortcut_text("S"), Request::Capture);
             ui.separator();
@@ -75,7 +75,7 @@ impl App {
         let Exports { dialog, choices, jobs } = &mut self.exports;
         let requests = dialog::show(context, dialog, choices, &self.simulation, &self.files.folder, &self.theme);
         actions.extend(requests.into_iter().map(Action::Export));
-        actions.extend(jobs.show(context));
+        actions.extend(jobs.show(context, self.notices.room));
     }
 
     pub(super) fn export(&mut self, request: Request, context: &Context) -> Result<()> {
@@ -96,7 +96,7 @@ impl App {
             }
             Request::Capture => self.capture(),
             Request::Plot(index) => self.plot_table(index),
-            Request::Samples => Ok(self.samples_table()),
+            Request::Samples => self.samples_table(),
             Request::Start(Kind::Figure) => self.figure_file(),
             Request::Start(Kind::Clip) => self.clip_file(),
             Request::Start(Kind::Data) => self.data_folder(),

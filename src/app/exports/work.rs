@@ -14,6 +14,9 @@ use crate::simulation::Simulation;
 
 const CAPTURE_SIZE: [u32; 2] = [1920, 1080];
 
+type Writer = Box<dyn FnOnce(Meter<'_>) -> Result<()> + Send>;
+type Start = Box<dyn FnOnce() -> Result<Simulation> + Send>;
+
 /// `task` writes to the path that it is given.
 fn work(path: PathBuf, is_long: bool, task: impl FnOnce(&Path, Meter<'_>) -> Result<()> + Send + 'static) -> Work {
     let own = path.clone();
@@ -21,9 +24,9 @@ fn work(path: PathBuf, is_long: bool, task: impl FnOnce(&Path, Meter<'_>) -> Res
 }
 
 impl Work {
-    /// Says that there is a second file, with this extension.
-    fn and(self, extension: &'static str) -> Self {
-        Self { task: Box::new(move |meter| Ok(format!("{} and .{extension}", (self.task)(meter)?))), ..self }
+    /// Says that there is a second file.
+    fn and(self, other: String) -> Self {
+        Self { task: Box::new(move |meter| Ok(format!("{} and {other}", (self.task)(meter)?))), ..self }
     }
 }
 
@@ -39,11 +42,37 @@ impl App {
         format!("step-{}", self.simulation.step())
     }
 
+    /// The run on the stage, or a fork's original and changed runs, each with its name.
+    fn runs(&mut self) -> Vec<(String, &mut Simulation)> {
+        let Some(comparison) = &mut self.fork else { return vec![(String::new(), &mut self.simulation)] };
+        let names = comparison.names(self.simulation.setup());
+        names.into_iter().zip([&mut comparison.fork.original, &mut self.simulation]).collect()
+    }
+
+    /// One file or folder for each run. `prepare` is told where it will go.
+    fn for_each_run(
+        &mut self,
+        (detail, extension): (&str, &str),
+        is_long: bool,
+        mut prepare: impl FnMut(&mut Simulation, PathBuf) -> Result<Writer>,
+    ) -> Result<Work> {
+        let sides: &[&str] = if self.fork.is_some() { &["-original", "-changed"] } else { &[""] };
+        let path = |side| self.free_path(&format!("{}-{detail}{side}", self.this_step()), &[extension]);
+        let paths: Vec<PathBuf> = sides.iter().map(path).collect();
+        let writers = self.runs().into_iter().zip(&paths).map(|((_, run), path)| prepare(run, path.clone()));
+        let writers = writers.collect::<Result<Vec<_>>>()?;
+        let first = work(paths[0].clone(), is_long, move |_, meter| {
+            let count = writers.len() as u64;
+            (0..).zip(writers).try_for_each(|(number, write)| write(meter.part(number, number + 1, count)))
+        });
+        let others = paths[1..].iter().filter_map(|path| path.file_name());
+        Ok(others.fold(first, |work, name| work.and(name.to_string_lossy().into_owned())))
+    }
+
     fn draw_stage(&mut self, options: PictureOptions) -> Result<Picture> {
-        let Some(comparison) = &mut self.fork else { return Picture::draw(&mut self.simulation, options) };
-        let [first, second] = comparison.names(self.simulation.setup());
-        let original = Exhibit { name: &first, simulation: &mut comparison.fork.original };
-        Picture::compare([original, Exhibit { name: &second, simulation: &mut self.simulation }], options)
+        let mut runs = self.runs();
+        let exhibits = runs.iter_mut().map(|(name, simulation)| Exhibit { name, simulation });
+        Picture::of_runs(&mut exhibits.collect::<Vec<_>>(), options)
     }
 
     /// A picture and a snapshot of this very step.
@@ -55,7 +84,7 @@ impl App {
             picture.save(path)?;
             crate::export::save_snapshot(&snapshot()?, &path.with_extension("npz"), meter)
         });
-        Ok(both.and("npz"))
+        Ok(both.and(if self.fork.is_some() { ".npz, which has the changed run" } else { ".npz" }.to_owned()))
     }
 
     pub(super) fn figure_file(&mut self) -> Result<Work> {
@@ -69,42 +98,47 @@ impl App {
         let clip = &self.exports.choices.clip;
         let (options, plan) =
             (clip.look.options(self.viewpoint), (clip.format, clip.timetable(self.simulation.setup())));
-        let (start, detail): (Box<dyn FnOnce() -> Result<Simulation> + Send>, _) = if clip.is_from_start {
-            let (gpu, scene) = (self.simulation.gpu().clone(), crate::export::scene_as_shown(&self.simulation)?);
-            (Box::new(move || Simulation::new(&gpu, scene)), "clip".to_owned())
-        } else {
-            (Box::new(self.simulation.request_copy()?), format!("{}-clip", self.this_step()))
+        let (is_from_start, extension) =
+            (clip.is_from_start, if clip.format == ClipFormat::Gif { "gif" } else { "mp4" });
+        let detail = if is_from_start { "clip".to_owned() } else { format!("{}-clip", self.this_step()) };
+        let start = |(name, run): (String, &mut Simulation)| -> Result<(String, Start)> {
+            if !is_from_start {
+                return Ok((name, Box::new(run.request_copy()?)));
+            }
+            let (gpu, scene) = (run.gpu().clone(), crate::export::scene_as_shown(run)?);
+            Ok((name, Box::new(move || Simulation::new(&gpu, scene))))
         };
-        let extension = if clip.format == ClipFormat::Gif { "gif" } else { "mp4" };
+        let (names, starts): (Vec<_>, Vec<_>) = self.runs().into_iter().map(start).collect::<Result<_>>()?;
         Ok(work(self.free_path(&detail, &[extension]), true, move |path, meter| {
             plan.0.check()?;
-            record_clip(&mut start()?, path, plan, options, meter)?.0.finish()
+            let mut copies = starts.into_iter().map(|start| start()).collect::<Result<Vec<_>>>()?;
+            let runs = names.iter().zip(&mut copies).map(|(name, simulation)| Exhibit { name, simulation });
+            record_clip(&mut runs.collect::<Vec<_>>(), path, plan, options, meter)?.0.finish()
         }))
     }
 
     pub(super) fn data_folder(&mut self) -> Result<Work> {
-        let (data, snapshot) = (&self.exports.choices.data, self.simulation.request_snapshot()?);
+        let data = self.exports.choices.data;
         let chosen = [(Format::Npz, data.npz), (Format::Openpmd, data.openpmd), (Format::Vtk, data.vtk)];
-        let recording = Recording {
-            folder: self.free_path(&format!("{}-data", self.this_step()), &[""]),
-            formats: chosen.into_iter().filter_map(|(format, is_chosen)| is_chosen.then_some(format)).collect(),
-            every: data.is_series.then_some(data.every),
-            replaces: false,
-            is_resumable: false,
-        };
-        let (gpu, contents) = (self.simulation.gpu().clone(), self.simulation.setup().plan.contents.clone());
-        let steps = data.steps_after(self.simulation.step());
-        Ok(work(recording.folder.clone(), data.is_series, move |folder, meter| {
-            let saved = match recording.every {
-                Some(_) => {
-                    let mut simulation = Simulation::resume(&gpu, &snapshot()?)?;
-                    recording.run(&mut simulation, steps, meter)
-                }
-                None => recording.save_state(snapshot()?, &contents, meter),
+        self.for_each_run(("data", ""), data.is_series, |run, folder| {
+            let recording = Recording {
+                folder,
+                formats: chosen.into_iter().filter_map(|(format, is_chosen)| is_chosen.then_some(format)).collect(),
+                every: data.is_series.then_some(data.every),
+                replaces: false,
+                is_resumable: false,
             };
-            // This takes the folder away only if nothing came of it.
-            saved.inspect_err(|_| _ = std::fs::remove_dir(folder))
-        }))
+            let (gpu, contents) = (run.gpu().clone(), run.setup().plan.contents.clone());
+            let (snapshot, steps) = (run.request_snapshot()?, data.steps_after(run.step()));
+            Ok(Box::new(move |meter| {
+                let saved = match recording.every {
+                    Some(_) => recording.run(&mut Simulation::resume(&gpu, &snapshot()?)?, steps, meter),
+                    None => recording.save_state(snapshot()?, &contents, meter),
+                };
+                // This takes the folder away only if nothing came of it.
+                saved.inspect_err(|_| _ = std::fs::remove_dir(&recording.folder))
+            }))
+        })
     }
 
     pub(super) fn sweep_files(&mut self) -> Result<Work> {
@@ -118,22 +152,29 @@ impl App {
                 SweepOptions { scene: &scene, steps: None, path: &path.with_extension(""), theme, recording: None };
             sweep.run(&gpu, &options, meter)
         });
-        Ok(both.and("png"))
+        Ok(both.and(if self.fork.is_some() { ".png, for the changed run" } else { ".png" }.to_owned()))
     }
 
     pub(super) fn plot_table(&mut self, index: usize) -> Result<Work> {
-        let curves = Curves::all(&self.simulation, &self.measurements.1).into_iter().nth(index);
-        let curves = curves.ok_or_else(|| Error::failure("That plot is no longer on show."))?;
-        let path = self.free_path(&format!("{}-{}", self.this_step(), curves.name()), &["csv"]);
-        let table = curves.request(&mut self.simulation)?;
-        Ok(work(path, false, move |path, _| table()?.save(path)))
+        let plot = |run: &mut Simulation| {
+            let measurements = run.measurements();
+            let curves = Curves::all(run, &measurements).into_iter().nth(index);
+            curves.ok_or_else(|| Error::failure("That plot is no longer on show."))
+        };
+        let name = plot(&mut self.simulation)?.name();
+        self.for_each_run((&name, "csv"), false, |run, path| {
+            let table = plot(run)?.request(run)?;
+            Ok(Box::new(move |_| table()?.save(&path)))
+        })
     }
 
-    pub(super) fn samples_table(&self) -> Work {
-        let history = self.simulation.history().clone();
-        work(self.free_path(&format!("{}-probes", self.this_step()), &["csv"]), false, move |path, _| {
-            let mut table = ProbeTable::create(path, &history.names)?;
-            table.extend(&history).and_then(|()| table.finish(path))
+    pub(super) fn samples_table(&mut self) -> Result<Work> {
+        self.for_each_run(("probes", "csv"), false, |run, path| {
+            let history = run.history().clone();
+            Ok(Box::new(move |_| {
+                let mut table = ProbeTable::create(&path, &history.names)?;
+                table.extend(&history).and_then(|()| table.finish(&path))
+            }))
         })
     }
 }

@@ -265,7 +265,8 @@ fn choose<'a>(ui: &mut Ui, name: &str, choices: &[(&'a str, &'a str)], current: 
                 choices.iter().filter(|(word, label)| ui.selectable_label(Some(*word) == current, *label).clicked());
             clicked.last().map(|(word, _)| *word)
         });
-    named(picker.response, name);
+    // A narrow panel cuts a long choice short.
+    named(picker.response, name).on_hover_text(shown);
     picker.inner.flatten().filter(|word| Some(*word) != current)
 }
 

@@ -201,3 +201,39 @@ fn escape_closes_an_export_dialog() {
     window.press(Key::Escape);
     assert!(window.harness.query_by_label("Width in pixels").is_none());
 }
+
+#[test]
+fn a_clip_and_the_data_of_a_fork_have_both_runs() {
+    let mut window = Window::small();
+    let step = window.pause();
+    window.click("Fork");
+    window.simulation().set("n=3").unwrap();
+    let last_row = |window: &mut Window, width: u32, name: &str| {
+        window.choose_export("Clip…");
+        window.set_number("Width in pixels", width);
+        window.set_number("Height in pixels", 40);
+        window.set_number("Length in seconds", 1);
+        ["Bare picture", "Save"].into_iter().for_each(|label| window.click(label));
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let file = std::fs::File::open(window.saved(&format!("rod-step-{step}-clip{name}.gif"))).unwrap();
+        let last = options.read_info(file).unwrap().into_iter().last().unwrap().unwrap();
+        last.buffer.chunks(4 * width as usize).nth(20).unwrap().to_vec()
+    };
+    let both = last_row(&mut window, 120, "");
+
+    window.choose_export("Data…");
+    window.click("Save");
+    window.saved(&format!("rod-step-{step}-data-original and rod-step-{step}-data-changed"));
+    for (side, value) in [("original", "value = 1.5"), ("changed", "value = 3")] {
+        let path = window.folder.path().join(format!("rod-step-{step}-data-{side}/state.npz"));
+        assert!(Snapshot::open(path).unwrap().scene.to_string().contains(value), "{side}");
+    }
+
+    window.click("Keep the original");
+    let alone = last_row(&mut window, 60, "-2");
+    // Each frame has a palette of its own, so the colours are only near.
+    let distance = |half: &[u8]| half.iter().zip(&alone).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>();
+    let [original, changed] = [distance(&both[..240]), distance(&both[240..])];
+    assert!(2 * original < changed, "{original} {changed}");
+}

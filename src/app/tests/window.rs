@@ -188,3 +188,20 @@ fn what_is_left_of_a_pulse_is_not_blown_up_to_fill_the_colours() {
     assert!(range[1] >= 1.0 && left < 0.01, "{range:?} {left}");
     assert!(window.simulation().range(0, crate::solvers::Role::Values)[1] >= range[1]);
 }
+
+#[test]
+fn a_fork_on_a_small_screen_shares_its_scales_and_a_notice_covers_no_control() {
+    let mut window = Window::small();
+    window.pause();
+    window.click("Fork");
+    window.press(Key::PageDown);
+    window.harness.run_steps(4);
+    let pictures: Vec<_> = window.harness.get_all_by_label("Picture 1").map(|picture| picture.rect()).collect();
+    assert!((pictures[0].width() - pictures[1].width()).abs() < 1.0, "{pictures:?}");
+    assert!(pictures[0].width() > 230.0 && pictures[1].left() - pictures[0].right() < 40.0, "{pictures:?}");
+    window.harness.get_by_label_contains("No lecture is open");
+    let notice = window.harness.ctx.memory(|memory| memory.area_rect(egui::Id::unique("notice"))).unwrap();
+    for label in ["Keep the original", "Keep the change", "Play", "Time line", "View", "All settings"] {
+        assert!(!notice.intersects(window.harness.get_by_label(label).rect()), "{label}");
+    }
+}

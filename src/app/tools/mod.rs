@@ -19,7 +19,7 @@ use egui::{Align, Align2, Frame, Key, Layout, RichText, Slider, Ui, UiBuilder};
 use super::style::named;
 use super::{Action, App, settings};
 use crate::error::Result;
-use crate::figure::{Figure, Pane, Theme, theme::semibold};
+use crate::figure::{Figure, Pane, Place, Theme, theme::semibold};
 use crate::scene::{Edit, Section, Settings, Table, Tool};
 use crate::simulation::{Inspector, Setup};
 use hand::{Gesture, Hand};
@@ -172,10 +172,10 @@ impl App {
         ui.new_child(UiBuilder::new().id_salt("beside the palette").max_rect(area.with_min_x(area.left() + width)))
     }
 
-    /// Fills `ui` with the running scene's figure, and lets the pointer work on it.
-    pub(super) fn picture(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+    /// Draws the running scene's figure, and lets the pointer work on it.
+    pub(super) fn picture(&mut self, ui: &mut Ui, place: Place, actions: &mut Vec<Action>) {
         let mut edits = Vec::new();
-        let outcome = self.figure().draw(ui, ui.max_rect()).and_then(|panes| self.work_on(ui, &panes, &mut edits));
+        let outcome = self.figure().draw(ui, place).and_then(|panes| self.work_on(ui, &panes, &mut edits));
         self.report(outcome);
         actions.extend((!edits.is_empty()).then_some(Action::Edit(edits)));
     }

@@ -46,7 +46,10 @@ impl Notices {
     }
 
     pub fn error_on_show(&self) -> Option<&str> {
-        self.0.as_ref().filter(|notice| notice.expires.is_none() && notice.offer.is_none()).map(|notice| &*notice.text)
+        self.latest
+            .as_ref()
+            .filter(|notice| notice.expires.is_none() && notice.offer.is_none())
+            .map(|notice| &*notice.text)
     }
 
     pub fn clear_error(&mut self) {

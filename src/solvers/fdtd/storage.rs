@@ -16,6 +16,8 @@ pub const TILE: u32 = 48;
 pub const HALO: u32 = 8;
 /// Materials and sources are stored for blocks of this many cells a side; along x that is one `vec4f`, a quad.
 pub const BLOCK: u32 = 4;
+/// Readers take differences at nodes one cell outside the box.
+const READ_REACH: u32 = 2;
 
 gpu_struct! {
     /// Positions are in stored cells, margin included. Offsets are in quads.
@@ -69,19 +71,25 @@ pub struct Storage {
 impl Storage {
     /// For `grid` in place of the model's own, so that other sizes can be tried.
     pub fn new(model: &Model, grid: &Grid) -> Self {
-        let (margin, size) = match grid.axes {
-            2 => (UVec3::new(HALO, HALO, 0), grid.cells.map(|cells| cells.next_multiple_of(TILE) + 2 * HALO).with_z(1)),
+        // A strip's edge falls between the cells that one invocation steps: a block in 2D, and a quad in 3D.
+        let (margin, size, together) = match grid.axes {
+            2 => {
+                let size = grid.cells.map(|cells| cells.next_multiple_of(TILE) + 2 * HALO).with_z(1);
+                (UVec3::new(HALO, HALO, 0), size, UVec3::splat(BLOCK))
+            }
             _ => {
                 // Rows start on a 32-byte boundary, the unit in which memory is written.
-                let margin = UVec3::new(2 * BLOCK, BLOCK, BLOCK);
-                (margin, (grid.cells + margin - 1) / margin * margin + 2 * margin)
+                let (margin, unit) =
+                    (UVec3::new(2 * BLOCK, READ_REACH, READ_REACH), UVec3::new(2 * BLOCK, BLOCK, BLOCK));
+                (margin, (grid.cells + 2 * margin + unit - 1) / unit * unit, UVec3::new(BLOCK, 1, 1))
             }
         };
         let (mut strip_end, mut strip_gap) = (UVec3::ZERO, size);
         for (axis, [low, high]) in model.layers.into_iter().enumerate() {
-            strip_end[axis] = if low > 0 { (margin[axis] + low).next_multiple_of(BLOCK).min(size[axis]) } else { 0 };
+            let unit = together[axis];
+            strip_end[axis] = if low > 0 { (margin[axis] + low).next_multiple_of(unit).min(size[axis]) } else { 0 };
             let resumes = if high > 0 {
-                (margin[axis] + grid.cells[axis]).saturating_sub(high) / BLOCK * BLOCK
+                (margin[axis] + grid.cells[axis]).saturating_sub(high) / unit * unit
             } else {
                 size[axis]
             };

@@ -20,6 +20,7 @@ mod tools;
 #[cfg(test)]
 mod twin;
 mod units;
+mod warnings;
 
 use super::{Method, Plan};
 use crate::error::Result;
@@ -53,7 +54,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         totals: fields::totals(&model),
         views: fields::views(&model, &fields, &units),
         fields,
-        warnings: model.warnings().into_iter().map(Into::into).collect(),
+        warnings: warnings::warnings(&model).into_iter().map(Into::into).collect(),
         buttons: Vec::new(),
         units,
         contents: state::contents(&model),

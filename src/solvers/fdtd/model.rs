@@ -12,10 +12,8 @@ use crate::formula::{COORDINATES, Formula};
 use crate::scene::common::grid::CELLS;
 use crate::scene::{Grid, Param, Settings};
 use crate::solvers::choose_time_step;
-use crate::text::significant;
 
 const SAFE_FRACTION: f64 = 0.9;
-const FEWEST_CELLS_A_WAVELENGTH: f64 = 7.0;
 
 /// Which kinds of material the scene has. They follow the keys that are written, not their values,
 /// so that moving a slider never compiles a shader.
@@ -153,53 +151,6 @@ impl Model {
     pub fn interior(&self) -> [DVec3; 2] {
         let depth = |end: usize| DVec3::from_array(self.layers.map(|ends| f64::from(ends[end]))) * self.grid.spacing();
         [self.grid.corner() + depth(0), -self.grid.corner() - depth(1)]
-    }
-
-    fn is_in_layer(&self, point: DVec3) -> bool {
-        let ([low, high], slack) = (self.interior(), 1e-6 * self.grid.finest_spacing());
-        let beyond = |axis: usize| {
-            self.layers[axis][0] > 0 && point[axis] < low[axis] - slack
-                || self.layers[axis][1] > 0 && point[axis] > high[axis] + slack
-        };
-        (0..3).any(beyond)
-    }
-
-    pub fn warnings(&self) -> Vec<String> {
-        let called = |path: &str| match path.split_once('.') {
-            Some((list, number)) if number.parse::<u32>().is_ok() => {
-                format!("{}{} {number}", list[..1].to_uppercase(), &list[1..])
-            }
-            Some((list, name)) => format!("The {list} \"{name}\""),
-            None => path.to_owned(),
-        };
-        let mut warnings = Vec::new();
-        let highest_index = self.objects.iter().map(|object| object.highest_index).fold(1.0, f64::max);
-        for source in &self.sources {
-            let name = called(&source.path);
-            if self.is_in_layer(source.center) {
-                warnings.push(format!("{name} lies in the absorbing layer, which swallows its wave. Move it inward."));
-            }
-            if self.object_at(source.center).is_some_and(|object| object.conductor) {
-                warnings.push(format!("{name} lies inside a conductor, where there is no field. Move it out."));
-            }
-            let cells = 1.0 / (source.signal.frequency * highest_index * self.grid.finest_spacing());
-            if cells < FEWEST_CELLS_A_WAVELENGTH {
-                let cells = significant(cells, 2);
-                warnings.push(format!("{name} has only {cells} cells a wavelength, so it travels too slowly. Add cells or lower its frequency."));
-            }
-        }
-        // A plain slab or a stroke may run through the layer; that is how a half-space or a waveguide is made.
-        let is_misplaced = |object: &&Object| {
-            !object.shape.is_stroke()
-                && object.shape.outermost_centers().any(|center| self.is_in_layer(center) && self.grid.contains(center))
-        };
-        warnings.extend(self.objects.iter().filter(is_misplaced).map(|object| {
-            format!(
-                "{} reaches into the absorbing layer, which then reflects, and may even amplify. Move it inward.",
-                called(&object.path)
-            )
-        }));
-        warnings
     }
 }
 

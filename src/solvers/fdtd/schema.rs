@@ -29,7 +29,7 @@ pub mod fdtd {
     pub const POLARIZATION: Param = Param::choice(
         "polarization",
         "Polarisation",
-        &[("tm", "E out of the plane"), ("te", "E in the plane")],
+        &[("tm", "E out of plane"), ("te", "E in plane")],
         "In 2D: `tm` is Ez, Hx, Hy; `te` is Hz, Ex, Ey.",
     )
     .default("'tm'");

@@ -63,6 +63,21 @@ fn things_in_the_absorbing_layer_are_warned_of() {
 }
 
 #[test]
+fn a_plasma_surface_in_the_layer_is_warned_of() {
+    let warnings = |assignments: &[&str]| {
+        let setup = crate::simulation::Setup::new(scene(UNSTABLE_LAYER, assignments), &Default::default());
+        setup.unwrap().plan.warnings
+    };
+    let solid = ["grid.size=[40,30,30]", "grid.cells=[40,30,30]", "object.1.size=[100,3,3]", "fdtd={}"];
+    for assignments in [&[][..], &["object.1.size=[3,100]"], &solid] {
+        assert!(warnings(assignments)[0].text.contains("Object 1 is a plasma whose surface"), "{assignments:?}");
+    }
+    for assignment in ["object.1.size=[20,3]", "object.1.size=[100,100]", "object.1.plasma_frequency=0", "fdtd={}"] {
+        assert!(warnings(&[assignment]).is_empty(), "{assignment}");
+    }
+}
+
+#[test]
 fn energy_that_grows_back_raises_an_alarm_long_before_the_blow_up() {
     let mut simulation = start(UNSTABLE_LAYER, &[]);
     let mut stride = || simulation.advance(100).map(|()| (simulation.take_alarm(), last(&simulation, "energy")));

@@ -1,0 +1,94 @@
+//! What will run, but not as its author expects.
+
+use glam::DVec3;
+
+use super::component::Mode;
+use super::material::Object;
+use super::model::Model;
+use crate::ops::Lattice;
+use crate::text::significant;
+
+const FEWEST_CELLS_A_WAVELENGTH: f64 = 7.0;
+/// A side of the box is searched for surfaces at about this many points, however fine the grid.
+const POINTS_A_SIDE: usize = 4096;
+
+pub fn warnings(model: &Model) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let highest_index = model.objects.iter().map(|object| object.highest_index).fold(1.0, f64::max);
+    for source in &model.sources {
+        let name = called(&source.path);
+        if is_in_layer(model, source.center) {
+            warnings.push(format!("{name} lies in the absorbing layer, which swallows its wave. Move it inward."));
+        }
+        if model.object_at(source.center).is_some_and(|object| object.conductor) {
+            warnings.push(format!("{name} lies inside a conductor, where there is no field. Move it out."));
+        }
+        let cells = 1.0 / (source.signal.frequency * highest_index * model.grid.finest_spacing());
+        if cells < FEWEST_CELLS_A_WAVELENGTH {
+            let cells = significant(cells, 2);
+            warnings.push(format!(
+                "{name} has only {cells} cells a wavelength, so it travels too slowly. Add cells or lower its frequency."
+            ));
+        }
+    }
+    for object in &model.objects {
+        let name = called(&object.path);
+        if is_centred_in_layer(model, object) {
+            warnings.push(format!(
+                "{name} reaches into the absorbing layer, which then reflects, and may even amplify. Move it inward."
+            ));
+        } else if guides_plasmons_into_layer(model, object) {
+            warnings.push(format!(
+                "{name} is a plasma whose surface runs through the absorbing layer, which may amplify the waves on it. \
+                 End it short of the layer."
+            ));
+        }
+    }
+    warnings
+}
+
+fn called(path: &str) -> String {
+    match path.split_once('.') {
+        Some((list, number)) if number.parse::<u32>().is_ok() => {
+            format!("{}{} {number}", list[..1].to_uppercase(), &list[1..])
+        }
+        Some((list, name)) => format!("The {list} \"{name}\""),
+        None => path.to_owned(),
+    }
+}
+
+fn is_in_layer(model: &Model, point: DVec3) -> bool {
+    let ([low, high], slack) = (model.interior(), 1e-6 * model.grid.finest_spacing());
+    let beyond = |axis: usize| {
+        model.layers[axis][0] > 0 && point[axis] < low[axis] - slack
+            || model.layers[axis][1] > 0 && point[axis] > high[axis] + slack
+    };
+    (0..3).any(beyond)
+}
+
+/// A plain slab or a stroke may run through the layer; that is how a half-space or a waveguide is made.
+fn is_centred_in_layer(model: &Model, object: &Object) -> bool {
+    !object.shape.is_stroke()
+        && object.shape.outermost_centers().any(|center| is_in_layer(model, center) && model.grid.contains(center))
+}
+
+/// Surface waves need an E across the surface, which TM lacks.
+fn guides_plasmons_into_layer(model: &Model, object: &Object) -> bool {
+    if model.mode == Mode::Tm || object.stiffest.plasma_frequency == 0.0 {
+        return false;
+    }
+    let crosses = |(axis, end): (usize, usize)| {
+        let mut side = Lattice::on(&model.grid, [false; 3]);
+        side.counts[axis] = 1;
+        let (count, level) = (side.len() as usize, model.interior()[end][axis]);
+        let mut covered = (0..count).step_by(count.div_ceil(POINTS_A_SIDE)).map(|index| {
+            let mut point = model.grid.corner() + side.node(index).as_dvec3() * model.grid.spacing();
+            point[axis] = level;
+            object.shape.distance(point) < 0.0
+        });
+        let first = covered.next();
+        covered.any(|is_covered| Some(is_covered) != first)
+    };
+    let sides = (0..model.grid.axes).flat_map(|axis| [(axis, 0), (axis, 1)]);
+    sides.filter(|&(axis, end)| model.layers[axis][end] > 0).any(crosses)
+}

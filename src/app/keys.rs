@@ -84,6 +84,11 @@ pub fn pressed(context: &Context) -> Vec<Action> {
     actions
 }
 
+/// Whether Enter was pressed with no control to take it. Ask before drawing: a text box gives up the keyboard on Enter.
+pub fn confirms(context: &Context) -> bool {
+    context.memory(|memory| memory.focused().is_none()) && context.input(|input| input.key_pressed(Key::Enter))
+}
+
 pub fn show_list(context: &Context, is_open: &mut bool, theme: &Theme) {
     let window = egui::Window::new("Keys").open(is_open).collapsible(false).resizable(false);
     window.anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO).show(context, |ui| {

@@ -171,7 +171,7 @@ impl App {
         self.projector.fit(&context);
         // Before anything is drawn, so that this very frame shows what a key did.
         self.perform_all(keys::pressed(&context), &context);
-        let mut actions = self.files.finished(&context);
+        let (mut actions, is_confirmed) = (self.files.finished(&context), keys::confirms(&context));
         self.toolbar(ui, &mut actions);
         self.cue_banner(ui, &mut actions);
         self.notices.room = ui.available_rect_before_wrap().shrink(12.0);
@@ -181,7 +181,7 @@ impl App {
             Page::Lab => _ = page.show(ui, |ui| self.lab_page(ui, &mut actions)),
             Page::Stage => self.timed_stage(ui, &mut actions),
         }
-        self.show_exports(&context, &mut actions);
+        self.show_exports(&context, is_confirmed, &mut actions);
         self.composer.show(&context, &mut actions);
         keys::show_list(&context, &mut self.shows_keys, &self.theme);
         self.notices.show(&context, &self.theme, &mut actions);

@@ -36,6 +36,12 @@ impl Notices {
         self.latest = Some(Notice { text, expires: Some(Instant::now() + ANNOUNCEMENT_LASTS), offer: None });
     }
 
+    /// An offer that lapses by itself.
+    pub fn suggest(&mut self, text: String, label: &'static str, action: Action) {
+        let expires = Some(Instant::now() + 2 * ANNOUNCEMENT_LASTS);
+        self.latest = Some(Notice { text, expires, offer: Some((label, action)) });
+    }
+
     pub fn error(&mut self, error: &Error) {
         self.latest = Some(Notice { text: error.to_string(), expires: None, offer: None });
     }

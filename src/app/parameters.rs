@@ -147,8 +147,12 @@ fn solid_sliders(setup: &Setup, view: &View) -> Vec<ViewSlider> {
     };
     let mut sliders = Vec::new();
     if styles.iter().any(|style| matches!(style, Style::Volume | Style::Surface)) {
-        let label = if styles.contains(&Style::Surface) { "Level of the surface" } else { "Level of the glow" };
-        let slider = plain(label.to_owned(), setup.look.level.into(), [0.02, 0.98]);
+        // Higher than this, a surface passes a superfluid's background and vanishes.
+        let (label, reach) = match styles.contains(&Style::Surface) {
+            true => ("Level of the surface", [0.05, 0.7]),
+            false => ("Level of the glow", [0.02, 0.98]),
+        };
+        let slider = plain(label.to_owned(), setup.look.level.into(), reach);
         sliders.push(ViewSlider {
             slider,
             edit: Box::new(|level| Edit::set("view.level", tidy(level.clamp(0.01, 0.99)))),
@@ -156,9 +160,10 @@ fn solid_sliders(setup: &Setup, view: &View) -> Vec<ViewSlider> {
     }
     for axis in (0..3).filter(|_| styles.contains(&Style::Slices)) {
         // A little past each face, where the slice is put away.
-        let (reach, slices) = (0.55 * setup.plan.grid.size[axis], setup.look.slices);
-        let slider =
-            plain(format!("Slice across {}", COORDINATES[axis]), slices[axis].clamp(-reach, reach), [-reach, reach]);
+        let (size, slices) = (setup.plan.grid.size[axis], setup.look.slices);
+        let (reach, state) = (0.55 * size, if slices[axis].abs() > 0.5 * size { ": hidden" } else { "" });
+        let label = format!("Slice across {}{state}", COORDINATES[axis]);
+        let slider = plain(label, slices[axis].clamp(-reach, reach), [-reach, reach]);
         let moved = move |place| {
             (0..3).map(|other| tidy(if other == axis { place } else { slices[other] })).collect::<toml_edit::Value>()
         };

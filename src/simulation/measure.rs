@@ -24,6 +24,8 @@ pub struct Measurement {
     pub settled: bool,
     /// The time at which its window opens.
     pub(crate) begins: f64,
+    /// Whether that is counted from some later time than the start.
+    pub(crate) is_retaken: bool,
     pub(crate) fit: Option<Fit>,
 }
 
@@ -146,6 +148,7 @@ impl Measure {
             allowed: self.allowed,
             settled: history.times.last().is_some_and(|&time| time >= to),
             begins: from,
+            is_retaken: epoch > 0.0,
             fit,
         }
     }

@@ -90,6 +90,7 @@ impl Choices {
 pub fn show(
     context: &Context,
     open: &mut Option<Kind>,
+    is_confirmed: bool,
     choices: &mut Choices,
     simulation: &Simulation,
     folder: &Path,
@@ -128,7 +129,7 @@ pub fn show(
         let place = |ui: &mut Ui| ui.label(RichText::new(format!("In {}", folder.display())).color(theme.muted));
         egui::Sides::new().height(24.0).shrink_left().truncate().show(ui, place, |ui| {
             let save = ui.add_enabled(note.inner.is_ok(), Button::new("Save").selected(true));
-            requests.extend(save.clicked().then_some(Request::Start(kind)));
+            requests.extend((save.clicked() || is_confirmed && save.enabled()).then_some(Request::Start(kind)));
             requests.extend(ui.button("Folder…").clicked().then_some(Request::AskForFolder));
         });
     });

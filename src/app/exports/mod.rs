@@ -71,9 +71,10 @@ impl App {
         });
     }
 
-    pub(super) fn show_exports(&mut self, context: &Context, actions: &mut Vec<Action>) {
+    pub(super) fn show_exports(&mut self, context: &Context, is_confirmed: bool, actions: &mut Vec<Action>) {
         let Exports { dialog, choices, jobs } = &mut self.exports;
-        let requests = dialog::show(context, dialog, choices, &self.simulation, &self.files.folder, &self.theme);
+        let requests =
+            dialog::show(context, dialog, is_confirmed, choices, &self.simulation, &self.files.folder, &self.theme);
         actions.extend(requests.into_iter().map(Action::Export));
         actions.extend(jobs.show(context, self.notices.room));
     }

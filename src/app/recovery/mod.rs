@@ -79,6 +79,9 @@ impl App {
         } else if has_crashed {
             let text = format!("Fieldscope stopped unexpectedly during “{}”.", self.last_title().unwrap_or_default());
             self.notices.offer(text, "Go back there", Action::Resume);
+        } else if is_free && previous["text"] != self.simulation.scene().to_string() {
+            let text = format!("The window last closed on “{}”.", self.last_title().unwrap_or_default());
+            self.notices.suggest(text, "Carry on there", Action::Resume);
         }
     }
 

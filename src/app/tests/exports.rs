@@ -44,7 +44,7 @@ fn a_figure_dropped_on_the_window_opens_its_scene_and_view() {
     window.set_number("Width in pixels", 701);
     window.set_number("Height in pixels", 433);
     window.click("On white");
-    window.click("Save");
+    window.press(Key::Enter);
     let path = window.saved(&format!("rod-step-{step}.png"));
     let mut png = png::Decoder::new(std::io::Cursor::new(std::fs::read(&path).unwrap())).read_info().unwrap();
     assert_eq!(png.info().size(), (701, 433));

@@ -91,3 +91,15 @@ fn a_row_without_a_difference_says_why() {
     assert!(measurement.measured.is_some() && !measurement.agrees());
     assert!(window.harness.query_by_label_contains("NaN").is_none());
 }
+
+#[test]
+fn a_miss_after_a_live_change_says_to_restart() {
+    let mut window = Window::at_rest(CAVITY);
+    window.edit("measure=[{ name = 'Top', probe = 'middle', fit = 'max', window = [0, 1], theory = 100 }]");
+    let steps = (1.5 / window.simulation().setup().plan.time_step) as u64;
+    window.advance(steps);
+    assert!(window.harness.query_by_label_contains("restart to compare").is_none());
+    window.edit("n=2");
+    window.advance(steps);
+    window.harness.get_by_label_contains("restart to compare");
+}

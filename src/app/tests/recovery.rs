@@ -86,6 +86,15 @@ fn after_quitting_the_gallery_offers_to_carry_on() {
 }
 
 #[test]
+fn a_plain_start_after_quitting_offers_to_carry_on() {
+    let mut window = Window::small();
+    let step = checkpoint_past(&mut window, 20);
+    let mut window = Window::launch(Opening::Unasked, SIZE, window.close(true), 0);
+    window.click("Carry on there");
+    assert!(window.simulation().step() >= step && window.simulation().scene().origin().ends_with("rod.toml"));
+}
+
+#[test]
 fn a_damaged_checkpoint_still_gives_the_scene_and_the_cue() {
     let mut window = Window::launch(lecture(), SIZE, tempfile::tempdir().unwrap(), 0);
     window.press(Key::PageDown);

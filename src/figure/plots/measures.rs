@@ -34,6 +34,15 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
             own.for_each(|measurement| row(ui, measurement, run.simulation, color, theme));
         }
     }
+    if runs.iter().flat_map(|run| run.measurements).any(needs_a_fresh_start) {
+        ui.add_space(4.0);
+        ui.label(RichText::new("Changed in mid-run: restart to compare.").size(12.0).color(theme.warning));
+    }
+}
+
+/// Theory often speaks of something that happens once, such as a packet crossing a barrier, and a change comes too late.
+fn needs_a_fresh_start(measurement: &Measurement) -> bool {
+    measurement.is_retaken && measurement.settled && !measurement.agrees() && !measurement.theory.is_nan()
 }
 
 /// Type shrinks in a narrow column, where it would wrap in mid-word.

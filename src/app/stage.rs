@@ -26,9 +26,7 @@ impl App {
 
     fn desk_panels(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let whole = ui.available_size();
-        // A small window remembers a width of its own.
-        let (name, width) = if whole.x < 1150.0 { ("narrow parameters", 256.0) } else { ("parameters", 310.0) };
-        let side = Panel::right(name).default_size(width).size_range(180.0..=(0.5 * whole.x).max(180.0));
+        let side = Panel::right("parameters").default_size(310.0).size_range(180.0..=(0.5 * whole.x).max(180.0));
         side.frame(Frame::new().fill(self.theme.surface)).show(ui, |ui| self.side_panel(ui, actions));
         if plots::has_content(self.simulation.setup()) && whole.y > 380.0 && !self.is_asking() {
             let below = Panel::bottom("plots").resizable(true).default_size((0.22 * whole.y).clamp(140.0, 260.0));

@@ -263,7 +263,8 @@ fn choose<'a>(ui: &mut Ui, name: &str, choices: &[(&'a str, &'a str)], current: 
         .show_ui(ui, |ui| {
             let clicked =
                 choices.iter().filter(|(word, label)| ui.selectable_label(Some(*word) == current, *label).clicked());
-            clicked.last().map(|(word, _)| *word)
+            // Only a pointer's click closes it unasked.
+            clicked.last().map(|(word, _)| *word).inspect(|_| ui.close())
         });
     // A narrow panel cuts a long choice short.
     named(picker.response, name).on_hover_text(shown);

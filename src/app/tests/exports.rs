@@ -204,8 +204,9 @@ fn escape_closes_an_export_dialog() {
 
 #[test]
 fn a_clip_and_the_data_of_a_fork_have_both_runs() {
-    let mut window = Window::small();
-    let step = window.pause();
+    let mut window = Window::at_rest(SMALL.trim_start_matches("format = 1"));
+    // A fork shares its colour range, which a lone run would not.
+    window.simulation().set("view.range=[-0.3, 0.3]").unwrap();
     window.click("Fork");
     window.simulation().set("n=3").unwrap();
     let last_row = |window: &mut Window, width: u32, name: &str| {
@@ -216,7 +217,7 @@ fn a_clip_and_the_data_of_a_fork_have_both_runs() {
         ["Bare picture", "Save"].into_iter().for_each(|label| window.click(label));
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);
-        let file = std::fs::File::open(window.saved(&format!("rod-step-{step}-clip{name}.gif"))).unwrap();
+        let file = std::fs::File::open(window.saved(&format!("test-step-0-clip{name}.gif"))).unwrap();
         let last = options.read_info(file).unwrap().into_iter().last().unwrap().unwrap();
         last.buffer.chunks(4 * width as usize).nth(20).unwrap().to_vec()
     };
@@ -224,9 +225,9 @@ fn a_clip_and_the_data_of_a_fork_have_both_runs() {
 
     window.choose_export("Data…");
     window.click("Save");
-    window.saved(&format!("rod-step-{step}-data-original and rod-step-{step}-data-changed"));
+    window.saved("test-step-0-data-original and test-step-0-data-changed");
     for (side, value) in [("original", "value = 1.5"), ("changed", "value = 3")] {
-        let path = window.folder.path().join(format!("rod-step-{step}-data-{side}/state.npz"));
+        let path = window.folder.path().join(format!("test-step-0-data-{side}/state.npz"));
         assert!(Snapshot::open(path).unwrap().scene.to_string().contains(value), "{side}");
     }
 

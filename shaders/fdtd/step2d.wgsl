@@ -178,7 +178,8 @@ fn step_fields(
     if tile >= stepping.count {
         return;
     }
-    cell = vec3i(tiles[stepping.first + tile] + 4 * vec2i(lane.xy), 0);
+    // A tile may overhang the storage. There it repeats the last block, which is a whole halo from any that is stored.
+    cell = vec3i(min(tiles[stepping.first + tile] + 4 * vec2i(lane.xy), mesh.size.xy - 4), 0);
 #if MATTER
     entry = blocks[block_of(cell)];
 #endif
@@ -261,7 +262,8 @@ fn step_fields(
 #endif
     }
 
-    if any(lane.xy < vec2u(HALO / 4)) || any(lane.xy >= vec2u(SIDE - HALO / 4)) {
+    let is_halo = any(lane.xy < vec2u(HALO / 4)) || any(lane.xy >= vec2u(SIDE - HALO / 4));
+    if is_halo || any(cell.xy >= mesh.size.xy - mesh.margin.xy) {
         return;
     }
 #if TE

@@ -193,11 +193,13 @@ impl Stepper {
 
 /// Each tile's first stored cell, halo included, sorted by class.
 fn classify_tiles(storage: &Storage, tables: &Tables) -> Vec<(Class, UVec2)> {
-    let (span, tiles, row) = (TILE + 2 * HALO, (storage.size.truncate() - 2 * HALO) / TILE, storage.blocks().x);
+    let (size, row) = (storage.size.truncate(), storage.blocks().x);
+    let tiles = (size - 2 * HALO).map(|cells| cells.div_ceil(TILE));
     let classify = |first: UVec2| {
-        let mut blocks =
-            (0..(span / BLOCK).pow(2)).map(|n| first / BLOCK + UVec2::new(n % (span / BLOCK), n / (span / BLOCK)));
-        if storage.touches_strips(first.extend(0), (first + span).extend(1)) {
+        let end = size.min(first + TILE + 2 * HALO);
+        let span = (end - first) / BLOCK;
+        let mut blocks = (0..span.element_product()).map(|n| first / BLOCK + UVec2::new(n % span.x, n / span.x));
+        if storage.touches_strips(first.extend(0), end.extend(1)) {
             Class::Absorbing
         } else if blocks.any(|block| tables.blocks[(block.y * row + block.x) as usize] != tables.empty) {
             Class::Matter

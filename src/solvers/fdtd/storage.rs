@@ -71,19 +71,17 @@ pub struct Storage {
 impl Storage {
     /// For `grid` in place of the model's own, so that other sizes can be tried.
     pub fn new(model: &Model, grid: &Grid) -> Self {
-        // A strip's edge falls between the cells that one invocation steps: a block in 2D, and a quad in 3D.
-        let (margin, size, together) = match grid.axes {
-            2 => {
-                let size = grid.cells.map(|cells| cells.next_multiple_of(TILE) + 2 * HALO).with_z(1);
-                (UVec3::new(HALO, HALO, 0), size, UVec3::splat(BLOCK))
-            }
-            _ => {
-                // Rows start on a 32-byte boundary, the unit in which memory is written.
-                let (margin, unit) =
-                    (UVec3::new(2 * BLOCK, READ_REACH, READ_REACH), UVec3::new(2 * BLOCK, BLOCK, BLOCK));
-                (margin, (grid.cells + 2 * margin + unit - 1) / unit * unit, UVec3::new(BLOCK, 1, 1))
-            }
+        // Rows start on a 32-byte boundary, the unit in which memory is written. A strip's edge falls between the cells
+        // that one invocation steps together.
+        let (margin, unit, together) = match grid.axes {
+            2 => (UVec3::new(HALO, HALO, 0), UVec3::new(2 * BLOCK, BLOCK, 1), UVec3::splat(BLOCK)),
+            _ => (
+                UVec3::new(2 * BLOCK, READ_REACH, READ_REACH),
+                UVec3::new(2 * BLOCK, BLOCK, BLOCK),
+                UVec3::new(BLOCK, 1, 1),
+            ),
         };
+        let size = (grid.cells + 2 * margin + unit - 1) / unit * unit;
         let (mut strip_end, mut strip_gap) = (UVec3::ZERO, size);
         for (axis, [low, high]) in model.layers.into_iter().enumerate() {
             let unit = together[axis];

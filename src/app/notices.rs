@@ -59,7 +59,7 @@ impl Notices {
     }
 
     pub fn clear_error(&mut self) {
-        self.latest.take_if(|notice| notice.expires.is_none());
+        self.latest.take_if(|notice| notice.expires.is_none() || notice.offer.is_some());
     }
 
     pub fn show(&mut self, context: &Context, theme: &Theme, actions: &mut Vec<Action>) {

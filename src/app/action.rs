@@ -59,6 +59,7 @@ pub enum Action {
     ToggleFullScreen,
     ToggleProjector,
     Dismiss,
+    Quit,
     Announce(String),
     Complain(Error),
 }
@@ -151,6 +152,7 @@ impl App {
                 self.exports.close_dialog();
                 self.notices.clear_error();
             }
+            Action::Quit => context.send_viewport_cmd(egui::ViewportCommand::Close),
             Action::Announce(message) => self.notices.announce(message),
             Action::Complain(error) => return Err(error),
         }

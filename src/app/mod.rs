@@ -162,6 +162,7 @@ impl App {
             return (self.relaunch)();
         }
         self.save_session(context);
+        self.hold_window_for_exports(context);
         let reloaded = self.reload_edited_files(context);
         self.report(reloaded);
     }

@@ -60,6 +60,7 @@ impl Observer for Shared {
 struct Job {
     path: PathBuf,
     is_long: bool,
+    has_held_the_window: bool,
     started: Instant,
     shared: Arc<Shared>,
     thread: JoinHandle<Result<String>>,
@@ -103,7 +104,7 @@ impl Jobs {
         let shared = Arc::new(Shared::default());
         let observer = Arc::clone(&shared);
         let thread = std::thread::spawn(move || task(Meter::new(&*observer)));
-        self.0.push(Job { path, is_long, started: Instant::now(), shared, thread });
+        self.0.push(Job { path, is_long, has_held_the_window: false, started: Instant::now(), shared, thread });
         Ok(())
     }
 
@@ -129,6 +130,17 @@ impl Jobs {
             }
         });
         outcomes
+    }
+
+    /// Names what closing the window would cancel. Each job objects once, so that closing again goes through.
+    pub fn object_to_closing(&mut self) -> Option<String> {
+        let at_risk = |job: &Job| job.is_long && !job.thread.is_finished() && !job.shared.wants_to_stop();
+        let mut names = Vec::new();
+        for job in self.0.iter_mut().filter(|job| at_risk(job) && !job.has_held_the_window) {
+            job.has_held_the_window = true;
+            names.push(job.name());
+        }
+        (!names.is_empty()).then(|| names.join(" and "))
     }
 
     pub fn finish(&mut self) {

@@ -6,7 +6,7 @@ mod work;
 
 use std::path::PathBuf;
 
-use egui::{Button, Context, RichText, Ui};
+use egui::{Button, Context, RichText, Ui, ViewportCommand};
 
 use super::{Action, App};
 use crate::error::Result;
@@ -106,6 +106,15 @@ impl App {
         self.exports.jobs.start(work?)?;
         self.exports.dialog.take_if(|_| matches!(request, Request::Start(_)));
         Ok(())
+    }
+
+    pub(super) fn hold_window_for_exports(&mut self, context: &Context) {
+        if context.input(|input| input.viewport().close_requested())
+            && let Some(names) = self.exports.jobs.object_to_closing()
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.notices.offer(format!("Quitting now would cancel {names}."), "Quit anyway", Action::Quit);
+        }
     }
 
     /// Called as the window closes.

@@ -96,6 +96,30 @@ fn the_run_goes_on_during_a_clip_and_cancelling_leaves_nothing() {
 }
 
 #[test]
+fn closing_the_window_during_a_clip_asks_once() {
+    let is_held = |window: &mut Window| {
+        let viewport = window.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
+        viewport.events.push(egui::ViewportEvent::Close);
+        window.harness.step();
+        let output = &window.harness.output().viewport_output[&egui::ViewportId::ROOT];
+        output.commands.contains(&egui::ViewportCommand::CancelClose)
+    };
+    let mut window = Window::small();
+    assert!(!is_held(&mut window));
+
+    window.choose_export("Clip…");
+    window.set_number("Width in pixels", 64);
+    window.set_number("Height in pixels", 48);
+    window.set_number("Length in seconds", 600);
+    window.click("Save");
+    assert!(is_held(&mut window));
+    window.until(|harness| harness.query_by_label_contains("Quitting now would cancel rod-step-").is_some());
+    assert!(!is_held(&mut window));
+    let folder = window.close(true);
+    assert!(!std::fs::read_dir(folder.path()).unwrap().flatten().any(|entry| entry.path().is_file()));
+}
+
+#[test]
 fn data_tables_and_sweeps_go_to_the_stated_folder() {
     let mut window = Window::small();
     window.until(|harness| harness.state().simulation.step() > 8);

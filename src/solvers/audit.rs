@@ -1,0 +1,53 @@
+//! How a run checks itself against its conservation laws, and keeps its time step in line with its state.
+//!
+//! Both happen at fixed step numbers, and all that they remember is saved in snapshots. So neither depends on how
+//! steps are grouped, nor on whether the run was resumed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Clock, Total, Warning};
+
+/// What an audit remembers from one reading to the next, by name.
+pub type Ledger = BTreeMap<String, f64>;
+
+/// Compares a reading with the ledger, and brings that up to date. A warning stops the run.
+pub type Check = Arc<dyn Fn(&Evidence, &mut Ledger) -> Option<Warning> + Send + Sync>;
+
+/// Chooses the steps that follow the clock's.
+///
+/// It is asked at each reading, with the ledger of the reading before, so that the GPU never waits for it. It is also
+/// asked after the first reading, with that one's ledger, and at a live change, when the ledger may still be empty.
+pub type Steer = Arc<dyn Fn(&Ledger, Clock) -> Stretch + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Audit {
+    /// Read together on the GPU. One that is not finite is a blow-up.
+    pub totals: Vec<Total>,
+    pub check: Check,
+    pub schedule: Schedule,
+}
+
+#[derive(Clone)]
+pub enum Schedule {
+    /// The time step is the plan's, and a reading is taken at each multiple of this many steps.
+    Every(u64),
+    /// The time step follows the state.
+    Steered(Steer),
+}
+
+/// One reading.
+pub struct Evidence {
+    pub clock: Clock,
+    /// In the order of [`Audit::totals`].
+    pub values: Vec<f64>,
+    /// Whether it is the first since the start or since a live change, which no law of conservation spans.
+    pub is_first: bool,
+}
+
+/// The time step from now on, and the steps until the next reading.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stretch {
+    pub time_step: f64,
+    pub steps: u64,
+}

@@ -24,6 +24,7 @@ pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
     let summed = plan
         .totals
         .iter()
+        .chain(plan.audit.iter().flat_map(|audit| &audit.totals))
         .flat_map(|total| &total.fields)
         .chain(&plan.fields)
         .chain(plan.counter.iter().map(|counter| &counter.field))
@@ -57,6 +58,7 @@ fn every_scene_explains_itself_and_has_a_measure() {
                 let mut scene = setup.scene.clone();
                 scene.set(&format!("{}={end}", slider.name)).unwrap();
                 Setup::new(scene, &Limits::default())
+                    .and_then(Setup::resolved)
                     .unwrap_or_else(|error| panic!("{} = {end}: {error}", slider.name));
             }
         }

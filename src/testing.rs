@@ -48,7 +48,7 @@ pub fn scene(toml: &str, assignments: &[&str]) -> Scene {
 }
 
 pub fn start(toml: &str, assignments: &[&str]) -> Simulation {
-    Simulation::new(&gpu(), scene(toml, assignments)).unwrap_or_else(|error| panic!("{error}"))
+    Simulation::on_any_grid(&gpu(), scene(toml, assignments)).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// The message with which a scene is refused as bad input.
@@ -128,7 +128,7 @@ pub fn assert_same_state(a: &Arrays, b: &Arrays) {
 /// Requires the same bits after `first + rest` steps, whether they run unbroken, one by one, or through a snapshot file.
 pub fn assert_repeatable(scene: &Scene, first: u64, rest: u64) {
     let run = |groups: &[u64]| {
-        let mut simulation = Simulation::new(&gpu(), scene.clone()).unwrap();
+        let mut simulation = Simulation::on_any_grid(&gpu(), scene.clone()).unwrap();
         groups.iter().for_each(|&steps| simulation.advance(steps).unwrap());
         simulation
     };

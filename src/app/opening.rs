@@ -53,7 +53,7 @@ impl App {
     }
 
     pub(super) fn start(&mut self, scene: Scene) -> Result<()> {
-        self.take_over(Simulation::new(self.simulation.gpu(), scene)?);
+        self.take_over(Simulation::on_any_grid(self.simulation.gpu(), scene)?);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Action, App, Page, stability};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::simulation::Pace;
 
 /// Fitting is cheap but not free, and numbers that change at every frame cannot be read.
@@ -28,9 +28,6 @@ impl App {
                 true => self.notices.offer(error.to_string(), self.way_back_from_blow_up(), Action::LastGoodState),
                 false => self.notices.error(&error),
             }
-        }
-        if let Some(alarm) = self.simulation.take_alarm().filter(|_| !self.simulation.has_blown_up()) {
-            self.notices.error(&Error::failure(alarm));
         }
         if !is_playing || self.measurements.0.elapsed() > BETWEEN_FITS || self.measurements.1.is_empty() {
             self.measurements = (Instant::now(), self.simulation.measurements());
@@ -125,7 +122,7 @@ impl App {
             return self.has_gone_back(before);
         }
         let scene = self.simulation.edited(&stability::edits_to_mend(&self.simulation.setup().plan))?;
-        self.simulation = crate::simulation::Simulation::new(self.simulation.gpu(), scene)?;
+        self.simulation = crate::simulation::Simulation::on_any_grid(self.simulation.gpu(), scene)?;
         self.has_started_again()
     }
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::progress::Progress;
+use super::progress::Bar;
 use super::source::{Edits, Source};
 use super::{lecture, print, tell};
 use crate::error::{Error, Result};
+use crate::export::{Meter, Stepper};
 use crate::gpu::Gpu;
 use crate::scene::gallery;
 use crate::simulation::Measurement;
@@ -82,7 +83,7 @@ impl Check {
 }
 
 fn open(name: &std::path::Path, edits: &Edits) -> Result<Source> {
-    let source = Source::open(name, edits)?;
+    let source = Source::open(name, edits)?.resolved()?;
     let refusal = match (source.is_snapshot(), source.setup.measures.is_empty(), source.setup.end) {
         (true, ..) => Error::input("is a snapshot; check takes scenes, which it runs from the start"),
         (_, true, _) => Error::at("measure", "the scene has none, so there is nothing to check"),
@@ -95,8 +96,9 @@ fn open(name: &std::path::Path, edits: &Edits) -> Result<Source> {
 /// Also says whether the run came to its end. One that fails has measured nothing, and the others still get their turn.
 fn measure(source: Source, gpu: &Gpu) -> Result<(Vec<Measurement>, bool)> {
     let mut simulation = source.start(gpu)?;
-    let steps = simulation.steps_to_end()?;
-    let ran = Progress::new(&simulation, steps).advance(&mut simulation, steps, |_| Ok(()));
+    let (goal, bar) = (simulation.goal(None)?, Bar::new(simulation.scene().stem()));
+    let ran = Stepper::default().advance(&mut simulation, goal, Meter::new(&bar), |_| Ok(()));
+    drop(bar);
     let mut measurements = simulation.measurements();
     if let Err(error) = &ran {
         tell(format!("error: {error}"));

@@ -95,6 +95,9 @@ fn scene_text(setup: &Setup) -> String {
             })
             .collect(),
     );
-    block("Warnings", plan.warnings.iter().map(|warning| ("", warning.text.clone())).collect());
+    block(
+        "Warnings",
+        setup.coarseness.iter().chain(&plan.warnings).map(|warning| ("", warning.text.clone())).collect(),
+    );
     text.trim_end().to_owned()
 }

@@ -37,7 +37,7 @@ pub fn open(name: &Path, edits: &Edits) -> Result<Option<Lecture>> {
 pub fn validate(lecture: Lecture) -> Result<Lecture> {
     for (index, cue) in lecture.cues.iter().enumerate() {
         let refusal = |error| Error::at(format!("cue.{}", index + 1), error).in_file(lecture.origin());
-        Setup::of_cue(cue, Setup::without_adapter).map_err(refusal)?;
+        Setup::of_cue(cue, |scene| Setup::without_adapter(scene)?.resolved()).map_err(refusal)?;
         if let Subject::Lab(experiment) = &cue.subject {
             crate::lab::Experiment::find(experiment).map_err(refusal)?;
         }

@@ -5,9 +5,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{interrupt, tell};
-use crate::error::Result;
-use crate::export::{Meter, Observer, Stepper};
-use crate::simulation::Simulation;
+use crate::export::Observer;
 
 /// A progress bar, which shows only on a terminal.
 pub struct Bar(ProgressBar);
@@ -37,31 +35,5 @@ impl Observer for Bar {
 
     fn patience(&self) -> Duration {
         Duration::from_millis(200)
-    }
-}
-
-/// Advances toward a number of steps, with a progress bar.
-pub struct Progress {
-    bar: Bar,
-    stepper: Stepper,
-    done: u64,
-    steps: u64,
-}
-
-impl Progress {
-    pub fn new(simulation: &Simulation, steps: u64) -> Self {
-        Self { bar: Bar::new(simulation.scene().stem()), stepper: Stepper::default(), done: 0, steps }
-    }
-
-    /// Takes `steps` in strides of a fraction of a second, calling `look` after each, even one that failed.
-    pub fn advance(
-        &mut self,
-        simulation: &mut Simulation,
-        steps: u64,
-        look: impl FnMut(&Simulation) -> Result<()>,
-    ) -> Result<()> {
-        self.done += steps;
-        let meter = Meter::new(&self.bar).part(self.done - steps, self.done, self.steps);
-        self.stepper.advance(simulation, steps, meter, look)
     }
 }

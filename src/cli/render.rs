@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::progress::{Bar, Progress};
+use super::progress::Bar;
 use super::source::{Edits, Source, refuse_existing};
 use super::{interrupt, slips, tell};
 use crate::error::{Error, Result};
 use crate::export::{
-    ClipFormat, Exhibit, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Timetable, record_clip,
+    ClipFormat, Exhibit, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Stepper, Timetable, record_clip,
 };
 use crate::figure::{Theme, Viewpoint};
 use crate::files::Draft;
 use crate::gpu::Gpu;
-use crate::simulation::Simulation;
+use crate::simulation::{Goal, Simulation};
 
 /// The colour range grows at this many points of the run, as it would while someone watched.
 const RANGE_UPDATES: u64 = 24;
@@ -72,12 +72,12 @@ impl Render {
             "mp4" => Some(ClipFormat::Mp4),
             _ => return Err(Error::at("--out", "must end in .png, .gif or .mp4").in_file(self.out.display())),
         };
-        let source = Source::open(&self.scene, &self.edits)?;
+        let source = Source::open(&self.scene, &self.edits)?.resolved()?;
         refuse_existing(&self.out, self.force)?;
         clip.map_or(Ok(()), ClipFormat::check)?;
         let as_it_stands = (clip.is_none() && source.is_snapshot() && source.setup.end.is_none()).then_some(0);
         let mut simulation = source.start(&Gpu::new()?)?;
-        let steps = self.steps.or(as_it_stands).map_or_else(|| simulation.steps_to_end(), Ok)?;
+        let goal = simulation.goal(self.steps.or(as_it_stands))?;
         // A folder that cannot be written is found now, not after the run.
         Draft::new(&self.out)?;
 
@@ -95,8 +95,8 @@ impl Render {
         };
         interrupt::defer();
         let drawn = match clip {
-            Some(format) => self.clip(&mut simulation, steps, format, options),
-            None => self.picture(&mut simulation, steps, options),
+            Some(format) => self.clip(&mut simulation, goal, format, options),
+            None => self.picture(&mut simulation, goal, options),
         };
         drawn.map_err(|error| match interrupt::was_pressed() {
             true => Error::failure(format!("stopped; {} was not written", self.out.display())),
@@ -104,15 +104,15 @@ impl Render {
         })
     }
 
-    fn picture(&self, simulation: &mut Simulation, steps: u64, options: PictureOptions) -> Result<()> {
-        let mut progress = Progress::new(simulation, steps);
+    fn picture(&self, simulation: &mut Simulation, goal: Goal, options: PictureOptions) -> Result<()> {
+        let (bar, mut stepper) = (Bar::new(simulation.scene().stem()), Stepper::default());
         simulation.grow_ranges()?;
         for part in 0..RANGE_UPDATES {
-            let share = steps * (part + 1) / RANGE_UPDATES - steps * part / RANGE_UPDATES;
-            progress.advance(simulation, share, |_| Ok(()))?;
+            let next = simulation.part_way(goal, 1.0 / (RANGE_UPDATES - part) as f64);
+            stepper.advance(simulation, next, Meter::new(&bar).part(part, part + 1, RANGE_UPDATES), |_| Ok(()))?;
             simulation.grow_ranges()?;
         }
-        drop(progress);
+        drop(bar);
         let picture = Picture::draw(simulation, options)?;
         refuse_existing(&self.out, self.force)?;
         picture.save(&self.out)?;
@@ -120,13 +120,15 @@ impl Render {
         Ok(())
     }
 
-    fn clip(&self, simulation: &mut Simulation, steps: u64, format: ClipFormat, options: PictureOptions) -> Result<()> {
+    fn clip(&self, simulation: &mut Simulation, goal: Goal, format: ClipFormat, options: PictureOptions) -> Result<()> {
+        let steps = simulation.steps_to(goal);
         if steps == 0 {
             return Err(Error::at("--steps", "a clip needs some, and this run has none left before time.end"));
         }
-        let natural = steps as f64 * simulation.setup().plan.time_step / simulation.setup().natural_speed;
+        let natural = steps as f64 * simulation.time_step() / simulation.setup().natural_speed;
         let seconds = self.seconds.unwrap_or(natural.clamp(USUAL_SECONDS[0], USUAL_SECONDS[1]));
-        let (timetable, bar) = (Timetable::new(steps, seconds), Bar::new(simulation.scene().stem()));
+        let timetable = Timetable { counts_steps: self.steps.is_some(), ..Timetable::new(steps, seconds) };
+        let bar = Bar::new(simulation.scene().stem());
         let runs = &mut [Exhibit { name: "", simulation }];
         let (draft, frames) = record_clip(runs, &self.out, (format, timetable), options, Meter::new(&bar))?;
         drop(bar);

@@ -57,16 +57,16 @@ impl Run {
     }
 
     fn once(&self, recording: &Recording) -> Result<()> {
-        let (source, earlier) = (Source::open(&self.scene, &self.edits)?, recording.existing());
+        let (source, earlier) = (Source::open(&self.scene, &self.edits)?.resolved()?, recording.existing());
         earlier.iter().try_for_each(|path| refuse_existing(path, self.force))?;
         let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
         let dates: Vec<_> = earlier.iter().map(modified).collect();
         let mut simulation = source.start(&Gpu::new()?)?;
-        let steps = self.steps.map_or_else(|| simulation.steps_to_end(), Ok)?;
+        let goal = simulation.goal(self.steps)?;
 
         interrupt::defer();
         let name = simulation.scene().stem();
-        recording.run(&mut simulation, steps, Meter::new(&Bar::new(name)))?;
+        recording.run(&mut simulation, goal, Meter::new(&Bar::new(name)))?;
         let (step, time) = (simulation.step(), significant(simulation.time(), 6));
         tell(format!("Ran to step {step}, t = {time}. The results are in {}", self.out.display()));
         // A reader would take these for part of the new series, but they may be wanted.

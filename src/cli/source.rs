@@ -41,7 +41,13 @@ impl Source {
         let snapshot = Snapshot::is_named_by(name).then(|| Snapshot::open(name)).transpose()?;
         let mut scene = snapshot.as_ref().map_or_else(|| open_scene(name), |snapshot| Ok(snapshot.scene.clone()))?;
         edits.iter().try_for_each(|edit| scene.apply(edit))?;
-        Ok(Self { setup: Setup::without_adapter(scene)?, snapshot: snapshot.map(|snapshot| (snapshot, edits)) })
+        let setup = Setup::without_adapter(scene)?;
+        Ok(Self { setup, snapshot: snapshot.map(|snapshot| (snapshot, edits)) })
+    }
+
+    /// Refuses a scene whose grid is too coarse. A snapshot always resumes.
+    pub fn resolved(self) -> Result<Self> {
+        if self.is_snapshot() { Ok(self) } else { Ok(Self { setup: self.setup.resolved()?, ..self }) }
     }
 
     pub fn is_snapshot(&self) -> bool {
@@ -49,7 +55,7 @@ impl Source {
     }
 
     pub fn start(self, gpu: &Gpu) -> Result<Simulation> {
-        for warning in &self.setup.plan.warnings {
+        for warning in self.setup.coarseness.iter().chain(&self.setup.plan.warnings) {
             tell(format!("warning: {}: {}", self.setup.scene.origin(), warning.text));
         }
         let Some((snapshot, edits)) = self.snapshot else { return Simulation::new(gpu, self.setup.scene) };

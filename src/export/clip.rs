@@ -9,6 +9,7 @@ use super::meter::{Meter, Stepper};
 use super::page::{Exhibit, Page, PictureOptions};
 use crate::error::{Error, Result};
 use crate::files::{Draft, write_error};
+use crate::simulation::Goal;
 
 /// A GIF counts its delays in hundredths of a second, so the rate must divide 100.
 pub const FRAMES_A_SECOND: u16 = 25;
@@ -41,11 +42,14 @@ fn no_ffmpeg(error: io::Error) -> Error {
     ))
 }
 
-/// The same number of steps lies between any two frames, whatever the machine's speed.
+/// The frames are evenly spaced, whatever the machine's speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timetable {
     pub frames: u64,
+    /// In steps of the length that the run has at the first frame.
     pub stride: u64,
+    /// Whether the stride holds even if the time step changes. Otherwise the time between frames does.
+    pub counts_steps: bool,
 }
 
 impl Timetable {
@@ -56,7 +60,7 @@ impl Timetable {
         // A stride that divides the steps ends the clip on the last of them.
         let near = (0..=(nearest / 8).min(1000)).flat_map(|away| [nearest - away, nearest + away]);
         let stride = near.into_iter().find(|stride| steps.is_multiple_of(*stride)).unwrap_or(nearest);
-        Self { frames: steps / stride + 1, stride }
+        Self { frames: steps / stride + 1, stride, counts_steps: false }
     }
 }
 
@@ -75,16 +79,17 @@ pub fn record_clip(
         ClipFormat::Mp4 => Sink::ffmpeg(draft.temporary_path(), options.size)?,
     };
     let leader = &runs[runs.len() - 1].simulation;
-    let (start, interval) = (leader.time(), timetable.stride as f64 * leader.setup().plan.time_step);
+    let (first_step, start) = (leader.step(), leader.time());
+    let interval = timetable.stride as f64 * leader.time_step();
     let (mut steppers, mut frames) = ([Stepper::default(), Stepper::default()], 0);
     while frames < timetable.frames && (frames == 0 || runs.iter().any(|run| !run.simulation.is_finished())) {
         let (meter, count) = (meter.part(frames, frames + 1, timetable.frames), runs.len() as u64);
         for (number, (Exhibit { simulation, .. }, stepper)) in (0..).zip(runs.iter_mut().zip(&mut steppers)) {
-            let steps = match number + 1 == count {
-                true => timetable.stride * frames.min(1),
-                false => simulation.steps_until(start + frames as f64 * interval),
+            let goal = match timetable.counts_steps && number + 1 == count {
+                true => Goal::step(first_step + frames * timetable.stride),
+                false => Goal::time(start + frames as f64 * interval),
             };
-            stepper.advance(simulation, steps, meter.part(number, number + 1, count), |_| Ok(()))?;
+            stepper.advance(simulation, goal, meter.part(number, number + 1, count), |_| Ok(()))?;
             simulation.grow_ranges()?;
         }
         if let [first, second] = runs {
@@ -188,10 +193,10 @@ mod tests {
 
     #[test]
     fn frames_are_evenly_spaced_and_end_with_the_run_where_they_can() {
-        assert_eq!(Timetable::new(1000, 4.0), Timetable { frames: 101, stride: 10 });
-        assert_eq!(Timetable::new(2100, 4.4), Timetable { frames: 106, stride: 20 });
-        assert_eq!(Timetable::new(1009, 4.0), Timetable { frames: 101, stride: 10 });
-        assert_eq!(Timetable::new(7, 4.0), Timetable { frames: 8, stride: 1 });
-        assert_eq!(Timetable::new(0, 4.0), Timetable { frames: 1, stride: 1 });
+        assert_eq!(Timetable::new(1000, 4.0), Timetable { frames: 101, stride: 10, counts_steps: false });
+        assert_eq!(Timetable::new(2100, 4.4), Timetable { frames: 106, stride: 20, counts_steps: false });
+        assert_eq!(Timetable::new(1009, 4.0), Timetable { frames: 101, stride: 10, counts_steps: false });
+        assert_eq!(Timetable::new(7, 4.0), Timetable { frames: 8, stride: 1, counts_steps: false });
+        assert_eq!(Timetable::new(0, 4.0), Timetable { frames: 1, stride: 1, counts_steps: false });
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
-use crate::simulation::Simulation;
+use crate::simulation::{Goal, Simulation};
 
 /// A progress bar, in a terminal or in the window.
 pub trait Observer {
@@ -68,24 +68,21 @@ impl Stepper {
     pub fn advance(
         &mut self,
         simulation: &mut Simulation,
-        steps: u64,
+        goal: Goal,
         meter: Meter<'_>,
         mut look: impl FnMut(&Simulation) -> Result<()>,
     ) -> Result<()> {
-        let mut done = 0;
+        let first = simulation.step();
         loop {
-            let (stride, started) = ((steps - done).min(self.stride), Instant::now());
-            let advanced = simulation.advance(stride);
+            let (stride_end, started) = (simulation.step().saturating_add(self.stride), Instant::now());
+            let advanced = simulation.advance_to(goal.by_step(stride_end));
             look(simulation).and(advanced)?;
-            if let Some(alarm) = simulation.take_alarm() {
-                meter.observer.warn(format!("{}: {alarm}", simulation.scene().origin()));
+            if simulation.step() == stride_end && started.elapsed() < meter.observer.patience() {
+                self.stride = (2 * self.stride).min(Self::LONGEST_STRIDE);
             }
-            if stride == self.stride && started.elapsed() < meter.observer.patience() {
-                self.stride = (2 * stride).min(Self::LONGEST_STRIDE);
-            }
-            done += stride;
-            meter.report(done, steps)?;
-            if done == steps || simulation.is_finished() {
+            let (done, left) = (simulation.step() - first, simulation.steps_to(goal));
+            meter.report(done, done.saturating_add(left))?;
+            if left == 0 || simulation.is_finished() {
                 return Ok(());
             }
         }

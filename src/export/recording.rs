@@ -8,7 +8,7 @@ use super::table::ProbeTable;
 use super::{openpmd, vtk};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::simulation::Simulation;
+use crate::simulation::{Goal, Simulation};
 use crate::snapshot::Snapshot;
 use crate::solvers::Contents;
 
@@ -67,24 +67,27 @@ impl Recording {
         paths
     }
 
-    /// Takes `steps` more steps. Whatever goes wrong, the samples and the states so far are kept.
-    pub fn run(&self, simulation: &mut Simulation, steps: u64, meter: Meter<'_>) -> Result<()> {
+    /// Runs to the goal. Whatever goes wrong, the samples and the states so far are kept.
+    pub fn run(&self, simulation: &mut Simulation, goal: Goal, meter: Meter<'_>) -> Result<()> {
         let mut table = ProbeTable::create(&self.folder.join(PROBES), &simulation.history().names)?;
         let mut states = States::new(self, &simulation.setup().plan.contents);
         let writing = if self.is_resumable { meter.unstoppable() } else { meter };
-        let (first, mut stepper, mut stretch) = (simulation.step(), Stepper::default(), 0);
+        let (first, mut stepper) = (simulation.step(), Stepper::default());
+        let mut stop = goal.by_step(first);
         let mut carry_on = || loop {
             let done = simulation.step() - first;
-            let part = meter.part(done, done + stretch, steps);
-            stepper.advance(simulation, stretch, part, |simulation| table.extend(simulation.history()))?;
-            let (step, done) = (simulation.step(), simulation.step() - first);
-            if done >= steps || simulation.is_finished() {
+            let [stretch, left] = [stop, goal].map(|goal| simulation.steps_to(goal));
+            let part = meter.part(done, done + stretch, done + left);
+            stepper.advance(simulation, stop, part, |simulation| table.extend(simulation.history()))?;
+            let (step, left) = (simulation.step(), simulation.steps_to(goal));
+            if left == 0 || simulation.is_finished() {
                 return Ok(());
             }
             if self.is_due(step) {
-                states.write(simulation.snapshot()?, false, writing.part(done, done, steps))?;
+                let done = step - first;
+                states.write(simulation.snapshot()?, false, writing.part(done, done, done + left))?;
             }
-            stretch = self.every.map_or(u64::MAX, |every| every - step % every).min(steps - done);
+            stop = self.every.map_or(goal, |every| goal.by_step((step + 1).next_multiple_of(every)));
         };
         let ran: Result<()> = carry_on();
         let listed = table.finish(&self.target(PROBES, meter));

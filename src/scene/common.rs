@@ -22,7 +22,16 @@ pub mod grid {
         .unit("length")
         .required();
     pub const CELLS: Param =
-        Param::integer("cells", "Cells", "The spacing is size / cells.").per_axis().range(1.0, 1e8).required();
+        Param::integer("cells", "Cells", "The spacing is size / cells. By default it is chosen to suit the scene.")
+            .per_axis()
+            .range(1.0, 1e8);
+    pub const ARTEFACT: Param = Param::new(
+        "artefact",
+        "Show artefacts",
+        Kind::Flag,
+        "Lets the run go on where its grid is too coarse or its audit fails. The picture then says so.",
+    )
+    .display();
 
     pub const fn boundary(choices: &'static [Choice], default: &'static str) -> Param {
         let help = "One for all edges, one an axis, or a `[low, high]` pair an axis.";

@@ -83,15 +83,16 @@ fn count_axes(root: &dyn TableLike, schema: &Schema) -> Result<usize> {
     let grid = find(root, "grid").and_then(Item::as_table_like);
     let grid = grid.ok_or_else(|| Error::at("grid", "missing; a scene needs a [grid] table"))?;
     let (fewest, most) = schema.axes;
-    // With `cells` missing or misspelt, reading the table says so.
-    let axes = find(grid, "cells").map_or(fewest, |cells| cells.as_array().map_or(1, |list| list.len()));
+    // With both missing or misspelt, reading the table says so.
+    let key = if find(grid, "cells").is_some() { "cells" } else { "size" };
+    let axes = find(grid, key).map_or(fewest, |list| list.as_array().map_or(1, |list| list.len()));
     if (fewest..=most).contains(&axes) {
         return Ok(axes);
     }
     let allowed = if fewest == most { fewest.to_string() } else { format!("{fewest} to {most}") };
     let example = vec!["256"; most.min(2).max(fewest)].join(", ");
     Err(Error::at(
-        "grid.cells",
+        format!("grid.{key}"),
         format!("this solver takes a list of {allowed} numbers, one an axis, such as [{example}]"),
     ))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use glam::DVec3;
+use glam::{DVec3, UVec3};
 
 use super::common;
 use super::schema::{Effect, Param, Section};
@@ -184,6 +184,22 @@ impl Settings {
     /// A table that the file leaves out is there all the same, holding its defaults.
     pub fn table(&self, section: &Section) -> &Table {
         self.list(section).first().unwrap_or(&EMPTY)
+    }
+
+    /// The solver's own `[grid]`.
+    pub fn grid(&self) -> &Table {
+        let tables = self.sections.iter().find(|(section, _)| section.key == "grid");
+        tables.and_then(|(_, tables)| tables.first()).unwrap_or(&EMPTY)
+    }
+
+    /// For a scene that gives no cells of its own.
+    pub fn set_cells(&mut self, cells: UVec3) {
+        let counts = (0..self.axes).map(|axis| Value::Number(cells[axis].into())).collect();
+        let tables = self.sections.iter_mut().filter(|(section, _)| section.key == "grid");
+        let mut slots = tables.flat_map(|(_, tables)| tables).flat_map(|table| &mut table.slots);
+        if let Some(slot) = slots.find(|slot| slot.param.key == common::grid::CELLS.key) {
+            slot.value = Some(Value::List(counts));
+        }
     }
 
     pub fn title(&self) -> Option<&str> {

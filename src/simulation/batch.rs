@@ -5,11 +5,12 @@ use std::time::Instant;
 
 use glam::Vec4;
 
+use super::audit::Review;
 use super::{Setup, Simulation};
 use crate::error::Result;
 use crate::gpu::{Encoder, Readback, Submission};
 use crate::ops::{Field, Reading, Summary, Weight};
-use crate::solvers::{Clock, Total};
+use crate::solvers::Clock;
 
 /// The size of the buffer that a batch's readings go to, in `vec4f`: room for a row of the most and longest probes.
 pub const RESULT_SLOTS: usize = 5 << 16;
@@ -20,9 +21,20 @@ pub const SURVEY_SLOTS: usize = 1024;
 pub struct Order {
     /// Or cycles, for a solver that counts its own steps.
     pub steps: u64,
+    /// The time that it does not pass.
+    pub until: f64,
     /// The batch closes early once recording it has taken this many seconds.
     pub encoding_budget: f64,
+    /// Whether it closes after a reading that steers, which then comes back while the next batch runs.
+    pub ends_at_audit: bool,
     pub survey: Survey,
+}
+
+impl Order {
+    /// For a batch with no steps.
+    pub fn survey(survey: Survey) -> Self {
+        Self { steps: 0, until: f64::INFINITY, encoding_budget: 0.0, ends_at_audit: false, survey }
+    }
 }
 
 /// Whether a batch ends by summarising the fields in view.
@@ -31,6 +43,8 @@ pub enum Survey {
     Skip,
     /// Only to notice a blow-up.
     Guard,
+    /// To audit the steps since the last reading as well.
+    Audit,
     /// To grow the ranges as well.
     Ranges,
 }
@@ -45,21 +59,24 @@ pub struct Batch {
     /// In place of rows, for a solver that counts its own steps.
     rounds: usize,
     pub(super) cycles: u64,
+    reviews: Vec<Review>,
     survey: Survey,
     view: usize,
     end: Clock,
 }
 
-fn watched(setup: &Setup) -> Option<&Total> {
-    setup.plan.totals.iter().find(|total| total.ceiling.is_some())
-}
-
-/// A survey's readings: each layer of the view, then the fields of the total that must not grow.
+/// A survey's readings: one of each layer of the view.
 fn surveyed(setup: &Setup, view: usize) -> impl Iterator<Item = (&Field, &Reading)> {
     let layers = setup.plan.views[view].panels.iter().flat_map(|panel| &panel.layers);
-    let totals = watched(setup).into_iter().flat_map(|total| &total.fields);
-    (layers.map(|layer| (&layer.field, &Reading::Summary(Weight::Squares))))
-        .chain(totals.map(|field| (field, &Reading::Summary(Weight::Plain))))
+    layers.map(|layer| (&layer.field, &Reading::Summary(Weight::Squares)))
+}
+
+/// What has been recorded into a batch so far.
+#[derive(Default)]
+struct Contents {
+    rows: Vec<Clock>,
+    reviews: Vec<Review>,
+    slot: usize,
 }
 
 impl Simulation {
@@ -67,7 +84,9 @@ impl Simulation {
     pub(super) fn with_readers(mut self) -> Result<Self> {
         let probes =
             self.setup.probes.iter().flat_map(|probe| &probe.readings).map(|(field, reading)| (field, reading));
-        for (field, reading) in probes.chain(surveyed(&self.setup, self.view)) {
+        let audited = self.setup.plan.audit.iter().flat_map(|audit| &audit.totals).flat_map(|total| &total.fields);
+        let audited = audited.map(|field| (field, &Reading::Summary(Weight::Plain)));
+        for (field, reading) in probes.chain(surveyed(&self.setup, self.view)).chain(audited) {
             self.reader.kernel(&self.gpu, field, reading)?;
         }
         Ok(self)
@@ -77,49 +96,77 @@ impl Simulation {
     pub(super) fn launch(&mut self, order: Order) -> Result<u64> {
         let (setup, started, first) = (Rc::clone(&self.setup), Instant::now(), self.clock.step);
         let mut encoder = Encoder::timed(&self.gpu, self.time_each_pass);
-        let row_slots: usize = setup.probes.iter().map(|probe| probe.slots()).sum();
-        let (mut rows, mut slot) = (Vec::new(), 0);
+        let mut contents = Contents::default();
         if self.preparation.is_some() {
             self.preparation = self.solver.prepare(&mut encoder)?;
         }
         let counter = setup.plan.counter.as_ref().filter(|_| order.steps > 0 && self.preparation.is_none());
-        let (rounds, cycles) =
-            counter.map_or(Ok((0, 0)), |counter| self.encode_rounds(&mut encoder, counter, &order, &mut slot))?;
-        while self.preparation.is_none() && setup.plan.counter.is_none() {
-            if std::mem::take(&mut self.sample_due) {
-                rows.push(self.clock);
-                for (field, reading) in setup.probes.iter().flat_map(|probe| &probe.readings) {
-                    self.take_reading(&mut encoder, field, reading, &mut slot)?;
-                }
-            }
-            let left = order.steps - (self.clock.step - first);
-            let out_of_time = self.clock.step > first && started.elapsed().as_secs_f64() > order.encoding_budget;
-            if left == 0 || out_of_time || slot + row_slots + SURVEY_SLOTS > RESULT_SLOTS {
-                break;
-            }
-            self.encode_steps(&mut encoder, left, &mut rows)?;
-        }
+        let (rounds, cycles) = counter
+            .map_or(Ok((0, 0)), |counter| self.encode_rounds(&mut encoder, counter, &order, &mut contents.slot))?;
+        let is_stepping = self.preparation.is_none() && setup.plan.counter.is_none();
+        let stepped = if is_stepping { self.encode_run(&mut encoder, &order, &mut contents) } else { Ok(()) };
+        // The clock has counted the steps before a failure, so they are submitted all the same.
+        let surveyed = self.encode_survey(&mut encoder, order.survey, &mut contents);
         if order.survey != Survey::Skip {
-            for (field, reading) in surveyed(&setup, self.view) {
-                self.take_reading(&mut encoder, field, reading, &mut slot)?;
-            }
             self.last_survey = Some(started);
         }
-        let results = encoder.read(&self.results, 16 * slot as u64);
+        let results = encoder.read(&self.results, 16 * contents.slot as u64);
         let (submission, steps) = (encoder.submit(), self.clock.step - first);
         self.in_flight.push_back(Batch {
             submission,
             results,
             setup,
             steps,
-            rows,
+            rows: contents.rows,
             rounds,
             cycles,
-            survey: order.survey,
+            reviews: contents.reviews,
+            survey: if surveyed.is_ok() { order.survey } else { Survey::Skip },
             view: self.view,
             end: self.clock,
         });
-        Ok(steps)
+        stepped.and(surveyed).map(|()| steps)
+    }
+
+    /// The steps of an order, with the samples and the audits that fall among them.
+    fn encode_run(&mut self, encoder: &mut Encoder, order: &Order, contents: &mut Contents) -> Result<()> {
+        let (setup, started, first) = (Rc::clone(&self.setup), Instant::now(), self.clock.step);
+        let row_slots: usize = setup.probes.iter().map(|probe| probe.slots()).sum();
+        loop {
+            if std::mem::take(&mut self.sample_due) {
+                let mut slot = contents.slot;
+                for (field, reading) in setup.probes.iter().flat_map(|probe| &probe.readings) {
+                    self.take_reading(encoder, field, reading, &mut slot)?;
+                }
+                contents.rows.push(self.clock);
+                contents.slot = slot;
+            }
+            let left = order.steps - (self.clock.step - first);
+            let is_there = left == 0 || self.clock.steps_until(order.until) == 0;
+            let out_of_time = self.clock.step > first && started.elapsed().as_secs_f64() > order.encoding_budget;
+            if is_there || out_of_time || contents.slot + row_slots + SURVEY_SLOTS > RESULT_SLOTS {
+                return Ok(());
+            }
+            let readings = contents.reviews.len();
+            let allowed = self.keep_audit(encoder, &mut contents.reviews)?;
+            let steers_later = contents.reviews.len() > readings && setup.plan.steer().is_some();
+            if allowed == 0 || (steers_later && order.ends_at_audit) {
+                return Ok(());
+            }
+            let steps = left.min(allowed).min(self.clock.steps_until(order.until).max(1));
+            self.encode_steps(encoder, steps, &mut contents.rows)?;
+        }
+    }
+
+    fn encode_survey(&mut self, encoder: &mut Encoder, survey: Survey, contents: &mut Contents) -> Result<()> {
+        let setup = Rc::clone(&self.setup);
+        for (field, reading) in surveyed(&setup, self.view).filter(|_| survey != Survey::Skip) {
+            self.take_reading(encoder, field, reading, &mut contents.slot)?;
+        }
+        if let Some(audit) = setup.plan.audit.as_ref().filter(|_| survey == Survey::Audit) {
+            contents.reviews.push(self.take_evidence(encoder, audit)?);
+        }
+        Ok(())
     }
 
     fn encode_steps(&mut self, encoder: &mut Encoder, most: u64, rows: &mut Vec<Clock>) -> Result<()> {
@@ -176,6 +223,7 @@ impl Simulation {
             self.history.record(&batch.setup.probes, &batch.rows, samples);
         }
         self.pacer.record(work, batch.submission.timing());
+        self.take_in_reviews(&batch.reviews, &batch.setup)?;
         if self.history.is_full() {
             self.measurements();
             self.history.forget_older_half();
@@ -183,12 +231,6 @@ impl Simulation {
         let summaries: Vec<Summary> = survey.chunks(3).map(Summary::from_slots).collect();
         if !summaries.iter().all(Summary::is_finite) {
             return Err(self.blow_up(batch.end.time()));
-        }
-        if let Some(total) =
-            watched(&batch.setup).filter(|_| batch.survey != Survey::Skip && Rc::ptr_eq(&batch.setup, &self.setup))
-        {
-            let value = (total.combine)(&summaries[summaries.len() - total.fields.len()..]);
-            self.watch.observe(total, batch.end.time() - self.epoch, value);
         }
         if batch.survey == Survey::Ranges {
             self.ranges.grow(&batch.setup.plan.views[batch.view], &summaries);

@@ -21,7 +21,14 @@ impl Simulation {
     /// Changes a variable or key, written as for [`Scene::set`](crate::Scene::set).
     /// The state is kept where the physics allows; otherwise the run starts again.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
-        self.edit(&[Edit::parse(assignment)?])
+        let edits = [Edit::parse(assignment)?];
+        self.refuse_coarsening(self.weigh(self.edited(&edits)?)?.0)?;
+        self.edit(&edits)
+    }
+
+    /// A run that is on too coarse a grid already, as a snapshot's may be, can still be changed.
+    fn refuse_coarsening(&self, next: Setup) -> Result<()> {
+        if self.setup.coarseness.is_some() { Ok(()) } else { next.resolved().map(drop) }
     }
 
     pub(crate) fn edit(&mut self, edits: &[Edit]) -> Result<()> {
@@ -52,7 +59,7 @@ impl Simulation {
                 let cause = "cannot change in a run that is under way; start from the scene instead";
                 Err(Error::at(key, cause).in_file(self.scene().origin()))
             }
-            _ => self.edit(edits),
+            (next, _) => self.refuse_coarsening(next).and_then(|()| self.edit(edits)),
         }
     }
 
@@ -62,12 +69,15 @@ impl Simulation {
 
     /// The scene's setup, with the strongest effect of changing to it and a key that has that effect.
     pub(super) fn weigh(&self, scene: Scene) -> Result<(Setup, Option<(Effect, String)>)> {
-        let setup = Setup::new(scene, &self.gpu.limits())?;
+        let limits = self.gpu.limits();
+        let setup = Setup::with_cells(scene, &limits, self.setup.chosen_cells(), false)?;
         let effect = match setup.method.name == self.setup.method.name {
             true => self.setup.settings.effect_of_becoming(&setup.settings),
             false => Some((Effect::Restart, "solver".to_owned())),
         };
-        Ok((setup, effect))
+        // A run that starts again gets the cells that its scene would get alone.
+        let chooses_again = matches!(effect, Some((Effect::Restart, _))) && setup.chosen_cells().is_some();
+        Ok((if chooses_again { Setup::new(setup.scene, &limits)? } else { setup }, effect))
     }
 
     fn start_again(&mut self, setup: Setup) -> Result<()> {
@@ -79,17 +89,20 @@ impl Simulation {
 
     fn carry_on(&mut self, setup: Setup, physics_changed: bool, what: Vec<String>) -> Result<()> {
         if physics_changed {
-            let clock = self.clock.with_time_step(setup.plan.time_step);
+            let (clock, audit) = self.audit.after_change(&setup, self.clock);
             let changed = self.gpu.guard(|| {
                 let mut encoder = Encoder::new(&self.gpu);
                 self.solver.change(&mut encoder, &setup.settings, clock).map(|()| drop(encoder.submit()))
             });
             changed.map_err(|error| error.in_file(setup.scene.origin()))?;
-            (self.clock, self.epoch, self.watch) = (clock, clock.time(), Default::default());
+            self.clock = clock;
+            self.epoch = clock.time();
+            self.audit = audit;
             self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
             self.journal.drain(..self.journal.len().saturating_sub(MOST_REMEMBERED));
         }
         self.sample_due |= self.history.carry_over(&self.setup.probes, &setup.probes, self.clock.time());
+        self.has_blown_up &= self.fault.take().is_none();
         self.measured.clear();
         self.counted.is_at_rest = false;
         let view = self.view_after(&setup);

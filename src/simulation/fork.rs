@@ -16,7 +16,7 @@ impl Fork {
     pub fn new(run: &mut Simulation, rewind: &mut Rewind) -> Result<Self> {
         let mut own = Rewind::new(rewind.budget / 2);
         let mut original = match run.step() {
-            0 => Simulation::new(&run.gpu, run.scene().clone())?,
+            0 => Simulation::on_any_grid(&run.gpu, run.scene().clone())?,
             _ => {
                 let now = run.checkpoint()?;
                 let original = run.restored(&now, &run.record())?;
@@ -88,10 +88,6 @@ impl Simulation {
     pub(crate) fn share_ranges(&mut self, other: &mut Self) {
         self.ranges.cover(&other.ranges);
         other.ranges.cover(&self.ranges);
-    }
-
-    pub(crate) fn steps_until(&self, time: f64) -> u64 {
-        self.clock.steps_until(time)
     }
 
     /// The time that one more frame's steps could bring it to.

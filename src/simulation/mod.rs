@@ -1,5 +1,6 @@
 //! Owns a solver: takes commands, paces the steps, keeps the probes' history and watches for a blow-up.
 
+mod audit;
 mod batch;
 mod blow_up;
 mod checkpoint;
@@ -7,6 +8,7 @@ mod command;
 mod counted;
 mod fitting;
 mod fork;
+mod goal;
 mod handover;
 mod history;
 mod inspect;
@@ -14,26 +16,30 @@ mod measure;
 mod pacing;
 mod probe;
 mod ranges;
+mod resolution;
 mod rewind;
 mod setup;
 mod showing;
 mod theory;
-mod watch;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Instant;
 
+use glam::UVec3;
+
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::ops::Reader;
-use crate::scene::Scene;
+use crate::scene::{Edit, Scene};
 use crate::snapshot::{Download, Snapshot};
-use crate::solvers::{Clock, Solver};
+use crate::solvers::{Clock, Solver, Warning};
+use audit::Auditing;
 use batch::{Batch, Order, RESULT_SLOTS, Survey};
 pub use checkpoint::Checkpoint;
 pub use command::Change;
 pub use fork::Fork;
+pub use goal::Goal;
 pub use history::History;
 pub use inspect::Inspector;
 pub use measure::{Measure, Measurement};
@@ -48,6 +54,8 @@ pub use theory::{Over, Theory};
 /// Batches that may be on the GPU at once: one running while the next is recorded.
 const MOST_IN_FLIGHT: usize = 2;
 const SECONDS_BETWEEN_SURVEYS: f64 = 0.1;
+/// A snapshot's cells, where its scene gives none.
+const SAVED_CELLS: &str = "_state/cells";
 
 /// A scene running on a GPU.
 pub struct Simulation {
@@ -81,24 +89,42 @@ pub struct Simulation {
     view: usize,
     ranges: Ranges,
     last_survey: Option<Instant>,
-    watch: watch::Watch,
+    audit: Auditing,
+    audit_results: Buffer,
+    fault: Option<Warning>,
     has_blown_up: bool,
 }
 
 impl Simulation {
-    /// Checks the scene and sets it up at step 0.
+    /// Checks the scene and sets it up at step 0. A grid too coarse for its physics is refused.
     pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
+        Self::start(gpu, Setup::new(scene, &gpu.limits())?.resolved()?, None)
+    }
+
+    /// Like `new`, but on any grid: the window shows such a scene, and offers the remedy.
+    pub(crate) fn on_any_grid(gpu: &Gpu, scene: Scene) -> Result<Self> {
         Self::start(gpu, Setup::new(scene, &gpu.limits())?, None)
     }
 
     /// Carries on from a snapshot, to the same result as the run that was never stopped.
     pub fn resume(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self> {
-        Self::start(gpu, Setup::new(snapshot.scene.clone(), &gpu.limits())?, Some(snapshot))
+        let cells = snapshot.arrays.get::<u32>(SAVED_CELLS, &[3]).ok().map(UVec3::from_slice);
+        let read = |scene| Setup::with_cells(scene, &gpu.limits(), cells.map(|cells| cells.max(UVec3::ONE)), true);
+        let mut setup = read(snapshot.scene.clone())?;
+        if setup.coarseness.is_some() && !Auditing::is_saved_in(&snapshot.arrays) {
+            // It was saved by a release that had no audit, so it goes on as it would have there.
+            setup.scene.apply(&Edit::set("grid.artefact", true))?;
+            setup = read(setup.scene)?;
+        }
+        Self::start(gpu, setup, Some(snapshot))
     }
 
     fn start(gpu: &Gpu, setup: Setup, snapshot: Option<&Snapshot>) -> Result<Self> {
-        let time_step = setup.plan.time_step;
-        let clock = snapshot.map_or(Clock::new(time_step), |snapshot| snapshot.clock.with_time_step(time_step));
+        let clock = match snapshot {
+            Some(snapshot) if setup.plan.steer().is_some() => snapshot.clock,
+            Some(snapshot) => snapshot.clock.with_time_step(setup.plan.time_step),
+            None => Clock::new(setup.plan.time_step),
+        };
         let solver = gpu.guard(|| {
             let mut encoder = Encoder::new(gpu);
             let solver =
@@ -128,57 +154,56 @@ impl Simulation {
             view: setup.opening_view,
             ranges: Ranges::default(),
             last_survey: None,
-            watch: Default::default(),
+            audit: snapshot.map_or(Ok(Auditing::default()), |snapshot| Auditing::restore(&snapshot.arrays, clock))?,
+            audit_results: gpu.zeroed("audit", 16 * batch::SURVEY_SLOTS as u64),
+            fault: None,
             has_blown_up: false,
             setup: Rc::new(setup),
         };
         simulation.with_readers()
     }
 
-    /// Takes `steps` more steps and waits for them. It fails if the values stop being finite.
+    /// Takes `steps` more steps and waits for them. It fails if the values stop being finite, or the audit fails.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
+        self.collect(0)?;
+        self.advance_to(Goal::step(self.clock.step.saturating_add(steps)))
+    }
+
+    pub(crate) fn advance_to(&mut self, goal: Goal) -> Result<()> {
         // Short enough that no driver's watchdog fires, and that recording one batch overlaps running another.
         let (budget, longest_recording) = (0.1, 0.001);
         // The GPU idles until the first batch is handed over, so they start short.
         let mut encoding_budget = longest_recording / 32.0;
         self.collect(0)?;
-        let goal = self.clock.step.saturating_add(steps);
-        self.aim_at(goal);
+        let first = self.clock.step;
+        self.aim_at(first.saturating_add(self.steps_to(goal)));
         let is_counted = self.setup.plan.counter.is_some();
-        while self.preparation.is_some() || if is_counted { self.is_under_way() } else { self.clock.step < goal } {
+        while self.preparation.is_some() || if is_counted { self.is_under_way() } else { self.steps_to(goal) > 0 } {
             let survey = if self.survey_is_due() { Survey::Guard } else { Survey::Skip };
-            let left = if is_counted { self.cycles_to_send() } else { goal - self.clock.step };
-            if is_counted && left == 0 && !self.in_flight.is_empty() {
+            let left = if is_counted { self.cycles_to_send() } else { goal.step.saturating_sub(self.clock.step) };
+            if (self.awaits_audit() || is_counted && left == 0) && !self.in_flight.is_empty() {
                 self.collect(self.in_flight.len() - 1)?;
                 continue;
             }
-            self.launch(Order { steps: left.min(self.pacer.allowance(budget)), encoding_budget, survey })?;
+            let steps = left.min(self.pacer.allowance(budget));
+            self.launch(Order { steps, until: goal.time, encoding_budget, ends_at_audit: true, survey })?;
             encoding_budget = (1.5 * encoding_budget).min(longest_recording);
             self.collect(MOST_IN_FLIGHT)?;
         }
-        self.launch(Order { steps: 0, encoding_budget, survey: Survey::Guard })?;
+        self.launch(Order::survey(if self.clock.step > first { Survey::Audit } else { Survey::Guard }))?;
         self.collect(0)
     }
 
     /// Widens the view's ranges to hold the present state, and waits for that.
     pub(crate) fn grow_ranges(&mut self) -> Result<()> {
         self.advance(0)?;
-        self.launch(Order { steps: 0, encoding_budget: 0.0, survey: Survey::Ranges })?;
+        self.launch(Order::survey(Survey::Ranges))?;
         self.collect(0)
     }
 
     /// Advances to the scene's `time.end`.
     pub fn run_to_end(&mut self) -> Result<()> {
-        self.advance(self.steps_to_end()?)
-    }
-
-    pub(crate) fn steps_to_end(&self) -> Result<u64> {
-        let cause = match self.setup.end.map(|end| self.clock.steps_until(end)) {
-            Some(steps) if steps < 1 << 53 => return Ok(steps),
-            Some(_) => "lies more steps away than can be counted",
-            None => "missing, so the run has no end; give it, or --steps",
-        };
-        Err(Error::at("time.end", cause).in_file(self.scene().origin()))
+        self.advance_to(self.goal(None)?)
     }
 
     /// One frame's worth of work, `seconds` after the last. It never waits for the GPU.
@@ -209,7 +234,10 @@ impl Simulation {
         let steps = wanted.min(self.pacer.allowance(budget));
         if steps > 0 || self.has_work_waiting() {
             let survey = if self.survey_is_due() || pace == Pace::Paused { Survey::Ranges } else { Survey::Skip };
-            let taken = self.launch(Order { steps, encoding_budget: 0.5 * budget, survey })?;
+            // Single steps pass the stop.
+            let until = self.stop.filter(|_| self.steps_asked == 0).unwrap_or(f64::INFINITY);
+            let order = Order { steps, until, encoding_budget: 0.5 * budget, ..Order::survey(survey) };
+            let taken = self.launch(order)?;
             self.steps_asked = self.steps_asked.saturating_sub(taken);
         }
         Ok(())
@@ -262,6 +290,10 @@ impl Simulation {
         self.clock.time()
     }
 
+    pub(crate) fn time_step(&self) -> f64 {
+        self.clock.time_step
+    }
+
     /// The scene, with every change made so far.
     pub fn scene(&self) -> &Scene {
         &self.setup.scene
@@ -311,9 +343,15 @@ impl Simulation {
             encoder.submit();
             Ok((readbacks, capture.decode))
         })?;
+        let (audit, cells) = (self.audit.clone(), self.setup.chosen_cells());
         Ok(move || {
             let words = readbacks.into_iter().map(|readback| readback.take(&gpu)).collect::<Result<_>>()?;
-            Ok(Snapshot { scene, clock, journal, arrays: decode(words)? })
+            let mut arrays = decode(words)?;
+            audit.save(&mut arrays)?;
+            if let Some(cells) = cells {
+                arrays.insert(SAVED_CELLS, &[3], cells.to_array().into());
+            }
+            Ok(Snapshot { scene, clock, journal, arrays })
         })
     }
 }

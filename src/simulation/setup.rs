@@ -1,15 +1,18 @@
 //! A scene checked through and through, before any GPU memory is touched.
 
+use glam::UVec3;
+
 use super::measure::Measure;
 use super::probe::Probe;
+use super::resolution;
 use super::theory::Theory;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::Limits;
 use crate::ops::FieldKind;
 use crate::render::Look;
-use crate::scene::common::{measure, probe, theory, time, view};
+use crate::scene::common::{grid, measure, probe, theory, time, view};
 use crate::scene::{Scene, Settings, gallery};
-use crate::solvers::{self, Method, Plan, Scale, Space, View};
+use crate::solvers::{self, Method, Plan, Scale, Space, View, Warning};
 use crate::text::suggestion;
 
 pub struct Setup {
@@ -17,6 +20,9 @@ pub struct Setup {
     pub method: &'static Method,
     pub settings: Settings,
     pub plan: Plan,
+    /// Why the grid would give a grossly wrong result, unless the scene means it to.
+    pub coarseness: Option<Warning>,
+    pub shows_artefact: bool,
     pub probes: Vec<Probe>,
     pub measures: Vec<Measure>,
     pub theories: Vec<Theory>,
@@ -31,8 +37,25 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(scene: Scene, limits: &Limits) -> Result<Self> {
+        Self::with_cells(scene, limits, None, false)
+    }
+
+    /// A scene that gives no cells takes the `earlier` ones, if they will do or if it `must_keep` them.
+    pub(super) fn with_cells(scene: Scene, limits: &Limits, earlier: Option<UVec3>, must_keep: bool) -> Result<Self> {
         let origin = scene.origin().to_owned();
-        Self::read(scene, limits).map_err(|error| error.in_file(origin))
+        Self::read(scene, limits, earlier, must_keep).map_err(|error| error.in_file(origin))
+    }
+
+    /// The cells, if the scene left them to be chosen.
+    pub(super) fn chosen_cells(&self) -> Option<UVec3> {
+        (!self.settings.grid().is_written(&grid::CELLS)).then_some(self.plan.grid.cells)
+    }
+
+    /// Refuses a grid that would give a grossly wrong result.
+    pub fn resolved(self) -> Result<Self> {
+        let Some(Warning { text, .. }) = &self.coarseness else { return Ok(self) };
+        let cause = format!("{text} To show the artefact on purpose, set grid.artefact = true");
+        Err(Error::at("grid.cells", cause).in_file(self.scene.origin()))
     }
 
     /// Checks a scene as the largest adapter would, for when none is open.
@@ -51,10 +74,13 @@ impl Setup {
         Ok(setups)
     }
 
-    fn read(scene: Scene, limits: &Limits) -> Result<Self> {
+    fn read(scene: Scene, limits: &Limits, earlier: Option<UVec3>, must_keep: bool) -> Result<Self> {
         let method = solvers::find(scene.solver()?)?;
-        let settings = Settings::read(&scene, &method.schema)?;
+        let mut settings = Settings::read(&scene, &method.schema)?;
+        resolution::choose_cells(method, &mut settings, earlier, must_keep)?;
         let mut plan = (method.plan)(&settings, limits)?;
+        let shows_artefact = settings.grid().flag(&grid::ARTEFACT);
+        let coarseness = if shows_artefact { None } else { resolution::coarseness(method, &settings)? };
         let opening_view = apply_view_settings(&settings, &mut plan)?;
 
         let times = settings.table(&time::SECTION);
@@ -87,6 +113,8 @@ impl Setup {
             method,
             settings,
             plan,
+            coarseness,
+            shows_artefact,
             probes,
             measures,
             theories,

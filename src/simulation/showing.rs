@@ -28,11 +28,6 @@ impl Simulation {
         self.preparation
     }
 
-    /// Says, once, that the run is growing in a way that physics does not allow.
-    pub(crate) fn take_alarm(&mut self) -> Option<String> {
-        self.watch.alarm.take()
-    }
-
     pub(crate) fn memory(&self) -> u64 {
         self.solver.memory()
     }

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use super::{Clock, Total, Warning};
 
-/// What an audit remembers from one reading to the next, by name.
+/// What an audit remembers from one reading to the next, by name. It is part of the state, so it must hold nothing
+/// that depends on the order in which the GPU added things up.
 pub type Ledger = BTreeMap<String, f64>;
 
 /// Compares a reading with the ledger, and brings that up to date. A warning stops the run.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Arrays, Clock, Contents, View};
+use super::{Arrays, Audit, Clock, Contents, Need, Schedule, Steer, View};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Limits, Shader};
 use crate::ops::{Field, Summary};
@@ -22,6 +22,8 @@ pub struct Method {
     /// One sentence on the equations and the scheme.
     pub summary: &'static str,
     pub schema: Schema,
+    /// The lengths that the grid has to resolve. It never fails for want of cells, and hardly depends on them.
+    pub needs: fn(&Settings) -> Result<Vec<Need>>,
     /// Checks a scene against stability and the device's limits. It allocates nothing, and is quick enough for a slider.
     pub plan: fn(&Settings, &Limits) -> Result<Plan>,
     /// Called only for a scene that `plan` accepted.
@@ -31,6 +33,7 @@ pub struct Method {
 /// Everything that is known about a run before it starts.
 pub struct Plan {
     pub grid: Grid,
+    /// Where the audit steers the time step, only the first.
     pub time_step: f64,
     /// The longest stable time step, for a scheme that has one.
     pub stability_limit: Option<f64>,
@@ -42,6 +45,7 @@ pub struct Plan {
     pub bytes_an_update: f64,
     /// Only for a solver whose steps take an unknown amount of work.
     pub counter: Option<Counter>,
+    pub audit: Option<Audit>,
     /// What probes may read at a point, along a line or by mode.
     pub fields: Vec<Field>,
     /// What probes may read over the whole box.
@@ -59,6 +63,14 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// How the time step follows the state, if it does.
+    pub fn steer(&self) -> Option<&Steer> {
+        match &self.audit.as_ref()?.schedule {
+            Schedule::Steered(steer) => Some(steer),
+            Schedule::Every(_) => None,
+        }
+    }
+
     /// The time step as a share of the stability limit.
     pub fn step_over_limit(&self) -> Option<f64> {
         self.stability_limit.map(|limit| self.time_step / limit)
@@ -133,17 +145,6 @@ pub struct Total {
     pub label: String,
     pub fields: Vec<Field>,
     pub combine: Combine,
-    pub ceiling: Option<Ceiling>,
-}
-
-/// How fast a total can honestly grow: once the time `settles` has passed, no faster than time to this `power`,
-/// give or take `factor`.
-#[derive(Clone, Copy)]
-pub struct Ceiling {
-    pub settles: f64,
-    pub power: i32,
-    pub factor: f64,
-    pub advice: &'static str,
 }
 
 impl Total {
@@ -153,7 +154,7 @@ impl Total {
         fields: Vec<Field>,
         combine: impl Fn(&[Summary]) -> f64 + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), fields, combine: Arc::new(combine), ceiling: None }
+        Self { name: name.to_owned(), label: label.to_owned(), fields, combine: Arc::new(combine) }
     }
 
     /// The integral of one field over the box.
@@ -189,6 +190,11 @@ pub trait Solver {
     /// Takes settings that differ only in live parameters, keeping the state. `clock` has the new time step.
     /// After an error the solver must run on as before.
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()>;
+
+    /// Goes on with the time step of `clock`, which the audit has chosen.
+    fn set_time_step(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
+        self.change(encoder, settings, clock)
+    }
 
     /// The buffers that a field's shader binds now, in binding order. It may encode work to bring them up to date.
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>>;

@@ -1,6 +1,7 @@
 //! The solvers, and the registry through which everything else reaches them.
 
 mod arrays;
+mod audit;
 mod clock;
 mod contents;
 mod contract;
@@ -8,6 +9,7 @@ mod fdtd;
 mod fracture;
 mod nlse;
 mod pic;
+mod resolution;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -15,10 +17,12 @@ mod view;
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 pub use arrays::{Array, Arrays, Data, shed};
+pub use audit::{Audit, Evidence, Ledger, Schedule, Steer, Stretch};
 pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
 pub use contents::{Contents, Mesh, Particles, VectorField};
-pub use contract::{Button, Capture, Ceiling, Combine, Counter, Method, Plan, Solver, Total, Unit, Units, Warning};
+pub use contract::{Button, Capture, Combine, Counter, Method, Plan, Solver, Total, Unit, Units, Warning};
 pub use fracture::love_spectrum;
+pub use resolution::Need;
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 
 /// In the gallery's order.

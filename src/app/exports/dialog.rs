@@ -171,10 +171,11 @@ impl Look {
 }
 
 impl Clip {
-    pub fn timetable(&self, setup: &Setup) -> Timetable {
+    pub fn timetable(&self, simulation: &Simulation) -> Timetable {
         let frames = (self.seconds * f64::from(FRAMES_A_SECOND)).round();
-        let stride = self.speed * setup.natural_speed / (setup.plan.time_step * f64::from(FRAMES_A_SECOND));
-        Timetable { frames: frames as u64, stride: stride.round().clamp(1.0, 1e9) as u64 }
+        let stride =
+            self.speed * simulation.setup().natural_speed / (simulation.time_step() * f64::from(FRAMES_A_SECOND));
+        Timetable { frames: frames as u64, stride: stride.round().clamp(1.0, 1e9) as u64, counts_steps: false }
     }
 
     fn rows(&mut self, ui: &mut Ui, simulation: &Simulation) -> String {
@@ -188,9 +189,9 @@ impl Clip {
             ui.label("speed");
         });
         self.look.rows(ui);
-        let (setup, Timetable { frames, stride }) = (simulation.setup(), self.timetable(simulation.setup()));
+        let (setup, Timetable { frames, stride, .. }) = (simulation.setup(), self.timetable(simulation));
         let unit = setup.plan.units.of("time");
-        let span = significant(((frames - 1) * stride) as f64 * setup.plan.time_step * unit.factor, 3);
+        let span = significant(((frames - 1) * stride) as f64 * simulation.time_step() * unit.factor, 3);
         format!("{frames} frames, evenly spaced over a time of {}.", format!("{span} {}", unit.symbol).trim_end())
     }
 }

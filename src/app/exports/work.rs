@@ -96,8 +96,7 @@ impl App {
 
     pub(super) fn clip_file(&mut self) -> Result<Work> {
         let clip = &self.exports.choices.clip;
-        let (options, plan) =
-            (clip.look.options(self.viewpoint), (clip.format, clip.timetable(self.simulation.setup())));
+        let (options, plan) = (clip.look.options(self.viewpoint), (clip.format, clip.timetable(&self.simulation)));
         let (is_from_start, extension) =
             (clip.is_from_start, if clip.format == ClipFormat::Gif { "gif" } else { "mp4" });
         let detail = if is_from_start { "clip".to_owned() } else { format!("{}-clip", self.this_step()) };
@@ -106,7 +105,7 @@ impl App {
                 return Ok((name, Box::new(run.request_copy()?)));
             }
             let (gpu, scene) = (run.gpu().clone(), crate::export::scene_as_shown(run)?);
-            Ok((name, Box::new(move || Simulation::new(&gpu, scene))))
+            Ok((name, Box::new(move || Simulation::on_any_grid(&gpu, scene))))
         };
         let (names, starts): (Vec<_>, Vec<_>) = self.runs().into_iter().map(start).collect::<Result<_>>()?;
         Ok(work(self.free_path(&detail, &[extension]), true, move |path, meter| {
@@ -129,10 +128,10 @@ impl App {
                 is_resumable: false,
             };
             let (gpu, contents) = (run.gpu().clone(), run.setup().plan.contents.clone());
-            let (snapshot, steps) = (run.request_snapshot()?, data.steps_after(run.step()));
+            let (snapshot, goal) = (run.request_snapshot()?, run.goal(Some(data.steps_after(run.step())))?);
             Ok(Box::new(move |meter| {
                 let saved = match recording.every {
-                    Some(_) => recording.run(&mut Simulation::resume(&gpu, &snapshot()?)?, steps, meter),
+                    Some(_) => recording.run(&mut Simulation::resume(&gpu, &snapshot()?)?, goal, meter),
                     None => recording.save_state(snapshot()?, &contents, meter),
                 };
                 // This takes the folder away only if nothing came of it.

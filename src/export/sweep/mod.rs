@@ -149,12 +149,12 @@ impl Sweep {
 
     fn run_one(&self, gpu: &Gpu, index: usize, options: &SweepOptions<'_>, meter: Meter<'_>) -> Result<Vec<Outcome>> {
         let mut simulation = Simulation::new(gpu, self.scene_with(options.scene, &self.values[index])?)?;
-        let steps = options.steps.map_or_else(|| simulation.steps_to_end(), Ok)?;
+        let goal = simulation.goal(options.steps)?;
         match options.recording {
             Some(all) => {
-                Recording { folder: Self::folder_of(all, index), ..all.clone() }.run(&mut simulation, steps, meter)
+                Recording { folder: Self::folder_of(all, index), ..all.clone() }.run(&mut simulation, goal, meter)
             }
-            None => Stepper::default().advance(&mut simulation, steps, meter, |_| Ok(())),
+            None => Stepper::default().advance(&mut simulation, goal, meter, |_| Ok(())),
         }?;
         let measures = simulation.measurements().into_iter().map(|measurement| Outcome {
             measured: measurement.measured.unwrap_or(f64::NAN),

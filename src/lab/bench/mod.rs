@@ -64,10 +64,9 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
     let mut scene = scene(name, quick).unwrap_or_else(|| Scene::open(name))?;
     edits.iter().try_for_each(|edit| scene.apply(edit))?;
     let mut simulation = Simulation::new(gpu, scene)?;
-    let total = simulation.steps_to_end()?;
-    let steps = total / (TIMED_RUNS + 1);
+    let end = simulation.goal(None)?;
     simulation.time_each_pass = true;
-    simulation.advance(total - TIMED_RUNS * steps)?;
+    simulation.advance_to(simulation.part_way(end, 1.0 / (TIMED_RUNS + 1) as f64))?;
     simulation.time_each_pass = false;
     let timed: f64 = simulation.pass_seconds().values().sum();
     let passes = simulation
@@ -78,10 +77,13 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
         .collect();
 
     let setup = simulation.setup().clone();
+    let (first_step, mut runs_left) = (simulation.step(), TIMED_RUNS);
     let rates = time_runs(|| {
-        let before = simulation.updates();
-        simulation.advance(steps).map(|()| simulation.updates() - before)
+        let (before, goal) = (simulation.updates(), simulation.part_way(end, 1.0 / runs_left as f64));
+        runs_left -= 1;
+        simulation.advance_to(goal).map(|()| simulation.updates() - before)
     })?;
+    let steps = (simulation.step() - first_step) / TIMED_RUNS;
     let measurements = simulation.measurements();
     if measurements.is_empty() || !measurements.iter().all(|measurement| measurement.agrees()) {
         let wrong = measurements.iter().filter(|measurement| !measurement.agrees());

@@ -8,7 +8,7 @@ use super::model::Model;
 use super::source::{Kind, Source};
 use super::stepper;
 use crate::ops::{Field, FieldKind, Lattice};
-use crate::solvers::{Ceiling, Layer, Mark, Panel, Scale, Style, Total, Units, View};
+use crate::solvers::{Layer, Mark, Panel, Scale, Style, Total, Units, View};
 
 pub const INTENSITY: &str = "intensity";
 
@@ -57,25 +57,13 @@ pub fn totals(model: &Model) -> Vec<Total> {
     let total = |name: &str, label: &str, weights: DVec3| {
         Total::new(name, label, vec![parts.clone()], move |sums| volume * sums[0].sum.truncate().dot(weights))
     };
-    let energy = Total { ceiling: energy_ceiling(model), ..total("energy", "Energy", DVec3::ONE) };
     let mut totals = vec![
-        energy,
+        total("energy", "Energy", DVec3::ONE),
         total("electric_energy", "Electric energy", DVec3::X),
         total("magnetic_energy", "Magnetic energy", DVec3::Y),
     ];
     totals.extend((!model.bunches.is_empty()).then(|| electrons::totals(model)).into_iter().flatten());
     totals
-}
-
-/// The absorbing layer is the one part of the scheme that can go unstable within the Courant limit.
-/// With the sources off energy cannot rise; driven on resonance it rises as t².
-fn energy_ceiling(model: &Model) -> Option<Ceiling> {
-    let sources: Vec<(f64, bool)> =
-        model.sources.iter().map(|source| source.signal.settles()).collect::<Option<_>>()?;
-    let settles = sources.iter().map(|(time, _)| *time).fold(0.0, f64::max) + model.grid.size.max_element();
-    let (power, factor) = if sources.iter().all(|(_, is_silent)| *is_silent) { (0, 4.0) } else { (2, 100.0) };
-    let advice = "The absorbing layer has turned unstable: move gratings and plasma out of it, and restart.";
-    model.absorbs().then_some(Ceiling { settles, power, factor, advice })
 }
 
 pub fn views(model: &Model, fields: &[Field], units: &Units) -> Vec<View> {

@@ -34,6 +34,7 @@ pub const METHOD: Method = Method {
     subject: "Light",
     summary: "Maxwell's equations by the finite-difference time-domain method, in units where c = ε₀ = μ₀ = 1.",
     schema: schema::SCHEMA,
+    needs: |_| Ok(Vec::new()),
     plan,
     build: solver::Fdtd::build,
 };
@@ -50,6 +51,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         update_unit: "cell",
         // Each component is read and written once a dispatch, which in 2D is several steps.
         bytes_an_update: if model.grid.axes == 3 { 48.0 } else { 24.0 / f64::from(storage::HALO) },
+        audit: None,
         counter: None,
         totals: fields::totals(&model),
         views: fields::views(&model, &fields, &units),

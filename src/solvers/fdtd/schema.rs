@@ -19,8 +19,11 @@ pub mod grid {
         .range(2.0, 200.0)
         .default("10")
         .unit("cells");
-    pub const SECTION: Section =
-        Section::table("grid", "Grid", &[common::grid::SIZE, common::grid::CELLS, BOUNDARY, LAYER]);
+    pub const SECTION: Section = Section::table(
+        "grid",
+        "Grid",
+        &[common::grid::SIZE, common::grid::CELLS, BOUNDARY, LAYER, common::grid::ARTEFACT],
+    );
 }
 
 pub mod fdtd {

@@ -190,13 +190,4 @@ impl Signal {
             [-NUDGE, 0.0, NUDGE].map(|cycles| self.value(offset, time + cycles / self.frequency));
         DVec2::new(now, (after - before) / (2.0 * (TAU * NUDGE).sin()))
     }
-
-    /// When it has settled for good, and whether to silence. `None` if it never does.
-    pub fn settles(&self) -> Option<(f64, bool)> {
-        match self.envelope {
-            Envelope::Pulse { duration, repeat: None } => Some((8.0 * duration, true)),
-            Envelope::Steady { ramp } => Some((ramp + 3.0 / self.frequency, false)),
-            _ => None,
-        }
-    }
 }

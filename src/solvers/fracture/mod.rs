@@ -24,6 +24,7 @@ pub const METHOD: Method = Method {
     subject: "Fracture",
     summary: "Fibres between a stiff plate and an elastic block, broken one at a time, by conjugate gradients with an FFT.",
     schema: schema::SCHEMA,
+    needs: |_| Ok(Vec::new()),
     plan,
     build: solver::Fracture::build,
 };
@@ -38,6 +39,7 @@ fn plan(settings: &Settings, _: &Limits) -> Result<Plan> {
         updates: 1,
         update_unit: "cg-iteration",
         bytes_an_update: solver::bytes_an_iteration(&model),
+        audit: None,
         counter: Some(Counter { field: outputs::counter(), last_step }),
         fields: outputs::fields(&model),
         totals: outputs::totals(&model),

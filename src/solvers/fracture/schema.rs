@@ -7,7 +7,7 @@ use crate::scene::{Icon, Kind, Param, Schema, Section, Tool};
 pub const SCHEMA: Schema = Schema { axes: (2, 2), sections: &[GRID, FRACTURE, PATCHES] };
 
 pub const CELLS: Param =
-    Param { help: "Fibres along each axis: a power of two from 16 to 2048.", ..common::grid::CELLS };
+    Param { help: "Fibres along each axis: a power of two from 16 to 2048.", ..common::grid::CELLS }.required();
 pub const BOUNDARY: Param = common::grid::boundary(&[("open", "Open"), ("periodic", "Periodic")], "'open'");
 pub const GRID: Section = Section::table("grid", "Grid", &[CELLS, BOUNDARY]);
 

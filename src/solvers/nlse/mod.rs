@@ -41,6 +41,7 @@ pub const METHOD: Method = Method {
     summary: "The nonlinear Schrödinger equation i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ, by RK4 with a Laplacian \
         of fourth or second order.",
     schema: schema::SCHEMA,
+    needs: |_| Ok(Vec::new()),
     plan,
     build: solver::build,
 };
@@ -70,6 +71,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
             true => 20.0 / f64::from(tiles::Tiling::new(&model, limits).most_steps),
             false => 120.0,
         },
+        audit: None,
         counter: None,
         fields: fields::probed(&model),
         totals: totals::all(&model, settings)?,

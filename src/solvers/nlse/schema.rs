@@ -17,7 +17,7 @@ pub const BOUNDARY: Param = grid::boundary(
     ],
     "'zero'",
 );
-pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY]);
+pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY, grid::ARTEFACT]);
 
 pub const A: Param = Param::number("a", "Dispersion a", "The factor of −∇²ψ: ħ/2m for a particle of mass m.")
     .range(1e-9, 1e9)

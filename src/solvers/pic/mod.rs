@@ -36,6 +36,7 @@ pub const METHOD: Method = Method {
     subject: "Plasma",
     summary: "Maxwell's equations with relativistic charged particles, by charge-conserving particle-in-cell.",
     schema: schema::SCHEMA,
+    needs: |_| Ok(Vec::new()),
     plan,
     build,
 };
@@ -51,6 +52,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),
         update_unit: "particle",
         bytes_an_update: if plasma.is_plane() { 40.0 } else { 32.0 },
+        audit: None,
         counter: None,
         fields: outputs::fields(&plasma),
         totals: outputs::totals(&plasma),

@@ -5,7 +5,7 @@ use crate::scene::{Arity, Choice, Handle, Icon, Kind, Param, Schema, Section, To
 
 pub const BOUNDARY: Param =
     grid::boundary(&[("periodic", "Periodic"), ("reflecting", "Reflecting"), ("open", "Open")], "'periodic'");
-pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY]);
+pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY, grid::ARTEFACT]);
 
 pub const SCHEMA: Schema = Schema {
     axes: (1, 2),

@@ -78,25 +78,6 @@ fn a_plasma_surface_in_the_layer_is_warned_of() {
 }
 
 #[test]
-fn energy_that_grows_back_raises_an_alarm_long_before_the_blow_up() {
-    let mut simulation = start(UNSTABLE_LAYER, &[]);
-    let mut stride = || simulation.advance(100).map(|()| (simulation.take_alarm(), last(&simulation, "energy")));
-    let strides: Vec<_> = (0..200).map_while(|_| stride().ok()).collect();
-    let alarms: Vec<_> = strides.iter().filter(|(alarm, _)| alarm.is_some()).collect();
-    assert!(alarms.len() == 1 && alarms[0].1 < 20.0 * strides[0].1, "{strides:?}");
-    let message = simulation.advance(100).unwrap_err().to_string();
-    assert!(message.contains("blew up") && message.contains("absorbing layer has turned unstable"), "{message}");
-
-    // Glass through the layer is stable, whether the field is left to decay or is driven.
-    let glass = "object=[{ shape = 'box', size = [100, 3], epsilon = 4 }]";
-    for assignments in [&[glass][..], &[glass, "source=[{ kind = 'point', frequency = 0.05 }]"]] {
-        let mut simulation = start(UNSTABLE_LAYER, assignments);
-        (0..30).for_each(|_| simulation.advance(100).unwrap());
-        assert_eq!(simulation.take_alarm(), None);
-    }
-}
-
-#[test]
 fn bad_scenes_are_refused_by_key() {
     for (assignment, expected) in [
         ("time.step=1", "time.step: 1 is above the stability limit"),

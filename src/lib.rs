@@ -17,6 +17,7 @@ mod formula;
 mod gpu;
 mod lab;
 mod ops;
+mod physics;
 mod render;
 mod scene;
 mod simulation;

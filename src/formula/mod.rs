@@ -1,6 +1,8 @@
 //! Formulas as on a blackboard: parsed once, with the scene's variables put in, then evaluated in f64.
 
+mod bounds;
 mod functions;
+mod interval;
 mod parse;
 #[cfg(test)]
 mod tests;
@@ -13,7 +15,9 @@ use glam::DVec3;
 use num_complex::Complex64;
 
 use crate::text::suggestion;
+pub use bounds::Bounds;
 use functions::Function;
+pub use interval::Interval;
 pub use wgsl::Wgsl;
 
 /// The inputs of a formula over space and time, in the order that [`Formula::at`] supplies them.

@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec3};
 
 use super::common::grid::{CELLS, SIZE};
-use super::{Param, Table};
+use super::{Cuboid, Param, Table};
 use crate::error::{Error, Result};
 use crate::formula::COORDINATES;
 use crate::text::prefixed;
@@ -57,6 +57,16 @@ impl Grid {
     /// The low corner; zero on unused axes.
     pub fn corner(&self) -> DVec3 {
         DVec3::from_array(std::array::from_fn(|axis| if axis < self.axes { -0.5 * self.size[axis] } else { 0.0 }))
+    }
+
+    /// The whole box, flat along the unused axes.
+    pub fn cuboid(&self) -> Cuboid {
+        Cuboid { center: DVec3::ZERO, half: self.corner().abs() }
+    }
+
+    /// A cell's worth of space round a point.
+    pub fn cell_around(&self, center: DVec3) -> Cuboid {
+        Cuboid { center, half: self.corner().abs() / self.cells.as_dvec3() }
     }
 
     pub fn is_periodic(&self, axis: usize) -> bool {

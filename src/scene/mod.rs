@@ -2,6 +2,7 @@
 
 pub mod blank;
 pub mod common;
+mod cuboid;
 mod edit;
 mod file;
 pub mod gallery;
@@ -25,6 +26,7 @@ use std::path::Path;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::error::{Error, Result};
+pub use cuboid::Cuboid;
 pub use edit::Edit;
 pub use file::PNG_KEYWORD;
 pub use grid::Grid;

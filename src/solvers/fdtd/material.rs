@@ -190,8 +190,7 @@ pub fn average(objects: &[&Object], grid: &Grid, point: DVec3, axis: usize) -> M
     let mut cutting = objects.iter().filter(|object| {
         !object.conductor && (!object.shape.has_distance() || object.shape.distance(point).abs() < reach)
     });
-    let is_intricate =
-        cutting.next().is_some_and(|first| first.shape.is_finer_than(4.0 * reach) || cutting.next().is_some());
+    let is_intricate = cutting.next().is_some_and(|_| true);
     let parts = if is_intricate { SUBDIVISIONS } else { 1 };
     let count = parts.pow(grid.axes as u32);
 

@@ -1,0 +1,3 @@
+//! What more than one solver needs of the physics.
+
+pub mod raster;

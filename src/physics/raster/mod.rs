@@ -1,0 +1,252 @@
+//! Puts shapes and formulas on a grid, for every solver, keeping the integral of whatever a cell holds.
+//!
+//! A cell is dissected into pieces, each of one layer and with smooth formulas. Interval arithmetic first finds the
+//! formulas' jumps and fine features (`refine.rs`). Each part is then cut along the shapes' surfaces (`cut.rs`).
+
+mod cut;
+mod extremes;
+mod refine;
+#[cfg(test)]
+mod tests;
+
+use glam::{DVec3, UVec3};
+use rayon::prelude::*;
+
+use crate::formula::Formula;
+use crate::ops::Lattice;
+use crate::scene::shape::{Instance, Relation, Shape};
+use crate::scene::{Cuboid, Grid};
+pub use extremes::Extreme;
+
+/// In cells: a point this near a shape is in it, so that shapes that touch leave no gap.
+const SLACK: f64 = 1e-10;
+/// Formulas that vary by less than this over a cell are as well taken at a point.
+const GENTLE: f64 = 0.1;
+/// A block of nodes is searched for one copy that covers it only among so many.
+const COPIES_SEARCHED: usize = 16;
+
+/// Something that lies on the grid. Later layers cover earlier ones.
+#[derive(Clone)]
+pub struct Layer<'a> {
+    /// With none, it fills the box.
+    pub shape: Option<&'a Shape>,
+    /// What will be evaluated within it.
+    pub formulas: Vec<&'a Formula>,
+}
+
+/// A part of a cell that lies in one layer, or in none.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub layer: Option<usize>,
+    /// Of the box that was dissected. What lies beyond a wall has no part in it.
+    pub share: f64,
+    /// Where to evaluate the layer's formulas. For a shape that crosses a periodic edge, it lies beyond that edge.
+    pub point: DVec3,
+}
+
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    index: usize,
+    layer: &'a Layer<'a>,
+    /// Whether its formulas are known to be gentle throughout.
+    is_gentle: bool,
+}
+
+/// The layers that show in some region, from the top.
+#[derive(Clone)]
+pub struct Stack<'a> {
+    grid: &'a Grid,
+    time: f64,
+    entries: Vec<Entry<'a>>,
+    /// Whether the last covers the whole region.
+    is_covered: bool,
+}
+
+/// One copy of a layer, as it lies in a cell.
+#[derive(Clone, Copy)]
+struct Patch<'a> {
+    entry: Entry<'a>,
+    instance: Option<Instance<'a>>,
+    is_cut: bool,
+}
+
+impl Patch<'_> {
+    fn shift(&self) -> DVec3 {
+        self.instance.map_or(DVec3::ZERO, |instance| instance.shift)
+    }
+
+    fn opacity(&self) -> f64 {
+        self.entry.layer.shape.map_or(1.0, |shape| shape.opacity)
+    }
+}
+
+impl<'a> Stack<'a> {
+    /// Formulas are taken at this time.
+    pub fn new(grid: &'a Grid, layers: &'a [Layer<'a>], time: f64) -> Self {
+        let entry = |(index, layer): (usize, &'a Layer<'a>)| Entry {
+            index,
+            layer,
+            is_gentle: layer.formulas.iter().all(|formula| formula.constant().is_some()),
+        };
+        Self { grid, time, entries: layers.iter().enumerate().rev().map(entry).collect(), is_covered: false }
+    }
+
+    fn slack(&self) -> f64 {
+        SLACK * self.grid.finest_spacing()
+    }
+
+    /// The same, for cells within a region: it forgets the layers that do not show there, and so is quicker.
+    pub fn within(&self, region: Cuboid) -> Self {
+        let (mut entries, mut is_covered) = (Vec::new(), false);
+        let is_in_box = region.low().cmpge(self.grid.corner()).all() && region.high().cmple(-self.grid.corner()).all();
+        for &(mut entry) in &self.entries {
+            let (mut shows, mut is_shifted) = (entry.layer.shape.is_none(), !is_in_box);
+            is_covered = shows;
+            if let Some(shape) = entry.layer.shape {
+                let relations = shape.copies(region).map(|copy| (copy.relation(region, self.slack()), copy.shift));
+                let reaching = relations.filter(|(relation, _)| *relation != Relation::Outside);
+                for (number, (relation, shift)) in reaching.enumerate() {
+                    shows = true;
+                    is_shifted |= shift != DVec3::ZERO || number == COPIES_SEARCHED;
+                    is_covered = relation == Relation::Inside && shape.opacity == 1.0;
+                    if is_covered || number == COPIES_SEARCHED {
+                        break;
+                    }
+                }
+            }
+            let is_gentle = |formula: &&Formula| formula.bounds(region.inputs(self.time)).variation <= GENTLE;
+            entry.is_gentle = entry.is_gentle || (shows && !is_shifted && entry.layer.formulas.iter().all(is_gentle));
+            entries.extend(shows.then_some(entry));
+            if is_covered {
+                break;
+            }
+        }
+        Self { entries, is_covered, ..*self }
+    }
+
+    /// The layers that may show, from the top.
+    pub fn layers(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.entries.iter().map(|entry| entry.index)
+    }
+
+    /// The layer that alone fills the region, if one does.
+    pub fn sole_layer(&self) -> Option<usize> {
+        if let ([entry], true) = (&self.entries[..], self.is_covered) { Some(entry.index) } else { None }
+    }
+
+    /// Visits the pieces of a box, which may be flat along any axis, and may cross a periodic edge.
+    /// Returns the squared parts of the normal to the surfaces in it, which add up to 1, or are 0 if it has none.
+    pub fn dissect(&self, cell: Cuboid, mut visit: impl FnMut(Piece)) -> DVec3 {
+        let mut across = DVec3::ZERO;
+        for (part, share) in parts_in_box(self.grid, cell) {
+            let patches = self.patches(part);
+            let mut dissection = cut::Dissection::new(self, &mut visit);
+            let of_formulas = refine::refine(self, &patches, part, &mut |part, own_share, sample| {
+                dissection.cut(&patches, part, share * own_share, sample, 0);
+            });
+            across += dissection.across + share * of_formulas;
+        }
+        if across == DVec3::ZERO { across } else { across / across.element_sum() }
+    }
+
+    /// The copies that show in a box, from the top.
+    fn patches(&self, region: Cuboid) -> Vec<Patch<'a>> {
+        let mut patches = Vec::new();
+        for &entry in &self.entries {
+            let Some(shape) = entry.layer.shape else {
+                patches.push(Patch { entry, instance: None, is_cut: false });
+                break;
+            };
+            let copies = shape.copies(region).map(|copy| Patch { entry, instance: Some(copy), is_cut: true });
+            if self.keep_showing(copies, region, &mut patches) {
+                break;
+            }
+        }
+        patches
+    }
+
+    /// Adds those that show in a box, and says whether one of them hides all beneath it.
+    fn keep_showing(&self, all: impl Iterator<Item = Patch<'a>>, region: Cuboid, kept: &mut Vec<Patch<'a>>) -> bool {
+        for patch in all {
+            let cut = patch.instance.filter(|_| patch.is_cut);
+            let relation = cut.map_or(Relation::Inside, |instance| instance.relation(region, self.slack()));
+            kept.extend(
+                (relation != Relation::Outside).then_some(Patch { is_cut: relation == Relation::Cut, ..patch }),
+            );
+            if relation == Relation::Inside && patch.opacity() == 1.0 {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The mean of `value` over each node's cell, x running fastest. It is given a piece's layer and point.
+    pub fn means<const N: usize>(
+        &self,
+        lattice: &Lattice,
+        value: impl Fn(Option<usize>, DVec3) -> [f64; N] + Sync,
+    ) -> Vec<[f64; N]> {
+        const RUN: u32 = 32;
+        let half = DVec3::select(self.grid.cuboid().extends(), 0.5 * lattice.spacing, DVec3::ZERO);
+        let span =
+            |first: UVec3, last: UVec3| Cuboid::between(lattice.position(first) - half, lattice.position(last) + half);
+        let mut means = vec![[0.0; N]; lattice.len() as usize];
+        means.par_chunks_mut(lattice.counts.x as usize).enumerate().for_each(|(row, means)| {
+            let start = lattice.node(row * lattice.counts.x as usize);
+            let in_row = self.within(span(start, start.with_x(lattice.counts.x - 1)));
+            means.par_chunks_mut(RUN as usize).enumerate().with_min_len(16).for_each(|(run, means)| {
+                let first = start.with_x(run as u32 * RUN);
+                let stack = in_row.within(span(first, first + UVec3::X * (means.len() as u32 - 1)));
+                if stack.is_uniform() {
+                    return means.fill(value(stack.sole_layer(), lattice.position(first)));
+                }
+                for (node, mean) in (first.x..).map(|x| first.with_x(x)).zip(means) {
+                    stack.dissect(span(node, node), |piece| {
+                        let own = value(piece.layer, piece.point);
+                        mean.iter_mut().zip(own).for_each(|(mean, own)| *mean += piece.share * own);
+                    });
+                }
+            });
+        });
+        means
+    }
+
+    /// Whether the region is empty, or filled by one layer whose formulas are constant.
+    pub fn is_uniform(&self) -> bool {
+        let is_constant = |entry: &Entry<'_>| entry.layer.formulas.iter().all(|formula| formula.constant().is_some());
+        self.entries.is_empty() || (self.sole_layer().is_some() && is_constant(&self.entries[0]))
+    }
+}
+
+/// A box cut off at the walls, and cut and wrapped at the periodic edges; each part with its share.
+fn parts_in_box(grid: &Grid, cell: Cuboid) -> impl Iterator<Item = (Cuboid, f64)> {
+    // Each as its middle, its half width and its share.
+    let spans = |axis: usize| {
+        let (middle, half, size) = (cell.center[axis], cell.half[axis], grid.size[axis]);
+        let edge = 0.5 * size;
+        if axis >= grid.axes || middle.abs() + half <= edge * (1.0 + 1e-12) {
+            return [Some((middle, half, 1.0)), None];
+        }
+        let inside = |middle: f64, half: f64| {
+            let [low, high] = [middle - half, middle + half].map(|end| end.clamp(-edge, edge));
+            (0.5 * (low + high), 0.5 * (high - low))
+        };
+        if !grid.is_periodic(axis) {
+            let (middle, half) = inside(middle, half);
+            return [Some((middle, half, 1.0)), None];
+        }
+        let (middle, half) = (middle - size * (middle / size).round(), half.min(edge));
+        if half == 0.0 {
+            return [Some((middle, 0.0, 1.0)), None];
+        }
+        let parts = [middle, middle - size.copysign(middle)].map(|middle| inside(middle, half));
+        parts.map(|(middle, own)| (own > 1e-12 * half).then_some((middle, own, own / half)))
+    };
+    let [xs, ys, zs] = [0, 1, 2].map(|axis| spans(axis).into_iter().flatten());
+    let rows = zs.flat_map(move |z| ys.clone().map(move |y| (y, z)));
+    rows.flat_map(move |(y, z)| {
+        let part =
+            move |x: (f64, f64, f64)| Cuboid { center: DVec3::new(x.0, y.0, z.0), half: DVec3::new(x.1, y.1, z.1) };
+        xs.clone().map(move |x| (part(x), x.2 * y.2 * z.2))
+    })
+}

@@ -1,0 +1,107 @@
+//! How far a form reaches, and how fine it is.
+
+use glam::{BVec3, DVec2, DVec3};
+
+use super::form::{Form, sag};
+use crate::formula::Formula;
+use crate::scene::{Cuboid, Grid};
+
+/// In cells. A finer wire or curved shell is spread out to this, and thinned to match, which bounds the work of
+/// following its surface and keeps what it holds.
+const FINEST_WIRE: f64 = 1.0 / 8.0;
+const FINEST_SHELL: f64 = 1.0 / 64.0;
+
+impl Form {
+    /// The form to put on this grid, and the share of it that is filled.
+    pub fn spread(mut self, grid: &Grid) -> (Self, f64) {
+        let widen = |size: &mut f64, cells: f64, power: i32| {
+            let old = std::mem::replace(size, size.max(cells * grid.finest_spacing()));
+            (old / *size).powi(power)
+        };
+        let opacity = match &mut self {
+            Form::Cylinder { radius, .. } if grid.axes == 3 => widen(radius, FINEST_WIRE, 2),
+            Form::Stroke { radius, .. } if grid.axes == 3 => widen(radius, FINEST_WIRE, 2),
+            Form::Mirror { thickness, bend, .. } if *bend != 0.0 => widen(thickness, FINEST_SHELL, 1),
+            _ => 1.0,
+        };
+        (self, opacity)
+    }
+
+    /// The length to which its curved surfaces must be followed, on cells of this size.
+    pub fn fineness(&self, cell: f64) -> f64 {
+        match *self {
+            Form::Ball { radius } | Form::Cylinder { radius, .. } | Form::Stroke { radius, .. } => 1.5 * radius,
+            Form::Lens { half_thickness, .. } => (4.0 * half_thickness).max(FINEST_SHELL * cell),
+            Form::Mirror { thickness, .. } => 4.0 * thickness,
+            _ => cell,
+        }
+        .min(cell)
+    }
+
+    /// Whether, of copies in a row along an axis of its own, the nearest covers all that the others do.
+    pub fn is_symmetric(&self) -> bool {
+        matches!(self, Form::Box { .. } | Form::Ball { .. } | Form::Cylinder { .. })
+    }
+
+    /// A region is sought within `horizon`, and is endless along an axis on which it reaches that far.
+    pub fn bounds(&self, grid: &Grid, horizon: f64) -> Cuboid {
+        let centred = |half: DVec3| Cuboid { center: DVec3::ZERO, half };
+        let around = |points: &[DVec2], margin: f64, half_length: f64| {
+            let [low, high] =
+                points.iter().fold([points[0]; 2], |[low, high], point| [low.min(*point), high.max(*point)]);
+            Cuboid { center: low.midpoint(high).extend(0.0), half: (0.5 * (high - low) + margin).extend(half_length) }
+        };
+        let facing = |[front, back]: [f64; 2], radius: f64| {
+            Cuboid::between(DVec3::new(front, -radius, -radius), DVec3::new(back, radius, radius))
+        };
+        match *self {
+            Form::Box { half } => centred(half),
+            Form::Ball { radius } => centred(DVec3::splat(radius)),
+            Form::Cylinder { radius, half_length } => centred(DVec3::new(radius, radius, half_length)),
+            Form::Lens { radius, half_thickness, curvature, conic } => {
+                let [front, back] = curvature.map(|face| half_thickness - sag(face, conic, radius).0.min(0.0));
+                facing([-front, back], radius)
+            }
+            Form::Polygon { ref corners, half_length } => around(corners, 0.0, half_length),
+            Form::Mirror { radius, thickness, bend } => {
+                facing([-bend * radius * radius, thickness * (2.0 * bend * radius).hypot(1.0)], radius)
+            }
+            Form::Slits { half_thickness, .. } => centred(DVec3::INFINITY.with_x(half_thickness)),
+            Form::Stroke { ref points, radius, .. } => around(points, radius, radius),
+            Form::Region(ref inside, scale) => {
+                let Cuboid { center, half } = region_bounds(inside, grid.axes, 2.0 * horizon / scale);
+                Cuboid { center: scale * center, half: scale * half }
+            }
+        }
+    }
+}
+
+/// Shaves slabs in which the condition cannot hold off each side of a box.
+fn region_bounds(inside: &Formula, axes: usize, horizon: f64) -> Cuboid {
+    let used = BVec3::new(true, axes > 1, axes > 2);
+    let mut ends = [-horizon, horizon].map(|end| DVec3::select(used, DVec3::splat(end), DVec3::ZERO));
+    let first = ends;
+    for (axis, side) in (0..2).flat_map(|_| (0..axes).flat_map(|axis| [(axis, 0), (axis, 1)])) {
+        let mut depth = 0.5 * (ends[1 - side][axis] - ends[side][axis]);
+        for _ in 0..16 {
+            let mut slab = ends;
+            slab[1 - side][axis] = ends[side][axis] + depth;
+            if !may_hold(inside, Cuboid::between(slab[0], slab[1]), 3) {
+                ends[side][axis] += depth;
+            }
+            depth *= 0.5;
+        }
+    }
+    let is_endless = ends[0].cmpeq(first[0]) | ends[1].cmpeq(first[1]);
+    let Cuboid { center, half } = Cuboid::between(ends[0], ends[1]);
+    Cuboid {
+        center: DVec3::select(is_endless, DVec3::ZERO, center),
+        half: DVec3::select(is_endless, DVec3::INFINITY, half),
+    }
+}
+
+fn may_hold(condition: &Formula, part: Cuboid, depth: u32) -> bool {
+    let truth = condition.bounds(part.inputs(0.0)).re;
+    let in_a_half = || part.halves(part.extends()).any(|half| may_hold(condition, half, depth - 1));
+    truth.high > 0.0 && (truth.low > 0.0 || depth == 0 || in_a_half())
+}

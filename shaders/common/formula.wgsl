@@ -109,16 +109,34 @@ fn f_mod(z: vec2f, w: vec2f) -> vec2f { return f_real(z.x - abs(w.x) * floor(z.x
 fn f_clamp(z: vec2f, low: vec2f, high: vec2f) -> vec2f { return f_min(f_max(z, low), high); }
 fn f_if(condition: vec2f, z: vec2f, w: vec2f) -> vec2f { return select(w, z, condition.x != 0.0); }
 
+// ln Γ(a) for a > 0, by Stirling's series at a + 6.
+fn f_ln_gamma(a: f32) -> f32 {
+    let b = a + 6.0;
+    let stirling = (b - 0.5) * log(b) - b + 0.5 * log(TAU) + (1.0 - 1.0 / (30.0 * b * b)) / (12.0 * b);
+    return stirling - log(a * (a + 1.0) * (a + 2.0) * (a + 3.0) * (a + 4.0) * (a + 5.0));
+}
+
+// As src/formula/bessel.rs. The sum is kept apart from its scale, since the first term may underflow.
 fn f_besseli(n: vec2f, z: vec2f) -> vec2f {
-    let order = min(round(abs(n.x)), 1000.0);
-    var term = 1.0;
-    for (var k = 1.0; k <= order; k += 1.0) {
-        term *= 0.5 * z.x / k;
+    let is_whole = n.x == floor(n.x);
+    let order = select(n.x, abs(n.x), is_whole);
+    if n.y != 0.0 || abs(z.y) > 1e-6 * abs(z.x) || order <= -1.0 || order > 1000.0 {
+        let not_a_number = 0x7fc00000u | bitcast<u32>(z.x);
+        return f_real(bitcast<f32>(not_a_number));
     }
-    var sum = term;
-    for (var k = 1.0; k < 200.0 && abs(term) > 1e-8 * abs(sum); k += 1.0) {
+    var ln_scale = select(order * log(0.5 * abs(z.x)) - f_ln_gamma(order + 1.0), 0.0, order == 0.0);
+    var term = 1.0;
+    var sum = 1.0;
+    // Past a scale of e^89 the result overflows, whatever is still to come.
+    for (var k = 1.0; term > 1e-8 * sum && ln_scale < 89.0; k += 1.0) {
         term *= 0.25 * z.x * z.x / (k * (k + order));
         sum += term;
+        if sum > 1e12 {
+            ln_scale += log(sum);
+            term /= sum;
+            sum = 1.0;
+        }
     }
-    return f_real(sum);
+    let turned = select(f_turn(0.5 * TAU * order), f_real(1.0 - 2.0 * (order % 2.0)), is_whole);
+    return f_scaled(select(F_ONE, turned, z.x < 0.0), exp(ln_scale + log(sum)));
 }

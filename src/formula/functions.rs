@@ -137,7 +137,7 @@ impl Function {
             Min => z.re.min(argument(1).re).into(),
             Max => z.re.max(argument(1).re).into(),
             Mod => z.re.rem_euclid(argument(1).re).into(),
-            BesselI => bessel_i(z.re, argument(1).re).into(),
+            BesselI => super::bessel::first_kind(z, argument(1)),
             Clamp => z.re.max(argument(1).re).min(argument(2).re).into(),
             If => argument(if z.re != 0.0 { 1 } else { 2 }),
         }
@@ -153,17 +153,4 @@ fn power(base: Complex64, exponent: Complex64) -> Complex64 {
         (false, true) => base.powi(exponent.re as i32),
         (false, false) => base.powc(exponent),
     }
-}
-
-/// The modified Bessel function of the first kind, by its series. The order is rounded to a whole number.
-fn bessel_i(order: f64, x: f64) -> f64 {
-    let order = order.abs().round().min(1000.0);
-    let mut term: f64 = (1..=order as u32).map(|n| 0.5 * x / f64::from(n)).product();
-    let (mut sum, mut n) = (term, 0.0);
-    while term.abs() > 1e-16 * sum.abs() {
-        n += 1.0;
-        term *= 0.25 * x * x / (n * (n + order));
-        sum += term;
-    }
-    sum
 }

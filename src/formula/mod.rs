@@ -1,5 +1,7 @@
 //! Formulas as on a blackboard: parsed once, with the scene's variables put in, then evaluated in f64.
 
+mod advice;
+mod bessel;
 mod bounds;
 mod functions;
 mod interval;
@@ -10,6 +12,7 @@ mod wgsl;
 
 use std::collections::BTreeMap;
 use std::f64::consts::{E, PI};
+use std::sync::Arc;
 
 use glam::DVec3;
 use num_complex::Complex64;
@@ -18,6 +21,7 @@ use crate::text::suggestion;
 pub use bounds::Bounds;
 use functions::Function;
 pub use interval::Interval;
+pub use parse::MINUS_SIGNS;
 pub use wgsl::Wgsl;
 
 /// The inputs of a formula over space and time, in the order that [`Formula::at`] supplies them.
@@ -32,10 +36,15 @@ enum Node {
     Constant(Complex64),
     Name(String),
     Input(usize),
-    Call(Function, Vec<Node>),
+    /// Every use of one variable shares its arguments, so that a shader can work them out once.
+    Call(Function, Arc<[Node]>),
 }
 
 impl Node {
+    fn call<const N: usize>(function: Function, arguments: [Node; N]) -> Self {
+        Node::Call(function, arguments.into())
+    }
+
     fn evaluate(&self, inputs: &[f64]) -> Complex64 {
         match self {
             Node::Constant(value) => *value,
@@ -96,20 +105,23 @@ impl Scope {
     }
 
     /// Replaces names by their definitions and works out every part that is constant.
-    fn bind(&self, node: Node, room: &mut usize) -> Result<Node, String> {
+    fn bind(&self, node: &Node, room: &mut usize) -> Result<Node, String> {
         let bound = match node {
-            Node::Name(name) => self.look_up(&name)?,
+            Node::Name(name) => self.look_up(name)?,
             Node::Call(function, arguments) => {
-                let arguments = arguments.into_iter().map(|argument| self.bind(argument, room));
-                let call = Node::Call(function, arguments.collect::<Result<_, _>>()?);
+                let arguments = arguments.iter().map(|argument| self.bind(argument, room));
+                let call = Node::Call(*function, arguments.collect::<Result<_, _>>()?);
+                if let (Function::BesselI, [Node::Constant(order), _]) = (function, call.children())
+                    && !bessel::is_allowed(*order)
+                {
+                    return Err(bessel::bad_order());
+                }
                 let constant = call.children().iter().all(|child| matches!(child, Node::Constant(_)));
                 return Ok(if constant { Node::Constant(call.evaluate(&[])) } else { call });
             }
-            leaf => leaf,
+            leaf => leaf.clone(),
         };
-        *room = room
-            .checked_sub(bound.count())
-            .ok_or(format!("with its variables written out, the formula has more than {MAX_NODES} parts"))?;
+        *room = room.checked_sub(bound.count()).ok_or_else(parse::too_large)?;
         Ok(bound)
     }
 
@@ -136,7 +148,7 @@ pub struct Formula(Node);
 
 impl Formula {
     pub fn parse(text: &str, scope: &Scope) -> Result<Self, String> {
-        let node = scope.bind(parse::parse(text)?, &mut { MAX_NODES })?;
+        let node = scope.bind(&parse::parse(text)?, &mut { MAX_NODES })?;
         if node.depth() > MAX_DEPTH {
             return Err(parse::too_deep());
         }
@@ -150,7 +162,7 @@ impl Formula {
         while let Some(node) = unread.pop() {
             match node {
                 Node::Name(name) => names.push(name),
-                Node::Call(_, arguments) => unread.extend(arguments),
+                Node::Call(_, arguments) => unread.extend(arguments.iter().cloned()),
                 _ => {}
             }
         }

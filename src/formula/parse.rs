@@ -1,20 +1,40 @@
 //! Text to tree. From loosest to tightest: comparisons, sums, products, signs, powers.
 
 use super::functions::{Function, function_names};
-use super::{MAX_DEPTH, Node};
+use super::{MAX_DEPTH, MAX_NODES, Node, advice};
 use crate::text::suggestion;
 
 const MAX_LENGTH: usize = 4000;
 
-/// Binary operators by level, longer spellings first. Word processors turn a minus into a dash.
-const LEVELS: [&[(&str, Function)]; 3] = [
-    &[("<=", Function::LessOrEqual), (">=", Function::GreaterOrEqual), ("<", Function::Less), (">", Function::Greater)],
-    &[("+", Function::Add), ("-", Function::Subtract), ("−", Function::Subtract), ("–", Function::Subtract)],
-    &[("*", Function::Multiply), ("×", Function::Multiply), ("·", Function::Multiply), ("/", Function::Divide)],
+/// The keyboard's, and what word processors and web pages turn it into.
+pub const MINUS_SIGNS: [char; 9] = ['-', '−', '–', '—', '‐', '‑', '‒', '﹣', '－'];
+const TIMES_SIGNS: [char; 5] = ['*', '×', '·', '⋅', '∗'];
+const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+/// Longer spellings first.
+const COMPARISONS: [(&str, Function); 6] = [
+    ("<=", Function::LessOrEqual),
+    ("≤", Function::LessOrEqual),
+    (">=", Function::GreaterOrEqual),
+    ("≥", Function::GreaterOrEqual),
+    ("<", Function::Less),
+    (">", Function::Greater),
 ];
+const SUMS: [(&[char], Function); 2] = [(&['+'], Function::Add), (&MINUS_SIGNS, Function::Subtract)];
+const PRODUCTS: [(&[char], Function); 2] = [(&TIMES_SIGNS, Function::Multiply), (&['/', '÷'], Function::Divide)];
 
 pub fn too_deep() -> String {
     format!("the formula nests more than {MAX_DEPTH} operations deep")
+}
+
+pub fn too_large() -> String {
+    format!("with its variables written out, the formula has more than {MAX_NODES} parts")
+}
+
+fn checked(node: Node) -> Result<Node, String> {
+    if node.count() > 2 * MAX_NODES {
+        return Err(too_large());
+    }
+    if node.depth() > MAX_DEPTH { Err(too_deep()) } else { Ok(node) }
 }
 
 pub fn parse(text: &str) -> Result<Node, String> {
@@ -22,7 +42,7 @@ pub fn parse(text: &str) -> Result<Node, String> {
         return Err(format!("the formula is longer than {MAX_LENGTH} characters"));
     }
     let mut parser = Parser { text, rest: text, depth: 0 };
-    let node = parser.binary(0)?;
+    let node = parser.comparison()?;
     if parser.rest.trim().is_empty() { Ok(node) } else { Err(parser.unexpected()) }
 }
 
@@ -32,11 +52,11 @@ struct Parser<'a> {
     depth: usize,
 }
 
-fn starts_name(c: char) -> bool {
+pub fn starts_name(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
 
-fn continues_name(c: char) -> bool {
+pub fn continues_name(c: char) -> bool {
     starts_name(c) || c.is_ascii_digit() || ('₀'..='₉').contains(&c)
 }
 
@@ -52,14 +72,39 @@ impl<'a> Parser<'a> {
         taken
     }
 
-    fn binary(&mut self, level: usize) -> Result<Node, String> {
-        let Some(operators) = LEVELS.get(level) else { return self.signed() };
-        let mut left = self.binary(level + 1)?;
-        while let Some((_, function)) = operators.iter().find(|(token, _)| self.eat(token)) {
-            left = Node::Call(*function, vec![left, self.binary(level + 1)?]);
-            if left.depth() > MAX_DEPTH {
-                return Err(too_deep());
-            }
+    fn eat_any(&mut self, signs: &[char]) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.strip_prefix(signs).map(|rest| self.rest = rest).is_some()
+    }
+
+    /// A chain such as `a < b < c` holds where each of its links does.
+    fn comparison(&mut self) -> Result<Node, String> {
+        let mut left = self.sum()?;
+        let mut chain = None;
+        while let Some((_, function)) = COMPARISONS.iter().find(|(token, _)| self.eat(token)) {
+            let right = self.sum()?;
+            let link = Node::call(*function, [left, right.clone()]);
+            chain = Some(checked(match chain {
+                Some(earlier) => Node::call(Function::Multiply, [earlier, link]),
+                None => link,
+            })?);
+            left = right;
+        }
+        Ok(chain.unwrap_or(left))
+    }
+
+    fn sum(&mut self) -> Result<Node, String> {
+        self.left_to_right(&SUMS, |parser| parser.left_to_right(&PRODUCTS, Self::signed))
+    }
+
+    fn left_to_right(
+        &mut self,
+        operators: &[(&[char], Function)],
+        operand: fn(&mut Self) -> Result<Node, String>,
+    ) -> Result<Node, String> {
+        let mut left = operand(self)?;
+        while let Some((_, function)) = operators.iter().find(|(signs, _)| self.eat_any(signs)) {
+            left = checked(Node::call(*function, [left, operand(self)?]))?;
         }
         Ok(left)
     }
@@ -69,8 +114,8 @@ impl<'a> Parser<'a> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        let node = if self.eat("-") || self.eat("−") || self.eat("–") {
-            Node::Call(Function::Negate, vec![self.signed()?])
+        let node = if self.eat_any(&MINUS_SIGNS) {
+            Node::call(Function::Negate, [self.signed()?])
         } else if self.eat("+") {
             self.signed()?
         } else {
@@ -84,19 +129,27 @@ impl<'a> Parser<'a> {
         let base = self.atom()?;
         let exponent = if self.eat("^") || self.eat("**") {
             self.signed()?
-        } else if self.eat("²") {
-            Node::Constant(2.0.into())
-        } else if self.eat("³") {
-            Node::Constant(3.0.into())
+        } else if let Some(exponent) = self.superscript() {
+            Node::Constant(exponent.into())
         } else {
             return Ok(base);
         };
-        Ok(Node::Call(Function::Power, vec![base, exponent]))
+        Ok(Node::call(Function::Power, [base, exponent]))
+    }
+
+    /// A raised whole number, as in x² and 10⁻³.
+    fn superscript(&mut self) -> Option<f64> {
+        let sign = if self.rest.starts_with('⁻') { -1.0 } else { 1.0 };
+        let unsigned = self.rest.strip_prefix(['⁻', '⁺']).unwrap_or(self.rest);
+        let digits = unsigned.chars().map_while(|c| SUPERSCRIPTS.iter().position(|digit| *digit == c));
+        let value = digits.map(|digit| digit as f64).reduce(|value, digit| 10.0 * value + digit)?;
+        self.rest = unsigned.trim_start_matches(SUPERSCRIPTS);
+        Some(sign * value)
     }
 
     fn atom(&mut self) -> Result<Node, String> {
         if self.eat("(") {
-            let inner = self.binary(0)?;
+            let inner = self.comparison()?;
             return self.close().map(|()| inner);
         }
         if self.rest.starts_with(starts_name) {
@@ -110,7 +163,8 @@ impl<'a> Parser<'a> {
             None if self.text.trim().is_empty() => "the formula is empty".to_owned(),
             None => format!("\"{}\" ends where a number or a name should follow", self.text.trim()),
             Some(found) => {
-                format!("\"{found}\" stands where a number or a name should, in \"{}\"{}", self.text, respelling(found))
+                let advice = advice::respelling(self.before(), self.rest);
+                format!("\"{found}\" stands where a number or a name should, in \"{}\"{advice}", self.text)
             }
         })
     }
@@ -119,14 +173,14 @@ impl<'a> Parser<'a> {
         let start = self.rest;
         self.take_while(|c| c.is_ascii_digit() || c == '.');
         if let Some(exponent) = self.rest.strip_prefix(['e', 'E']) {
-            let digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+            let digits = exponent.strip_prefix('+').or(exponent.strip_prefix(MINUS_SIGNS)).unwrap_or(exponent);
             if digits.starts_with(|c: char| c.is_ascii_digit()) {
                 self.rest = digits;
                 self.take_while(|c| c.is_ascii_digit());
             }
         }
         let text = &start[..start.len() - self.rest.len()];
-        let value: f64 = text.parse().map_err(|_| format!("\"{text}\" is not a number"))?;
+        let value: f64 = text.replace(MINUS_SIGNS, "-").parse().map_err(|_| format!("\"{text}\" is not a number"))?;
         Ok(Node::Constant(value.into()))
     }
 
@@ -136,16 +190,16 @@ impl<'a> Parser<'a> {
             let stop = if hint.ends_with('?') { "" } else { "." };
             format!("unknown function \"{name}\"{hint}{stop} To multiply, write {name}*(...)")
         })?;
-        let mut arguments = vec![self.binary(0)?];
+        let mut arguments = vec![self.comparison()?];
         while self.eat(",") {
-            arguments.push(self.binary(0)?);
+            arguments.push(self.comparison()?);
         }
         self.close()?;
         if arguments.len() != arity {
             let plural = if arity == 1 { " (decimals take a point, as in 0.5)" } else { "s" };
             return Err(format!("\"{name}\" takes {arity} argument{plural}, not {}", arguments.len()));
         }
-        Ok(Node::Call(function, arguments))
+        Ok(Node::Call(function, arguments.into()))
     }
 
     fn close(&mut self) -> Result<(), String> {
@@ -156,46 +210,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Explains what stands after a complete expression, with the right spelling where there is one.
-    fn unexpected(&self) -> String {
-        let before = self.text[..self.text.len() - self.rest.len()].trim_end();
-        let after = self.rest.trim();
-        let digit = |c: char| c.is_ascii_digit();
-        match after.strip_prefix(',') {
-            Some(decimals) if before.ends_with(digit) && decimals.starts_with(digit) => {
-                format!("decimals take a point, not a comma: write \"{before}.{decimals}\"")
-            }
-            _ if before.ends_with(digit) && after.starts_with(digit) => {
-                format!("two numbers have only a space between them in \"{}\"", self.text)
-            }
-            _ if after.starts_with(|c| continues_name(c) || c == '(') => match function_that_ends(before) {
-                Some(name) => format!("\"{name}\" is a function: write {name}(x), or {name}(x)^2 for its square"),
-                None => format!("a * is missing in \"{}\": write \"{before}*{after}\"", self.text),
-            },
-            _ => {
-                let found = after.chars().next().unwrap_or(' ');
-                format!("unexpected \"{found}\" in \"{}\"{}", self.text, respelling(found))
-            }
-        }
+    /// What has been read so far.
+    fn before(&self) -> &'a str {
+        self.text[..self.text.len() - self.rest.len()].trim_end()
     }
-}
 
-/// The function at the end of the text, as `sin x` and `sin^2(x)` have one.
-fn function_that_ends(text: &str) -> Option<&str> {
-    let text = ["^2", "**2", "²"].iter().find_map(|square| text.strip_suffix(square)).unwrap_or(text);
-    text.rsplit(|c| !continues_name(c)).next().filter(|name| Function::named(name).is_some())
-}
-
-/// The tail of a message about a sign that blackboards or other languages have, and formulas do not.
-fn respelling(sign: char) -> &'static str {
-    match sign {
-        '|' => "; for a magnitude, write abs(x)",
-        '√' => "; write sqrt(x)",
-        '%' => "; for a remainder, write mod(a, b)",
-        '°' => "; leave it out, and multiply by pi/180 where radians are wanted",
-        '[' | ']' | '{' | '}' => "; only round brackets group",
-        '=' | '!' | '≤' | '≥' => "; the comparisons are <, <=, > and >=",
-        '&' => "; multiply two conditions, as in (x > 0)*(y > 0)",
-        _ => "",
+    fn unexpected(&self) -> String {
+        advice::after_expression(self.text, self.before(), self.rest.trim())
     }
 }

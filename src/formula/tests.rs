@@ -17,6 +17,13 @@ fn formulas_read_as_on_a_blackboard() {
         ("2^3^2", 512.0),
         ("2**-1", 0.5),
         ("besseli(1, x)", 3.953_370_217_402_609),
+        ("besseli(-2, -x)", 2.245_212_440_929_951),
+        ("besseli(1/2, x)", (2.0 / (3.0 * PI)).sqrt() * 3f64.sinh()),
+        ("besseli(-1/2, x)", (2.0 / (3.0 * PI)).sqrt() * 3f64.cosh()),
+        ("besseli(0, 0) + besseli(3, 0)", 1.0),
+        ("1e−3", 1e-3),
+        ("2.5E–2 + 1e‑1", 0.125),
+        ("2¹⁰ - 1024 + 3×10⁻³", 3e-3),
         ("x²", 9.0),
         ("exp(-x^2)", (-9f64).exp()),
         ("1e-3*k", 3e-3),
@@ -36,6 +43,16 @@ fn formulas_read_as_on_a_blackboard() {
 }
 
 #[test]
+fn a_chain_of_comparisons_holds_where_every_link_does() {
+    let values = |text: &str| [-2.0, 0.0, 1.0, 2.0].map(|x| parse(text).unwrap().at(DVec3::X * x, 0.0).re);
+    assert_eq!(values("5*(-1 < x < 1)"), [0.0, 5.0, 0.0, 0.0]);
+    assert_eq!(values("1 ≥ x > -1"), [0.0, 1.0, 1.0, 0.0]);
+    assert_eq!(values("-3 < x <= x^2 < 4"), [0.0, 1.0, 1.0, 0.0]);
+    assert_eq!(values("if(0 < x < 2, 7, 1)"), [1.0, 1.0, 7.0, 1.0]);
+    assert_eq!(values("(-1 < x) < 1"), [1.0, 0.0, 0.0, 0.0]);
+}
+
+#[test]
 fn mistakes_are_quoted_with_the_right_spelling() {
     for (text, expected) in [
         ("2x", "\"2*x\""),
@@ -51,6 +68,21 @@ fn mistakes_are_quoted_with_the_right_spelling() {
         ("wibble(2)", "expected one of: sin"),
         ("10 000", "only a space between them"),
         ("min(1)", "takes 2 arguments"),
+        ("10%", "fractions: 0.1 for 10%"),
+        ("k*2.5 % + 1", "0.025 for 2.5%"),
+        ("x % 2", "mod(a, b)"),
+        ("1e - 3", "a power of ten"),
+        ("1e^−3", "a power of ten"),
+        ("1.5d-3", "a power of ten"),
+        ("1,000", "if it marks thousands"),
+        ("1.000,5", "a separator in a number"),
+        ("1_000", "a separator in a number"),
+        ("1/2pi", "under the line"),
+        ("x > 0 and y > 0", "multiply two conditions"),
+        ("x > 0 || y > 0", "max(x > 0, y > 0)"),
+        ("=2*k", "no = in front"),
+        ("besseli(2000, x)", "the order of besseli"),
+        ("besseli(-1.5, x)", "the order of besseli"),
         ("", "empty"),
     ] {
         let message = parse(text).unwrap_err();
@@ -60,7 +92,8 @@ fn mistakes_are_quoted_with_the_right_spelling() {
 
 #[test]
 fn runaway_formulas_are_refused() {
-    for text in ["(".repeat(3000), "-".repeat(3000), "x+".repeat(1500) + "x", "1".repeat(5000)] {
+    let chains = "(0 < ".repeat(60) + "x" + &" < 1)".repeat(60);
+    for text in [chains, "(".repeat(3000), "-".repeat(3000), "x+".repeat(1500) + "x", "1".repeat(5000)] {
         assert!(parse(&text).is_err());
     }
     let mut scope = Scope::spacetime();

@@ -1,6 +1,8 @@
 //! A formula as WGSL, for `common/formula.wgsl`. The code depends only on the formula's shape, and holds neither its
 //! numbers nor any of its text, so a slider never recompiles it.
 
+use std::collections::HashMap;
+
 use glam::Vec4;
 
 use super::{Formula, Node};
@@ -15,8 +17,9 @@ pub struct Wgsl {
 impl Wgsl {
     /// For a formula from a [`Scope::spacetime`](super::Scope::spacetime).
     pub fn new(formula: &Formula) -> Self {
-        let (mut lines, mut uniform_parts) = (Vec::new(), Vec::new());
-        let result = emit(&formula.0, &mut lines, &mut uniform_parts);
+        let mut writer = Writer::default();
+        let result = writer.emit(&formula.0);
+        let Writer { lines, uniform_parts, .. } = writer;
         let body: String = lines.iter().enumerate().map(|(n, line)| format!("let v{n} = {line};\n")).collect();
         Self { code: format!("fn formula_value(point: vec3f) -> vec2f {{\n{body}return {result};\n}}"), uniform_parts }
     }
@@ -28,22 +31,38 @@ impl Wgsl {
     }
 }
 
-/// Adds the lines that compute `node`, and returns the name of its value. One operation a line keeps nesting shallow.
-fn emit(node: &Node, lines: &mut Vec<String>, uniform_parts: &mut Vec<Node>) -> String {
-    let varies = node.any(&|part| matches!(part, Node::Input(0..3)));
-    let line = match node {
-        Node::Input(axis) if varies => format!("vec2f(point[{axis}], 0.0)"),
-        Node::Call(function, arguments) if varies => {
-            let arguments: Vec<_> = arguments.iter().map(|argument| emit(argument, lines, uniform_parts)).collect();
-            format!("f_{}({})", format!("{function:?}").to_lowercase(), arguments.join(", "))
+#[derive(Default)]
+struct Writer {
+    lines: Vec<String>,
+    uniform_parts: Vec<Node>,
+    /// The values of the calls that have a line already, by the address of the arguments that a variable's uses share.
+    written: HashMap<*const Node, String>,
+}
+
+impl Writer {
+    /// Adds the lines that compute `node`, and returns the name of its value. One operation a line keeps nesting shallow.
+    fn emit(&mut self, node: &Node) -> String {
+        let address = node.children().first().map(std::ptr::from_ref);
+        if let Some(name) = address.and_then(|address| self.written.get(&address)) {
+            return name.clone();
         }
-        _ => {
-            uniform_parts.push(node.clone());
-            format!("formula_constant({})", uniform_parts.len() - 1)
-        }
-    };
-    lines.push(line);
-    format!("v{}", lines.len() - 1)
+        let varies = node.any(&|part| matches!(part, Node::Input(0..3)));
+        let line = match node {
+            Node::Input(axis) if varies => return format!("vec2f(point[{axis}], 0.0)"),
+            Node::Call(function, arguments) if varies => {
+                let arguments: Vec<_> = arguments.iter().map(|argument| self.emit(argument)).collect();
+                format!("f_{}({})", format!("{function:?}").to_lowercase(), arguments.join(", "))
+            }
+            _ => {
+                self.uniform_parts.push(node.clone());
+                format!("formula_constant({})", self.uniform_parts.len() - 1)
+            }
+        };
+        let name = format!("v{}", self.lines.len());
+        self.lines.push(line);
+        self.written.extend(address.map(|address| (address, name.clone())));
+        name
+    }
 }
 
 #[cfg(test)]
@@ -90,7 +109,7 @@ mod tests {
 
     #[test]
     fn every_function_agrees_with_the_cpu() {
-        for name in function_names() {
+        for name in function_names().filter(|name| *name != "besseli") {
             let arity = Function::named(name).unwrap().1;
             for arguments in [["x/3.1", "y", "z"], ["x + i*y", "z - i*x/2", "y"]] {
                 assert_agrees(&format!("{name}({})", arguments[..arity].join(", ")), 0.0);
@@ -140,6 +159,27 @@ mod tests {
             let [real, imaginary] = [0; 2].map(|_| random_formula(&mut random, 4));
             assert_agrees(&format!("{real} + i*({imaginary})"), 3.0 * random.f64());
         }
+    }
+
+    #[test]
+    fn bessel_functions_of_any_order_agree_with_the_cpu() {
+        assert_agrees("besseli(round(x), 3*y) + besseli(abs(z) - 0.5, x)", 0.0);
+        // The first term is e^-150 or less, which f32 does not hold.
+        let high = "ln(besseli(1000, 660 + x))/100";
+        assert_agrees(high, 0.0);
+    }
+
+    #[test]
+    fn a_variable_is_worked_out_once_however_often_it_is_used() {
+        let mut scope = Scope::spacetime();
+        scope.define("v", parse("x"));
+        for _ in 0..10 {
+            scope.define("v", Formula::parse("sin(2*v) + v", &scope).unwrap());
+        }
+        let nested = Formula::parse("v", &scope).unwrap();
+        assert!(nested.0.count() > 5000);
+        let wgsl = Wgsl::new(&nested);
+        assert_eq!((wgsl.code.matches("let ").count(), wgsl.constants(0.0).len()), (40, 10));
     }
 
     #[test]

@@ -125,6 +125,19 @@ fn mistakes_name_the_key_and_the_cause() {
         ("radius = 2\rstart = 1", "line ends"),
         ("```toml", "backticks"),
         ("radius = True", "write true"),
+        ("radius = [−1, 0]", "\"−\" is not the keyboard's minus sign: write -1"),
+        ("radius = { a = [0, 1e–3] }", "minus sign: write 1e-3"),
+        ("radius = −2", "minus sign: write -2"),
+        ("radius = [8, .2]", "a digit on each side of its point, and no leading zeros: write 0.2"),
+        ("radius = [8., 2]", "write 8.0"),
+        ("radius = -.5", "write -0.5"),
+        ("radius = [08, 2]", "no leading zeros: write 8.0"),
+        ("radius = 10%", "0.1 for 10%"),
+        ("radius = [1, 2*pi]", "write \"2*pi\""),
+        ("radius = [pml, 'pec']", "write \"pml\""),
+        ("radius = [1 2]", "square brackets and commas"),
+        ("radius = [1; 2]", "square brackets and commas"),
+        ("radius = (1, 2)", "write [1, 2]"),
     ] {
         let message = read(&TEXT.replace("radius = \"gap/2\"", typed), &[]).unwrap_err().to_string();
         assert!(message.starts_with("s.toml: line 16: ") && message.contains(advice), "{message}");

@@ -39,9 +39,61 @@ pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
 #[test]
 fn every_shader_is_valid_within_the_default_limits() {
     let workloads = lab::bench::names().into_iter().filter_map(|name| lab::bench::scene(name, true));
-    let scenes = gallery::names().into_iter().map(Scene::open).chain(workloads);
+    let whole_workloads = lab::bench::names().into_iter().filter_map(|name| lab::bench::scene(name, false));
+    let fracture = whole_workloads.filter(|scene| scene.as_ref().is_ok_and(|scene| scene.solver() == Ok("fracture")));
+    let blanks = crate::scene::blank::all().into_iter().map(|(_, scene)| Ok(scene));
+    let scenes = gallery::names().into_iter().map(Scene::open).chain(workloads).chain(fracture).chain(blanks);
     let setups = scenes.map(|scene| Setup::new(scene.unwrap(), &Limits::default()).unwrap());
     let shaders: std::collections::HashSet<Shader> = setups.flat_map(|setup| shaders_of(&setup)).collect();
+    for shader in shaders {
+        shader.validate().unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+/// Keys that change a solver's shaders, each with the values to try. A scene takes those that suit it.
+const FEATURES: &[(&str, &[&str])] = &[
+    (
+        "grid.boundary",
+        &["periodic", "pml", "pec", "open", "reflecting", "absorbing", "zero", "msd", "fixed", "[periodic, open]"],
+    ),
+    ("fdtd.polarization", &["te", "tm"]),
+    ("object.+", &["{ shape = 'ball', plasma_frequency = 1 }", "{ shape = 'box', mu = 2, conductivity = 1 }"]),
+    ("electrons.+", &["{}"]),
+    ("pic.smoothing", &["1"]),
+    ("pic.moving_window.speed", &["1"]),
+    ("pic.background_b", &["[0, 0, 0.1]"]),
+    ("laser.+", &["{ amplitude = 0.1, wavelength = 6 }"]),
+    ("history.duration", &["9"]),
+    ("nlse.scheme", &["cd2", "2shoc"]),
+    ("nlse.damping", &["0", "0.01"]),
+    ("nlse.rotation", &["0.1"]),
+    ("nlse.frame_velocity", &["[0.1]", "[0.1, 0]", "[0.1, 0, 0]"]),
+    ("nlse.relax.time", &["1"]),
+    ("nlse.potential", &["0.01*x^2*sin(t)", "0.01*re(besseli(1, cos(x)) + asin(x) + tan(i*x) + x^0.5 + acosh(x))"]),
+    ("fracture.precondition", &["false"]),
+];
+
+#[test]
+fn shaders_are_valid_with_features_in_combination() {
+    let mut random = fastrand::Rng::with_seed(14);
+    let mut shaders = std::collections::HashSet::new();
+    for (_, blank) in crate::scene::blank::all() {
+        for _ in 0..4 {
+            let mut setup = Setup::new(blank.clone(), &Limits::default()).unwrap();
+            for (key, values) in FEATURES {
+                let mut values = values.to_vec();
+                random.shuffle(&mut values);
+                let with = |value: &&str| {
+                    let mut scene = setup.scene.clone();
+                    scene.set(&format!("{key}={value}")).and_then(|()| Setup::new(scene, &Limits::default())).ok()
+                };
+                if let Some(changed) = values.iter().filter(|_| random.u8(..3) > 0).find_map(with) {
+                    setup = changed;
+                }
+            }
+            shaders.extend(shaders_of(&setup));
+        }
+    }
     for shader in shaders {
         shader.validate().unwrap_or_else(|error| panic!("{error}"));
     }

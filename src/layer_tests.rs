@@ -14,7 +14,7 @@ fn layers() -> Vec<Vec<&'static str>> {
 /// Each file under `path` without its comments and tests, which may use any module.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
     let name = path.file_stem().unwrap().to_str().unwrap();
-    if name.ends_with("tests") || ["testing", "properties", "lib", "main"].contains(&name) {
+    if name.ends_with("tests") || ["testing", "properties", "portability", "lib", "main"].contains(&name) {
         return Vec::new();
     }
     if path.is_dir() {

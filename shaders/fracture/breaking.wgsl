@@ -18,7 +18,7 @@ struct Crack {
 fn neighbour(fibre: u32, side: u32) -> u32 {
     let cells = vec2i(bundle.cells);
     var place = vec2i(vec2u(fibre % bundle.cells.x, fibre / bundle.cells.x));
-    place[side / 2u] += i32(side % 2u) * 2 - 1;
+    place += select(vec2i(0), vec2i(i32(side % 2u) * 2 - 1), vec2u(0u, 1u) == vec2u(side / 2u));
     place.x = select(place.x, (place.x + cells.x) % cells.x, bundle.padding.x == 1u);
     place = clamp(place, vec2i(0), cells - 1);
     return u32(place.y * cells.x + place.x);

@@ -30,8 +30,12 @@ fn has_direction() -> bool {
     return control.phase == ITERATING || (control.phase == STARTING && cycle.starts_warm != 0u);
 }
 
+fn bits_on(axis: u32) -> u32 {
+    return firstTrailingBit(bundle.cells[axis]);
+}
+
 fn seat_on(axis: u32, group: u32, invocation: u32) -> Seat {
-    return seat_at(group, invocation, firstTrailingBit(bundle.cells[axis]));
+    return seat_at(group, invocation, bits_on(axis));
 }
 
 // Only the smallest grids do not fill a tile.
@@ -114,7 +118,7 @@ fn shifted(seat: Seat, values: Eight, parity: u32) -> Eight {
 fn rows_forward(seat: Seat, values: Eight) {
     let padding = bundle.padding.x;
     for (var parity = 0u; parity < padding; parity++) {
-        let transformed = transform(seat, shifted(seat, values, parity), bundle.root_bits);
+        let transformed = transform(seat, shifted(seat, values, parity), bits_on(0u), bundle.root_bits);
         if has_rows(seat) {
             write_spectrum(seat.low * padding + parity, vec4u(seat.line), lower(transformed));
             write_spectrum(seat.high * padding + parity, vec4u(seat.line), upper(transformed));
@@ -128,7 +132,7 @@ fn rows_back(seat: Seat) -> Eight {
     var sum = Eight();
     for (var parity = 0u; parity < padding; parity++) {
         let values = eight(read_spectrum(seat.low * padding + parity, pair), read_spectrum(seat.high * padding + parity, pair));
-        sum += shifted(seat, transform(seat, conjugate(values), bundle.root_bits), parity);
+        sum += shifted(seat, transform(seat, conjugate(values), bits_on(0u), bundle.root_bits), parity);
     }
     return conjugate(sum);
 }
@@ -160,10 +164,10 @@ fn filter_columns(group: u32, invocation: u32, preconditions: bool) {
     for (var parity = 0u; parity < bundle.padding.y; parity++) {
         let low = gains(column, seat.low * bundle.padding.y + parity, preconditions);
         let high = gains(column, seat.high * bundle.padding.y + parity, preconditions);
-        let z = transform(seat, shifted(seat, values, parity), bundle.root_bits);
+        let z = transform(seat, shifted(seat, values, parity), bits_on(1u), bundle.root_bits);
         power += dot(low + identity, z[0] * z[0] + z[1] * z[1]) + dot(high + identity, z[2] * z[2] + z[3] * z[3]);
         let filtered = Eight(low * z[0], low * z[1], high * z[2], high * z[3]);
-        sum += shifted(seat, transform(seat, conjugate(filtered), bundle.root_bits), parity);
+        sum += shifted(seat, transform(seat, conjugate(filtered), bits_on(1u), bundle.root_bits), parity);
     }
     if is_used {
         let z = conjugate(sum);

@@ -117,16 +117,17 @@ fn transform_eight(values: Eight, index: u32) -> Eight {
 }
 
 // The forward transform; the inverse is this between two conjugations. Every invocation must call it.
-fn transform(seat: Seat, input: Eight, root_bits: u32) -> Eight {
+// `bits` is the seat's. It comes apart because barriers depend on it, and Tint takes all of a seat to vary.
+fn transform(seat: Seat, input: Eight, bits: u32, root_bits: u32) -> Eight {
     var values = input;
-    var done = seat.bits % 3u;
+    var done = bits % 3u;
     if done != 0u {
         values = first_pass(seat, values);
     }
     loop {
         let turn = seat.low.x & ((1u << done) - 1u);
         values = transform_eight(values, turn << (root_bits - done - 3u));
-        if done + 3u >= seat.bits {
+        if done + 3u >= bits {
             break;
         }
         let evens = 8u * (seat.low.x - turn) + turn + COUNTING * (2u << done);

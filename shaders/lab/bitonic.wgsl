@@ -19,8 +19,8 @@ fn are_out_of_order(low: vec2u, high: vec2u, place: u32, run: u32) -> bool {
 }
 
 @compute @workgroup_size(GROUP)
-fn across_blocks(place: Place) {
-    let at = lower(invocation(place), merge.stride);
+fn across_blocks(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let at = lower(invocation(place, groups), merge.stride);
     if at < merge.count {
         let low = pairs[at];
         let high = pairs[at + merge.stride];
@@ -33,10 +33,17 @@ fn across_blocks(place: Place) {
 
 // The first dispatch sorts each block from the start. Later ones finish the merge of a longer run.
 @compute @workgroup_size(GROUP)
-fn within_blocks(place: Place) {
-    let first = flat_group(place.group, place.groups) * BLOCK;
+fn within_blocks(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) local: u32,
+) {
+    let first = flat_group(group, groups) * BLOCK;
+    if first >= merge.count {
+        return;
+    }
     let is_first = merge.run == BLOCK;
-    for (var n = place.local; n < BLOCK && first < merge.count; n += GROUP) {
+    for (var n = local; n < BLOCK; n += GROUP) {
         if is_first {
             block[n] = source[first + n];
         } else {
@@ -46,7 +53,7 @@ fn within_blocks(place: Place) {
     for (var run = select(merge.run, 2u, is_first); run <= merge.run; run *= 2u) {
         for (var stride = min(run, BLOCK) / 2u; stride > 0u; stride /= 2u) {
             workgroupBarrier();
-            for (var n = place.local; n < BLOCK / 2u; n += GROUP) {
+            for (var n = local; n < BLOCK / 2u; n += GROUP) {
                 let at = lower(n, stride);
                 let low = block[at];
                 let high = block[at + stride];
@@ -58,7 +65,7 @@ fn within_blocks(place: Place) {
         }
     }
     workgroupBarrier();
-    for (var n = place.local; n < BLOCK && first < merge.count; n += GROUP) {
+    for (var n = local; n < BLOCK; n += GROUP) {
         pairs[first + n] = block[n];
     }
 }

@@ -8,8 +8,8 @@
 @group(1) @binding(2) var<storage, read_write> hz: array<f32>;
 
 @compute @workgroup_size(GROUP)
-fn magnetic(place: Place) {
-    let n = invocation(place);
+fn magnetic(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     let y = n / cells.x;
     if y < cells.y {
         // A row of Ey is one longer than a row of cells.
@@ -18,8 +18,8 @@ fn magnetic(place: Place) {
 }
 
 @compute @workgroup_size(GROUP)
-fn electric(place: Place) {
-    let n = invocation(place);
+fn electric(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     let y = n / cells.x;
     if y >= cells.y {
         return;

@@ -9,16 +9,16 @@
 @group(1) @binding(2) var<storage, read> gains: array<f32>;
 
 @compute @workgroup_size(GROUP)
-fn widen(place: Place) {
-    let n = invocation(place);
+fn widen(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     if n < side * side {
         spectrum[n] = vec2f(reals[n], 0.0);
     }
 }
 
 @compute @workgroup_size(GROUP)
-fn multiply(place: Place) {
-    let n = invocation(place);
+fn multiply(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     if n < side * side {
         let k = vec2u(n % side, n / side);
         let kept = min(k, side - k);
@@ -27,8 +27,8 @@ fn multiply(place: Place) {
 }
 
 @compute @workgroup_size(GROUP)
-fn narrow(place: Place) {
-    let n = invocation(place);
+fn narrow(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     if n < side * side {
         reals[n] = spectrum[n].x;
     }

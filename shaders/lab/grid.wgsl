@@ -6,10 +6,10 @@ const GROUP = 256u;
 
 struct Place {
     @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) local: u32,
 }
 
-fn invocation(place: Place) -> u32 {
-    return flat_group(place.group, place.groups) * GROUP + place.local;
+// `groups` comes apart, since for DirectX naga fills in `num_workgroups` only where an entry point reads it.
+fn invocation(place: Place, groups: vec3u) -> u32 {
+    return flat_group(place.group, groups) * GROUP + place.local;
 }

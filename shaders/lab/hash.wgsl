@@ -52,8 +52,8 @@ fn chunk_for(key: u32, number: u32) -> u32 {
 }
 
 @compute @workgroup_size(GROUP)
-fn assign(place: Place) {
-    let n = invocation(place);
+fn assign(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     if n < table.count {
         let pair = source[n];
         let ticket = atomicAdd(&lists[pair.x].length, 1u);
@@ -81,8 +81,8 @@ fn stretches() -> u32 {
 }
 
 @compute @workgroup_size(GROUP)
-fn place_lists(place: Place) {
-    let key = invocation(place);
+fn place_lists(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let key = invocation(place, groups);
     var own = 0u;
     if key < table.keys {
         own = atomicLoad(&lists[key].length);
@@ -114,8 +114,8 @@ fn place_stretches(place: Place) {
 
 // The lists are walked side by side, each by an invocation for every word of a chunk.
 @compute @workgroup_size(GROUP)
-fn rearrange(place: Place) {
-    let key = invocation(place) / (ROOM + 1u);
+fn rearrange(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let key = invocation(place, groups) / (ROOM + 1u);
     let word = place.local % (ROOM + 1u);
     if key >= table.keys || word == ROOM {
         return;

@@ -39,8 +39,8 @@ fn edge_bend(ratio: Complex, bend: Complex, inner: Complex, edge: Complex) -> Co
 }
 
 @compute @workgroup_size(GROUP)
-fn first_pass(place: Place) {
-    let n = invocation(place) + 1u;
+fn first_pass(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups) + 1u;
     if n + 1u >= staging.x {
         return;
     }
@@ -57,8 +57,8 @@ fn first_pass(place: Place) {
 
 // It reads `trial` only at its own node, so it may write there.
 @compute @workgroup_size(GROUP)
-fn second_pass(place: Place) {
-    let n = invocation(place) + 1u;
+fn second_pass(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups) + 1u;
     if n + 1u >= staging.x {
         return;
     }

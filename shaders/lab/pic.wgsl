@@ -55,8 +55,8 @@ fn gather(plane: u32, position: u32) -> f32 {
 }
 
 @compute @workgroup_size(GROUP)
-fn velcty(place: Place) {
-    let n = invocation(place);
+fn velcty(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     if n < line.count {
         let x = particles[n];
         let staggered = x - (1u << (line.offset_bits - 1u));
@@ -70,8 +70,8 @@ fn velcty(place: Place) {
 }
 
 @compute @workgroup_size(GROUP)
-fn positn(place: Place) {
-    let n = invocation(place);
+fn positn(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     if n < line.count {
         particles[n] += u32(travel(velocity(n)));
     }
@@ -115,10 +115,10 @@ fn deposit(n: u32) {
 }
 
 @compute @workgroup_size(GROUP)
-fn currnt(place: Place) {
+fn currnt(place: Place, @builtin(num_workgroups) groups: vec3u) {
 #if TILES
     // A workgroup takes a run of particles, which regrouping keeps within a subdomain or two.
-    let first = flat_group(place.group, place.groups) * line.run;
+    let first = flat_group(place.group, groups) * line.run;
     origin = cell_of(particles[min(first, line.count - 1u)]) - (GROUP - 2u * SUBDOMAIN) / 2u;
     for (var plane = 0u; plane < 3u; plane++) {
         atomicStore(&window[plane * GROUP + place.local], 0);
@@ -135,16 +135,16 @@ fn currnt(place: Place) {
         }
     }
 #else
-    if invocation(place) < line.count {
-        deposit(invocation(place));
+    if invocation(place, groups) < line.count {
+        deposit(invocation(place, groups));
     }
 #endif
 }
 
 // Half a step.
 @compute @workgroup_size(GROUP)
-fn bfield(place: Place) {
-    let n = invocation(place);
+fn bfield(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     if n < line.cells {
         fields[at(BY, n)] += 0.5 * COURANT * (fields[at(EZ, n + 1u)] - fields[at(EZ, n)]);
         fields[at(BZ, n)] -= 0.5 * COURANT * (fields[at(EY, n + 1u)] - fields[at(EY, n)]);
@@ -156,8 +156,8 @@ fn take_current(plane: u32, cell: u32) -> f32 {
 }
 
 @compute @workgroup_size(GROUP)
-fn efield(place: Place) {
-    let n = invocation(place);
+fn efield(place: Place, @builtin(num_workgroups) groups: vec3u) {
+    let n = invocation(place, groups);
     if n < line.cells {
         fields[at(EX, n)] -= TIME_STEP / COURANT * take_current(0u, n);
         fields[at(EY, n)] -= COURANT * (fields[at(BZ, n)] - fields[at(BZ, n - 1u)]) + TIME_STEP * take_current(1u, n);

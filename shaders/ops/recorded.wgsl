@@ -7,7 +7,8 @@ fn field_value(node: vec3i) -> vec4f {
     let row = (recorded.row + 1u + u32(node.y)) % recorded.rows;
     var value = vec4f(0.0);
     for (var part = 0u; part < recorded.parts; part++) {
-        value[part] = recorded_ring[(row * recorded.columns + u32(node.x)) * recorded.parts + part];
+        let number = recorded_ring[(row * recorded.columns + u32(node.x)) * recorded.parts + part];
+        value = select(value, vec4f(number), vec4u(0u, 1u, 2u, 3u) == vec4u(part));
     }
     return value;
 }

@@ -229,7 +229,7 @@ impl Formula {
 
     /// The condition that the formula is above zero.
     pub fn is_positive(&self) -> Self {
-        Self(Node::Call(Greater, vec![self.0.clone(), Node::Constant(Complex64::ZERO)]))
+        Self(Node::call(Greater, [self.0.clone(), Node::Constant(Complex64::ZERO)]))
     }
 
     /// A vector across the jump or the finest feature in a box. It is zero if the direction cannot be told.

@@ -4,6 +4,8 @@ mod compiler;
 mod encoder;
 mod kernel;
 pub mod layout;
+#[cfg(test)]
+mod portability;
 mod readback;
 mod shader;
 mod stopwatch;

@@ -67,6 +67,8 @@ impl Shader {
         for file in &self.files {
             self.include(file, &mut included, &mut source)?;
         }
+        #[cfg(test)]
+        super::portability::collect(&self.files.join("+"), &source);
         Ok(source)
     }
 
@@ -74,7 +76,7 @@ impl Shader {
         naga::front::wgsl::parse_str(source).map_err(|error| self.error(error.emit_to_string(source)))
     }
 
-    fn error(&self, cause: impl std::fmt::Display) -> Error {
+    pub(super) fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::failure(format!("shader {}: {cause}", self.name()))
     }
 
@@ -101,40 +103,5 @@ impl Shader {
             }
         }
         Ok(())
-    }
-
-    /// Checks, with no GPU, that the shader is valid, within WebGPU's default limits and features, and
-    /// can be put into the languages of Metal and DirectX.
-    #[cfg(test)]
-    pub fn validate(&self) -> Result<()> {
-        use naga::back::{hlsl, msl};
-        use naga::valid::{Capabilities, ValidationFlags, Validator};
-        let source = self.source()?;
-        let module = self.parse(&source)?;
-        let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
-        let info = info.map_err(|error| self.error(error.emit_to_string(&source)))?;
-        let limits = wgpu::Limits::default();
-        let globals = || module.global_variables.iter();
-        let storage = globals().filter(|(_, global)| matches!(global.space, naga::AddressSpace::Storage { .. }));
-        assert!(storage.count() as u32 <= limits.max_storage_buffers_per_shader_stage, "{}", self.name());
-        for (index, entry) in module.entry_points.iter().enumerate() {
-            let used = globals().filter(|(handle, _)| !info.get_entry_point(index)[*handle].is_empty());
-            let shared = used.filter(|(_, global)| global.space == naga::AddressSpace::WorkGroup);
-            let bytes: u32 = shared.map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx())).sum();
-            assert!(bytes <= limits.max_compute_workgroup_storage_size, "{}", self.name());
-            let invocations: u32 = entry.workgroup_size.iter().product();
-            assert!(invocations <= limits.max_compute_invocations_per_workgroup, "{}", self.name());
-        }
-        let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
-        let (_, translated) =
-            msl::write_string(&module, &info, &metal, &Default::default()).map_err(|error| self.error(error))?;
-        translated
-            .entry_point_names
-            .into_iter()
-            .try_for_each(|name| name.map(drop).map_err(|error| self.error(error)))?;
-        let translated =
-            hlsl::Writer::new(String::new(), &Default::default(), &Default::default()).write(&module, &info, None);
-        let names = translated.map_err(|error| self.error(error))?.entry_point_names;
-        names.into_iter().try_for_each(|name| name.map(drop).map_err(|error| self.error(error)))
     }
 }

@@ -6,7 +6,7 @@ use super::contestant::{Answer, Contestant, difference};
 use super::report::{Entry, Quantity};
 use super::runner::{Board, Check, Rung, entrant};
 use super::*;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Shader};
 use crate::ops::Binner;
 use crate::testing::{assert_close, gpu};
 
@@ -38,7 +38,8 @@ fn assert_all_agree(report: &Report, chart: usize, tolerance: f64) {
 fn every_shader_fits_the_default_limits() {
     let ([global, regroup], [tiles, _]) = (pic::shaders(false), pic::shaders(true));
     let shaders = [fdtd::shader(), global, tiles, Binner::shader(&regroup), nlse::shader::<f32>(), fracture::shader()];
-    shaders.iter().chain(&binning::shaders()).for_each(|shader| shader.validate().unwrap());
+    let plumbing = [Shader::new("lab/copy"), Binner::shader(&Shader::new("lab/pairs"))];
+    shaders.into_iter().chain(plumbing).chain(binning::shaders()).for_each(|shader| shader.validate().unwrap());
 }
 
 #[test]

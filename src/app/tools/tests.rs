@@ -6,7 +6,7 @@ use crate::scene::{Edit, blank};
 use crate::simulation::Setup;
 
 #[test]
-fn every_tool_fits_the_blank_scenes_and_can_be_taken_out_again() {
+fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_again() {
     let (scenes, mut shaders) = (blank::all(), std::collections::HashSet::new());
     assert_eq!(scenes.len(), 11);
     for (title, scene) in scenes {

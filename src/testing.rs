@@ -40,11 +40,11 @@ fdtd = { polarization = 'te', initial.hz = 'exp(-(x^2 + (y - 3)^2)/8)' }
 object = [{ shape = 'box', size = [100, 3], plasma_frequency = 0.8 }]
 probe = [{ name = 'energy', quantity = 'energy' }]";
 
-/// A scene from TOML, less its `format` line, changed as by `--set`.
+/// A scene from TOML, less its `format` line, changed as by `--set`. Its theories are for the scene as changed.
 pub fn scene(toml: &str, assignments: &[&str]) -> Scene {
     let mut scene = Scene::parse("test.toml", &format!("format = 1\n{toml}")).unwrap();
     assignments.iter().for_each(|assignment| scene.set(assignment).unwrap());
-    scene
+    Scene::parse("test.toml", &scene.to_string()).unwrap()
 }
 
 pub fn start(toml: &str, assignments: &[&str]) -> Simulation {

@@ -52,7 +52,7 @@ impl Check {
                 if !self.json {
                     let measured = measured.map_or("nothing".to_owned(), |value| significant(value, 5));
                     let (verdict, theory) = match theory.is_nan() {
-                        true => ("n/a", "does not hold at these settings".to_owned()),
+                        true => ("n/a", why_no_theory(measurement.withdrawn_by.as_deref())),
                         false => ("pass", format!("{} ± {}", significant(*theory, 5), significant(*allowed, 2))),
                     };
                     let verdict = if pass { verdict } else { "FAIL" };
@@ -80,6 +80,10 @@ impl Check {
             _ => Err(Error::failure(format!("{failures} of {measures} measures disagree with theory"))),
         }
     }
+}
+
+pub fn why_no_theory(withdrawn_by: Option<&str>) -> String {
+    withdrawn_by.map_or("does not hold at these settings".to_owned(), |key| format!("does not cover the edit to {key}"))
 }
 
 fn open(name: &std::path::Path, edits: &Edits) -> Result<Source> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::check::why_no_theory;
 use super::print;
 use super::source::{Edits, Source};
 use crate::error::{Error, Result};
@@ -90,7 +91,7 @@ fn scene_text(setup: &Setup) -> String {
             .measures
             .iter()
             .map(|measure| match measure.theory.is_nan() {
-                true => (measure.name.as_str(), "no theory at these settings".to_owned()),
+                true => (measure.name.as_str(), format!("theory {}", why_no_theory(measure.withdrawn_by.as_deref()))),
                 false => (measure.name.as_str(), format!("theory {}", number(measure.theory))),
             })
             .collect(),

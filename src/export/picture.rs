@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use egui::Ui;
+use png::text_metadata::ITXtChunk;
 
 use super::offscreen::Offscreen;
 use super::page::{Exhibit, Page, PictureOptions};
@@ -10,7 +11,7 @@ use crate::error::Result;
 use crate::figure::Theme;
 use crate::files;
 use crate::gpu::{Gpu, Readback};
-use crate::scene::PNG_KEYWORD;
+use crate::scene::png_chunks;
 use crate::simulation::Simulation;
 
 /// A picture that the GPU may still be drawing.
@@ -18,13 +19,13 @@ pub struct Picture {
     gpu: Gpu,
     size: [u32; 2],
     pixels: Readback,
-    /// The TOML of the scene that it shows.
-    scene: Option<String>,
+    /// The scene that it shows, and the files that this reads.
+    scene: Vec<ITXtChunk>,
 }
 
 impl Picture {
     pub(super) fn new(gpu: &Gpu, size: [u32; 2], pixels: Readback) -> Self {
-        Self { gpu: gpu.clone(), size, pixels, scene: None }
+        Self { gpu: gpu.clone(), size, pixels, scene: Vec::new() }
     }
 
     /// The simulation as it stands. The file will hold its scene.
@@ -35,7 +36,8 @@ impl Picture {
     /// One run, or both of a fork. The file will hold the last one's scene.
     pub fn of_runs(runs: &mut [Exhibit<'_>], options: PictureOptions) -> Result<Self> {
         let picture = Page::new(runs[0].simulation.gpu(), options)?.draw(runs)?;
-        Ok(Self { scene: Some(super::scene_as_shown(runs[runs.len() - 1].simulation)?.to_string()), ..picture })
+        let last = &*runs[runs.len() - 1].simulation;
+        Ok(Self { scene: png_chunks(&super::scene_as_shown(last)?, &last.attachments()), ..picture })
     }
 
     /// Whatever `contents` puts in the `Ui`, such as a chart. The page is about 1200 by 675 points at any size.
@@ -66,10 +68,8 @@ impl Picture {
         files::write(path, |file| {
             let mut encoder = png::Encoder::new(file, self.size[0], self.size[1]);
             encoder.set_color(png::ColorType::Rgb);
-            if let Some(scene) = &self.scene {
-                encoder.add_itxt_chunk(PNG_KEYWORD.to_owned(), scene.clone())?;
-            }
             let mut writer = encoder.write_header()?;
+            self.scene.iter().try_for_each(|chunk| writer.write_text_chunk(chunk))?;
             writer.write_image_data(&rgb)?;
             Ok(writer.finish()?)
         })

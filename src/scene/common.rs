@@ -12,6 +12,32 @@ pub const SECTIONS: &[Section] = &[time::SECTION, view::SECTION, probe::SECTION,
 /// The name of a list's entry.
 pub const NAME: Param = Param::text("name", "Name", "Names the entry on screen and in `--set`.").display();
 
+/// The keys of an entry that states what theory expects. `premises.rs` keeps them up to date.
+pub mod claim {
+    use super::*;
+    use crate::scene::Table;
+
+    pub const WITHDRAWN: Param = Param::text(
+        "withdrawn",
+        "Withdrawn by",
+        "Written when an edit changes what the theory describes. Remove it if the theory holds all the same.",
+    )
+    .display();
+    pub const UNIVERSAL: Param = Param::new(
+        "universal",
+        "Always holds",
+        Kind::Flag,
+        "No edit withdraws the theory. This suits a conservation law.",
+    )
+    .display();
+
+    /// What was edited, if that has withdrawn the entry's theory.
+    pub fn withdrawn_by(entry: &Table) -> Option<&str> {
+        let mark = entry.text(&WITHDRAWN).ok().filter(|_| !entry.flag(&UNIVERSAL))?;
+        mark.split('#').next().map(str::trim).filter(|cause| !cause.is_empty())
+    }
+}
+
 /// The keys of `[grid]`. Each solver declares that section itself, with its own kinds of edge.
 pub mod grid {
     use super::*;
@@ -24,7 +50,8 @@ pub mod grid {
     pub const CELLS: Param =
         Param::integer("cells", "Cells", "The spacing is size / cells. By default it is chosen to suit the scene.")
             .per_axis()
-            .range(1.0, 1e8);
+            .range(1.0, 1e8)
+            .incidental();
     pub const ARTEFACT: Param = Param::new(
         "artefact",
         "Show artefacts",
@@ -249,7 +276,22 @@ pub mod measure {
         "measure",
         "Measure",
         32,
-        &[NAME, PROBE, FIT, WINDOW, LEVELS, BAND, RELATIVE_TO, RESULT, THEORY, TOLERANCE, MARGIN, WHEN],
+        &[
+            NAME,
+            PROBE,
+            FIT,
+            WINDOW,
+            LEVELS,
+            BAND,
+            RELATIVE_TO,
+            RESULT,
+            THEORY,
+            TOLERANCE,
+            MARGIN,
+            WHEN,
+            claim::UNIVERSAL,
+            claim::WITHDRAWN,
+        ],
     )
     .tools(&[Tool::unplaced("Measure", "Measure", "probe = '=probe', fit = 'mean', theory = 1")]);
 }
@@ -279,11 +321,16 @@ pub mod theory {
         Param::number("range", "Range", "Of `u`, by default from 0 to 1; or the part of the horizontal axis to cover.")
             .arity(Arity::Exactly(2))
             .display();
-    pub const SECTION: Section = Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE])
-        .tools(&[
-            Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
-            Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
-            Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']")
-                .axes(2, 3),
-        ]);
+    pub const SECTION: Section = Section::list(
+        "theory",
+        "Theory curve",
+        32,
+        &[NAME, PROBE, FIELD, VALUE, PATH, RANGE, claim::UNIVERSAL, claim::WITHDRAWN],
+    )
+    .tools(&[
+        Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
+        Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
+        Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']")
+            .axes(2, 3),
+    ]);
 }

@@ -8,6 +8,7 @@ mod file;
 pub mod gallery;
 mod grid;
 pub mod lecture;
+mod premises;
 #[cfg(test)]
 mod properties;
 mod read;
@@ -22,13 +23,14 @@ mod variables;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::error::{Error, Result};
 pub use cuboid::Cuboid;
 pub use edit::Edit;
-pub use file::PNG_KEYWORD;
+pub use file::{Attachments, png_chunks};
 pub use grid::Grid;
 pub use schema::{Arity, Choice, Effect, Handle, Icon, Kind, Param, Schema, Section, Tool};
 pub use settings::{Settings, Slot, Table, Value};
@@ -43,6 +45,10 @@ pub struct Scene {
     /// The gallery name or path, for messages.
     origin: String,
     document: DocumentMut,
+    /// The document as it was before the edits that [`Scene::review_theory`] has yet to see.
+    unedited: Option<Arc<DocumentMut>>,
+    /// The files that it names and carries with it, as one from a figure does.
+    attachments: Attachments,
 }
 
 impl Scene {
@@ -58,8 +64,8 @@ impl Scene {
             return Self::parse(&name, text);
         }
         file::refuse_unknown_name(path, known)?;
-        let text = file::text(path).map_err(|error| error.in_file(&name))?;
-        Self::parse(&name, &text)
+        let (text, attachments) = file::read(path).map_err(|error| error.in_file(&name))?;
+        Ok(Self { attachments, ..Self::parse(&name, &text)? })
     }
 
     /// Reads a scene from TOML text. `origin` names it in messages.
@@ -68,15 +74,17 @@ impl Scene {
             return Err(file::too_large().in_file(origin));
         }
         let document = text.parse().map_err(|error| syntax::error(text, &error).in_file(origin))?;
-        Ok(Self { origin: origin.to_owned(), document })
+        Ok(Self { origin: origin.to_owned(), document, unedited: None, attachments: Attachments::new() })
     }
 
     /// Changes one variable or key as `--set` does: `gap=4`, `grid.cells=[800,600]`, `object.lens.radius=2`.
+    /// A theory that the change leaves behind is withdrawn once the scene is run.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         self.apply(&Edit::parse(assignment)?)
     }
 
     pub(crate) fn apply(&mut self, edit: &Edit) -> Result<()> {
+        self.unedited.get_or_insert_with(|| Arc::new(self.document.clone()));
         edit.apply(self.document.as_table_mut()).map_err(|error| error.in_file(&self.origin))
     }
 

@@ -24,7 +24,15 @@ impl Settings {
         let section = |section: &'static Section| Ok((section, reader.section(find(root, section.key), section)?));
         let sections = schema.all_sections().map(section).collect::<Result<_>>()?;
         let folder = std::path::Path::new(&scene.origin).parent().map(Into::into).unwrap_or_default();
-        Ok(Self { folder, axes: reader.axes, heading, sliders, sections, scope })
+        Ok(Self {
+            folder,
+            attachments: scene.attachments.clone(),
+            axes: reader.axes,
+            heading,
+            sliders,
+            sections,
+            scope,
+        })
     }
 }
 

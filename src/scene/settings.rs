@@ -168,6 +168,8 @@ pub struct Settings {
     pub axes: usize,
     /// Where the scene file lies, for paths in it.
     pub folder: std::path::PathBuf,
+    /// The files that come with it, which stand in for those in that folder.
+    pub attachments: super::Attachments,
     pub heading: Table,
     pub sliders: Vec<Slider>,
     /// The variables, and `x`, `y`, `z` and `t`.

@@ -5,6 +5,7 @@ use super::probe::Probe;
 use crate::analysis::{self, Sample, Trend};
 use crate::error::Result;
 use crate::formula::{Formula, Scope};
+use crate::scene::common::claim;
 use crate::scene::common::measure::*;
 use crate::scene::{Param, Table};
 
@@ -16,8 +17,10 @@ pub struct Measurement {
     pub name: String,
     /// `None` while there are too few samples to fit.
     pub measured: Option<f64>,
-    /// The expected value, or NaN at settings where the scene says that its theory does not hold.
+    /// The expected value, or NaN at settings where the theory does not hold.
     pub theory: f64,
+    /// The key whose edit has withdrawn the theory, if one has.
+    pub withdrawn_by: Option<String>,
     /// The largest difference that counts as agreement.
     pub allowed: f64,
     /// Whether more samples can no longer change it.
@@ -55,6 +58,7 @@ enum Series {
 pub struct Measure {
     pub name: String,
     pub theory: f64,
+    pub withdrawn_by: Option<String>,
     allowed: f64,
     series: Series,
     relative_to: Option<Series>,
@@ -88,10 +92,12 @@ impl Measure {
             return Err(table.error(&LEVELS, "the two levels must differ"));
         }
         let (theory, tolerance) = (table.number(&THEORY)?, table.number(&TOLERANCE)?);
-        let theory = if table.number(&WHEN)? == 0.0 { f64::NAN } else { theory };
+        let withdrawn_by = claim::withdrawn_by(table).map(str::to_owned);
+        let theory = if table.number(&WHEN)? == 0.0 || withdrawn_by.is_some() { f64::NAN } else { theory };
         Ok(Self {
             name: table.text(&NAME)?.to_owned(),
             theory,
+            withdrawn_by,
             allowed: (tolerance * if theory == 0.0 { 1.0 } else { theory.abs() }).max(table.number(&MARGIN)?),
             series: series(&PROBE)?,
             relative_to: table.has(&RELATIVE_TO).then(|| series(&RELATIVE_TO)).transpose()?,
@@ -145,6 +151,7 @@ impl Measure {
             name: self.name.clone(),
             measured,
             theory: self.theory,
+            withdrawn_by: self.withdrawn_by.clone(),
             allowed: self.allowed,
             settled: history.times.last().is_some_and(|&time| time >= to),
             begins: from,

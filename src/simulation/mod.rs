@@ -21,6 +21,8 @@ mod rewind;
 mod setup;
 mod showing;
 mod theory;
+#[cfg(test)]
+mod theory_tests;
 
 use std::collections::VecDeque;
 use std::rc::Rc;

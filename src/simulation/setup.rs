@@ -74,8 +74,9 @@ impl Setup {
         Ok(setups)
     }
 
-    fn read(scene: Scene, limits: &Limits, earlier: Option<UVec3>, must_keep: bool) -> Result<Self> {
+    fn read(mut scene: Scene, limits: &Limits, earlier: Option<UVec3>, must_keep: bool) -> Result<Self> {
         let method = solvers::find(scene.solver()?)?;
+        scene.review_theory(&method.schema)?;
         let mut settings = Settings::read(&scene, &method.schema)?;
         resolution::choose_cells(method, &mut settings, earlier, must_keep)?;
         let mut plan = (method.plan)(&settings, limits)?;
@@ -99,7 +100,8 @@ impl Setup {
         let measures = measures.collect::<Result<_>>()?;
         let theories =
             settings.list(&theory::SECTION).iter().map(|table| Theory::read(table, &settings.scope, &probes, &plan));
-        let theories = theories.collect::<Result<_>>()?;
+        let mut theories = theories.collect::<Result<Vec<_>>>()?;
+        theories.retain(|theory| !theory.is_withdrawn);
         let table = settings.table(&view::SECTION);
         let look = Look {
             boost: table.number(&view::BOOST)? as f32,

@@ -9,6 +9,7 @@ use super::{History, Setup, Simulation};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu, Timing};
 use crate::ops::Field;
+use crate::scene::Attachments;
 use crate::solvers::{Role, View};
 
 impl Simulation {
@@ -26,6 +27,11 @@ impl Simulation {
 
     pub(crate) fn preparation(&self) -> Option<f32> {
         self.preparation
+    }
+
+    /// The files that the scene reads, as this run read them.
+    pub(crate) fn attachments(&self) -> Attachments {
+        self.solver.attachments()
     }
 
     pub(crate) fn memory(&self) -> u64 {

@@ -6,6 +6,7 @@ use super::probe::Probe;
 use crate::error::Result;
 use crate::formula::{Formula, Scope, real};
 use crate::scene::Table;
+use crate::scene::common::claim;
 use crate::scene::common::theory::*;
 use crate::solvers::Plan;
 use crate::text::suggestion;
@@ -16,6 +17,7 @@ pub struct Theory {
     /// Empty if it continues the curve before it.
     pub label: String,
     pub over: Over,
+    pub is_withdrawn: bool,
     range: Option<[f64; 2]>,
     /// The value, or else each coordinate of the path.
     formulas: Vec<Formula>,
@@ -51,7 +53,13 @@ impl Theory {
             _ => vec![table.formula(&VALUE)?.clone()],
         };
         let label = table.text(&NAME).unwrap_or_default().to_owned();
-        Ok(Self { label, over, range: table.interval(&RANGE)?, formulas })
+        Ok(Self {
+            label,
+            over,
+            is_withdrawn: claim::withdrawn_by(table).is_some(),
+            range: table.interval(&RANGE)?,
+            formulas,
+        })
     }
 
     fn find_probe(table: &Table, name: &str, probes: &[Probe]) -> Result<usize> {

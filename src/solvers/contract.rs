@@ -208,4 +208,9 @@ pub trait Solver {
 
     /// Bytes of GPU memory in use.
     fn memory(&self) -> u64;
+
+    /// The files that the scene reads, as they were read, for a figure to carry.
+    fn attachments(&self) -> crate::scene::Attachments {
+        Default::default()
+    }
 }

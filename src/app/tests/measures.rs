@@ -103,3 +103,14 @@ fn a_miss_after_a_live_change_says_to_restart() {
     window.advance(steps);
     window.harness.get_by_label_contains("restart to compare");
 }
+
+#[test]
+fn an_edit_that_theory_does_not_cover_withdraws_it_until_it_is_undone() {
+    let mut window = Window::at_rest(CAVITY);
+    window.edit("object.1.size=2");
+    window.harness.get_by_label("Theory does not cover the edit to object.1.size.");
+    assert!(window.harness.query_by_label("0.3333").is_none() && window.simulation().setup().theories.is_empty());
+    window.harness.state_mut().step_through_edits(true).unwrap();
+    window.until(|harness| harness.query_by_label("0.3333").is_some());
+    assert_eq!(window.simulation().setup().theories.len(), 1);
+}

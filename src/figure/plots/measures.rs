@@ -34,6 +34,10 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
             own.for_each(|measurement| row(ui, measurement, run.simulation, color, theme));
         }
     }
+    if let Some(key) = runs.iter().flat_map(|run| run.measurements).find_map(|taken| taken.withdrawn_by.as_ref()) {
+        ui.add_space(4.0);
+        ui.label(RichText::new(format!("Theory does not cover the edit to {key}.")).size(12.0).color(theme.muted));
+    }
     if runs.iter().flat_map(|run| run.measurements).any(needs_a_fresh_start) {
         ui.add_space(4.0);
         ui.label(RichText::new("Changed in mid-run: restart to compare.").size(12.0).color(theme.warning));

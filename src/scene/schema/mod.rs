@@ -68,6 +68,8 @@ pub struct Param {
     /// Whether `min` itself is refused.
     pub above_min: bool,
     pub effect: Effect,
+    /// Whether it only says how the physics is resolved or shown, so that theory holds whatever its value.
+    pub is_incidental: bool,
     /// The parameter exists only while this earlier key of its table holds one of these words.
     pub only: Option<(&'static str, &'static [&'static str])>,
 }
@@ -92,6 +94,7 @@ impl Param {
             max: LARGEST,
             above_min: false,
             effect: Effect::Restart,
+            is_incidental: false,
             only: None,
         }
     }
@@ -164,6 +167,10 @@ impl Param {
 
     pub const fn display(self) -> Self {
         Self { effect: Effect::Display, ..self }
+    }
+
+    pub const fn incidental(self) -> Self {
+        Self { is_incidental: true, ..self }
     }
 
     pub const fn only(self, key: &'static str, words: &'static [&'static str]) -> Self {

@@ -18,7 +18,8 @@ pub mod grid {
     pub const LAYER: Param = Param::integer("layer", "Absorbing layer", "Its thickness. It lies inside the box.")
         .range(2.0, 200.0)
         .default("10")
-        .unit("cells");
+        .unit("cells")
+        .incidental();
     pub const SECTION: Section = Section::table(
         "grid",
         "Grid",
@@ -51,7 +52,8 @@ pub mod fdtd {
         Param::number("average", "Averaging time", "For the intensity. By default 3 periods of the slowest source.")
             .positive()
             .unit("time")
-            .live();
+            .live()
+            .incidental();
     pub const SPECTRUM: Param = Param::number(
         "spectrum",
         "Spectrum's end",
@@ -59,7 +61,8 @@ pub mod fdtd {
     )
     .positive()
     .unit("mc²")
-    .live();
+    .live()
+    .incidental();
     pub const SECTION: Section = Section::table("fdtd", "Fields", &[POLARIZATION, INITIAL, AVERAGE, SPECTRUM]);
 }
 
@@ -205,7 +208,7 @@ pub mod electrons {
     use super::*;
 
     pub const NAME: Param = Param::text("name", "Name", "Names their arrays in the snapshot.").default("'electrons'");
-    pub const COUNT: Param = Param::integer("count", "Count", "How many.").range(1.0, 5e7).default("1000");
+    pub const COUNT: Param = Param::integer("count", "Count", "How many.").range(1.0, 5e7).default("1000").incidental();
     pub const CENTER: Param =
         Param::number("center", "Centre", "Of the box that they fill.").per_axis().default("0").unit("length");
     pub const SIZE: Param = Param::number("size", "Size", "That box's sides.")

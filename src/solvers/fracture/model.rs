@@ -1,15 +1,18 @@
 //! A fracture scene, read and checked, and the thresholds that it gives its fibres.
 
-use std::path::PathBuf;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::UVec3;
+use npyz::WriterBuilder;
 
 use super::schema::*;
 use crate::error::{Error, Result};
 use crate::ops::Lattice;
 use crate::scene::common::time;
 use crate::scene::shape::Shape;
-use crate::scene::{Grid, Settings, Table};
+use crate::scene::{Attachments, Grid, Settings, Table};
 use crate::text::suggestion;
 
 /// Stands for a fibre that is broken, or is to be.
@@ -17,8 +20,15 @@ pub const BROKEN: f32 = -1.0;
 
 pub enum Sample {
     Uniform,
-    Weibull { modulus: f64 },
-    File(PathBuf),
+    Weibull {
+        modulus: f64,
+    },
+    /// With its name in the scene, and its contents if the scene carries them.
+    File {
+        name: String,
+        path: PathBuf,
+        attached: Option<Arc<[u8]>>,
+    },
 }
 
 pub struct Model {
@@ -62,7 +72,11 @@ impl Model {
         let sample = match word.trim().to_lowercase().as_str() {
             "uniform" => Sample::Uniform,
             "weibull" => Sample::Weibull { modulus: own.number(&MODULUS)? },
-            path if path.ends_with(".npy") => Sample::File(settings.folder.join(word)),
+            path if path.ends_with(".npy") => Sample::File {
+                name: word.to_owned(),
+                path: settings.folder.join(word),
+                attached: settings.attachments.get(word).cloned(),
+            },
             _ => {
                 return Err(own.error(
                     &THRESHOLDS,
@@ -91,6 +105,11 @@ impl Model {
         Lattice::on(&self.grid, [true; 3])
     }
 
+    /// Whether every fibre starts whole, with the sample's own threshold.
+    pub fn is_plain(&self) -> bool {
+        self.gradient == 0.0 && self.notch == 0 && self.preload == 0.0 && self.patches.is_empty()
+    }
+
     pub fn count(&self) -> usize {
         self.lattice().len() as usize
     }
@@ -110,35 +129,44 @@ impl Model {
             Sample::Weibull { modulus } => {
                 Ok(shares.map(|share| (-(1.0 - share).ln()).powf(modulus.recip()) as f32).collect())
             }
-            Sample::File(path) => self
-                .read_sample(path)
-                .map_err(|cause| Error::at("fracture.thresholds", format!("{}: {cause}", path.display()))),
+            Sample::File { path, attached, .. } => {
+                let read = match attached {
+                    Some(bytes) => self.read_sample(&bytes[..]),
+                    None => open_sample(path).and_then(|file| self.read_sample(file)),
+                };
+                read.map_err(|cause| Error::at("fracture.thresholds", format!("{}: {cause}", path.display())))
+            }
         }
     }
 
-    fn read_sample(&self, path: &std::path::Path) -> std::io::Result<Vec<f32>> {
-        if !path.exists() {
-            return Err(std::io::Error::other(
-                "there is no such file. Starting from time 0 needs it, though a snapshot carries on without it. \
-                 Give its whole path, or use \"uniform\"",
-            ));
-        }
-        let npy = npyz::NpyFile::new(std::io::BufReader::new(std::fs::File::open(path)?))?;
+    /// The file that would give this sample, if the scene names one.
+    pub fn attachments(&self, sample: &[f32]) -> Attachments {
+        let Sample::File { name, .. } = &self.sample else { return Attachments::new() };
+        let mut bytes = Vec::new();
+        let shape = [self.grid.cells.y, self.grid.cells.x].map(u64::from);
+        let writer = npyz::WriteOptions::new().default_dtype().shape(&shape).writer(&mut bytes).begin_nd();
+        let written =
+            writer.and_then(|mut writer| writer.extend(sample.iter().copied()).and_then(|()| writer.finish()));
+        written.into_iter().map(|()| (name.clone(), bytes[..].into())).collect()
+    }
+
+    fn read_sample(&self, file: impl Read) -> io::Result<Vec<f32>> {
+        let npy = npyz::NpyFile::new(file)?;
         let shape = [self.grid.cells.y, self.grid.cells.x].map(u64::from);
         if npy.shape() != shape {
-            return Err(std::io::Error::other(format!("its shape is {:?}, and the grid needs {shape:?}", npy.shape())));
+            return Err(io::Error::other(format!("its shape is {:?}, and the grid needs {shape:?}", npy.shape())));
         }
         let strides = npy.strides().to_vec();
         let values: Vec<f32> = match npy.dtype().descr().trim_matches(['\'', '<', '>']) {
             "f4" => npy.into_vec()?,
             "f8" => npy.into_vec::<f64>()?.into_iter().map(|value| value as f32).collect(),
             "i8" => npy.into_vec::<i64>()?.into_iter().map(|value| value as f32).collect(),
-            other => return Err(std::io::Error::other(format!("it holds {other}; save it as float32 or float64"))),
+            other => return Err(io::Error::other(format!("it holds {other}; save it as float32 or float64"))),
         };
         let in_rows =
             (0..shape[0] * shape[1]).map(|n| values[(n / shape[1] * strides[0] + n % shape[1] * strides[1]) as usize]);
         match values.iter().find(|value| !(1e-30..1e30).contains(*value)) {
-            Some(bad) => Err(std::io::Error::other(format!("thresholds must be finite and above 0, not {bad}"))),
+            Some(bad) => Err(io::Error::other(format!("thresholds must be finite and above 0, not {bad}"))),
             None => Ok(in_rows.collect()),
         }
     }
@@ -162,4 +190,14 @@ impl Model {
         }
         thresholds
     }
+}
+
+fn open_sample(path: &Path) -> io::Result<impl Read> {
+    if !path.exists() {
+        return Err(io::Error::other(
+            "there is no such file. Starting from time 0 needs it, though a snapshot carries on without it. \
+             Give its whole path, or use \"uniform\"",
+        ));
+    }
+    std::fs::File::open(path).map(BufReader::new)
 }

@@ -149,7 +149,7 @@ fn stress_curve(model: &Model) -> Panel {
     let breaks = field("breaks", "Each break", FieldKind::Points, model.lattice(), "break_point(node)");
     let mut panel =
         graph(model, ("Displacement", reach), breaks, Style::Points(1), Scale::growing("Stress", [0.0, 0.3]));
-    if matches!(model.sample, Sample::Uniform) && model.gradient == 0.0 && model.notch == 0 {
+    if matches!(model.sample, Sample::Uniform) && model.is_plain() {
         let points = (0..=60)
             .map(|n| f64::from(n) / 60.0)
             .map(|share| DVec2::new(displacement(share), share * (1.0 - share)))

@@ -6,8 +6,12 @@ use crate::scene::{Icon, Kind, Param, Schema, Section, Tool};
 
 pub const SCHEMA: Schema = Schema { axes: (2, 2), sections: &[GRID, FRACTURE, PATCHES] };
 
-pub const CELLS: Param =
-    Param { help: "Fibres along each axis: a power of two from 16 to 2048.", ..common::grid::CELLS }.required();
+pub const CELLS: Param = Param {
+    help: "Fibres along each axis: a power of two from 16 to 2048.",
+    is_incidental: false,
+    ..common::grid::CELLS
+}
+.required();
 pub const BOUNDARY: Param = common::grid::boundary(&[("open", "Open"), ("periodic", "Periodic")], "'open'");
 pub const GRID: Section = Section::table("grid", "Grid", &[CELLS, BOUNDARY]);
 
@@ -36,16 +40,20 @@ pub const THRESHOLDS: Param = Param::text(
 .default("'uniform'");
 pub const MODULUS: Param =
     Param::number("modulus", "Weibull modulus", "Higher is less scattered.").range(0.5, 100.0).default("5");
-pub const SEED: Param =
-    Param::integer("seed", "Seed", "Picks the sample of thresholds.").range(0.0, 4_294_967_295.0).default("1");
+pub const SEED: Param = Param::integer("seed", "Seed", "Picks the sample of thresholds.")
+    .range(0.0, 4_294_967_295.0)
+    .default("1")
+    .incidental();
 pub const PRECONDITION: Param =
     Param::new("precondition", "Precondition", Kind::Flag, "Twice the work an iteration, for far fewer of them.")
         .default("true")
-        .live();
+        .live()
+        .incidental();
 pub const WARM_START: Param =
     Param::new("warm_start", "Warm start", Kind::Flag, "Begins each solve from the last one's forces.")
         .default("true")
-        .live();
+        .live()
+        .incidental();
 pub const FRACTURE: Section = Section::table(
     "fracture",
     "Fibres",

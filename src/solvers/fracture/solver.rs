@@ -6,7 +6,7 @@ use super::{love, state};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
 use crate::ops::{Field, roots_of_unity};
-use crate::scene::Settings;
+use crate::scene::{Attachments, Settings};
 use crate::solvers::{Arrays, Capture, Clock, Solver};
 
 /// A workgroup transforms as many whole lines as fill a tile of 2 to this power.
@@ -178,6 +178,10 @@ impl Solver for Fracture {
             buffers: [&self.control, &self.vectors, &self.sites].map(Buffer::clone).into(),
             decode: Box::new(decode),
         })
+    }
+
+    fn attachments(&self) -> Attachments {
+        self.model.attachments(&self.sample)
     }
 
     fn memory(&self) -> u64 {

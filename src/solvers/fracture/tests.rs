@@ -1,5 +1,7 @@
 use super::love;
 use super::twin::Twin;
+use crate::export::{Layout, Picture, PictureOptions};
+use crate::figure::Theme;
 use crate::testing::{assert_close, assert_repeatable, last, numbers, refusal, relative_error, scene, start, state};
 use crate::{Scene, Simulation};
 
@@ -196,7 +198,7 @@ fn a_cut_breaks_fibres_at_once_and_a_tough_region_outlasts_the_rest() {
 }
 
 #[test]
-fn thresholds_come_from_a_file_beside_the_scene_and_a_snapshot_needs_no_file() {
+fn thresholds_come_from_a_file_beside_the_scene_and_a_snapshot_or_a_figure_needs_no_file() {
     use npyz::WriterBuilder;
     let folder = tempfile::tempdir().unwrap();
     let mut bytes = Vec::new();
@@ -221,8 +223,17 @@ fn thresholds_come_from_a_file_beside_the_scene_and_a_snapshot_needs_no_file() {
     let mut resumed = Simulation::resume(&crate::testing::gpu(), &snapshot).unwrap();
     let refusal = resumed.restart().unwrap_err().to_string();
     assert!(refusal.contains("t.npy: there is no such file. Starting from time 0 needs it"), "{refusal}");
-    resumed.advance(1).unwrap();
-    assert_eq!(array(&mut resumed, "break_order"), [3.0 * 32.0 + 5.0]);
+
+    let elsewhere = tempfile::tempdir().unwrap();
+    let figure = elsewhere.path().join("figure.png");
+    let options =
+        PictureOptions { size: [64, 64], theme: Theme::DARK, viewpoint: Default::default(), layout: Layout::Bare };
+    Picture::draw(&mut resumed, options).unwrap().save(&figure).unwrap();
+    let reopened = Simulation::new(&crate::testing::gpu(), Scene::open(&figure).unwrap()).unwrap();
+    for mut run in [resumed, reopened] {
+        run.advance(1).unwrap();
+        assert_eq!(array(&mut run, "break_order"), [3.0 * 32.0 + 5.0]);
+    }
 }
 
 #[test]

@@ -40,7 +40,8 @@ pub const SCHEME: Param = Param::choice(
     "How ∇²ψ is taken on the grid.",
 )
 .default("'2shoc'")
-.live();
+.live()
+.incidental();
 pub const MOTION: Param = Param::choice(
     "motion",
     "Motion",
@@ -71,12 +72,14 @@ pub const EXACT: Param =
 pub const OUTLINE: Param =
     Param::number("outline", "Outline", "In a plane, the potential is drawn as a solid wherever it is above this.")
         .at_least(1e-12)
-        .live();
+        .live()
+        .incidental();
 pub const HISTORY: Param = Param::number("history", "History", "How far back a line's space-time diagram reaches.")
     .range(1e-9, 1e9)
     .default("10")
     .unit("time")
-    .live();
+    .live()
+    .incidental();
 
 pub const LAYER_THICKNESS: Param = Param::number(
     "layer_thickness",

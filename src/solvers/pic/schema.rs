@@ -55,12 +55,15 @@ pub mod pic {
     ];
     pub const INITIAL: Param =
         Param::new("initial", "Initial fields", Kind::Table(COMPONENTS), "Any components of E and B at time 0.");
-    pub const SEED: Param =
-        Param::integer("seed", "Seed", "Chooses the draws of random loading.").range(0.0, 1e15).default("1");
+    pub const SEED: Param = Param::integer("seed", "Seed", "Chooses the draws of random loading.")
+        .range(0.0, 1e15)
+        .default("1")
+        .incidental();
     pub const SMOOTHING: Param =
         Param::integer("smoothing", "Smoothing", "Passes of a 1-2-1 filter over the current and the charge.")
             .range(0.0, 8.0)
-            .default("0");
+            .default("0")
+            .incidental();
     pub const WINDOW_SPEED: Param =
         Param::number("speed", "Speed", "Toward +x.").range(0.0, 1.0).positive().default("1").unit("c");
     pub const WINDOW_START: Param =
@@ -97,7 +100,8 @@ pub mod species {
         "Where the density is highest. More give less noise, and cost more.",
     )
     .range(1.0, 1e9)
-    .default("64");
+    .default("64")
+    .incidental();
     pub const DRIFT: Param = Param::number("drift", "Drift", "The velocity, slower than light.")
         .arity(Arity::Exactly(3))
         .range(-1.0, 1.0)
@@ -123,7 +127,8 @@ pub mod species {
         &[("quiet", "Quiet"), ("random", "Random")],
         "Evenly spaced particles with evenly sampled momenta, or random draws of both within each cell.",
     )
-    .default("'quiet'");
+    .default("'quiet'")
+    .incidental();
     pub const DISPLACEMENT: Param =
         Param::formula("displacement", "Displacement", "Moves each particle from where it was loaded.")
             .per_axis()
@@ -268,7 +273,8 @@ pub mod history {
         Param::number("duration", "Duration", "Records this much time, for the space-time and ω-k diagrams.")
             .positive()
             .unit("time")
-            .live();
+            .live()
+            .incidental();
     pub const FIELD: Param = Param::choice(
         "field",
         "Field",
@@ -287,7 +293,8 @@ pub mod history {
         "What is recorded; on a plane, its mean over y.",
     )
     .default("'ex'")
-    .live();
+    .live()
+    .incidental();
     pub const WAVE_NUMBERS: Param =
         Param::number("wave_numbers", "Wave numbers", "The range of k to show.").arity(Arity::Exactly(2)).display();
     pub const FREQUENCY: Param =
@@ -304,6 +311,7 @@ pub mod curve {
         Param::text("relation", "Relation", "A formula of `k` and `omega` that is zero on the curve.")
             .required()
             .display();
-    pub const SECTION: Section = Section::list("curve", "Dispersion curve", 8, &[NAME, RELATION])
-        .tools(&[Tool::unplaced("Theory", "Dispersion curve", "relation = 'omega^2 - 1 - k^2'")]);
+    pub const SECTION: Section =
+        Section::list("curve", "Dispersion curve", 8, &[NAME, RELATION, crate::scene::common::claim::WITHDRAWN])
+            .tools(&[Tool::unplaced("Theory", "Dispersion curve", "relation = 'omega^2 - 1 - k^2'")]);
 }

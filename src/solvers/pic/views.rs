@@ -11,6 +11,7 @@ use super::tags::Tags;
 use super::{curves, histogram, history};
 use crate::error::Result;
 use crate::ops::{Field, FieldKind, Recording};
+use crate::scene::common::claim;
 use crate::scene::{Param, Settings};
 use crate::solvers::{Axis, Layer, Panel, Scale, Space, Style, View};
 use crate::text::suggestion;
@@ -203,7 +204,11 @@ impl<'a> Pictures<'a> {
             return Err(table.error(&WAVE_NUMBERS, "are all finer than the grid"));
         }
         let ranges = [k.map(|k| k.clamp(-finest, finest)), [0.0, highest]];
-        let curves = settings.list(&curve::SECTION).iter().map(|table| curves::trace(table, &settings.scope, ranges));
+        let curves = settings
+            .list(&curve::SECTION)
+            .iter()
+            .filter(|table| claim::withdrawn_by(table).is_none())
+            .map(|table| curves::trace(table, &settings.scope, ranges));
         let power = Scale::fixed(&spectrum.label, [-50.0, 0.0]);
         let waves =
             Panel::map(axis("Wave number k", ranges[0]), axis("Angular frequency ω", ranges[1]), spectrum, power);

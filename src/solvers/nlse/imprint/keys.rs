@@ -78,7 +78,8 @@ pub const LABEL: Param = Param::text("label", "Label", "What the button says.").
 pub const PRESSES: Param = Param::integer("presses", "Presses", "Raising this imprints once on the running state.")
     .at_least(0.0)
     .default("0")
-    .live();
+    .live()
+    .incidental();
 
 const HANDLES: &[Handle] = &[
     Handle::Place(CENTER.key),

@@ -73,8 +73,11 @@ fn axis_energy(axis: i32, node: vec3i) -> vec3f {
     return 0.5 * energy;
 }
 
-fn cell_energy(node: vec3i) -> vec3f {
-    return axis_energy(0, node) + axis_energy(1, node) + axis_energy(2, node);
+// Its three parts, then their sum again if the node lies in the absorbing layer.
+fn cell_energy(node: vec3i) -> vec4f {
+    let energy = axis_energy(0, node) + axis_energy(1, node) + axis_energy(2, node);
+    let is_in_layer = any(node < mesh.interior[0].xyz) || any(node >= mesh.interior[1].xyz);
+    return vec4f(energy, select(0.0, energy.x + energy.y + energy.z, is_in_layer));
 }
 
 // Never negative, unlike the conserved form, and so the one to look at.

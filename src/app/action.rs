@@ -24,6 +24,8 @@ pub enum Action {
     LastGoodState,
 
     Edit(Vec<Edit>),
+    /// Edits after which a run that was stopped plays on.
+    Mend(Vec<Edit>),
     Undo,
     Redo,
 
@@ -98,6 +100,10 @@ impl App {
             Action::Edit(edits) => {
                 self.edit(&edits)?;
                 self.unsaved.note(&edits);
+            }
+            Action::Mend(edits) => {
+                self.perform(Action::Edit(edits), context)?;
+                self.transport.is_playing = true;
             }
             Action::Undo => self.step_through_edits(true)?,
             Action::Redo => self.step_through_edits(false)?,

@@ -13,6 +13,7 @@ mod lab;
 mod launch;
 mod lecture;
 mod notices;
+mod objection;
 mod opening;
 mod parameters;
 mod playback;
@@ -86,6 +87,8 @@ pub struct App {
     exports: exports::Exports,
     composer: lecture::Composer,
     coarser: coarser::Offer,
+    /// What the window last said was wrong with the scene.
+    objection: Option<String>,
     notices: notices::Notices,
     shows_keys: bool,
 
@@ -130,6 +133,7 @@ impl App {
             exports: Default::default(),
             composer: Default::default(),
             coarser: Default::default(),
+            objection: None,
             notices,
             shows_keys: false,
             files: files::Files::new(preferences.folder.clone().unwrap_or(host.documents)),

@@ -27,39 +27,48 @@ struct Notice {
     text: String,
     /// `None` for an error.
     expires: Option<Instant>,
-    /// A button, and what it does.
-    offer: Option<(&'static str, Action)>,
+    /// Buttons, and what each does.
+    offers: Vec<(String, Action)>,
 }
 
 impl Notices {
     pub fn announce(&mut self, text: String) {
-        self.latest = Some(Notice { text, expires: Some(Instant::now() + ANNOUNCEMENT_LASTS), offer: None });
+        self.latest = Some(Notice { text, expires: Some(Instant::now() + ANNOUNCEMENT_LASTS), offers: Vec::new() });
     }
 
     /// An offer that lapses by itself.
     pub fn suggest(&mut self, text: String, label: &'static str, action: Action) {
         let expires = Some(Instant::now() + 2 * ANNOUNCEMENT_LASTS);
-        self.latest = Some(Notice { text, expires, offer: Some((label, action)) });
+        self.latest = Some(Notice { text, expires, offers: vec![(label.to_owned(), action)] });
     }
 
     pub fn error(&mut self, error: &Error) {
-        self.latest = Some(Notice { text: error.to_string(), expires: None, offer: None });
+        self.latest = Some(Notice { text: error.to_string(), expires: None, offers: Vec::new() });
     }
 
     /// Something has gone wrong, and one click may mend it.
     pub fn offer(&mut self, text: String, label: &'static str, action: Action) {
-        self.latest = Some(Notice { text, expires: None, offer: Some((label, action)) });
+        self.latest = Some(Notice { text, expires: None, offers: vec![(label.to_owned(), action)] });
+    }
+
+    /// The same, with several ways out. The first is the one advised.
+    pub fn choose(&mut self, text: String, offers: Vec<(String, Action)>) {
+        self.latest = Some(Notice { text, expires: None, offers });
+    }
+
+    pub fn says(&self, text: &str) -> bool {
+        self.latest.as_ref().is_some_and(|notice| notice.text == text)
     }
 
     pub fn error_on_show(&self) -> Option<&str> {
         self.latest
             .as_ref()
-            .filter(|notice| notice.expires.is_none() && notice.offer.is_none())
+            .filter(|notice| notice.expires.is_none() && notice.offers.is_empty())
             .map(|notice| &*notice.text)
     }
 
     pub fn clear_error(&mut self) {
-        self.latest.take_if(|notice| notice.expires.is_none() || notice.offer.is_some());
+        self.latest.take_if(|notice| notice.expires.is_none() || !notice.offers.is_empty());
     }
 
     pub fn show(&mut self, context: &Context, theme: &Theme, actions: &mut Vec<Action>) {
@@ -79,9 +88,17 @@ impl Notices {
                 ui.set_width((self.room.width() - 40.0).clamp(300.0, 640.0));
                 let sides = egui::Sides::new().shrink_left().wrap();
                 let (_, dismiss) = sides.show(ui, |ui| ui.label(&notice.text), |ui| ui.button("Dismiss"));
-                let taken =
-                    notice.offer.as_ref().filter(|(label, _)| ui.add(Button::new(*label).selected(true)).clicked());
-                actions.extend(taken.map(|(_, action)| action.clone()));
+                let mut taken = None;
+                if !notice.offers.is_empty() {
+                    ui.horizontal_wrapped(|ui| {
+                        for (index, (label, action)) in notice.offers.iter().enumerate() {
+                            if ui.add(Button::new(label).selected(index == 0)).clicked() {
+                                taken = Some(action.clone());
+                            }
+                        }
+                    });
+                }
+                actions.extend(taken.clone());
                 dismiss.clicked() || taken.is_some()
             })
         });

@@ -66,6 +66,7 @@ impl App {
         self.presentation.iter_mut().for_each(|presentation| presentation.is_on_stage = false);
         self.recovery.forget_state();
         self.measurements.1.clear();
+        self.objection = None;
         self.notices.clear_error();
     }
 

@@ -46,7 +46,10 @@ impl App {
                     ui.add_space(8.0);
                 }
                 self.tools.inspector(ui, &setup, &theme, &mut edits);
-                for each in setup.plan.warnings.iter().chain(self.coarser.for_run(&self.simulation)) {
+                let objection = setup.objection.as_ref().filter(|objection| !self.notices.says(&objection.text));
+                for each in
+                    objection.into_iter().chain(&setup.plan.warnings).chain(self.coarser.for_run(&self.simulation))
+                {
                     warning(ui, each, &theme, &mut edits);
                 }
                 ui.add_space(6.0);

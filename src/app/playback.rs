@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Action, App, Page, stability};
+use super::{Action, App, Page, objection, stability};
 use crate::error::Result;
 use crate::simulation::Pace;
 
@@ -16,6 +16,7 @@ impl App {
         let now = context.input(|input| input.time);
         // After a pause or a hiccup the run carries on; it does not race to catch up.
         let seconds = (now - std::mem::replace(&mut self.last_tick, now)).clamp(0.0, 0.25);
+        self.heed_objection();
         let is_playing = self.transport.is_playing && self.page == Page::Stage;
         if context.input(|input| !input.events.is_empty() || input.pointer.any_down()) {
             self.last_input = now;
@@ -24,9 +25,15 @@ impl App {
         // A lost device is no reason to pause: the window is about to come back on a new one.
         if let Some(error) = self.advance(seconds, is_playing).err().filter(|_| !self.simulation.gpu().is_lost()) {
             (self.transport.is_playing, self.transport.replay) = (false, None);
-            match self.simulation.has_blown_up() {
-                true => self.notices.offer(error.to_string(), self.way_back_from_blow_up(), Action::LastGoodState),
-                false => self.notices.error(&error),
+            let way_back = self.way_back_from_blow_up();
+            match (self.simulation.fault(), self.simulation.has_blown_up()) {
+                (Some(fault), _) => {
+                    let mut offers = objection::offers(fault);
+                    offers.insert(offers.len() - 1, (way_back.to_owned(), Action::LastGoodState));
+                    self.notices.choose(error.to_string(), offers);
+                }
+                (None, true) => self.notices.offer(error.to_string(), way_back, Action::LastGoodState),
+                (None, false) => self.notices.error(&error),
             }
         }
         if !is_playing || self.measurements.0.elapsed() > BETWEEN_FITS || self.measurements.1.is_empty() {

@@ -96,9 +96,6 @@ fn scene_text(setup: &Setup) -> String {
             })
             .collect(),
     );
-    block(
-        "Warnings",
-        setup.coarseness.iter().chain(&plan.warnings).map(|warning| ("", warning.text.clone())).collect(),
-    );
+    block("Warnings", setup.objection.iter().chain(&plan.warnings).map(|warning| ("", warning.text.clone())).collect());
     text.trim_end().to_owned()
 }

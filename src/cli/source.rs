@@ -55,10 +55,10 @@ impl Source {
     }
 
     pub fn start(self, gpu: &Gpu) -> Result<Simulation> {
-        for warning in self.setup.coarseness.iter().chain(&self.setup.plan.warnings) {
+        for warning in self.setup.objection.iter().chain(&self.setup.plan.warnings) {
             tell(format!("warning: {}: {}", self.setup.scene.origin(), warning.text));
         }
-        let Some((snapshot, edits)) = self.snapshot else { return Simulation::new(gpu, self.setup.scene) };
+        let Some((snapshot, edits)) = self.snapshot else { return Simulation::on_any_grid(gpu, self.setup.scene) };
         let mut simulation = Simulation::resume(gpu, &snapshot)?;
         simulation.edit_live(&edits).map(|()| simulation)
     }

@@ -83,7 +83,7 @@ impl Stepper {
             let (done, left) = (simulation.step() - first, simulation.steps_to(goal));
             meter.report(done, done.saturating_add(left))?;
             if left == 0 || simulation.is_finished() {
-                return Ok(());
+                return if done > 0 { simulation.audit_now() } else { Ok(()) };
             }
         }
     }

@@ -13,7 +13,7 @@ mod theory;
 mod viewer;
 mod viewpoint;
 
-use egui::{Color32, Painter, Rect, Sense, Ui, vec2};
+use egui::{Color32, FontId, Painter, Rect, Sense, Ui, vec2};
 use glam::{DVec2, DVec3, Vec2, Vec4};
 
 use crate::error::Result;
@@ -87,6 +87,7 @@ impl Figure<'_> {
                 .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
             panes.push(Pane { placement, response });
         }
+        panes.first().into_iter().for_each(|pane| self.own_up(ui.painter(), pane.placement.rect));
         Ok(panes)
     }
 
@@ -98,7 +99,24 @@ impl Figure<'_> {
         if let Projection::Solid(camera) = &mut placed.projection {
             camera.magnification = 1.1;
         }
-        self.draw_layers(ui.painter(), &panel, &placed)
+        self.draw_layers(ui.painter(), &panel, &placed)?;
+        self.own_up(ui.painter(), area);
+        Ok(())
+    }
+
+    /// Says on the picture that it is not to be taken for physics, if it is not.
+    fn own_up(&self, painter: &Painter, picture: Rect) {
+        let setup = self.simulation.setup();
+        let text = match (setup.shows_artefact, &setup.objection) {
+            (true, _) => "Numerical artefacts, shown on purpose",
+            (_, Some(_)) => "Not physical at these settings",
+            _ => return,
+        };
+        let font = FontId::proportional((0.035 * picture.width()).clamp(9.0, 16.0));
+        let galley = painter.layout_no_wrap(text.to_owned(), font, self.theme.warning);
+        let plate = Rect::from_min_size(picture.min + vec2(8.0, 8.0), galley.size() + vec2(14.0, 8.0));
+        painter.rect_filled(plate, 5.0, self.theme.backdrop.gamma_multiply(0.9));
+        painter.galley(plate.min + vec2(7.0, 4.0), galley, self.theme.warning);
     }
 
     fn place(&self, index: usize, panel: &Panel, rect: Rect, shown: DVec2) -> Placement {

@@ -146,7 +146,9 @@ fn apply(function: Function, [z, w, v]: [Bounds; 3]) -> Bounds {
             _ => stepped(Interval { low: 0.0, high: y.abs().high }),
         },
         If => Bounds { re: y.hull(v.re), im: w.im.hull(v.im), variation: JUMP },
-        BesselI if x.is_point() => {
+        BesselI
+            if z.is_point() && z.is_real() && w.is_real() && (x.low.fract() == 0.0 || x.low > 0.0 && y.low >= 0.0) =>
+        {
             let at = |argument: f64| BesselI.apply(|n| [x.low, argument][n].into()).re;
             let ends = y.map(at);
             Bounds::real(if y.contains(0.0) { ends.hull(Interval::new(at(0.0), at(0.0))) } else { ends }, y.width())
@@ -180,15 +182,16 @@ fn apply(function: Function, [z, w, v]: [Bounds; 3]) -> Bounds {
 
 /// atan2, which jumps across the negative x axis.
 fn angle(y: Interval, x: Interval) -> Bounds {
-    if y.contains(0.0) && !y.is_point() && x.low <= 0.0 || y == Interval::ZERO && x.contains(0.0) {
-        return Bounds::real(Interval { low: -PI, high: PI }, JUMP);
+    if y.contains(0.0) && x.low <= 0.0 {
+        let variation = if y.is_point() && x.high < 0.0 { 0.0 } else { JUMP };
+        return Bounds::real(Interval { low: -PI, high: PI }, variation);
     }
     let corners = y.map(|y| y.atan2(x.low)).hull(y.map(|y| y.atan2(x.high)));
     Bounds::real(corners, corners.width())
 }
 
-/// Bounds, with the call that varies most finely.
-fn bounds<'a>(node: &'a Node, inputs: &[Interval; 4]) -> (Bounds, &'a Node) {
+/// Bounds, with the call that varies most finely. One call may be `forced` to one side of its jump or kink.
+fn bounds<'a>(node: &'a Node, inputs: &[Interval; 4], forced: Option<(&Node, bool)>) -> (Bounds, &'a Node) {
     let (function, arguments) = match node {
         Node::Constant(value) => return (Bounds::point(*value), node),
         Node::Input(slot) => return (Bounds::real(inputs[*slot], 0.0), node),
@@ -197,14 +200,18 @@ fn bounds<'a>(node: &'a Node, inputs: &[Interval; 4]) -> (Bounds, &'a Node) {
     };
     let mut known = [(Bounds::point(Complex64::ZERO), node); 3];
     for (index, argument) in arguments.iter().enumerate() {
-        known[index] = bounds(argument, inputs);
+        known[index] = bounds(argument, inputs, forced);
         let condition = known[0].0.re;
         if function == If && (condition == Interval::ZERO || !condition.contains(0.0)) {
-            return bounds(&arguments[if condition == Interval::ZERO { 2 } else { 1 }], inputs);
+            return bounds(&arguments[if condition == Interval::ZERO { 2 } else { 1 }], inputs, forced);
         }
     }
     let values = known.map(|(bounds, _)| bounds);
+    let side = forced.filter(|(call, _)| std::ptr::eq(*call, node)).map(|(_, side)| side);
     let own = match function {
+        Abs if side.is_some() => Bounds::real(values[0].re.abs(), 0.0),
+        Min | Max if side.is_some() => Bounds { variation: 0.0, ..values[usize::from(side == Some(true))] },
+        _ if side.is_some() => Bounds::point(f64::from(side == Some(true)).into()),
         _ if values.iter().all(Bounds::is_point) => {
             Bounds::point(function.apply(|n| Complex64::new(values[n].re.low, values[n].im.low)))
         }
@@ -224,7 +231,7 @@ fn bounds<'a>(node: &'a Node, inputs: &[Interval; 4]) -> (Bounds, &'a Node) {
 impl Formula {
     /// Over a box of x, y, z and t.
     pub fn bounds(&self, inputs: [Interval; 4]) -> Bounds {
-        bounds(&self.0, &inputs).0
+        bounds(&self.0, &inputs, None).0
     }
 
     /// The condition that the formula is above zero.
@@ -232,13 +239,29 @@ impl Formula {
         Self(Node::call(Greater, [self.0.clone(), Node::Constant(Complex64::ZERO)]))
     }
 
+    /// If it is smooth in a box but for one jump or kink: a smooth function of position that is zero there.
+    pub fn sole_switch(&self, inputs: [Interval; 4]) -> Option<impl Fn(DVec3) -> f64> {
+        let rough = |node| Some(bounds(node, &inputs, None)).filter(|(bounds, _)| bounds.variation == JUMP);
+        let mut call = rough(&self.0)?.1;
+        while let Some((_, inner)) = call.children().iter().find_map(rough) {
+            call = inner;
+        }
+        let is_switch =
+            matches!(call, Node::Call(Less | LessOrEqual | Greater | GreaterOrEqual | Step | Abs | Min | Max, _));
+        let is_smooth = |node, forced| bounds(node, &inputs, forced).0.variation <= 1.0;
+        let is_sole = is_switch
+            && call.children().iter().all(|argument| is_smooth(argument, None))
+            && [false, true].into_iter().all(|side| is_smooth(&self.0, Some((call, side))));
+        is_sole.then_some(move |point: DVec3| switch(call, [point.x, point.y, point.z, inputs[3].low]))
+    }
+
     /// A vector across the jump or the finest feature in a box. It is zero if the direction cannot be told.
     pub fn feature_normal(&self, inputs: [Interval; 4]) -> DVec3 {
-        let mut finest = bounds(&self.0, &inputs).1;
+        let mut finest = bounds(&self.0, &inputs, None).1;
         // A condition on a condition has no slope of its own.
         for _ in 0..4 {
             let normal = slope_of_switch(finest, &inputs);
-            let mut inner = finest.children().iter().map(|child| bounds(child, &inputs));
+            let mut inner = finest.children().iter().map(|child| bounds(child, &inputs, None));
             match inner.find(|(bounds, _)| bounds.variation > 1.0) {
                 Some((_, node)) if normal == DVec3::ZERO => finest = node,
                 _ => return normal,
@@ -248,20 +271,23 @@ impl Formula {
     }
 }
 
-/// The gradient of what decides a call: its argument, or the difference between its two.
-fn slope_of_switch(call: &Node, inputs: &[Interval; 4]) -> DVec3 {
-    let switch = |at: [f64; 4]| match (call, call.children()) {
+/// What decides a call: its argument, or the difference between its two.
+fn switch(call: &Node, at: [f64; 4]) -> f64 {
+    match (call, call.children()) {
         (Node::Call(Divide, _), [_, divisor]) => divisor.evaluate(&at).re,
         (_, [first, second, ..]) => (first.evaluate(&at) - second.evaluate(&at)).re,
         (_, arguments) => arguments.first().map_or(0.0, |argument| argument.evaluate(&at).re),
-    };
+    }
+}
+
+fn slope_of_switch(call: &Node, inputs: &[Interval; 4]) -> DVec3 {
     // Off the middle, where a symmetric feature has no slope.
     let shares = [0.513, 0.479, 0.507, 0.5];
     let point: [f64; 4] = std::array::from_fn(|axis| inputs[axis].low + shares[axis] * inputs[axis].width());
     let slope = |axis: usize| {
         let (mut moved, nudge) = (point, 1e-4 * inputs[axis].width());
         moved[axis] += nudge;
-        if nudge > 0.0 { (switch(moved) - switch(point)) / nudge } else { 0.0 }
+        if nudge > 0.0 { (switch(call, moved) - switch(call, point)) / nudge } else { 0.0 }
     };
     DVec3::from_array([0, 1, 2].map(slope)).normalize_or_zero()
 }

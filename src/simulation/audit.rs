@@ -147,24 +147,33 @@ impl Simulation {
     /// A reading that is checked against the latest, and does not yet replace it.
     pub(super) fn take_evidence(&mut self, encoder: &mut Encoder, audit: &Audit) -> Result<Review> {
         let reading = Reading::Summary(Weight::Plain);
-        let mut slot = 0;
+        let (mut slot, mut read, mut places) = (0, Vec::new(), Vec::new());
         for field in audit.totals.iter().flat_map(|total| &total.fields) {
+            // Totals may share a field, which is then read once.
+            let known = read.iter().position(|other| *other == field);
+            places.push(known.unwrap_or(read.len()));
+            if known.is_some() {
+                continue;
+            }
+            read.push(field);
             let buffers = self.solver.field_buffers(encoder, field)?;
             self.reader.encode(encoder, (field, &buffers), &reading, (&self.audit_results, slot as u32))?;
             slot += reading.slots();
         }
         let readback = encoder.read(&self.audit_results, 16 * slot as u64);
+        let tallies = self.solver.tallies();
         let (gpu, audit, clock, before) = (self.gpu.clone(), audit.clone(), self.clock, self.audit.clone());
         Ok(Review::new(clock, move || {
             let slots: Vec<Vec4> = readback.take(&gpu)?;
-            let summaries: Vec<Summary> = slots.chunks(reading.slots()).map(Summary::from_slots).collect();
+            let summaries: Vec<Summary> =
+                places.iter().map(|place| Summary::from_slots(&slots[place * reading.slots()..])).collect();
             let mut rest = summaries.as_slice();
             let values = audit.totals.iter().map(|total| {
                 let own;
                 (own, rest) = rest.split_at(total.fields.len());
                 (total.combine)(own)
             });
-            let evidence = Evidence { clock, values: values.collect(), is_first: !before.has_baseline };
+            let evidence = Evidence { clock, values: values.chain(tallies).collect(), is_first: !before.has_baseline };
             let earlier = before.latest.as_ref().map(Review::finding).transpose()?;
             let mut ledger = earlier.map(|finding| finding.ledger).unwrap_or_default();
             let is_finite =

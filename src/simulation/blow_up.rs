@@ -23,7 +23,7 @@ impl Simulation {
                 "The time step is {share}% of the stability limit, so the shortest waves grow at every step."
             );
         }
-        let suspect = match (self.setup.coarseness.as_ref().or(plan.warnings.first()), self.journal.last()) {
+        let suspect = match (self.setup.objection.as_ref().or(plan.warnings.first()), self.journal.last()) {
             (Some(warning), _) => warning.text.clone(),
             (None, Some(change)) => {
                 format!("The last change, at t = {}, was {}.", significant(change.time, 4), change.what)

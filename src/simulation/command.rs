@@ -28,7 +28,7 @@ impl Simulation {
 
     /// A run that is on too coarse a grid already, as a snapshot's may be, can still be changed.
     fn refuse_coarsening(&self, next: Setup) -> Result<()> {
-        if self.setup.coarseness.is_some() { Ok(()) } else { next.resolved().map(drop) }
+        if self.setup.objection.is_some() { Ok(()) } else { next.resolved().map(drop) }
     }
 
     pub(crate) fn edit(&mut self, edits: &[Edit]) -> Result<()> {

@@ -22,8 +22,8 @@ impl Setup {
         factors.map(edit).into_iter().find(|edit| {
             let mut scene = self.scene.clone();
             let coarse = scene.apply(edit).and_then(|()| Self::without_adapter(scene));
-            coarse.is_ok_and(|Self { plan, coarseness, .. }| {
-                coarseness.is_none()
+            coarse.is_ok_and(|Self { plan, objection, .. }| {
+                objection.is_none()
                     && plan.updates < self.plan.updates
                     && plan.warnings.len() <= self.plan.warnings.len()
             })

@@ -113,7 +113,7 @@ impl Simulation {
         let cells = snapshot.arrays.get::<u32>(SAVED_CELLS, &[3]).ok().map(UVec3::from_slice);
         let read = |scene| Setup::with_cells(scene, &gpu.limits(), cells.map(|cells| cells.max(UVec3::ONE)), true);
         let mut setup = read(snapshot.scene.clone())?;
-        if setup.coarseness.is_some() && !Auditing::is_saved_in(&snapshot.arrays) {
+        if setup.objection.is_some() && !Auditing::is_saved_in(&snapshot.arrays) {
             // It was saved by a release that had no audit, so it goes on as it would have there.
             setup.scene.apply(&Edit::set("grid.artefact", true))?;
             setup = read(setup.scene)?;
@@ -168,7 +168,14 @@ impl Simulation {
     /// Takes `steps` more steps and waits for them. It fails if the values stop being finite, or the audit fails.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
         self.collect(0)?;
-        self.advance_to(Goal::step(self.clock.step.saturating_add(steps)))
+        self.advance_to(Goal::step(self.clock.step.saturating_add(steps)))?;
+        if steps > 0 { self.audit_now() } else { Ok(()) }
+    }
+
+    /// Checks the steps since the audit's last reading, as is due at the end of a run. It changes nothing.
+    pub(crate) fn audit_now(&mut self) -> Result<()> {
+        self.launch(Order::survey(Survey::Audit))?;
+        self.collect(0)
     }
 
     pub(crate) fn advance_to(&mut self, goal: Goal) -> Result<()> {
@@ -177,8 +184,7 @@ impl Simulation {
         // The GPU idles until the first batch is handed over, so they start short.
         let mut encoding_budget = longest_recording / 32.0;
         self.collect(0)?;
-        let first = self.clock.step;
-        self.aim_at(first.saturating_add(self.steps_to(goal)));
+        self.aim_at(self.clock.step.saturating_add(self.steps_to(goal)));
         let is_counted = self.setup.plan.counter.is_some();
         while self.preparation.is_some() || if is_counted { self.is_under_way() } else { self.steps_to(goal) > 0 } {
             let survey = if self.survey_is_due() { Survey::Guard } else { Survey::Skip };
@@ -192,7 +198,7 @@ impl Simulation {
             encoding_budget = (1.5 * encoding_budget).min(longest_recording);
             self.collect(MOST_IN_FLIGHT)?;
         }
-        self.launch(Order::survey(if self.clock.step > first { Survey::Audit } else { Survey::Guard }))?;
+        self.launch(Order::survey(Survey::Guard))?;
         self.collect(0)
     }
 
@@ -205,7 +211,8 @@ impl Simulation {
 
     /// Advances to the scene's `time.end`.
     pub fn run_to_end(&mut self) -> Result<()> {
-        self.advance_to(self.goal(None)?)
+        self.advance_to(self.goal(None)?)?;
+        self.audit_now()
     }
 
     /// One frame's worth of work, `seconds` after the last. It never waits for the GPU.

@@ -20,8 +20,9 @@ pub struct Setup {
     pub method: &'static Method,
     pub settings: Settings,
     pub plan: Plan,
-    /// Why the grid would give a grossly wrong result, unless the scene means it to.
-    pub coarseness: Option<Warning>,
+    /// Why the result would be grossly wrong, unless the scene means it to be.
+    pub objection: Option<Warning>,
+    objection_key: String,
     pub shows_artefact: bool,
     pub probes: Vec<Probe>,
     pub measures: Vec<Measure>,
@@ -51,11 +52,11 @@ impl Setup {
         (!self.settings.grid().is_written(&grid::CELLS)).then_some(self.plan.grid.cells)
     }
 
-    /// Refuses a grid that would give a grossly wrong result.
+    /// Refuses a scene that would give a grossly wrong result.
     pub fn resolved(self) -> Result<Self> {
-        let Some(Warning { text, .. }) = &self.coarseness else { return Ok(self) };
+        let Some(Warning { text, .. }) = &self.objection else { return Ok(self) };
         let cause = format!("{text} To show the artefact on purpose, set grid.artefact = true");
-        Err(Error::at("grid.cells", cause).in_file(self.scene.origin()))
+        Err(Error::at(&self.objection_key, cause).in_file(self.scene.origin()))
     }
 
     /// Checks a scene as the largest adapter would, for when none is open.
@@ -81,7 +82,10 @@ impl Setup {
         resolution::choose_cells(method, &mut settings, earlier, must_keep)?;
         let mut plan = (method.plan)(&settings, limits)?;
         let shows_artefact = settings.grid().flag(&grid::ARTEFACT);
-        let coarseness = if shows_artefact { None } else { resolution::coarseness(method, &settings)? };
+        let coarseness = resolution::coarseness(method, &settings)?.map(|warning| ("grid.cells".to_owned(), warning));
+        let first = coarseness.or(plan.objections.first().cloned()).filter(|_| !shows_artefact);
+        let (objection_key, objection) = first.unzip();
+        let objection_key = objection_key.unwrap_or_default();
         let opening_view = apply_view_settings(&settings, &mut plan)?;
 
         let times = settings.table(&time::SECTION);
@@ -115,7 +119,8 @@ impl Setup {
             method,
             settings,
             plan,
-            coarseness,
+            objection,
+            objection_key,
             shows_artefact,
             probes,
             measures,

@@ -14,7 +14,7 @@ fn the_first_release_s_snapshots_still_resume() {
     for method in crate::solvers::REGISTRY {
         let snapshot = Snapshot::open(fixture(method.name)).unwrap();
         let mut resumed = Simulation::resume(&gpu(), &snapshot).unwrap();
-        let mut unbroken = Simulation::new(&gpu(), snapshot.scene).unwrap();
+        let mut unbroken = Simulation::on_any_grid(&gpu(), snapshot.scene).unwrap();
         assert_eq!(resumed.step(), 12);
         resumed.advance(10).and_then(|()| unbroken.advance(22)).unwrap();
         let (found, expected) = (state(&mut resumed), state(&mut unbroken));
@@ -23,6 +23,16 @@ fn the_first_release_s_snapshots_still_resume() {
             assert!(found == expected || relative_error(&found, &expected) < 1e-3, "{}: {name}", method.name);
         }
     }
+}
+
+#[test]
+fn a_snapshot_from_before_the_audit_resumes_on_a_coarse_grid_and_says_so() {
+    let mut snapshot = Snapshot::open(fixture("fdtd")).unwrap();
+    snapshot.scene.set("source.1.frequency=3").unwrap();
+    assert!(Simulation::new(&gpu(), snapshot.scene.clone()).is_err_and(|error| error.is_bad_input()));
+    let mut resumed = Simulation::resume(&gpu(), &snapshot).unwrap();
+    resumed.advance(10).unwrap();
+    assert!(resumed.setup().shows_artefact && resumed.step() == 22);
 }
 
 #[test]

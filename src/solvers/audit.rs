@@ -40,7 +40,7 @@ pub enum Schedule {
 /// One reading.
 pub struct Evidence {
     pub clock: Clock,
-    /// In the order of [`Audit::totals`].
+    /// In the order of [`Audit::totals`], and then the solver's tallies.
     pub values: Vec<f64>,
     /// Whether it is the first since the start or since a live change, which no law of conservation spans.
     pub is_first: bool,

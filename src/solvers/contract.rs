@@ -56,6 +56,8 @@ pub struct Plan {
     /// Offered beside the sliders.
     pub buttons: Vec<Button>,
     pub units: Units,
+    /// Settings under which the run would not do what they say, each with its key. They are refused as a coarse grid is.
+    pub objections: Vec<(String, Warning)>,
     pub contents: Contents,
     /// Every compute shader that the run may use.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests validate them with no GPU"))]
@@ -202,6 +204,11 @@ pub trait Solver {
     /// The user has clicked at `centre` on a layer that shows `field`; `radius` is the pointer's reach on each axis.
     fn pick(&mut self, _encoder: &mut Encoder, _field: &Field, _centre: DVec2, _radius: DVec2) -> Result<()> {
         Ok(())
+    }
+
+    /// Sums that it keeps on the CPU, for the audit.
+    fn tallies(&self) -> Vec<f64> {
+        Vec::new()
     }
 
     fn capture(&mut self, encoder: &mut Encoder) -> Result<Capture>;

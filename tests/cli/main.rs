@@ -233,3 +233,14 @@ fn with_no_adapter_or_no_display_it_says_what_to_do() {
     let Outcome { status, err, .. } = folder.run("cavité.toml");
     assert!(status == 1 && err.contains("fieldscope render"), "{err}");
 }
+
+#[test]
+fn a_coarse_grid_is_refused_with_the_cells_that_will_do_unless_it_is_meant() {
+    let folder = Folder::new();
+    for command in ["run cavité.toml --out a", "render cavité.toml --out a.png", "check cavité.toml"] {
+        let Outcome { status, err, .. } = folder.run(&format!("{command} --set m=30"));
+        assert!(status == 2 && err.contains("too coarse") && err.contains("cells will do"), "{command}: {err}");
+    }
+    folder.succeed("run cavité.toml --out a --steps 2 --set m=30 --set grid.artefact=true");
+    folder.succeed("run a/state.npz --out b --steps 2 --set grid.artefact=false");
+}

@@ -5,9 +5,28 @@ use super::*;
 const SIZE: Vec2 = Vec2::new(1024.0, 768.0);
 
 #[test]
-fn energy_that_grows_back_is_announced() {
+fn a_run_that_fails_its_audit_stops_and_can_be_shown_on_purpose() {
     let mut window = Window::open(crate::testing::scene(crate::testing::UNSTABLE_LAYER, &["time.speed=200"]), SIZE);
     window.until(|harness| harness.query_by_label_contains("absorbing layer has turned unstable").is_some());
+    let step = window.simulation().step();
+    assert!(!window.harness.state().transport.is_playing);
+    window.click("Show it on purpose");
+    window.until(|harness| harness.state().simulation.step() > step + 300);
+}
+
+#[test]
+fn a_coarse_grid_opens_paused_and_one_click_refines_it() {
+    let coarse = "solver = 'fdtd'
+        grid = { size = [4, 0.2], cells = [12, 2], boundary = ['pec', 'periodic'] }
+        source = [{ kind = 'plane_wave' }]";
+    let mut window = Window::small();
+    let context = window.harness.ctx.clone();
+    window.harness.state_mut().perform(Action::Start(Box::new(crate::testing::scene(coarse, &[]))), &context).unwrap();
+    window.harness.run_steps(5);
+    assert!(window.simulation().step() == 0 && !window.harness.state().transport.is_playing);
+    window.click("Refine the grid");
+    window.until(|harness| harness.state().simulation.step() > 2);
+    assert_eq!(window.simulation().setup().plan.grid.cells.x, 96);
 }
 
 #[test]

@@ -84,6 +84,7 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
         simulation.advance_to(goal).map(|()| simulation.updates() - before)
     })?;
     let steps = (simulation.step() - first_step) / TIMED_RUNS;
+    simulation.audit_now()?;
     let measurements = simulation.measurements();
     if measurements.is_empty() || !measurements.iter().all(|measurement| measurement.agrees()) {
         let wrong = measurements.iter().filter(|measurement| !measurement.agrees());

@@ -17,14 +17,14 @@ const DEEPEST_FOR_PLANES: u32 = 10;
 
 /// `offset + slope · u`, where u runs from −1 to 1 across the box. It is scaled to vary by 1 each way.
 #[derive(Clone, Copy)]
-struct Plane {
+pub struct Plane {
     offset: f64,
     slope: DVec3,
 }
 
 impl Plane {
     /// The nearest plane to a surface, if that may pass through the box; and how far it bows along each axis.
-    fn fit(surface: &dyn Fn(DVec3) -> f64, part: Cuboid) -> Option<(Self, DVec3)> {
+    pub fn fit(surface: &dyn Fn(DVec3) -> f64, part: Cuboid) -> Option<(Self, DVec3)> {
         let middle = surface(part.center);
         let (mut slope, mut bow) = (DVec3::ZERO, DVec3::ZERO);
         for axis in (0..3).filter(|&axis| part.half[axis] > 0.0) {
@@ -42,7 +42,7 @@ impl Plane {
         Some((plane, bow.abs() / span / plane.gradient(part).length().max(1e-9 / part.half.length())))
     }
 
-    fn gradient(&self, part: Cuboid) -> DVec3 {
+    pub fn gradient(&self, part: Cuboid) -> DVec3 {
         DVec3::select(part.extends(), self.slope / part.half, DVec3::ZERO)
     }
 
@@ -61,19 +61,26 @@ struct Room {
 
 pub struct Dissection<'a, 'b> {
     stack: &'b Stack<'a>,
+    /// Where a formula jumps, if that is as good as flat.
+    switch: Option<&'b dyn Fn(DVec3) -> f64>,
     visit: &'b mut dyn FnMut(Piece),
     /// The squared parts of the normals between layers, weighted by how much they part.
     pub across: DVec3,
 }
 
 impl<'a, 'b> Dissection<'a, 'b> {
-    pub fn new(stack: &'b Stack<'a>, visit: &'b mut dyn FnMut(Piece)) -> Self {
-        Self { stack, visit, across: DVec3::ZERO }
+    pub fn new(
+        stack: &'b Stack<'a>,
+        switch: Option<&'b dyn Fn(DVec3) -> f64>,
+        visit: &'b mut dyn FnMut(Piece),
+    ) -> Self {
+        Self { stack, switch, visit, across: DVec3::ZERO }
     }
 
     /// Formulas are taken at `sample` if there is one, and else in the middle of each piece.
     pub fn cut(&mut self, patches: &[Patch<'a>], part: Cuboid, share: f64, sample: Option<DVec3>, depth: u32) {
         let (mut planes, mut curved) = (Vec::<Plane>::new(), BVec3::FALSE);
+        planes.extend(self.switch.and_then(|switch| Plane::fit(switch, part)).map(|(plane, _)| plane));
         let room_for_planes = if depth < DEEPEST_FOR_PLANES { FEW_PLANES + 1 } else { u64::BITS as usize };
         for instance in patches.iter().filter(|patch| patch.is_cut).filter_map(|patch| patch.instance) {
             let tolerance = FLAT * instance.fineness(self.stack.grid.finest_spacing());

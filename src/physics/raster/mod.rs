@@ -10,6 +10,7 @@ mod refine;
 mod tests;
 
 use glam::{DVec3, UVec3};
+use num_complex::Complex64;
 use rayon::prelude::*;
 
 use crate::formula::Formula;
@@ -140,10 +141,17 @@ impl<'a> Stack<'a> {
         let mut across = DVec3::ZERO;
         for (part, share) in parts_in_box(self.grid, cell) {
             let patches = self.patches(part);
-            let mut dissection = cut::Dissection::new(self, &mut visit);
-            let of_formulas = refine::refine(self, &patches, part, &mut |part, own_share, sample| {
-                dissection.cut(&patches, part, share * own_share, sample, 0);
-            });
+            let variation = refine::variation(&patches, part, self.time);
+            let switch = variation.is_infinite().then(|| refine::flat_switch(&patches, part, self.time)).flatten();
+            let mut dissection = cut::Dissection::new(self, switch.as_ref().map(|(surface, _)| &**surface), &mut visit);
+            let of_formulas = if variation <= GENTLE || switch.is_some() {
+                dissection.cut(&patches, part, share, None, 0);
+                switch.as_ref().map_or(DVec3::ZERO, |(_, normal)| 0.25 * normal * normal)
+            } else {
+                refine::refine(self, &patches, part, &mut |part, own_share, sample| {
+                    dissection.cut(&patches, part, share * own_share, Some(sample), 0);
+                })
+            };
             across += dissection.across + share * of_formulas;
         }
         if across == DVec3::ZERO { across } else { across / across.element_sum() }
@@ -216,6 +224,20 @@ impl<'a> Stack<'a> {
         let is_constant = |entry: &Entry<'_>| entry.layer.formulas.iter().all(|formula| formula.constant().is_some());
         self.entries.is_empty() || (self.sole_layer().is_some() && is_constant(&self.entries[0]))
     }
+}
+
+pub fn has_jumps(formula: &Formula, region: Cuboid) -> bool {
+    formula.constant().is_none() && formula.bounds(region.inputs(0.0)).variation.is_infinite()
+}
+
+/// A formula's value in the middle of a cell, or its mean over the cell if it may jump there.
+pub fn sample(formula: &Formula, grid: &Grid, cell: Cuboid) -> Complex64 {
+    if !has_jumps(formula, cell) {
+        return formula.at(cell.center, 0.0);
+    }
+    let (layers, mut mean) = ([Layer { shape: None, formulas: vec![formula] }], Complex64::ZERO);
+    Stack::new(grid, &layers, 0.0).dissect(cell, |piece| mean += piece.share * formula.at(piece.point, 0.0));
+    mean
 }
 
 /// A box cut off at the walls, and cut and wrapped at the periodic edges; each part with its share.

@@ -5,7 +5,8 @@
 
 use glam::{BVec3, DMat3, DVec3};
 
-use super::{GENTLE, Patch, Stack};
+use super::cut::Plane;
+use super::{Patch, Stack};
 use crate::formula::Formula;
 use crate::scene::Cuboid;
 
@@ -18,8 +19,8 @@ const LEVELS_PAST_A_JUMP: u32 = 11;
 const MOST_BOXES: usize = 1024;
 const MOST_SEGMENTS: usize = 128;
 
-/// Takes a box, its share, and where in it the formulas are to be taken, if not in the middle of each piece.
-type Emit<'a> = dyn FnMut(Cuboid, f64, Option<DVec3>) + 'a;
+/// Takes a box, its share, and where in it the formulas are to be taken.
+type Emit<'a> = dyn FnMut(Cuboid, f64, DVec3) + 'a;
 
 /// Each formula that may be rough in a box, with the box in its coordinates and the turn back from those.
 fn formulas<'b>(patches: &'b [Patch<'_>], part: Cuboid) -> impl Iterator<Item = (&'b Formula, Cuboid, DMat3)> {
@@ -30,6 +31,29 @@ fn formulas<'b>(patches: &'b [Patch<'_>], part: Cuboid) -> impl Iterator<Item = 
             patch.entry.layer.formulas.iter().filter(|formula| !patch.entry.is_gentle && formula.constant().is_none());
         condition.into_iter().chain(graded.map(move |formula| (*formula, shifted, DMat3::IDENTITY)))
     })
+}
+
+pub fn variation(patches: &[Patch<'_>], part: Cuboid, time: f64) -> f64 {
+    formulas(patches, part).map(|(formula, own, _)| formula.bounds(own.inputs(time)).variation).fold(0.0, f64::max)
+}
+
+type Surface<'a> = Box<dyn Fn(DVec3) -> f64 + 'a>;
+
+/// If all that is rough in a box is one jump or kink that is nearly flat: that surface, and its normal.
+/// The box can then be cut along it, as along a shape's.
+pub fn flat_switch<'b>(patches: &'b [Patch<'_>], part: Cuboid, time: f64) -> Option<(Surface<'b>, DVec3)> {
+    const NEARLY_FLAT: f64 = 0.1;
+    let is_rough = |(formula, own, _): &(&Formula, Cuboid, DMat3)| formula.bounds(own.inputs(time)).variation > SMOOTH;
+    let mut rough = formulas(patches, part).filter(is_rough);
+    let (formula, own, turn) = rough.next().filter(|_| rough.next().is_none())?;
+    // A region's formula has its own scale.
+    let scale = own.half.length() / part.turned(turn.transpose()).half.length();
+    let switch = formula.sole_switch(own.inputs(time))?;
+    let surface = move |point: DVec3| switch(own.center + turn.transpose() * (point - part.center) * scale);
+    let (plane, bow) = Plane::fit(&surface, part)?;
+    let normal = plane.gradient(part).normalize_or_zero();
+    let depth = normal.abs().dot(part.half);
+    (bow.element_sum() < NEARLY_FLAT * depth).then(|| (Box::new(surface) as Surface<'b>, normal))
 }
 
 struct Refinement<'a, 'b> {
@@ -43,10 +67,6 @@ struct Refinement<'a, 'b> {
 /// Splits a box into parts in which the formulas are smooth. Returns the squared parts of the normal to their jumps.
 pub fn refine<'b>(stack: &Stack<'_>, patches: &'b [Patch<'_>], cell: Cuboid, emit: &'b mut Emit<'b>) -> DVec3 {
     let mut refinement = Refinement { patches, time: stack.time, axes: BVec3::FALSE, emit };
-    if refinement.variation(cell) <= GENTLE {
-        (refinement.emit)(cell, 1.0, None);
-        return DVec3::ZERO;
-    }
     for (formula, _, turn) in formulas(patches, cell) {
         let used = (0..3).filter(|&slot| formula.uses_input(slot));
         used.for_each(|slot| refinement.axes |= turn.col(slot).cmpne(DVec3::ZERO) & cell.extends());
@@ -56,23 +76,17 @@ pub fn refine<'b>(stack: &Stack<'_>, patches: &'b [Patch<'_>], cell: Cuboid, emi
 }
 
 impl Refinement<'_, '_> {
-    fn variation(&self, part: Cuboid) -> f64 {
-        let each =
-            formulas(self.patches, part).map(|(formula, own, _)| formula.bounds(own.inputs(self.time)).variation);
-        each.fold(0.0, f64::max)
-    }
-
     /// Emits the box unless it is rough. Formulas are taken along `probe`, which is the box or a line through it.
     fn settle(&mut self, part: Cuboid, probe: Cuboid, share: f64) -> bool {
-        let variation = self.variation(probe);
+        let variation = variation(self.patches, probe, self.time);
         if variation == 0.0 {
-            (self.emit)(part, share, Some(probe.center));
+            (self.emit)(part, share, probe.center);
         } else if variation <= SMOOTH {
             let axes = self.axes & probe.extends();
             let own_share = share / f64::from(1 << axes.bitmask().count_ones());
             for half in part.halves(axes) {
                 let gauss_point = part.center + (half.center - part.center) * (2.0 / 3f64.sqrt());
-                (self.emit)(half, own_share, Some(gauss_point));
+                (self.emit)(half, own_share, gauss_point);
             }
         }
         variation <= SMOOTH
@@ -87,8 +101,10 @@ impl Refinement<'_, '_> {
             rough.retain(|&part| !self.settle(part, part, share));
             let as_a_wire = if dimensions == 3 { MOST_BOXES.min(4 << level.min(16)) } else { 4 };
             if rough.len() > as_a_wire {
-                // What was a speck has few parts round its outline, and gets more.
-                last_level = last_level.min(level + if dimensions == 3 { 0 } else { 1 + u32::from(level > 3) });
+                // A smooth feature has no outline for the lines to find, and needs more of them.
+                let is_smooth = variation(self.patches, rough[0], self.time).is_finite();
+                let further = if dimensions == 3 { u32::from(is_smooth) } else { 2 + 2 * u32::from(is_smooth) };
+                last_level = last_level.min(level + further);
             }
             if dimensions < 2 || rough.is_empty() || level == last_level {
                 break;
@@ -120,7 +136,7 @@ impl Refinement<'_, '_> {
             let mut halves = Vec::new();
             for (segment, since) in segments {
                 if is_last || since == LEVELS_PAST_A_JUMP {
-                    (self.emit)(segment, own_share, Some(segment.center));
+                    (self.emit)(segment, own_share, segment.center);
                 } else {
                     let since = since + u32::from(self.is_one_step(line(segment)));
                     halves.extend(segment.halves(along).map(|half| (half, since)));

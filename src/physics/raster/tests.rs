@@ -92,6 +92,7 @@ fn a_formula_keeps_its_integral_and_shows_its_extremes() {
     let cases = [
         ("20*(abs(x - 0.6543) < 1e-5)", 1.2e-3, 20.0),
         ("(abs(y - 0.3*x - 0.1) < 1e-4)", 8e-4, 1.0),
+        ("3*(hypot(x - 0.1, y) < 1.2)", 4.32 * PI, 3.0),
         ("exp(-((x - 0.31)/1e-3)^2)", 3e-3 * PI.sqrt(), 1.0),
         ("exp(-((x - 0.31)/0.12)^2)", 0.36 * PI.sqrt(), 1.0),
         ("5*exp(-((x - 1)^2 + (y + 0.2)^2)/1e-4)", 5e-4 * PI, 5.0),

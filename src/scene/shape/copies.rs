@@ -1,6 +1,6 @@
 //! A shape's copies, in its array and across periodic edges.
 
-use glam::{BVec3, DMat3, DVec3, IVec3, Vec3Swizzles};
+use glam::{BVec3, DMat3, DVec3, IVec3};
 
 use super::Shape;
 use super::form::Form;
@@ -179,32 +179,8 @@ impl Instance<'_> {
         Some((inside, Cuboid { center: center / scale, half: half / scale }, self.shape.to_own.transpose()))
     }
 
-    /// If it is slender in two directions, or small in a plane: the radius of the round wire with the same inductance,
-    /// and the points through which its axis runs, out to `horizon` if it is endless. In a plane there is one point.
-    pub fn as_wire(&self, axes: usize, horizon: f64) -> Option<(f64, Vec<DVec3>)> {
-        let along = |axis: usize, half: f64, middle: DVec3| match axes {
-            3 => [-1.0, 1.0].map(|side| middle + side * half.min(horizon) * DVec3::AXES[axis]).into(),
-            _ => vec![middle],
-        };
-        // Exact for a flat strip and for a square.
-        let of_bar = |a: f64, b: f64| 0.5 * (a + b) * (1.0 + 0.18 * (a.min(b) / a.max(b)).sqrt());
-        let Shape { form, bounds, opacity, .. } = self.shape;
-        let (radius, points) = match *form {
-            Form::Ball { radius } if axes == 2 => (radius, vec![DVec3::ZERO]),
-            Form::Cylinder { radius, half_length } if half_length > radius => {
-                (radius, along(2, half_length, DVec3::ZERO))
-            }
-            Form::Stroke { ref points, radius, .. } if axes == 3 => {
-                (radius, points.iter().map(|point| point.extend(0.0)).collect())
-            }
-            Form::Ball { .. } | Form::Cylinder { .. } | Form::Slits { .. } => return None,
-            _ => {
-                let axis = if axes == 3 { bounds.half.max_position() } else { 2 };
-                let sides = [bounds.half.yz(), bounds.half.zx(), bounds.half.xy()][axis];
-                (of_bar(sides.x, sides.y), along(axis, bounds.half[axis], bounds.center))
-            }
-        };
-        let placed = |own: DVec3| self.shape.to_own.transpose() * (own + self.offset) + self.shape.center + self.shift;
-        Some((radius * opacity.sqrt(), points.into_iter().map(placed).collect()))
+    /// Where a point of its own lies in the box.
+    pub fn place(&self, own: DVec3) -> DVec3 {
+        self.shape.to_own.transpose() * (own + self.offset) + self.shape.center + self.shift
     }
 }

@@ -1,7 +1,8 @@
 //! How far a form reaches, and how fine it is.
 
-use glam::{BVec3, DVec2, DVec3};
+use glam::{BVec3, DVec2, DVec3, Vec3Swizzles};
 
+use super::Shape;
 use super::form::{Form, sag};
 use crate::formula::Formula;
 use crate::scene::{Cuboid, Grid};
@@ -10,6 +11,73 @@ use crate::scene::{Cuboid, Grid};
 /// following its surface and keeps what it holds.
 const FINEST_WIRE: f64 = 1.0 / 8.0;
 const FINEST_SHELL: f64 = 1.0 / 64.0;
+
+/// A shape seen as a wire.
+pub struct Wire {
+    /// That of the round wire with the same inductance.
+    pub radius: f64,
+    pub width: f64,
+    /// Its axis, in the shape's own coordinates. In a plane it is one point.
+    pub path: Vec<DVec3>,
+}
+
+impl Shape {
+    /// `None` if it has no axis.
+    pub fn wire(&self, grid: &Grid) -> Option<Wire> {
+        let along = |axis: usize, half: f64, middle: DVec3| {
+            let half = half.min(grid.size.length() + self.center.length());
+            if grid.axes == 3 { [-half, half].map(|end| middle + end * DVec3::AXES[axis]).into() } else { vec![middle] }
+        };
+        let round = |radius: f64, path| Wire { radius: radius * self.opacity.sqrt(), width: 2.0 * radius, path };
+        match self.form {
+            Form::Ball { radius } if grid.axes == 2 => Some(round(radius, vec![DVec3::ZERO])),
+            Form::Cylinder { radius, half_length } => Some(round(radius, along(2, half_length, DVec3::ZERO))),
+            Form::Stroke { ref points, radius, .. } if grid.axes == 3 => {
+                Some(round(radius, points.iter().map(|point| point.extend(0.0)).collect()))
+            }
+            Form::Ball { .. } | Form::Slits { .. } => None,
+            _ => {
+                let Cuboid { center, half } = self.bounds;
+                let axis = if grid.axes == 3 { half.max_position() } else { 2 };
+                let sides = [half.yz(), half.zx(), half.xy()][axis];
+                // Exact for a flat strip and for a square.
+                let squareness = sides.min_element() / sides.max_element().max(f64::MIN_POSITIVE);
+                let radius = 0.5 * sides.element_sum() * (1.0 + 0.18 * squareness.sqrt());
+                Some(Wire { radius, width: 2.0 * sides.max_element(), path: along(axis, half[axis], center) })
+            }
+        }
+    }
+
+    /// The width of its slits, if it has any, or else its least width; with the direction across that.
+    pub fn narrowest(&self) -> (f64, DVec3) {
+        let (half, axis) = match self.form {
+            Form::Slits { half_width, count, .. } if count > 0.0 => (half_width, DVec3::Y),
+            Form::Stroke { radius, .. } => (radius, DVec3::ONE),
+            _ => (self.bounds.half.min_element(), DVec3::AXES[self.bounds.half.min_position()]),
+        };
+        (2.0 * half, self.to_own.transpose() * axis)
+    }
+
+    pub fn has_slits(&self) -> bool {
+        matches!(self.form, Form::Slits { count, half_width, .. } if count > 0.0 && half_width > 0.0)
+    }
+
+    /// Whether it is the same all along one of the box's axes, as a slab that crosses the box is.
+    pub fn is_uniform_along(&self, axis: usize, grid: &Grid) -> bool {
+        let own = self.to_own.col(axis).abs();
+        let own_axis = own.max_position();
+        let is_straight = match self.form {
+            Form::Box { .. } => true,
+            Form::Mirror { bend, .. } => bend == 0.0 && own_axis > 0,
+            Form::Cylinder { .. } | Form::Polygon { .. } => own_axis == 2,
+            Form::Slits { .. } => own_axis == 2 || (own_axis == 1 && !self.has_slits()),
+            Form::Region(ref inside, _) => !inside.uses_input(own_axis),
+            _ => false,
+        };
+        let offset = if grid.is_periodic(axis) { 0.0 } else { self.center[axis].abs() };
+        is_straight && own[own_axis] == 1.0 && self.bounds.half[own_axis] >= 0.5 * grid.size[axis] + offset
+    }
+}
 
 impl Form {
     /// The form to put on this grid, and the share of it that is filled.

@@ -11,6 +11,7 @@ use glam::{DMat3, DVec2, DVec3, UVec3, Vec3Swizzles};
 use super::{Cuboid, Grid, Table};
 use crate::error::Result;
 pub use copies::{Instance, Relation};
+pub use extent::Wire;
 use form::Form;
 pub use form::{MOST_CORNERS, segment_distance};
 use keys::*;

@@ -6,7 +6,7 @@ use super::schema::fdtd::COMPONENTS;
 use crate::ops::Lattice;
 use crate::scene::Grid;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Component {
     pub magnetic: bool,
     pub axis: usize,

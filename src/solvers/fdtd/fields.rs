@@ -51,8 +51,17 @@ pub fn fields(model: &Model) -> Vec<Field> {
     fields
 }
 
+/// The electric, magnetic and plasma energy densities, then all that lies in the absorbing layer.
+pub fn energy_parts(model: &Model) -> Field {
+    derived(model, "energy", "Energy", FieldKind::Signed, "cell_energy(node)")
+}
+
+pub fn induction(model: &Model) -> Field {
+    scalar(model, "induction", "|B|", FieldKind::Magnitude, "length(induction_at_node(node))")
+}
+
 pub fn totals(model: &Model) -> Vec<Total> {
-    let parts = derived(model, "energy", "Energy", FieldKind::Signed, "vec4f(cell_energy(node), 0.0)");
+    let parts = energy_parts(model);
     let volume = parts.lattice.cell_volume();
     let total = |name: &str, label: &str, weights: DVec3| {
         Total::new(name, label, vec![parts.clone()], move |sums| volume * sums[0].sum.truncate().dot(weights))

@@ -1,5 +1,6 @@
 //! Turns a source into currents on the grid, each a complex multiple of the source's signal.
 
+use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, IVec3};
@@ -7,11 +8,11 @@ use num_complex::Complex64;
 use rayon::prelude::*;
 
 use super::component::Component;
-use super::material::Material;
 use super::model::Model;
 use super::source::{Kind, Source, Wave};
 use crate::error::{Error, Result};
-use crate::scene::Grid;
+use crate::physics::raster::sample;
+use crate::scene::{Cuboid, Grid};
 
 const LINE_SAMPLES_PER_CELL: f64 = 16.0;
 
@@ -48,7 +49,8 @@ fn current(source: &Source, grid: &Grid, extent: DVec3, magnetic: bool) -> Vec<D
         for piece in 0..pieces as usize {
             let point = source.center + extent * ((piece as f64 + 0.5) / pieces - 0.5);
             let place = component.lattice(grid).locate(point);
-            let rate = -density * source.polarization[axis] * source.profile.at(point, 0.0);
+            let stretch = Cuboid { center: point, half: 0.5 * extent.abs() / pieces };
+            let rate = -density * source.polarization[axis] * sample(&source.profile, grid, stretch);
             drives.extend((0..1 << grid.axes).map(|corner| {
                 let node = place.floor().as_ivec3() + (IVec3::splat(corner) >> IVec3::new(0, 1, 2) & IVec3::ONE);
                 Drive { component, node, rate: rate * (1.0 - (place - node.as_dvec3()).abs()).element_product() }
@@ -62,55 +64,102 @@ fn current(source: &Source, grid: &Grid, extent: DVec3, magnetic: bool) -> Vec<D
 struct Incident<'a> {
     source: &'a Source,
     wave: &'a Wave,
-    transverse_axes: i32,
-    wavenumber: f64,
-    impedance: f64,
+    grid: &'a Grid,
+    direction: DVec3,
+    wavenumber: Complex64,
+    impedance: Complex64,
     /// Unit vectors along the energy's flow on the grid, along E, and along H.
     frame: [DVec3; 3],
 }
 
+/// The wavenumber and the impedance that the grid gives a source's wave along a direction.
+pub fn on_grid(source: &Source, direction: DVec3, model: &Model) -> (Complex64, Complex64) {
+    let (material, cell, dt) = (model.material_at(source.center), model.grid.spacing(), model.time_step);
+    let omega = 2.0 * (0.5 * TAU * source.signal.frequency * dt).sin().abs() / dt;
+    let index = material.index(omega);
+    let (mut low, mut high) = (0.0, PI / (direction * cell).abs().max_element());
+    for _ in 0..60 {
+        let middle = 0.5 * (low + high);
+        *(if differenced(middle * direction, cell).length() < omega * index.norm() { &mut low } else { &mut high }) =
+            middle;
+    }
+    (Complex64::from_polar(high, index.arg()), material.mu / index)
+}
+
+/// The wave vector as the grid's differences see it.
+fn differenced(wave_vector: DVec3, cell: DVec3) -> DVec3 {
+    (0.5 * wave_vector * cell).map(f64::sin) * 2.0 / cell
+}
+
+/// The nearest direction in which a wave of this wavenumber joins up across the periodic edges, if it can travel.
+pub fn fitting_direction(wave: &Wave, grid: &Grid, wavenumber: f64) -> Option<DVec3> {
+    let mut along_seams = DVec3::ZERO;
+    let mut rest = wave.direction;
+    for axis in wave.seams(grid) {
+        let wavelengths = wavenumber * grid.size[axis] / TAU;
+        along_seams[axis] = (wave.direction[axis] * wavelengths).round() / wavelengths;
+        rest[axis] = 0.0;
+    }
+    let left = 1.0 - along_seams.length_squared();
+    (left > 0.0).then(|| along_seams + left.sqrt() * rest.normalize())
+}
+
+/// Whether it is a plain plane wave whose direction fits the period, in theory or on the grid, to within half a degree.
+pub fn joins_up(source: &Source, wave: &Wave, model: &Model) -> bool {
+    let fits = |wavenumber: f64| {
+        let fitting = fitting_direction(wave, &model.grid, wavenumber);
+        fitting.is_some_and(|direction| direction.distance(wave.direction) < 0.5f64.to_radians())
+    };
+    let is_plain = wave.beam.is_none() && source.profile.constant().is_some();
+    is_plain && (fits(model.wavenumber_at(source)) || fits(on_grid(source, wave.direction, model).0.re))
+}
+
 impl<'a> Incident<'a> {
-    fn new(source: &'a Source, wave: &'a Wave, model: &Model) -> Self {
-        let Material { epsilon, mu, plasma_frequency, .. } = model.material_at(source.center);
-        let (cell, dt) = (model.grid.spacing(), model.time_step);
-        let omega = 2.0 * (0.5 * TAU * source.signal.frequency * dt).sin() / dt;
-        let epsilon = (epsilon - (plasma_frequency / omega).powi(2)).max(1e-3);
-        let on_grid = |k: f64| (0.5 * k * wave.direction * cell).map(f64::sin) * 2.0 / cell;
-        let (mut low, mut high) = (0.0, PI / (wave.direction * cell).abs().max_element());
-        for _ in 0..60 {
-            let middle = 0.5 * (low + high);
-            *(if on_grid(middle).length() < omega * (epsilon * mu).sqrt() { &mut low } else { &mut high }) = middle;
+    fn new(source: &'a Source, wave: &'a Wave, model: &'a Model) -> Self {
+        let (grid, mut direction) = (&model.grid, wave.direction);
+        let (mut wavenumber, impedance) = on_grid(source, direction, model);
+        // A direction that fits the period is corrected for the grid's dispersion, so as to fit exactly.
+        for _ in 0..if joins_up(source, wave, model) { 3 } else { 0 } {
+            direction = fitting_direction(wave, grid, wavenumber.re).unwrap_or(direction);
+            wavenumber = on_grid(source, direction, model).0;
         }
-        let forward = on_grid(high).normalize();
+        let forward = differenced(wavenumber.norm() * direction, grid.spacing()).normalize();
         let electric = source.polarization.reject_from(forward).normalize();
-        let (transverse_axes, frame) = (model.grid.axes as i32 - 1, [forward, electric, forward.cross(electric)]);
-        Self { source, wave, transverse_axes, wavenumber: high, impedance: (mu / epsilon).sqrt(), frame }
+        Self {
+            source,
+            wave,
+            grid,
+            direction,
+            wavenumber,
+            impedance,
+            frame: [forward, electric, forward.cross(electric)],
+        }
     }
 
     fn field(&self, component: Component, point: DVec3) -> Complex64 {
-        let (offset, k) = (point - self.source.center, self.wavenumber);
-        let ahead = offset.dot(self.wave.direction);
-        let across = offset - ahead * self.wave.direction;
+        let (mut offset, k) = (point - self.source.center, self.wavenumber);
+        for axis in self.wave.seams(self.grid) {
+            offset[axis] -= self.grid.size[axis] * (offset[axis] / self.grid.size[axis]).round();
+        }
+        let ahead = offset.dot(self.direction);
+        let across = offset - ahead * self.direction;
         // A paraxial beam, and the factor that gives its field along the axis, which keeps it free of divergence.
         let (envelope, tilt) = self.wave.beam.map_or((Complex64::ONE, Complex64::ZERO), |(waist, focus)| {
-            let spread = Complex64::new(1.0, 2.0 * (ahead - focus) / (k * waist * waist));
+            let spread = Complex64::new(1.0, 2.0 * (ahead - focus) / (k.norm() * waist * waist));
             let bell = -(waist * waist * spread).inv();
             (
-                (bell * across.length_squared()).exp() / spread.sqrt().powi(self.transverse_axes),
-                2.0 * Complex64::I * bell / k,
+                (bell * across.length_squared()).exp() / spread.sqrt().powi(self.grid.axes as i32 - 1),
+                2.0 * Complex64::I * bell / k.norm(),
             )
         });
         let [forward, e, h] = self.frame;
         let along = |vector: DVec3| vector[component.axis] + tilt * across.dot(vector) * forward[component.axis];
-        let (first, second, scale) = if component.magnetic { (h, -e, self.impedance.recip()) } else { (e, h, 1.0) };
+        let (first, second, scale) =
+            if component.magnetic { (h, -e, self.impedance.inv()) } else { (e, h, Complex64::ONE) };
         let polarized =
             (along(first) + Complex64::I * self.wave.ellipticity * along(second)) / self.wave.ellipticity.hypot(1.0);
-        scale
-            * self.source.amplitude
-            * self.source.profile.at(point, 0.0)
-            * envelope
-            * polarized
-            * Complex64::cis(k * ahead)
+        let profile = sample(&self.source.profile, self.grid, self.grid.cell_around(point));
+        scale * self.source.amplitude * profile * envelope * polarized * (Complex64::I * k * ahead).exp()
     }
 
     /// Ahead of the sheet the grid holds the wave, and behind it does not. Each difference that reaches across
@@ -143,4 +192,13 @@ impl<'a> Incident<'a> {
         };
         columns.collect::<Vec<_>>().into_par_iter().flat_map_iter(column).collect()
     }
+}
+
+/// √∫|J|² of the currents, which bounds how fast they can feed the fields.
+pub fn norm(drives: &[Drive], grid: &Grid) -> f64 {
+    let mut sums: BTreeMap<_, Complex64> = BTreeMap::new();
+    for drive in drives {
+        *sums.entry((drive.component, drive.node.to_array())).or_default() += drive.rate;
+    }
+    (sums.values().map(Complex64::norm_sqr).sum::<f64>() * grid.spacing().element_product()).sqrt()
 }

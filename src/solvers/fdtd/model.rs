@@ -1,15 +1,18 @@
 //! An FDTD scene, read and checked.
 
+use std::f64::consts::{PI, TAU};
+
 use glam::DVec3;
 
 use super::component::{Component, Mode};
+use super::conductors::{is_wire, wire_stiffness};
 use super::electrons::Bunch;
 use super::material::{Material, Object, object_at};
 use super::schema::{electrons, fdtd, grid, object, scale, source};
 use super::source::Source;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, Formula};
-use crate::scene::common::grid::CELLS;
+use crate::scene::common::time;
 use crate::scene::{Grid, Param, Settings};
 use crate::solvers::choose_time_step;
 
@@ -35,6 +38,9 @@ pub struct Model {
     pub features: Features,
     pub time_step: f64,
     pub stability_limit: f64,
+    /// Whether the scene leaves the time step to be chosen.
+    pub chooses_step: bool,
+    pub end: Option<f64>,
     /// The time over which intensity is averaged.
     pub average: f64,
     pub bunches: Vec<Bunch>,
@@ -55,13 +61,6 @@ impl Model {
         };
         let thickness = grid_table.number(&grid::LAYER)? as u32;
         let layers = grid.edges.map(|ends| ends.map(|edge| if edge == "pml" { thickness } else { 0 }));
-        if let Some(axis) = (0..3).find(|&axis| layers[axis][0] + layers[axis][1] >= grid.cells[axis]) {
-            let cause = format!(
-                "the absorbing layers, {thickness} cells each, fill {}; add cells or lower grid.layer",
-                COORDINATES[axis]
-            );
-            return Err(grid_table.error(&CELLS, cause));
-        }
 
         let mut initial = Vec::new();
         for (component, param) in Component::all().zip(fdtd::COMPONENTS) {
@@ -86,7 +85,7 @@ impl Model {
         let features = Features {
             lossy: written(&object::CONDUCTIVITY),
             plasma: written(&object::PLASMA_FREQUENCY),
-            magnetic: written(&object::MU),
+            magnetic: written(&object::MU) || objects.iter().any(|object| is_wire(object, &grid, mode)),
         };
         let sources = settings
             .list(&source::SECTION)
@@ -94,10 +93,7 @@ impl Model {
             .map(|table| Source::read(table, &grid, mode))
             .collect::<Result<Vec<_>>>()?;
 
-        let limit = stability_limit(
-            &grid,
-            objects.iter().fold(Material::VACUUM, |worst, object| worst.stiffest(object.stiffest)),
-        );
+        let limit = stability_limit(&grid, stiffest(&objects, &grid, mode));
         let time_step = choose_time_step(settings, limit, SAFE_FRACTION * limit)?;
         let slowest = sources.iter().map(|source| source.signal.frequency).min_by(f64::total_cmp);
         let average = own
@@ -110,6 +106,7 @@ impl Model {
         {
             return Err(unnamed.error(&electrons::NAME, "missing; with several bunches, each needs a name"));
         }
+        let times = settings.table(&time::SECTION);
         let bunches = tables.iter().map(|table| Bunch::read(table, &grid)).collect::<Result<_>>()?;
         let (spectrum, metres) =
             (own.number(&fdtd::SPECTRUM).ok(), settings.table(&scale::SECTION).number(&scale::LENGTH).ok());
@@ -126,8 +123,48 @@ impl Model {
             features,
             time_step,
             stability_limit: limit,
+            chooses_step: !times.has(&time::STEP),
+            end: times.number(&time::END).ok(),
             average,
         })
+    }
+
+    pub fn check_layers(&self) -> Result<()> {
+        let Some(axis) = (0..3).find(|&axis| self.layers[axis][0] + self.layers[axis][1] >= self.grid.cells[axis])
+        else {
+            return Ok(());
+        };
+        let (thickness, axis) = (self.layers[axis][0].max(self.layers[axis][1]), COORDINATES[axis]);
+        let cause = format!("the absorbing layers, {thickness} cells each, fill {axis}; add cells or lower grid.layer");
+        Err(Error::at("grid.cells", cause))
+    }
+
+    /// That of the slowest source, or else of a wave as long as the box.
+    pub fn typical_omega(&self) -> f64 {
+        let slowest = self.sources.iter().map(|source| source.signal.frequency).min_by(f64::total_cmp);
+        TAU * slowest.unwrap_or(self.grid.size.max_element().recip())
+    }
+
+    /// In the material at the source's centre.
+    pub fn wavenumber_at(&self, source: &Source) -> f64 {
+        let omega = TAU * source.signal.frequency;
+        omega * self.material_at(source.center).index(omega).re
+    }
+
+    /// α of the complex-frequency-shifted PML, in units of c/Δ. It steadies the layer against near fields, but waves
+    /// slower than it come back, so it stays well below the slowest that can reach the layer.
+    pub fn layer_shift(&self, axis: usize) -> f64 {
+        let of_sources = self.sources.iter().map(|source| TAU * source.signal.lowest_frequency());
+        let slowest = of_sources.chain(self.initial.first().map(|_| 0.0)).fold(f64::INFINITY, f64::min);
+        (slowest.max(self.cutoff()) * self.grid.spacing()[axis] / 8.0).min(0.02)
+    }
+
+    /// Below this angular frequency, conducting walls let nothing travel.
+    fn cutoff(&self) -> f64 {
+        let widths =
+            (0..self.grid.axes).filter(|&axis| self.grid.edges[axis] == ["pec"; 2]).map(|axis| self.grid.size[axis]);
+        let is_hollow = widths.clone().count() == 2 || (self.mode == Mode::Tm && widths.clone().count() == 1);
+        if is_hollow { PI / widths.fold(0.0, f64::max) } else { 0.0 }
     }
 
     pub fn object_at(&self, point: DVec3) -> Option<&Object> {
@@ -154,6 +191,16 @@ impl Model {
     }
 }
 
+fn stiffest(objects: &[Object], grid: &Grid, mode: Mode) -> Material {
+    let worst = |worst: Material, other: Material| worst.stiffest(other);
+    let bulk = objects.iter().map(|object| object.stiffest).fold(Material::VACUUM, worst);
+    let wires =
+        objects.iter().filter(|object| is_wire(object, grid, mode)).filter_map(|object| object.shape.wire(grid));
+    let factors = wires.map(|wire| wire_stiffness(&wire, grid)).fold(Material::VACUUM, worst);
+    Material { epsilon: bulk.epsilon * factors.epsilon, mu: bulk.mu * factors.mu, ..bulk }
+}
+
+/// The Courant–Friedrichs–Lewy (CFL) condition, with a plasma's own oscillation.
 fn stability_limit(grid: &Grid, stiffest: Material) -> f64 {
     let waves: f64 = (0..grid.axes).map(|axis| grid.spacing()[axis].powi(-2)).sum();
     ((waves / stiffest.mu + 0.25 * stiffest.plasma_frequency.powi(2)) / stiffest.epsilon).sqrt().recip()

@@ -10,14 +10,16 @@ use super::source::Source;
 use super::state;
 use super::stepper::Stepper;
 use super::storage::Storage;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::ops::Field;
 use crate::scene::Settings;
 use crate::scene::common::{probe, view};
 use crate::solvers::{Arrays, Capture, Clock, Solver};
+use crate::text::significant;
 
 const SAVED_PHASES: &str = "_state/source_phase";
+const SAVED_SUPPLY: &str = "_state/source_supply";
 const SAVED_STARTS: &str = "_state/source_start";
 
 pub struct Fdtd {
@@ -31,6 +33,8 @@ pub struct Fdtd {
     phases: Vec<f64>,
     /// For each source, when it was added. Its ramp or its pulse counts from then.
     starts: Vec<f64>,
+    /// ∫‖J‖dt over all sources so far, which bounds what they can have added to √(2 energy).
+    supply: f64,
     /// Kept from the first time that anything asks for it.
     intensity: Option<Intensity>,
     electrons: Option<Electrons>,
@@ -44,10 +48,10 @@ impl Fdtd {
     pub fn build(
         encoder: &mut Encoder,
         settings: &Settings,
-        _: Clock,
+        clock: Clock,
         saved: Option<&Arrays>,
     ) -> Result<Box<dyn Solver>> {
-        let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
+        let (gpu, model) = (encoder.gpu().clone(), Model { time_step: clock.time_step, ..Model::read(settings)? });
         let storage = Storage::new(&model, &model.grid);
         let stepper = Stepper::new(&gpu, &model, &storage)?;
         let starting = if saved.is_none() { state::starting_fields(&model)? } else { Arrays::default() };
@@ -72,7 +76,8 @@ impl Fdtd {
         let was_kept = saved.is_some_and(|arrays| arrays.0.contains_key(intensity::SAVED));
         let intensity = (is_wanted || was_kept).then(|| Intensity::new(&gpu, &model, saved)).transpose()?;
         let electrons = (!model.bunches.is_empty()).then(|| Electrons::new(&gpu, &model, saved)).transpose()?;
-        Ok(Box::new(Self { electrons, model, storage, stepper, fields, spare, phases, starts, intensity }))
+        let supply = saved.and_then(|arrays| arrays.get(SAVED_SUPPLY, &[]).ok()).map_or(0.0, |supply| supply[0]);
+        Ok(Box::new(Self { electrons, model, storage, stepper, fields, spare, phases, starts, supply, intensity }))
     }
 
     /// The bindings of `fdtd/read.wgsl`.
@@ -82,12 +87,16 @@ impl Fdtd {
             .into()
     }
 
-    fn signals(&self, clock: Clock, steps: u64) -> Vec<Vec4> {
+    /// For each step and source.
+    fn signals(&self, clock: Clock, steps: u64) -> Result<Vec<Vec4>> {
         let of_step = |step: u64| {
             self.model.sources.iter().zip(&self.phases).zip(&self.starts).map(move |((source, &phase), start)| {
                 let own_time = |part: f64| clock.time_after(step as f64 + part) - start;
-                let at = |part: f64| source.signal.quadratures(phase, own_time(part)).as_vec2();
-                Vec4::from((at(0.0), at(0.5)))
+                let at = |part: f64| source.signal.quadratures(phase, own_time(part), clock.time_step).as_vec2();
+                Some(Vec4::from((at(0.0), at(0.5)))).filter(|signal| signal.is_finite()).ok_or_else(|| {
+                    let time = significant(own_time(0.5), 4);
+                    Error::failure(format!("{}.waveform is not a finite real number near t = {time}", source.path))
+                })
             })
         };
         (0..steps).flat_map(of_step).collect()
@@ -100,7 +109,11 @@ impl Solver for Fdtd {
         let until_average = interval.map_or(u64::MAX, |interval| interval - clock.step % interval);
         // Electrons need the fields of every step.
         let steps = steps.min(if self.electrons.is_some() { 1 } else { self.stepper.most_steps }).min(until_average);
-        self.stepper.encode(encoder, &self.fields, &self.spare, steps as u32, &self.signals(clock, steps));
+        let signals = self.signals(clock, steps)?;
+        for (signal, norm) in signals.iter().zip(self.stepper.source_norms.iter().cycle()) {
+            self.supply += f64::from(signal.length()) * norm * clock.time_step;
+        }
+        self.stepper.encode(encoder, &self.fields, &self.spare, steps as u32, &signals);
         if let Some(electrons) = &self.electrons {
             electrons.encode(encoder, &self.model, clock.step, &self.readable(), &self.spare[1]);
         }
@@ -112,7 +125,7 @@ impl Solver for Fdtd {
     }
 
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
-        let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
+        let (gpu, model) = (encoder.gpu().clone(), Model { time_step: clock.time_step, ..Model::read(settings)? });
         let storage = Storage::new(&model, &model.grid);
         let stepper = gpu.guard(|| Stepper::new(&gpu, &model, &storage))?;
         let earlier = self.electrons.as_ref().map(|electrons| (electrons, &self.model));
@@ -156,6 +169,10 @@ impl Solver for Fdtd {
         Ok(vec![self.stepper.mesh.clone(), self.intensity.insert(intensity).buffer.clone()])
     }
 
+    fn tallies(&self) -> Vec<f64> {
+        vec![self.supply]
+    }
+
     fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
         let averaged = self.intensity.as_ref().map(|intensity| (&intensity.buffer, Intensity::shape(&self.model)));
         let extras = averaged
@@ -166,12 +183,13 @@ impl Solver for Fdtd {
         let (storage, phases, averaged) = (self.storage.clone(), self.phases.clone(), averaged.map(|(_, shape)| shape));
         let (parts, bunches, grid) =
             (state::parts(&self.model, &storage), self.model.bunches.clone(), self.model.grid.clone());
-        let starts = self.starts.clone();
+        let (starts, supply) = (self.starts.clone(), self.supply);
         let decode = move |mut words: Vec<Vec<u32>>| {
             let mut arrays = Arrays::default();
             state::save(parts, &storage, &mut words, &mut arrays);
             arrays.insert(SAVED_PHASES, &[phases.len()], phases);
             arrays.insert(SAVED_STARTS, &[starts.len()], starts);
+            arrays.insert(SAVED_SUPPLY, &[], vec![supply]);
             if let Some(shape) = averaged {
                 words[2].truncate(shape.iter().product());
                 arrays.insert::<f32>(intensity::SAVED, &shape, bytemuck::cast_vec(std::mem::take(&mut words[2])));

@@ -1,15 +1,16 @@
-//! A `[[source]]`: its geometry, and its signal in time.
+//! A `[[source]]`: its kind and its geometry.
 
-use std::f64::consts::{PI, TAU};
-
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use super::component::{Component, Mode};
 use super::schema::source::*;
+use super::signal::Signal;
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::scene::{Grid, Table};
-use crate::text::significant;
+
+/// A line may wind round a periodic box for this many cells.
+const LONGEST_LINE: f64 = 1e5;
 
 pub enum Kind {
     /// A current along a segment, which for a point has no extent.
@@ -62,9 +63,15 @@ impl Source {
         let (kind, polarization) = match table.text(&KIND)? {
             "point" => (Kind::Current { extent: DVec3::ZERO, magnetic }, along),
             "line" => {
-                let extent = table.vector(&SIZE).unwrap_or(DVec3::Y * grid.size);
-                if extent == DVec3::ZERO || extent.length() > 4.0 * grid.size.length() {
-                    return Err(table.error(&SIZE, "must not be zero, nor far longer than the box"));
+                let mut extent = table.vector(&SIZE).unwrap_or(DVec3::Y * grid.size);
+                let axis = extent.abs().max_position();
+                if grid.is_periodic(axis) && extent.abs().element_sum() == extent[axis].abs() {
+                    // Beyond one period it would lie on itself.
+                    extent[axis] = extent[axis].clamp(-grid.size[axis], grid.size[axis]);
+                }
+                let longest = LONGEST_LINE.max(4.0 * grid.cells.as_dvec3().length());
+                if extent == DVec3::ZERO || (extent / grid.spacing()).length() > longest {
+                    return Err(table.error(&SIZE, format!("must not be zero, nor over {longest:.0} cells long")));
                 }
                 (Kind::Current { extent, magnetic }, along)
             }
@@ -112,82 +119,10 @@ impl Wave {
         let steepest = DVec3::AXES[self.direction.abs().max_position()];
         (if open.length() > 1e-9 { open } else { steepest * self.direction }).normalize()
     }
-}
 
-pub struct Signal {
-    pub frequency: f64,
-    /// In cycles.
-    phase: f64,
-    envelope: Envelope,
-}
-
-enum Envelope {
-    Steady { ramp: f64 },
-    Pulse { duration: f64, repeat: Option<f64> },
-    Waveform(Formula),
-}
-
-impl Signal {
-    fn read(table: &Table, grid: &Grid) -> Result<Self> {
-        let (frequency, repeat) = (table.number(&FREQUENCY)?, table.number(&REPEAT).ok());
-        let highest = 0.5 / grid.finest_spacing();
-        if frequency > highest {
-            let cause =
-                format!("must be below {} on this grid, which is two cells a wavelength", significant(highest, 4));
-            return Err(table.error(&FREQUENCY, cause));
-        }
-        let envelope = match (table.formula(&WAVEFORM).ok(), table.number(&DURATION).ok()) {
-            (Some(_), Some(_)) => return Err(table.error(&DURATION, "cannot go with \"waveform\"")),
-            (_, Some(duration)) if repeat.is_none_or(|repeat| repeat >= 8.0 * duration) => {
-                Envelope::Pulse { duration, repeat }
-            }
-            _ if repeat.is_some() => {
-                return Err(table.error(&REPEAT, "needs a \"duration\", and must be at least 8 times that"));
-            }
-            (Some(formula), _) => Envelope::Waveform(formula.clone()),
-            _ => Envelope::Steady { ramp: table.number(&RAMP)? / frequency },
-        };
-        Ok(Self { frequency, phase: table.number(&PHASE)? / 360.0, envelope })
-    }
-
-    /// Time as the sine counts it: from the start, or from the peak of the current pulse.
-    fn own_time(&self, time: f64) -> f64 {
-        match self.envelope {
-            Envelope::Pulse { duration, repeat } => {
-                repeat.map_or(time, |repeat| time.rem_euclid(repeat)) - 4.0 * duration
-            }
-            _ => time,
-        }
-    }
-
-    /// The `offset` in cycles under which `next` carries on from this signal's phase.
-    pub fn hand_over(&self, next: &Signal, offset: f64, time: f64) -> f64 {
-        (offset + (self.frequency - next.frequency) * self.own_time(time)).fract()
-    }
-
-    /// The offset under which a steady signal that starts at `time` keeps step with one that started at 0.
-    pub fn in_step_from(&self, time: f64) -> f64 {
-        if matches!(self.envelope, Envelope::Steady { .. }) { (self.frequency * time).fract() } else { 0.0 }
-    }
-
-    fn value(&self, offset: f64, time: f64) -> f64 {
-        let own = self.own_time(time);
-        let envelope = match &self.envelope {
-            Envelope::Waveform(formula) => return formula.at(DVec3::ZERO, time).re,
-            Envelope::Pulse { duration, .. } => (-(own / duration).powi(2)).exp(),
-            Envelope::Steady { ramp } if time < *ramp => {
-                (0.5 * PI * time.max(0.0) / ramp.max(f64::MIN_POSITIVE)).sin().powi(2)
-            }
-            Envelope::Steady { .. } => 1.0,
-        };
-        envelope * (TAU * (self.frequency * own + offset + self.phase).fract()).sin()
-    }
-
-    /// The signal, and its rate of change over its angular frequency. Any mix of the two is the signal with its phase shifted.
-    pub fn quadratures(&self, offset: f64, time: f64) -> DVec2 {
-        const NUDGE: f64 = 1e-3;
-        let [before, now, after] =
-            [-NUDGE, 0.0, NUDGE].map(|cycles| self.value(offset, time + cycles / self.frequency));
-        DVec2::new(now, (after - before) / (2.0 * (TAU * NUDGE).sin()))
+    /// The periodic axes that the sheet runs along.
+    pub fn seams(&self, grid: &Grid) -> impl Iterator<Item = usize> {
+        let normal = self.sheet_normal(grid);
+        (0..grid.axes).filter(move |&axis| grid.is_periodic(axis) && normal[axis] == 0.0)
     }
 }

@@ -4,12 +4,13 @@ use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 
 use super::component::Component;
-use super::material::average;
+use super::medium::Media;
 use super::model::Model;
 use super::storage::{Slab, Storage};
 use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, real};
 use crate::ops::Lattice;
+use crate::physics::raster::{has_jumps, sample};
 use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField, shed};
 use crate::text::listed;
 
@@ -122,7 +123,8 @@ pub fn buffer(
 /// The components that do not start at zero. H is taken back half a step, to where the scheme keeps it.
 pub fn starting_fields(model: &Model) -> Result<Arrays> {
     let (grid, mut arrays) = (&model.grid, Arrays::default());
-    let objects: Vec<_> = model.objects.iter().filter(|_| model.features.magnetic).collect();
+    let media = Media::new(model);
+    let stack = media.stack();
     let has_electric = model.initial.iter().any(|(component, _)| !component.magnetic);
     for component in model.mode.components() {
         let formula = model.initial.iter().find(|(given, _)| *given == component).map(|(_, formula)| formula);
@@ -140,11 +142,14 @@ pub fn starting_fields(model: &Model) -> Result<Arrays> {
             Some(f64::from(electric[other.index()]?[(node.z * counts.y + node.y) * counts.x + node.x]))
         };
         let lattice = &lattices[component.index()];
+        let has_jumps = formula.is_some_and(|formula| has_jumps(formula, grid.cuboid()));
         let value = |index: usize| {
             let Some(node) = component.free_node(grid, lattice.node(index).as_ivec3()) else { return Ok(0.0) };
             let point = component.position(grid, node);
+            let cell = grid.cell_around(point);
             let given =
-                formula.map_or(Some(0.0), |formula| real(formula.at(point, 0.0)).filter(|value| value.abs() < 1e18));
+                formula.map(|formula| if has_jumps { sample(formula, grid, cell) } else { formula.at(point, 0.0) });
+            let given = given.map_or(Some(0.0), real).filter(|value| value.abs() < 1e18);
             let mut value = given.ok_or_else(|| {
                 let place = listed(&point.to_array()[..grid.axes], 4);
                 Error::at(
@@ -157,7 +162,7 @@ pub fn starting_fields(model: &Model) -> Result<Arrays> {
                     .curl(grid, node)
                     .filter_map(|(other, node, weight)| Some(weight * electric_at(other, node)?))
                     .sum();
-                let mu = if objects.is_empty() { 1.0 } else { average(&objects, grid, point, component.axis).mu };
+                let mu = if model.features.magnetic { media.average(&stack, cell, component.axis)?.mu } else { 1.0 };
                 value -= 0.5 * model.time_step * rate / mu;
             }
             Ok(value as f32)

@@ -119,6 +119,7 @@ pub struct Stepper {
     wrappings: Vec<(Wrapping, [u32; 3])>,
     /// The most steps that one dispatch can take.
     pub most_steps: u64,
+    pub source_norms: Vec<f64>,
 }
 
 impl Stepper {
@@ -164,6 +165,7 @@ impl Stepper {
                 .then(|| gpu.kernel("Periodic edges", &wrap_shader(), "wrap_margins"))
                 .transpose()?,
             wrappings,
+            source_norms: tables.source_norms.clone(),
             most_steps: if model.mode == Mode::Full { 1 } else { HALO.into() },
         })
     }

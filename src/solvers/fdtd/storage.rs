@@ -28,6 +28,8 @@ gpu_struct! {
         /// Where the walls are; far outside on a periodic axis.
         low_wall: IVec4,
         high_wall: IVec4,
+        /// The first node within the absorbing layers' inner faces, and the first past them.
+        interior: [IVec4; 2],
         /// The layers' memory covers the cells below `strip_end`, and those from `strip_end + strip_gap` on.
         strip_end: IVec4,
         strip_gap: IVec4,
@@ -189,6 +191,11 @@ impl Storage {
             cells: wide(grid.cells),
             low_wall: wall(self.margin),
             high_wall: wall(self.margin + grid.cells),
+            interior: [
+                model.layers.map(|[low, _]| low).into(),
+                grid.nodes() - UVec3::from(model.layers.map(|[_, high]| high)),
+            ]
+            .map(wide),
             strip_end: wide(self.strip_end),
             strip_gap: wide(self.strip_gap),
             strip_offset: wide([0, 1, 2].map(|axis| (self.strip_offset(axis) / 4) as u32).into()),

@@ -9,12 +9,16 @@ use glam::{DVec3, IVec3, UVec2, UVec3};
 use rayon::prelude::*;
 
 use super::component::Component;
+use super::conductors::Conductors;
 use super::launch;
-use super::material::{self, Material, Object};
+use super::material::{Material, Object};
+use super::medium::{self, Media};
 use super::model::Model;
 use super::storage::{BLOCK, Storage};
 use crate::error::Result;
 use crate::gpu::Shader;
+use crate::physics::raster::{Layer, Stack};
+use crate::scene::Cuboid;
 
 /// The first plane of each kind of coefficient in a brick. There is one plane for each component.
 pub struct BrickPlanes {
@@ -57,29 +61,38 @@ pub struct Tables {
     pub blocks: Vec<UVec2>,
     /// The entry of a block with nothing in it.
     pub empty: UVec2,
+    /// For each source, √∫|J|² of its currents.
+    pub source_norms: Vec<f64>,
 }
 
 enum Filling {
     Vacuum,
-    Object(usize),
+    /// One plain object, with the material that it leaves there.
+    Object(usize, Material),
     Mixed(Vec<f32>),
 }
 
 impl Tables {
-    pub fn new(model: &Model, storage: &Storage) -> Result<Self> {
-        let mason = Mason { model, storage, planes: BrickPlanes::new(model) };
-        let mut tables = Self { floats: absorption_profiles(model, storage), blocks: Vec::new(), empty: UVec2::ZERO };
-        tables.empty.x = tables.append(&mason.brick(&[], IVec3::ZERO));
+    pub fn new<'a>(model: &'a Model, storage: &Storage) -> Result<Self> {
+        let (media, conductors) = (Media::new(model), Conductors::new(&model.objects, &model.grid, model.mode));
+        let outline = |object: &'a Object| Layer { shape: Some(&object.outline), ..object.layer() };
+        let outlines: Vec<_> = model.objects.iter().map(outline).collect();
+        let stacks = [media.stack(), conductors.stack(), Stack::new(&model.grid, &outlines, 0.0)];
+        let mason =
+            Mason { model, storage, planes: BrickPlanes::new(model), media: &media, conductors: &conductors, stacks };
+        let floats = absorption_profiles(model, storage);
+        let mut tables = Self { floats, blocks: Vec::new(), empty: UVec2::ZERO, source_norms: Vec::new() };
+        tables.empty.x = tables.append(&mason.plain_brick(None, Material::VACUUM));
 
         let count = storage.blocks().as_usizevec3().element_product();
-        let fillings: Vec<Filling> = (0..count).into_par_iter().map(|index| mason.filling(index)).collect();
+        let fillings: Vec<Filling> =
+            (0..count).into_par_iter().map(|index| mason.filling(index)).collect::<Result<_>>()?;
         let mut shared = vec![None; model.objects.len()];
-        for (index, filling) in fillings.into_iter().enumerate() {
+        for filling in fillings {
             let brick = match filling {
                 Filling::Vacuum => tables.empty.x,
-                Filling::Object(object) => *shared[object].get_or_insert_with(|| {
-                    tables.append(&mason.brick(&[&model.objects[object]], mason.first_node(index)))
-                }),
+                Filling::Object(object, material) => *shared[object]
+                    .get_or_insert_with(|| tables.append(&mason.plain_brick(Some(&model.objects[object]), material))),
                 Filling::Mixed(brick) => tables.append(&brick),
             };
             tables.blocks.push(UVec2::new(brick, 0));
@@ -100,7 +113,9 @@ impl Tables {
         let flat = |at: UVec3, size: UVec3| ((at.z * size.y + at.y) * size.x + at.x) as usize;
         let mut patches: BTreeMap<(usize, usize, Component), Vec<f32>> = BTreeMap::new();
         for (number, source) in model.sources.iter().enumerate() {
-            for drive in launch::drives(source, model)? {
+            let drives = launch::drives(source, model)?;
+            self.source_norms.push(launch::norm(&drives, &model.grid));
+            for drive in drives {
                 for cell in stored_copies(model, storage, drive.node) {
                     let patch = patches
                         .entry((flat(cell / shape, blocks), number, drive.component))
@@ -147,9 +162,9 @@ fn absorption_profiles(model: &Model, storage: &Storage) -> Vec<f32> {
             if thickness > 0.0 { (1.0 - inward / thickness).clamp(0.0, 1.0) } else { 0.0 }
         };
         let depth = depth(place, low).max(depth(f64::from(model.grid.cells[axis]) - place, high));
-        let (sigma, alpha) = (3.2 * depth.powi(3), 0.02 * (1.0 - depth));
+        let (sigma, alpha) = (3.2 * depth.powi(3), model.layer_shift(axis) * (1.0 - depth));
         let decay = (-(sigma + alpha) * model.time_step / model.grid.spacing()[axis]).exp();
-        [decay as f32, (sigma * (decay - 1.0) / (sigma + alpha)) as f32]
+        [decay as f32, (sigma * (decay - 1.0) / (sigma + alpha).max(f64::MIN_POSITIVE)) as f32]
     };
     let quads = (0..3).flat_map(|axis| (0..storage.size[axis]).step_by(BLOCK as usize).map(move |first| (axis, first)));
     let kinds = [(0.0, 0), (0.0, 1), (0.5, 0), (0.5, 1)];
@@ -164,6 +179,10 @@ struct Mason<'a> {
     model: &'a Model,
     storage: &'a Storage,
     planes: BrickPlanes,
+    media: &'a Media<'a>,
+    conductors: &'a Conductors<'a>,
+    /// Of the media, of the conductors, and of every object as it is drawn.
+    stacks: [Stack<'a>; 3],
 }
 
 fn cells_of(size: UVec3) -> impl Iterator<Item = IVec3> {
@@ -178,81 +197,99 @@ impl Mason<'_> {
         (place * self.storage.block_size()).as_ivec3() - self.storage.margin.as_ivec3()
     }
 
-    fn filling(&self, block: usize) -> Filling {
-        let (grid, first, shape) = (&self.model.grid, self.first_node(block), self.storage.block_size());
-        let position =
-            |node: DVec3| (grid.corner() + node * grid.spacing()) * DVec3::new(1.0, 1.0, f64::from(grid.axes == 3));
-        let centre = position(first.as_dvec3() + 0.5 * (shape.as_dvec3() - 0.5));
-        // Half the block, the half cell that is averaged over, and the blur of the drawn outline.
-        let reach = 3.6 * grid.cell_diagonal();
-        let mut near = Vec::new();
-        for (index, object) in self.model.objects.iter().enumerate().rev() {
-            let mut distance = object.shape.distance(centre);
-            if !object.shape.has_distance() {
-                let around = cells_of((shape + 2).with_z(if grid.axes == 3 { BLOCK + 2 } else { 1 }));
-                let crossed = { around }
-                    .any(|cell| object.shape.distance(position((first + cell).as_dvec3() - 0.75)) != distance);
-                distance = if crossed { 0.0 } else { distance };
-            }
-            if distance < reach {
-                near.push((index, object, distance < -reach));
-            }
-            // All that came earlier is hidden, though a conductor leaves what is beneath it for its rim.
-            if distance < -reach && !object.conductor {
-                break;
-            }
+    fn filling(&self, block: usize) -> Result<Filling> {
+        let (grid, first) = (&self.model.grid, self.first_node(block));
+        let middle = first.as_dvec3() + 0.5 * (self.storage.block_size().as_dvec3() - 0.5);
+        let cell =
+            grid.cell_around(grid.corner() + middle * grid.spacing() * DVec3::new(1.0, 1.0, f64::from(grid.axes == 3)));
+        // Half the block, and what reaches into it from beyond: a wire's links, and the blur of the drawn outline.
+        let region = Cuboid { half: 7.2 * cell.half, ..cell };
+        let outlines = self.stacks[2].within(region);
+        if outlines.layers().next().is_none() {
+            return Ok(Filling::Vacuum);
         }
-        near.reverse();
-        match near[..] {
-            [] => Filling::Vacuum,
-            [(index, object, true)] if !object.is_graded() => Filling::Object(index),
-            _ => Filling::Mixed(self.brick(&near.iter().map(|(_, object, _)| *object).collect::<Vec<_>>(), first)),
+        let [media, conductors] = [0, 1].map(|stack| self.stacks[stack].within(region));
+        if let Some((object, material)) = outlines.sole_layer().zip(self.media.uniform(&media)) {
+            return Ok(Filling::Object(object, material));
         }
+        let drawn: Vec<&Object> = outlines.layers().rev().map(|layer| &self.model.objects[layer]).collect();
+        let mut brick = self.blank_brick();
+        for (place, cell) in cells_of(self.storage.block_size()).enumerate() {
+            // A margin cell must get the very bits of the cell that it mirrors.
+            let wrapped = (first + cell).rem_euclid(grid.cells.as_ivec3());
+            let node = IVec3::select([0, 1, 2].map(|axis| grid.is_periodic(axis)).into(), wrapped, first + cell);
+            for component in self.components() {
+                let mut material =
+                    self.media.average(&media, grid.cell_around(component.position(grid, node)), component.axis)?;
+                *(if component.magnetic { &mut material.mu } else { &mut material.epsilon }) *=
+                    self.conductors.factor(component, node);
+                let is_held = !component.magnetic && self.conductors.holds(&conductors, component, node);
+                self.set_coefficients(&mut brick, place, component, material, is_held);
+            }
+            let point = grid.corner() + node.as_dvec3() * grid.spacing();
+            self.set_look(&mut brick, place, medium::look(&drawn, grid, point));
+        }
+        Ok(Filling::Mixed(brick))
     }
 
-    fn brick(&self, objects: &[&Object], first: IVec3) -> Vec<f32> {
-        let (Model { grid, mode, features, time_step: dt, .. }, planes) = (self.model, &self.planes);
-        let volume = self.storage.block_size().element_product() as usize;
-        let mut brick = vec![0.0; (planes.look + 1) * volume];
-        for (place, cell) in cells_of(self.storage.block_size()).enumerate() {
-            let mut set = |plane: usize, value: f64| brick[plane * volume + place] = value as f32;
-            // A margin cell must get the very bits of the cell that it mirrors.
-            let wrap = |axis: usize| {
-                if grid.is_periodic(axis) {
-                    (first + cell)[axis].rem_euclid(grid.cells[axis] as i32)
-                } else {
-                    (first + cell)[axis]
-                }
-            };
-            let node = IVec3::from_array([0, 1, 2].map(wrap));
-            for component in mode.components().filter(|component| features.magnetic || !component.magnetic) {
-                let (point, own) = (component.position(grid, node), mode.plane(component));
-                let Material { epsilon, mu, conductivity, plasma_frequency, collision_rate } =
-                    material::average(objects, grid, point, component.axis);
-                if component.magnetic {
-                    set(planes.magnetic_gain + own, mu.recip());
-                    continue;
-                }
-                let topmost = material::object_at(objects.iter().copied(), point, 1e-6 * grid.finest_spacing());
-                let (open, loss) =
-                    (f64::from(!topmost.is_some_and(|object| object.conductor)), 0.5 * conductivity * dt);
-                set(planes.electric_gain + own, open / (epsilon + loss));
-                if features.lossy {
-                    set(planes.keep + own, (epsilon - loss) / (epsilon + loss));
-                }
-                if features.plasma && plasma_frequency > 0.0 {
-                    let damping = 0.5 * collision_rate * dt;
-                    set(planes.plasma_drive + own, open * (plasma_frequency * dt).powi(2) / (1.0 + damping));
-                    set(planes.plasma_keep + own, open * (1.0 - damping) / (1.0 + damping));
-                }
-            }
-            // Three bytes, which an f32 holds exactly.
-            let point = grid.corner() + node.as_dvec3() * grid.spacing();
-            set(
-                planes.look,
-                (material::look(objects, grid, point) * 255.0).round().dot(DVec3::new(1.0, 256.0, 65_536.0)),
+    fn plain_brick(&self, object: Option<&Object>, material: Material) -> Vec<f32> {
+        let mut brick = self.blank_brick();
+        let is_held = object.is_some_and(|object| object.conductor);
+        for place in 0..self.volume() {
+            self.components()
+                .for_each(|component| self.set_coefficients(&mut brick, place, component, material, is_held));
+            self.set_look(
+                &mut brick,
+                place,
+                object.map_or(DVec3::ZERO, |object| medium::look_inside(object, DVec3::ZERO, DVec3::ZERO)),
             );
         }
         brick
+    }
+
+    fn volume(&self) -> usize {
+        self.storage.block_size().element_product() as usize
+    }
+
+    fn blank_brick(&self) -> Vec<f32> {
+        vec![0.0; (self.planes.look + 1) * self.volume()]
+    }
+
+    /// Those that have coefficients.
+    fn components(&self) -> impl Iterator<Item = Component> {
+        self.model.mode.components().filter(|component| self.model.features.magnetic || !component.magnetic)
+    }
+
+    fn set_coefficients(
+        &self,
+        brick: &mut [f32],
+        place: usize,
+        component: Component,
+        material: Material,
+        is_held: bool,
+    ) {
+        let (Model { mode, features, time_step: dt, .. }, planes) = (self.model, &self.planes);
+        let mut set =
+            |plane: usize, value: f64| brick[(plane + mode.plane(component)) * self.volume() + place] = value as f32;
+        let Material { epsilon, mu, conductivity, plasma_frequency, collision_rate } = material;
+        if component.magnetic {
+            return set(planes.magnetic_gain, mu.recip());
+        }
+        let (open, loss) = (f64::from(!is_held), 0.5 * conductivity * dt);
+        set(planes.electric_gain, open / (epsilon + loss));
+        if features.lossy {
+            set(planes.keep, (epsilon - loss) / (epsilon + loss));
+        }
+        if features.plasma && plasma_frequency > 0.0 {
+            let damping = 0.5 * collision_rate * dt;
+            set(planes.plasma_drive, open * (plasma_frequency * dt).powi(2) / (1.0 + damping));
+            set(planes.plasma_keep, open * (1.0 - damping) / (1.0 + damping));
+        }
+    }
+
+    /// As three bytes, which an f32 holds exactly.
+    fn set_look(&self, brick: &mut [f32], place: usize, look: DVec3) {
+        brick[self.planes.look * self.volume() + place] =
+            (look * 255.0).round().dot(DVec3::new(1.0, 256.0, 65_536.0)) as f32;
     }
 }

@@ -31,7 +31,7 @@ pub struct Twin<T> {
     pub spacing: [f64; 3],
     pub edges: [Edge; 3],
     pub dt: f64,
-    pub medium: fn(Point) -> Medium,
+    pub medium: Box<dyn Fn(Point) -> Medium>,
     /// E at whole steps and H half a step earlier, for each of x, y and z.
     pub e: [Vec<T>; 3],
     pub h: [Vec<T>; 3],
@@ -47,7 +47,13 @@ fn cast<T: Float>(value: f64) -> T {
 }
 
 impl<T: Float> Twin<T> {
-    pub fn new(cells: [usize; 3], spacing: [f64; 3], edges: [Edge; 3], dt: f64, medium: fn(Point) -> Medium) -> Self {
+    pub fn new(
+        cells: [usize; 3],
+        spacing: [f64; 3],
+        edges: [Edge; 3],
+        dt: f64,
+        medium: Box<dyn Fn(Point) -> Medium>,
+    ) -> Self {
         let zeros = || [(); 3].map(|()| vec![T::zero(); cells.iter().product()]);
         Self {
             cells,
@@ -98,11 +104,10 @@ impl<T: Float> Twin<T> {
             if self.edges[along] != Edge::Absorbing || depth <= 0.0 {
                 return slope;
             }
-            let (sigma, alpha) =
-                (3.2 * depth.powi(3) / self.spacing[along], 0.02 * (1.0 - depth) / self.spacing[along]);
-            let decay = (-(sigma + alpha) * self.dt).exp();
+            // A starting field may hold the lowest frequencies, so the layer has no frequency shift.
+            let decay = (-3.2 * depth.powi(3) * self.dt / self.spacing[along]).exp();
             let memory = &mut self.memory[of + 3 * usize::from(for_magnetic)][along][index];
-            *memory = cast::<T>(decay) * *memory + cast::<T>(sigma * (decay - 1.0) / (sigma + alpha)) * slope;
+            *memory = cast::<T>(decay) * *memory + cast::<T>(decay - 1.0) * slope;
             slope + *memory
         };
         let (next, last) = ((component + 1) % 3, (component + 2) % 3);

@@ -6,15 +6,12 @@ use super::component::Mode;
 use super::material::Object;
 use super::model::Model;
 use crate::ops::Lattice;
-use crate::text::significant;
 
-const FEWEST_CELLS_A_WAVELENGTH: f64 = 7.0;
 /// A side of the box is searched for surfaces at about this many points, however fine the grid.
 const POINTS_A_SIDE: usize = 4096;
 
 pub fn warnings(model: &Model) -> Vec<String> {
     let mut warnings = Vec::new();
-    let highest_index = model.objects.iter().map(|object| object.highest_index).fold(1.0, f64::max);
     for source in &model.sources {
         let name = called(&source.path);
         if is_in_layer(model, source.center) {
@@ -22,13 +19,6 @@ pub fn warnings(model: &Model) -> Vec<String> {
         }
         if model.object_at(source.center).is_some_and(|object| object.conductor) {
             warnings.push(format!("{name} lies inside a conductor, where there is no field. Move it out."));
-        }
-        let cells = 1.0 / (source.signal.frequency * highest_index * model.grid.finest_spacing());
-        if cells < FEWEST_CELLS_A_WAVELENGTH {
-            let cells = significant(cells, 2);
-            warnings.push(format!(
-                "{name} has only {cells} cells a wavelength, so it travels too slowly. Add cells or lower its frequency."
-            ));
         }
     }
     for object in &model.objects {
@@ -47,7 +37,7 @@ pub fn warnings(model: &Model) -> Vec<String> {
     warnings
 }
 
-fn called(path: &str) -> String {
+pub fn called(path: &str) -> String {
     match path.split_once('.') {
         Some((list, number)) if number.parse::<u32>().is_ok() => {
             format!("{}{} {number}", list[..1].to_uppercase(), &list[1..])
@@ -57,7 +47,7 @@ fn called(path: &str) -> String {
     }
 }
 
-fn is_in_layer(model: &Model, point: DVec3) -> bool {
+pub fn is_in_layer(model: &Model, point: DVec3) -> bool {
     let ([low, high], slack) = (model.interior(), 1e-6 * model.grid.finest_spacing());
     let beyond = |axis: usize| {
         model.layers[axis][0] > 0 && point[axis] < low[axis] - slack

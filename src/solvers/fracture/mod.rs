@@ -47,6 +47,7 @@ fn plan(settings: &Settings, _: &Limits) -> Result<Plan> {
         warnings: Vec::new(),
         buttons: Vec::new(),
         units: Default::default(),
+        objections: Vec::new(),
         contents: Contents::plain(&["force", "surface", "damage"], &model.lattice()),
         shaders: solver::shaders(&model).into(),
         grid: model.grid,

@@ -10,9 +10,10 @@ use npyz::WriterBuilder;
 use super::schema::*;
 use crate::error::{Error, Result};
 use crate::ops::Lattice;
+use crate::physics::raster::{Layer, Stack};
 use crate::scene::common::time;
 use crate::scene::shape::Shape;
-use crate::scene::{Attachments, Grid, Settings, Table};
+use crate::scene::{Attachments, Cuboid, Grid, Settings, Table};
 use crate::text::suggestion;
 
 /// Stands for a fibre that is broken, or is to be.
@@ -84,7 +85,11 @@ impl Model {
                 ));
             }
         };
-        let patch = |table: &Table| Ok((Shape::read(table, &grid, 1.0)?, table.number(&TOUGHNESS)? as f32));
+        let patch = |table: &Table| {
+            let toughness = table.number(&TOUGHNESS)? as f32;
+            // However thin, a cut severs the fibres that it crosses.
+            Ok((Shape::read(table, &grid, if toughness == 0.0 { 1.0 } else { 0.0 })?, toughness))
+        };
         Ok(Self {
             softness: own.number(&SOFTNESS)?,
             gradient: own.number(&GRADIENT)?,
@@ -172,23 +177,28 @@ impl Model {
     }
 
     /// Each fibre's threshold or `BROKEN`, and 1 where it has been toughened. The preload acts only `at_start`.
-    pub fn thresholds(&self, sample: &[f32], at_start: bool) -> Vec<[f32; 2]> {
+    /// A fibre takes the mean toughness over its cell, and is broken if a cut covers its middle.
+    pub fn thresholds<'a>(&'a self, sample: &[f32], at_start: bool) -> Vec<[f32; 2]> {
         let lattice = self.lattice();
         let plain = |index: usize| {
             let row = lattice.node(index).y;
             let threshold = f64::from(sample[index]) + self.gradient * f64::from(row);
             if row < self.notch || (at_start && threshold < self.preload) { BROKEN } else { threshold as f32 }
         };
-        let mut thresholds: Vec<[f32; 2]> = (0..sample.len()).map(|index| [plain(index), 0.0]).collect();
-        for &(ref shape, toughness) in &self.patches {
-            let mut paint = |node: UVec3, _| {
-                let index = (node.y * lattice.counts.x + node.x) as usize;
-                let threshold = if toughness > 0.0 { plain(index) * toughness } else { BROKEN };
-                thresholds[index] = [threshold, f32::from(toughness > 1.0)];
-            };
-            shape.cover([UVec3::ZERO, lattice.counts], &|node| lattice.position(node), 1e-9, &mut paint);
-        }
-        thresholds
+        let layer = |(shape, _): &'a (Shape, f32)| Layer { shape: Some(shape), formulas: Vec::new() };
+        let layers: Vec<_> = self.patches.iter().map(layer).collect();
+        let stack = Stack::new(&self.grid, &layers, 0.0);
+        let toughness = |layer: Option<usize>| layer.map_or(1.0, |layer| f64::from(self.patches[layer].1));
+        let threshold = |(index, [mean, cut]): (usize, [f64; 2])| {
+            let mut is_broken = plain(index) == BROKEN;
+            if cut > 0.0 {
+                let middle = Cuboid::point(lattice.position(lattice.node(index)));
+                stack.dissect(middle, |piece| is_broken |= toughness(piece.layer) == 0.0);
+            }
+            [if is_broken { BROKEN } else { plain(index) * mean as f32 }, f32::from(!is_broken && mean > 1.001)]
+        };
+        let means = stack.means(&lattice, |layer, _| [toughness(layer), f64::from(toughness(layer) == 0.0)]);
+        means.into_iter().enumerate().map(threshold).collect()
     }
 }
 

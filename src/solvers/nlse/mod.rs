@@ -79,6 +79,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: rates.warnings(&model).into_iter().map(Into::into).collect(),
         buttons: model.buttons.iter().map(press).collect(),
         units: Default::default(),
+        objections: Vec::new(),
         contents: Contents::plain(&["psi"], &model.lattice),
         shaders: shaders(&model, time_step, limits)?,
         grid: model.grid,

@@ -59,6 +59,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: warnings::warnings(&plasma),
         buttons: Vec::new(),
         units: Default::default(),
+        objections: Vec::new(),
         contents: state::contents(&plasma),
         shaders: shaders(settings, &plasma, &views, limits),
         views,

@@ -40,7 +40,8 @@ impl Bunch {
         if !crate::formula::is_name(name) || name.starts_with('_') {
             return Err(table.error(&NAME, "names arrays in the snapshot, so it may hold only letters, digits and _"));
         }
-        if !grid.contains(center.abs() + 0.5 * size) {
+        let is_periodic = [0, 1, 2].map(|axis| grid.is_periodic(axis)).into();
+        if !grid.contains(center.abs() + 0.5 * DVec3::select(is_periodic, DVec3::ZERO, size)) {
             return Err(
                 table.error(if grid.contains(center) { &SIZE } else { &CENTER }, "puts electrons outside the box")
             );
@@ -65,6 +66,8 @@ impl Bunch {
         let ratio: f64 = if grid.axes == 2 { 1.324_717_957_244_746 } else { 1.220_744_084_605_759 };
         let spread = (0.5 + f64::from(id) * DVec3::from_array([-1, -2, -3].map(|power| ratio.powi(power)))).fract();
         let place = (self.center + (spread - 0.5) * self.size - grid.corner()) / grid.spacing();
+        let is_periodic = [0, 1, 2].map(|axis| grid.is_periodic(axis)).into();
+        let place = DVec3::select(is_periodic, place.rem_euclid(grid.cells.as_dvec3()), place);
         let cell = place.floor().min(grid.cells.as_dvec3() - 1.0).max(DVec3::ZERO);
         let (radius, angle) = (even([7.0, 11.0, 13.0]), even([17.0, 19.0, 23.0]));
         let normal =

@@ -83,7 +83,8 @@ pub fn spectrum(model: &Model, unit: Unit) -> Panel {
         field: field(SPECTRUM, "Electrons", FieldKind::Magnitude, lattice, "spectrum_bin"),
         style: Style::Curve(2),
     }];
-    let x = Axis { label: unit.label("Electron energy"), range: [0.0, highest] };
+    let x =
+        Axis { label: unit.label("Electron energy") + "; the last point counts all above it", range: [0.0, highest] };
     let values = Scale::fixed("log₁₀ count", [0.0, (f64::from(count(model)) + 1.0).log10().ceil()]);
     Panel { x, weight: 0.25, ..Panel::graph(&model.grid, layers, values) }
 }

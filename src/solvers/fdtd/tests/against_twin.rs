@@ -14,15 +14,21 @@ fn vacuum(_: Point) -> Medium {
     Medium { epsilon: 1.0, mu: 1.0, sigma: 0.0, plasma_frequency: 0.0, collision_rate: 0.0 }
 }
 
-const GRADED: &str = "object = [{ shape = 'box', size = 1000, epsilon = '2 + sin(x + 2*y)', mu = '1.5 + 0.3*cos(y)', \
-    conductivity = '0.2*x^2', plasma_frequency = '2 + cos(x)', collision_rate = 0.3 }]";
+const GRADED: &str = "object = [{ shape = 'box', size = 1000, epsilon = '3 + 0.1*x*y', mu = '1.5 + 0.1*y', \
+    conductivity = '0.2*x^2', plasma_frequency = '2 + 0.2*x', collision_rate = 0.3 }]";
 
-fn graded([x, y, _]: Point) -> Medium {
+/// A cell on a periodic edge lies half at either end of the box, so each coordinate has two values there.
+fn graded(point: Point, size: Point, spacing: Point, edges: [Edge; 3]) -> Medium {
+    let [xs, ys] = [0, 1].map(|axis| match edges[axis] == Edge::Periodic && point[axis] < -0.5 * size[axis] + 1e-9 {
+        true => [-1.0, 1.0].map(|side| side * (0.5 * size[axis] - 0.25 * spacing[axis])),
+        false => [point[axis]; 2],
+    });
+    let mean = |value: fn(f64, f64) -> f64| xs.iter().flat_map(|&x| ys.map(|y| 0.25 * value(x, y))).sum::<f64>();
     Medium {
-        epsilon: 2.0 + (x + 2.0 * y).sin(),
-        mu: 1.5 + 0.3 * y.cos(),
-        sigma: 0.2 * x * x,
-        plasma_frequency: 2.0 + x.cos(),
+        epsilon: mean(|x, y| 3.0 + 0.1 * x * y),
+        mu: mean(|_, y| 1.5 + 0.1 * y),
+        sigma: mean(|x, _| 0.2 * x * x),
+        plasma_frequency: mean(|x, _| (2.0 + 0.2 * x).powi(2)).sqrt(),
         collision_rate: 0.3,
     }
 }
@@ -38,7 +44,9 @@ fn compare<T: num_traits::Float>(cells: &[usize], edges: &[Edge], polarization: 
     let all_cells = [0, 1, 2].map(|axis| cells.get(axis).copied().unwrap_or(1));
     let spacing = [0, 1, 2].map(|axis| if axis < axes { SPACING[axis] } else { 1.0 });
     let all_edges = [0, 1, 2].map(|axis| edges.get(axis).copied().unwrap_or(Edge::Periodic));
-    let mut twin = Twin::<T>::new(all_cells, spacing, all_edges, DT, if is_graded { graded } else { vacuum });
+    let sides = [0, 1, 2].map(|axis| all_cells[axis] as f64 * spacing[axis]);
+    let medium = move |point| if is_graded { graded(point, sides, spacing, all_edges) } else { vacuum(point) };
+    let mut twin = Twin::<T>::new(all_cells, spacing, all_edges, DT, Box::new(medium));
     let count = twin.e[0].len();
     let source = (0..count).find(|&index| twin.node(index) == all_cells.map(|cells| 3 * cells / 4)).unwrap();
 
@@ -133,7 +141,7 @@ fn wide_sheets_give_what_the_twin_checked_narrow_ones_do() {
         fdtd.initial = { ez = 'sin(3*x) * cos(y)', ey = 'cos(2*x + 4*pi*z)' }
         object = [{ shape = 'ball', center = [13, 0, 0], radius = 0.6, epsilon = 3 }]";
     let [narrow, wide] = [crate::testing::gpu(), crate::Gpu::new().unwrap()].map(|gpu| {
-        let mut simulation = crate::Simulation::new(&gpu, crate::testing::scene(slab, &[])).unwrap();
+        let mut simulation = crate::Simulation::on_any_grid(&gpu, crate::testing::scene(slab, &[])).unwrap();
         simulation.advance(12).unwrap();
         let arrays = state(&mut simulation);
         ["ex", "ey", "ez"].map(|name| numbers(&arrays, name)).concat()

@@ -59,7 +59,6 @@ fn things_in_the_absorbing_layer_are_warned_of() {
             .text
             .contains("Object 2 reaches into the absorbing layer")
     );
-    assert!(warnings(&["source.beam.frequency=2"])[0].text.contains("cells a wavelength"));
 }
 
 #[test]

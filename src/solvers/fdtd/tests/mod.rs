@@ -1,9 +1,13 @@
 mod against_twin;
+mod audit;
 mod behaviour;
 mod electrons;
 mod objects;
+mod resolution;
 mod sources;
+mod symmetries;
 mod theory;
+mod thin;
 
 use crate::Simulation;
 use crate::analysis::{self, Sample};

@@ -100,9 +100,9 @@ fn an_object_changes_while_the_wave_runs() {
         "fdtd.initial.ez = 'cos(x/3)'\nobject = [{ name = 'rod', shape = 'ball', radius = 0, conductor = true }]";
     let mut simulation = start(&unit_grid(&[60, 30], "'pec'", 0.0, rest), &[]);
     simulation.advance(3).unwrap();
-    let before = state(&mut simulation);
+    let before = numbers(&state(&mut simulation), "ez");
     simulation.set("object.rod.radius=6").unwrap();
-    crate::testing::assert_same_state(&state(&mut simulation), &before);
+    assert_eq!(numbers(&state(&mut simulation), "ez"), before);
     simulation.set("object.rod.plasma_frequency=0.2").unwrap();
     simulation.advance(1).unwrap();
     let ez = numbers(&state(&mut simulation), "ez");

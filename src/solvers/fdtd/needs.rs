@@ -1,0 +1,150 @@
+//! The lengths that a grid must resolve: wavelengths, along each axis that the waves use, and openings in metal.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
+
+use super::material::{Object, object_at};
+use super::medium::Media;
+use super::model::Model;
+use super::source::{Kind, Source};
+use super::warnings::called;
+use crate::physics::wavenumber::wavenumber;
+use crate::scene::Cuboid;
+use crate::solvers::Need;
+use crate::text::significant;
+
+/// With fewer cells a wavelength, a wave is over 5% slow, and its energy over 15%.
+const FEWEST_CELLS: f64 = 5.5;
+/// With fewer than these it runs, with a warning.
+const DOUBTFUL_CELLS: f64 = 7.0;
+/// In a plane, and in space.
+const GOOD_CELLS: [f64; 2] = [24.0, 14.0];
+
+/// A wave as it sets out.
+struct Launch {
+    name: String,
+    omega: f64,
+    /// The refractive index where it starts.
+    index: f64,
+    /// The largest part of its wave vector along each axis, there.
+    wave_vector: DVec3,
+}
+
+pub fn needs(model: &Model) -> Vec<Need> {
+    let sources = model.sources.iter().filter(|source| source.amplitude != 0.0).map(|source| of_source(source, model));
+    let initial = model.initial.iter().map(|(component, formula)| {
+        let wave_vector = wavenumber(formula, &model.grid);
+        let index = model.material_at(DVec3::ZERO).index(wave_vector.max_element()).re.max(1.0);
+        Launch {
+            name: format!("The starting {}", component.label()),
+            omega: wave_vector.max_element() / index,
+            index,
+            wave_vector,
+        }
+    });
+    let waves = sources.chain(initial).filter(|launch| launch.omega > 0.0).map(|launch| wavelengths(&launch, model));
+    let layers = DVec3::from_array(model.layers.map(|[low, high]| f64::from(low + high)));
+    let room = Need { widest: DVec3::INFINITY, good: model.grid.size / (4.0 * layers), cause: String::new() };
+    waves.chain(openings(model)).chain([room]).collect()
+}
+
+/// The sources whose waves the grid carries, but poorly.
+pub fn doubts(model: &Model) -> impl Iterator<Item = String> {
+    model.sources.iter().filter_map(|source| {
+        let widest = wavelengths(&of_source(source, model), model).widest;
+        let cells = (0..model.grid.axes).map(|axis| FEWEST_CELLS * widest[axis] / model.grid.spacing()[axis]);
+        let cells = cells.fold(f64::INFINITY, f64::min);
+        (FEWEST_CELLS..DOUBTFUL_CELLS).contains(&cells).then(|| {
+            let (name, cells) = (called(&source.path), significant(cells, 2));
+            format!("{name} has only {cells} cells a wavelength, so it travels too slowly. Add cells or lower its frequency.")
+        })
+    })
+}
+
+fn of_source(source: &Source, model: &Model) -> Launch {
+    let (grid, omega) = (&model.grid, TAU * source.signal.highest_frequency(model.end));
+    let index = model.material_at(source.center).index(omega).re.max(1.0);
+    let (k, of_profile) = (omega * index, wavenumber(&source.profile, grid));
+    let wave_vector = match &source.kind {
+        Kind::Wave(wave) => {
+            let spread = wave.beam.map_or(0.0, |(waist, _)| 2.0 / waist);
+            let across = (1.0 - wave.direction * wave.direction).abs().map(f64::sqrt);
+            (k * wave.direction.abs() + spread * across + of_profile).min(DVec3::splat(k))
+        }
+        Kind::Current { extent, .. } => {
+            let fills_axis =
+                extent.abs().cmpge(grid.size * (1.0 - 1e-9)) & extent.abs().cmpeq(DVec3::splat(extent.length()));
+            DVec3::select(fills_axis, of_profile.min(DVec3::splat(k)), spreading(k, model))
+        }
+    };
+    Launch { name: called(&source.path), omega, index, wave_vector }
+}
+
+/// The wave vectors of a wave that goes every way. None travels along a period shorter than its wavelength.
+fn spreading(wavenumber: f64, model: &Model) -> DVec3 {
+    let is_too_short = |axis: usize| model.grid.is_periodic(axis) && wavenumber * model.grid.size[axis] < TAU;
+    DVec3::from_array([0, 1, 2].map(|axis| if is_too_short(axis) { 0.0 } else { wavenumber }))
+}
+
+/// Objects shorten a wave, and turn it along every axis on which they are not uniform.
+fn wavelengths(launch: &Launch, model: &Model) -> Need {
+    let indices = model.objects.iter().map(|object| (highest_index(object, launch.omega, model), object));
+    let densest = indices.filter(|(index, _)| *index > launch.index).max_by(|a, b| a.0.total_cmp(&b.0));
+    let k = launch.omega * densest.map_or(launch.index, |(index, _)| index);
+    let is_uniform = |axis: usize| {
+        model
+            .objects
+            .iter()
+            .all(|object| object.shape.is_uniform_along(axis, &model.grid) && !object.varies_along(axis))
+    };
+    let turned = DVec3::select([0, 1, 2].map(is_uniform).into(), DVec3::ZERO, spreading(k, model));
+    let wavelengths = TAU / launch.wave_vector.max(turned);
+    let place =
+        densest.map_or(String::new(), |(_, object)| format!(" in {}", called(&object.path).replacen("The", "the", 1)));
+    let cause = format!(
+        "{} has a wavelength of {}{place}, and with under {FEWEST_CELLS} cells to it a wave lags or stalls.",
+        launch.name,
+        significant(TAU / k, 3)
+    );
+    Need { widest: wavelengths / FEWEST_CELLS, good: wavelengths / GOOD_CELLS[model.grid.axes - 2], cause }
+}
+
+/// Of a wave that travels within it. None does in a metal, nor in a sheet that is thin beside its own wavelength.
+fn highest_index(object: &Object, omega: f64, model: &Model) -> f64 {
+    let index_at = |point: DVec3| {
+        let (material, media) = (object.material(point), Media::new(model));
+        let (index, bare) = (material.index(omega), (material.epsilon * material.mu).sqrt());
+        let width = TAU / (FEWEST_CELLS * omega * index.re);
+        if object.conductor
+            || index.im > 0.5 * index.re
+            || object.shape.narrowest().0 < 0.4 * width && !object.shape.has_slits()
+        {
+            return 0.0;
+        }
+        let around = Cuboid { center: point, half: model.grid.cuboid().half.min(DVec3::splat(0.5 * width)) };
+        let mean = media.average(&media.stack(), around, 2).map_or(bare, |mean| (mean.epsilon * mean.mu).sqrt());
+        if object.is_graded() && mean * mean < 0.4 * bare * bare { 0.0 } else { index.re }
+    };
+    object.densest_at.map(index_at).into_iter().fold(0.0, f64::max)
+}
+
+/// Slits in a conductor, and holes cut in one, close if they are narrower than the cells.
+fn openings(model: &Model) -> impl Iterator<Item = Need> {
+    let is_opening = |(index, object): &(usize, &Object)| match object.conductor {
+        true => object.shape.has_slits(),
+        false => {
+            object_at(model.objects[..*index].iter(), object.shape.center, 0.0).is_some_and(|under| under.conductor)
+        }
+    };
+    model.objects.iter().enumerate().filter(is_opening).filter_map(|(_, object)| {
+        let (width, across) = object.shape.narrowest();
+        let spacing = width / across.abs();
+        let cause = format!(
+            "{} is an opening {} wide in metal, which they would close.",
+            called(&object.path),
+            significant(width, 3)
+        );
+        (width > 0.0).then_some(Need { widest: spacing / 1.5, good: spacing / 8.0, cause })
+    })
+}

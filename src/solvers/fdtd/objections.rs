@@ -1,0 +1,114 @@
+//! Sources that cannot launch the wave that they describe.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::DVec3;
+
+use super::launch::{fitting_direction, joins_up};
+use super::model::Model;
+use super::source::{Kind, Source, Wave};
+use super::warnings::called;
+use crate::formula::COORDINATES;
+use crate::scene::Edit;
+use crate::solvers::{Button, Warning};
+use crate::text::{listed, significant};
+
+/// The share of its amplitude by which a wave may be out.
+const TOLERANCE: f64 = 0.05;
+/// In wavelengths. A narrower beam is partly evanescent.
+const NARROWEST_WAIST: f64 = 0.7;
+const MOST_ANGLES_LISTED: usize = 5;
+
+pub fn objections(model: &Model) -> Vec<(String, Warning)> {
+    let of_source = |source: &Source| {
+        let Kind::Wave(wave) = &source.kind else { return None };
+        let wavenumber = Some(model.wavenumber_at(source)).filter(|wavenumber| *wavenumber > 0.0)?;
+        let checks = [tight_beam, clipped_beam, broken_seam];
+        let (key, text, remedy) = checks.iter().find_map(|check| check(source, wave, model, wavenumber))?;
+        let key = format!("{}.{key}", source.path);
+        let remedy = remedy.map(|(label, value)| Button { label, edits: vec![Edit::set(key.clone(), value)] });
+        Some((key, Warning { text: format!("{} {text}", called(&source.path)), remedy }))
+    };
+    model.sources.iter().filter_map(of_source).collect()
+}
+
+/// The source's key, the rest of a sentence on it, and a button that sets that key.
+type Objection = Option<(&'static str, String, Option<(String, toml_edit::Value)>)>;
+
+/// The sheet holds a paraxial beam. On the way to the focus, a plane wave in it at q gains the phase f q⁴/8k³ on that.
+fn tight_beam(_: &Source, wave: &Wave, model: &Model, k: f64) -> Objection {
+    let (waist, focus) = wave.beam?;
+    let spread_of_phase = if model.grid.axes == 2 { 3.0 } else { 10.0 };
+    let by_distance = (2.0 * focus.abs() / k.powi(3) * (spread_of_phase / TOLERANCE).sqrt()).powf(0.25);
+    let least = by_distance.max(NARROWEST_WAIST * TAU / k);
+    let enough = significant(1.02 * least, 3);
+    let text = format!(
+        "is focused too tightly for a Gaussian beam, and would fall well short of its amplitude. \
+         With this wavelength and focus, a waist of {enough} will do."
+    );
+    (waist < least)
+        .then(|| ("waist", text, enough.parse::<f64>().ok().map(|waist| ("Widen the waist".to_owned(), waist.into()))))
+}
+
+/// Far from its focus a beam is wide, and what the box cuts off it is missing there.
+fn clipped_beam(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objection {
+    let ((waist, focus), [low, high]) = (wave.beam?, model.interior());
+    let lengths = focus / (0.5 * k * waist * waist);
+    let radius = waist * lengths.hypot(1.0);
+    let lost = |axis: usize| {
+        let across = (1.0 - wave.direction[axis].powi(2)).sqrt();
+        let room = match model.grid.is_periodic(axis) {
+            true => [0.5 * model.grid.size[axis]; 2],
+            false => [source.center[axis] - low[axis], high[axis] - source.center[axis]],
+        };
+        // About half of erfc.
+        let tail = |radii: f64| (-radii * radii).exp() / (PI.sqrt() * (radii + (radii * radii + 4.0 / PI).sqrt()));
+        room.map(|room| if across > 1e-9 { tail(room.max(0.0) / (radius * across)) } else { 0.0 }).iter().sum::<f64>()
+    };
+    let lost: f64 = (0..model.grid.axes).map(lost).sum();
+    let text = format!(
+        "has a radius of {} where it sets out, so the box cuts it off, and it would fall short of its amplitude. \
+         Bring its focus nearer, or widen the box.",
+        significant(radius, 3)
+    );
+    (lengths > 1.0 && lost > 2.0 * TOLERANCE).then_some(("focus", text, None))
+}
+
+/// A slanting wave must be in step with itself across a periodic edge, unless it has faded out there.
+fn broken_seam(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objection {
+    let grid = &model.grid;
+    let field = |axis: usize, offset: f64| {
+        let mut point = source.center + offset * DVec3::AXES[axis];
+        point[axis] -= grid.size[axis] * (point[axis] / grid.size[axis] * (1.0 - 1e-9)).round();
+        let radius = offset * (1.0 - wave.direction[axis].powi(2)).sqrt();
+        let envelope =
+            wave.beam.map_or(1.0, |(waist, focus)| (-(radius / waist.hypot(2.0 * focus / (k * waist))).powi(2)).exp());
+        envelope * source.profile.at(point, 0.0).norm()
+    };
+    let is_broken = |&axis: &usize| {
+        let size = grid.size[axis];
+        let peak = (-16..16).map(|part| field(axis, f64::from(part) / 32.0 * size)).fold(0.0, f64::max);
+        let mismatch = 2.0 * (0.5 * k * wave.direction[axis] * size).sin().abs();
+        let is_plain = wave.beam.is_none() && source.profile.constant().is_some();
+        let is_slanted = wave.direction[axis].abs() > 1e-6;
+        is_slanted && (is_plain || mismatch * field(axis, 0.5 * size) > 2.0 * TOLERANCE * peak)
+    };
+    let axis = wave.seams(grid).find(is_broken).filter(|_| !joins_up(source, wave, model))?;
+
+    let wavelengths = k * grid.size[axis] / TAU;
+    let nearest = (wave.direction[axis].abs() * wavelengths).round() as usize;
+    let orders = (nearest.saturating_sub(MOST_ANGLES_LISTED / 2)..)
+        .take(MOST_ANGLES_LISTED)
+        .map(|order| order as f64 / wavelengths);
+    let angles: Vec<f64> = orders.filter(|sine| *sine < 1.0).map(|sine| sine.asin().to_degrees()).collect();
+    let text = format!(
+        "slants by {}° along {}, which is periodic, so it would not join up across the edge, and would break into \
+         several waves. These angles fit: {}.",
+        significant(wave.direction[axis].abs().asin().to_degrees(), 4),
+        COORDINATES[axis],
+        listed(&angles, 4).replace(',', "°,") + "°"
+    );
+    let direction = fitting_direction(wave, grid, k).unwrap_or(wave.sheet_normal(grid));
+    let value = direction.to_array()[..grid.axes].iter().map(|part| (part * 1e6).round() / 1e6).collect();
+    Some(("direction", text, Some(("Use the nearest angle that fits".to_owned(), value))))
+}

@@ -10,7 +10,7 @@ use crate::scene::common::{NOTE, SECTIONS};
 use crate::scene::reference::markdown;
 use crate::scene::{Scene, gallery};
 use crate::simulation::Setup;
-use crate::simulation::{Pace, Simulation};
+use crate::simulation::{History, Pace, Simulation};
 use crate::solvers::{Method, REGISTRY};
 use crate::testing::{assert_measures, gpu};
 
@@ -109,9 +109,16 @@ fn every_scene_explains_itself_and_has_a_measure() {
             for end in [slider.min, slider.max] {
                 let mut scene = setup.scene.clone();
                 scene.set(&format!("{}={end}", slider.name)).unwrap();
-                Setup::new(scene, &Limits::default())
+                let moved = Setup::new(scene, &Limits::default())
                     .and_then(Setup::resolved)
                     .unwrap_or_else(|error| panic!("{} = {end}: {error}", slider.name));
+                let history = History::new(moved.probe_names());
+                let last = moved.measures.iter().map(|measure| measure.span(&history, 0.0)[1]).fold(0.0, f64::max);
+                assert!(
+                    last < 1.000_001 * moved.end.unwrap(),
+                    "{name}, {} = {end}: a window ends after the run",
+                    slider.name
+                );
             }
         }
     }

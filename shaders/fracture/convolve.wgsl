@@ -213,6 +213,14 @@ fn elastic_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     }
 }
 
+// The mean square alone would let a large bundle pass with the load of a broken fibre never shared out. A residual r
+// moves a force by about r/(1 + 2β), which must be small beside the mean force, as far as f32 allows.
+fn count_unbalanced(residual: Eight) -> f32 {
+    let limit = vec4f(max(2e-3 * control.record.mean_force * (1.0 + 2.0 * bundle.softness), 2e-6));
+    let low = step(limit, abs(residual[0])) + step(limit, abs(residual[1]));
+    return dot(ONES, low + step(limit, abs(residual[2])) + step(limit, abs(residual[3])));
+}
+
 fn weakest_of(forces: vec4f, thresholds: vec4f, fibre: vec4u) -> vec2f {
     let strains = transpose(Quad(select(vec4f(NO_FIBRE.x), forces / thresholds, thresholds > vec4f(0.0)), vec4f(fibre)));
     return weaker(weaker(strains[0], strains[1]), weaker(strains[2], strains[3]));
@@ -254,7 +262,7 @@ fn force_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
             }
         }
         let squares = inner(residual, residual);
-        found.sums = vec4f(squares, select(squares, 0.0, PRECONDITIONS), inner(forces, whole), inner(whole, whole));
+        found.sums = vec4f(squares + count_unbalanced(residual), select(squares, 0.0, PRECONDITIONS), inner(forces, whole), inner(whole, whole));
         found.weakest = weaker(
             weaker(weakest_of(forces[0], thresholds[0], fibres(seat, 0u)), weakest_of(forces[1], thresholds[1], fibres(seat, 1u))),
             weaker(weakest_of(forces[2], thresholds[2], fibres(seat, 2u)), weakest_of(forces[3], thresholds[3], fibres(seat, 3u))),

@@ -5,7 +5,7 @@
 @group(0) @binding(0) var<uniform> cycle: Cycle;
 
 struct Findings {
-    // r·r, r·z, the total force, and the number of whole fibres.
+    // r·r plus 1 for each fibre that is far from balance, r·z, the total force, and the number of whole fibres.
     sums: vec4f,
     // The largest force over threshold, and its fibre.
     weakest: vec2f,

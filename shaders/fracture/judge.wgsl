@@ -8,8 +8,8 @@
 
 // The residual's mean square on the whole fibres, at which a solve ends.
 const TOLERANCE = 1e-10;
-// Rounding can stall a solve just short of that.
-const MOST_ITERATIONS = 400u;
+// In place of 1 for `is_finished`, as `Counter` describes.
+const STALLED = 2u;
 // One invocation traces the crack, so it takes only so many sites a cycle.
 const FLOOD_EACH_CYCLE = 1024;
 
@@ -59,7 +59,11 @@ fn decide(residual: f32, alignment: f32, force: f32, whole: f32, weakest: vec2f)
     control.solve_iterations += u32(phase == ITERATING);
     control.all_iterations += u32(phase == ITERATING);
     flood();
-    if residual > TOLERANCE * whole && control.solve_iterations < MOST_ITERATIONS {
+    let has_converged = residual <= TOLERANCE * whole;
+    if !has_converged && control.solve_iterations >= MOST_ITERATIONS {
+        control.phase = READY;
+        control.is_finished = STALLED;
+    } else if !has_converged {
         control.carry = select(alignment / control.alignment, 0.0, phase == STARTING);
         control.alignment = alignment;
         control.phase = ITERATING;

@@ -9,6 +9,6 @@
 fn sample_rows(@builtin(global_invocation_id) id: vec3u) {
     if id.x < sampling.counts.x {
         let offset = sampling.offset + f32(id.x) * sampling.strides[0] + f32(id.y) * sampling.strides[1];
-        results[sampling.slot + id.y * sampling.counts.x + id.x] = interpolate(sampling.lattice, sampling.node.xyz, offset.xyz);
+        results[sampling.slot + id.y * sampling.row_slots + id.x] = interpolate(sampling.lattice, sampling.node.xyz, offset.xyz);
     }
 }

@@ -62,9 +62,13 @@ impl App {
     pub(super) fn begin_fork(&mut self) -> Result<()> {
         self.leave_the_past();
         let fork = Fork::new(&mut self.simulation, &mut self.rewind)?;
+        self.compare_with(fork);
+        Ok(())
+    }
+
+    pub(super) fn compare_with(&mut self, fork: Fork) {
         let renderer = Renderer::new(self.simulation.gpu(), self.format);
         self.fork = Some(Comparison { fork, measurements: Vec::new(), renderer });
-        Ok(())
     }
 
     pub(super) fn end_fork(&mut self, keep_original: bool) {

@@ -103,10 +103,13 @@ fn measure(source: Source, gpu: &Gpu) -> Result<(Vec<Measurement>, bool)> {
     let (goal, bar) = (simulation.goal(None)?, Bar::new(simulation.scene().stem()));
     let ran = Stepper::default().advance(&mut simulation, goal, Meter::new(&bar), |_| Ok(()));
     drop(bar);
-    let mut measurements = simulation.measurements();
+    let mut measurements = simulation.final_measurements();
     if let Err(error) = &ran {
         tell(format!("error: {error}"));
         measurements.iter_mut().for_each(|measurement| measurement.measured = None);
+    } else {
+        let unfinished = measurements.iter().filter_map(|measurement| simulation.why_unfinished(measurement));
+        unfinished.for_each(|text| tell(format!("warning: {}: {text}", simulation.scene().origin())));
     }
     Ok((measurements, ran.is_ok()))
 }

@@ -9,7 +9,7 @@ use super::source::refuse_existing;
 use super::{print, tell};
 use crate::error::{Error, Result};
 use crate::figure::Theme;
-use crate::files::Draft;
+use crate::files::{Draft, FolderLock};
 use crate::gpu::Gpu;
 use crate::lab::{Experiment, Report, Running, USUAL_SECONDS};
 
@@ -36,6 +36,7 @@ impl Lab {
         if !(self.seconds > 0.0 && self.seconds <= MOST_SECONDS) {
             return Err(Error::at("--seconds", format!("must be above 0 and at most {MOST_SECONDS}")));
         }
+        let _lock = self.out.as_deref().map(FolderLock::new).transpose()?;
         let paths = self.out.map(|out| ["csv", "png"].map(|kind| out.join(experiment.name).with_extension(kind)));
         for path in paths.iter().flatten() {
             refuse_existing(path, self.force)?;

@@ -105,7 +105,8 @@ impl Render {
     }
 
     fn picture(&self, simulation: &mut Simulation, goal: Goal, options: PictureOptions) -> Result<()> {
-        let (bar, mut stepper) = (Bar::new(simulation.scene().stem()), Stepper::default());
+        let (bar, mut stepper) = (Bar::new(simulation.scene().stem()), Stepper::new(true));
+        stepper.advance(simulation, goal.by_step(simulation.step()), Meter::new(&bar).part(0, 0, 1), |_| Ok(()))?;
         simulation.grow_ranges()?;
         for part in 0..RANGE_UPDATES {
             let next = simulation.part_way(goal, 1.0 / (RANGE_UPDATES - part) as f64);

@@ -8,7 +8,7 @@ use super::{interrupt, slips, tell};
 use crate::error::{Error, Result};
 use crate::export::{Format, Meter, Recording, Sweep, SweepOptions};
 use crate::figure::Theme;
-use crate::files::Draft;
+use crate::files::{Draft, FolderLock};
 use crate::gpu::Gpu;
 use crate::text::significant;
 
@@ -49,7 +49,14 @@ impl Run {
             );
         }
         let (folder, formats) = (self.out.clone(), self.format.clone());
-        let recording = Recording { folder, formats, every: self.every, replaces: self.force, is_resumable: true };
+        let recording = Recording {
+            folder,
+            formats,
+            every: self.every,
+            replaces: self.force,
+            is_resumable: true,
+            continues: false,
+        };
         match &self.sweep {
             Some(sweep) => self.sweep(&Sweep::parse(sweep)?, &recording),
             None => self.once(&recording),
@@ -57,8 +64,18 @@ impl Run {
     }
 
     fn once(&self, recording: &Recording) -> Result<()> {
-        let (source, earlier) = (Source::open(&self.scene, &self.edits)?.resolved()?, recording.existing());
+        let source = Source::open(&self.scene, &self.edits)?.resolved()?;
+        let _lock = FolderLock::new(&self.out)?;
+        let mut earlier = recording.existing();
+        let resumed_at = source.step().filter(|_| recording.holds(&self.scene));
+        if let Some(step) = resumed_at.filter(|_| !earlier.iter().any(|path| path.is_dir())) {
+            // Nothing is lost by going on from the folder's last state. From an earlier one, all that came after it is.
+            let is_last = recording.ended_with(&self.scene);
+            earlier.retain(|path| Recording::step_of(path).map_or(!is_last, |at| at > step));
+        }
         earlier.iter().try_for_each(|path| refuse_existing(path, self.force))?;
+        let continues = resumed_at.is_some();
+        let recording = &Recording { continues, replaces: self.force || continues, ..recording.clone() };
         let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
         let dates: Vec<_> = earlier.iter().map(modified).collect();
         let mut simulation = source.start(&Gpu::new()?)?;
@@ -89,6 +106,9 @@ impl Run {
         }
         let (scene, path) = (&source.setup.scene, self.out.join("sweep"));
         sweep.check(scene, self.steps)?;
+        let first = Recording { folder: Sweep::folder_of(recording, 0), ..recording.clone() };
+        first.refuse_long_names(&source.setup.plan.contents, self.steps.unwrap_or(0))?;
+        let _lock = FolderLock::new(&self.out)?;
         let [table, plot] = ["csv", "png"].map(|extension| path.with_extension(extension));
         let runs =
             (0..sweep.len()).map(|index| Recording { folder: Sweep::folder_of(recording, index), ..recording.clone() });

@@ -50,6 +50,11 @@ impl Source {
         if self.is_snapshot() { Ok(self) } else { Ok(Self { setup: self.setup.resolved()?, ..self }) }
     }
 
+    /// The step of its snapshot, if it is one.
+    pub fn step(&self) -> Option<u64> {
+        self.snapshot.as_ref().map(|(snapshot, _)| snapshot.clock.step)
+    }
+
     pub fn is_snapshot(&self) -> bool {
         self.snapshot.is_some()
     }
@@ -75,6 +80,7 @@ fn open_scene(name: &Path) -> Result<Scene> {
 }
 
 pub fn refuse_existing(path: &Path, force: bool) -> Result<()> {
+    crate::files::refuse_long_name(path)?;
     match (path.is_dir(), path.exists() && !force) {
         (true, _) => Err(Error::input("is a folder, where a file is to be written").in_file(path.display())),
         (_, true) => Err(Error::input("already exists; pass --force to replace it").in_file(path.display())),

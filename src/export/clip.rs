@@ -81,7 +81,7 @@ pub fn record_clip(
     let leader = &runs[runs.len() - 1].simulation;
     let (first_step, start) = (leader.step(), leader.time());
     let interval = timetable.stride as f64 * leader.time_step();
-    let (mut steppers, mut frames) = ([Stepper::default(), Stepper::default()], 0);
+    let (mut steppers, mut frames) = ([Stepper::new(true), Stepper::new(true)], 0);
     while frames < timetable.frames && (frames == 0 || runs.iter().any(|run| !run.simulation.is_finished())) {
         let (meter, count) = (meter.part(frames, frames + 1, timetable.frames), runs.len() as u64);
         for (number, (Exhibit { simulation, .. }, stepper)) in (0..).zip(runs.iter_mut().zip(&mut steppers)) {

@@ -52,17 +52,23 @@ impl<'a> Meter<'a> {
 /// Takes steps in strides that are short enough to report between.
 pub struct Stepper {
     stride: u64,
+    /// Whether the plots are wanted afterwards, so that the run must keep every sample.
+    keeps_samples: bool,
 }
 
 impl Default for Stepper {
     fn default() -> Self {
-        Self { stride: 1 }
+        Self::new(false)
     }
 }
 
 impl Stepper {
-    /// Few enough samples in one stride that the history cannot overflow between two looks at it.
+    /// Few enough samples in one stride that they fit in memory.
     const LONGEST_STRIDE: u64 = 1 << 15;
+
+    pub fn new(keeps_samples: bool) -> Self {
+        Self { stride: 1, keeps_samples }
+    }
 
     /// Calls `look` after each stride, even one that failed.
     pub fn advance(
@@ -72,11 +78,17 @@ impl Stepper {
         meter: Meter<'_>,
         mut look: impl FnMut(&Simulation) -> Result<()>,
     ) -> Result<()> {
+        while simulation.prepare_further()? {
+            meter.report(0, 1)?;
+        }
         let first = simulation.step();
         loop {
             let (stride_end, started) = (simulation.step().saturating_add(self.stride), Instant::now());
             let advanced = simulation.advance_to(goal.by_step(stride_end));
             look(simulation).and(advanced)?;
+            if !self.keeps_samples {
+                simulation.trim_history();
+            }
             if simulation.step() == stride_end && started.elapsed() < meter.observer.patience() {
                 self.stride = (2 * self.stride).min(Self::LONGEST_STRIDE);
             }

@@ -11,6 +11,7 @@ mod recording;
 mod sweep;
 mod table;
 mod vtk;
+mod vtk_index;
 
 use crate::error::Result;
 use crate::scene::{Edit, Scene};

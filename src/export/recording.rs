@@ -8,7 +8,7 @@ use super::table::ProbeTable;
 use super::{openpmd, vtk};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::simulation::{Goal, Simulation};
+use crate::simulation::{Goal, History, Simulation};
 use crate::snapshot::Snapshot;
 use crate::solvers::Contents;
 
@@ -24,7 +24,7 @@ pub enum Format {
     Openpmd,
     /// VTK XML for ParaView and VisIt: state.pvd and vtk/
     Vtk,
-    /// Each plot, as it stands at the end: plots/*.csv
+    /// Each plot, with every sample: plots/*.csv
     Csv,
 }
 
@@ -38,6 +38,8 @@ pub struct Recording {
     pub replaces: bool,
     /// Whether a run that is stopped still writes its state, however long that takes.
     pub is_resumable: bool,
+    /// Whether the run has resumed the folder's own, so that the table and the series there go on.
+    pub continues: bool,
 }
 
 impl Recording {
@@ -67,12 +69,64 @@ impl Recording {
         paths
     }
 
+    /// Whether this snapshot is the last state in the folder, or a copy of it.
+    pub fn ended_with(&self, snapshot: &Path) -> bool {
+        files::have_same_contents(&self.folder.join(STATE), snapshot)
+    }
+
+    /// Whether this snapshot is of the run that is in the folder.
+    pub fn holds(&self, snapshot: &Path) -> bool {
+        let name = snapshot.file_name().unwrap_or_default();
+        let is_in_series =
+            Self::step_of(snapshot).is_some() && files::have_same_contents(&self.folder.join(name), snapshot);
+        is_in_series || self.ended_with(snapshot)
+    }
+
+    /// The step of a file of a series.
+    pub fn step_of(path: &Path) -> Option<u64> {
+        path.file_stem()?
+            .to_str()?
+            .rsplit_once('_')?
+            .1
+            .parse()
+            .ok()
+            .filter(|_| path.extension() != Some("csv".as_ref()))
+    }
+
+    /// Refuses, before any time is spent, a file that could not be written for the length of its name.
+    pub fn refuse_long_names(&self, contents: &Contents, last_step: u64) -> Result<()> {
+        let series = vtk::Series::new(&self.folder, contents);
+        let mut paths = series.paths(last_step).filter(|_| self.has(Format::Vtk)).chain([self.folder.join(PROBES)]);
+        paths.try_for_each(|path| files::refuse_long_name(&path))
+    }
+
+    fn open_table(&self, simulation: &mut Simulation) -> Result<ProbeTable> {
+        let (path, names) = (self.folder.join(PROBES), simulation.history().names.clone());
+        if !self.continues {
+            return ProbeTable::create(&path, &names);
+        }
+        let mut earlier = History::new(names.clone());
+        let table = ProbeTable::going_on(&path, &names, simulation.step(), |step, time, values| {
+            if self.has(Format::Csv) {
+                earlier.push(step, time, values);
+            }
+        })?;
+        simulation.recall(&earlier);
+        Ok(table)
+    }
+
     /// Runs to the goal. Whatever goes wrong, the samples and the states so far are kept.
     pub fn run(&self, simulation: &mut Simulation, goal: Goal, meter: Meter<'_>) -> Result<()> {
-        let mut table = ProbeTable::create(&self.folder.join(PROBES), &simulation.history().names)?;
+        let last_step = simulation.step().saturating_add(simulation.steps_to(goal));
+        self.refuse_long_names(&simulation.setup().plan.contents, last_step)?;
+        let mut table = self.open_table(simulation)?;
+        [vtk::FOLDER, PLOTS].iter().for_each(|inner| files::tidy(&self.folder.join(inner)));
         let mut states = States::new(self, &simulation.setup().plan.contents);
+        if self.continues && self.has(Format::Vtk) {
+            states.vtk.go_on(simulation.step());
+        }
         let writing = if self.is_resumable { meter.unstoppable() } else { meter };
-        let (first, mut stepper) = (simulation.step(), Stepper::default());
+        let (first, mut stepper) = (simulation.step(), Stepper::new(self.has(Format::Csv)));
         let mut stop = goal.by_step(first);
         let mut carry_on = || loop {
             let done = simulation.step() - first;
@@ -90,12 +144,15 @@ impl Recording {
             stop = self.every.map_or(goal, |every| goal.by_step((step + 1).next_multiple_of(every)));
         };
         let ran: Result<()> = carry_on();
+        if ran.is_err() && simulation.preparation().is_some() && meter.observer.wants_to_stop() {
+            return Err(Error::failure("stopped before the first step, so there is nothing to save"));
+        }
         let listed = table.finish(&self.target(PROBES, meter));
         if ran.is_err() && self.is_resumable && meter.observer.wants_to_stop() {
             let path = self.target(STATE, meter);
             listed.and(simulation.snapshot()?.save(&path))?;
             let (step, path) = (simulation.step(), path.display());
-            let advice = format!("to carry on: fieldscope run \"{path}\" --out DIR");
+            let advice = format!("to carry on: fieldscope run \"{path}\" --out \"{}\"", self.folder.display());
             return Err(Error::failure(format!(
                 "stopped at step {step}. The samples and the state are saved; {advice}"
             )));
@@ -106,7 +163,7 @@ impl Recording {
             let measurements = simulation.measurements();
             for (number, curves) in (1..).zip(Curves::all(simulation, &measurements)) {
                 let path = self.folder.join(PLOTS).join(format!("{number}_{}.csv", curves.name()));
-                curves.request(simulation)?()?.save(&path)?;
+                curves.request(simulation)?(&path)?;
             }
         }
         listed
@@ -149,7 +206,7 @@ struct States<'a> {
 
 impl<'a> States<'a> {
     fn new(recording: &'a Recording, contents: &Contents) -> Self {
-        Self { recording, contents: contents.clone(), vtk: vtk::Series::new(&recording.folder) }
+        Self { recording, contents: contents.clone(), vtk: vtk::Series::new(&recording.folder, contents) }
     }
 
     fn write(&mut self, snapshot: Snapshot, is_last: bool, meter: Meter<'_>) -> Result<()> {
@@ -164,7 +221,7 @@ impl<'a> States<'a> {
             files::write(&recording.target(&name, meter), |file| snapshot.write_to(tally.count(file)))?;
         }
         if recording.has(Format::Vtk) {
-            self.vtk.add(&snapshot, &self.contents, &tally)?;
+            self.vtk.add(&snapshot, &tally)?;
         }
         if recording.has(Format::Openpmd) {
             files::write(&recording.target(&numbered("h5"), meter), |file| {

@@ -1,11 +1,14 @@
 //! CSV files.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{self, Draft, write_error};
 use crate::simulation::History;
+
+const FIRST_COLUMNS: [&str; 2] = ["step", "time"];
 
 /// The shortest spelling that reads back exactly. What was not measured is left blank.
 pub fn number(value: f64) -> String {
@@ -29,19 +32,17 @@ fn write_rows(file: impl Write, rows: impl IntoIterator<Item = impl AsRef<[Strin
     writer.flush()
 }
 
-/// Rows of cells from [`number`] and [`text`], the headings first.
-pub struct Table(pub Vec<Vec<String>>);
-
-impl Table {
-    pub fn save(&self, path: &Path) -> Result<()> {
-        files::write(path, |file| write_rows(file, &self.0))
-    }
+/// Writes rows of cells from [`number`] and [`text`], the headings first.
+pub fn save(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+    files::write(path, |file| write_rows(file, rows))
 }
 
 /// `probes.csv`, written as the run goes so that its length is not bounded by memory.
 pub struct ProbeTable {
     path: PathBuf,
     draft: Draft,
+    /// The probes of its columns. One that has gone on from an earlier table keeps that one's too.
+    names: Vec<String>,
     /// The step of the last row written, and the file's length up to there.
     written: Option<u64>,
     bytes: u64,
@@ -49,17 +50,61 @@ pub struct ProbeTable {
 
 impl ProbeTable {
     pub fn create(path: &Path, names: &[String]) -> Result<Self> {
-        let mut table = Self { path: path.to_owned(), draft: Draft::new(path)?, written: None, bytes: 0 };
-        table.append([[&["step".to_owned(), "time".to_owned()], names].concat()])?;
+        let mut table =
+            Self { path: path.to_owned(), draft: Draft::new(path)?, names: names.to_vec(), written: None, bytes: 0 };
+        table.append([[&FIRST_COLUMNS.map(str::to_owned), names].concat()])?;
+        Ok(table)
+    }
+
+    /// A table that starts with the rows which the one at `path` has up to `step`, and which a killed run had added to
+    /// its draft. Each of them is also passed to `recall`, with values for the `names`.
+    pub fn going_on(
+        path: &Path,
+        names: &[String],
+        step: u64,
+        mut recall: impl FnMut(u64, f64, Vec<f64>),
+    ) -> Result<Self> {
+        let drafts = files::abandoned_drafts(path.parent().unwrap_or(Path::new(".")), "csv");
+        let files = File::open(path).into_iter().chain(drafts.into_iter().map(|(_, file)| file));
+        let sources: Vec<EarlierTable> = files.filter_map(EarlierTable::open).collect();
+        if path.exists() && sources.is_empty() {
+            return Err(
+                Error::input("is not a table of probes, so the run cannot go on with it").in_file(path.display())
+            );
+        }
+        let mut all: Vec<String> = Vec::new();
+        for name in sources.iter().flat_map(|source| &source.names).chain(names) {
+            all.extend((!all.contains(name)).then(|| name.clone()));
+        }
+        let mut table = Self::create(path, &all)?;
+        let mut last = None;
+        for mut source in sources {
+            let [own, recalled] = [&all[..], names].map(|names| columns_of(names, &source.names));
+            let rows = source.rows().take_while(|(at, _)| *at <= step).filter_map(|(at, record)| {
+                if Some(at) <= last {
+                    return None;
+                }
+                last = Some(at);
+                let cell = |column: &Option<usize>| column.map_or("", |column| &record[2 + column]);
+                let value = |text: &str| text.parse().unwrap_or(f64::NAN);
+                recall(at, value(&record[1]), recalled.iter().map(cell).map(value).collect());
+                Some(record.iter().take(2).chain(own.iter().map(cell)).map(str::to_owned).collect())
+            });
+            table.append(rows)?;
+        }
+        // The sample that a run takes as it resumes is either there already, or not due.
+        table.written = last.map(|_| step);
         Ok(table)
     }
 
     /// Writes the rows that are new since the last call.
     pub fn extend(&mut self, history: &History) -> Result<()> {
         let first = history.steps.partition_point(|&step| Some(step) <= self.written);
-        self.written = history.steps.last().copied();
+        let columns = columns_of(&self.names, &history.names);
+        self.written = self.written.max(history.steps.last().copied());
         self.append((first..history.steps.len()).map(|row| {
-            let numbers = [&history.times].into_iter().chain(&history.columns).map(|column| number(column[row]));
+            let values = columns.iter().map(|column| column.map_or(f64::NAN, |column| history.columns[column][row]));
+            let numbers = [history.times[row]].into_iter().chain(values).map(number);
             [history.steps[row].to_string()].into_iter().chain(numbers).collect()
         }))
     }
@@ -75,6 +120,29 @@ impl ProbeTable {
     /// `path` lies in the same folder as the one that it was created with.
     pub fn finish(self, path: &Path) -> Result<()> {
         self.draft.finish_as(path)
+    }
+}
+
+/// Where each of the `wanted` names is among the `known`.
+fn columns_of(wanted: &[String], known: &[String]) -> Vec<Option<usize>> {
+    wanted.iter().map(|name| known.iter().position(|other| other == name)).collect()
+}
+
+struct EarlierTable {
+    names: Vec<String>,
+    reader: csv::Reader<File>,
+}
+
+impl EarlierTable {
+    fn open(file: File) -> Option<Self> {
+        let mut reader = csv::Reader::from_reader(file);
+        let headings = reader.headers().ok().filter(|headings| headings.iter().take(2).eq(FIRST_COLUMNS))?;
+        Some(Self { names: headings.iter().skip(2).map(str::to_owned).collect(), reader })
+    }
+
+    /// Each whole row, with its step. A killed run's last one may be cut short.
+    fn rows(&mut self) -> impl Iterator<Item = (u64, csv::StringRecord)> {
+        self.reader.records().flatten().filter_map(|record| Some((record[0].parse().ok()?, record)))
     }
 }
 

@@ -10,58 +10,86 @@ use crate::snapshot::Snapshot;
 use crate::solvers::{Array, Arrays, Clock, Contents, Data};
 
 use super::meter::Tally;
+use super::vtk_index::Index;
 
 pub const INDEX: &str = "state.pvd";
 pub const FOLDER: &str = "vtk";
 
+const PVD_HEAD: &str = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
+const PVD_TAIL: &str = "</Collection>\n</VTKFile>\n";
+
+/// A field or a species.
+struct Part {
+    name: String,
+    /// A species has none.
+    lattice: Option<Lattice>,
+    /// For VisIt.
+    list: Index,
+}
+
+impl Part {
+    fn file_name(&self, step: u64) -> String {
+        format!("{}_{step:08}.{}", self.name, if self.lattice.is_some() { "vti" } else { "vtp" })
+    }
+}
+
+/// The step in a part's file name, or in a line that ends with one.
+fn step_in(line: &str) -> Option<u64> {
+    line.rsplit_once(".vt")?.0.rsplit_once('_')?.1.parse().ok()
+}
+
 /// The files of a run so far, and the indexes that give their times.
 pub struct Series {
+    /// Where the parts' files go.
     folder: PathBuf,
-    states: Vec<Clock>,
+    parts: Vec<Part>,
+    collection: Index,
+    /// The step from which it goes on, if the indexes have that already.
+    listed: Option<u64>,
 }
 
 impl Series {
-    pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), states: Vec::new() }
-    }
-
-    /// The indexes are rewritten last, so they name only whole files even if the run is cut short.
-    pub fn add(&mut self, snapshot: &Snapshot, contents: &Contents, tally: &Tally<'_>) -> Result<()> {
-        let (arrays, clock, inner) = (&snapshot.arrays, snapshot.clock, self.folder.join(FOLDER));
-        let meshes = contents.meshes.iter().map(|mesh| (mesh.name.to_owned(), Some(&mesh.lattice)));
+    pub fn new(folder: &Path, contents: &Contents) -> Self {
+        let inner = folder.join(FOLDER);
+        let meshes = contents.meshes.iter().map(|mesh| (mesh.name.to_owned(), Some(mesh.lattice.clone())));
         // The suffix keeps a species apart from a field of the same name.
         let species = contents.particles.iter().map(|particles| (format!("{}_particles", particles.name), None));
-        let parts: Vec<(String, Option<&Lattice>)> = meshes.chain(species).collect();
-        let file_name = |(name, lattice): &(String, Option<&Lattice>), clock: &Clock| {
-            format!("{name}_{:08}.{}", clock.step, if lattice.is_some() { "vti" } else { "vtp" })
-        };
-        for part in &parts {
-            files::write(&inner.join(file_name(part, &clock)), |file| match part {
-                (name, Some(lattice)) => image(tally.count(file), name, array(arrays, name)?, lattice, clock),
-                (name, None) => {
-                    points(tally.count(file), name.strip_suffix("particles").unwrap_or(name), arrays, clock)
-                }
+        let part =
+            |(name, lattice)| Part { list: Index::new(inner.join(format!("{name}.visit")), "", ""), name, lattice };
+        let parts = meshes.chain(species).map(part).collect();
+        Self { folder: inner, parts, collection: Index::new(folder.join(INDEX), PVD_HEAD, PVD_TAIL), listed: None }
+    }
+
+    /// Keeps what the folder's indexes have up to this step.
+    pub fn go_on(&mut self, step: u64) {
+        self.parts.iter_mut().for_each(|part| _ = part.list.go_on(step, step_in));
+        self.listed = self.collection.go_on(step, step_in).then_some(step);
+    }
+
+    /// The files that a state will have.
+    pub fn paths(&self, step: u64) -> impl Iterator<Item = PathBuf> {
+        self.parts.iter().map(move |part| self.folder.join(part.file_name(step)))
+    }
+
+    /// The indexes are written last, so they name only whole files even if the run is cut short.
+    pub fn add(&mut self, snapshot: &Snapshot, tally: &Tally<'_>) -> Result<()> {
+        let (arrays, clock) = (&snapshot.arrays, snapshot.clock);
+        for (Part { name, lattice, .. }, path) in self.parts.iter().zip(self.paths(clock.step)) {
+            files::write(&path, |file| match lattice {
+                Some(lattice) => image(tally.count(file), name, array(arrays, name)?, lattice, clock),
+                None => points(tally.count(file), name.strip_suffix("particles").unwrap_or(name), arrays, clock),
             })?;
         }
-        self.states.push(clock);
-        for part in &parts {
-            files::write(&inner.join(format!("{}.visit", part.0)), |file| {
-                self.states.iter().try_for_each(|clock| writeln!(file, "{}", file_name(part, clock)))
-            })?;
+        let is_new = self.listed != Some(clock.step);
+        let mut entries = String::new();
+        for (number, part) in self.parts.iter_mut().enumerate() {
+            let (time, name, file) = (clock.time(), &part.name, part.file_name(clock.step));
+            entries += &format!(
+                "<DataSet timestep=\"{time:?}\" part=\"{number}\" name=\"{name}\" file=\"{FOLDER}/{file}\"/>\n"
+            );
+            part.list.add(&if is_new { file + "\n" } else { String::new() })?;
         }
-        files::write(&self.folder.join(INDEX), |file| {
-            writeln!(file, "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>")?;
-            for clock in &self.states {
-                for (number, part) in parts.iter().enumerate() {
-                    let (time, name, path) = (clock.time(), &part.0, file_name(part, clock));
-                    writeln!(
-                        file,
-                        r#"<DataSet timestep="{time:?}" part="{number}" name="{name}" file="{FOLDER}/{path}"/>"#
-                    )?;
-                }
-            }
-            writeln!(file, "</Collection>\n</VTKFile>")
-        })
+        self.collection.add(if is_new { &entries } else { "" })
     }
 }
 

@@ -13,6 +13,8 @@ const GROUP_SIZE: u64 = 256;
 const MOST_PARTIALS: u64 = 1024;
 /// Fewer values than this for each invocation are not worth a second pass.
 const VALUES_EACH: u64 = 16;
+/// Samples are placed in f32 from the first of their dispatch, which is good to a thousandth of a cell this far.
+const LONGEST_ROW: u32 = 8192;
 /// `BLOWN_UP` in the shaders, less a margin for rounding.
 const BLOWN_UP: f64 = 1e38;
 
@@ -42,7 +44,7 @@ impl Reading {
     pub fn slots(&self) -> usize {
         match self {
             Reading::Line { count, .. } => *count as usize,
-            Reading::Sheet { counts, .. } => (counts[0] * counts[1]) as usize,
+            Reading::Sheet { counts, .. } => counts[0] as usize * counts[1] as usize,
             Reading::Summary(_) => 3,
         }
     }
@@ -90,7 +92,7 @@ gpu_struct! {
         strides: [Vec4; 2],
         counts: glam::UVec2,
         slot: u32,
-        padding: u32,
+        row_slots: u32,
     }
 }
 
@@ -151,18 +153,24 @@ impl Reader {
     ) -> Result<()> {
         let kernel = self.kernel(encoder.gpu(), field, reading)?;
         let (lattice, padding) = (field.lattice.for_gpu(), glam::UVec2::ZERO);
-        let mut sample = |first: DVec3, strides: [DVec3; 2], counts: [u32; 2]| {
-            let (first, wide) = (field.lattice.locate(first), |vector: DVec3| vector.as_vec3().extend(0.0));
-            let (node, offset) = (first.floor().as_ivec3().extend(0), wide(first - first.floor()));
-            let strides = strides.map(|stride| wide(stride / field.lattice.spacing));
-            let sampling = Sampling { lattice, node, offset, strides, counts: counts.into(), slot, padding: 0 };
-            encoder.dispatch_on(
-                &kernel,
-                bytemuck::bytes_of(&sampling),
-                &[results],
-                buffers,
-                [counts[0].div_ceil(64), counts[1], 1],
-            );
+        let mut sample = |corner: DVec3, strides: [DVec3; 2], counts: [u32; 2]| {
+            let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
+            let [columns, rows] = counts.map(|count| (0..count).step_by(LONGEST_ROW as usize));
+            for [column, row] in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
+                let first = field.lattice.locate(corner + f64::from(column) * strides[0] + f64::from(row) * strides[1]);
+                let tile = glam::UVec2::new(counts[0] - column, counts[1] - row).min(glam::UVec2::splat(LONGEST_ROW));
+                let sampling = Sampling {
+                    lattice,
+                    node: first.floor().as_ivec3().extend(0),
+                    offset: wide(first - first.floor()),
+                    strides: strides.map(|stride| wide(stride / field.lattice.spacing)),
+                    counts: tile,
+                    slot: slot + row * counts[0] + column,
+                    row_slots: counts[0],
+                };
+                let groups = [tile.x.div_ceil(64), tile.y, 1];
+                encoder.dispatch_on(&kernel, bytemuck::bytes_of(&sampling), &[results], buffers, groups);
+            }
         };
         match *reading {
             Reading::Line { from, to, count } => {

@@ -6,16 +6,22 @@ use std::time::Instant;
 use glam::Vec4;
 
 use super::audit::Review;
-use super::{Setup, Simulation};
+use super::{Probe, Setup, Simulation};
 use crate::error::Result;
 use crate::gpu::{Encoder, Readback, Submission};
 use crate::ops::{Field, Reading, Summary, Weight};
 use crate::solvers::Clock;
 
-/// The size of the buffer that a batch's readings go to, in `vec4f`: room for a row of the most and longest probes.
+/// A batch takes no more rows of readings than fill this many `vec4f`, unless one row alone is longer.
 pub const RESULT_SLOTS: usize = 5 << 16;
 /// Left free for the survey of a view.
 pub const SURVEY_SLOTS: usize = 1024;
+
+/// The size of a buffer that holds a batch's readings, with at least one row of them and a solver's counter.
+pub fn result_bytes(probes: &[Probe]) -> u64 {
+    let row_slots: usize = probes.iter().map(Probe::slots).sum();
+    16 * RESULT_SLOTS.max(row_slots + 1 + SURVEY_SLOTS) as u64
+}
 
 /// What to put in a batch.
 pub struct Order {
@@ -97,6 +103,9 @@ impl Simulation {
         let (setup, started, first) = (Rc::clone(&self.setup), Instant::now(), self.clock.step);
         let mut encoder = Encoder::timed(&self.gpu, self.time_each_pass);
         let mut contents = Contents::default();
+        if self.results.size() < result_bytes(&setup.probes) {
+            self.results = self.gpu.zeroed("readings", result_bytes(&setup.probes));
+        }
         if self.preparation.is_some() {
             self.preparation = self.solver.prepare(&mut encoder)?;
         }
@@ -144,7 +153,7 @@ impl Simulation {
             let left = order.steps - (self.clock.step - first);
             let is_there = left == 0 || self.clock.steps_until(order.until) == 0;
             let out_of_time = self.clock.step > first && started.elapsed().as_secs_f64() > order.encoding_budget;
-            if is_there || out_of_time || contents.slot + row_slots + SURVEY_SLOTS > RESULT_SLOTS {
+            if is_there || out_of_time || !self.has_room(contents.slot + row_slots) {
                 return Ok(());
             }
             let readings = contents.reviews.len();
@@ -183,6 +192,11 @@ impl Simulation {
         Ok(())
     }
 
+    /// Whether the readings of a batch may fill so many slots.
+    pub(super) fn has_room(&self, slots: usize) -> bool {
+        16 * (slots + SURVEY_SLOTS) as u64 <= self.results.size()
+    }
+
     pub(super) fn take_reading(
         &mut self,
         encoder: &mut Encoder,
@@ -219,15 +233,12 @@ impl Simulation {
         let mut work = batch.steps;
         if batch.rounds > 0 {
             work = self.take_in_rounds(&batch.setup, samples, batch.rounds, Rc::ptr_eq(&batch.setup, &self.setup));
+            self.require_convergence()?;
         } else {
             self.history.record(&batch.setup.probes, &batch.rows, samples);
         }
         self.pacer.record(work, batch.submission.timing());
         self.take_in_reviews(&batch.reviews, &batch.setup)?;
-        if self.history.is_full() {
-            self.measurements();
-            self.history.forget_older_half();
-        }
         let summaries: Vec<Summary> = survey.chunks(3).map(Summary::from_slots).collect();
         if !summaries.iter().all(Summary::is_finite) {
             return Err(self.blow_up(batch.end.time()));

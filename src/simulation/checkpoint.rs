@@ -24,15 +24,16 @@ pub(super) struct Context {
     pub is_unstable: bool,
     /// How many changes the journal held.
     pub changes: usize,
-    epoch: f64,
-    probes_since: Vec<f64>,
+    pub epoch: f64,
+    pub probe_names: Vec<String>,
+    pub probes_since: Vec<f64>,
     ranges: Ranges,
 }
 
 /// What a run has recorded. Checkpoints share one, each taking the part that lies before it.
 #[derive(Clone)]
 pub(super) struct Record {
-    history: History,
+    pub history: History,
     pub journal: Vec<Change>,
     earlier_journal: String,
 }
@@ -98,6 +99,7 @@ impl Simulation {
             is_unstable: self.setup.plan.is_unstable(),
             changes: self.journal.len(),
             epoch: self.epoch,
+            probe_names: self.history.names.clone(),
             probes_since: self.history.since.clone(),
             ranges: self.ranges.clone(),
         };
@@ -118,16 +120,8 @@ impl Simulation {
     /// The run as it was at a checkpoint, showing this one's view.
     pub(super) fn restored(&self, checkpoint: &Checkpoint, record: &Record) -> Result<Self> {
         let (mut run, context) = (Self::resume(&self.gpu, &checkpoint.snapshot)?, &checkpoint.context);
-        // The sample of the checkpoint's own step is taken afresh.
-        let (known, own) = (&record.history, &mut run.history);
-        let rows = known.steps.partition_point(|&step| step < run.clock.step);
-        (own.steps, own.times) = (known.steps[..rows].to_vec(), known.times[..rows].to_vec());
-        for (name, column) in own.names.iter().zip(&mut own.columns) {
-            let found = known.names.iter().position(|other| other == name);
-            *column = found.map_or_else(|| vec![f64::NAN; rows], |index| known.columns[index][..rows].to_vec());
-        }
-        own.provisional = Some(run.clock.step).filter(|step| !step.is_multiple_of(run.setup.sample_every));
-        own.since.clone_from(&context.probes_since);
+        run.recall(&record.history);
+        run.history.since.clone_from(&context.probes_since);
         run.journal = record.journal.iter().take(context.changes).cloned().collect();
         run.earlier_journal.clone_from(&record.earlier_journal);
         (run.epoch, run.ranges, run.time_each_pass) = (context.epoch, context.ranges.clone(), self.time_each_pass);

@@ -7,8 +7,6 @@ use crate::error::{Error, Result};
 use crate::gpu::Encoder;
 use crate::scene::{Edit, Effect, Scene};
 
-const MOST_REMEMBERED: usize = 10_000;
-
 /// An edit that acted live, stamped with when.
 #[derive(Clone)]
 pub struct Change {
@@ -99,7 +97,6 @@ impl Simulation {
             self.epoch = clock.time();
             self.audit = audit;
             self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
-            self.journal.drain(..self.journal.len().saturating_sub(MOST_REMEMBERED));
         }
         self.sample_due |= self.history.carry_over(&self.setup.probes, &setup.probes, self.clock.time());
         self.has_blown_up &= self.fault.take().is_none();

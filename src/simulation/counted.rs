@@ -8,9 +8,9 @@ use std::time::Instant;
 
 use glam::{DVec3, Vec4};
 
-use super::batch::{Order, RESULT_SLOTS, SURVEY_SLOTS};
+use super::batch::Order;
 use super::{Setup, Simulation};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::Encoder;
 use crate::ops::Reading;
 use crate::solvers::{Clock, Counter};
@@ -26,6 +26,7 @@ pub struct Counted {
     /// Whether the solver was last seen between steps, with nothing sent to it since that could move it.
     pub is_at_rest: bool,
     pub is_finished: bool,
+    pub has_stalled: bool,
     pub updates: u64,
     cycles_a_step: f64,
     /// The counter as last read.
@@ -52,7 +53,7 @@ impl Simulation {
         let mut cycles = order.steps.min((2.0 * each * (steps as f64 + 1.0) + self.counted.spent) as u64).max(1);
         let row_slots = 1 + setup.probes.iter().map(|probe| probe.slots()).sum::<usize>();
         let (mut rounds, mut sent) = (0, 0);
-        while cycles > 0 && *slot + row_slots + SURVEY_SLOTS <= RESULT_SLOTS {
+        while cycles > 0 && self.has_room(*slot + row_slots) {
             self.solver.begin_round(every);
             for _ in 0..round.min(cycles) {
                 self.solver.encode(encoder, self.clock, steps)?;
@@ -81,6 +82,8 @@ impl Simulation {
                 .rem_euclid(Vec4::splat(WRAP));
             let (before, now, is_between) =
                 (self.clock, Clock { step: counter.x as u64, ..self.clock }, counter.y > 0.0);
+            self.counted.has_stalled = counter.y > 2.0 && is_current;
+            let is_between = is_between && counter.y < 3.0;
             let is_due = self.sample_due
                 || (now.step.is_multiple_of(setup.sample_every) && self.history.steps.last() < Some(&now.step));
             if setup.probes.is_empty() && !self.sample_due {
@@ -102,6 +105,16 @@ impl Simulation {
             counted.is_at_rest = is_between && is_current && (counted.is_finished || now.step >= counted.goal);
         }
         worked as u64
+    }
+
+    /// Fails if a step's solve has given up, since going on from its forces would be wrong.
+    pub(super) fn require_convergence(&mut self) -> Result<()> {
+        if !self.counted.has_stalled {
+            return Ok(());
+        }
+        self.has_blown_up = true;
+        let cause = format!("the run was stopped after step {}: the next solve did not converge", self.clock.step);
+        Err(Error::failure(cause).in_file(self.scene().origin()))
     }
 
     /// The cycles that the goal is likely to need beyond those in flight. Any too many would run, and do nothing.

@@ -1,6 +1,6 @@
 //! A copy of a run that keeps its settings, and stays in step while the run itself is changed.
 
-use super::{Pace, Rewind, Simulation};
+use super::{Keepsake, Pace, Rewind, Simulation};
 use crate::error::Result;
 use crate::scene::{Edit, Effect};
 
@@ -28,6 +28,18 @@ impl Fork {
         original.show(&run.view().name);
         rewind.budget = own.budget;
         Ok(Self { time: run.time(), original, rewind: own })
+    }
+
+    /// A fork that parted at `time`, whose original has been resumed.
+    pub fn of(original: Simulation, time: f64, rewind: &mut Rewind) -> Self {
+        rewind.budget /= 2;
+        Self { original, rewind: Rewind::new(rewind.budget), time }
+    }
+
+    /// The original at its last checkpoint up to `time`, from which it can catch up.
+    pub fn keepsake(&self, time: f64) -> Option<Keepsake> {
+        let checkpoint = self.rewind.checkpoints().iter().rfind(|checkpoint| checkpoint.time() <= time)?;
+        Some(self.rewind.keepsake(checkpoint, &self.original))
     }
 
     /// A frame's work for both. `run` sets the pace, but goes no further than the original can follow.

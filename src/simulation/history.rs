@@ -4,10 +4,11 @@ use glam::Vec4;
 
 use super::probe::Probe;
 use crate::analysis::Sample;
-use crate::solvers::Clock;
+use crate::error::{Error, Result};
+use crate::solvers::{Arrays, Clock};
 
-/// Past this many numbers, the older half is forgotten.
-const MOST_VALUES: usize = 1 << 23;
+/// A front end may let go of old samples once there are this many numbers.
+const MOST_VALUES: usize = 1 << 24;
 
 #[derive(Clone, Default)]
 pub struct History {
@@ -22,6 +23,10 @@ pub struct History {
     pub provisional: Option<u64>,
     /// The latest profile of each probe; empty unless it reads a line.
     pub profiles: Vec<Vec<Sample>>,
+    /// The first and last times of each stretch whose samples have been let go.
+    forgotten: Vec<[f64; 2]>,
+    /// The rows left by the last forgetting. Measures may need them all, and then it is no use to try again soon.
+    rows_kept: usize,
 }
 
 impl History {
@@ -47,7 +52,10 @@ impl History {
             self.since[index] = unmoved.map_or(now, |kept| earlier.since[kept]);
             has_changed |= unmoved.is_none();
         }
-        (self.steps, self.times, self.provisional) = (earlier.steps, earlier.times, earlier.provisional);
+        self.steps = earlier.steps;
+        self.times = earlier.times;
+        self.provisional = earlier.provisional;
+        self.forgotten = earlier.forgotten;
         has_changed
     }
 
@@ -86,15 +94,98 @@ impl History {
         rows.filter(|(_, value)| !value.is_nan()).map(|(&time, &value)| [time, value])
     }
 
-    pub fn is_full(&self) -> bool {
-        self.times.len() * (2 + self.columns.len()) > MOST_VALUES
+    /// Adds a row that was not read from the GPU. `values` are in the order of the names.
+    pub fn push(&mut self, step: u64, time: f64, values: impl IntoIterator<Item = f64>) {
+        self.steps.push(step);
+        self.times.push(time);
+        self.columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
     }
 
-    pub fn forget_older_half(&mut self) {
+    /// Takes, in place of its own rows, those of `earlier` that lie before a step. Probes are matched by name.
+    pub fn adopt(&mut self, earlier: &History, before: u64) {
+        let rows = earlier.steps.partition_point(|&step| step < before);
+        self.steps = earlier.steps[..rows].to_vec();
+        self.times = earlier.times[..rows].to_vec();
+        for (name, column) in self.names.iter().zip(&mut self.columns) {
+            let found = earlier.names.iter().position(|other| other == name);
+            *column = found.map_or_else(|| vec![f64::NAN; rows], |index| earlier.columns[index][..rows].to_vec());
+        }
+        // What was forgotten after that step will be sampled again.
+        let end = earlier.times.get(rows).copied().unwrap_or(f64::INFINITY);
+        self.forgotten = earlier.forgotten.iter().copied().filter(|[first, _]| *first < end).collect();
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.times.len() * (2 + self.columns.len()) > MOST_VALUES && 2 * self.times.len() > 3 * self.rows_kept
+    }
+
+    /// Lets go of the older half of the rows, but for those within the `needed` stretches of time.
+    pub fn forget_older_half(&mut self, needed: &[[f64; 2]]) {
         let half = self.times.len() / 2;
-        self.steps.drain(..half);
-        for column in self.columns.iter_mut().chain([&mut self.times]) {
-            column.drain(..half);
+        let is_needed = |time: &f64| needed.iter().any(|[from, to]| (from..=to).contains(&time));
+        let is_kept: Vec<bool> =
+            self.times.iter().enumerate().map(|(row, time)| row >= half || is_needed(time)).collect();
+        let mut first = 0;
+        for stretch in is_kept.chunk_by(|a, b| a == b) {
+            if !stretch[0] {
+                self.forgotten.push([self.times[first], self.times[first + stretch.len() - 1]]);
+            }
+            first += stretch.len();
+        }
+        retain(&mut self.steps, &is_kept);
+        self.columns.iter_mut().chain([&mut self.times]).for_each(|column| retain(column, &is_kept));
+        self.rows_kept = self.times.len();
+    }
+
+    /// Whether every sample that was taken between these times is still here.
+    pub fn is_whole(&self, [from, to]: [f64; 2]) -> bool {
+        self.forgotten.iter().all(|[first, last]| *last < from || *first > to)
+    }
+
+    /// Refuses to stand for the whole run once it does not.
+    pub fn require_whole(&self) -> Result<()> {
+        if self.forgotten.is_empty() {
+            return Ok(());
+        }
+        Err(Error::failure(
+            "this run has taken more samples than the window keeps, so the table would lack its start. \
+             Raise time.sample_every and restart, or use `fieldscope run`, which writes them all",
+        ))
+    }
+
+    /// The history as arrays whose names start with `prefix`.
+    pub fn save(&self, prefix: &str, arrays: &mut Arrays) {
+        let rows = [self.steps.len()];
+        arrays.insert(format!("{prefix}step"), &rows, self.steps.iter().map(|&step| step as i64).collect());
+        arrays.insert(format!("{prefix}time"), &rows, self.times.clone());
+        arrays.insert(format!("{prefix}since"), &[self.since.len()], self.since.clone());
+        arrays.insert(format!("{prefix}forgotten"), &[self.forgotten.len(), 2], self.forgotten.concat());
+        for (index, column) in self.columns.iter().enumerate() {
+            arrays.insert(format!("{prefix}probe_{index}"), &rows, column.clone());
         }
     }
+
+    /// The inverse of [`History::save`], for the same probes.
+    pub fn restore(names: Vec<String>, prefix: &str, arrays: &Arrays) -> Result<Self> {
+        let length =
+            |name: &str| arrays.0.get(&format!("{prefix}{name}")).and_then(|array| array.shape.first().copied());
+        let [rows, gaps] = ["step", "forgotten"].map(|name| length(name).unwrap_or(0));
+        let numbers =
+            |name: &str, shape: &[usize]| arrays.get::<f64>(&format!("{prefix}{name}"), shape).map(<[f64]>::to_vec);
+        Ok(Self {
+            steps: arrays.get::<i64>(&format!("{prefix}step"), &[rows])?.iter().map(|&step| step as u64).collect(),
+            times: numbers("time", &[rows])?,
+            columns: (0..names.len())
+                .map(|index| numbers(&format!("probe_{index}"), &[rows]))
+                .collect::<Result<_>>()?,
+            since: numbers("since", &[names.len()])?,
+            forgotten: numbers("forgotten", &[gaps, 2])?.as_chunks().0.to_vec(),
+            ..Self::new(names)
+        })
+    }
+}
+
+fn retain<T>(values: &mut Vec<T>, is_kept: &[bool]) {
+    let mut is_kept = is_kept.iter();
+    values.retain(|_| is_kept.next() == Some(&true));
 }

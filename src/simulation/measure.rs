@@ -9,6 +9,9 @@ use crate::scene::common::claim;
 use crate::scene::common::measure::*;
 use crate::scene::{Param, Table};
 
+/// Times this close, relative to their size, are one time.
+const SLACK: f64 = 1e-9;
+
 /// A measured number beside the one from theory.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -27,6 +30,8 @@ pub struct Measurement {
     pub settled: bool,
     /// The time at which its window opens.
     pub(crate) begins: f64,
+    /// The time at which it closes, which is infinite if the scene has no end.
+    pub(crate) ends: f64,
     /// Whether that is counted from some later time than the start.
     pub(crate) is_retaken: bool,
     pub(crate) fit: Option<Fit>,
@@ -128,15 +133,26 @@ impl Measure {
         rows.map(|row| self.series.sample(history, row)).collect()
     }
 
-    /// Fits the samples in the window. That is counted from `epoch`, the start or the last change to the physics,
-    /// or from when one of its probes was last moved.
-    pub fn take(&self, history: &History, epoch: f64) -> Measurement {
+    /// The time from which its window is counted: `epoch`, which is the start or the last change to the physics, or
+    /// else when one of its probes was last moved.
+    fn origin(&self, history: &History, epoch: f64) -> f64 {
         let is_used = |column: &usize| self.relative_to.iter().chain([&self.series]).any(|series| series.uses(*column));
-        let epoch = (0..history.since.len()).filter(is_used).map(|column| history.since[column]).fold(epoch, f64::max);
+        (0..history.since.len()).filter(is_used).map(|column| history.since[column]).fold(epoch, f64::max)
+    }
+
+    /// The times of the samples that it fits, with some slack for rounding.
+    pub fn span(&self, history: &History, epoch: f64) -> [f64; 2] {
+        let [from, to] = self.window.map(|time| self.origin(history, epoch) + time);
+        [from - SLACK * from.abs(), to + SLACK * to.abs()]
+    }
+
+    /// Fits the samples in the window.
+    pub fn take(&self, history: &History, epoch: f64) -> Measurement {
+        let span = self.span(history, epoch);
+        let epoch = self.origin(history, epoch);
         let [from, to] = self.window.map(|time| epoch + time);
-        let slack = 1e-9 * from.abs();
-        let rows = history.times.partition_point(|&time| time < from - slack)
-            ..history.times.partition_point(|&time| time <= to * (1.0 + 1e-9));
+        let rows = history.times.partition_point(|&time| time < span[0])
+            ..history.times.partition_point(|&time| time <= span[1]);
         let fit = |series: &Series| self.fit(&rows.clone().map(|row| series.sample(history, row)).collect::<Vec<_>>());
         let divisor = self.relative_to.as_ref().map_or(Some(1.0), |reference| Some(fit(reference)?.0));
         let taken = fit(&self.series).zip(divisor).map(|((value, fit), divisor)| {
@@ -146,7 +162,7 @@ impl Measure {
             let expected = solve(|value| result(value) - self.theory, value).filter(|_| self.fit != "drift");
             (result(value), Fit { expected: expected.map(|value| fit.trend.with_value(value)), ..fit })
         });
-        let (measured, fit) = taken.filter(|(value, _)| value.is_finite()).unzip();
+        let (measured, fit) = taken.filter(|(value, _)| value.is_finite() && history.is_whole(span)).unzip();
         Measurement {
             name: self.name.clone(),
             measured,
@@ -155,6 +171,7 @@ impl Measure {
             allowed: self.allowed,
             settled: history.times.last().is_some_and(|&time| time >= to),
             begins: from,
+            ends: to,
             is_retaken: epoch > 0.0,
             fit,
         }

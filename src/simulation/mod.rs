@@ -12,12 +12,14 @@ mod goal;
 mod handover;
 mod history;
 mod inspect;
+mod keepsake;
 mod measure;
 mod pacing;
 mod probe;
 mod ranges;
 mod resolution;
 mod rewind;
+mod samples;
 mod setup;
 mod showing;
 mod theory;
@@ -44,6 +46,7 @@ pub use fork::Fork;
 pub use goal::Goal;
 pub use history::History;
 pub use inspect::Inspector;
+pub use keepsake::Keepsake;
 pub use measure::{Measure, Measurement};
 pub use pacing::Pace;
 use pacing::Pacer;
@@ -202,6 +205,15 @@ impl Simulation {
         self.collect(0)
     }
 
+    /// Does a bounded part of the work that comes before the first step, and says whether more is left.
+    pub(crate) fn prepare_further(&mut self) -> Result<bool> {
+        if self.preparation.is_some() {
+            self.launch(Order::survey(if self.survey_is_due() { Survey::Guard } else { Survey::Skip }))?;
+            self.collect(MOST_IN_FLIGHT)?;
+        }
+        Ok(self.preparation.is_some())
+    }
+
     /// Widens the view's ranges to hold the present state, and waits for that.
     pub(crate) fn grow_ranges(&mut self) -> Result<()> {
         self.advance(0)?;
@@ -218,6 +230,7 @@ impl Simulation {
     /// One frame's worth of work, `seconds` after the last. It never waits for the GPU.
     pub(crate) fn tick(&mut self, seconds: f64, pace: Pace) -> Result<()> {
         self.collect(usize::MAX)?;
+        self.trim_history();
         if self.in_flight.len() >= MOST_IN_FLIGHT {
             return Ok(());
         }

@@ -11,8 +11,6 @@ use crate::scene::{Grid, Param, Table};
 use crate::solvers::{Combine, Plan, Unit};
 use crate::text::{listed, suggestion};
 
-const MOST_LINE_SAMPLES: f64 = 4096.0;
-
 pub struct Probe {
     pub name: String,
     pub label: String,
@@ -63,7 +61,9 @@ impl Probe {
             }
             (Some(field), _, [_]) => {
                 let (label, reading, form) = Self::of_field(table, field, &plan.grid)?;
-                (label, vec![(field.clone(), reading)], form)
+                let is_largest = matches!(&form, Form::Line(take) if take == "largest");
+                let readings = [Some(reading), nodes_along(reading, field).filter(|_| is_largest)];
+                (label, readings.into_iter().flatten().map(|reading| (field.clone(), reading)).collect(), form)
             }
             (Some(_), _, []) => {
                 return Err(
@@ -140,7 +140,7 @@ impl Probe {
         if table.text(&TAKE)? == "flux" {
             return Self::of_flux(table, field, grid, [from, to]);
         }
-        let count = (((to - from) / grid.spacing()).length().round() + 1.0).clamp(3.0, MOST_LINE_SAMPLES) as u32;
+        let count = (((to - from) / grid.spacing()).length().round() + 1.0).max(3.0) as u32;
         let form = Form::Line(table.text(&TAKE)?.to_owned());
         Ok((format!("{} along a line", field.label), Reading::Line { from, to, count }, form))
     }
@@ -162,9 +162,8 @@ impl Probe {
                 }
                 _ => (from, [to - from, DVec3::ZERO], (to - from).cross(DVec3::Z)),
             };
-        let most = MOST_LINE_SAMPLES.powf(1.0 / (grid.axes as f64 - 1.0).max(1.0));
-        let counts = sides.map(|side| (side / grid.spacing()).length().round().clamp(1.0, most) as u32);
-        let form = Form::Flux(normal / f64::from(counts[0] * counts[1]));
+        let counts = sides.map(|side| (side / grid.spacing()).length().round().max(1.0) as u32);
+        let form = Form::Flux(normal / (f64::from(counts[0]) * f64::from(counts[1])));
         Ok((format!("{} flux", field.label), Reading::Sheet { corner, sides, counts }, form))
     }
 
@@ -217,7 +216,7 @@ impl Probe {
                 let line = self.profile(slots);
                 let value = match take.as_str() {
                     "integral" => Some(analysis::integral(&line)),
-                    "largest" => line.iter().map(|[_, value]| value.abs()).max_by(f64::total_cmp),
+                    "largest" => slots.iter().map(|slot| self.scalar(*slot).abs()).max_by(f64::total_cmp),
                     "peak" => profile::peak(&line),
                     "trough" => profile::trough(&line),
                     "center" => profile::center(&line),
@@ -232,6 +231,7 @@ impl Probe {
     /// A line's values against the coordinate along it. Empty for other probes.
     pub fn profile(&self, slots: &[Vec4]) -> Vec<Sample> {
         let (Form::Line(_), Some([from, to])) = (&self.form, self.place()) else { return Vec::new() };
+        let slots = &slots[..self.readings[0].1.slots()];
         let (start, stride) = (from.dot((to - from).normalize()), from.distance(to) / (slots.len() - 1) as f64);
         slots.iter().enumerate().map(|(n, slot)| [start + stride * n as f64, self.scalar(*slot)]).collect()
     }
@@ -239,6 +239,20 @@ impl Probe {
     fn scalar(&self, slot: Vec4) -> f64 {
         scalar(self.readings[0].0.kind, slot)
     }
+}
+
+/// The field's own nodes along a line that follows an axis. Samples between them would miss the top of a sharp peak.
+fn nodes_along(line: Reading, field: &Field) -> Option<Reading> {
+    let Reading::Line { from, to, .. } = line else { return None };
+    let axis = (0..3).find(|&axis| (to - from) * DVec3::AXES[axis] == to - from)?;
+    let first = field.lattice.locate(from.min(to))[axis].ceil();
+    let last = field.lattice.locate(from.max(to))[axis].floor();
+    let [from, to] = [first, last].map(|node| {
+        let mut point = from;
+        point[axis] = field.lattice.origin[axis] + node * field.lattice.spacing[axis];
+        point
+    });
+    (first <= last).then(|| Reading::Line { from, to, count: (last - first) as u32 + 1 })
 }
 
 /// The one number that stands for a value of this kind.

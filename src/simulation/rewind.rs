@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Pending, Record};
-use super::{Change, Simulation};
+use super::{Change, Keepsake, Simulation};
 use crate::error::Result;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(400);
@@ -168,6 +168,11 @@ impl Rewind {
         // An unstable step explains a blow-up, so whatever grew before it grew honestly.
         let is_explained = stable + 1 < self.checkpoints.len();
         self.checkpoints.get(if is_explained { stable } else { (1..=stable).rfind(is_calm).unwrap_or(0) })
+    }
+
+    /// One of its checkpoints of `simulation`, with the samples up to there.
+    pub fn keepsake(&self, checkpoint: &Checkpoint, simulation: &Simulation) -> Keepsake {
+        Keepsake::new(checkpoint, self.future.as_ref().map_or(&simulation.history, |future| &future.history))
     }
 
     /// Goes back to [`Self::last_good`], and forgets what came after. Says whether there was such a state.

@@ -99,6 +99,11 @@ impl Setup {
 
         let probes = settings.list(&probe::SECTION).iter().map(|table| Probe::read(table, &plan));
         let probes = probes.collect::<Result<Vec<_>>>()?;
+        if super::batch::result_bytes(&probes) > limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) {
+            let cause =
+                "the lines and sheets cross more cells than this adapter can read at once; make them fewer or shorter";
+            return Err(Error::at("probe", cause));
+        }
         let measures =
             settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &settings.scope, &probes, end));
         let measures = measures.collect::<Result<_>>()?;

@@ -66,8 +66,12 @@ impl Snapshot {
     }
 
     pub(crate) fn write_to(&self, file: impl Write + Seek) -> io::Result<()> {
+        self.write_with(file, &Arrays::default())
+    }
+
+    pub(crate) fn write_with(&self, file: impl Write + Seek, more: &Arrays) -> io::Result<()> {
         let texts = [("scene", self.scene.to_string()), ("changes", self.journal.clone())];
-        npz::write(file, &texts, &[&Self::header(self.clock), &self.arrays])
+        npz::write(file, &texts, &[&Self::header(self.clock), &self.arrays, more])
     }
 
     fn header(clock: Clock) -> Arrays {

@@ -86,8 +86,8 @@ impl Plan {
 /// How to learn from the GPU how far a solver has come. Its `encode` does one cycle of work toward the step that
 /// is asked for, and returns 0.
 pub struct Counter {
-    /// One node, holding the steps completed; 0 in mid-step, 1 between steps, or 2 once the run is over;
-    /// then the cycles that did work and the updates made, both modulo 2²⁴.
+    /// One node, holding the steps completed; 0 in mid-step, 1 between steps, 2 once the run is over, or 3 if a step
+    /// did not converge; then the cycles that did work and the updates made, both modulo 2²⁴.
     pub field: Field,
     /// The run cannot go past this step, which is its end unless the scene gives one.
     pub last_step: u64,

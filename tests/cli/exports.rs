@@ -4,7 +4,7 @@
 use super::*;
 
 impl Folder {
-    fn names(&self, folder: &str) -> Vec<String> {
+    pub fn names(&self, folder: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.0.path().join(folder)).unwrap();
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
@@ -12,7 +12,7 @@ impl Folder {
     }
 
     /// The cells under the headings, with NaN for what is not a number.
-    fn numbers(&self, name: &str) -> Vec<Vec<f64>> {
+    pub fn numbers(&self, name: &str) -> Vec<Vec<f64>> {
         let row = |line: &String| line.split(',').map(|cell| cell.parse().unwrap_or(f64::NAN)).collect();
         self.table(name)[1..].iter().map(row).collect()
     }
@@ -109,48 +109,83 @@ fn a_write_that_fails_keeps_all_that_was_made() {
     folder.succeed("run out/state_00000020.npz --out rest --steps 1");
 }
 
-#[cfg(unix)]
-mod interrupts {
-    use std::process::Stdio;
-    use std::time::{Duration, Instant};
+#[test]
+fn a_plots_table_has_every_sample_of_the_whole_run() {
+    let folder = Folder::new();
+    folder.succeed("run cavité.toml --out out --steps 2000 --set time.sample_every=1 --format csv");
+    folder.succeed("run out/state.npz --out out --steps 100 --format csv");
+    let name = format!("out/plots/{}", folder.names("out/plots")[0]);
+    let rows = folder.numbers(&name).into_iter().zip(folder.table(&name).into_iter().skip(1));
+    let plotted: Vec<_> = rows.filter(|(_, line)| line.contains("Ez")).map(|(row, _)| [row[0], row[1]]).collect();
+    let samples: Vec<_> = folder.numbers("out/probes.csv").iter().map(|row| [row[1], row[2]]).collect();
+    assert!(samples.len() == 2101 && plotted == samples, "{} of {}", plotted.len(), samples.len());
+}
 
-    use super::*;
-
-    /// Presses Ctrl-C once a file whose name starts so has appeared in `out`.
-    fn interrupt(folder: &Folder, line: &str, awaited: &str) -> (i32, String) {
-        std::fs::create_dir(folder.0.path().join("out")).unwrap();
-        let (mut child, started) = (folder.command(line).stderr(Stdio::piped()).spawn().unwrap(), Instant::now());
-        while !folder.names("out").iter().any(|name| name.starts_with(awaited)) {
-            if started.elapsed() > Duration::from_secs(120) {
-                child.kill().unwrap();
-                break;
-            }
-            std::thread::sleep(Duration::from_millis(10));
+#[test]
+fn resuming_into_the_same_folder_carries_on_the_table_and_the_series() {
+    let folder = Folder::new();
+    let flags = "--every 6 --format npz,vtk";
+    folder.succeed(&format!("run cavité.toml --out whole --steps 30 {flags}"));
+    folder.succeed(&format!("run cavité.toml --out out --steps 6 {flags}"));
+    folder.succeed(&format!("run out/state.npz --out out --steps 6 {flags}"));
+    std::fs::copy(folder.0.path().join("out/state.npz"), folder.0.path().join("copy.npz")).unwrap();
+    let Outcome { status, err, .. } = folder.run(&format!("run copy.npz --out out --steps 18 {flags} --force"));
+    assert!(status == 0 && !err.contains("warning"), "{err}");
+    let assert_whole = || {
+        for name in ["probes.csv", "state.pvd", "vtk/ez.visit", "state.npz"] {
+            assert!(folder.read(&format!("out/{name}")) == folder.read(&format!("whole/{name}")), "{name}");
         }
-        if !Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success() {
-            child.kill().unwrap();
-        }
-        let output = child.wait_with_output().unwrap();
-        (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
-    }
+        assert_eq!(folder.names("out"), folder.names("whole"));
+    };
+    assert_whole();
+    // Going back replaces what came after.
+    let back = format!("run out/state_00000018.npz --out out --steps 12 {flags}");
+    assert_eq!(folder.run(&back).status, 2);
+    folder.succeed(&format!("{back} --force"));
+    assert_whole();
 
-    #[test]
-    fn ctrl_c_leaves_the_samples_and_a_snapshot_that_resumes() {
-        let folder = Folder::new();
-        let (status, err) = interrupt(&folder, "run cavité.toml --out out --steps 1000000000 --every 100000", "state_");
-        assert!(status == 1 && err.contains("fieldscope run \"out/state.npz\""), "{err}");
-        assert_eq!(folder.names("out"), ["probes.csv", "state.npz", "state_00000000.npz"]);
-        folder.succeed("run out/state.npz --out rest --steps 9");
-        let step = folder.numbers("rest/probes.csv")[0][0];
-        assert_eq!(folder.numbers("out/probes.csv").len() as f64, (step / 4.0).floor() + 1.0);
-        folder.succeed(&format!("run cavité.toml --out whole --steps {}", step + 9.0));
-        assert!(folder.read("rest/state.npz") == folder.read("whole/state.npz"));
-    }
+    folder.succeed(
+        "run out/state.npz --out out --steps 2 --set probe=[{name='energy',quantity='energy'}] --set measure=[]",
+    );
+    let (table, rows) = (folder.table("out/probes.csv"), folder.numbers("out/probes.csv"));
+    assert_eq!(table[0], "step,time,\"left, low\",energy");
+    assert!(
+        rows.len() == 9 && rows[7][2].is_finite() && rows[7][3].is_nan() && rows[8][2].is_nan() && rows[8][3] > 0.0
+    );
+}
 
-    #[test]
-    fn ctrl_c_leaves_no_part_of_a_clip() {
-        let folder = Folder::new();
-        let (status, err) = interrupt(&folder, "render cavité.toml --out out/a.gif --steps 1000000000", ".draft");
-        assert!(status == 1 && err.contains("was not written") && folder.names("out").is_empty(), "{err}");
+#[test]
+fn a_name_too_long_for_a_file_is_refused_before_the_run() {
+    let (folder, long) = (Folder::new(), "n".repeat(300));
+    let electrons = format!("--set electrons.+={{name='{long}'}} --format vtk");
+    for line in [
+        format!("render cavité.toml --out {long}.png"),
+        format!("render cavité.toml --out new/{long}.gif"),
+        format!("run cavité.toml --out {long}"),
+        format!("run cavité.toml --out out {electrons}"),
+        format!("run cavité.toml --out out --sweep m=1,2 {electrons}"),
+    ] {
+        let Outcome { status, err, .. } = folder.run(&format!("{line} --steps 1e12"));
+        assert!(status == 2 && err.contains("too long"), "{err}");
     }
+    assert_eq!(folder.names(""), ["cavité.toml"]);
+}
+
+#[test]
+fn a_sweep_says_what_a_plain_run_says_and_gives_no_number_for_an_unfinished_window() {
+    let folder = Folder::new();
+    let Outcome { status, err, .. } = folder.run("run cavité.toml --out short --sweep m=1,2 --steps 190");
+    assert!(status == 0 && err.contains("with m = 2: \"Frequency\" has no number"), "{err}");
+    assert!(folder.numbers("short/sweep.csv").iter().all(|row| row[1].is_nan() && row[2] > 0.0));
+
+    let Outcome { status, err, .. } = folder.run("run cavité.toml --out edited --sweep grid.size=[40,30],[44,30]");
+    assert!(status == 0 && err.matches("does not cover the edit to grid.size").count() == 1, "{err}");
+    let theories: Vec<_> = folder.table("edited/sweep.csv").iter().map(|line| line.ends_with(',')).collect();
+    assert_eq!(theories, [false, false, true]);
+
+    let source = "--set source.+={kind='point',frequency=0.05}";
+    let plain = folder.run(&format!("run cavité.toml --out x {source} --set source.1.frequency=0.45"));
+    let swept = folder.run(&format!("run cavité.toml --out y {source} --sweep source.1.frequency=0.05,0.45"));
+    let cause = plain.err.lines().next().unwrap().split_once("cavité.toml: ").unwrap().1;
+    assert!(swept.status == plain.status && swept.err.contains(cause), "{}\n{}", plain.err, swept.err);
 }

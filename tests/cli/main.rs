@@ -1,6 +1,8 @@
 //! The program as a user runs it.
 
 mod exports;
+#[cfg(unix)]
+mod interrupts;
 mod lab;
 mod lectures;
 

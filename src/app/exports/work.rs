@@ -126,6 +126,7 @@ impl App {
                 every: data.is_series.then_some(data.every),
                 replaces: false,
                 is_resumable: false,
+                continues: false,
             };
             let (gpu, contents) = (run.gpu().clone(), run.setup().plan.contents.clone());
             let (snapshot, goal) = (run.request_snapshot()?, run.goal(Some(data.steps_after(run.step())))?);
@@ -163,12 +164,13 @@ impl App {
         let name = plot(&mut self.simulation)?.name();
         self.for_each_run((&name, "csv"), false, |run, path| {
             let table = plot(run)?.request(run)?;
-            Ok(Box::new(move |_| table()?.save(&path)))
+            Ok(Box::new(move |_| table(&path)))
         })
     }
 
     pub(super) fn samples_table(&mut self) -> Result<Work> {
         self.for_each_run(("probes", "csv"), false, |run, path| {
+            run.history().require_whole()?;
             let history = run.history().clone();
             Ok(Box::new(move |_| {
                 let mut table = ProbeTable::create(&path, &history.names)?;

@@ -11,7 +11,8 @@ use super::{Action, App, Page};
 use crate::error::{Error, Result};
 use crate::scene::Scene;
 use crate::scene::lecture::{Lecture, Subject};
-use crate::simulation::Simulation;
+use crate::simulation::{Fork, Keepsake, Simulation};
+use crate::snapshot::Snapshot;
 pub use store::Recovery;
 
 /// How often, in seconds, the session is compared with what was written.
@@ -20,6 +21,7 @@ const BETWEEN_LOOKS: f64 = 0.5;
 impl App {
     fn session(&self, has_quit: bool) -> Value {
         let scene = self.simulation.scene();
+        let fork = self.fork.as_ref().map(|comparison| &comparison.fork);
         let lecture = self.presentation.as_ref().map(|now| {
             json!({
                 "origin": absolute(now.lecture.origin()),
@@ -39,6 +41,7 @@ impl App {
             "stop": self.transport.stop,
             "projecting": self.is_projecting(),
             "lecture": lecture,
+            "fork": fork.map(|fork| json!({ "text": fork.original.scene().to_string(), "time": fork.time })),
             "quit": has_quit,
         })
     }
@@ -55,14 +58,19 @@ impl App {
             self.report(
                 outcome.map_err(|error| Error::failure(format!("Nothing is being kept against a crash: {error}"))),
             );
-            self.recovery.write(self.session(false), self.rewind.last_good(), false);
+            self.write_session(false, false);
         }
+    }
+
+    fn write_session(&mut self, has_quit: bool, is_urgent: bool) {
+        let fork = self.fork.as_ref().map(|comparison| &comparison.fork);
+        self.recovery.write(self.session(has_quit), (&self.simulation, &self.rewind, fork), is_urgent);
     }
 
     /// As the process ends, with no one left to tell of a failure.
     pub(super) fn save_session_now(&mut self, has_quit: bool) {
         let _ = self.recovery.finish();
-        self.recovery.write(self.session(has_quit), self.rewind.last_good(), true);
+        self.write_session(has_quit, true);
         let _ = self.recovery.finish();
     }
 
@@ -95,15 +103,20 @@ impl App {
         let text = |part: &Value, key: &str| part[key].as_str().unwrap_or_default().to_owned();
         let (origin, lecture) = (text(&session, "origin"), &session["lecture"]);
         let scene = Scene::parse(&origin, &text(&session, "text"))?;
-        match self.recovery.read_state(&session).filter(|_| with_state) {
-            Some(mut snapshot) => {
-                snapshot.scene = Scene::parse(&origin, &snapshot.scene.to_string())?;
-                let mut simulation = Simulation::resume(self.simulation.gpu(), &snapshot)?;
-                simulation.change_to(scene, vec!["the settings made since the checkpoint".to_owned()])?;
-                self.take_over(simulation);
-                self.recovery.keep_state_of(&session);
-            }
-            None => self.start(scene)?,
+        let state = self.recovery.read_state(&session).filter(|_| with_state);
+        let has_state = state.is_some();
+        self.take_over(self.come_back(state, scene)?);
+        if has_state {
+            self.recovery.keep_state_of(&session);
+        }
+        if let Some(time) = session["fork"]["time"].as_f64() {
+            // Up to the parting, the run's own state is the original's too.
+            let shared =
+                || self.recovery.read_state(&session).filter(|state| state.clock.time() <= time * (1.0 + 1e-12));
+            let state = has_state.then(|| self.recovery.read_original(&session, time).or_else(shared)).flatten();
+            let original = self.come_back(state, Scene::parse(&origin, &text(&session["fork"], "text"))?)?;
+            let fork = Fork::of(original, time.min(self.simulation.time()), &mut self.rewind);
+            self.compare_with(fork);
         }
         self.note_scene_file();
         self.simulation.show(&text(&session, "view"));
@@ -119,12 +132,19 @@ impl App {
         Ok(())
     }
 
+    /// A run of `scene`, from a saved state if there is one.
+    fn come_back(&self, state: Option<Snapshot>, scene: Scene) -> Result<Simulation> {
+        let Some(mut snapshot) = state else { return Simulation::on_any_grid(self.simulation.gpu(), scene) };
+        snapshot.scene = Scene::parse(scene.origin(), &snapshot.scene.to_string())?;
+        let mut simulation = Keepsake::resume(self.simulation.gpu(), &snapshot)?;
+        simulation.change_to(scene, vec!["the settings made since the checkpoint".to_owned()])?;
+        Ok(simulation)
+    }
+
     fn return_to_cue(&mut self, is_on_stage: bool, is_revealed: bool) -> Result<()> {
-        // Only one run is saved, so a comparison begins again, as does the lab.
-        let restarted = self.presentation.as_ref().filter(|now| match &now.cue().subject {
-            Subject::Scene { compare, .. } => is_on_stage && !compare.is_empty(),
-            Subject::Lab(_) => is_on_stage,
-        });
+        // The lab keeps no state, so it begins again.
+        let restarted =
+            self.presentation.as_ref().filter(|now| is_on_stage && matches!(now.cue().subject, Subject::Lab(_)));
         if let Some(index) = restarted.map(|now| now.index) {
             self.go_to_cue(index, false)?;
             self.transport.is_playing |= is_revealed && self.page == Page::Stage;

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::simulation::Checkpoint;
+use crate::simulation::{Checkpoint, Fork, Rewind, Simulation};
 use crate::snapshot::Snapshot;
 
 const SESSION: &str = "session.json";
@@ -63,6 +63,11 @@ impl Recovery {
         Snapshot::open(self.slot.as_ref()?.0.join(session["state"].as_str()?)).ok()
     }
 
+    /// The state of the original of a session's fork, which parted at `time`.
+    pub fn read_original(&self, session: &Value, time: f64) -> Option<Snapshot> {
+        Snapshot::open(self.slot.as_ref()?.0.join(original_name(session["state"].as_str()?, time))).ok()
+    }
+
     /// The present run has resumed from the state that `session` names.
     pub fn keep_state_of(&mut self, session: &Value) {
         self.state = session["state"].as_str().map(|name| (name.to_owned(), None));
@@ -91,16 +96,26 @@ impl Recovery {
     }
 
     /// Writes, on another thread, whatever has changed. A new state waits for its turn unless it is `urgent`.
-    pub fn write(&mut self, mut session: Value, checkpoint: Option<&Checkpoint>, urgent: bool) {
+    pub fn write(
+        &mut self,
+        mut session: Value,
+        (run, rewind, fork): (&Simulation, &Rewind, Option<&Fork>),
+        urgent: bool,
+    ) {
         let Some((folder, _)) = &self.slot else { return };
         let (folder, is_due) = (folder.clone(), urgent || self.next_state.is_none_or(|next| Instant::now() >= next));
-        let fresh = checkpoint.filter(|checkpoint| is_due && self.lacks(checkpoint)).map(|checkpoint| {
+        let mut fresh = Vec::new();
+        if let Some(checkpoint) = rewind.last_good().filter(|checkpoint| is_due && self.lacks(checkpoint)) {
             let name = format!("state-{}.npz", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros());
-            let interval = Duration::from_secs_f64(checkpoint.bytes as f64 / BYTES_A_SECOND).max(SHORTEST_INTERVAL);
+            fresh.push((name.clone(), rewind.keepsake(checkpoint, run)));
+            fresh.extend(
+                fork.and_then(|fork| Some((original_name(&name, fork.time), fork.keepsake(checkpoint.time())?))),
+            );
+            let bytes: u64 = fresh.iter().map(|(_, keepsake)| keepsake.bytes).sum();
+            let interval = Duration::from_secs_f64(bytes as f64 / BYTES_A_SECOND).max(SHORTEST_INTERVAL);
             self.next_state = Some(Instant::now() + interval);
-            self.state = Some((name.clone(), Some(Arc::clone(&checkpoint.snapshot))));
-            (folder.join(name), Arc::clone(&checkpoint.snapshot))
-        });
+            self.state = Some((name, Some(Arc::clone(&checkpoint.snapshot))));
+        }
         session["state"] = self.state.as_ref().map(|(name, _)| name.as_str()).into();
         if session == self.written {
             return;
@@ -108,15 +123,20 @@ impl Recovery {
         self.written = session.clone();
         let previous_state = self.previous.as_ref().map_or(Value::Null, |previous| previous["state"].clone());
         self.writer = Some(std::thread::spawn(move || {
-            fresh.map_or(Ok(()), |(path, snapshot)| snapshot.save(path))?;
+            fresh.iter().try_for_each(|(name, keepsake)| keepsake.save(&folder.join(name)))?;
             crate::files::write(&folder.join(SESSION), |file| write!(file, "{session}"))?;
             let kept = [Some(SESSION), Some(LOCK), session["state"].as_str(), previous_state.as_str()];
             let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
             // One that cannot be removed now is tried again at the next writing.
             files
-                .filter(|file| !kept.contains(&file.file_name().to_str()))
+                .filter(|file| !kept.iter().flatten().any(|name| file.file_name().to_string_lossy().ends_with(name)))
                 .for_each(|file| _ = std::fs::remove_file(file.path()));
             Ok(())
         }));
     }
+}
+
+/// It ends with the name of the run's own state, and is kept as long as that.
+fn original_name(state: &str, fork_time: f64) -> String {
+    format!("original-from-{fork_time:.9e}-{state}")
 }

@@ -106,3 +106,33 @@ fn a_damaged_checkpoint_still_gives_the_scene_and_the_cue() {
     std::fs::write(&states[0], "PK").unwrap();
     Window::launch(Opening::Unasked, SIZE, folder, 1).harness.get_by_label("Second");
 }
+
+#[test]
+fn after_a_crash_a_fork_comes_back_and_both_runs_have_their_plots() {
+    let mut window = Window::small();
+    let parted = checkpoint_past(&mut window, 20);
+    window.harness.state_mut().begin_fork().unwrap();
+    window.simulation().set("n=2").unwrap();
+    let changed = window.simulation().step();
+    checkpoint_past(&mut window, changed + 20);
+    window.pause();
+    window.until(|harness| !harness.state().recovery.lacks(harness.state().rewind.last_good().unwrap()));
+    let samples = |app: &App| {
+        let original = &app.fork.as_ref().unwrap().fork.original;
+        [original, &app.simulation].map(|run| run.probe("energy").unwrap())
+    };
+    let is_at_rest = |app: &App| !app.simulation.is_busy() && !app.fork.as_ref().unwrap().fork.is_busy(&app.simulation);
+    window.until(|harness| is_at_rest(harness.state()));
+    let before = samples(window.harness.state());
+    window.harness.run_steps(60);
+
+    let mut window = Window::launch(Opening::Unasked, SIZE, window.close(false), 0);
+    window.until(|harness| is_at_rest(harness.state()));
+    let after = samples(window.harness.state());
+    assert!(window.simulation().step() > changed && changed >= parted && after[0] != after[1]);
+    for (before, after) in before.iter().zip(&after) {
+        // The last sample may be one taken off schedule.
+        let rows = after.len() - 1;
+        assert!(rows > 2 && after[..rows] == before[..rows] && after[rows][0] > 0.99 * window.simulation().time());
+    }
+}

@@ -10,9 +10,10 @@ use toml_edit::Value as Toml;
 
 use super::meter::{Meter, Stepper};
 use super::recording::Recording;
-use super::table::{Table, number, text};
+use super::table::{self, number, text};
 use crate::error::{Error, Result};
 use crate::figure::Theme;
+use crate::files::FolderLock;
 use crate::formula::{Formula, Scope, real};
 use crate::gpu::Gpu;
 use crate::scene::{Edit, Scene};
@@ -113,19 +114,21 @@ impl Sweep {
     /// Refuses a bad value before any time is spent on the good ones.
     pub fn check(&self, scene: &Scene, steps: Option<u64>) -> Result<()> {
         self.values.iter().try_for_each(|value| {
-            let place = format!("with {} = {}", self.key, spelt(value));
-            let setup =
-                Setup::without_adapter(self.scene_with(scene, value)?).map_err(|error| Error::at(place, error))?;
-            match setup.end.is_some() || steps.is_some() {
+            let setup = Setup::without_adapter(self.scene_with(scene, value)?).and_then(Setup::resolved);
+            match setup.map_err(|error| Error::at(self.naming(value), error))?.end.is_some() || steps.is_some() {
                 true => Ok(()),
                 false => Err(Error::at("time.end", "missing, so the runs have no end").in_file(scene.origin())),
             }
         })
     }
 
+    fn naming(&self, value: &Toml) -> String {
+        format!("with {} = {}", self.key, spelt(value))
+    }
+
     /// A run that fails leaves its row blank. Even if the sweep is stopped, the runs that finished are written.
     pub fn run(&self, gpu: &Gpu, options: &SweepOptions<'_>, meter: Meter<'_>) -> Result<()> {
-        let (mut rows, mut failures) = (Vec::new(), 0);
+        let (mut rows, mut failures) = (Vec::new(), Vec::new());
         for (index, value) in self.values.iter().enumerate() {
             let part = meter.part(index as u64, index as u64 + 1, self.len() as u64);
             match self.run_one(gpu, index, options, part) {
@@ -134,29 +137,43 @@ impl Sweep {
                     return self.save(gpu, &rows, options).and(Err(error));
                 }
                 Err(error) => {
-                    meter.observer.warn(format!("with {} = {}: {error}", self.key, spelt(value)));
+                    meter.observer.warn(format!("{}: {error}", self.naming(value)));
                     rows.push(Vec::new());
-                    failures += 1;
+                    failures.push(error);
                 }
             }
         }
         self.save(gpu, &rows, options)?;
-        match failures {
-            0 => Ok(()),
-            _ => Err(Error::failure(format!("{failures} of {} runs failed, and their rows are blank", self.len()))),
+        let summary = format!("{} of {} runs failed, and their rows are blank", failures.len(), self.len());
+        match failures.iter().any(Error::is_bad_input) {
+            _ if failures.is_empty() => Ok(()),
+            true => Err(Error::input(summary)),
+            false => Err(Error::failure(summary)),
         }
     }
 
     fn run_one(&self, gpu: &Gpu, index: usize, options: &SweepOptions<'_>, meter: Meter<'_>) -> Result<Vec<Outcome>> {
+        let warn = |text: &str| meter.observer.warn(format!("{}: {text}", self.naming(&self.values[index])));
         let mut simulation = Simulation::new(gpu, self.scene_with(options.scene, &self.values[index])?)?;
+        simulation.setup().plan.warnings.iter().for_each(|warning| warn(&warning.text));
         let goal = simulation.goal(options.steps)?;
         match options.recording {
             Some(all) => {
-                Recording { folder: Self::folder_of(all, index), ..all.clone() }.run(&mut simulation, goal, meter)
+                let own = Recording { folder: Self::folder_of(all, index), ..all.clone() };
+                let _lock = FolderLock::new(&own.folder)?;
+                own.run(&mut simulation, goal, meter)
             }
             None => Stepper::default().advance(&mut simulation, goal, meter, |_| Ok(())),
         }?;
-        let measures = simulation.measurements().into_iter().map(|measurement| Outcome {
+        let measurements = simulation.final_measurements();
+        measurements
+            .iter()
+            .filter_map(|measurement| simulation.why_unfinished(measurement))
+            .for_each(|text| warn(&text));
+        if let Some(key) = measurements.iter().find_map(|measurement| measurement.withdrawn_by.as_ref()) {
+            warn(&format!("theory does not cover the edit to {key}, and is left blank"));
+        }
+        let measures = measurements.into_iter().map(|measurement| Outcome {
             measured: measurement.measured.unwrap_or(f64::NAN),
             theory: measurement.theory,
             allowed: measurement.allowed,
@@ -183,7 +200,7 @@ impl Sweep {
             table
                 .push([text(&spelt(value))].into_iter().chain((0..fullest.len()).flat_map(pair).map(number)).collect());
         }
-        Table(table).save(&options.path.with_added_extension("csv"))?;
+        table::save(&options.path.with_added_extension("csv"), table)?;
         chart::draw(gpu, self, rows, options)?.save(&options.path.with_added_extension("png"))
     }
 }

@@ -25,8 +25,17 @@ pub fn all(simulation: &Simulation, measurements: &[Measurement]) -> Vec<Plot> {
     let start = start.max(history.times.first().copied().unwrap_or(0.0));
     let first_row = history.times.partition_point(|&time| time < start);
     let measures: Vec<_> = setup.measures.iter().zip(measurements).collect();
-    let plotter = Plotter { simulation, measures, span: [start, now.max(start + length)], first_row };
+    let plotter = Plotter { simulation, measures, span: [start, now.max(start + length)], first_row, is_thinned: true };
     groups(&setup.probes).iter().map(|group| plotter.of_probes(group)).chain(plotter.of_first_measure()).collect()
+}
+
+/// One of the plots of [`all`], with every sample of the whole run.
+pub fn whole(simulation: &Simulation, measurements: &[Measurement], index: usize) -> Option<Plot> {
+    let setup = simulation.setup();
+    let span = [simulation.history().times.first().copied().unwrap_or(0.0), simulation.time()];
+    let measures = setup.measures.iter().zip(measurements).collect();
+    let plotter = Plotter { simulation, measures, span, first_row: 0, is_thinned: false };
+    groups(&setup.probes).get(index).map(|group| plotter.of_probes(group)).or_else(|| plotter.of_first_measure())
 }
 
 /// Probes share a plot when they are plotted the same way and read the same kind of thing.
@@ -51,6 +60,8 @@ struct Plotter<'a> {
     /// The times on show.
     span: [f64; 2],
     first_row: usize,
+    /// Whether it keeps only the points that a screen can show.
+    is_thinned: bool,
 }
 
 impl Plotter<'_> {
@@ -72,8 +83,10 @@ impl Plotter<'_> {
             let probe = &setup.probes[index];
             let points = match probe.plot.as_str() {
                 "profile" => history.profiles.get(index).cloned().unwrap_or_default(),
-                "spectrum" => spectrum(&self.samples(index)),
-                _ => thin(&self.samples(index)),
+                "spectrum" if self.is_thinned => spectrum(&self.samples(index)),
+                "spectrum" => analysis::spectrum(&self.samples(index)).unwrap_or_default(),
+                _ if self.is_thinned => thin(&self.samples(index)),
+                _ => self.samples(index),
             };
             match probe.plot.as_str() {
                 "profile" => {}
@@ -99,7 +112,8 @@ impl Plotter<'_> {
         }
         let mut plot = self.against_time(&measure.name, measure.name.clone());
         let rows = self.first_row..history.times.len();
-        let samples = measure.samples(history, rows.clone().step_by(rows.len() / MOST_POINTS + 1));
+        let stride = if self.is_thinned { rows.len() / MOST_POINTS + 1 } else { 1 };
+        let samples = measure.samples(history, rows.step_by(stride));
         let off = measurement.measured.map_or(0.0, |measured| (measured - measure.theory).abs());
         let reach = (TOLERANCES * measurement.allowed).max(1.5 * off);
         plot.ranges[1] =
@@ -172,6 +186,7 @@ impl Plotter<'_> {
         let (setup, now) = (self.simulation.setup(), self.simulation.time());
         let (probe, mut label, mut order) = (&setup.probes[index], "Theory", 0);
         let [from, to] = probe.place().unwrap_or_default();
+        let steps = if self.is_thinned { THEORY_POINTS } else { THEORY_POINTS.max(samples.len().saturating_sub(1)) };
         for (number, theory) in setup.theories.iter().filter(|theory| theory.over == Over::Probe(index)).enumerate() {
             if !theory.label.is_empty() {
                 (label, order) = (&theory.label, number);
@@ -179,10 +194,10 @@ impl Plotter<'_> {
             let points = match (probe.plot.as_str(), samples) {
                 ("profile", [[first, _], .., [last, _]]) => {
                     let place = |along: f64| DVec3::lerp(from, to, (along - first) / (last - first));
-                    theory.graph([*first, *last], THEORY_POINTS, |along| (place(along), now))
+                    theory.graph([*first, *last], steps, |along| (place(along), now))
                 }
                 ("profile", _) => Vec::new(),
-                _ => theory.graph(self.span, THEORY_POINTS, |time| (from, time)),
+                _ => theory.graph(self.span, steps, |time| (from, time)),
             };
             plot.add(label, Origin::Theory, order, points.split(|[_, value]| value.is_nan()).map(<[Sample]>::to_vec));
         }

@@ -8,7 +8,7 @@ mod tests;
 
 use crate::analysis::Sample;
 use crate::simulation::{Measurement, Setup, Simulation};
-pub use curves::all;
+pub use curves::{all, whole};
 pub use draw::{marks, show, show_column};
 
 /// One of the runs whose plots lie over each other.

@@ -8,6 +8,8 @@ mod schema;
 mod solver;
 mod state;
 #[cfg(test)]
+mod symmetry_tests;
+#[cfg(test)]
 mod tests;
 #[cfg(test)]
 mod twin;

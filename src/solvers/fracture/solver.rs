@@ -14,13 +14,22 @@ fn tile_bits(model: &Model) -> u32 {
     model.grid.cells.max_element().ilog2().max(9)
 }
 
+/// A solve that takes more iterations than this stops the run.
+fn most_iterations() -> u32 {
+    #[cfg(test)]
+    if let Some(lowered) = super::tests::MOST_ITERATIONS.get() {
+        return lowered;
+    }
+    10_000
+}
+
 /// The convolutions', the judge's and the one that applies thresholds.
 pub fn shaders(model: &Model) -> [Shader; 3] {
     let [convolve, judge] = ["fracture/convolve", "fracture/judge"].map(|file| {
         let shader = layout::shader(file).structure::<Cycle>().constant("TILE_BITS", tile_bits(model));
         shader.constant("PRECONDITIONS", model.preconditions)
     });
-    [convolve, judge, layout::shader("fracture/apply")]
+    [convolve, judge.constant("MOST_ITERATIONS", most_iterations()), layout::shader("fracture/apply")]
 }
 
 /// An iteration's kernels: over rows and columns in turn, and then the judge.

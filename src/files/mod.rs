@@ -1,12 +1,20 @@
 //! Files that appear whole or not at all.
 
-use std::io::{self, BufWriter, Write};
+mod lock;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
+pub use lock::FolderLock;
+
+/// A draft's name starts with this and with its file's extension.
+const DRAFT: &str = ".draft-fieldscope-";
 
 /// The temporary names in use, for when the process must end without dropping them.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -42,13 +50,15 @@ impl Draft {
     /// Creates the folder too, if need be.
     pub fn new(path: &Path) -> Result<Self> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let (create, mut drafts) = (|path: &Path| std::fs::File::create_new(path), unfinished());
+        let kind = plain_name(&path.extension().unwrap_or_default().to_string_lossy());
+        let mut drafts = unfinished();
         let file = std::fs::create_dir_all(folder)
-            .and_then(|()| tempfile::Builder::new().prefix(".draft").make_in(folder, create))
-            .map_err(|error| match error.kind() {
-                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => write_error(path, error),
-                _ => Error::input(format!("cannot be written: {}", cause(&error))).in_file(path.display()),
-            })?;
+            .and_then(|()| check_name(path))
+            .inspect(|()| tidy(folder))
+            .and_then(|()| {
+                tempfile::Builder::new().prefix(&format!("{DRAFT}{kind}-")).make_in(folder, lock::create_in_use)
+            })
+            .map_err(|error| refusal(path, error))?;
         drafts.push(file.path().to_owned());
         Ok(Self { path: path.to_owned(), temporary: Listed(file.path().to_owned()), writer: BufWriter::new(file) })
     }
@@ -74,6 +84,47 @@ impl Draft {
     }
 }
 
+/// The drafts in a folder that a killed program left, whose files were to have this extension; with none, all of them.
+pub fn abandoned_drafts(folder: &Path, extension: &str) -> Vec<(PathBuf, File)> {
+    let prefix = format!("{DRAFT}{extension}");
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let drafts =
+        entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)).map(|entry| entry.path());
+    drafts.filter_map(|path| lock::open_if_unused(&path).map(|file| (path, file))).collect()
+}
+
+/// Removes a folder's abandoned drafts, the first time that it is written to. A long series must not list it each time.
+pub fn tidy(folder: &Path) {
+    static TIDIED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if TIDIED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
+        // One that cannot be removed is no reason to refuse the file.
+        abandoned_drafts(folder, "").iter().for_each(|(path, _)| _ = std::fs::remove_file(path));
+    }
+}
+
+/// The system says that a name is too long even when asked only whether the file is there.
+fn check_name(path: &Path) -> io::Result<()> {
+    match path.symlink_metadata() {
+        Err(error) if error.kind() == io::ErrorKind::InvalidFilename => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a path that could not be written for its length, even if its folders have yet to be made.
+pub fn refuse_long_name(path: &Path) -> Result<()> {
+    let absolute = std::path::absolute(path).unwrap_or(path.to_owned());
+    let existing = absolute.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+    let mut names = absolute.strip_prefix(existing).into_iter().flatten().map(|name| existing.join(name));
+    check_name(path).and_then(|()| names.try_for_each(|name| check_name(&name))).map_err(|error| refusal(path, error))
+}
+
+fn refusal(path: &Path, error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => write_error(path, error),
+        _ => Error::input(format!("cannot be written: {}", cause(&error))).in_file(path.display()),
+    }
+}
+
 /// In plain words, and without the draft's name.
 fn cause(error: &io::Error) -> String {
     use io::ErrorKind::*;
@@ -82,6 +133,7 @@ fn cause(error: &io::Error) -> String {
         PermissionDenied | ReadOnlyFilesystem => "the folder is read-only".to_owned(),
         FileTooLarge => "this disk takes no file so large".to_owned(),
         AlreadyExists | NotADirectory => "a file stands where its folder should".to_owned(),
+        InvalidFilename => "its name is too long for this disk, or has a sign that it does not take".to_owned(),
         NotFound => "its folder is not there".to_owned(),
         _ => error.to_string(),
     }
@@ -110,4 +162,24 @@ pub fn unused(folder: &Path, stem: &str, extensions: &[&str]) -> PathBuf {
 pub fn plain_name(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").chars().take(48).collect()
+}
+
+/// False if either cannot be read.
+pub fn have_same_contents(first: &Path, second: &Path) -> bool {
+    let compare = || -> io::Result<bool> {
+        if first.canonicalize()? == second.canonicalize()? {
+            return Ok(true);
+        }
+        let (mut first, mut second) = (File::open(first)?, File::open(second)?);
+        loop {
+            let mut pieces = [Vec::new(), Vec::new()];
+            for (file, piece) in [&mut first, &mut second].into_iter().zip(&mut pieces) {
+                file.take(1 << 20).read_to_end(piece)?;
+            }
+            if pieces[0] != pieces[1] || pieces[0].is_empty() {
+                return Ok(pieces[0] == pieces[1]);
+            }
+        }
+    };
+    compare().unwrap_or(false)
 }

@@ -1,0 +1,81 @@
+//! Tells other programs that a folder or a draft is in use. The system lets go when this one ends, however it ends.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+/// Keeps every other run out of a folder.
+pub struct FolderLock {
+    /// `None` on a disk that has no locks.
+    held: Option<File>,
+    /// The folders that were made for it, innermost first.
+    made: Vec<PathBuf>,
+}
+
+impl FolderLock {
+    /// Creates the folder too, if need be. If nothing is written there, it goes again.
+    pub fn new(folder: &Path) -> Result<Self> {
+        super::refuse_long_name(folder)?;
+        let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
+        let made = folder.ancestors().take_while(is_missing).map(Path::to_owned).collect();
+        std::fs::create_dir_all(folder).map_err(|error| super::refusal(folder, error))?;
+        match hold_folder(folder) {
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::input("another run is writing to this folder; wait for it, or choose another")
+                    .in_file(folder.display()))
+            }
+            held => Ok(Self { held: held.ok(), made }),
+        }
+    }
+}
+
+impl Drop for FolderLock {
+    fn drop(&mut self) {
+        self.held = None;
+        self.made.iter().for_each(|folder| _ = std::fs::remove_dir(folder));
+    }
+}
+
+#[cfg(unix)]
+fn hold_folder(folder: &Path) -> Result<File, TryLockError> {
+    let file = File::open(folder).map_err(TryLockError::Error)?;
+    file.try_lock().map(|()| file)
+}
+
+/// A folder cannot be locked there, so a file is, which goes when it is closed.
+#[cfg(windows)]
+fn hold_folder(folder: &Path) -> Result<File, TryLockError> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    let file = options.open(folder.join(".fieldscope-lock")).map_err(TryLockError::Error)?;
+    file.try_lock().map(|()| file)
+}
+
+/// A new file that [`open_if_unused`] passes over for as long as it is open.
+pub fn create_in_use(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // On Windows a lock would keep ffmpeg from writing, and being open is enough.
+    if cfg!(unix) && file.lock().is_ok() && !path.exists() {
+        // Another program took it for abandoned before it was locked. This makes the caller try a new name.
+        return Err(io::ErrorKind::AlreadyExists.into());
+    }
+    Ok(file)
+}
+
+#[cfg(unix)]
+pub fn open_if_unused(path: &Path) -> Option<File> {
+    File::open(path).ok().filter(|file| file.try_lock_shared().is_ok())
+}
+
+/// This fails while another program has the file open for writing.
+#[cfg(windows)]
+pub fn open_if_unused(path: &Path) -> Option<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const FILE_SHARE_DELETE: u32 = 4;
+    File::options().read(true).share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path).ok()
+}

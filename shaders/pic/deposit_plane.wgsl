@@ -10,7 +10,7 @@ fn deposit_segment(site: Site, hop: vec2i, start: vec2i, end: vec2i) {
     add_pair(site, 1, hop, RIGHT, vec2i(moved.y - right, right));
 }
 
-fn deposit(site: Site, offset: vec2i, travel: vec2i, velocity: vec3f) {
+fn deposit_along(site: Site, offset: vec2i, travel: vec2i) {
     let start = charge_offset(offset);
     let end = charge_offset(offset + travel);
     let hop = end >> vec2u(population.charge_bits);
@@ -22,7 +22,10 @@ fn deposit(site: Site, offset: vec2i, travel: vec2i, velocity: vec3f) {
     if crosses {
         deposit_segment(site, hop, relay - hop * whole, end - hop * whole);
     }
+}
 
+// Jz, on the nodes around the path's midpoint.
+fn deposit_across(site: Site, offset: vec2i, travel: vec2i, velocity: vec3f) {
     let midpoint = offset + (travel >> vec2u(1u));
     let node = midpoint >> vec2u(population.offset_bits);
     let fraction = in_cells(offset_of(vec2u(midpoint)));

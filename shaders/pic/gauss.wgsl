@@ -1,10 +1,10 @@
-// The charge density on each node, and by how much Gauss's law misses there.
+// The charge density on each node, by how much Gauss's law misses there, and the squared plasma frequency.
 
 #import pic/mesh
 
 @group(1) @binding(0) var<storage, read> densities: array<vec4f>;
 @group(1) @binding(1) var<storage, read_write> grid: array<Cell>;
-@group(1) @binding(2) var<storage, read_write> charges: array<vec2f>;
+@group(1) @binding(2) var<storage, read_write> charges: array<vec4f>;
 
 @compute @workgroup_size(CELL_GROUP)
 fn balance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
@@ -22,6 +22,11 @@ fn balance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     if mesh.unsettled > 0 && (node.x < mesh.unsettled || node.x >= mesh.cells.x - mesh.unsettled) {
         grid[index].j.w = select(divergence, 0.0, is_wall) - moving;
     }
-    let density = moving + grid[index].j.w;
-    charges[index] = vec2f(density, select(divergence - density, 0.0, is_wall));
+    var density = moving + grid[index].j.w;
+    let miss = select(divergence - density, 0.0, is_wall);
+#if FAINT
+    // The field knows of charges finer than the particles' positions can show.
+    density = select(density, divergence, !is_wall && abs(miss) < mesh.charge_rounding);
+#endif
+    charges[index] = vec4f(density, miss, densities[index].z, 0.0);
 }

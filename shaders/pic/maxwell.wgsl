@@ -1,14 +1,16 @@
 // Half a step of B, a whole step of E, and the other half of B. Each node works out its neighbours' E for itself.
 
 #import pic/mesh
+#import pic/curl
 
 #if SMOOTHED
 @group(1) @binding(0) var<storage, read> densities: array<vec4f>;
 @group(1) @binding(1) var<storage, read> old: array<Cell>;
 @group(1) @binding(2) var<storage, read_write> fresh: array<Cell>;
+const NEXT_BINDING = 3;
 
 fn current_at(node: vec2i) -> vec3f {
-    return densities[index_of(node)].xyz + mesh.background_current.xyz;
+    return densities[index_of(node)].xyz;
 }
 #else
 #import pic/tally
@@ -18,26 +20,26 @@ fn current_at(node: vec2i) -> vec3f {
 @group(1) @binding(3) var<storage, read> tallies: array<vec2u>;
 // The tallies of the step to come.
 @group(1) @binding(4) var<storage, read_write> idle_tallies: array<vec2u>;
+const NEXT_BINDING = 5;
 
 fn current_at(node: vec2i) -> vec3f {
-    return tallied(index_of(node)).xyz + mesh.background_current.xyz;
+    return tallied(index_of(node)).xyz;
 }
+#endif
+
+#if FLOWS
+#import pic/flow
+
+@group(1) @binding(NEXT_BINDING) var<storage, read_write> flows: array<vec2f>;
+#endif
+#if OPEN
+// The static field outside, as a steady incoming wave: on the low and high wall across x, then on those across y.
+@group(1) @binding(NEXT_BINDING + 1) var<storage, read> exterior: array<vec4f>;
 #endif
 
 // The components that lie along a wall across x, and along one across y.
 const TANGENTS = mat2x3f(0.0, 1.0, 1.0, 1.0, 0.0, 1.0);
 const NORMALS = mat2x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0);
-
-// The curl times the time step, from a vector's differences along x and y.
-fn curl(along_x: vec3f, along_y: vec3f) -> vec3f {
-    let x = mesh.courant.x * along_x;
-#if PLANE
-    let y = mesh.courant.y * along_y;
-    return vec3f(y.z, -x.z, x.y - y.x);
-#else
-    return vec3f(0.0, -x.z, x.y);
-#endif
-}
 
 fn half_step_b(node: vec2i) -> vec3f {
     let cell = old[index_of(node)];
@@ -52,7 +54,9 @@ fn difference(here: vec3f, behind: vec3f, low: bool, high: bool) -> vec3f {
 
 fn beam_at(laser: i32, wave: vec2f, row: f32) -> f32 {
     let beam = mesh.beams[laser];
-    let y = (row - 0.5 * f32(mesh.cells.y)) * mesh.spacing.y - beam.w;
+    let height = f32(mesh.cells.y) * mesh.spacing.y;
+    var y = row * mesh.spacing.y - 0.5 * height - beam.w;
+    y -= select(0.0, height * round(y / height), PERIODIC.y);
     let phase = beam.y * y * y;
     return exp(-beam.x * y * y) * (wave.x * cos(phase) - wave.y * sin(phase));
 }
@@ -69,6 +73,33 @@ fn incoming(node: vec2i) -> vec3f {
     return e;
 }
 
+// An open wall obeys the Silver-Müller condition: B on it is that of a wave leaving head on, plus what comes in.
+// This is the rate at which that drains each component of E, times half a step.
+fn damping_at(node: vec2i) -> vec3f {
+    return TANGENTS * (vec2f(on_open_wall(node)) * mesh.courant);
+}
+
+fn on_open_wall(node: vec2i) -> vec2<bool> {
+    return (on_low_wall(node) & OPEN_LOW) | (on_high_wall(node) & OPEN_HIGH);
+}
+
+// What open walls would add to E in a step if it did not change.
+fn through_walls(node: vec2i) -> vec3f {
+    var entering = vec3f(0.0);
+#if OPEN
+    let open = on_open_wall(node);
+    let counts = node_counts();
+    let ends = vec2i(on_high_wall(node));
+    if open.x {
+        entering += mesh.courant.x * (exterior[ends.x * counts.y + node.y].xyz + incoming(node));
+    }
+    if open.y {
+        entering += mesh.courant.y * exterior[2 * counts.y + ends.y * counts.x + node.x].xyz;
+    }
+#endif
+    return 4.0 * entering - 2.0 * damping_at(node) * old[index_of(node)].e.xyz;
+}
+
 // What one step adds to E.
 fn change_of_e(node: vec2i) -> vec3f {
     let low = on_low_wall(node);
@@ -79,16 +110,15 @@ fn change_of_e(node: vec2i) -> vec3f {
         difference(b, half_step_b(node - ABOVE), low.y, high.y),
     );
 #if WALLS
-    // On an open wall, B is that of a wave leaving head on, plus a laser's: the Silver-Müller condition.
-    let open = (low & OPEN_LOW) | (high & OPEN_HIGH);
-    let damping = TANGENTS * (vec2f(open) * mesh.courant);
-    let current = exp2(TANGENTS * vec2f(open)) * current_at(node);
-    let through_wall = 4.0 * mesh.courant.x * incoming(node) - 2.0 * damping * old[index_of(node)].e.xyz;
+    let open = on_open_wall(node);
+    // Particles fill only the half of a wall node's cell that is inside.
+    let current = exp2(TANGENTS * vec2f(open)) * current_at(node) + mesh.background_current.xyz;
     // E stays zero along a conductor, and past the last node.
     let is_held = TANGENTS * vec2f((low | high) & !open) + NORMALS * vec2f(high) > vec3f(0.0);
-    return select((change - mesh.time_step * current + through_wall) / (1.0 + damping), vec3f(0.0), is_held);
+    let free = (change - mesh.time_step * current + through_walls(node)) / (1.0 + damping_at(node));
+    return select(free, vec3f(0.0), is_held);
 #else
-    return change - mesh.time_step * current_at(node);
+    return change - mesh.time_step * (current_at(node) + mesh.background_current.xyz);
 #endif
 }
 
@@ -119,8 +149,17 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     fresh[index] = Cell(
         vec4f(e, dropped.x),
         vec4f(select(b, vec3f(0.0), TANGENTS * past > vec3f(0.0)), dropped.y),
-        vec4f(select(current_at(node), vec3f(0.0), NORMALS * past > vec3f(0.0)), before.j.w),
+        vec4f(select(current_at(node) + mesh.background_current.xyz, vec3f(0.0), NORMALS * past > vec3f(0.0)), before.j.w),
     );
+#if FLOWS
+    // Poynting's theorem: the work of the walls and of the background current on the step's mean E.
+    let drive = through_walls(node) - damping_at(node) * change - mesh.time_step * mesh.background_current.xyz;
+    let shares = node_shares(node);
+    let work = dot(drive * (before.e.xyz + 0.5 * change), vec3f(shares.y, shares.x, shares.x * shares.y));
+    if work != 0.0 {
+        add_flow(index, work);
+    }
+#endif
 #if !SMOOTHED
     for (var row = 0; row < TALLY_ROWS; row++) {
         idle_tallies[row * node_total() + i32(index)] = vec2u(0u);

@@ -52,3 +52,13 @@ fn on_high_wall(node: vec2i) -> vec2<bool> {
 fn on_wall(node: vec2i) -> vec2<bool> {
     return on_low_wall(node) | on_high_wall(node);
 }
+
+// The share of a node's cell that lies inside the box, along each axis.
+fn node_shares(node: vec2i) -> vec2f {
+    return select(vec2f(1.0), vec2f(0.5), on_wall(node));
+}
+
+// The same for what sits half a cell past the node.
+fn middle_shares(node: vec2i) -> vec2f {
+    return select(vec2f(1.0), vec2f(0.0), on_high_wall(node));
+}

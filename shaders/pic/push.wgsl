@@ -9,6 +9,17 @@
 #import pic/deposit_line
 #endif
 
+#if OPEN
+#import pic/traffic
+
+@group(1) @binding(3 + 2 * i32(PLANE)) var<storage, read_write> traffic: array<atomic<u32>>;
+#endif
+#if FAINT
+#import pic/deposit_faint
+
+@group(1) @binding(3 + 2 * i32(PLANE) + i32(OPEN)) var<storage, read> scales: array<Scale>;
+#endif
+
 const COMPONENTS = 3;
 
 // The nearest integers to values below 2²² in size. Adding 1.5 × 2²³ leaves them in the low bits of the sum,
@@ -57,9 +68,34 @@ fn push_particle(slot: u32, particle: Particle, origin: vec2i) {
     let velocity = u * inverseSqrt(1.0 + dot(u, u));
     // Light crosses less than a cell a step. The clamp keeps a particle that has blown up on the grid as well.
     let reach = vec2i((1 << population.offset_bits) - 1);
-    let travel = clamp(vec2i(round(velocity.xy * population.light_travel)), -reach, reach) * ALONG;
+    let exact = velocity.xy * population.light_travel;
+#if FAINT
+    let gains = scales[population.index].gains.xyz;
+    let is_faint = (gains.xy > vec2f(1.0)) & vec2(true, PLANE);
+    // With the dither, moves of under a unit add up to the true one.
+    let whole = round(exact + select(vec2f(0.0), vec2f(population.dither), is_faint));
+#else
+    let whole = round(exact);
+#endif
+    let travel = clamp(vec2i(whole), -reach, reach) * ALONG;
     let path = within_walls(site.cell, offset, travel);
-    deposit(site, offset, path.travel, velocity);
+#if FAINT
+    if any(is_faint) {
+        let kept = vec2f(select(vec2i(1), path.travel, path.bounced)) / vec2f(select(vec2i(1), travel, path.bounced));
+        deposit_faint(site, offset, path.travel, select(vec2f(path.travel), exact * gains.xy * kept, is_faint));
+    } else {
+        deposit_along(site, offset, path.travel);
+    }
+    deposit_across(site, offset, path.travel, velocity * gains);
+#else
+    deposit_along(site, offset, path.travel);
+    deposit_across(site, offset, path.travel, velocity);
+#endif
+#if OPEN
+    if path.lost {
+        count_particle(LEFT, u);
+    }
+#endif
 
     let position = moved(particle.position, path.travel);
     let turned = vec3f(select(u.xy, -u.xy, path.bounced), u.z);

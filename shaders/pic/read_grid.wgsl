@@ -2,11 +2,11 @@
 
 @group(2) @binding(0) var<uniform> pic_nodes: vec2i;
 #if CHARGE
-@group(2) @binding(1) var<storage, read> pic_charges: array<vec2f>;
+@group(2) @binding(1) var<storage, read> pic_charges: array<vec4f>;
 
-// The charge density, then the miss in Gauss's law.
+// The charge density, the miss in Gauss's law, and the squared plasma frequency.
 fn value_at(index: i32) -> vec4f {
-    return vec4f(pic_charges[index], 0.0, 0.0);
+    return pic_charges[index];
 }
 #else
 @group(2) @binding(1) var<storage, read> pic_grid: array<Cell>;
@@ -14,7 +14,11 @@ fn value_at(index: i32) -> vec4f {
 fn value_at(index: i32) -> vec4f {
     let cell = pic_grid[index];
 #if ENERGY
-    return 0.5 * vec4f(dot(cell.e.xyz, cell.e.xyz), dot(cell.b.xyz, cell.b.xyz), 0.0, 0.0);
+    // Only half of the cell around a wall is inside the box.
+    let node = vec2i(vec2u(u32(index) % u32(pic_nodes.x), u32(index) / u32(pic_nodes.x)));
+    let inside = select(vec2f(1.0), vec2f(0.5), !PERIODIC & ((node == vec2i(0)) | (node == pic_nodes - 1)));
+    let electric = dot(cell.e.xyz * cell.e.xyz, vec3f(inside.y, inside.x, inside.x * inside.y));
+    return 0.5 * vec4f(electric, dot(cell.b.xyz * cell.b.xyz, vec3f(inside, 1.0)), 0.0, 0.0);
 #else
     let vector = array(cell.e, cell.b, cell.j)[VECTOR];
 #if IN_PLANE

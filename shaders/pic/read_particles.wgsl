@@ -16,12 +16,13 @@ fn field_value(node: vec3i) -> vec4f {
     let cell = cell_of(particle.position);
     let offset = offset_of(particle.position);
 #if PRESSURE
-    return vec4f(particle.u * particle.u * inverseSqrt(1.0 + dot(particle.u, particle.u)), 0.0);
+    return vec4f(population.weight * particle.u * particle.u * inverseSqrt(1.0 + dot(particle.u, particle.u)), 0.0);
 #else
 #if ENERGY
     // Half a kick brings u level in time with the fields; the magnetic turn would not change its size.
     let kicks = kicks_within(surroundings_on_grid(cell, offset), offset);
-    return vec4f(kinetic_energy(particle.u + kicks.e), 1.0, 0.0, 0.0);
+    let energy = kinetic_energy(particle.u + kicks.e);
+    return vec4f(energy, 1.0, population.weight * energy, 0.0);
 #else
     let at = (vec2f(cell) - 0.5 * vec2f(population.cells) + in_cells(offset)) * population.spacing;
     let u = particle.u;

@@ -1,4 +1,4 @@
-// One pass of the 1-2-1 filter on each axis, over current and charge alike, so that continuity survives it.
+// One pass of a three-point filter on each axis, over current and charge alike, so that continuity survives it.
 // At a wall it sees the mirror image of opposite charge, for which continuity holds too.
 
 #import pic/mesh
@@ -19,8 +19,12 @@ fn mirrored(node: vec2i) -> vec4f {
     return vec4f(jx, jy, rough[index_of(node)].zw) * uncancelled(node);
 }
 
+fn filtered(before: vec4f, here: vec4f, after: vec4f) -> vec4f {
+    return (1.0 - 2.0 * mesh.filter_side) * here + mesh.filter_side * (before + after);
+}
+
 fn along_x(node: vec2i) -> vec4f {
-    return 0.5 * mirrored(node) + 0.25 * (mirrored(node - RIGHT) + mirrored(node + RIGHT));
+    return filtered(mirrored(node - RIGHT), mirrored(node), mirrored(node + RIGHT));
 }
 
 @compute @workgroup_size(CELL_GROUP)
@@ -30,7 +34,7 @@ fn filter_once(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
         let node = node_at(index);
         var value = along_x(node);
 #if PLANE
-        value = 0.5 * value + 0.25 * (along_x(node - ABOVE) + along_x(node + ABOVE));
+        value = filtered(along_x(node - ABOVE), value, along_x(node + ABOVE));
 #endif
         smoothed[index] = value * uncancelled(node);
     }

@@ -2,8 +2,7 @@
 
 #import pic/mesh
 
-// The charge density that one particle of each species gives a cell.
-@group(1) @binding(0) var<storage, read> weights: array<f32>;
+@group(1) @binding(0) var<storage, read> scales: array<Scale>;
 
 const TALLY_ROWS = SPECIES * COPIES * COMPONENTS;
 
@@ -22,13 +21,17 @@ fn tally(species: i32, component: i32, index: i32) -> f32 {
 
 fn share_of(species: i32, index: i32) -> vec4f {
 #if CHARGE
-    return weights[species] * vec4f(0.0, 0.0, 0.0, tally(species, 0, index));
+    return vec4f(0.0, 0.0, scales[species].stiffness, scales[species].charge) * tally(species, 0, index);
 #else
-    return weights[species] * vec4f(tally(species, 0, index), tally(species, 1, index), tally(species, 2, index), 0.0);
+    var counts = vec4f(tally(species, 0, index), tally(species, 1, index), tally(species, 2, index), 0.0);
+#if FAINT
+    counts /= scales[species].gains;
+#endif
+    return scales[species].charge * counts;
 #endif
 }
 
-// The current density, then the charge density. A set of tallies holds one or the other.
+// The current density; or, from tallies of charge, the squared plasma frequency in z and the charge density in w.
 fn tallied(index: i32) -> vec4f {
     var sum = vec4f(0.0);
     // One species needs no loop, so a small grid can ask for all its memory at once.
@@ -39,5 +42,9 @@ fn tallied(index: i32) -> vec4f {
             sum += share_of(species, index);
         }
     }
+#if CHARGE
+    return sum * mesh.tally_units.w;
+#else
     return sum * mesh.tally_units;
+#endif
 }

@@ -138,6 +138,8 @@ fn write_species(
     metres: f64,
     clock: Clock,
 ) -> io::Result<()> {
+    // A resumed run keeps the weight that it began with.
+    let saved_weight = arrays.get::<f64>(&format!("_state/{}_weight", particles.name), &[2]).ok().map(|pair| pair[1]);
     let mut array = |part: &str| take(arrays, &format!("{}_{part}", particles.name));
     let (positions, momenta, mut ids) = (array("position")?, array("momentum")?, array("id")?);
     let (count, axes, length) = (positions.shape[0] as u64, positions.shape[1], Si::length(Some(metres)));
@@ -183,7 +185,7 @@ fn write_species(
     for (name, attributes, unit, value) in [
         ("charge", record(charge, 0.0, true), charge, particles.charge),
         ("mass", record(mass, 0.0, true), mass, particles.mass),
-        ("weighting", weighting, Si::NONE, particles.weight.map_or(1.0, |weight| weight * electrons)),
+        ("weighting", weighting, Si::NONE, saved_weight.or(particles.weight).map_or(1.0, |weight| weight * electrons)),
     ] {
         group(species, name, [attributes, constant(unit, value)].concat(), |_| Ok(()))?;
     }

@@ -2,13 +2,14 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, UVec3};
 use num_complex::Complex64;
 use rustfft::{FftDirection, FftPlanner};
 
-use super::layout::{COMPONENTS, Cell};
-use super::plasma::Plasma;
+use super::layout::{COMPONENTS, Cell, Component};
+use super::plasma::{Filter, Plasma};
 use crate::error::{Error, Result};
+use crate::scene::Grid;
 
 /// B is refused if its divergence passes this share of its two terms, which sampling alone would not cause.
 const MOST_DIVERGENCE: f64 = 0.1;
@@ -41,10 +42,12 @@ impl Nodes {
     }
 
     /// As `shaders/pic/smooth.wgsl` does.
-    fn smooth(&self, values: Vec<f64>, passes: u32) -> Vec<f64> {
-        (0..passes).flat_map(|_| IVec2::AXES).fold(values, |values, step| {
+    fn smooth(&self, values: Vec<f64>, filter: Filter) -> Vec<f64> {
+        filter.sides().flat_map(|side| IVec2::AXES.map(|step| (side, step))).fold(values, |values, (side, step)| {
             let at = |node| self.at(&values, node);
-            Self::all(self.counts).map(|node| 0.5 * at(node) + 0.25 * (at(node - step) + at(node + step))).collect()
+            Self::all(self.counts)
+                .map(|node| (1.0 - 2.0 * side) * at(node) + side * (at(node - step) + at(node + step)))
+                .collect()
         })
     }
 
@@ -80,11 +83,7 @@ pub fn initial_fields(plasma: &Plasma, charge: Vec<f64>, background: Vec<f64>) -
         let (Some(profile), lattice) = (profile, component.lattice(grid)) else { continue };
         for (n, index) in component.indices(grid).enumerate() {
             let node = lattice.node(n);
-            let wall = |axis: usize, end: usize| {
-                grid.edges[axis][end] == "reflecting" && node[axis] == end as u32 * grid.cells[axis]
-            };
-            let is_shorted = (0..2).any(|axis| axis != component.axis && (wall(axis, 0) || wall(axis, 1)));
-            if component.vector == 1 || !is_shorted {
+            if !is_shorted(grid, component, node) {
                 values[index] = profile.at(lattice.position(node).truncate())?;
             }
         }
@@ -94,7 +93,7 @@ pub fn initial_fields(plasma: &Plasma, charge: Vec<f64>, background: Vec<f64>) -
     };
     check_no_monopoles(plasma, Nodes::all(cells).map(|cell| [0, 1].map(|axis| slope(&fields[3 + axis], axis, cell))))?;
 
-    let mut missing = nodes.smooth(charge, plasma.smoothing);
+    let mut missing = nodes.smooth(charge, plasma.filter);
     for (missing, node) in missing.iter_mut().zip(Nodes::all(counts)) {
         *missing -= (0..grid.axes).map(|axis| slope(&fields[axis], axis, node - IVec2::AXES[axis])).sum::<f64>();
     }
@@ -112,7 +111,14 @@ pub fn initial_fields(plasma: &Plasma, charge: Vec<f64>, background: Vec<f64>) -
         cell.j.w = background as f32;
         cell
     };
-    Ok(nodes.smooth(background, plasma.smoothing).into_iter().enumerate().map(cell).collect())
+    Ok(nodes.smooth(background, plasma.filter).into_iter().enumerate().map(cell).collect())
+}
+
+/// Whether this is a component of E along a conducting wall.
+pub fn is_shorted(grid: &Grid, component: &Component, node: UVec3) -> bool {
+    let wall =
+        |axis: usize, end: usize| grid.edges[axis][end] == "reflecting" && node[axis] == end as u32 * grid.cells[axis];
+    component.vector == 0 && (0..2).any(|axis| axis != component.axis && (wall(axis, 0) || wall(axis, 1)))
 }
 
 /// `terms` holds ∂Bx/∂x and ∂By/∂y in each cell.

@@ -105,7 +105,7 @@ impl Histograms {
                     counts: lattice.counts.truncate(),
                     copies,
                     points: swarm.population.count,
-                    weight: (plasma.species[index].weight() * per_particle) as f32,
+                    weight: (plasma.species[index].weight * per_particle) as f32,
                     is_first: u32::from(rank == 0),
                 };
                 let (own, points) = ([&histogram.counts, &histogram.density], swarm.field_buffers(grid));

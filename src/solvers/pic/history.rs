@@ -1,6 +1,6 @@
 //! One field's recent past, as a space-time diagram and as its spectrum over wave number and frequency.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, UVec2};
 
@@ -14,9 +14,11 @@ use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
 use crate::ops::{Fft, Field, FieldKind, GpuLattice, Lattice, Recorder, Recording};
 use crate::scene::Settings;
-use crate::solvers::Arrays;
+use crate::solvers::{Arrays, Clock};
+use crate::text::significant;
 
-const ROWS: u32 = 1024;
+const FEWEST_ROWS: u32 = 1024;
+const MOST_ROWS: u32 = 4096;
 const SAVED_ROWS: &str = "_state/history";
 const SAVED_COUNT: &str = "_state/history_filled";
 const LABEL: &str = "Spectrum";
@@ -37,7 +39,41 @@ pub fn recording(settings: &Settings, plasma: &Plasma) -> Option<Recording> {
     let mut source = fields(plasma).into_iter().find(|field| field.name == name)?;
     (source.lattice.axes, source.lattice.counts.y) = (1, 1);
     source.shader = source.shader.flag("MEAN_OVER_Y", plasma.is_plane());
-    Some(Recording::new(source, ROWS, duration, plasma.time_step))
+    let with_rows = |rows| Recording::new(source.clone(), rows, duration, plasma.first_step);
+    let mut choices = [FEWEST_ROWS, MOST_ROWS / 2].into_iter().map(with_rows);
+    Some(choices.find(|recording| is_dense_enough(recording, plasma)).unwrap_or_else(|| with_rows(MOST_ROWS)))
+}
+
+/// The rows of a plasma's fastest ringing, or of its lasers, must be at most this far apart: a third of a period.
+fn longest_interval(plasma: &Plasma) -> f64 {
+    let upper_hybrid = plasma.plasma_frequency().hypot(plasma.gyrofrequency());
+    TAU / 3.0 / plasma.lasers.iter().map(|laser| laser.frequency()).fold(upper_hybrid, f64::max)
+}
+
+fn is_dense_enough(recording: &Recording, plasma: &Plasma) -> bool {
+    recording.every == 1 || recording.interval <= longest_interval(plasma)
+}
+
+/// Refuses a record whose rows are so far apart that waves would show at false frequencies.
+pub fn check(settings: &Settings, plasma: &Plasma) -> Result<()> {
+    if recording(settings, plasma).is_none_or(|recording| is_dense_enough(&recording, plasma)) {
+        return Ok(());
+    }
+    let interval = (longest_interval(plasma) / plasma.first_step).floor().max(1.0) * plasma.first_step;
+    let longest = significant(0.99 * f64::from(MOST_ROWS) * interval, 3);
+    let cause =
+        format!("spreads {MOST_ROWS} rows so thinly that waves would show at false frequencies; {longest} will do");
+    Err(settings.table(&SECTION).error(&DURATION, cause))
+}
+
+/// Light of a higher wave number than this rings so fast that its alias would show below the frequency `highest`.
+pub fn unaliased_wavenumber(recording: &Recording, plasma: &Plasma, highest: f64) -> f64 {
+    let is_longitudinal = ["ex", "jx", "rho"].contains(&recording.source.name.as_str());
+    let fastest = 2.0 * PI / recording.interval - highest;
+    match is_longitudinal || recording.every == 1 {
+        true => f64::INFINITY,
+        false => (fastest * fastest - plasma.plasma_frequency().powi(2)).abs().sqrt(),
+    }
 }
 
 pub fn diagram(recording: &Recording) -> Field {
@@ -55,7 +91,7 @@ pub fn spectrum(recording: &Recording) -> Field {
 }
 
 fn transform_size(rows: &Lattice) -> UVec2 {
-    UVec2::new(rows.counts.x.next_power_of_two().max(2), ROWS)
+    UVec2::new(rows.counts.x.next_power_of_two().max(2), rows.counts.y)
 }
 
 fn spectrum_shader(recording: &Recording) -> Shader {
@@ -84,8 +120,14 @@ struct Analyser {
 
 impl History {
     pub fn new(gpu: &Gpu, recording: Recording, saved: Option<&Arrays>) -> Result<Self> {
+        // The first release always kept the fewest rows. Where more are needed, the record starts again.
+        let had_fewer = |arrays: &Arrays| {
+            let rows = arrays.0.get(SAVED_ROWS).and_then(|rows| rows.shape.first().copied());
+            rows == Some(FEWEST_ROWS as usize) && recording.rows > FEWEST_ROWS
+        };
+        let saved = saved.filter(|arrays| !had_fewer(arrays));
         let rows = saved.map(|arrays| finite(SAVED_ROWS, arrays.get(SAVED_ROWS, &recording.shape())?)).transpose()?;
-        let filled = saved.map_or(Ok(&[0][..]), |arrays| arrays.get::<u32>(SAVED_COUNT, &[]))?[0].min(ROWS);
+        let filled = saved.map_or(Ok(&[0][..]), |arrays| arrays.get::<u32>(SAVED_COUNT, &[]))?[0].min(recording.rows);
         Ok(Self { recorder: Recorder::new(gpu, recording, rows)?, filled, analyser: None })
     }
 
@@ -93,14 +135,15 @@ impl History {
         &self.recorder.recording
     }
 
-    /// The field to record, if a row falls on this step.
-    pub fn due(&self, step: u64) -> Option<&Field> {
-        step.is_multiple_of(self.recording().every).then_some(&self.recording().source)
+    /// The field to record, if a row falls at the end of the step from `clock`.
+    pub fn due(&self, clock: Clock) -> Option<&Field> {
+        let rows_after = |steps| (clock.time_after(steps) / self.recording().interval + 1e-6).floor();
+        (rows_after(1.0) > rows_after(0.0)).then_some(&self.recording().source)
     }
 
     pub fn record(&mut self, encoder: &mut Encoder, source: &[Buffer]) {
         self.recorder.record(encoder, source);
-        self.filled = ROWS.min(self.filled + 1);
+        self.filled = self.recording().rows.min(self.filled + 1);
         self.analyser.iter_mut().for_each(|analyser| analyser.is_fresh = false);
     }
 
@@ -120,12 +163,12 @@ impl History {
         if !std::mem::replace(&mut analyser.is_fresh, true) {
             let survey = Survey { lattice: lattice.for_gpu(), size, filled: self.filled, padding: 0 };
             let (survey, across) = (bytemuck::bytes_of(&survey), size.x.div_ceil(CELL_GROUP));
-            encoder.dispatch_on(taper, survey, &own, &rows, [across, ROWS, 1]);
+            encoder.dispatch_on(taper, survey, &own, &rows, [across, size.y, 1]);
             // Opposite signs for x and t put a wave that travels toward +x at positive k.
             analyser.fft.encode(encoder, own[0], 0, false)?;
             analyser.fft.encode(encoder, own[0], 1, true)?;
-            encoder.dispatch_on(find_highest, survey, &own, &rows, [ROWS / 2 / CELL_GROUP, 1, 1]);
-            encoder.dispatch_on(compare, survey, &own, &rows, [across, ROWS / 2, 1]);
+            encoder.dispatch_on(find_highest, survey, &own, &rows, [size.y / 2 / CELL_GROUP, 1, 1]);
+            encoder.dispatch_on(compare, survey, &own, &rows, [across, size.y / 2, 1]);
         }
         Ok(vec![own[2].clone()])
     }

@@ -5,14 +5,23 @@ use std::f64::consts::{PI, TAU};
 use glam::{DVec2, DVec4, Vec4};
 
 use super::schema::laser::*;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scene::{Grid, Table};
+use crate::text::significant;
 
 /// A steady beam rises over this many periods.
 const RISE: f64 = 4.0;
+/// The share by which a beam may miss its amplitude at the focus.
+const MOST_MISS: f64 = 0.05;
 
 #[derive(Clone)]
 pub struct Laser {
+    pub path: String,
+    /// The peak a₀.
+    pub amplitude: f64,
+    pub waist: Option<f64>,
+    /// How far past its focus the beam is at the wall.
+    past: f64,
     /// +1 if it travels toward +x.
     direction: f64,
     wavelength: f64,
@@ -34,9 +43,6 @@ impl Laser {
             return Err(table.error(&SIDE, "that end of x must be \"open\" in grid.boundary, to let the light in"));
         }
         let (wavelength, direction) = (table.number(&WAVELENGTH)?, [1.0, -1.0][end]);
-        if wavelength < 4.0 * grid.spacing().x {
-            return Err(table.error(&WAVELENGTH, "is under 4 cells, which the grid cannot carry; use more grid.cells"));
-        }
         let (k, focus, duration) = (TAU / wavelength, table.vector(&FOCUS)?, table.number(&DURATION).ok());
         // A Gaussian beam with one transverse axis, this far past its focus.
         let past = -0.5 * grid.size.x - direction * focus.x;
@@ -50,6 +56,10 @@ impl Laser {
             shape = DVec2::new((waist * spreading).powi(-2), 0.5 * k * past / (past * past + rayleigh * rayleigh));
         }
         Ok(Self {
+            path: table.path.clone(),
+            amplitude: table.number(&AMPLITUDE)?,
+            waist: table.number(&WAIST).ok(),
+            past,
             direction,
             wavelength,
             field: table.number(&AMPLITUDE)? * k / spreading.sqrt(),
@@ -63,6 +73,65 @@ impl Laser {
             delay: table.number(&DELAY).unwrap_or(4.0 * duration.unwrap_or(0.0)),
             beam: DVec4::new(shape.x, shape.y, end as f64 * f64::from(grid.cells.x), focus.y).as_vec4(),
         })
+    }
+
+    pub fn frequency(&self) -> f64 {
+        TAU / self.wavelength
+    }
+
+    /// A pulse of under a period holds waves much shorter than its carrier.
+    pub fn shortest_wavelength(&self) -> f64 {
+        self.duration.map_or(self.wavelength, |duration| self.wavelength.min(2.0 * duration))
+    }
+
+    /// Refuses a beam that would not come to its focus with its amplitude.
+    pub fn check_focus(&self, grid: &Grid) -> Result<()> {
+        let Some(waist) = self.waist else { return Ok(()) };
+        let refuse = |cause: String| Err(Error::at(format!("{}.{}", self.path, WAIST.key), cause));
+        let reached = self.share_at_focus(waist);
+        if (reached - 1.0).abs() > MOST_MISS {
+            let [tightness, share] = [waist / self.wavelength, 100.0 * reached].map(|number| significant(number, 2));
+            return refuse(format!(
+                "is {tightness} wavelengths, too tight for the paraxial beam that a laser sends in, which would reach \
+                 {share}% of its amplitude; widen it, or bring the focus nearer to the edge"
+            ));
+        }
+        // A beam that converges loses the flanks that miss the edge; those beyond 1.4 radii make up 5% of its field.
+        let radius = f64::from(self.beam.x).sqrt().recip();
+        let room = 0.5 * grid.size.y - if grid.is_periodic(1) { 0.0 } else { f64::from(self.beam.w).abs() };
+        if self.past < 0.0 && radius > 1.25 * waist && room < 1.4 * radius {
+            return refuse(format!(
+                "makes the beam {} in radius where it enters, so the box would cut off what it needs to reach its \
+                 amplitude; make the box wider, or bring the focus nearer to the edge",
+                significant(radius, 3)
+            ));
+        }
+        Ok(())
+    }
+
+    /// The field at the focus over that which the paraxial formula promises, from the beam's angular spectrum.
+    fn share_at_focus(&self, waist: f64) -> f64 {
+        const WAVES: u32 = 400;
+        let k = self.frequency();
+        let (mut field, mut promised) = (DVec2::ZERO, 0.0);
+        for across in (0..WAVES).map(|n| (f64::from(n) + 0.5) / f64::from(WAVES) * 8.0 / waist) {
+            let strength = (-0.25 * (across * waist).powi(2)).exp();
+            promised += strength;
+            if across < k {
+                let along = (k * k - across * across).sqrt();
+                // The edge lets in 2/(1 + cos θ) of a slanting wave, which then strays from its paraxial phase.
+                let lag = (along - k + 0.5 * across * across / k) * self.past;
+                field += strength * 2.0 * k / (k + along) * DVec2::from_angle(lag);
+            }
+        }
+        field.length() / promised
+    }
+
+    /// What the edge must be fed for a wave of unit amplitude to enter a Yee grid of this spacing and step.
+    pub fn feed(&self, spacing: f64, time_step: f64) -> f64 {
+        let turn = 0.5 * self.frequency() * time_step;
+        let sine = turn.sin() * spacing / time_step;
+        0.5 * (turn.cos() + (1.0 - sine * sine).max(0.0).sqrt())
     }
 
     /// The complex Ey and Ez on the beam's axis, at a wall that has moved on by `travelled`.

@@ -19,6 +19,11 @@ const LINE_TILE: u32 = 32;
 pub const DEPOSIT_BITS: u32 = 18;
 /// The most particles for a workgroup: so few that its i32 sums cannot overflow.
 pub const LONGEST_CHUNK: u32 = (1 << (31 - DEPOSIT_BITS)) - PARTICLE_GROUP;
+/// Moves of under 2 to this power units of charge are faint.
+pub const FAINT_BITS: u32 = 8;
+/// In each account of `shaders/pic/traffic.wgsl`, and the accounts.
+pub const TRAFFIC_BINS: u32 = 64;
+pub const TRAFFIC_ACCOUNTS: [&str; 3] = ["LEFT", "ENTERED", "TURNED_AWAY"];
 /// The x of a slot that holds no particle.
 pub const ABSENT: u32 = u32::MAX;
 
@@ -105,8 +110,23 @@ gpu_struct! {
         charge_unit: f32,
         // q dt / 2m.
         kick: f32,
+        // The number density that one particle gives a cell.
+        weight: f32,
+        // Within ±½, and evenly spread over the steps.
+        dither: f32,
         padding: u32,
-        more_padding: UVec2,
+    }
+}
+
+gpu_struct! {
+    /// What one species' tallies stand for.
+    pub struct Scale {
+        // By which each component of the last step's current was magnified.
+        gains: Vec4,
+        // The charge density, and the squared plasma frequency, that one particle gives a cell.
+        charge: f32,
+        stiffness: f32,
+        padding: UVec2,
     }
 }
 
@@ -128,11 +148,15 @@ gpu_struct! {
         // What one count of a tally stands for: in Jx, Jy, Jz and ρ.
         tally_units: Vec4,
         background_current: Vec4,
+        background_b: Vec4,
         cells: IVec2,
         spacing: Vec2,
         courant: Vec2,
         zero: UVec2,
-        padding: UVec2,
+        // The weight of either neighbour in this pass of the filter.
+        filter_side: f32,
+        // The charge density that the rounding of positions can hide.
+        charge_rounding: f32,
         time_step: f32,
         // The nodes at each end of x whose fixed charge a move of the box has left to be found.
         unsettled: i32,
@@ -166,18 +190,32 @@ impl FixedPoint {
         1.0 / f64::from(1u32 << self.charge_bits)
     }
 
-    /// The position nearest to a place in cells: wrapped into the box, or mirrored in its walls.
-    pub fn position(self, place: DVec2) -> UVec2 {
-        UVec2::from([0, 1].map(|axis| {
+    /// A place in cells, wrapped into the box or mirrored in its walls.
+    fn inside(self, place: DVec2) -> DVec2 {
+        DVec2::from([0, 1].map(|axis| {
             let (cells, is_periodic) = (f64::from(self.cells[axis]), self.nodes[axis] == self.cells[axis]);
-            let inside = match place[axis] {
+            match place[axis] {
                 place if (0.0..cells).contains(&place) => place,
                 place if is_periodic => place.rem_euclid(cells),
                 place => cells - (place.rem_euclid(2.0 * cells) - cells).abs(),
-            };
-            ((inside * self.units_per_cell() + 0.5) as u64).min((u64::from(self.cells[axis]) << self.offset_bits) - 1)
-                as u32
+            }
         }))
+    }
+
+    /// The position nearest to a place in cells.
+    pub fn position(self, place: DVec2) -> UVec2 {
+        let last = (self.cells.as_u64vec2() << self.offset_bits) - 1;
+        (self.inside(place) * self.units_per_cell() + 0.5).as_u64vec2().min(last).as_uvec2()
+    }
+
+    /// The nodes around a place in cells, and their bilinear shares of a particle there.
+    pub fn shares(self, place: DVec2) -> [(usize, f64); 4] {
+        let place = self.inside(place);
+        [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| {
+            let node = (place.as_uvec2() + corner) % self.nodes;
+            let share = (1.0 - corner.as_dvec2() - place.fract()).abs().element_product();
+            ((node.y * self.nodes.x + node.x) as usize, share)
+        })
     }
 
     pub fn place(self, position: UVec2) -> DVec2 {
@@ -241,7 +279,11 @@ pub fn cell_shader(file: &'static str) -> Shader {
 
 /// One of `shaders/pic`, for this kind of grid. If `sparse`, slots may be empty.
 pub fn shader(file: &'static str, grid: &Grid, sparse: bool) -> Shader {
-    let shader = cell_shader(file).structure::<Population>().structure::<Chunk>().structure::<Mesh>();
+    let shader =
+        cell_shader(file).structure::<Population>().structure::<Chunk>().structure::<Mesh>().structure::<Scale>();
+    let accounts = TRAFFIC_ACCOUNTS.into_iter().enumerate();
+    let shader = accounts.fold(shader, |shader, (index, name)| shader.constant(name, index));
+    let is_open = grid.edges.as_flattened().contains(&"open");
     let (tiling, is_plane) = (Tiling::of(grid), grid.axes == 2);
     let edges =
         |end: usize, word: &str| format!("vec2({}, {})", grid.edges[0][end] == word, grid.edges[1][end] == word);
@@ -253,11 +295,15 @@ pub fn shader(file: &'static str, grid: &Grid, sparse: bool) -> Shader {
         ("PARTICLE_GROUP", PARTICLE_GROUP),
         ("CELL_GROUP", CELL_GROUP),
         ("DEPOSIT_BITS", DEPOSIT_BITS),
+        ("FAINT_BITS", FAINT_BITS),
+        ("TRAFFIC_BINS", TRAFFIC_BINS),
         ("ABSENT", ABSENT),
     ];
     (sizes.into_iter().fold(shader, |shader, (name, value)| shader.constant(name, value)))
         .flag("SPARSE", sparse)
         .flag("WALLS", grid.nodes() != grid.cells)
+        .flag("OPEN", is_open)
+        .constant("OPEN", is_open)
         .flag("PLANE", is_plane)
         .constant("PLANE", is_plane)
         .constant("BINNED", tiling.is_binned)

@@ -1,71 +1,51 @@
 //! Where particles start, and how fast: at time 0, and in each column that a moving box enters.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::electrostatics::initial_fields;
-use super::layout::{Particle, id_in_slot};
+use super::layout::{FAINT_BITS, Particle, id_in_slot};
+use super::placement::{Progress, Quota, follow_density};
 use super::plasma::Plasma;
+use super::profile::vector;
 use super::sampling::{digit_reversed, normal_quantile, sub_lattice, uniform};
-use super::species::Profile;
 use super::state::State;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::text::significant;
 
 const FEWEST_PARTICLES_A_TASK: usize = 1 << 16;
 const MOST_TASKS: usize = 64;
-/// Steps along x and y of a sequence that covers (0, 1) evenly, from the plastic number.
-const DITHER: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
 
 pub fn load(plasma: &Plasma) -> Result<State> {
     let (mut background, mut charge) = (vec![0.0; plasma.nodes()], vec![0.0; plasma.nodes()]);
-    let mut particles = Vec::new();
+    let (mut particles, mut progress) = (Vec::new(), Vec::new());
     for (index, species) in plasma.species.iter().enumerate() {
-        let (loaded, [before, after]) = load_species(plasma, index)?;
-        let unit = species.charge * species.weight() * plasma.fixed_point.charge_unit();
+        let mut own_progress = Progress::new(plasma.grid.cells.y);
+        let loader = Loader::new(plasma, index, 0..plasma.grid.cells.x.into(), &mut own_progress)?;
+        let (loaded, [before, after]) = loader.fill_box()?;
+        let unit = plasma.fixed_point.charge_unit();
+        let moved = loader.faintly_moved()?.unwrap_or_else(|| {
+            before.iter().zip(&after).map(|(before, after)| unit * (after - before) as f64).collect()
+        });
         for node in 0..plasma.nodes() {
-            background[node] -= unit * before[node] as f64;
-            charge[node] += unit * (after[node] - before[node]) as f64;
+            background[node] -= species.charge * species.weight * unit * before[node] as f64;
+            charge[node] += species.charge * species.weight * moved[node];
         }
         particles.push(loaded);
+        progress.push(own_progress);
     }
-    Ok(State { grid: initial_fields(plasma, charge, background)?, particles })
-}
-
-/// The particles, and their tallies of charge on each node before and after the displacement.
-fn load_species(plasma: &Plasma, index: usize) -> Result<(Vec<Particle>, [Vec<i64>; 2])> {
-    let (species, fixed_point) = (&plasma.species[index], plasma.fixed_point);
-    let empty = || [(); 2].map(|()| vec![0; plasma.nodes()]);
-    let mut particles: Vec<Particle> = bytemuck::zeroed_vec(plasma.count(species) as usize);
-    let each = (particles.len() / MOST_TASKS).max(FEWEST_PARTICLES_A_TASK);
-    let in_box = plasma.grid.cells.element_product() * species.per_cell;
-    let tasks = particles.par_chunks_mut(each).enumerate().map(|(task, particles)| {
-        let [mut before, mut after] = empty();
-        for (slot, particle) in ((task * each) as u32..).zip(particles) {
-            let id = id_in_slot(slot, plasma.cells_with_ids(), species.per_cell);
-            *particle = Particle::NONE;
-            if let Some((place, momentum)) = if id < in_box { draw(plasma, index, id.into())? } else { None } {
-                let shift = vector(&species.displacement, plasma.coordinates(place))?.truncate();
-                let position = fixed_point.position(place + shift / plasma.spacing());
-                *particle = Particle { position, momentum: momentum.as_vec3() };
-                fixed_point.weigh(fixed_point.position(place), &mut before);
-                fixed_point.weigh(position, &mut after);
-            }
-        }
-        Ok([before, after])
-    });
-    let tallies: Result<_> = tasks.try_reduce(empty, |mut sums, more| {
-        sums.iter_mut().flatten().zip(more.iter().flatten()).for_each(|(sum, more)| *sum += more);
-        Ok(sums)
-    });
-    Ok((particles, tallies?))
+    Ok(State::new(initial_fields(plasma, charge, background)?, particles, progress))
 }
 
 /// The first id, and the particles, of the last column of a box that has just moved `moved` cells in all.
-pub fn newcomers(plasma: &Plasma, index: usize, moved: u64) -> Result<(u32, Vec<Particle>)> {
+pub fn newcomers(plasma: &Plasma, index: usize, moved: u64, progress: &mut Progress) -> Result<(u32, Vec<Particle>)> {
     let each = u64::from(plasma.grid.cells.y * plasma.species[index].per_cell);
     let column = u64::from(plasma.grid.cells.x) + moved - 1;
+    let loader = Loader::new(plasma, index, column..column + 1, progress)?;
     let particles = (column * each..(column + 1) * each).map(|number| {
-        Ok(draw(plasma, index, number)?.map_or(Particle::NONE, |(place, momentum)| Particle {
+        Ok(loader.draw(number)?.map_or(Particle::NONE, |(place, momentum)| Particle {
             position: plasma.fixed_point.position(place - DVec2::X * moved as f64),
             momentum: momentum.as_vec3(),
         }))
@@ -73,50 +53,161 @@ pub fn newcomers(plasma: &Plasma, index: usize, moved: u64) -> Result<(u32, Vec<
     Ok(((column % u64::from(plasma.columns_with_ids()) * each) as u32, particles.collect::<Result<_>>()?))
 }
 
-/// The place in cells and the momentum of the particle with this number, if the density there calls for it.
-/// Numbers run through a cell, then up its column, then along x.
-fn draw(plasma: &Plasma, index: usize, number: u64) -> Result<Option<(DVec2, DVec3)>> {
-    let species = &plasma.species[index];
-    let (per_cell, rows) = (u64::from(species.per_cell), u64::from(plasma.grid.cells.y));
-    let (cell, rank) = (number / per_cell, (number % per_cell) as u32);
-    let corner = DVec2::new((cell / rows) as f64, (cell % rows) as f64);
-    let mut filled = species.per_cell;
-    if let Some(profile) = &species.profile {
-        let share = profile.density_at(plasma.coordinates(corner + 0.5))? / species.density;
-        filled = filled.min((share * per_cell as f64 + (0.5 + corner.dot(DITHER)).fract()) as u32);
-    }
-    if rank >= filled {
-        return Ok(None);
-    }
-    let stream = |second: u64| (plasma.seed << 8 | index as u64) ^ second << 7;
-    let random = |part: usize| uniform(stream(part as u64 / 4), 4 * number + part as u64 % 4);
-    let within = match (species.quiet, plasma.is_plane()) {
-        (true, false) => DVec2::X * (f64::from(rank) + 0.5) / f64::from(filled),
-        (true, true) => sub_lattice(rank, filled),
-        (false, is_plane) => DVec2::new(random(3), if is_plane { random(4) } else { 0.0 }),
-    };
-    let count = plasma.count(species);
-    // A different prime for each part keeps them independent.
-    let even = [digit_reversed::<2>, digit_reversed::<3>, digit_reversed::<5>, digit_reversed::<7>];
-    let share = |part: usize| match species.quiet {
-        true => even[part]((number % u64::from(count)) as u32, count),
-        false => random([0, 1, 2, 5][part]),
-    };
-    let momentum = match &species.juttner {
-        Some(juttner) => juttner.draw([0, 1, 2, 3].map(share), species.momentum),
-        None => {
-            let deviate = |axis| if species.thermal[axis] > 0.0 { normal_quantile(share(axis)) } else { 0.0 };
-            species.momentum + species.thermal * DVec3::from([0, 1, 2].map(deviate))
-        }
-    };
-    let place = corner + within;
-    Ok(Some((place, momentum + vector(&species.kick, plasma.coordinates(place))?)))
+/// Draws the particles of some columns. Their numbers run through a cell, then up its column, then along x.
+struct Loader<'a> {
+    plasma: &'a Plasma,
+    index: usize,
+    first_cell: u64,
+    /// Where the density varies: for each cell, the particles loaded before it, and the places of its own within it.
+    cells: Vec<(u32, Vec<DVec2>)>,
+    /// Quiet momenta cover their distribution once in so many particles.
+    period: u32,
 }
 
-fn vector(components: &[Profile], point: DVec2) -> Result<DVec3> {
-    let mut vector = DVec3::ZERO;
-    for (axis, profile) in components.iter().enumerate() {
-        vector[axis] = profile.at(point)?;
+impl<'a> Loader<'a> {
+    fn new(plasma: &'a Plasma, index: usize, columns: Range<u64>, progress: &mut Progress) -> Result<Self> {
+        let (species, rows) = (&plasma.species[index], u64::from(plasma.grid.cells.y));
+        let period = plasma.count(species);
+        let mut loader = Self { plasma, index, first_cell: columns.start * rows, cells: Vec::new(), period };
+        let Some(density) = &species.profile else { return Ok(loader) };
+        let mut quotas = Vec::new();
+        for column in columns {
+            let means = density.column(column)?;
+            let own = progress.next_column(&means, species.quota_weight);
+            if own.iter().any(|quota| quota.count > species.per_cell) {
+                return Err(loader.too_dense(column, &means));
+            }
+            quotas.extend(own);
+        }
+        let cells = quotas.par_iter().enumerate().with_min_len(64).map(|(n, quota)| {
+            let cell = loader.first_cell + n as u64;
+            let mut places: Vec<_> = (0..quota.count).map(|rank| loader.even_place(cell, rank, Some(quota))).collect();
+            follow_density(density, density.cell(cell / rows, (cell % rows) as u32), &mut places)?;
+            Ok((quota.earlier, places))
+        });
+        loader.cells = cells.collect::<Result<_>>()?;
+        if plasma.motion.is_none() {
+            loader.period = progress.loaded;
+        }
+        Ok(loader)
     }
-    Ok(vector)
+
+    fn too_dense(&self, column: u64, means: &[f64]) -> Error {
+        let species = &self.plasma.species[self.index];
+        let x = self.plasma.coordinates(DVec2::X * column as f64).x;
+        let numbers = [x, means.iter().copied().fold(0.0, f64::max), species.weight * f64::from(species.per_cell)];
+        let [x, found, most] = numbers.map(|number| significant(number, 4));
+        Error::failure(format!(
+            "{}.density: the moving window has reached a density of {found} at x = {x}, and has particles for only \
+             {most}. They are sized for all that it meets by time.end, so set a later one and start again.",
+            species.path
+        ))
+    }
+
+    fn random(&self, number: u64, part: u64) -> f64 {
+        uniform((self.plasma.seed << 8 | self.index as u64) ^ (part / 4) << 7, 4 * number + part % 4)
+    }
+
+    /// Where a particle would lie in its cell if the density were even across it.
+    fn even_place(&self, cell: u64, rank: u32, quota: Option<&Quota>) -> DVec2 {
+        let species = &self.plasma.species[self.index];
+        let number = cell * u64::from(species.per_cell) + u64::from(rank);
+        let count = quota.map_or(species.per_cell, |quota| quota.count);
+        match (species.quiet, self.plasma.is_plane(), quota) {
+            (true, false, Some(quota)) => DVec2::X * quota.share_before(rank),
+            (true, false, None) => DVec2::X * (f64::from(rank) + 0.5) / f64::from(count),
+            (true, true, _) => sub_lattice(rank, count),
+            (false, true, _) => DVec2::new(self.random(number, 3), self.random(number, 4)),
+            (false, false, _) => DVec2::X * self.random(number, 3),
+        }
+    }
+
+    /// The place in cells and the momentum of the particle with this number, if the density there calls for it.
+    fn draw(&self, number: u64) -> Result<Option<(DVec2, DVec3)>> {
+        let (plasma, species) = (self.plasma, &self.plasma.species[self.index]);
+        let (per_cell, rows) = (u64::from(species.per_cell), u64::from(plasma.grid.cells.y));
+        let (cell, rank) = (number / per_cell, (number % per_cell) as u32);
+        // Quiet momenta go by the count of real particles. Slots would give a thin plasma only the slowest.
+        let (within, serial) = match self.cells.get((cell - self.first_cell) as usize) {
+            Some((earlier, places)) => match places.get(rank as usize) {
+                Some(place) => (*place, u64::from(earlier.wrapping_add(rank))),
+                None => return Ok(None),
+            },
+            None => (self.even_place(cell, rank, None), number),
+        };
+        // A different prime for each part keeps them independent.
+        let even = [digit_reversed::<2>, digit_reversed::<3>, digit_reversed::<5>, digit_reversed::<7>];
+        let share = |part: usize| match species.quiet {
+            true => even[part]((serial % u64::from(self.period)) as u32, self.period),
+            false => self.random(number, [0, 1, 2, 5][part]),
+        };
+        let momentum = match &species.juttner {
+            Some(juttner) => juttner.draw([0, 1, 2, 3].map(share), species.momentum),
+            None => {
+                let deviate = |axis| if species.thermal[axis] > 0.0 { normal_quantile(share(axis)) } else { 0.0 };
+                species.momentum + species.thermal * DVec3::from([0, 1, 2].map(deviate))
+            }
+        };
+        let place = DVec2::new((cell / rows) as f64, (cell % rows) as f64) + within;
+        Ok(Some((place, momentum + vector(&species.kick, plasma.coordinates(place))?)))
+    }
+
+    /// In cells.
+    fn displacement(&self, place: DVec2) -> Result<DVec2> {
+        let shift = vector(&self.plasma.species[self.index].displacement, self.plasma.coordinates(place))?;
+        Ok(shift.truncate() / self.plasma.spacing())
+    }
+
+    fn slots_in_box(&self) -> u32 {
+        self.plasma.grid.cells.element_product() * self.plasma.species[self.index].per_cell
+    }
+
+    /// The particles, and their tallies of charge on each node before and after the displacement.
+    fn fill_box(&self) -> Result<(Vec<Particle>, [Vec<i64>; 2])> {
+        let (plasma, species, fixed_point) = (self.plasma, &self.plasma.species[self.index], self.plasma.fixed_point);
+        let empty = || [(); 2].map(|()| vec![0; plasma.nodes()]);
+        let mut particles: Vec<Particle> = bytemuck::zeroed_vec(plasma.count(species) as usize);
+        let each = (particles.len() / MOST_TASKS).max(FEWEST_PARTICLES_A_TASK);
+        let tasks = particles.par_chunks_mut(each).enumerate().map(|(task, particles)| {
+            let [mut before, mut after] = empty();
+            for (slot, particle) in ((task * each) as u32..).zip(particles) {
+                let id = id_in_slot(slot, plasma.cells_with_ids(), species.per_cell);
+                *particle = Particle::NONE;
+                if let Some((place, momentum)) = if id < self.slots_in_box() { self.draw(id.into())? } else { None } {
+                    let position = fixed_point.position(place + self.displacement(place)?);
+                    *particle = Particle { position, momentum: momentum.as_vec3() };
+                    fixed_point.weigh(fixed_point.position(place), &mut before);
+                    fixed_point.weigh(position, &mut after);
+                }
+            }
+            Ok([before, after])
+        });
+        let tallies: Result<_> = tasks.try_reduce(empty, |mut sums, more| {
+            sums.iter_mut().flatten().zip(more.iter().flatten()).for_each(|(sum, more)| *sum += more);
+            Ok(sums)
+        });
+        Ok((particles, tallies?))
+    }
+
+    /// The particles that each node gains by a displacement, if that is too small for positions to resolve.
+    fn faintly_moved(&self) -> Result<Option<Vec<f64>>> {
+        let (plasma, species) = (self.plasma, &self.plasma.species[self.index]);
+        let in_cells = species.displacement.iter().zip(plasma.spacing().to_array());
+        let largest = in_cells.map(|(profile, cell)| profile.amplitude(&plasma.grid) / cell).fold(0.0, f64::max);
+        if !species.is_slow || largest == 0.0 || largest > f64::from(1 << FAINT_BITS) * plasma.fixed_point.charge_unit()
+        {
+            return Ok(None);
+        }
+        // The charge is linear in so small a move, which is magnified until f64 resolves it.
+        let gain = (1e-7 / largest).max(1.0);
+        let mut moved = vec![0.0; plasma.nodes()];
+        for number in 0..self.slots_in_box() {
+            let Some((place, _)) = self.draw(number.into())? else { continue };
+            let before = plasma.fixed_point.shares(place);
+            let after = plasma.fixed_point.shares(place + gain * self.displacement(place)?);
+            before.into_iter().for_each(|(node, share)| moved[node] -= share / gain);
+            after.into_iter().for_each(|(node, share)| moved[node] += share / gain);
+        }
+        Ok(Some(moved))
+    }
 }

@@ -1,32 +1,39 @@
 //! The fields on the GPU: their buffers, and the kernels that turn tallies into sources and step Maxwell's equations.
 
-use glam::{DVec4, UVec2, Vec4};
+use glam::{DVec3, DVec4, UVec2, Vec4};
 
-use super::layout::{CELL_GROUP, Cell, DEPOSIT_BITS, Mesh, Tiling};
-use super::plasma::Plasma;
+use super::exterior::Exterior;
+use super::layout::{CELL_GROUP, DEPOSIT_BITS, Mesh, Scale, Tiling};
+use super::plasma::{Filter, Plasma};
+use super::state::State;
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader, spread};
 
 pub struct Maxwell {
     mesh: Mesh,
     groups: [u32; 3],
-    smoothing: u32,
+    smoothing: Filter,
     /// The present fields, and room for the next.
     pub grids: [Buffer; 2],
     /// The tallies that the next step fills, which are zero, and those that it clears.
     pub current_tallies: [Buffer; 2],
     pub charge_tallies: Buffer,
-    /// The charge density, and the miss in Gauss's law.
+    /// The charge density, the miss in Gauss's law, and the squared plasma frequency.
     pub charges: Buffer,
     pub node_counts: Buffer,
     /// Current or charge on its way through the filter.
     densities: [Buffer; 2],
-    weights: Buffer,
+    pub scales: Buffer,
+    /// As in `shaders/pic/flow.wgsl`.
+    pub flows: Buffer,
+    exterior: Exterior,
+    exterior_waves: Buffer,
 
     advance: Kernel,
     collect_current: Option<Kernel>,
     filter: Option<Kernel>,
-    shift: Option<Kernel>,
+    /// Book the first column, shift, and book the last.
+    shift: Vec<Kernel>,
     /// Compiled when the charge is first asked for.
     charge_kernels: Option<[Kernel; 2]>,
 }
@@ -35,61 +42,86 @@ impl Maxwell {
     /// Advance, collect current, collect charge, smooth, Gauss and shift.
     pub fn shaders(plasma: &Plasma) -> [Shader; 6] {
         let tallying = |file, components| {
-            plasma.shader(file).constant("SPECIES", plasma.species.len()).constant("COMPONENTS", components)
+            plasma
+                .shader(file)
+                .flag("FAINT", plasma.has_slow_species())
+                .constant("SPECIES", plasma.species.len())
+                .constant("COMPONENTS", components)
         };
         [
             tallying("pic/maxwell", 3)
                 .flag("NEIGHBOURS_ONLY", true)
-                .flag("SMOOTHED", plasma.smoothing > 0)
+                .flag("SMOOTHED", plasma.filter.passes > 0)
+                .flag("FLOWS", has_flows(plasma))
                 .constant("LASERS", plasma.lasers.len()),
             tallying("pic/collect", 3),
             tallying("pic/collect", 1).flag("CHARGE", true),
             plasma.shader("pic/smooth"),
-            plasma.shader("pic/gauss"),
+            plasma.shader("pic/gauss").flag("FAINT", plasma.has_slow_species()),
             plasma.shader("pic/shift_fields"),
         ]
     }
 
-    pub fn new(gpu: &Gpu, plasma: &Plasma, grid: &[Cell]) -> Result<Self> {
+    pub fn new(gpu: &Gpu, plasma: &Plasma, state: &State, cells_moved: u64) -> Result<Self> {
         let ([advance, collect, _, smooth, _, shift], nodes) = (Self::shaders(plasma), plasma.nodes() as u64);
         let tally_bytes = 8 * nodes * u64::from(Tiling::of(&plasma.grid).copies) * plasma.species.len() as u64;
-        let weights: Vec<f32> = plasma.species.iter().map(|s| (s.charge * s.weight()) as f32).collect();
-        let is_smoothed = plasma.smoothing > 0;
+        let exterior = Exterior::new(plasma, cells_moved)?;
+        let shifts = ["book_first_column", "shift", "book_last_column"].into_iter().filter(|_| plasma.motion.is_some());
+        let is_smoothed = plasma.filter.passes > 0;
         let if_smoothed = |shader, entry| is_smoothed.then(|| gpu.kernel("Smoothing", shader, entry)).transpose();
         Ok(Self {
             mesh: mesh(plasma),
             groups: spread(nodes.div_ceil(CELL_GROUP.into())),
-            smoothing: plasma.smoothing,
-            grids: [(); 2].map(|()| gpu.upload("fields", grid)),
+            smoothing: plasma.filter,
+            grids: [(); 2].map(|()| gpu.upload("fields", &state.grid)),
             current_tallies: [true, !is_smoothed].map(|used| gpu.zeroed("current", u64::from(used) * 3 * tally_bytes)),
             charge_tallies: gpu.zeroed("charge tallies", tally_bytes),
-            charges: gpu.zeroed("charge density", 8 * nodes),
+            charges: gpu.zeroed("charge density", 16 * nodes),
             node_counts: gpu.upload("node counts", &[plasma.grid.nodes().truncate()]),
             densities: [true, is_smoothed].map(|used| gpu.zeroed("densities", u64::from(used) * 16 * nodes)),
-            weights: gpu.upload("species weights", &weights),
+            scales: scales(gpu, plasma),
+            flows: gpu.upload("energy flows", &state.flows),
+            exterior_waves: gpu.upload("exterior", &exterior.waves()),
+            exterior,
             advance: gpu.kernel("Fields", &advance, "advance")?,
             collect_current: if_smoothed(&collect, "collect")?,
             filter: if_smoothed(&smooth, "filter_once")?,
-            shift: plasma.motion.map(|_| gpu.kernel("Moving window", &shift, "shift")).transpose()?,
+            shift: shifts.map(|entry| gpu.kernel("Moving window", &shift, entry)).collect::<Result<_>>()?,
             charge_kernels: None,
         })
     }
 
-    pub fn change(&mut self, plasma: &Plasma) {
+    pub fn change(&mut self, gpu: &Gpu, plasma: &Plasma) -> Result<()> {
+        let [advance, collect, ..] = Self::shaders(plasma);
+        self.advance = gpu.kernel("Fields", &advance, "advance")?;
+        if let Some(kernel) = &mut self.collect_current {
+            *kernel = gpu.kernel("Smoothing", &collect, "collect")?;
+        }
+        self.charge_kernels = None;
         self.mesh = mesh(plasma);
+        self.scales = scales(gpu, plasma);
+        Ok(())
+    }
+
+    /// Those of `shaders/pic/read_audit.wgsl`.
+    pub fn audit_buffers(&self, gpu: &Gpu) -> Vec<Buffer> {
+        vec![gpu.upload("mesh", &[self.mesh]), self.grids[0].clone(), self.flows.clone()]
     }
 
     /// One step, from the tallied current. `time` is that of the step's middle.
     pub fn advance(&mut self, encoder: &mut Encoder, plasma: &Plasma, time: f64, cells_moved: u64) {
         for (wave, laser) in self.mesh.waves.iter_mut().zip(&plasma.lasers) {
-            *wave = laser.wave(time, cells_moved as f64 * plasma.spacing().x);
+            let feed = laser.feed(plasma.spacing().x, plasma.time_step) as f32;
+            *wave = feed * laser.wave(time, cells_moved as f64 * plasma.spacing().x);
         }
         let ([grid, next_grid], [tallies, idle_tallies]) = (&self.grids, &self.current_tallies);
+        let outside =
+            &[&self.flows, &self.exterior_waves][..usize::from(has_flows(plasma)) + usize::from(plasma.is_open())];
         if let Some(collect) = &self.collect_current {
             let current = self.collect(encoder, collect, tallies);
-            encoder.dispatch(&self.advance, &self.mesh, &[current, grid, next_grid], self.groups);
+            encoder.dispatch(&self.advance, &self.mesh, &[&[current, grid, next_grid], outside].concat(), self.groups);
         } else {
-            let buffers = [&self.weights, grid, next_grid, tallies, idle_tallies];
+            let buffers = [&[&self.scales, grid, next_grid, tallies, idle_tallies], outside].concat();
             encoder.dispatch(&self.advance, &self.mesh, &buffers, self.groups);
             self.current_tallies.reverse();
         }
@@ -99,9 +131,9 @@ impl Maxwell {
     /// Clears the tallies, and returns their smoothed densities.
     fn collect(&self, encoder: &mut Encoder, kernel: &Kernel, tallies: &Buffer) -> &Buffer {
         let mut densities = self.densities.each_ref();
-        encoder.dispatch(kernel, &self.mesh, &[&self.weights, tallies, densities[0]], self.groups);
-        for filter in self.filter.iter().cycle().take(self.smoothing as usize) {
-            encoder.dispatch(filter, &self.mesh, &densities, self.groups);
+        encoder.dispatch(kernel, &self.mesh, &[&self.scales, tallies, densities[0]], self.groups);
+        for (filter, side) in self.filter.iter().cycle().zip(self.smoothing.sides()) {
+            encoder.dispatch(filter, &Mesh { filter_side: side as f32, ..self.mesh }, &densities, self.groups);
             densities.reverse();
         }
         densities[0]
@@ -116,24 +148,48 @@ impl Maxwell {
         }
         if let Some([collect, balance]) = &self.charge_kernels {
             let charge = self.collect(encoder, collect, &self.charge_tallies);
-            let mesh = Mesh { unsettled: i32::from(just_moved) * (1 + self.smoothing as i32), ..self.mesh };
+            let mesh =
+                Mesh { unsettled: i32::from(just_moved) * (1 + self.smoothing.sides().count() as i32), ..self.mesh };
             encoder.dispatch(balance, &mesh, &[charge, &self.grids[0], &self.charges], self.groups);
         }
         Ok(())
     }
 
     /// Moves the box on by one cell.
-    pub fn shift(&mut self, encoder: &mut Encoder) {
-        if let Some(shift) = &self.shift {
-            encoder.dispatch(shift, &self.mesh, &self.grids.each_ref(), self.groups);
-            self.grids.reverse();
+    pub fn shift(&mut self, encoder: &mut Encoder, plasma: &Plasma) -> Result<()> {
+        let [book_first, shift, book_last] = &self.shift[..] else { return Ok(()) };
+        if self.exterior.shift(plasma)? {
+            self.exterior_waves = encoder.gpu().upload("exterior", &self.exterior.waves());
         }
+        let ahead = encoder.gpu().upload("fields ahead", &self.exterior.last_column(plasma)?);
+        let ([old, fresh], rows) = (&self.grids, [plasma.grid.nodes().y.div_ceil(CELL_GROUP), 1, 1]);
+        encoder.dispatch(book_first, &self.mesh, &[old, fresh, &ahead, &self.flows], rows);
+        encoder.dispatch(shift, &self.mesh, &[old, fresh, &ahead, &self.flows], self.groups);
+        encoder.dispatch(book_last, &self.mesh, &[fresh, old, &ahead, &self.flows], rows);
+        self.grids.reverse();
+        Ok(())
     }
 
     pub fn memory(&self) -> u64 {
         let pairs = [&self.grids, &self.current_tallies, &self.densities].into_iter().flatten();
-        pairs.chain([&self.charge_tallies, &self.charges]).map(Buffer::size).sum()
+        pairs.chain([&self.charge_tallies, &self.charges, &self.flows]).map(Buffer::size).sum()
     }
+}
+
+/// Whether anything but the particles can do work on the fields.
+fn has_flows(plasma: &Plasma) -> bool {
+    plasma.is_open() || plasma.background_current != DVec3::ZERO
+}
+
+fn scales(gpu: &Gpu, plasma: &Plasma) -> Buffer {
+    let scales = plasma.species.iter().map(|species| Scale {
+        gains: Vec4::ONE,
+        charge: (species.charge * species.weight) as f32,
+        stiffness: (species.charge * species.charge * species.weight / species.mass) as f32,
+        padding: UVec2::ZERO,
+    });
+    // A binding must hold one, even with no species.
+    gpu.upload("species scales", &scales.chain([bytemuck::Zeroable::zeroed()]).collect::<Vec<_>>())
 }
 
 fn mesh(plasma: &Plasma) -> Mesh {
@@ -150,6 +206,8 @@ fn mesh(plasma: &Plasma) -> Mesh {
         time_step: plasma.time_step as f32,
         unsettled: 0,
         zero: UVec2::ZERO,
-        padding: UVec2::ZERO,
+        background_b: plasma.background_b.as_vec3().extend(0.0),
+        filter_side: 0.0,
+        charge_rounding: (16.0 * charge_unit * plasma.ion_charge_density()) as f32,
     }
 }

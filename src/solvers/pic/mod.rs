@@ -1,15 +1,22 @@
 //! Particle-in-cell: relativistic particles on a line or a plane, with three momenta, in the fields that they make.
 
+mod audit;
 mod curves;
+mod density;
 mod electrostatics;
+mod exterior;
+mod faint;
 mod histogram;
 mod history;
 mod laser;
 mod layout;
 mod loading;
 mod maxwell;
+mod needs;
 mod outputs;
+mod placement;
 mod plasma;
+mod profile;
 mod sampling;
 mod schema;
 mod solver;
@@ -19,6 +26,7 @@ mod swarm;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod time_step;
 #[cfg(test)]
 mod twin;
 mod views;
@@ -36,7 +44,7 @@ pub const METHOD: Method = Method {
     subject: "Plasma",
     summary: "Maxwell's equations with relativistic charged particles, by charge-conserving particle-in-cell.",
     schema: schema::SCHEMA,
-    needs: |_| Ok(Vec::new()),
+    needs: needs::needs,
     plan,
     build,
 };
@@ -52,7 +60,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),
         update_unit: "particle",
         bytes_an_update: if plasma.is_plane() { 40.0 } else { 32.0 },
-        audit: None,
+        audit: Some(audit::audit(&plasma)),
         counter: None,
         fields: outputs::fields(&plasma),
         totals: outputs::totals(&plasma),

@@ -32,7 +32,10 @@ impl Shown {
 pub enum Source {
     Grid,
     Charge,
+    Audit,
     Species(usize),
+    Energies(usize),
+    Traffic(usize),
     Histogram(Shown),
     Tags(Shown),
     Trails,
@@ -45,6 +48,9 @@ impl Source {
         match self {
             Self::Grid => "grid".to_owned(),
             Self::Charge => "rho".to_owned(),
+            Self::Audit => "audit".to_owned(),
+            Self::Energies(index) => format!("energies {index}"),
+            Self::Traffic(index) => format!("traffic {index}"),
             Self::Species(index) => format!("species {index}"),
             Self::Histogram(Shown { across, up, species }) => format!("histogram {across} {up} {species}"),
             Self::Tags(Shown { across, up, species }) => format!("tags {across} {up} {species}"),
@@ -59,6 +65,9 @@ impl Source {
         let (word, numbers): (_, Vec<usize>) = (words.next(), words.filter_map(|word| word.parse().ok()).collect());
         match (word.unwrap_or_default(), &numbers[..]) {
             ("rho", _) => Self::Charge,
+            ("audit", _) => Self::Audit,
+            ("energies", &[index]) => Self::Energies(index),
+            ("traffic", &[index]) => Self::Traffic(index),
             ("species", &[index]) => Self::Species(index),
             ("histogram", &[across, up, species]) => Self::Histogram(Shown { across, up, species }),
             ("tags", &[across, up, species]) => Self::Tags(Shown { across, up, species }),
@@ -92,7 +101,8 @@ fn component_field(plasma: &Plasma, component: &Component) -> Field {
 }
 
 fn node_field(plasma: &Plasma, source: Source, label: &str, flag: &'static str) -> Field {
-    let shader = cell_shader("pic/read_grid").flag(flag, true);
+    let periodic = format!("vec2({}, {})", plasma.grid.is_periodic(0), plasma.grid.is_periodic(1));
+    let shader = cell_shader("pic/read_grid").flag(flag, true).constant("PERIODIC", periodic);
     source.field(label, FieldKind::Signed, Lattice::on(&plasma.grid, [false; 3]), shader)
 }
 
@@ -102,8 +112,8 @@ pub fn magnetic_field_in_plane(plasma: &Plasma) -> Field {
     Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", 1), ..field }
 }
 
-/// Its second number is the miss in Gauss's law.
-fn charge_density(plasma: &Plasma) -> Field {
+/// Its second number is the miss in Gauss's law, and its third the squared plasma frequency.
+pub fn charge_density(plasma: &Plasma) -> Field {
     node_field(plasma, Source::Charge, "Charge density", "CHARGE")
 }
 
@@ -122,7 +132,7 @@ fn weighted(name: &str, label: &str, terms: &[(Field, [f64; 4])]) -> Total {
 pub fn totals(plasma: &Plasma) -> Vec<Total> {
     let (cell, ions) = (plasma.spacing().element_product(), plasma.ion_charge_density());
     let of_fields = |e: f64, b: f64| [(node_field(plasma, Source::Grid, "", "ENERGY"), [e * cell, b * cell, 0.0, 0.0])];
-    // With ENERGY a particle gives its γ − 1 and then 1; with PRESSURE, u v on each axis.
+    // With ENERGY a particle gives its γ − 1, 1, and γ − 1 times its weight; with PRESSURE, u v times its weight.
     let of_species = |flag, part: usize, factor: &dyn Fn(&Species) -> f64| -> Vec<_> {
         let term = |(index, species)| {
             let shader = plasma.shader("pic/read_particles").flag(flag, true);
@@ -131,7 +141,7 @@ pub fn totals(plasma: &Plasma) -> Vec<Total> {
         };
         plasma.species.iter().enumerate().map(term).collect()
     };
-    let kinetic = of_species("ENERGY", 0, &|species| species.mass * species.weight() * cell);
+    let kinetic = of_species("ENERGY", 2, &|species| species.mass * cell);
     let energies = kinetic.iter().map(|(field, _)| field.clone()).collect();
     let mut totals = vec![
         weighted("energy", "Total energy", &[&of_fields(1.0, 1.0), &kinetic[..]].concat()),
@@ -149,7 +159,7 @@ pub fn totals(plasma: &Plasma) -> Vec<Total> {
     ];
     let cells = plasma.grid.cells.as_dvec3().element_product();
     totals.extend(["x", "y", "z"].into_iter().enumerate().map(|(axis, letter)| {
-        let terms = of_species("PRESSURE", axis, &|species| species.mass * species.weight() / cells);
+        let terms = of_species("PRESSURE", axis, &|species| species.mass / cells);
         weighted(&format!("pressure_{letter}"), &format!("Pressure along {letter}"), &terms)
     }));
     totals.extend(plasma.species.iter().zip(kinetic).map(|(Species { name, label, .. }, term)| {

@@ -4,19 +4,24 @@ use glam::{DVec2, DVec3};
 
 use super::laser::Laser;
 use super::layout::{Cell, FixedPoint, MOST_CELLS, Tiling, shader};
+use super::profile::{Profile, SAMPLES, even_points};
 use super::schema::{BOUNDARY, GRID, laser, pic, species};
-use super::species::{Profile, Species};
+use super::species::Species;
+use super::{faint, time_step};
 use crate::error::{Error, Result};
 use crate::gpu::{Limits, Shader, largest_binding};
 use crate::scene::common::grid::CELLS;
+use crate::scene::common::time;
 use crate::scene::{Grid, Param, Settings, Table};
 use crate::solvers::choose_time_step;
 use crate::text::prefixed;
 
 /// Over all species. They are loaded in the host's memory first, where running out could not be caught.
 const MOST_PARTICLES: u64 = 1 << 28;
-/// The default step turns the fastest plasma oscillation or gyration by at most this angle.
-const RADIANS_A_STEP: f64 = 0.1;
+/// With no `time.end`, a moving box is expected to go this many of its lengths.
+const BOXES_AHEAD: u64 = 32;
+/// A species with this share of the squared plasma frequency sets lengths that the grid must resolve.
+const MAJOR_SHARE: f64 = 0.2;
 
 #[derive(Clone)]
 pub struct Plasma {
@@ -24,17 +29,41 @@ pub struct Plasma {
     pub fixed_point: FixedPoint,
     /// Whether some slots may hold no particle.
     pub is_sparse: bool,
+    /// The step in use, and that with which the run began.
     pub time_step: f64,
+    pub first_step: f64,
+    pub is_step_given: bool,
     pub stability_limit: f64,
     pub background_b: DVec3,
     pub background_current: DVec3,
     /// The components of E, then of B.
     pub initial: Vec<Option<Profile>>,
+    /// About the largest |E| and |B| of those, B with its background.
+    pub initial_peaks: [f64; 2],
     pub seed: u64,
-    pub smoothing: u32,
+    pub filter: Filter,
     pub motion: Option<Motion>,
     pub species: Vec<Species>,
     pub lasers: Vec<Laser>,
+}
+
+/// The smoothing of current and charge: passes of a 1-2-1 filter.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Filter {
+    pub passes: u32,
+    /// Whether one more pass undoes their effect on long waves, to second order in k.
+    pub is_compensated: bool,
+}
+
+impl Filter {
+    /// It removes the short waves in which numerical Cherenkov radiation grows.
+    pub const FOR_FAST_DRIFT: Self = Self { passes: 4, is_compensated: true };
+
+    /// For each pass, the weight of either neighbour.
+    pub fn sides(self) -> impl Iterator<Item = f64> {
+        let compensator = self.is_compensated.then_some(-0.25 * f64::from(self.passes));
+        std::iter::repeat_n(0.25, self.passes as usize).chain(compensator)
+    }
 }
 
 /// How the box moves along x.
@@ -54,9 +83,11 @@ impl Plasma {
         }
         let table = settings.table(&pic::SECTION);
         let motion = Motion::read(table, &grid)?;
+        let timing = settings.table(&time::SECTION);
+        let reach = motion.map(|motion| motion.reach(&grid, timing.number(&time::END).ok()));
         let mut list: Vec<Species> = Vec::new();
         for table in settings.list(&species::SECTION) {
-            list.push(Species::read(table, &list, &grid, motion.is_some())?);
+            list.push(Species::read(table, &list, &grid, reach)?);
         }
         let is_sparse = grid.edges.as_flattened().contains(&"open") || list.iter().any(|s| s.profile.is_some());
         let lasers = settings.list(&laser::SECTION).iter().map(|table| Laser::read(table, &grid));
@@ -64,24 +95,47 @@ impl Plasma {
             fixed_point: FixedPoint::new(&grid, is_sparse),
             is_sparse,
             time_step: 0.0,
+            first_step: 0.0,
+            is_step_given: timing.has(&time::STEP),
+            initial_peaks: [0.0; 2],
             stability_limit: 0.0,
             background_b: table.vector(&pic::BACKGROUND_B)?,
             background_current: table.vector(&pic::BACKGROUND_CURRENT)?,
             initial: pic::COMPONENTS.iter().map(|param| initial_field(table, param, &grid)).collect::<Result<_>>()?,
             seed: table.number(&pic::SEED)? as u64,
-            smoothing: table.number(&pic::SMOOTHING)? as u32,
+            filter: Filter::default(),
             motion,
             species: list,
             lasers: lasers.collect::<Result<_>>()?,
             grid,
         };
-        let (frequency, spacing) = (plasma.plasma_frequency(), plasma.grid.spacing().to_array());
-        let limit =
-            spacing[..plasma.grid.axes].iter().fold(0.5 * frequency, |sum, step| sum.hypot(step.recip())).recip();
-        let accurate = RADIANS_A_STEP / frequency.max(plasma.gyrofrequency());
-        plasma.stability_limit = limit;
-        plasma.time_step = choose_time_step(settings, limit, (0.9 * limit).min(accurate))?;
+        plasma.initial_peaks = plasma.find_initial_peaks();
+        plasma.filter = match table.number(&pic::SMOOTHING) {
+            Ok(passes) => Filter { passes: passes as u32, is_compensated: false },
+            Err(_) if plasma.fast_drift_axis().is_some() => Filter::FOR_FAST_DRIFT,
+            Err(_) => Filter::default(),
+        };
+        plasma.stability_limit = time_step::stability_limit(&plasma);
+        plasma.first_step = choose_time_step(settings, plasma.stability_limit, time_step::first_step(&plasma))?;
+        plasma.time_step = plasma.first_step;
+        for index in 0..plasma.species.len() {
+            plasma.species[index].is_slow = faint::slow_axes(&plasma, &plasma.species[index]).any();
+        }
         Ok(plasma)
+    }
+
+    fn find_initial_peaks(&self) -> [f64; 2] {
+        let size = -2.0 * self.grid.corner().truncate();
+        let is_uniform = self.initial.iter().flatten().all(|profile| profile.formula.constant().is_some());
+        let sizes =
+            even_points(if is_uniform { 1 } else { SAMPLES }).map(|even| self.initial_sizes((even - 0.5) * size));
+        sizes.fold([0.0; 2], |[e, b], [here_e, here_b]| [e.max(here_e), b.max(here_b)])
+    }
+
+    /// |E| and |B| by the initial formulas, B with its background. Bad values are reported when the fields are loaded.
+    pub fn initial_sizes(&self, point: DVec2) -> [f64; 2] {
+        let at = |n: usize| self.initial[n].as_ref().and_then(|profile| profile.at(point).ok()).unwrap_or(0.0);
+        [DVec3::from([0, 1, 2].map(at)).length(), (DVec3::from([3, 4, 5].map(at)) + self.background_b).length()]
     }
 
     /// Refuses more cells or particles than the device can bind, naming a number that fits.
@@ -118,6 +172,18 @@ impl Plasma {
 
     pub fn is_plane(&self) -> bool {
         self.grid.axes == 2
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.grid.edges.as_flattened().contains(&"open")
+    }
+
+    pub fn has_slow_species(&self) -> bool {
+        self.species.iter().any(|species| species.is_slow)
+    }
+
+    pub fn widest_spacing(&self) -> f64 {
+        self.spacing().to_array()[..self.grid.axes].iter().copied().fold(0.0, f64::max)
     }
 
     pub fn nodes(&self) -> usize {
@@ -157,9 +223,39 @@ impl Plasma {
         self.species.iter().map(Species::plasma_frequency_squared).sum::<f64>().abs().sqrt()
     }
 
-    /// The fastest, in the background field.
+    /// The fastest, in the initial and the background field.
     pub fn gyrofrequency(&self) -> f64 {
-        self.species.iter().map(|s| (s.charge / s.mass).abs() * self.background_b.length()).fold(0.0, f64::max)
+        self.charge_over_mass() * self.initial_peaks[1]
+    }
+
+    /// The largest of any species that has particles.
+    pub fn charge_over_mass(&self) -> f64 {
+        let present = self.species.iter().filter(|species| species.density > 0.0);
+        present.map(Species::charge_over_mass).fold(0.0, f64::max)
+    }
+
+    /// The field of all the lasers at their peaks.
+    pub fn laser_field(&self) -> f64 {
+        self.lasers.iter().map(|laser| laser.amplitude * laser.frequency()).sum::<f64>().abs()
+    }
+
+    pub fn is_major(&self, species: &Species) -> bool {
+        let own = species.plasma_frequency_squared();
+        let densest = self.species.iter().map(Species::plasma_frequency_squared).fold(0.0, f64::max);
+        own > 0.0 && own >= MAJOR_SHARE * densest
+    }
+
+    /// On a plane, the axis along which the strongest fast species chiefly drifts.
+    pub fn fast_drift_axis(&self) -> Option<usize> {
+        let fast = self.species.iter().filter(|species| self.is_plane() && species.is_fast());
+        let strongest = fast.max_by(|a, b| a.plasma_frequency_squared().total_cmp(&b.plasma_frequency_squared()))?;
+        Some(strongest.momentum.truncate().abs().max_position())
+    }
+
+    /// The factor by which the species' drifts lower the plasma frequency.
+    pub fn drift_slowing(&self) -> f64 {
+        let squares = self.species.iter().map(|species| species.plasma_frequency_squared() / species.drift_gamma());
+        squares.sum::<f64>().sqrt() / self.plasma_frequency()
     }
 
     /// The density of all the positive charge, background included; 1 in a vacuum.
@@ -170,6 +266,13 @@ impl Plasma {
 }
 
 impl Motion {
+    /// The columns that it enters by the run's end, and a box's length more.
+    fn reach(self, grid: &Grid, end: Option<f64>) -> u64 {
+        let columns = u64::from(grid.cells.x);
+        let by = |end: f64| (self.speed * (end - self.start) / grid.spacing().x) as u64;
+        end.map_or(BOXES_AHEAD * columns, |end| by(end).saturating_add(columns))
+    }
+
     fn read(pic: &Table, grid: &Grid) -> Result<Option<Self>> {
         let Some(table) = pic.table(&pic::MOVING_WINDOW) else { return Ok(None) };
         if grid.edges[0] != ["open"; 2] {

@@ -59,11 +59,13 @@ pub mod pic {
         .range(0.0, 1e15)
         .default("1")
         .incidental();
-    pub const SMOOTHING: Param =
-        Param::integer("smoothing", "Smoothing", "Passes of a 1-2-1 filter over the current and the charge.")
-            .range(0.0, 8.0)
-            .default("0")
-            .incidental();
+    pub const SMOOTHING: Param = Param::integer(
+        "smoothing",
+        "Smoothing",
+        "Passes of a 1-2-1 filter over the current and the charge. By default only a fast drift in a plane has any.",
+    )
+    .range(0.0, 8.0)
+    .incidental();
     pub const WINDOW_SPEED: Param =
         Param::number("speed", "Speed", "Toward +x.").range(0.0, 1.0).positive().default("1").unit("c");
     pub const WINDOW_START: Param =
@@ -117,10 +119,11 @@ pub mod species {
     pub const TEMPERATURE: Param = Param::number(
         "temperature",
         "Temperature",
-        "Instead of `thermal`: a relativistic Maxwell-Jüttner distribution, boosted to the drift.",
+        "Instead of `thermal`: a Maxwell-Jüttner distribution, boosted to the drift. \
+         It is in the species' own mc², so equally hot ions have the electrons' value over their mass.",
     )
     .range(1e-12, 1e4)
-    .unit("mc²");
+    .unit("own mc²");
     pub const LOADING: Param = Param::choice(
         "loading",
         "Loading",

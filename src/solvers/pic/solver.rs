@@ -4,13 +4,13 @@ use glam::DVec2;
 
 use super::histogram::Histograms;
 use super::history::{self, History};
-use super::loading;
 use super::maxwell::Maxwell;
 use super::outputs::Source;
 use super::plasma::Plasma;
 use super::state::{self, State};
 use super::swarm::Swarms;
 use super::tags::Tags;
+use super::{faint, loading};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder};
 use crate::ops::Field;
@@ -32,13 +32,25 @@ pub struct Pic {
 
 impl Pic {
     pub fn new(encoder: &mut Encoder, settings: &Settings, clock: Clock, saved: Option<&Arrays>) -> Result<Self> {
-        let (gpu, plasma) = (encoder.gpu().clone(), Plasma::read(settings)?);
-        let state = saved.map_or_else(|| loading::load(&plasma), |arrays| State::restore(&plasma, arrays))?;
+        let gpu = encoder.gpu().clone();
+        let mut plasma = Plasma { time_step: clock.time_step, ..Plasma::read(settings)? };
+        let state = match saved {
+            Some(arrays) => {
+                state::recall_choices(&mut plasma, arrays).and_then(|()| State::restore(&plasma, arrays))?
+            }
+            None => {
+                check_focus(&plasma)?;
+                faint::check_waves(&plasma)?;
+                history::check(settings, &plasma)?;
+                loading::load(&plasma)?
+            }
+        };
+        let cells_moved = plasma.cells_moved(clock.time());
         let history = history::recording(settings, &plasma).map(|recording| History::new(&gpu, recording, saved));
         Ok(Self {
-            maxwell: Maxwell::new(&gpu, &plasma, &state.grid)?,
-            swarms: Swarms::new(encoder, &plasma, state.particles)?,
-            cells_moved: plasma.cells_moved(clock.time()),
+            maxwell: Maxwell::new(&gpu, &plasma, &state, cells_moved)?,
+            swarms: Swarms::new(encoder, &plasma, state.species)?,
+            cells_moved,
             charges_are_fresh: false,
             histograms: Histograms::default(),
             history: history.transpose()?,
@@ -49,13 +61,13 @@ impl Pic {
 
     /// The step from `clock`.
     fn step(&mut self, encoder: &mut Encoder, clock: Clock) -> Result<()> {
-        self.swarms.push(encoder, &self.maxwell.grids[0], &self.maxwell.current_tallies[0]);
+        self.swarms.push(encoder, &self.plasma, &self.maxwell, clock.step);
         self.maxwell.advance(encoder, &self.plasma, clock.time_after(0.5), self.cells_moved);
         self.charges_are_fresh = false;
         while self.cells_moved < self.plasma.cells_moved(clock.time_after(1.0)) {
             self.cells_moved += 1;
             self.swarms.shift(encoder, &self.plasma, self.cells_moved)?;
-            self.maxwell.shift(encoder);
+            self.maxwell.shift(encoder, &self.plasma)?;
             self.refresh_charges(encoder, true)?;
         }
         Ok(())
@@ -63,15 +75,29 @@ impl Pic {
 
     fn refresh_charges(&mut self, encoder: &mut Encoder, just_moved: bool) -> Result<()> {
         if just_moved || !self.charges_are_fresh {
-            self.swarms.weigh(encoder, &self.plasma, &self.maxwell.grids[0], &self.maxwell.charge_tallies)?;
+            self.swarms.weigh(encoder, &self.maxwell.grids[0], &self.maxwell.charge_tallies);
             self.maxwell.balance(encoder, &self.plasma, just_moved)?;
             self.charges_are_fresh = true;
         }
         Ok(())
     }
 
-    fn record(&mut self, encoder: &mut Encoder, step: u64) -> Result<()> {
-        if let Some(source) = self.history.as_ref().and_then(|history| history.due(step)).map(Source::of) {
+    /// Goes on with other live values, or another time step.
+    fn adopt(&mut self, encoder: &mut Encoder, plasma: Plasma) -> Result<()> {
+        self.maxwell.change(encoder.gpu(), &plasma)?;
+        if plasma.time_step != self.plasma.time_step {
+            self.swarms.restagger(encoder, &self.plasma, &self.maxwell.grids[0], plasma.time_step)?;
+            self.histograms.expire();
+        }
+        self.swarms.change(encoder.gpu(), &plasma)?;
+        self.charges_are_fresh = false;
+        self.plasma = plasma;
+        Ok(())
+    }
+
+    /// After the step from `clock`.
+    fn record(&mut self, encoder: &mut Encoder, clock: Clock) -> Result<()> {
+        if let Some(source) = self.history.as_ref().and_then(|history| history.due(clock)).map(Source::of) {
             let buffers = self.grid_buffers(encoder, source)?;
             self.history.iter_mut().for_each(|history| history.record(encoder, &buffers));
         }
@@ -87,37 +113,57 @@ impl Pic {
     }
 }
 
+fn check_focus(plasma: &Plasma) -> Result<()> {
+    plasma.lasers.iter().try_for_each(|laser| laser.check_focus(&plasma.grid))
+}
+
 impl Solver for Pic {
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
         let (steps, between_binnings) = (steps.min(MOST_STEPS_AT_ONCE), Swarms::binning_interval(&self.plasma));
         self.histograms.expire();
         for step in clock.step + 1..=clock.step + steps {
-            self.step(encoder, Clock { step: step - 1, ..clock })?;
+            let before = Clock { step: step - 1, ..clock };
+            self.step(encoder, before)?;
             if step.is_multiple_of(between_binnings) {
                 self.swarms.bin(encoder);
             }
-            self.record(encoder, step)?;
+            self.record(encoder, before)?;
             self.tags.extend_trails(encoder, &self.plasma, &self.swarms, step);
         }
         Ok(steps)
     }
 
-    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, _: Clock) -> Result<()> {
-        let plasma = Plasma::read(settings)?;
+    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
+        let mut plasma = Plasma { time_step: clock.time_step, filter: self.plasma.filter, ..Plasma::read(settings)? };
+        for (species, running) in plasma.species.iter_mut().zip(&self.plasma.species) {
+            species.weight = running.weight;
+            species.quota_weight = running.quota_weight;
+        }
+        // A snapshot's beam may be too tight already, and that must not block other changes.
+        if check_focus(&self.plasma).is_ok() {
+            check_focus(&plasma)?;
+        }
         let recording = history::recording(settings, &plasma);
         if recording.as_ref() != self.history.as_ref().map(History::recording) {
+            history::check(settings, &plasma)?;
             self.history = recording.map(|recording| History::new(encoder.gpu(), recording, None)).transpose()?;
         }
-        self.swarms.change(encoder.gpu(), &plasma);
-        self.maxwell.change(&plasma);
-        self.plasma = plasma;
-        Ok(())
+        self.adopt(encoder, plasma)
+    }
+
+    fn set_time_step(&mut self, encoder: &mut Encoder, _: &Settings, clock: Clock) -> Result<()> {
+        self.adopt(encoder, Plasma { time_step: clock.time_step, ..self.plasma.clone() })
     }
 
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
         let (plasma, swarms, grid) = (&self.plasma, &self.swarms, &self.maxwell.grids[0]);
         match (Source::of(field), &mut self.history) {
             (Source::Species(index), _) => Ok(swarms.each[index].field_buffers(grid)),
+            (Source::Audit, _) => Ok(self.maxwell.audit_buffers(encoder.gpu())),
+            (Source::Energies(index), _) => Ok(vec![swarms.energies(encoder, index, grid)]),
+            (Source::Traffic(index), _) => {
+                Ok(vec![swarms.each[index].description.clone(), swarms.each[index].traffic.clone()])
+            }
             (Source::Histogram(shown), _) => self.histograms.buffers(encoder, (plasma, swarms, grid), field, shown),
             (Source::Tags(_), _) => Ok(self.tags.marker_buffers(encoder, swarms, grid)),
             (Source::Trails, _) => Ok(self.tags.trail_buffers(swarms, grid)),
@@ -134,11 +180,13 @@ impl Solver for Pic {
 
     fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
         let (ring, save_history) = self.history.as_ref().map(History::capture).unzip();
-        let particles = self.swarms.each.iter().flat_map(|swarm| &swarm.current);
-        let buffers = [&self.maxwell.grids[0]].into_iter().chain(particles).cloned().chain(ring).collect();
+        let particles = self.swarms.each.iter().flat_map(|swarm| swarm.current.iter().chain([&swarm.traffic]));
+        let buffers =
+            [&self.maxwell.grids[0], &self.maxwell.flows].into_iter().chain(particles).cloned().chain(ring).collect();
         let plasma = self.plasma.clone();
+        let progress: Vec<_> = self.swarms.each.iter().map(|swarm| swarm.progress.clone()).collect();
         let decode = move |mut buffers: Vec<Vec<u32>>| {
-            let mut arrays = state::decode(&plasma, &mut buffers)?;
+            let mut arrays = state::decode(&plasma, &progress, &mut buffers)?;
             if let Some((save, words)) = save_history.zip(buffers.last()) {
                 save(words, &mut arrays);
             }

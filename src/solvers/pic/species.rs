@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
-use rayon::prelude::*;
 
+use super::density::{Density, FARTHEST};
+use super::placement::Progress;
+use super::profile::Profile;
 use super::sampling::Juttner;
-use super::schema::{LARGEST, species::*};
-use crate::error::{Error, Result};
-use crate::formula::{COORDINATES, Formula, Scope, real};
-use crate::scene::{Grid, Param, Table};
+use super::schema::species::*;
+use crate::error::Result;
+use crate::scene::{Grid, Table};
 use crate::text::significant;
 
-/// A moving box looks this many of its lengths ahead for the highest density.
-const BOXES_AHEAD: u32 = 32;
-const MOST_DENSITY_SAMPLES: u32 = 1 << 18;
+/// Particles are sized for plasma that lies beyond the run's end, too, if that is at most this many times denser.
+const HEADROOM: f64 = 8.0;
+/// A drift this fast along a plane outruns the grid's short light waves.
+const FAST_DRIFT: f64 = 0.5;
 
 #[derive(Clone)]
 pub struct Species {
@@ -23,9 +25,15 @@ pub struct Species {
     pub path: String,
     pub charge: f64,
     pub mass: f64,
-    /// The highest density, and the formula if it varies.
+    /// The highest mean density over a cell, and the whole density if it varies.
     pub density: f64,
-    pub profile: Option<Profile>,
+    pub profile: Option<Arc<Density>>,
+    /// The number density that one particle gives a cell.
+    pub weight: f64,
+    /// The weight by which particles are dealt to cells. Whole numbers of them make the true one differ a little.
+    pub quota_weight: f64,
+    /// Whether its currents are magnified: see [`super::faint`].
+    pub is_slow: bool,
     pub per_cell: u32,
     /// The drift, as u = γv.
     pub momentum: DVec3,
@@ -37,74 +45,9 @@ pub struct Species {
     pub kick: Vec<Profile>,
 }
 
-/// A formula of position, with the key to blame for a bad value.
-#[derive(Clone)]
-pub struct Profile {
-    pub key: String,
-    formula: Formula,
-}
-
-impl Profile {
-    pub fn read(table: &Table, param: &Param) -> Result<Self> {
-        Ok(Self { key: table.key(param.key), formula: table.formula(param)?.clone() })
-    }
-
-    /// A species' density, which is zero outside its box if it has one.
-    fn density(table: &Table) -> Result<Self> {
-        let whole = Self::read(table, &DENSITY)?;
-        if !table.has(&SIZE) && !table.has(&CENTER) {
-            return Ok(whole);
-        }
-        let sides = COORDINATES.iter().zip(table.numbers(&CENTER)?).zip(table.numbers(&SIZE)?);
-        let inside: Vec<_> =
-            sides.map(|((x, center), size)| format!("(abs({x} - ({center:e})) <= {size:e}/2)")).collect();
-        let mut scope = Scope::spacetime();
-        scope.define("density", whole.formula);
-        let formula = Formula::parse(&format!("if({}, density, 0)", inside.join("*")), &scope);
-        Ok(Self { formula: formula.map_err(|cause| table.error(&DENSITY, cause))?, key: whole.key })
-    }
-
-    fn list(table: &Table, param: &Param) -> Vec<Self> {
-        let formulas = table.formulas(param).unwrap_or_default();
-        formulas.into_iter().map(|formula| Self { key: table.key(param.key), formula: formula.clone() }).collect()
-    }
-
-    pub fn varies_along(&self, axis: usize) -> bool {
-        self.formula.uses_input(axis)
-    }
-
-    pub fn at(&self, point: DVec2) -> Result<f64> {
-        self.within(point, -LARGEST, "a finite real number")
-    }
-
-    pub fn density_at(&self, point: DVec2) -> Result<f64> {
-        self.within(point, 0.0, "a finite real number, 0 or more and")
-    }
-
-    fn within(&self, point: DVec2, least: f64, wanted: &str) -> Result<f64> {
-        let value = real(self.formula.at(point.extend(0.0), 0.0));
-        value.filter(|value| (least..=LARGEST).contains(value)).ok_or_else(|| {
-            let [largest, x, y] = [LARGEST, point.x, point.y].map(|number| significant(number, 4));
-            let place = if self.varies_along(1) { format!("x = {x}, y = {y}") } else { format!("x = {x}") };
-            Error::at(&self.key, format!("must be {wanted} below {largest} in size, and is not at {place}"))
-        })
-    }
-
-    /// The highest density in the middles of the cells, over so many lengths of the box.
-    fn peak(&self, grid: &Grid, boxes: u32) -> Result<f64> {
-        let [columns, rows] = [0, 1].map(|axis| if self.varies_along(axis) { grid.cells[axis] } else { 1 });
-        let samples = u64::from(boxes * columns) * u64::from(rows);
-        let stride = (samples.div_ceil(MOST_DENSITY_SAMPLES.into()) as usize) | 1;
-        let density = |n: usize| {
-            let cell = DVec2::new((n / rows as usize) as f64, (n % rows as usize) as f64);
-            self.density_at(grid.corner().truncate() + (cell + 0.5) * grid.spacing().truncate())
-        };
-        (0..samples as usize).into_par_iter().step_by(stride).map(density).try_reduce(|| 0.0, |a, b| Ok(a.max(b)))
-    }
-}
-
 impl Species {
-    pub fn read(table: &Table, earlier: &[Species], grid: &Grid, box_moves: bool) -> Result<Self> {
+    /// `reach` is how many columns a moving box is expected to enter.
+    pub fn read(table: &Table, earlier: &[Species], grid: &Grid, reach: Option<u64>) -> Result<Self> {
         let numbered = format!("species{}", earlier.len() + 1);
         let name = table.text(&NAME).unwrap_or(&numbered);
         let is_plain = |c: char| c.is_alphanumeric() || "_-+ ".contains(c);
@@ -124,16 +67,30 @@ impl Species {
         if temperature.is_some() && thermal != DVec3::ZERO {
             return Err(table.error(&TEMPERATURE, "cannot go with \"thermal\""));
         }
-        let (label, profile) = (table.text(&LABEL).or(table.text(&NAME)), Profile::density(table)?);
+        let label = table.text(&LABEL).or(table.text(&NAME));
+        let per_cell = table.number(&PER_CELL)?;
+        let profile = Density::read(table, grid, reach.is_some())?;
+        let ahead = profile.as_ref().zip(reach).map_or(0.0, |(density, reach)| peak_ahead(density, grid, reach));
+        let density = match &profile {
+            Some(density) => density.peak().max(ahead),
+            None => Profile::read(table, &DENSITY)?.density_at(DVec2::ZERO)?,
+        };
+        let [quota_weight, weight] = match profile.as_ref().filter(|_| ahead == 0.0 && density > 0.0) {
+            Some(profile) => exact_weights(profile, grid, density / per_cell)?,
+            None => [density / per_cell; 2],
+        };
         Ok(Self {
             name: name.to_owned(),
             label: label.map_or_else(|_| format!("Species {}", earlier.len() + 1), str::to_owned),
             path: table.path.clone(),
             charge: table.number(&CHARGE)?,
             mass: table.number(&MASS)?,
-            density: profile.peak(grid, if box_moves { 1 + BOXES_AHEAD } else { 1 })?,
-            profile: profile.formula.constant().is_none().then_some(profile),
-            per_cell: table.number(&PER_CELL)? as u32,
+            density,
+            profile: profile.map(Arc::new),
+            weight,
+            quota_weight,
+            is_slow: false,
+            per_cell: per_cell as u32,
             momentum: drift / (1.0 - drift.length_squared()).sqrt(),
             thermal: temperature.map_or(thermal, |heat| DVec3::splat((heat * (1.0 + 4.0 * heat)).sqrt())),
             juttner: temperature.map(|temperature| Arc::new(Juttner::new(temperature))),
@@ -143,13 +100,50 @@ impl Species {
         })
     }
 
-    /// The number density that one particle gives a cell.
-    pub fn weight(&self) -> f64 {
-        self.density / f64::from(self.per_cell)
-    }
-
     /// Where it is densest.
     pub fn plasma_frequency_squared(&self) -> f64 {
         self.density * self.charge * self.charge / self.mass
     }
+
+    /// Its size, whatever its sign.
+    pub fn charge_over_mass(&self) -> f64 {
+        self.charge.abs() / self.mass
+    }
+
+    pub fn drift_gamma(&self) -> f64 {
+        self.momentum.length().hypot(1.0)
+    }
+
+    pub fn velocity(&self) -> DVec3 {
+        self.momentum / self.drift_gamma()
+    }
+
+    pub fn is_fast(&self) -> bool {
+        self.velocity().truncate().length() >= FAST_DRIFT * (1.0 - 1e-9) && self.plasma_frequency_squared() > 0.0
+    }
+
+    /// √(T / nq²) at this density, with T = m u²/γ for its widest spread u.
+    pub fn debye_length(&self, density: f64) -> f64 {
+        let spread = self.thermal.max_element();
+        spread * (self.mass / (spread.hypot(1.0) * density)).sqrt() / self.charge.abs()
+    }
+}
+
+/// The density that a moving box must have particles for.
+fn peak_ahead(density: &Density, grid: &Grid, reach: u64) -> f64 {
+    let first = u64::from(grid.cells.x);
+    let [near, far] = [reach.min(FARTHEST), FARTHEST].map(|reach| density.peak_among(first..first + reach));
+    let known = near.max(density.peak());
+    if far <= HEADROOM * known || known == 0.0 { far.max(near) } else { near }
+}
+
+/// The weights, near `least`, by which to deal particles and with which they then hold the density's whole integral.
+fn exact_weights(density: &Density, grid: &Grid, least: f64) -> Result<[f64; 2]> {
+    let total = density.total();
+    let quota_weight = total / (total / least * (1.0 + 1e-9)).floor();
+    let mut progress = Progress::new(grid.cells.y);
+    for column in 0..grid.cells.x {
+        progress.next_column(&density.column(column.into())?, quota_weight);
+    }
+    Ok([quota_weight, total / f64::from(progress.loaded.max(1))])
 }

@@ -2,21 +2,34 @@
 
 use std::mem::take;
 
-use glam::{UVec2, Vec3};
+use glam::{DVec2, UVec2, Vec2, Vec3};
 
-use super::layout::{ABSENT, COMPONENTS, Cell, Component, Particle, id_in_slot};
-use super::plasma::Plasma;
+use super::layout::{ABSENT, COMPONENTS, Cell, Component, Particle, TRAFFIC_ACCOUNTS, TRAFFIC_BINS, id_in_slot};
+use super::placement::Progress;
+use super::plasma::{Filter, Plasma};
 use super::species::Species;
 use crate::error::{Error, Result};
 use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField};
 
 const BACKGROUND: &str = "_state/background_charge";
 const ROUNDING: &str = "_state/rounding";
+const FLOWS: &str = "_state/energy_flows";
+const COMPENSATED: &str = "_state/filter_is_compensated";
+const TRAFFIC_WORDS: usize = 2 * TRAFFIC_ACCOUNTS.len() * TRAFFIC_BINS as usize;
 
 pub struct State {
     pub grid: Vec<Cell>,
-    /// For each species, in the order of [`id_in_slot`].
-    pub particles: Vec<Vec<Particle>>,
+    /// As in `shaders/pic/flow.wgsl`.
+    pub flows: Vec<Vec2>,
+    pub species: Vec<SpeciesState>,
+}
+
+pub struct SpeciesState {
+    /// In the order of [`id_in_slot`].
+    pub particles: Vec<Particle>,
+    pub progress: Progress,
+    /// As in `shaders/pic/traffic.wgsl`.
+    pub traffic: Vec<u32>,
 }
 
 /// The names of a species' arrays.
@@ -25,6 +38,9 @@ struct Names {
     momentum: String,
     id: String,
     exact_position: String,
+    weight: String,
+    progress: String,
+    traffic: String,
 }
 
 impl Names {
@@ -34,11 +50,21 @@ impl Names {
             momentum: format!("{name}_momentum"),
             id: format!("{name}_id"),
             exact_position: format!("_state/{name}_position"),
+            weight: format!("_state/{name}_weight"),
+            progress: format!("_state/{name}_loading"),
+            traffic: format!("_state/{name}_traffic"),
         }
     }
 }
 
 impl State {
+    pub fn new(grid: Vec<Cell>, particles: Vec<Vec<Particle>>, progress: Vec<Progress>) -> Self {
+        let species = particles.into_iter().zip(progress);
+        let species =
+            species.map(|(particles, progress)| SpeciesState { particles, progress, traffic: vec![0; TRAFFIC_WORDS] });
+        Self { flows: vec![Vec2::ZERO; grid.len()], grid, species: species.collect() }
+    }
+
     pub fn restore(plasma: &Plasma, arrays: &Arrays) -> Result<Self> {
         let mut grid = vec![Cell::default(); plasma.nodes()];
         for component in &COMPONENTS {
@@ -51,8 +77,53 @@ impl State {
         let rounding = finite(ROUNDING, arrays.get(ROUNDING, &[grid.len(), 2])?)?;
         grid.iter_mut().zip(rounding.chunks(2)).for_each(|(cell, pair)| (cell.e.w, cell.b.w) = (pair[0], pair[1]));
         let particles = plasma.species.iter().map(|species| restore_species(plasma, species, arrays));
-        Ok(Self { grid, particles: particles.collect::<Result<_>>()? })
+        let rows = plasma.grid.cells.y;
+        let mut state =
+            Self::new(grid, particles.collect::<Result<_>>()?, vec![Progress::new(rows); plasma.species.len()]);
+        // The first release kept no accounts, so its snapshots open them afresh.
+        if arrays.0.contains_key(FLOWS) {
+            state.flows =
+                finite(FLOWS, arrays.get(FLOWS, &[plasma.nodes(), 2])?)?.chunks(2).map(Vec2::from_slice).collect();
+            for (names, own) in plasma.species.iter().map(Names::of).zip(&mut state.species) {
+                let progress = arrays.get::<u32>(&names.progress, &[1 + rows as usize])?;
+                own.progress = Progress { loaded: progress[0], remainders: progress[1..].to_vec() };
+                own.traffic = arrays.get(&names.traffic, &[TRAFFIC_WORDS])?.to_vec();
+            }
+        }
+        Ok(state)
     }
+}
+
+/// Takes from a snapshot what was chosen when its run began, and must hold for as long as it goes on.
+pub fn recall_choices(plasma: &mut Plasma, arrays: &Arrays) -> Result<()> {
+    let is_first_release = !arrays.0.contains_key(FLOWS);
+    if plasma.filter.is_compensated && (is_first_release || arrays.get::<u32>(COMPENSATED, &[])?[0] == 0) {
+        plasma.filter = Filter::default();
+    }
+    for index in 0..plasma.species.len() {
+        let name = Names::of(&plasma.species[index]).weight;
+        let weight = match is_first_release {
+            true => midpoint_weight(plasma, &plasma.species[index]),
+            false => arrays.get::<f64>(&name, &[2])?[0],
+        };
+        if !(0.0..f64::INFINITY).contains(&weight) {
+            return Err(Error::at(name, "is no weight; the snapshot is damaged"));
+        }
+        plasma.species[index].weight = weight;
+        plasma.species[index].quota_weight = weight;
+    }
+    Ok(())
+}
+
+/// The first release saved no weights. It went by the middles of evenly picked cells, up to 32 boxes ahead.
+fn midpoint_weight(plasma: &Plasma, species: &Species) -> f64 {
+    let Some(density) = &species.profile else { return species.weight };
+    let count = |axis: usize| if density.varies_along(axis) { plasma.grid.cells[axis] as usize } else { 1 };
+    let samples = count(0) * count(1) * if plasma.motion.is_some() { 33 } else { 1 };
+    let middle = |n: usize| DVec2::new((n / count(1)) as f64, (n % count(1)) as f64) + 0.5;
+    let picked = (0..samples).step_by(samples.div_ceil(1 << 18) | 1);
+    let densities = picked.filter_map(|n| density.at(plasma.coordinates(middle(n))).ok());
+    densities.fold(0.0, f64::max) / f64::from(species.per_cell)
 }
 
 fn restore_species(plasma: &Plasma, species: &Species, arrays: &Arrays) -> Result<Vec<Particle>> {
@@ -93,14 +164,15 @@ pub fn contents(plasma: &Plasma) -> Contents {
         name: species.name.clone(),
         charge: species.charge,
         mass: species.mass,
-        weight: Some(species.weight() * plasma.grid.spacing().element_product()),
+        weight: Some(species.weight * plasma.grid.spacing().element_product()),
         starts_staggered: true,
     });
     Contents { metres: Some(1.0), meshes: COMPONENTS.iter().map(mesh).collect(), particles: particles.collect() }
 }
 
-/// `buffers` holds the grid, and then each species' particles, heights and ids. Each is freed once it is read.
-pub fn decode(plasma: &Plasma, buffers: &mut [Vec<u32>]) -> Result<Arrays> {
+/// `buffers` holds the grid and the flows, and then each species' particles, heights, ids and traffic.
+/// Each is freed once it is read.
+pub fn decode(plasma: &Plasma, progress: &[Progress], buffers: &mut [Vec<u32>]) -> Result<Arrays> {
     let (mut arrays, nodes) = (Arrays::default(), plasma.nodes());
     let mut grid: Vec<Cell> = bytemuck::pod_collect_to_vec(&take(&mut buffers[0]));
     for component in &COMPONENTS {
@@ -110,8 +182,18 @@ pub fn decode(plasma: &Plasma, buffers: &mut [Vec<u32>]) -> Result<Arrays> {
     arrays.insert::<f32>(BACKGROUND, &[nodes], grid[..nodes].iter().map(|cell| cell.j.w).collect());
     arrays.insert::<f32>(ROUNDING, &[nodes, 2], grid[..nodes].iter().flat_map(|cell| [cell.e.w, cell.b.w]).collect());
     drop(grid);
-    for (species, words) in plasma.species.iter().zip(buffers[1..].chunks_mut(3)) {
+    arrays.insert::<f32>(FLOWS, &[nodes, 2], bytemuck::pod_collect_to_vec(&take(&mut buffers[1])[..2 * nodes]));
+    arrays.insert::<u32>(COMPENSATED, &[], vec![plasma.filter.is_compensated.into()]);
+    for ((species, progress), words) in plasma.species.iter().zip(progress).zip(buffers[2..].chunks_mut(4)) {
         let (names, axes) = (Names::of(species), plasma.grid.axes);
+        let progress = [&[progress.loaded], &progress.remainders[..]].concat();
+        arrays.insert::<u32>(names.progress, &[progress.len()], progress);
+        arrays.insert::<u32>(names.traffic, &[TRAFFIC_WORDS], take(&mut words[3]));
+        arrays.insert::<f64>(
+            names.weight,
+            &[2],
+            vec![species.weight, species.weight * plasma.grid.spacing().element_product()],
+        );
         let mut slots = slots_by_id(&take(&mut words[2])[..plasma.count(species) as usize])?;
         let (particles, heights) = (take(&mut words[0]), take(&mut words[1]));
         let is_present = |slot: u32| !plasma.is_sparse || particles[4 * slot as usize] != ABSENT;

@@ -203,7 +203,9 @@ impl<'a> Pictures<'a> {
         if k[0] >= finest || k[1] <= -finest {
             return Err(table.error(&WAVE_NUMBERS, "are all finer than the grid"));
         }
-        let ranges = [k.map(|k| k.clamp(-finest, finest)), [0.0, highest]];
+        let clear = finest.min(history::unaliased_wavenumber(recording, self.plasma, highest));
+        let clear = if k[0] < clear && k[1] > -clear { clear } else { finest };
+        let ranges = [k.map(|k| k.clamp(-clear, clear)), [0.0, highest]];
         let curves = settings
             .list(&curve::SECTION)
             .iter()

@@ -10,7 +10,7 @@ use crate::solvers::{Button, Warning};
 use crate::text::significant;
 
 /// Wider cells, in Debye lengths, heat the plasma.
-const WIDEST_CELL: f64 = PI;
+pub const WIDEST_CELL: f64 = PI;
 /// A remedy brings them down to this.
 const SAFE_CELL: f64 = 2.5;
 const MOST_RADIANS_A_STEP: f64 = 0.2;
@@ -34,14 +34,11 @@ pub fn warnings(plasma: &Plasma) -> Vec<Warning> {
     grid_heating(plasma).into_iter().chain(hurried).collect()
 }
 
-/// A plasma with no spread at all is taken to be cold on purpose.
+/// A species with no spread at all is taken to be cold on purpose, and is left to the audit.
 fn grid_heating(plasma: &Plasma) -> Option<Warning> {
-    // Each species counts by its part in the plasma frequency, so that cold ions do not.
-    let frequency = plasma.plasma_frequency();
-    let spread = |species: &Species| species.plasma_frequency_squared() * species.thermal.max_element().powi(2);
-    let debye = plasma.species.iter().map(spread).sum::<f64>().sqrt() / (frequency * frequency);
-    let (grid, spacing) = (&plasma.grid, plasma.spacing().to_array());
-    let widest = spacing[..grid.axes].iter().fold(0.0, |widest, step| step.max(widest)) / debye;
+    let warm = plasma.species.iter().filter(|species| plasma.is_major(species) && species.thermal.max_element() > 0.0);
+    let debye = warm.map(|species| species.debye_length(species.density)).fold(f64::INFINITY, f64::min);
+    let (grid, widest) = (&plasma.grid, plasma.widest_spacing() / debye);
     if !widest.is_finite() || widest <= WIDEST_CELL {
         return None;
     }

@@ -33,7 +33,8 @@ fn assert_gausss_law_lasts(grid: &str) {
         species = [{{ per_cell = 8, thermal = 0.1, loading = "random" }}]
         probe = [{{ name = "gauss", quantity = "gauss_residual" }}]"#
     );
-    let mut simulation = start(&warm, &[]);
+    // So few particles heat the plasma in this time.
+    let mut simulation = start(&warm, &["grid.artefact=true"]);
     simulation.run_to_end().unwrap();
     let residual = largest(&simulation, "gauss");
     let arrays = state(&mut simulation);

@@ -41,7 +41,7 @@ fn bad_planes_are_refused_by_key() {
         (&["pic.initial.bx='sin(k*x)'"][..], "pic.initial.bx: gives the magnetic field a divergence"),
         (&["nx=60000", "ny=60000"], "grid.cells: needs a buffer"),
         (&["time.step=0.08"], "time.step: "),
-        (&["grid.boundary='open'", "laser=[{ amplitude = 1, wavelength = 0.3 }]"], ".wavelength: is under 4 cells"),
+        (&["grid.boundary='open'", "laser=[{ amplitude = 1, wavelength = 0.3 }]"], "The light of laser"),
         (&["history.duration=9", "curve=[{ name = 'a', relation = 'omga - k' }]"], "curve.a.relation: unknown name"),
     ] {
         let message = refusal(PLANE, assignments);

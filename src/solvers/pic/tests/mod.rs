@@ -1,9 +1,15 @@
+mod audit;
+mod densities;
 mod diagnostics;
 mod edges;
+mod faint;
 mod input;
 mod loading;
 mod physics;
+mod properties;
 mod scheme;
+mod static_fields;
+mod steering;
 
 /// Three unlike species, hot enough to be relativistic, in fields of every component.
 const MIXTURE: &str = r#"
@@ -51,6 +57,7 @@ const PLANE: &str = r#"
     phase_space = {}
     [pic]
     background_b = [0.3, -0.2, 0.5]
+    smoothing = 0
     initial = { ex = "0.02*sin(k*x + q*y)", ez = "0.03*cos(k*x - q*y)", bx = "0.1*cos(q*y)", by = 0.04, bz = "0.02*sin(k*x)" }
     [[species]]
     name = "electrons"

@@ -13,7 +13,7 @@ use crate::testing::{
 const FIELDS: [&str; 6] = ["ex", "ey", "ez", "bx", "by", "bz"];
 
 fn plasma(simulation: &Simulation) -> Plasma {
-    Plasma::read(&simulation.setup().settings).unwrap()
+    Plasma { time_step: simulation.time_step(), ..Plasma::read(&simulation.setup().settings).unwrap() }
 }
 
 fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
@@ -30,7 +30,7 @@ fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
             place: [0, 1].map(|n| real(point.get(n).map_or(0.0, |x| (x - corner[n]) / spacing[n]))),
             u: [u[0], u[1], u[2]].map(real),
             charge_over_mass: real(species.charge / species.mass),
-            weight: real(species.charge * species.weight()),
+            weight: real(species.charge * species.weight),
         }));
     }
     let (dt, background_b) = (real(plasma.time_step), plasma.background_b.to_array().map(real));
@@ -40,6 +40,9 @@ fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
 /// Steps both, and requires the same fields, and the same position and momentum for each id.
 #[track_caller]
 fn assert_follows_twin<T: Float>(simulation: &mut Simulation, steps: u64, tolerance: f64) {
+    // The twin has one step, and no filter.
+    simulation.set(&format!("time.step={}", simulation.time_step())).unwrap();
+    assert_eq!(plasma(simulation).filter.passes, 0);
     let mut twin = twin_of::<T>(simulation);
     (0..steps).for_each(|_| twin.step());
     simulation.advance(steps).unwrap();
@@ -103,6 +106,7 @@ fn a_bunch_of_all_the_particles_on_a_plane_overflows_nothing() {
     let bunch = r#"
         solver = "pic"
         grid = { size = [3, 2.2], cells = [30, 22] }
+        pic.smoothing = 0
         species = [{ density = 1e-3, per_cell = 100, displacement = ["-x", "-y"], drift = [-0.6, 0.55, -0.55] }]
         probe = [{ name = "rho", quantity = "rho", at = [0, 0] }, { name = "gauss", quantity = "gauss_residual" }]"#;
     let mut simulation = start(bunch, &[]);
@@ -176,15 +180,17 @@ fn light_crosses_a_box_with_no_species() {
 
 #[test]
 fn live_changes_keep_the_state_and_take_effect() {
-    let mut simulation = start(MIXTURE, &[]);
+    let mut simulation = start(MIXTURE, &["time.step=0.03"]);
     simulation.advance(9).unwrap();
     let before = state(&mut simulation);
-    for change in ["pic.background_b=[0, 3, -1]", "time.step=0.02", "species.ions.mass=1"] {
+    for change in ["pic.background_b=[0, 3, -1]", "species.ions.mass=1"] {
         simulation.set(change).unwrap();
     }
     assert!(simulation.set("time.step=0.2").is_err());
     assert_eq!(simulation.step(), 9);
-    assert_same_state(&state(&mut simulation), &before);
+    let after = state(&mut simulation);
+    assert!(before.0.iter().all(|(name, array)| name.starts_with("_state/audit") || after.0[name] == *array));
+    simulation.set("time.step=0.02").unwrap();
     assert_follows_twin::<f64>(&mut simulation, 40, 1e-4);
     assert!(largest(&simulation, "gauss") < 1e-5);
 }

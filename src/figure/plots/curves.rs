@@ -26,7 +26,13 @@ pub fn all(simulation: &Simulation, measurements: &[Measurement]) -> Vec<Plot> {
     let first_row = history.times.partition_point(|&time| time < start);
     let measures: Vec<_> = setup.measures.iter().zip(measurements).collect();
     let plotter = Plotter { simulation, measures, span: [start, now.max(start + length)], first_row, is_thinned: true };
-    groups(&setup.probes).iter().map(|group| plotter.of_probes(group)).chain(plotter.of_first_measure()).collect()
+    let mut plots: Vec<Plot> = groups(&setup.probes).iter().map(|group| plotter.of_probes(group)).collect();
+    plots.extend(plotter.of_first_measure());
+    // They are drawn in f32.
+    for curve in plots.iter_mut().flat_map(|plot| &mut plot.curves) {
+        curve.points.retain(|[_, value]| value.abs() < 1e36);
+    }
+    plots
 }
 
 /// One of the plots of [`all`], with every sample of the whole run.
@@ -207,7 +213,7 @@ impl Plotter<'_> {
 impl Plot {
     fn add(&mut self, label: &str, origin: Origin, order: usize, pieces: impl IntoIterator<Item = Vec<Sample>>) {
         for mut points in pieces {
-            points.retain(|[_, value]| value.abs() < 1e36);
+            points.retain(|[_, value]| value.is_finite());
             if origin == Origin::Samples || !points.is_empty() {
                 self.curves.push(Curve { label: label.to_owned(), origin, order, points });
             }

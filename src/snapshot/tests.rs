@@ -51,7 +51,7 @@ fn live_edits_and_painted_regions_survive_a_snapshot() {
     ] {
         let mut unbroken = Simulation::resume(&gpu(), &Snapshot::open(fixture(solver)).unwrap()).unwrap();
         for edit in edits {
-            unbroken.set(&edit).and_then(|()| unbroken.advance(3)).unwrap();
+            unbroken.edit(&[crate::scene::Edit::parse(&edit).unwrap()]).and_then(|()| unbroken.advance(3)).unwrap();
         }
         assert_eq!(unbroken.step(), 18, "{solver} started again");
         let path = folder.path().join("edited.npz");

@@ -8,9 +8,11 @@ const SIZE: Vec2 = Vec2::new(1024.0, 768.0);
 fn a_run_that_fails_its_audit_stops_and_can_be_shown_on_purpose() {
     let mut window = Window::open(crate::testing::scene(crate::testing::UNSTABLE_LAYER, &["time.speed=200"]), SIZE);
     window.until(|harness| harness.query_by_label_contains("absorbing layer has turned unstable").is_some());
+    window.harness.run_steps(5);
     let step = window.simulation().step();
     assert!(!window.harness.state().transport.is_playing);
     window.click("Show it on purpose");
+    assert!(window.simulation().setup().shows_artefact);
     window.until(|harness| harness.state().simulation.step() > step + 300);
 }
 

@@ -186,7 +186,8 @@ fn a_slow_adapter_is_offered_a_coarser_grid() {
     let mut window = Window::open(scene(&each_solver()[0], &["time.speed=1e9"]), SIZE);
     window.until(|harness| harness.query_by_label("Use a coarser grid").is_some());
     window.click("Use a coarser grid");
-    assert_eq!(window.simulation().setup().plan.grid.cells.truncate().to_array(), [23, 15]);
+    // Half the cells would be too few for the wave.
+    assert_eq!(window.simulation().setup().plan.grid.cells.truncate().to_array(), [29, 19]);
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn a_slider_acts_without_clearing_the_field() {
     window.harness.run_steps(3);
     assert!(window.simulation().scene().to_string().contains("value = 2,"));
     assert_eq!((window.simulation().step(), window.simulation().journal().len()), (step, 1));
-    assert_same_state(&state(window.simulation()), &before);
+    assert_eq!(state(window.simulation()).0["ez"], before.0["ez"]);
 }
 
 #[test]

@@ -6,9 +6,8 @@
 use std::sync::Arc;
 
 use super::fields;
-use super::model::Model;
+use super::model::{LARGEST_TURN, Model, peak};
 use super::source::Kind;
-use crate::physics::raster::{Layer, Stack};
 use crate::solvers::{Audit, Evidence, Ledger, Schedule, Stretch, Total, Warning};
 use crate::text::significant;
 
@@ -22,8 +21,6 @@ const RESIDUE: f64 = 1e-4;
 const SUPPLY_LEEWAY: f64 = 2.5;
 /// A layer is unstable once its energy has risen at so many readings in a row, to above all that the box has held.
 const RISES: f64 = 3.0;
-/// Radians of gyration in a step, which make its frequency 0.5% low.
-const LARGEST_TURN: f64 = 0.25;
 
 const UNSTABLE_LAYER: &str = "The absorbing layer has turned unstable: move gratings and plasma out of it.";
 
@@ -66,12 +63,7 @@ pub fn first_time_step(model: &Model) -> f64 {
 /// What the waves will bring and what is there at the start, since a pulse may come and go between two readings.
 fn expected_induction(model: &Model) -> f64 {
     let waves = model.sources.iter().filter(|source| matches!(source.kind, Kind::Wave(_)));
-    let initial = model.initial.iter().filter_map(|(_, formula)| {
-        let layers = [Layer { shape: None, formulas: vec![formula] }];
-        Stack::new(&model.grid, &layers, 0.0)
-            .extremes(0, 0)
-            .map(|[least, most]| least.value.abs().max(most.value.abs()))
-    });
+    let initial = model.initial.iter().map(|(_, formula)| peak(formula, None, &model.grid));
     waves.map(|source| source.amplitude.abs()).sum::<f64>() + initial.fold(0.0, f64::max)
 }
 

@@ -12,11 +12,15 @@ use super::schema::{electrons, fdtd, grid, object, scale, source};
 use super::source::Source;
 use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, Formula};
+use crate::physics::raster::{Layer, Stack};
 use crate::scene::common::time;
+use crate::scene::shape::Shape;
 use crate::scene::{Grid, Param, Settings};
 use crate::solvers::choose_time_step;
 
 const SAFE_FRACTION: f64 = 0.9;
+/// Radians that an oscillation may turn in a default step, which puts its frequency out by 0.5% at most.
+pub const LARGEST_TURN: f64 = 0.25;
 
 /// Which kinds of material the scene has. They follow the keys that are written, not their values,
 /// so that moving a slider never compiles a shader.
@@ -94,7 +98,8 @@ impl Model {
             .collect::<Result<Vec<_>>>()?;
 
         let limit = stability_limit(&grid, stiffest(&objects, &grid, mode));
-        let time_step = choose_time_step(settings, limit, SAFE_FRACTION * limit)?;
+        let default = (SAFE_FRACTION * limit).min(LARGEST_TURN / ringing_frequency(&objects, &initial, &grid));
+        let time_step = choose_time_step(settings, limit, default)?;
         let slowest = sources.iter().map(|source| source.signal.frequency).min_by(f64::total_cmp);
         let average = own
             .number(&fdtd::AVERAGE)
@@ -189,6 +194,22 @@ impl Model {
         let depth = |end: usize| DVec3::from_array(self.layers.map(|ends| f64::from(ends[end]))) * self.grid.spacing();
         [self.grid.corner() + depth(0), -self.grid.corner() - depth(1)]
     }
+}
+
+/// The largest magnitude of a formula within a shape, or in the whole box.
+pub fn peak(formula: &Formula, shape: Option<&Shape>, grid: &Grid) -> f64 {
+    let layers = [Layer { shape, formulas: vec![formula] }];
+    let extremes = Stack::new(grid, &layers, 0.0).extremes(0, 0);
+    extremes.map_or(0.0, |[least, most]| least.value.abs().max(most.value.abs()))
+}
+
+/// The highest frequency of the plasmas that a starting field lies in, and so sets oscillating.
+fn ringing_frequency(objects: &[Object], initial: &[(Component, Formula)], grid: &Grid) -> f64 {
+    let is_struck = |object: &&Object| {
+        initial.iter().any(|(_, formula)| peak(formula, Some(&object.shape), grid) > 0.01 * peak(formula, None, grid))
+    };
+    let plasmas = objects.iter().filter(|object| object.stiffest.plasma_frequency > 0.0).filter(is_struck);
+    plasmas.map(|object| object.stiffest.plasma_frequency / object.stiffest.epsilon.sqrt()).fold(0.0, f64::max)
 }
 
 fn stiffest(objects: &[Object], grid: &Grid, mode: Mode) -> Material {

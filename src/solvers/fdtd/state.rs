@@ -4,6 +4,7 @@ use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 
 use super::component::Component;
+use super::conductors::Conductors;
 use super::medium::Media;
 use super::model::Model;
 use super::storage::{Slab, Storage};
@@ -11,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, real};
 use crate::ops::Lattice;
 use crate::physics::raster::{has_jumps, sample};
+use crate::scene::Cuboid;
 use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField, shed};
 use crate::text::listed;
 
@@ -120,11 +122,32 @@ pub fn buffer(
     Ok(floats)
 }
 
+/// E is zero in a perfect conductor from the start.
+fn clear_conductors(
+    values: &mut [f32],
+    component: Component,
+    lattice: &Lattice,
+    model: &Model,
+    metal: &Conductors<'_>,
+) {
+    let length = lattice.counts.x as usize;
+    values.par_chunks_mut(length).enumerate().for_each(|(row, values)| {
+        let [first, last] =
+            [0, length - 1].map(|x| model.grid.cell_around(lattice.position(lattice.node(row * length + x))));
+        let stack =
+            metal.stack().within(Cuboid::between(first.low() - 2.0 * first.half, last.high() + 2.0 * last.half));
+        for (index, value) in (row * length..).zip(values) {
+            *value *= f32::from(!metal.holds(&stack, component, lattice.node(index).as_ivec3()));
+        }
+    });
+}
+
 /// The components that do not start at zero. H is taken back half a step, to where the scheme keeps it.
 pub fn starting_fields(model: &Model) -> Result<Arrays> {
     let (grid, mut arrays) = (&model.grid, Arrays::default());
     let media = Media::new(model);
     let stack = media.stack();
+    let conductors = Conductors::new(&model.objects, grid, model.mode);
     let has_electric = model.initial.iter().any(|(component, _)| !component.magnetic);
     for component in model.mode.components() {
         let formula = model.initial.iter().find(|(given, _)| *given == component).map(|(_, formula)| formula);
@@ -167,7 +190,10 @@ pub fn starting_fields(model: &Model) -> Result<Arrays> {
             }
             Ok(value as f32)
         };
-        let values = (0..lattice.len() as usize).into_par_iter().map(value).collect::<Result<Vec<f32>>>()?;
+        let mut values = (0..lattice.len() as usize).into_par_iter().map(value).collect::<Result<Vec<f32>>>()?;
+        if !component.magnetic && model.objects.iter().any(|object| object.conductor) {
+            clear_conductors(&mut values, component, lattice, model, &conductors);
+        }
         arrays.insert_field(component.name(), lattice, values);
     }
     Ok(arrays)

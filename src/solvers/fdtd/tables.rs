@@ -174,6 +174,12 @@ fn absorption_profiles(model: &Model, storage: &Storage) -> Vec<f32> {
     quads.flat_map(quad).flatten().collect()
 }
 
+/// Exponential time differencing: with this in place of `inertia`, the centred scheme decays by exp(−2 loss / inertia)
+/// a step, and so does not ring however strong the loss.
+fn relaxing(inertia: f64, loss: f64) -> f64 {
+    if loss > 0.0 { loss / (loss / inertia).tanh() } else { inertia }
+}
+
 /// Makes bricks.
 struct Mason<'a> {
     model: &'a Model,
@@ -276,14 +282,16 @@ impl Mason<'_> {
             return set(planes.magnetic_gain, mu.recip());
         }
         let (open, loss) = (f64::from(!is_held), 0.5 * conductivity * dt);
+        let epsilon = relaxing(epsilon, loss);
         set(planes.electric_gain, open / (epsilon + loss));
         if features.lossy {
             set(planes.keep, (epsilon - loss) / (epsilon + loss));
         }
         if features.plasma && plasma_frequency > 0.0 {
             let damping = 0.5 * collision_rate * dt;
-            set(planes.plasma_drive, open * (plasma_frequency * dt).powi(2) / (1.0 + damping));
-            set(planes.plasma_keep, open * (1.0 - damping) / (1.0 + damping));
+            let inertia = relaxing(1.0, damping);
+            set(planes.plasma_drive, open * (plasma_frequency * dt).powi(2) / (inertia + damping));
+            set(planes.plasma_keep, open * (inertia - damping) / (inertia + damping));
         }
     }
 

@@ -129,13 +129,16 @@ impl<T: Float> Twin<T> {
             }
             let Medium { epsilon, sigma, plasma_frequency, collision_rate, .. } =
                 (self.medium)(self.position(false, component, index));
-            let (e, damping, loss) = (self.e[component][index], 0.5 * collision_rate * dt, 0.5 * sigma * dt);
-            let current = &mut self.plasma_current[component][index];
-            *current = (cast::<T>(1.0 - damping) * *current + cast::<T>(plasma_frequency.powi(2) * dt) * e)
-                / cast(1.0 + damping);
+            // Each decay is exact over a step: y becomes y exp(−rate dt) + drive (1 − exp(−rate dt)) / rate.
+            let decayed = |value: T, rate: f64, drive: T| {
+                let gain = if rate > 0.0 { -(-rate * dt).exp_m1() / rate } else { dt };
+                cast::<T>((-rate * dt).exp()) * value + cast::<T>(gain) * drive
+            };
+            let (e, current) = (self.e[component][index], &mut self.plasma_current[component][index]);
+            *current = decayed(*current, collision_rate, cast::<T>(plasma_frequency.powi(2)) * e);
             let currents = *current + cast(source(component, index));
             let rate = self.curl(false, component, index) - currents;
-            self.e[component][index] = (cast::<T>(epsilon - loss) * e + cast::<T>(dt) * rate) / cast(epsilon + loss);
+            self.e[component][index] = decayed(e, sigma / epsilon, rate / cast(epsilon));
         }
     }
 }

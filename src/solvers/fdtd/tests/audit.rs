@@ -54,3 +54,19 @@ fn electrons_gyrate_at_the_right_rate_in_a_strong_field() {
     assert!(simulation.time_step() < 0.6 * first);
     assert_repeatable(&scene(toml, &driven), 200, 100);
 }
+
+#[test]
+fn matter_that_is_faster_than_the_grid_keeps_its_own_rate() {
+    let toml = "solver = 'fdtd'
+        grid = { size = [4, 4], cells = [4, 4], boundary = 'periodic' }
+        time.end = 6
+        fdtd.initial.ez = 1
+        object = [{ shape = 'box', size = 9, plasma_frequency = 10 }]
+        probe = [{ name = 'e', quantity = 'ez', at = [0, 0] }]";
+    assert_close(TAU * analysis::frequency(&since(&run(toml, &[]), "e", 0.0), None).unwrap(), 10.0, 0.05);
+    for conductivity in [0.5, 1e6] {
+        let simulation =
+            run(toml, &[&format!("object=[{{ shape = 'box', size = 9, conductivity = {conductivity} }}]")]);
+        assert_close(last(&simulation, "e"), (-conductivity * simulation.time()).exp(), 1e-6);
+    }
+}

@@ -113,10 +113,8 @@ fn steel_is_a_mirror_wherever_its_face_lies() {
 #[test]
 fn every_copy_of_an_off_centre_polygon_is_there() {
     let rest = "fdtd.initial.ez = 1
-        object = [{ shape = 'polygon', points = [[30, -5], [35, -5], [35, 5], [30, 5]], count = [3, 1], pitch = 10, conductor = true }]
-        probe = [{ name = 'row', quantity = 'ez', from = [20, 0], to = [50, 0], take = 'integral' }]";
+        object = [{ shape = 'polygon', points = [[30, -5], [35, -5], [35, 5], [30, 5]], count = [3, 1], pitch = 10, conductor = true }]";
     let mut simulation = crate::testing::start(&unit_grid(&[120, 40], "'pec'", 0.0, rest), &[]);
-    simulation.advance(1).unwrap();
     let ez = crate::testing::numbers(&crate::testing::state(&mut simulation), "ez");
     assert_eq!([12, 22, 32, 42, 52].map(|x| ez[20 * 121 + 60 + x]), [1.0, 0.0, 0.0, 0.0, 1.0]);
 }

@@ -25,6 +25,30 @@ fn the_first_release_s_snapshots_still_resume() {
     }
 }
 
+/// Surfaces are now averaged more exactly, and losses stepped more exactly, which accounts for up to 2%.
+#[test]
+fn the_first_release_s_runs_go_on_as_they_did_there() {
+    let folder = fixture("continued").with_extension("");
+    let names = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names: Vec<String> = names.filter_map(|name| name.strip_suffix("-20.npz").map(str::to_owned)).collect();
+    assert_eq!(names.len(), 10);
+    let mut worst = Vec::new();
+    for name in names {
+        let [earlier, later] = [20, 40].map(|step| Snapshot::open(folder.join(format!("{name}-{step}.npz"))).unwrap());
+        let mut resumed = Simulation::resume(&gpu(), &earlier).unwrap();
+        resumed.advance(20).unwrap();
+        assert_eq!(resumed.time(), later.clock.time(), "{name}");
+        let found = state(&mut resumed);
+        let errors = later.arrays.0.keys().filter(|array| !array.starts_with("_state/")).map(|array| {
+            let (found, expected) = (numbers(&found, array), numbers(&later.arrays, array));
+            (if found == expected { 0.0 } else { relative_error(&found, &expected) }, array.clone())
+        });
+        worst.push((name, errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()));
+    }
+    println!("{worst:?}");
+    assert!(worst.iter().all(|(_, (error, _))| *error < 0.02), "{worst:?}");
+}
+
 #[test]
 fn a_snapshot_from_before_the_audit_resumes_on_a_coarse_grid_and_says_so() {
     let mut snapshot = Snapshot::open(fixture("fdtd")).unwrap();

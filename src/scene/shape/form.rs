@@ -59,6 +59,9 @@ impl Form {
         let half_length =
             if grid.axes == 3 { 0.5 * table.number(&LENGTH).unwrap_or(f64::INFINITY) } else { f64::INFINITY };
         let thickness = table.number(&THICKNESS).unwrap_or(2.0 * grid.finest_spacing()).max(thinnest);
+        // What is to be a cell thick must reach a node, wherever it lies.
+        let least_radius = if thinnest >= grid.finest_spacing() { 0.75 * grid.finest_spacing() } else { 0.0 };
+        let rounded = |radius: f64| if radius > 0.0 { radius.max(least_radius) } else { 0.0 };
         Ok(match table.text(&SHAPE)? {
             "box" => {
                 let half = 0.5 * table.vector(&SIZE)?.max(DVec3::splat(thinnest));
@@ -66,8 +69,8 @@ impl Form {
                     half: DVec3::from_array([0, 1, 2].map(|n| if n < grid.axes { half[n] } else { f64::INFINITY })),
                 }
             }
-            "ball" => Form::Ball { radius: table.number(&RADIUS)? },
-            "cylinder" => Form::Cylinder { radius: table.number(&RADIUS)?, half_length },
+            "ball" => Form::Ball { radius: rounded(table.number(&RADIUS)?) },
+            "cylinder" => Form::Cylinder { radius: rounded(table.number(&RADIUS)?), half_length },
             "lens" => {
                 let (radius, curvature) = (table.number(&RADIUS)?, table.vector(&CURVATURE)?.xy());
                 let conic = table.number(&CONIC)?;

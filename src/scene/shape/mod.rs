@@ -37,7 +37,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Boxes, mirrors and walls are made at least `thinnest` thick.
+    /// It is made at least `thinnest` thick, unless it is a polygon, a lens or a region.
     pub fn read(table: &Table, grid: &Grid, thinnest: f64) -> Result<Self> {
         let axis = table.vector(&AXIS)?.try_normalize().filter(|axis| grid.axes == 3 || axis.xy() == DVec2::ZERO);
         let axis = axis.ok_or_else(|| table.error(&AXIS, "must not be zero, and in 2D must lie along z"))?;

@@ -45,6 +45,17 @@ fn pad(
     }
 }
 
+// What the cubic leaves of a mode's amplitude, on average over the places between nodes: (1 + θ²/6) sinc⁴(θ/2).
+fn interpolation_gain(mode: vec3i) -> f32 {
+    let counts = spectral.counts.xyz;
+    let turn = min(TAU * vec3f(min(mode, counts - mode)) / (vec3f(counts) * spectral.sampling.xyz), vec3f(0.5 * TAU));
+    // By its series, since a GPU's sine is poor near zero.
+    let squared = turn * turn;
+    let sinc = 1.0 - squared / 24.0 * (1.0 - squared / 80.0 * (1.0 - squared / 168.0));
+    let gains = select((1.0 + squared / 6.0) * sinc * sinc * sinc * sinc, vec3f(1.0), spectral.sampling.xyz == vec3f(1.0));
+    return gains.x * gains.y * gains.z;
+}
+
 // Squares the waves, adds them up along z, and moves k = 0 to the middle.
 @compute @workgroup_size(NODE_GROUP)
 fn square(
@@ -61,7 +72,7 @@ fn square(
     let mode = (node.xy + counts.xy / 2) & (counts.xy - 1);
     var sum = 0.0;
     for (var z = 0; z < counts.z; z++) {
-        let wave = spectral.sampling.w * waves[(z * counts.y + mode.y) * counts.x + mode.x];
+        let wave = spectral.sampling.w * waves[(z * counts.y + mode.y) * counts.x + mode.x] / interpolation_gain(vec3i(mode, z));
         sum += dot(wave, wave);
     }
     distribution[index] = sum;

@@ -1,5 +1,6 @@
 // One stage of a step, on any grid and with every term of the equation. In 3D an invocation marches up a column.
 // RK4 keeps its three trial states in place of a running sum, which saves a fifth of the memory traffic.
+// With LINEARISED it writes only the change, and takes the density from `start`: it applies that state's Hamiltonian.
 
 #import nlse/state
 
@@ -34,8 +35,21 @@ fn bends(value: vec2f, around: mat4x2f) -> vec4f {
     return (vec4f(around[1], around[0]) - value.xyxy) + (vec4f(around[2], around[3]) - value.xyxy);
 }
 
+// What a stage's change is added to.
+fn base(index: i32) -> vec2f {
+#if LINEARISED
+    return vec2f();
+#else
+    return start[index];
+#endif
+}
+
 fn local_rate(value: vec2f, index: i32) -> f32 {
+#if LINEARISED
+    return medium.s * dot(start[index], start[index]) - potential[index];
+#else
     return medium.s * dot(value, value) - potential[index];
+#endif
 }
 
 // The stencil of an inner node beside an edge reaches one node outside, and has read the edge node b in its place.
@@ -114,7 +128,7 @@ fn write_edges(node: vec3i, value: vec2f) {
                     let axis = select(select(2, 1, y != 0), 0, x != 0);
                     var held = complex_product(ratios[ratio_index(edge, axis)], value);
                     if lies_on(edge, medium.fixed) {
-                        held = start[node_index(edge)];
+                        held = base(node_index(edge));
                     }
                     next_psi[node_index(edge)] = held;
                 }
@@ -152,7 +166,7 @@ fn advance(
         if AXES > 2 {
             along_z[3] = psi[index + (brought_in(node.z + 2, 2) - node.z) * plane];
         }
-        let before = start[index];
+        let before = base(index);
         var earlier = vec2f();
         if staging.is_last != 0u {
             earlier = ((next_psi[index] - before) + 2.0 * (second[index] - before) + (value - before)) / 3.0;

@@ -22,19 +22,32 @@ fn crossing(a: vec2f, b: vec2f) -> i32 {
     return select(0, upward, (a.x * b.y > a.y * b.x) == (upward > 0));
 }
 
-// A core is itself empty, so look round it, two healing lengths out. One look may fall in another core.
-fn is_in_fluid(node: vec3i, tangent: vec3f, typical: f32) -> bool {
-    let healing = sqrt(medium.stiffness.xyz / max(abs(medium.s) * typical, 1e-20));
-    let radius = clamp(2.0 * healing, vec3f(2.0), vec3f(16.0));
+// Whether a ring of this radius in cells lies in the fluid. One look may fall in another core.
+fn is_ringed(node: vec3i, tangent: vec3f, radius: vec3f, typical: f32) -> bool {
     let across = normalize(cross(tangent, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(tangent.y) > 0.7)));
     var thin = 0;
     for (var n = 0; n < 8; n++) {
         let angle = f32(n) * (TAU / 8.0);
         let direction = cos(angle) * across + sin(angle) * cross(tangent, across);
-        let value = psi_near(node + vec3i(floor(radius * direction + 0.99)));
+        let value = psi_near(node + vec3i(floor(max(radius, vec3f(2.0)) * direction + 0.99)));
         thin += i32(dot(value, value) <= THINNEST * typical);
     }
     return thin <= 1;
+}
+
+// A core is itself empty, so look round it, two healing lengths out. Where that is far, as with little or no
+// interaction, the cloud may be smaller than the ring, so smaller rings are tried too.
+fn is_in_fluid(node: vec3i, tangent: vec3f, typical: f32) -> bool {
+    let sides = vec3f(medium.lattice.counts.xyz) * medium.spacing.xyz * sign(medium.stiffness.xyz);
+    let longest = max(sides.x, max(sides.y, sides.z));
+    let healed = 2.0 * sqrt(medium.a / max(abs(medium.s) * typical, 1e-30));
+    var radius = min(healed, 0.25 * longest);
+    var is_found = is_ringed(node, tangent, radius / medium.spacing.xyz, typical);
+    while !is_found && radius > longest / 32.0 && healed > 0.125 * longest {
+        radius *= 0.5;
+        is_found = is_ringed(node, tangent, radius / medium.spacing.xyz, typical);
+    }
+    return is_found;
 }
 
 // The core on the face whose sides are the steps u and v.

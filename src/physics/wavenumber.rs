@@ -28,8 +28,8 @@ pub fn wavenumber(formula: &Formula, grid: &Grid) -> DVec3 {
             return 0.0;
         }
         let step = variation.difference_step(axis, grid.size[axis], power);
-        let local = samples.iter().map(|sample| [variation.local(sample, axis, step), variation.power(sample)]);
-        quantile(local.collect(), rest).max(variation.by_confinement(axis))
+        let local = samples.iter().map(|sample| variation.split(sample, axis, step));
+        quantile(local.flatten().collect(), rest).max(variation.by_confinement(axis))
     };
     DVec3::from_array([0, 1, 2].map(along))
 }
@@ -59,6 +59,16 @@ impl Variation<'_> {
             .map(|sample| (self.beside(sample, axis, nudge) - sample.value).norm_sqr() * sample.volume);
         let typical = (rises.filter(|rise| rise.is_finite()).sum::<f64>() / power).sqrt() / nudge;
         (3e-3 / typical).min(1e-4 * side)
+    }
+
+    /// A sample's power, as a part at its local wavenumber and a part at none. Near a cusp that wavenumber is high, but
+    /// the formula hardly changes over it.
+    fn split(&self, sample: &Sample, axis: usize, step: f64) -> [[f64; 2]; 2] {
+        let wavenumber = self.local(sample, axis, step);
+        let changes = [-1.0, 1.0].map(|side| (self.beside(sample, axis, side / wavenumber) - sample.value).norm_sqr());
+        // Within a radian of its crest a sinusoid changes by 1 − cos 1.
+        let waving = (changes[0].max(changes[1]) * sample.volume / (1.0 - 1f64.cos()).powi(2)).min(self.power(sample));
+        [[wavenumber, waving], [0.0, self.power(sample) - waving]]
     }
 
     /// The ratio of the Teager–Kaiser energies of f′ and f. For a sinusoid it is k² at every phase.

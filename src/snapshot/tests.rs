@@ -12,7 +12,12 @@ fn fixture(solver: &str) -> std::path::PathBuf {
 #[test]
 fn the_first_release_s_snapshots_still_resume() {
     for method in crate::solvers::REGISTRY {
-        let snapshot = Snapshot::open(fixture(method.name)).unwrap();
+        let mut snapshot = Snapshot::open(fixture(method.name)).unwrap();
+        if method.name == "nlse" {
+            // The default step follows the state, and so is not the one that the fixture took.
+            Simulation::resume(&gpu(), &snapshot).unwrap().advance(10).unwrap();
+            snapshot.scene.set(&format!("time.step={}", snapshot.clock.time_step)).unwrap();
+        }
         let mut resumed = Simulation::resume(&gpu(), &snapshot).unwrap();
         let mut unbroken = Simulation::on_any_grid(&gpu(), snapshot.scene).unwrap();
         assert_eq!(resumed.step(), 12);
@@ -67,7 +72,7 @@ fn live_edits_and_painted_regions_survive_a_snapshot() {
     for (solver, edits) in [
         ("fdtd", ["source.1.frequency=1.7".to_owned(), stroke("object", "radius = 0.15, epsilon = 0.3")]),
         ("pic", ["pic.background_b=[0, 0, 3]".to_owned(), "time.step=0.01".to_owned()]),
-        ("nlse", ["nlse.s=-30".to_owned(), stroke("wall", "radius = 0.5, height = 4")]),
+        ("nlse", ["nlse.s=-1.6".to_owned(), stroke("wall", "radius = 0.5, height = 4")]),
         (
             "fracture",
             [stroke("patch", "toughness = 0"), stroke("patch", "center = [-4, -5], radius = 3, toughness = 3")],

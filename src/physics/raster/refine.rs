@@ -138,7 +138,8 @@ impl Refinement<'_, '_> {
                 if is_last || since == LEVELS_PAST_A_JUMP {
                     (self.emit)(segment, own_share, segment.center);
                 } else {
-                    let since = since + u32::from(self.is_one_step(line(segment)));
+                    // A feature that lies on a cut may be far narrower than the segments that end in it.
+                    let since = since + u32::from(self.is_one_step(line(segment), axis));
                     halves.extend(segment.halves(along).map(|half| (half, since)));
                 }
             }
@@ -152,9 +153,11 @@ impl Refinement<'_, '_> {
     }
 
     /// Whether the formulas' ends differ by about all that they can, so that nothing narrower hides between them.
-    fn is_one_step(&self, line: Cuboid) -> bool {
+    fn is_one_step(&self, mut line: Cuboid, axis: usize) -> bool {
+        let whole = line;
+        line.half[axis] *= 0.9;
         let [first, last] = [line.low(), line.high()].map(|end| formulas(self.patches, Cuboid::point(end)));
-        formulas(self.patches, line).zip(first.zip(last)).all(|((formula, own, _), (first, last))| {
+        formulas(self.patches, whole).zip(first.zip(last)).all(|((formula, own, _), (first, last))| {
             let step = (formula.at(last.1.center, self.time) - formula.at(first.1.center, self.time)).norm();
             let bounds = formula.bounds(own.inputs(self.time));
             bounds.variation <= SMOOTH || 4.0 * step >= bounds.re.width()

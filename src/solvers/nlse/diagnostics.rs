@@ -4,25 +4,31 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::fields;
-use super::landscape::{Landscape, Painter};
 use super::model::Model;
+use super::painter::{Paint, Painter};
 use super::spectrum::{self, Spectrum};
 use super::state::State;
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::ops::{Field, Recorder, Recording};
-use crate::solvers::Arrays;
+use crate::solvers::{Arrays, Clock};
 
 pub const DIAGRAM: &str = "spacetime";
 pub const SAVED_ROWS: &str = "_state/spacetime";
 const ROWS: u32 = 256;
+/// A row that falls due within this share of the time between rows is taken now.
+const ROUNDING: f64 = 1e-6;
 /// On a longer line, recording would cost more than stepping.
 const MOST_RECORDED_NODES: u64 = 1 << 15;
 
-/// A line's space-time diagram.
+/// A line's space-time diagram, for a run that plans this time step. Rows fall due by time, as the step may change.
 pub fn recording(model: &Model, time_step: f64) -> Option<Recording> {
     let is_recorded = model.grid.axes == 1 && model.lattice.len() <= MOST_RECORDED_NODES;
     is_recorded.then(|| Recording::new(fields::density(model), ROWS, model.history, time_step))
+}
+
+fn rows_by(time: f64, interval: f64) -> f64 {
+    (time / interval + ROUNDING).floor()
 }
 
 /// All but the recorder are made when first asked for.
@@ -50,16 +56,25 @@ impl Diagnostics {
         }
     }
 
-    /// How many steps may pass after `step` before a row is due.
-    pub fn steps_to_row(&self, step: u64) -> u64 {
-        self.recorder.as_ref().map_or(u64::MAX, |recorder| recorder.recording.every - step % recorder.recording.every)
+    /// How many steps may be taken at once without passing a row.
+    pub fn steps_to_row(&self, clock: Clock) -> u64 {
+        let Some(interval) = self.recorder.as_ref().map(|recorder| recorder.recording.interval) else {
+            return u64::MAX;
+        };
+        let next = (rows_by(clock.time(), interval) + 1.0 - 2.0 * ROUNDING) * interval;
+        ((next - clock.time()) / clock.time_step).ceil().max(1.0) as u64
     }
 
-    pub fn record_if_due(&mut self, encoder: &mut Encoder, state: &State, step: u64) {
-        if let Some(recorder) = self.recorder.as_mut().filter(|recorder| step.is_multiple_of(recorder.recording.every))
-        {
-            recorder.record(encoder, &state.buffers());
-        }
+    pub fn record_first(&mut self, encoder: &mut Encoder, state: &State) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.record(encoder, &state.buffers()));
+    }
+
+    /// Takes the rows that fell due in the steps from `clock`.
+    pub fn record_due(&mut self, encoder: &mut Encoder, state: &State, clock: Clock, steps: u64) {
+        let Some(recorder) = &mut self.recorder else { return };
+        let [before, after] =
+            [0, steps].map(|steps| rows_by(clock.time_after(steps as f64), recorder.recording.interval));
+        (0..((after - before) as u32).min(ROWS)).for_each(|_| recorder.record(encoder, &state.buffers()));
     }
 
     pub fn field_buffers(
@@ -82,23 +97,26 @@ impl Diagnostics {
             buffers.push(state.sums.clone());
         } else if name == fields::WALLS {
             buffers.push(state.potential.walls.clone());
+        } else if name == fields::PEAKS {
+            buffers.push(state.potential.fault.clone());
         } else if region.is_some() || name.starts_with(fields::EXACT) {
             let (painter, values) = match self.painted.entry(region) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    let landscape = region.map_or(model.exact.as_ref(), |number| model.regions.get(number));
-                    entry.insert(Self::canvas(encoder.gpu(), model, landscape)?)
-                }
+                Entry::Vacant(entry) => entry.insert(Self::canvas(encoder.gpu(), model, region)?),
             };
-            painter.paint(encoder, &state.medium, &[values], time);
+            painter.paint(encoder, &state.medium, &[values], time)?;
             buffers.push(values.clone());
         }
         Ok(buffers)
     }
 
-    fn canvas(gpu: &Gpu, model: &Model, landscape: Option<&Landscape>) -> Result<(Painter, Buffer)> {
+    fn canvas(gpu: &Gpu, model: &Model, region: Option<usize>) -> Result<(Painter, Buffer)> {
+        let (landscape, paint) = match region {
+            Some(number) => (model.regions.get(number), Paint::Weight),
+            None => (model.exact.as_ref(), Paint::Wave),
+        };
         let landscape = landscape.ok_or_else(|| Error::failure("the scene no longer has the formula to be shown"))?;
-        Ok((Painter::new(gpu, landscape, &model.lattice, None)?, gpu.zeroed("formula", 8 * model.lattice.len())))
+        Ok((Painter::new(gpu, model, landscape, paint)?, gpu.zeroed("formula", 8 * model.lattice.len())))
     }
 
     pub fn memory(&self) -> u64 {

@@ -11,6 +11,9 @@ pub const SUMMED: &str = "summed";
 pub const EXACT: &str = "error";
 pub const WALLS: &str = "walls";
 pub const REGION: &str = "region ";
+pub const PEAKS: &str = "peaks";
+/// It binds buffers of its own.
+pub const POWERS: &str = "powers";
 
 fn field(model: &Model, name: &str, label: &str, kind: FieldKind, shader: Shader) -> Field {
     Field::new(name, label, kind, model.lattice.clone(), shader)
@@ -21,7 +24,7 @@ fn pointwise(model: &Model, name: &str, label: &str, kind: FieldKind, parts: &st
     let head = "fn point_value(node: vec3i, index: i32, value: vec2f, density: f32) -> vec4f";
     let shader = medium::shader("nlse/point")
         .flag("SUMMED", name.starts_with(SUMMED))
-        .flag("PAINTED", name.starts_with(EXACT) || name.starts_with(REGION) || name == WALLS);
+        .flag("PAINTED", name.starts_with(EXACT) || name.starts_with(REGION) || [WALLS, PEAKS].contains(&name));
     field(model, name, label, kind, shader.code(format!("{head} {{ return vec4f({parts}); }}")))
 }
 
@@ -87,6 +90,19 @@ pub fn probed(model: &Model) -> Vec<Field> {
 pub fn integrands(model: &Model, with_energy: bool) -> Field {
     let shader = medium::shader("nlse/integrands").flag("ENERGY", with_energy);
     field(model, "integrands", "Integrands", FieldKind::Signed, shader)
+}
+
+/// |ψ|², |potential|, and whether the potential has had a fault.
+pub fn peaks(model: &Model) -> Field {
+    pointwise(model, PEAKS, "Peaks", FieldKind::Signed, "density, abs(potential[index]), painted[0].x, 0.0")
+}
+
+pub fn grain(model: &Model) -> Field {
+    field(model, "grain", "Density at the grid's scale", FieldKind::Signed, medium::shader("nlse/grain"))
+}
+
+pub fn powers(model: &Model) -> Field {
+    field(model, POWERS, "Powers of the Hamiltonian", FieldKind::Signed, medium::shader("nlse/powers"))
 }
 
 fn weighted(model: &Model, name: &str, parts: &str) -> Field {

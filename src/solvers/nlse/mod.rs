@@ -1,5 +1,8 @@
 //! The nonlinear Schrödinger equation, i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ, by RK4 on a grid of nodes.
 
+mod audit;
+mod averages;
+mod blocks;
 mod diagnostics;
 mod edges;
 mod fields;
@@ -7,6 +10,9 @@ mod imprint;
 mod landscape;
 mod medium;
 mod model;
+mod needs;
+mod outlook;
+mod painter;
 mod potential;
 mod rates;
 mod schema;
@@ -14,6 +20,7 @@ mod solver;
 mod spectrum;
 mod stages;
 mod state;
+mod steering;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -22,15 +29,19 @@ mod totals;
 #[cfg(test)]
 mod twin;
 mod views;
+mod vitals;
 mod walls;
 
 use super::{Button, Contents, Method, Plan, choose_time_step};
 use crate::error::Result;
 use crate::gpu::{Limits, Shader, largest_binding};
 use crate::ops::Fft;
+use crate::scene::common::time;
 use crate::scene::{Edit, Settings};
 use model::Model;
+use painter::{Paint, Painter};
 use rates::Rates;
+use steering::Steering;
 
 /// The formulas that only diagnostics read are checked at about this many nodes.
 const DIAGNOSTIC_SAMPLES: usize = 1 << 12;
@@ -41,7 +52,7 @@ pub const METHOD: Method = Method {
     summary: "The nonlinear Schrödinger equation i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ, by RK4 with a Laplacian \
         of fourth or second order.",
     schema: schema::SCHEMA,
-    needs: |_| Ok(Vec::new()),
+    needs: needs::all,
     plan,
     build: solver::build,
 };
@@ -56,7 +67,10 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     model.exact.iter().try_for_each(|exact| exact.wave_values(&model.lattice, stride).map(drop))?;
     model.regions.iter().try_for_each(|region| region.real_values(&model.lattice, stride, 0.0).map(drop))?;
     let rates = Rates::estimate(&model)?;
-    let time_step = choose_time_step(settings, rates.stability_limit(), rates.default_step())?;
+    let steering = Steering { model: &model, rates: &rates };
+    let time_step = choose_time_step(settings, rates.stability_limit(), steering.first_step())?;
+    let is_steered = settings.table(&time::SECTION).number(&time::STEP).is_err();
+    check_ahead(settings, steering, (!is_steered).then_some(time_step))?;
     let press = |button: &imprint::Button| Button {
         label: button.label.clone(),
         edits: vec![Edit::set(&button.key, button.presses as i64 + 1)],
@@ -71,7 +85,6 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
             true => 20.0 / f64::from(tiles::Tiling::new(&model, limits).most_steps),
             false => 120.0,
         },
-        audit: None,
         counter: None,
         fields: fields::probed(&model),
         totals: totals::all(&model, settings)?,
@@ -82,17 +95,37 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         objections: Vec::new(),
         contents: Contents::plain(&["psi"], &model.lattice),
         shaders: shaders(&model, time_step, limits)?,
-        grid: model.grid,
+        grid: model.grid.clone(),
+        audit: Some(audit::audit(model, rates, is_steered)),
     })
 }
 
+/// Refuses a moving formula that fails before the end, and a given step that the potential will outrun by then.
+fn check_ahead(settings: &Settings, steering: Steering, given_step: Option<f64>) -> Result<()> {
+    let (model, times) = (steering.model, settings.table(&time::SECTION));
+    let span = [0.0, model.end.unwrap_or(0.0)];
+    let mut moving = model.regions.iter().chain([&model.potential]).filter(|each| each.formula.uses_input(3));
+    if let Some(fault) = moving.find_map(|landscape| outlook::first_fault(landscape, &model.lattice, span)) {
+        return Err(fault);
+    }
+    let step = given_step.filter(|_| model.potential_moves() && !times.flag(&time::UNSTABLE));
+    match step.and_then(|step| audit::outrun(steering, step, span)) {
+        Some(cause) => {
+            Err(times.error(&time::STEP, format!("is too long: {cause}; lower it, or leave it out to have it chosen")))
+        }
+        None => Ok(()),
+    }
+}
+
 fn shaders(model: &Model, time_step: f64, limits: &Limits) -> Result<Vec<Shader>> {
-    let mut shaders = vec![stages::Stages::shader(model), spectrum::Spectrum::shader(), model.potential.shader(true)?];
+    let mut shaders =
+        vec![stages::Stages::shader(model), stages::Stages::linearised_shader(model), spectrum::Spectrum::shader()];
+    shaders.push(Painter::shader(&model.potential, Paint::Potential)?);
     shaders.extend(state::State::shaders().into_iter().chain(Fft::shaders()));
     shaders.extend(tiles::Tiles::can_advance(model).then(|| tiles::Tiling::new(model, limits).shader()));
     shaders.extend(diagnostics::recording(model, time_step).map(|recording| recording.shader()));
     for landscape in model.exact.iter().chain(&model.regions) {
-        shaders.push(landscape.shader(false)?);
+        shaders.push(Painter::shader(landscape, Paint::Wave)?);
     }
     Ok(shaders)
 }

@@ -1,7 +1,10 @@
 //! The equation that a scene describes.
 
+use std::sync::OnceLock;
+
 use glam::{DVec3, DVec4, UVec3};
 
+use super::averages::{self, Average, Effort};
 use super::imprint::{self, Button, Imprint};
 use super::landscape::Landscape;
 use super::schema::*;
@@ -15,8 +18,6 @@ use crate::scene::{Grid, Settings, Table};
 
 /// The default layer's strength, in a/(h × thickness). More would reflect slow waves, and less let fast ones through.
 const LAYER_RATE: f64 = 24.0;
-/// How far ahead a moving potential is looked at, in a scene with no end.
-const DEFAULT_HORIZON: f64 = 10.0;
 
 #[derive(Clone, Copy)]
 pub struct Relaxation {
@@ -40,8 +41,9 @@ pub struct Model {
     pub potential: Landscape,
     /// Added to the potential.
     pub walls: Walls,
-    /// The time up to which the time step allows for a moving potential.
-    pub horizon: f64,
+    first_averages: OnceLock<Result<Vec<Average>>>,
+    /// `time.end`. It bears on what is refused, and never on the steps that are taken.
+    pub end: Option<f64>,
     pub initial: Landscape,
     pub imprints: Vec<Imprint>,
     pub buttons: Vec<Button>,
@@ -85,7 +87,8 @@ impl Model {
             s: table.number(&S)?,
             potential,
             walls: Walls::read(settings, &grid)?,
-            horizon: settings.table(&time::SECTION).number(&time::END).unwrap_or(DEFAULT_HORIZON),
+            first_averages: OnceLock::new(),
+            end: settings.table(&time::SECTION).number(&time::END).ok(),
             initial: Landscape::read(table, &INITIAL)?,
             imprints,
             buttons,
@@ -109,12 +112,54 @@ impl Model {
         DVec3::from_array(std::array::from_fn(along))
     }
 
+    /// a/h² on the coarsest axis: about the most kinetic energy that a resolved wave has.
+    pub fn cell_energy(&self) -> f64 {
+        self.stiffness().to_array().into_iter().take(self.grid.axes).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The means that the potential takes at t = 0, in the cells where it is rough.
+    pub fn first_averages(&self) -> Result<&[Average]> {
+        let found = self.first_averages.get_or_init(|| self.averages(0.0));
+        found.as_deref().map_err(Clone::clone)
+    }
+
+    fn averages(&self, time: f64) -> Result<Vec<Average>> {
+        averages::find(&self.potential, &self.grid, time, self.cell_energy(), Effort::Exact)
+    }
+
+    /// What the solver takes for the potential's formula at every `stride`-th node, and then in its other rough cells.
+    pub fn potential_values(&self, stride: usize, time: f64) -> Result<Vec<f32>> {
+        let mut values = self.potential.real_values(&self.lattice, stride, time)?;
+        let is_first = time == 0.0 || !self.potential_moves();
+        for average in if is_first { self.first_averages()?.to_vec() } else { self.averages(time)? } {
+            match (average.index as usize).is_multiple_of(stride) {
+                true => values[average.index as usize / stride] = average.value,
+                false => values.push(average.value),
+            }
+        }
+        Ok(values)
+    }
+
     pub fn potential_moves(&self) -> bool {
         self.potential.formula.uses_input(3)
     }
 
     pub fn is_lossless(&self) -> bool {
         self.damping == 0.0 && self.layer.strength == 0.0
+    }
+
+    /// Whether nothing passes its edges.
+    pub fn is_closed(&self) -> bool {
+        (0..3).all(|axis| self.grid.is_periodic(axis) || (self.is_wall(axis, 0) && self.is_wall(axis, 1)))
+    }
+
+    pub fn keeps_norm(&self) -> bool {
+        self.is_closed() && (self.is_imaginary || self.is_lossless())
+    }
+
+    /// Whether it sinks toward a ground state, before the run or during it.
+    pub fn settles(&self) -> bool {
+        self.relaxation.is_some() || self.is_imaginary || self.damping > 0.0
     }
 
     /// Whether an edge is held at zero. Behind a layer that keeps a background, the background goes on.
@@ -176,7 +221,11 @@ fn with_obstacle(potential: Formula, table: &Table, grid: &Grid) -> Result<Formu
         let (x, length) = (COORDINATES[axis], grid.size[axis]);
         scope.define(&format!("{x}0"), center.clone());
         squares.push(match grid.is_periodic(axis) {
-            true => format!("(mod({x} - mod({x}0, {length:e}) + {length:e}/2, {length:e}) - {length:e}/2)^2"),
+            true => {
+                // The nearest of three images. Unlike a remainder of x, that has no jump for the cells to look into.
+                let offset = format!("{x} - (mod({x}0 + {length:e}/2, {length:e}) - {length:e}/2)");
+                format!("min(min(({offset})^2, ({offset} - {length:e})^2), ({offset} + {length:e})^2)")
+            }
             false => format!("({x} - {x}0)^2"),
         });
     }

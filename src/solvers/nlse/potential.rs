@@ -1,7 +1,7 @@
 //! The potential on the GPU, at each of the times that a step needs.
 
-use super::landscape::Painter;
 use super::model::Model;
+use super::painter::{Paint, Painter};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::solvers::Clock;
@@ -10,22 +10,28 @@ pub struct Potential {
     painter: Painter,
     /// From [`super::walls::Walls::values`].
     pub walls: Buffer,
+    /// Starts with 1 once a value has been found that is not a finite real number.
+    pub fault: Buffer,
     /// Now; and if it moves, at the middle and the end of the next step.
     values: Vec<Buffer>,
 }
 
 impl Potential {
     /// Takes over the buffers of an `earlier` one. It holds nothing until [`Self::start`].
-    pub fn new(gpu: &Gpu, model: &Model, ceiling: f64, earlier: Option<&Self>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, model: &Model, earlier: Option<&Self>) -> Result<Self> {
         let mut values = earlier.map_or(Vec::new(), |earlier| earlier.values.clone());
         let times = if model.potential_moves() { 3 } else { 1 };
         values.resize_with(times, || gpu.zeroed("potential", 4 * model.lattice.len()));
-        let walls = gpu.upload("walls", &model.walls.values(&model.lattice));
-        Ok(Self { painter: Painter::new(gpu, &model.potential, &model.lattice, Some(ceiling))?, walls, values })
+        Ok(Self {
+            painter: Painter::new(gpu, model, &model.potential, Paint::Potential)?,
+            walls: gpu.upload("walls", model.walls.values()),
+            fault: gpu.zeroed("fault in the potential", 8),
+            values,
+        })
     }
 
-    pub fn start(&self, encoder: &mut Encoder, medium: &Buffer, time: f64) {
-        self.painter.paint(encoder, medium, &[self.now(), &self.walls], time);
+    pub fn start(&self, encoder: &mut Encoder, medium: &Buffer, time: f64) -> Result<()> {
+        self.painter.paint(encoder, medium, &[self.now(), &self.walls, &self.fault], time)
     }
 
     pub fn now(&self) -> &Buffer {
@@ -33,13 +39,13 @@ impl Potential {
     }
 
     /// Moves on by one step from `clock`, and returns the values at that step's start, middle and end.
-    pub fn step(&mut self, encoder: &mut Encoder, medium: &Buffer, clock: Clock) -> [Buffer; 3] {
+    pub fn step(&mut self, encoder: &mut Encoder, medium: &Buffer, clock: Clock) -> Result<[Buffer; 3]> {
         for (values, steps) in self.values[1..].iter().zip([0.5, 1.0]) {
-            self.painter.paint(encoder, medium, &[values, &self.walls], clock.time_after(steps));
+            self.painter.paint(encoder, medium, &[values, &self.walls, &self.fault], clock.time_after(steps))?;
         }
         let during = [0, 1, 2].map(|n| self.values[n % self.values.len()].clone());
         self.values.reverse();
-        during
+        Ok(during)
     }
 
     pub fn memory(&self) -> u64 {

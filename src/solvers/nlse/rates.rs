@@ -1,4 +1,4 @@
-//! How fast ψ can turn, and the time steps that follow. They rest on the scene alone, never on the running state.
+//! How fast ψ can turn, as far as the scene alone tells. The running state has the last word, in `steering.rs`.
 
 use std::f64::consts::SQRT_2;
 
@@ -6,27 +6,25 @@ use num_complex::Complex64;
 
 use super::landscape::stride_for;
 use super::model::Model;
+use super::needs::kick_warning;
+use super::steering::Demand;
 use crate::error::Result;
 
 /// Planning looks at about this many nodes at most, to stay quick under a slider.
-const MOST_SAMPLES: usize = 1 << 15;
-/// A moving potential is looked at this many more times, on fewer nodes.
-const LATER_LOOKS: usize = 16;
-const SAFETY: f64 = 0.8;
+pub const MOST_SAMPLES: usize = 1 << 15;
 /// How far RK4's region of stability reaches in every direction that loses amplitude.
 const LOSSY_REACH: f64 = 2.6;
-/// Radians that the bulk of ψ may turn in a default step. RK4 loses θ⁶/72 of the norm a step: here, less than rounding.
-const LARGEST_TURN: f64 = 0.1;
 /// Attraction beats dispersion once s n width² / a passes this: in a plane, the norm of the Townes soliton; in space,
 /// the value for a Gaussian.
 const COLLAPSE: [f64; 3] = [f64::INFINITY, 11.7, 17.8];
 
+#[derive(Clone)]
 pub struct Rates {
-    /// The largest rate besides the potential's: that of the finest ripple, with the frame, layer and interaction.
-    ripple: f64,
+    /// The largest rate besides the potential's and the interaction's: the finest ripple's, with the frame and layer.
+    pub ripple: f64,
     /// A step is stable while the fastest rate times its length stays under this.
-    reach: f64,
-    is_imaginary: bool,
+    pub reach: f64,
+    /// At t = 0.
     pub potential_range: [f64; 2],
     /// The mean of |potential| over the initial density.
     felt_potential: f64,
@@ -48,18 +46,7 @@ impl Rates {
                 *value += imprint.addend(&model.grid, lattice.position(lattice.node(n * stride)));
             }
         }
-        let mut rates = Self::of(model, &model.potential.real_values(lattice, stride, 0.0)?, &initial);
-        if model.potential_moves() {
-            let stride = stride_for(lattice, 2 * MOST_SAMPLES / LATER_LOOKS);
-            for look in 0..LATER_LOOKS {
-                // Golden sections never fall in step with a period.
-                let time = model.horizon * (1.0 - (look as f64 * 0.618_033_988_749_895).fract());
-                rates.allow_for(model, &model.potential.real_values(lattice, stride, time)?);
-            }
-            // A margin for what falls between the looks.
-            rates.potential_range = rates.potential_range.map(|end| end.signum() * end.abs().log2().ceil().exp2());
-        }
-        Ok(rates)
+        Ok(Self::of(model, &model.potential_values(stride, 0.0)?, &initial))
     }
 
     fn of(model: &Model, potential: &[f32], initial: &[Complex64]) -> Self {
@@ -100,9 +87,8 @@ impl Rates {
             _ => LOSSY_REACH / model.damping.hypot(1.0),
         };
         Self {
-            ripple: second * model.stiffness().element_sum() + carried + model.layer.strength + interaction,
+            ripple: second * model.stiffness().element_sum() + carried + model.layer.strength,
             reach,
-            is_imaginary: model.is_imaginary,
             potential_range,
             felt_potential: felt / total,
             peak_density,
@@ -119,28 +105,36 @@ impl Rates {
     }
 
     fn fastest(&self) -> f64 {
-        self.ripple + self.potential_range[1].max(-self.potential_range[0])
+        self.ripple + self.interaction + self.peak_potential()
+    }
+
+    fn peak_potential(&self) -> f64 {
+        self.potential_range[1].max(-self.potential_range[0])
     }
 
     pub fn stability_limit(&self) -> f64 {
         self.reach / self.fastest()
     }
 
-    /// The largest |potential| that this time step bears. One that is unstable on purpose still gets the whole potential.
-    pub fn potential_ceiling(&self, time_step: f64) -> f64 {
-        (1.0 + 1e-6) * (self.reach / time_step).max(self.fastest()) - self.ripple
-    }
-
-    pub fn default_step(&self) -> f64 {
-        match self.is_imaginary {
-            true => self.relaxation_step(),
-            false => (SAFETY * self.stability_limit()).min(LARGEST_TURN / (self.interaction + self.felt_potential)),
+    /// What the first state, and any that a button adds, are likely to ask of the time step.
+    pub fn demand(&self, model: &Model) -> Demand {
+        let imprints = model.imprints.iter().chain(model.buttons.iter().map(|button| &button.imprint));
+        let kinetic = imprints.map(|imprint| model.a * imprint.wavenumber(model.grid.axes).length_squared());
+        Demand {
+            turning: kinetic.fold(0.0, f64::max).min(self.ripple) + self.felt_potential + self.interaction,
+            energy_bias: 0.0,
+            peak_density: if model.s == 0.0 { self.peak_density } else { self.interaction / model.s.abs() },
+            peak_potential: self.peak_potential(),
         }
     }
 
-    /// Half of Euler's limit, so that the finest ripples die fastest. A ripple feels three times the interaction.
     pub fn relaxation_step(&self) -> f64 {
-        (self.fastest() + 2.0 * self.interaction).recip()
+        Self::euler_step(self.fastest(), self.interaction)
+    }
+
+    /// Half of Euler's limit, so that the finest ripples die fastest. A ripple feels three times the interaction.
+    pub fn euler_step(fastest: f64, interaction: f64) -> f64 {
+        (fastest + 2.0 * interaction).recip()
     }
 
     /// With no interaction to set one, a cell.
@@ -150,7 +144,6 @@ impl Rates {
     }
 
     pub fn warnings(&self, model: &Model) -> Vec<String> {
-        let coarsest = model.stiffness().to_array().into_iter().take(model.grid.axes).fold(f64::INFINITY, f64::min);
         let [low, high] = model.interior();
         let doubts = [
             (
@@ -159,9 +152,9 @@ impl Rates {
                 "An imprint lies in the absorbing layer, which swallows it. Move it inward.",
             ),
             (
-                self.interaction > coarsest,
-                "The healing length is shorter than a cell, so solitons and vortices are not resolved. \
-                 Use more cells, or a weaker nonlinearity.",
+                model.s * self.peak_density > 0.5 * model.cell_energy(),
+                "The healing length is under a cell and a half. Solitons that the attraction narrows further stick \
+                 to the nodes, and the result is then that of a lattice. Use more cells, or a weaker nonlinearity.",
             ),
             (
                 self.collapses,
@@ -179,7 +172,8 @@ impl Rates {
                  or make them hard walls.",
             ),
         ];
-        doubts.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()).collect()
+        let doubts = doubts.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
+        doubts.chain(kick_warning(model)).collect()
     }
 }
 

@@ -3,7 +3,6 @@
 use num_complex::{Complex32, Complex64};
 
 use super::diagnostics::{Diagnostics, SAVED_ROWS};
-use super::edges;
 use super::imprint::{Imprint, Pattern};
 use super::landscape::stride_for;
 use super::medium::Medium;
@@ -12,11 +11,14 @@ use super::potential::Potential;
 use super::rates::Rates;
 use super::stages::Stages;
 use super::state::{State, single};
+use super::steering::Steering;
 use super::tiles::Tiles;
+use super::{edges, fields};
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::ops::Field;
 use crate::scene::Settings;
+use crate::scene::common::time;
 use crate::solvers::{Arrays, Capture, Clock, Solver};
 use crate::text::significant;
 
@@ -36,6 +38,9 @@ struct Condensate {
     tiles: Option<Tiles>,
     diagnostics: Diagnostics,
     time: f64,
+    time_step: f64,
+    /// The buffers of the powers of the Hamiltonian, until the state next changes.
+    powers: Option<Vec<Buffer>>,
     /// The imaginary time that is left of the preparation.
     relaxing: Option<f64>,
 }
@@ -47,18 +52,20 @@ pub fn build(
     saved: Option<&Arrays>,
 ) -> Result<Box<dyn Solver>> {
     let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
-    let rates = checked_rates(&model, 1, clock)?;
-    let potential = Potential::new(&gpu, &model, rates.potential_ceiling(clock.time_step), None)?;
+    let (rates, planned_step) = checked_rates(&model, settings, 1)?;
+    let potential = Potential::new(&gpu, &model, None)?;
     let state = match saved {
         Some(arrays) => restore(&gpu, &model, potential, arrays)?,
         None => start(encoder, &model, potential)?,
     };
-    state.potential.start(encoder, &state.medium, clock.time());
+    state.potential.start(encoder, &state.medium, clock.time())?;
     let mut condensate = Condensate {
         stages: Stages::new(&gpu, &model)?,
         tiles: Tiles::can_advance(&model).then(|| Tiles::new(&gpu, &model)).transpose()?,
-        diagnostics: Diagnostics::new(&gpu, &model, clock.time_step, saved)?,
+        diagnostics: Diagnostics::new(&gpu, &model, planned_step, saved)?,
         time: clock.time(),
+        time_step: clock.time_step,
+        powers: None,
         relaxing: model.relaxation.filter(|_| saved.is_none()).map(|relaxation| relaxation.time),
         model,
         rates,
@@ -71,17 +78,20 @@ pub fn build(
 }
 
 /// Planning a large grid may miss a spike in the potential, so this looks again at every `stride`-th node.
-fn checked_rates(model: &Model, stride: usize, clock: Clock) -> Result<Rates> {
+/// The time step that was planned comes with them.
+fn checked_rates(model: &Model, settings: &Settings, stride: usize) -> Result<(Rates, f64)> {
     let mut rates = Rates::estimate(model)?;
-    let is_too_long = |rates: &Rates| clock.time_step > rates.stability_limit() * (1.0 + 1e-9);
+    let given = settings.table(&time::SECTION).number(&time::STEP).ok();
+    let planned = given.unwrap_or_else(|| Steering { model, rates: &rates }.first_step());
+    let is_too_long = |rates: &Rates| given.is_some_and(|step| step > rates.stability_limit() * (1.0 + 1e-9));
     // The plan lets such a step through only if it is meant.
     let is_meant = is_too_long(&rates);
-    rates.allow_for(model, &model.potential.real_values(&model.lattice, stride, 0.0)?);
+    rates.allow_for(model, &model.potential_values(stride, 0.0)?);
     if is_too_long(&rates) && !is_meant {
         let limit = significant(rates.stability_limit(), 4);
         return Err(Error::at("time.step", format!("must be below {limit}, for the potential has a narrow peak")));
     }
-    Ok(rates)
+    Ok((rates, planned))
 }
 
 fn start(encoder: &mut Encoder, model: &Model, potential: Potential) -> Result<State> {
@@ -136,8 +146,18 @@ impl Condensate {
             self.state.imprint(encoder, &pattern);
         }
         self.state.settle(encoder)?;
-        self.diagnostics.record_if_due(encoder, &self.state, 0);
+        self.diagnostics.record_first(encoder, &self.state);
         Ok(())
+    }
+
+    /// The buffers of [`fields::powers`]. Each power is scaled by the time step, which keeps it in range.
+    fn powers(&mut self, encoder: &mut Encoder) -> Result<Vec<Buffer>> {
+        if let Some(buffers) = &self.powers {
+            return Ok(buffers.clone());
+        }
+        let [second, third] = self.stages.powers(encoder, &self.model, &mut self.state, self.time_step)?;
+        let interval = encoder.gpu().upload("interval", &[self.time_step as f32]);
+        Ok(self.powers.insert(vec![self.state.medium.clone(), second, third, interval]).clone())
     }
 }
 
@@ -158,31 +178,37 @@ impl Solver for Condensate {
     }
 
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
+        self.powers = None;
         let (state, mut taken) = (&mut self.state, 1);
         if let Some(tiles) = &self.tiles {
-            taken = tiles.encode(encoder, state, clock.time_step, steps.min(self.diagnostics.steps_to_row(clock.step)));
+            taken = tiles.encode(encoder, state, clock.time_step, steps.min(self.diagnostics.steps_to_row(clock)));
         } else if self.model.is_imaginary {
             self.stages.sink(encoder, state, clock.time_step)?;
-            state.potential.step(encoder, &state.medium, clock);
+            state.potential.step(encoder, &state.medium, clock)?;
         } else {
-            self.stages.advance(encoder, state, clock);
+            self.stages.advance(encoder, state, clock)?;
         }
-        self.diagnostics.record_if_due(encoder, state, clock.step + taken);
+        self.diagnostics.record_due(encoder, state, clock, taken);
         self.time = clock.time_after(taken as f64);
         Ok(taken)
     }
 
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
         let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
-        let rates = checked_rates(&model, stride_for(&model.lattice, MOST_CHECKED_LIVE), clock)?;
-        let ceiling = rates.potential_ceiling(clock.time_step);
-        let potential = Potential::new(&gpu, &model, ceiling, Some(&self.state.potential))?;
+        let (rates, planned_step) = checked_rates(&model, settings, stride_for(&model.lattice, MOST_CHECKED_LIVE))?;
+        let potential = Potential::new(&gpu, &model, Some(&self.state.potential))?;
         let tiles = Tiles::can_advance(&model).then(|| Tiles::new(&gpu, &model)).transpose()?;
-        (self.stages, self.tiles, self.state.potential) = (Stages::new(&gpu, &model)?, tiles, potential);
+        let stages = Stages::new(&gpu, &model)?;
+        // The last thing that can refuse the change. It has encoded nothing if it does.
+        potential.start(encoder, &self.state.medium, clock.time())?;
+        self.stages = stages;
+        self.tiles = tiles;
+        self.state.potential = potential;
+        self.time_step = clock.time_step;
+        self.powers = None;
 
         gpu.write(&self.state.medium, 0, &[Medium::of(&model)]);
-        self.state.potential.start(encoder, &self.state.medium, clock.time());
-        self.diagnostics.change(&model, clock.time_step);
+        self.diagnostics.change(&model, planned_step);
         // Taking a button away moves the others up, which is no press.
         let is_same_list = model.buttons.len() == self.model.buttons.len();
         let pressed = model
@@ -202,7 +228,16 @@ impl Solver for Condensate {
         Ok(())
     }
 
+    fn set_time_step(&mut self, _encoder: &mut Encoder, _settings: &Settings, clock: Clock) -> Result<()> {
+        self.time_step = clock.time_step;
+        self.powers = None;
+        Ok(())
+    }
+
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
+        if field.name == fields::POWERS {
+            return self.powers(encoder);
+        }
         self.diagnostics.field_buffers(encoder, field, (&self.model, &mut self.state, self.time))
     }
 

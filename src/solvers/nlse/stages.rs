@@ -25,6 +25,8 @@ gpu_struct! {
 
 pub struct Stages {
     kernel: Kernel,
+    /// Compiled when first needed.
+    linearised: Option<Kernel>,
     blocks: UVec3,
     damping: f32,
 }
@@ -42,20 +44,25 @@ impl Stages {
             .constant("DEPTH", block.z)
     }
 
+    pub fn linearised_shader(model: &Model) -> Shader {
+        Self::shader(model).flag("LINEARISED", true)
+    }
+
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
         let rim = UVec3::from_array(model.lattice.periodic.map(|periodic| u32::from(!periodic)));
         let block = BLOCKS[model.grid.axes - 1];
         Ok(Self {
             kernel: gpu.kernel("Wave function", &Self::shader(model), "advance")?,
+            linearised: None,
             blocks: (model.lattice.counts - 2 * rim + block - 1) / block,
             damping: model.damping as f32,
         })
     }
 
     /// Takes one RK4 step.
-    pub fn advance(&self, encoder: &mut Encoder, state: &mut State, clock: Clock) {
-        let [before, midway, after] = state.potential.step(encoder, &state.medium, clock);
-        let [second, third] = &state.trial_states(encoder.gpu());
+    pub fn advance(&self, encoder: &mut Encoder, state: &mut State, clock: Clock) -> Result<()> {
+        let [before, midway, after] = state.potential.step(encoder, &state.medium, clock)?;
+        let [second, third] = &[0, 1].map(|n| state.trial_state(encoder.gpu(), n));
         let [start, first] = &state.psi;
         let stages = [
             (start, &before, 0.5, first),
@@ -69,6 +76,7 @@ impl Stages {
             self.dispatch(encoder, staging, buffers, &[state.medium.clone(), source.clone(), potential.clone()]);
         }
         state.psi.swap(0, 1);
+        Ok(())
     }
 
     /// Takes one Euler step in imaginary time and restores the norm. Unlike RK4, that leaves the ground state unbiased.
@@ -79,12 +87,47 @@ impl Stages {
         state.restore_norm(encoder)
     }
 
+    /// Applies the state's own Hamiltonian, times `interval`, three times. It returns the second and the third result,
+    /// which lie in buffers that the next step overwrites.
+    pub fn powers(
+        &mut self,
+        encoder: &mut Encoder,
+        model: &Model,
+        state: &mut State,
+        interval: f64,
+    ) -> Result<[Buffer; 2]> {
+        let kernel = match &self.linearised {
+            Some(kernel) => kernel.clone(),
+            None => self
+                .linearised
+                .insert(encoder.gpu().kernel("Audit", &Self::linearised_shader(model), "advance")?)
+                .clone(),
+        };
+        let even = state.trial_state(encoder.gpu(), 0);
+        let [psi, odd] = &state.psi;
+        let staging = self.staging(Vec2::X, interval, false);
+        for (source, result) in [(psi, odd), (odd, &even), (&even, odd)] {
+            let source = [state.medium.clone(), source.clone(), state.potential.now().clone()];
+            encoder.dispatch_on(
+                &kernel,
+                bytemuck::bytes_of(&staging),
+                &[psi, psi, result, &state.ratios],
+                &source,
+                self.groups(),
+            );
+        }
+        Ok([even, odd.clone()])
+    }
+
+    fn groups(&self) -> [u32; 3] {
+        spread(self.blocks.as_u64vec3().element_product())
+    }
+
     fn staging(&self, turn: Vec2, interval: f64, is_last: bool) -> Staging {
         Staging { blocks: self.blocks.as_ivec3().extend(0), turn, interval: interval as f32, is_last: is_last.into() }
     }
 
     fn dispatch(&self, encoder: &mut Encoder, staging: Staging, own: [&Buffer; 4], source: &[Buffer]) {
-        let groups = spread(self.blocks.as_u64vec3().element_product());
-        encoder.dispatch_on(&self.kernel, bytemuck::bytes_of(&staging), &own, source, groups);
+        encoder.dispatch_on(&self.kernel, bytemuck::bytes_of(&staging), &own, source, self.groups());
     }
 }

@@ -21,8 +21,8 @@ pub struct State {
     pub sums: Buffer,
     /// Starts with the sum of |ψ|² that imaginary time holds to.
     pub held_norm: Buffer,
-    /// Two more states, made when a step first needs them.
-    trials: Option<[Buffer; 2]>,
+    /// Two more states, each made when it is first needed.
+    trials: [Option<Buffer>; 2],
     reader: Reader,
     norm_field: Field,
     imprinting: Kernel,
@@ -45,7 +45,7 @@ impl State {
             ratios: gpu.zeroed("edge ratios", 8 * edges::count(model.lattice.counts, model.grid.axes) as u64),
             sums: gpu.zeroed("norm sums", 48),
             held_norm: gpu.zeroed("held norm", 48),
-            trials: None,
+            trials: [None, None],
             reader: Reader::new(gpu, "Imprints and norm")?,
             norm_field: fields::integrands(model, false),
             imprinting: imprinting?,
@@ -59,8 +59,8 @@ impl State {
         vec![self.medium.clone(), self.psi[0].clone(), self.potential.now().clone()]
     }
 
-    pub fn trial_states(&mut self, gpu: &Gpu) -> [Buffer; 2] {
-        self.trials.get_or_insert_with(|| [0; 2].map(|_| gpu.zeroed("trial psi", self.psi[0].size()))).clone()
+    pub fn trial_state(&mut self, gpu: &Gpu, number: usize) -> Buffer {
+        self.trials[number].get_or_insert_with(|| gpu.zeroed("trial psi", self.psi[0].size())).clone()
     }
 
     pub fn sum_norm(&mut self, encoder: &mut Encoder) -> Result<()> {

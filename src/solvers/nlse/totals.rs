@@ -34,11 +34,12 @@ pub fn all(model: &Model, settings: &Settings) -> Result<Vec<Total>> {
 }
 
 /// A mean over nothing is 0.
-fn ratio(sum: f64, weight: f64) -> f64 {
+pub fn ratio(sum: f64, weight: f64) -> f64 {
     if weight == 0.0 { 0.0 } else { sum / weight }
 }
 
-fn energies(model: &Model) -> [Total; 5] {
+/// The energy, its kinetic, potential and interaction parts, and the chemical potential.
+pub fn energies(model: &Model) -> [Total; 5] {
     let (volume, s, frame) = (model.lattice.cell_volume(), model.s, model.frame);
     let own = || vec![fields::integrands(model, true)];
     let in_frame = || own().into_iter().chain((frame != glam::DVec4::ZERO).then(|| fields::momenta(model))).collect();

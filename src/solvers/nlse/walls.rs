@@ -1,44 +1,64 @@
 //! `[[wall]]`: shapes and strokes of constant potential.
 
-use glam::{UVec3, Vec2};
+use std::sync::OnceLock;
 
-use super::imprint::index;
+use glam::Vec2;
+
 use super::schema::wall::{HEIGHT, SECTION};
 use crate::error::Result;
 use crate::ops::Lattice;
+use crate::physics::raster::{Layer, Stack};
 use crate::scene::shape::Shape;
 use crate::scene::{Grid, Settings};
 
-/// Each with its height.
-pub struct Walls(Vec<(Shape, f64)>);
+pub struct Walls {
+    /// Each with its height.
+    shapes: Vec<(Shape, f64)>,
+    grid: Grid,
+    values: OnceLock<Vec<Vec2>>,
+    range: OnceLock<[f64; 2]>,
+}
 
 impl Walls {
     pub fn read(settings: &Settings, grid: &Grid) -> Result<Self> {
-        let wall = |table| Ok((Shape::read(table, grid, grid.finest_spacing())?, table.number(&HEIGHT)?));
-        settings.list(&SECTION).iter().map(wall).collect::<Result<_>>().map(Self)
+        let wall = |table| Ok((Shape::read(table, grid, 0.0)?, table.number(&HEIGHT)?));
+        let shapes = settings.list(&SECTION).iter().map(wall).collect::<Result<_>>()?;
+        Ok(Self { shapes, grid: grid.clone(), values: OnceLock::new(), range: OnceLock::new() })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.shapes.is_empty()
     }
 
-    /// The least and the most that they add to the potential.
+    /// The depth of the deepest well, whatever the cells.
+    pub fn deepest(&self) -> f64 {
+        self.shapes.iter().fold(0.0, |depth, (_, height)| depth.max(-height))
+    }
+
+    /// The least and the most that they add to the potential at a node.
     pub fn range(&self) -> [f64; 2] {
-        self.0.iter().fold([0.0; 2], |[low, high], (_, height)| [low.min(*height), high.max(*height)])
+        let widen = |[low, high]: [f64; 2], value: &Vec2| [low.min(value.x.into()), high.max(value.x.into())];
+        *self.range.get_or_init(|| self.values().iter().fold([0.0; 2], widen))
     }
 
-    /// At each node, their height and the share of its cell that they fill. With no walls, one zero stands for all.
-    pub fn values(&self, lattice: &Lattice) -> Vec<Vec2> {
-        let mut values = vec![Vec2::ZERO; if self.is_empty() { 1 } else { lattice.len() as usize }];
-        let cell = lattice.spacing.to_array().into_iter().take(lattice.axes).fold(f64::INFINITY, f64::min);
-        for (shape, height) in &self.0 {
-            let own = Vec2::new(*height as f32, f32::from(*height != 0.0));
-            let mut fill = |node, distance: f64| {
-                let value = &mut values[index(lattice, node)];
-                *value = value.lerp(own, (0.5 - distance / cell).min(1.0) as f32);
+    pub fn peak(&self) -> f64 {
+        self.range()[1].max(-self.range()[0])
+    }
+
+    /// Over each node's cell, their mean height and the share that they fill. With no walls, one zero stands for all.
+    pub fn values(&self) -> &[Vec2] {
+        self.values.get_or_init(|| {
+            if self.is_empty() {
+                return vec![Vec2::ZERO];
+            }
+            let layers: Vec<_> =
+                self.shapes.iter().map(|(shape, _)| Layer { shape: Some(shape), formulas: Vec::new() }).collect();
+            let held = |layer: Option<usize>, _| {
+                let height = layer.map_or(0.0, |layer| self.shapes[layer].1);
+                [height, f64::from(height != 0.0)]
             };
-            shape.cover([UVec3::ZERO, lattice.counts], &|node| lattice.position(node), 0.5 * cell, &mut fill);
-        }
-        values
+            let means = Stack::new(&self.grid, &layers, 0.0).means(&Lattice::on(&self.grid, [false; 3]), held);
+            means.into_iter().map(|[height, share]| Vec2::new(height as f32, share as f32)).collect()
+        })
     }
 }

@@ -48,7 +48,7 @@ fn a_packet_is_thrown_along_a_line_at_a_painted_wall() {
         nlse.initial = 0
         region = [{ name = 'beyond', inside = 'x > 2' }]
         probe = [{ name = 'through', quantity = 'beyond' }, { name = 'all', quantity = 'norm' }]
-        time = { end = 9, sample_every = 100 }",
+        time = { end = 9, sample_every = 10 }",
     );
     window.simulation().set("grid.boundary=[['absorbing', 'zero']]").unwrap();
     window.add("Wave packet", [-18.0, 0.0]);

@@ -15,6 +15,8 @@ use crate::scene::{Grid, Settings, Table};
 use keys::*;
 pub use pattern::{Pattern, index};
 
+/// 95% of a Gaussian or a sech of width w lies within this over w of its wave vector.
+const SPECTRAL_WIDTH: f64 = 1.4;
 /// Random vortices keep to this share of the box, clear of its edges.
 const GAS_SPREAD: f64 = 0.85;
 
@@ -37,10 +39,12 @@ enum Form {
 }
 
 pub struct Imprint {
+    /// Its entry in the scene, for messages.
+    pub key: String,
     form: Form,
     pub center: DVec3,
     direction: DVec3,
-    healing_length: Option<f64>,
+    pub healing_length: Option<f64>,
 }
 
 pub struct Button {
@@ -92,7 +96,14 @@ impl Imprint {
             "vortex_ring" => Form::Ring { radius: table.number(&RADIUS)? },
             _ => Form::gas(grid, table.number(&PAIRS)? as usize, table.number(&SEED)? as u64),
         };
-        Ok(Self { form, center: table.vector(&CENTER)?, direction, healing_length: table.number(&HEALING_LENGTH).ok() })
+        let key = table.key(KIND.key).trim_end_matches(KIND.key).trim_end_matches('.').to_owned();
+        Ok(Self {
+            key,
+            form,
+            center: table.vector(&CENTER)?,
+            direction,
+            healing_length: table.number(&HEALING_LENGTH).ok(),
+        })
     }
 
     /// Whether it is added to ψ. The others multiply it.
@@ -103,6 +114,32 @@ impl Imprint {
     /// The largest |ψ| that it adds.
     pub fn height(&self) -> f64 {
         if let Form::Lump { height, .. } = self.form { height.norm() } else { 0.0 }
+    }
+
+    /// How much of its finest variation lies along each axis, from 0 to 1.
+    pub fn across(&self, axes: usize) -> DVec3 {
+        let across = match self.form {
+            Form::Lump { is_soliton: true, .. } | Form::DarkSoliton { .. } => self.direction.abs(),
+            Form::Lines(_) => (DVec3::ONE - self.direction * self.direction).abs().powf(0.5),
+            Form::Lump { .. } | Form::Ring { .. } => DVec3::ONE,
+        };
+        DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { across[axis] } else { 0.0 }))
+    }
+
+    /// That which nearly all of what it adds stays under, along each axis.
+    pub fn wavenumber(&self, axes: usize) -> DVec3 {
+        let Form::Lump { width, wave_vector, .. } = self.form else { return DVec3::ZERO };
+        let spread = SPECTRAL_WIDTH * self.across(axes) / width;
+        (wave_vector * wave_vector + spread * spread).powf(0.5)
+    }
+
+    /// Places that stand for what it adds, each with its part of the norm: one spread out from the centre, every way.
+    pub fn points(&self, grid: &Grid) -> Vec<(DVec3, f64)> {
+        let Form::Lump { width, .. } = self.form else { return Vec::new() };
+        let lengths = (PI.sqrt() * width / self.across(grid.axes)).min(grid.size);
+        let share = self.height().powi(2) * lengths.element_product() / (2 * grid.axes) as f64;
+        let offsets = (0..grid.axes).map(|axis| 0.4 * lengths[axis] * DVec3::AXES[axis]);
+        offsets.flat_map(|offset| [(self.center - offset, share), (self.center + offset, share)]).collect()
     }
 
     /// What it adds at a point. It goes on across periodic edges.
@@ -119,9 +156,9 @@ impl Imprint {
         height * Complex64::from_polar(envelope, wave_vector.dot(offset))
     }
 
-    /// What it multiplies ψ by at a point, in a fluid of this healing length.
-    fn factor(&self, point: DVec3, healing_length: f64) -> Complex64 {
-        let (offset, healing) = (point - self.center, self.healing_length.unwrap_or(healing_length));
+    /// What it multiplies ψ by at an offset from its centre, in a fluid of this healing length.
+    fn factor(&self, offset: DVec3, healing_length: f64) -> Complex64 {
+        let healing = self.healing_length.unwrap_or(healing_length);
         let along = offset.dot(self.direction);
         match &self.form {
             Form::Lump { .. } => Complex64::ONE,

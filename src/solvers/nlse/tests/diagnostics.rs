@@ -68,6 +68,12 @@ fn a_wave_on_any_periodic_box_has_one_momentum() {
 }
 
 #[test]
+fn a_fine_wave_keeps_its_height_in_the_momentum_distribution() {
+    let mut simulation = start(&boxed(1, "2*pi", 45, "periodic", "initial = 'exp(7*i*x)'"), &[]);
+    assert_close(read(&mut simulation, "momentum", 0, at(DVec3::X * 7.0))[0].x.into(), 2.0 * PI, 2e-3);
+}
+
+#[test]
 fn arrows_show_the_current_in_the_frame() {
     let nlse = "initial = '2*exp(i*(0.6*x - 0.8*y))'\na = 1.5\nframe_velocity = [1, 0]";
     let current = read(&mut start(&boxed(2, "5", 33, "msd", nlse), &[]), "flow", 0, at(DVec3::X))[0];

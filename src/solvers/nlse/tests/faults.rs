@@ -67,7 +67,7 @@ fn bad_input_names_its_key_and_place() {
         (&["nlse.initial='sin(x)/x'"], &["nlse.initial", "finite", "x = 0"]),
         (&["nlse.initial='exp(x^2)'"], &["nlse.initial", "too large"]),
         (&["nlse.initial=0"], &["nlse.initial", "nothing to relax"]),
-        (&["nlse.potential='sqrt(5 - t)'"], &["nlse.potential", "not real", "t = 20"]),
+        (&["nlse.potential='sqrt(5 - t)'"], &["nlse.potential", "not real", "t = 5"]),
         (&["nlse.exact='1/x'"], &["nlse.exact", "finite"]),
         (&["nlse.rotation=1"], &["nlse.rotation", "periodic"]),
         (&["nlse.damping=-1"], &["nlse.damping"]),
@@ -90,6 +90,7 @@ fn a_refused_change_leaves_the_run_as_it_was() {
     // Planning looks at every fourth node of this grid, and x = 1 is not one of them.
     let toml = "solver = 'nlse'
         grid = { size = [100000], cells = [100000], boundary = 'periodic' }
+        time = { step = 0.1 }
         nlse = { s = -1, initial = 'exp(i*sin(x))' }";
     let (mut refused, mut untouched) = (start(toml, &[]), start(toml, &[]));
     for (potential, key) in [("1/(x - 1)", "nlse.potential"), ("1e4*(abs(x - 1) < 0.1)", "time.step")] {
@@ -112,7 +113,7 @@ fn doubtful_scenes_get_a_warning() {
             .collect::<String>()
     };
     assert_eq!(warnings(&[]), "");
-    assert!(warnings(&["nlse.s=-6"]).contains("healing length"));
+    assert!(warnings(&["nlse.s=6"]).contains("healing length"));
     assert!(warnings(&["nlse.s=1"]).contains("collapse"));
     assert!(warnings(&["nlse.s=0", "nlse.potential=-1", "nlse.damping=0.1"]).contains("Damping feeds"));
     assert!(warnings(&["nlse.rotation=0.01", "grid.boundary='periodic'"]).contains("turning frame"));

@@ -1,9 +1,14 @@
+mod audit;
 mod diagnostics;
 mod faults;
 mod imprints;
+mod properties;
+mod resolution;
 mod scheme;
+mod steering;
 mod terms;
 mod theory;
+mod thin;
 
 use glam::DVec3;
 use num_complex::Complex64;
@@ -46,6 +51,13 @@ fn total(simulation: &mut Simulation, quantity: &str) -> f64 {
     let value = last(simulation, "total");
     simulation.set("probe=[]").unwrap();
     value
+}
+
+/// Why a run that was accepted stops before its end.
+fn stop(toml: &str, changes: &[&str]) -> String {
+    let error = crate::testing::start(toml, changes).run_to_end().expect_err("it ran to its end");
+    assert!(!error.is_bad_input(), "{error}");
+    error.to_string()
 }
 
 /// A scene in a box with equal sides, and these lines under `[nlse]`.

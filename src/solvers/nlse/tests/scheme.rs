@@ -16,7 +16,7 @@ fn rough(cells: &[u32], boundary: &str, scheme: &str) -> String {
     let [y, z] = [(1, "y"), (2, "z")].map(|(axis, name)| if axis < cells.len() { name } else { "0" });
     format!(
         r#"solver = "nlse"
-        grid = {{ size = {size:?}, cells = {cells:?}, boundary = {boundary} }}
+        grid = {{ size = {size:?}, cells = {cells:?}, boundary = {boundary}, artefact = true }}
         [nlse]
         a = 0.7
         s = -1.3
@@ -25,6 +25,8 @@ fn rough(cells: &[u32], boundary: &str, scheme: &str) -> String {
         initial = "exp(i*(0.4*x - 0.3*{y} + 0.2*{z})) + 0.15*sin(5.1*x + 1 - 3.7*{z}) + 0.1*i*cos(4.3*{y} + 2*x)""#
     )
 }
+
+const STEP: &str = "time.step=0.03";
 
 /// As the GPU worked it out. Far from the origin, that is not the f64 formula to the kernel's own accuracy.
 fn painted_potential(simulation: &mut Simulation) -> Vec<f32> {
@@ -67,7 +69,7 @@ fn assert_matches_twin(cells: &[u32], boundary: &str) {
     let creeping = format!("nlse.frame_velocity={:?}", vec![1e-12; cells.len()]);
     for scheme in ["2shoc", "cd2"] {
         let mut expected = None;
-        for changes in [&[creeping.as_str()][..], &[]] {
+        for changes in [&[STEP, &creeping][..], &[STEP]] {
             let mut simulation = start(&rough(cells, boundary, scheme), changes);
             simulation.advance(19).unwrap();
             let measured = numbers(&state(&mut simulation), "psi");
@@ -126,7 +128,7 @@ fn a_volume_matches_the_twin() {
 
 #[test]
 fn the_kernel_rounds_no_worse_than_the_single_precision_twin() {
-    let mut simulation = start(&rough(&[30, 20], "'periodic'", "2shoc"), &[]);
+    let mut simulation = start(&rough(&[30, 20], "'periodic'", "2shoc"), &[STEP]);
     simulation.advance(200).unwrap();
     let exact = twin_result::<f64>(&mut simulation);
     let error = relative_error(&numbers(&state(&mut simulation), "psi"), &exact);
@@ -166,18 +168,18 @@ fn live_changes_keep_the_field_and_then_act() {
         let terms = ["nlse.a=0.4", "nlse.s=2", "nlse.potential='x/3'", "nlse.potential='x*cos(t)'", "nlse.damping=0.1"];
         for change in terms.into_iter().chain(["nlse.scheme='cd2'", "time.step=0.003"]) {
             let toml = rough(cells, "'msd'", "2shoc");
-            let mut changed = start(&toml, &[]);
-            let before = state(&mut changed);
+            let mut changed = start(&toml, &[STEP]);
+            let before = psi(&mut changed);
             changed.set(change).unwrap();
-            assert_same_state(&state(&mut changed), &before);
-            let mut fresh = start(&toml, &[change]);
+            assert_eq!(psi(&mut changed), before);
+            let mut fresh = start(&toml, &[STEP, change]);
             [&mut changed, &mut fresh].into_iter().for_each(|simulation| simulation.advance(9).unwrap());
             assert_same_state(&state(&mut changed), &state(&mut fresh));
 
-            let moved = state(&mut changed);
+            let moved = psi(&mut changed);
             changed.set("nlse.s=-0.5").unwrap();
             assert_eq!(changed.step(), 9);
-            assert_same_state(&state(&mut changed), &moved);
+            assert_eq!(psi(&mut changed), moved);
         }
     }
 }
@@ -186,7 +188,7 @@ fn live_changes_keep_the_field_and_then_act() {
 fn a_snapshot_holds_psi_and_the_edge_ratios() {
     let arrays = state(&mut start(&rough(&[6, 4], "['periodic', 'msd']", "2shoc"), &[]));
     let shapes: Vec<_> = arrays.0.iter().map(|(name, array)| (name.as_str(), &array.shape[..])).collect();
-    assert_eq!(shapes, [("_state/edge_ratio_y", &[2, 6][..]), ("psi", &[5, 6]), ("psi_x", &[6]), ("psi_y", &[5])]);
+    assert_eq!(shapes[1..], [("_state/edge_ratio_y", &[2, 6][..]), ("psi", &[5, 6]), ("psi_x", &[6]), ("psi_y", &[5])]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_frame_lowers_the_energy_of_what_goes_with_it() {
 #[test]
 fn a_fast_frame_between_walls_never_gains_norm() {
     let nlse = "initial = 'sin(7*x + y^2) + i*cos(5*y - x^2)'\nrotation = 3\nframe_velocity = [4, -2]";
-    let mut simulation = start(&boxed(2, "6", 15, "zero", nlse), &[]);
+    let mut simulation = start(&boxed(2, "6", 15, "zero", nlse), &["grid.artefact=true"]);
     let before = total(&mut simulation, "norm");
     simulation.advance(1000).unwrap();
     assert!(total(&mut simulation, "norm") <= before);
@@ -140,14 +140,6 @@ fn an_obstacle_moves_and_goes_on_across_a_periodic_edge() {
     let mut simulation = start(&toml, &["time.step=0.02"]);
     simulation.advance(10).unwrap();
     assert_close(last(&simulation, "height"), 0.6 * (-0.5f64).exp(), 1e-5);
-}
-
-#[test]
-fn a_potential_that_outgrows_the_time_step_is_held_down() {
-    let mut simulation =
-        start(&boxed(1, "8", 20, "zero", "initial = 1\npotential = 'exp(3*t)*x^2'"), &["time.end=0.1"]);
-    simulation.advance(400).unwrap();
-    assert!(peak_density(&mut simulation) < 20.0);
 }
 
 #[test]

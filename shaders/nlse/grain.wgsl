@@ -1,0 +1,27 @@
+// What ψ holds at the scale of the grid: along each axis in xyz, and as a collapse in w.
+
+#import nlse/state
+
+// A peak is narrow along an axis if its kinetic energy there is over this share of the interaction's.
+// A Townes soliton has 0.4.
+const NARROW = 0.1;
+
+fn field_value(node: vec3i) -> vec4f {
+    let value = psi[node_index(node)];
+    let density = dot(value, value);
+    var fine = vec3f();
+    var narrow_axes = 0;
+    for (var axis = 0; axis < FIELD_AXES; axis++) {
+        let ahead = unit_step(axis);
+        let near = (psi_near(node - ahead) - value) + (psi_near(node + ahead) - value);
+        let far = (psi_near(node - 2 * ahead) - value) + (psi_near(node + 2 * ahead) - value);
+        // The fourth difference over 16 multiplies a wave by sin⁴(kh/2).
+        let fourth = (far - 4.0 * near) / 16.0;
+        let place = dot(node, ahead);
+        let is_clear = dot(rim(), ahead) == 0 || (place >= 2 && place < dot(medium.lattice.counts.xyz, ahead) - 2);
+        fine += vec3f(ahead) * select(0.0, dot(fourth, fourth), is_clear);
+        let kinetic = -dot(medium.stiffness.xyz, vec3f(ahead)) * dot(value, near);
+        narrow_axes += i32(kinetic > NARROW * medium.s * density * density);
+    }
+    return vec4f(fine, select(0.0, density, narrow_axes >= 2));
+}

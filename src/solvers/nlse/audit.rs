@@ -1,0 +1,284 @@
+//! How a condensate checks itself: its norm and energy, what it holds at the grid's scale, and its potential.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::landscape::stride_for;
+use super::model::Model;
+use super::outlook::{Outlook, Span, first_fault};
+use super::rates::{MOST_SAMPLES, Rates};
+use super::steering::{Bearing, Demand, Steering};
+use super::vitals::{self, Vitals};
+use crate::formula::COORDINATES;
+use crate::scene::Edit;
+use crate::solvers::{Audit, Button, Clock, Evidence, Ledger, Schedule, Warning};
+use crate::text::significant;
+
+const NORM_DRIFT: f64 = 0.01;
+/// As a share of [`Vitals::energy_scale`].
+const ENERGY_DRIFT: f64 = 0.02;
+/// Of the norm, weighted by sin⁸(kh/2): that of a wave of 3.6 cells.
+const GRID_SCALE_SHARE: f64 = 0.12;
+/// A kick, or attraction that stops short of a collapse, may
+/// spread a state over every wave that the grid has, and the plan warns of that.
+/// A whole packet that is pushed past those waves reads more.
+const SPREAD_GRID_SCALE_SHARE: f64 = 0.75;
+/// s |ψ|² h²/a at the peak of a Townes soliton whose width is a cell and a half.
+const COLLAPSE: f64 = 2.0;
+/// Radians that the state may turn in a given step. At that, RK4 loses 1% in a step.
+const MOST_TURN: f64 = 1.0;
+/// A given step may miss this many radians where the potential jumps in time.
+const MOST_JOLT_TURN: f64 = 0.25;
+/// A drift of the norm from one reading to the next that is more than rounding. That of the energy is ten times this.
+const NOTICED_DRIFT: f64 = 2e-4;
+/// The step is cut by this each time that it is seen to lose too much, down to `LEAST_CAUTION`.
+const CAUTION: f64 = 0.8;
+const LEAST_CAUTION: f64 = 0.25;
+/// Losses are counted against no less than this share of the largest norm that there has been.
+const REMNANT: f64 = 0.1;
+/// A run is stopped this many steps, or this share of its time, short of a fault in its potential.
+const FAULT_STEPS: f64 = 16.0;
+const FAULT_SHARE: f64 = 0.01;
+
+/// `is_steered` unless the scene gives the time step.
+pub fn audit(model: Model, rates: Rates, is_steered: bool) -> Audit {
+    // A given step is checked the more often, the sooner the state could outgrow it.
+    let every = match () {
+        () if model.s > 0.0 => 64,
+        () if model.potential.formula.constant().is_none() || model.layer.strength > 0.0 => 256,
+        () if !model.keeps_norm() => 1024,
+        () => 4096,
+    };
+    let totals = vitals::totals(&model, reads_turning(&model, is_steered));
+    let auditor = Arc::new(Auditor { model, rates, given_stretch: (!is_steered).then_some(every) });
+    let steerer = Arc::clone(&auditor);
+    let schedule = match is_steered {
+        true => Schedule::Steered(Arc::new(move |ledger, clock| steerer.steering().steer(ledger, clock))),
+        false => Schedule::Every(every),
+    };
+    Audit { totals, check: Arc::new(move |evidence, ledger| auditor.check(evidence, ledger)), schedule }
+}
+
+/// Where the norm is not kept, what RK4 loses of it is worked out from the rates.
+fn reads_turning(model: &Model, is_steered: bool) -> bool {
+    !model.is_imaginary && (is_steered || !model.keeps_norm())
+}
+
+/// Why a given step cannot follow a moving potential over this span, if it cannot.
+pub fn outrun(steering: Steering, time_step: f64, span: Span) -> Option<String> {
+    let Steering { model, rates } = steering;
+    let outlook = Outlook::new(&model.potential, &model.lattice, span);
+    // Bounds may be too wide, so the values themselves decide.
+    if (rates.ripple + outlook.peak(span) + model.walls.peak()) * time_step > rates.reach {
+        let time = outlook.time_of_peak(span, time_step);
+        let mut then = rates.clone();
+        then.allow_for(model, &model.potential_values(stride_for(&model.lattice, MOST_SAMPLES), time).ok()?);
+        if time_step > then.stability_limit() * (1.0 + 1e-9) {
+            let [time, limit] = [time, then.stability_limit()].map(|number| significant(number, 4));
+            return Some(format!("by t = {time}, nlse.potential brings the stability limit down to {limit}"));
+        }
+    }
+    let by = significant(span[1], 4);
+    let jolt = if model.is_imaginary { 0.0 } else { outlook.proven_jolt(span, time_step) };
+    (jolt * time_step > MOST_JOLT_TURN)
+        .then(|| format!("before t = {by}, nlse.potential changes by {} within one step", significant(jolt, 3)))
+}
+
+struct Auditor {
+    model: Model,
+    rates: Rates,
+    /// The steps between readings, if the scene gives the time step.
+    given_stretch: Option<u64>,
+}
+
+/// The changes since the first reading or the last, as shares.
+#[derive(Clone, Copy)]
+struct Drift {
+    norm: f64,
+    energy: f64,
+}
+
+impl Auditor {
+    fn steering(&self) -> Steering<'_> {
+        Steering { model: &self.model, rates: &self.rates }
+    }
+
+    fn check(&self, evidence: &Evidence, ledger: &mut Ledger) -> Option<Warning> {
+        let (vitals, clock) = (Vitals::of(&self.model, &evidence.values), evidence.clock);
+        let before = Bearing::read(ledger).filter(|_| !evidence.is_first);
+        let earlier = if before.is_some() { ledger.clone() } else { Ledger::new() };
+        let mut keep = |name: &str, update: &dyn Fn(Option<f64>) -> f64| {
+            let value = update(earlier.get(name).copied());
+            ledger.insert(name.to_owned(), value);
+            value
+        };
+        let largest_norm = keep("largest_norm", &|known| vitals.norm.max(known.unwrap_or(0.0)));
+        let scale = keep("energy_scale", &|known| vitals.energy_scale.max(known.unwrap_or(0.0)));
+        let drift_from = |norm: f64, energy: f64| {
+            self.unexplained(Drift {
+                norm: (vitals.norm - norm) / largest_norm,
+                energy: (vitals.energy - energy) / scale,
+            })
+        };
+        let first_norm = keep("first_norm", &|known| known.unwrap_or(vitals.norm));
+        let first_energy = keep("first_energy", &|known| known.unwrap_or(vitals.energy));
+        let mut drift = drift_from(first_norm, first_energy);
+
+        let last = |name: &str, now: f64| earlier.get(name).copied().unwrap_or(now);
+        let recent = drift_from(last("norm", vitals.norm), last("energy", vitals.energy));
+        let steps = clock.step as f64 - last("step", clock.step as f64);
+        let loss = before.as_ref().map_or(0.0, |before| self.loss(before, &vitals, clock, steps) * vitals.norm);
+        let lost = keep("lost_norm", &|known| known.unwrap_or(0.0) + loss);
+        if lost > drift.norm.abs() * largest_norm {
+            drift.norm = -lost / largest_norm;
+        }
+        for (name, value) in [("norm", vitals.norm), ("energy", vitals.energy), ("step", clock.step as f64)] {
+            keep(name, &|_| value);
+        }
+
+        let noticed = NOTICED_DRIFT + 4.0 * steps * Steering::allowed_loss(clock.step);
+        let is_leaking = recent.norm.abs() > noticed || recent.energy.abs() > 10.0 * noticed;
+        let caution = before.as_ref().map_or(1.0, |before| before.caution) * if is_leaking { CAUTION } else { 1.0 };
+        // What a layer leaves behind may lose more of itself, being little of the whole.
+        let left = if self.model.layer.strength > 0.0 { vitals.norm / (REMNANT * largest_norm) } else { 1.0 };
+        let demand = Demand { turning: vitals.demand.turning * left.min(1.0).powf(1.0 / 6.0), ..vitals.demand };
+        let bearing = Bearing {
+            demand,
+            time: clock.time(),
+            calm: self.steering().calm(before.as_ref(), &demand, clock.step),
+            caution: caution.max(LEAST_CAUTION),
+            stamp: self.steering().stamp(),
+        };
+        bearing.write(ledger);
+
+        self.potential_fault(&vitals, clock)
+            .or_else(|| self.collapse(&vitals))
+            .or_else(|| self.aliasing(vitals.at_grid_scale / largest_norm))
+            .or_else(|| self.imbalance(drift))
+            .or_else(|| self.outgrown(&demand, clock))
+    }
+
+    /// Leaves only what the equation's own terms and edges cannot have done.
+    fn unexplained(&self, drift: Drift) -> Drift {
+        let model = &self.model;
+        let may_only_fall = |change: f64| change.max(0.0);
+        let is_swallowing = model.is_closed() && model.damping == 0.0 && !model.is_imaginary;
+        let norm = match () {
+            () if model.keeps_norm() => drift.norm,
+            () if is_swallowing => may_only_fall(drift.norm),
+            () => 0.0,
+        };
+        let has_no_source = model.is_closed() && !model.potential_moves();
+        let energy = match () {
+            () if has_no_source && model.is_lossless() && !model.is_imaginary => drift.energy,
+            () if has_no_source && (model.layer.strength == 0.0 || model.is_imaginary) => may_only_fall(drift.energy),
+            () => 0.0,
+        };
+        // With no norm at all, the shares are not numbers.
+        Drift { norm: if norm.is_nan() { 0.0 } else { norm }, energy: if energy.is_nan() { 0.0 } else { energy } }
+    }
+
+    /// The share of the norm that RK4 took since the reading `before`, where other losses hide it.
+    /// Damping makes it up as it goes.
+    fn loss(&self, before: &Bearing, vitals: &Vitals, clock: Clock, steps: f64) -> f64 {
+        let model = &self.model;
+        if model.keeps_norm() || model.damping > 0.0 || steps == 0.0 {
+            return 0.0;
+        }
+        let time_step = (clock.time() - before.time) / steps;
+        steps * (before.demand.turning.min(vitals.demand.turning) * time_step).powi(6) / 72.0
+    }
+
+    fn potential_fault(&self, vitals: &Vitals, clock: Clock) -> Option<Warning> {
+        let (model, now) = (&self.model, clock.time());
+        if model.potential_moves() {
+            let ahead = |time: f64| match model.end {
+                // What lies past the end is no matter to a run that will stop there.
+                Some(end) if now < end + clock.time_step => [now, (now + time).min(end).max(now)],
+                _ => [now, now + time],
+            };
+            let stretch = self.given_stretch.unwrap_or(0) as f64 * clock.time_step;
+            let span = ahead((FAULT_STEPS * clock.time_step).max(FAULT_SHARE * now));
+            let since = if vitals.has_bad_potential { 0.0 } else { now };
+            if let Some(fault) = first_fault(&model.potential, &model.lattice, [since, span[1]]) {
+                return Some(format!("{fault}.").into());
+            }
+            let cause = self.given_stretch.and_then(|_| outrun(self.steering(), clock.time_step, ahead(stretch)));
+            if let Some(cause) = cause {
+                return Some(self.too_long(&format!("time.step is too long: {cause}.")));
+            }
+        }
+        let cause = "has stopped being a finite real number, or passes 10³⁸ on the way to its value.";
+        vitals.has_bad_potential.then(|| model.potential.error(cause).to_string().into())
+    }
+
+    fn collapse(&self, vitals: &Vitals) -> Option<Warning> {
+        let model = &self.model;
+        let sharpness = model.s * vitals.pinched_density / model.stiffness();
+        let mut axes: Vec<usize> = (0..model.grid.axes).filter(|&axis| model.grid.cells[axis] > 1).collect();
+        axes.sort_by(|&a, &b| sharpness[b].total_cmp(&sharpness[a]));
+        axes.retain(|&axis| sharpness[axis] > COLLAPSE);
+        let text = format!(
+            "The attraction has made a collapse finer than the grid, with a peak density of {}. \
+             Weaken nlse.s or thin the cloud. More cells follow a collapse only a little further.",
+            significant(vitals.pinched_density, 3)
+        );
+        (!axes.is_empty()).then(|| Warning { text, remedy: Some(self.refining(&axes)) })
+    }
+
+    fn aliasing(&self, shares: DVec3) -> Option<Warning> {
+        let model = &self.model;
+        let may_spread = model.potential_moves() || (model.s > 0.0 && !model.settles());
+        let bound = if may_spread { SPREAD_GRID_SCALE_SHARE } else { GRID_SCALE_SHARE };
+        let axes: Vec<usize> = (0..model.grid.axes).filter(|&axis| shares[axis] > bound).collect();
+        let axis = *axes.first()?;
+        let cause = match model.s > 0.0 {
+            true => "The attraction has made a collapse finer than the grid, or the wave has sped up too much for it",
+            false => "The wave has become too short for the grid, which would alias it",
+        };
+        let remedy = self.refining(&axes);
+        let text = format!(
+            "{cause}: along {}, {}% of the norm is at the scale of a cell. Raise grid.cells.",
+            COORDINATES[axis],
+            significant(100.0 * shares[axis], 2)
+        );
+        Some(Warning { text, remedy: Some(remedy) })
+    }
+
+    fn imbalance(&self, drift: Drift) -> Option<Warning> {
+        let (name, share) = match () {
+            () if drift.norm.abs() > NORM_DRIFT => ("norm", drift.norm),
+            () if drift.energy.abs() > ENERGY_DRIFT => ("energy", drift.energy),
+            () => return None,
+        };
+        let what = format!("The {name} has drifted by {}%", significant(100.0 * share, 2));
+        Some(match self.given_stretch {
+            Some(_) => self.too_long(&format!("{what}, because time.step is too long for the rates in the state.")),
+            None => {
+                format!("{what}, because the state changed faster than the step could follow. Give a short time.step.")
+                    .into()
+            }
+        })
+    }
+
+    /// Where no balance can show it, a given step is held to the rates themselves.
+    fn outgrown(&self, demand: &Demand, clock: Clock) -> Option<Warning> {
+        let turn = demand.turning * clock.time_step;
+        let cause = format!("time.step is too long for the state, which turns {} radians in it.", significant(turn, 2));
+        (self.given_stretch.is_some() && turn > MOST_TURN).then(|| self.too_long(&cause))
+    }
+
+    fn too_long(&self, cause: &str) -> Warning {
+        let remedy =
+            Button { label: "Let the step follow the state".to_owned(), edits: vec![Edit::remove("time.step")] };
+        Warning { text: format!("{cause} Lower it, or leave it out to have it chosen."), remedy: Some(remedy) }
+    }
+
+    fn refining(&self, axes: &[usize]) -> Button {
+        let grid = &self.model.grid;
+        let cells = (0..grid.axes).map(|axis| i64::from(grid.cells[axis]) << u8::from(axes.contains(&axis)));
+        let edits = vec![Edit::set("grid.cells", cells.collect::<toml_edit::Value>()), Edit::remove("time.step")];
+        Button { label: "Refine the grid".to_owned(), edits }
+    }
+}

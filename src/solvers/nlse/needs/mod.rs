@@ -1,0 +1,180 @@
+//! What a condensate asks of its grid: de Broglie wavelengths, packet widths, healing lengths and trap lengths.
+//! These foresee what they can. The audit catches the rest as the state reaches the grid's scale.
+
+mod cloud;
+mod falling;
+mod trap;
+
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use glam::DVec3;
+
+use super::imprint::Imprint;
+use super::model::Model;
+use crate::error::Result;
+use crate::formula::Formula;
+use crate::physics::quadrature::{Sample, samples};
+use crate::physics::wavenumber::wavenumber;
+use crate::scene::Settings;
+use crate::solvers::Need;
+use crate::text::significant;
+use cloud::Cloud;
+
+/// Radians a cell at which a packet lags by a sixth or more, for CD2 and 2SHOC.
+const WIDEST_TURN: [f64; 2] = [1.2, FRAC_PI_2];
+/// Radians a cell at which it lags by a few parts in a thousand.
+const GOOD_TURN: [f64; 2] = [0.15, 0.4];
+/// Cells of this many healing lengths pin solitons and vortices to the nodes.
+const WIDEST_HEALING: f64 = 2.0;
+
+pub fn all(settings: &Settings) -> Result<Vec<Need>> {
+    let model = Model::read(settings)?;
+    let potential = samples(&model.potential.formula, &model.grid);
+    let cloud = Cloud::new(&model, &potential);
+    let scene = Survey { model: &model, cloud, potential };
+    let mut needs = scene.waves();
+    needs.extend(scene.healing());
+    needs.extend(scene.forces());
+    needs.extend(scene.frame());
+    needs.retain(|need| need.good.min_element().is_finite());
+    Ok(needs)
+}
+
+/// A kick is not refused, since what it does depends on where the wave is by then.
+pub fn kick_warning(model: &Model) -> Option<String> {
+    let kicked = falling::kicked(model, &model.potential_moves().then(|| Cloud::new(model, &[]))?);
+    let cells = (model.grid.size * kicked / GOOD_TURN[usize::from(model.fourth_order)]).ceil().as_uvec3();
+    let turns = kicked * model.grid.spacing();
+    (turns.max_element() > WIDEST_TURN[usize::from(model.fourth_order)]).then(|| {
+        format!(
+            "The moving potential can speed the wave up to a wavelength of {}, which is too short for the cells, so \
+             the result may be that of a lattice. {:?} cells would carry it.",
+            significant(TAU / kicked.max_element(), 3),
+            &cells.max(model.grid.cells).to_array()[..model.grid.axes]
+        )
+    })
+}
+
+/// 1 along each axis that the formula uses.
+fn used_axes(formula: &Formula, axes: usize) -> DVec3 {
+    DVec3::from_array([0, 1, 2].map(|axis| f64::from(axis < axes && formula.uses_input(axis))))
+}
+
+struct Survey<'a> {
+    model: &'a Model,
+    cloud: Cloud,
+    potential: Vec<Sample>,
+}
+
+impl Survey<'_> {
+    /// `what` begins a sentence that goes on with the wavelength.
+    fn wave(&self, what: &str, wavenumber: DVec3) -> Need {
+        let order = usize::from(self.model.fourth_order);
+        let wavelength = significant(TAU / wavenumber.abs().max_element(), 3);
+        Need {
+            widest: WIDEST_TURN[order] / wavenumber.abs(),
+            good: GOOD_TURN[order] / wavenumber.abs(),
+            cause: format!("{what} a de Broglie wavelength of {wavelength}, which they would slow down or alias."),
+        }
+    }
+
+    /// One that only guides the choice of cells.
+    fn wish(&self, wavenumber: DVec3) -> Need {
+        Need { widest: DVec3::INFINITY, ..self.wave("", wavenumber) }
+    }
+
+    fn imprints(&self) -> impl Iterator<Item = &Imprint> {
+        self.model.imprints.iter().chain(self.model.buttons.iter().map(|button| &button.imprint))
+    }
+
+    fn waves(&self) -> Vec<Need> {
+        let model = self.model;
+        let mut needs = Vec::new();
+        // Relaxing takes away whatever is fine in the first guess.
+        if model.relaxation.is_none() && !model.is_imaginary {
+            needs.push(self.wave("nlse.initial holds", wavenumber(&model.initial.formula, &model.grid)));
+        }
+        for imprint in self.imprints().filter(|imprint| imprint.height() > 0.0) {
+            let what = format!("With its width and its speed, {} holds", imprint.key);
+            needs.push(self.wave(&what, imprint.wavenumber(model.grid.axes)));
+        }
+        needs
+    }
+
+    fn potential_range(&self) -> f64 {
+        let values = || self.potential.iter().map(|sample| sample.value.re);
+        values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
+    }
+
+    /// 1 along each axis on which the potential or the walls vary.
+    fn uneven_axes(&self) -> DVec3 {
+        let model = self.model;
+        let all = DVec3::from_array([0, 1, 2].map(|axis| f64::from(axis < model.grid.axes)));
+        if model.walls.is_empty() { used_axes(&model.potential.formula, model.grid.axes) } else { all }
+    }
+
+    fn healing(&self) -> Vec<Need> {
+        let (model, axes) = (self.model, self.model.grid.axes);
+        let interaction = model.s.abs() * self.cloud.peak_density;
+        let length = (model.a / interaction).sqrt();
+        // Attraction narrows what it gathers.
+        let good = if model.s > 0.0 { 0.25 } else { 0.5 } * if model.fourth_order { 1.0 } else { 0.5 };
+        let need = |length: f64, along: DVec3| Need {
+            widest: WIDEST_HEALING * length / along,
+            good: good * length / along,
+            cause: format!(
+                "The healing length is {}, and solitons and vortices that small would stick to the nodes.",
+                significant(length, 3)
+            ),
+        };
+        let carved = self.imprints().filter(|imprint| !imprint.adds());
+        let mut needs: Vec<_> =
+            carved.map(|imprint| need(imprint.healing_length.unwrap_or(length), imprint.across(axes))).collect();
+
+        let lumps = self.imprints().filter(|imprint| imprint.adds()).map(|imprint| imprint.across(axes));
+        let varying = lumps.fold(used_axes(&model.initial.formula, axes).max(self.uneven_axes()), DVec3::max);
+        // A repulsive cloud that only fills a smooth trap, or carries sound, has nothing as small as that length.
+        let is_cut_into = self.cloud.has_holes || self.potential_range() > interaction || !model.walls.is_empty();
+        let has_cores = model.s > 0.0 || (self.cloud.fills_box && is_cut_into && model.relaxation.is_none());
+        let own = need(length, varying);
+        needs.push(if has_cores { own } else { Need { widest: DVec3::INFINITY, ..own } });
+        needs
+    }
+
+    fn forces(&self) -> Vec<Need> {
+        let model = self.model;
+        let uneven = self.uneven_axes();
+        // What is finer than a wave can probe acts only by its integral, which the cells keep.
+        let probed = (self.potential_range() / model.a).sqrt();
+        let mut needs = vec![
+            self.wish(0.5 * wavenumber(&model.potential.formula, &model.grid).min(DVec3::splat(probed))),
+            self.wish(uneven * (model.walls.deepest() / model.a).sqrt()),
+            self.wish(falling::kicked(model, &self.cloud)),
+        ];
+        if model.settles() {
+            let cause = "The ground state of the potential holds";
+            needs.push(self.wave(cause, trap::wavenumber(model, &self.potential, self.cloud.peak_density)));
+        }
+        if model.relaxation.is_none() && !model.is_imaginary {
+            let fall = falling::fall(model, &self.cloud);
+            needs.push(self.wish(fall.at_most));
+            // Walls and damping may stop the fall, and a moving potential is not the one that was followed.
+            if model.walls.is_empty() && model.damping == 0.0 && !model.potential_moves() {
+                needs.push(self.wave("Pushed by the potential, the wave reaches", fall.by_the_end));
+            }
+        }
+        needs
+    }
+
+    /// What comes to rest in the frame, or bounces off something at rest in it, takes on the frame's velocity.
+    fn frame(&self) -> Vec<Need> {
+        let model = self.model;
+        let carried = model.frame.truncate().abs() * if model.settles() { DVec3::ONE } else { self.uneven_axes() };
+        let turning = if model.settles() { model.frame.w.abs() * self.cloud.radius } else { 0.0 };
+        let at_rest = (carried + turning * DVec3::new(1.0, 1.0, 0.0)) / (2.0 * model.a);
+        vec![
+            self.wave("At the speed of the frame, the wave has", at_rest),
+            self.wish(at_rest + carried / (2.0 * model.a)),
+        ]
+    }
+}

@@ -1,0 +1,89 @@
+//! Has the GPU write a formula's values into a buffer, with means in the cells where it is rough.
+
+use glam::Vec4;
+
+use super::averages::{self, Average, Effort};
+use super::landscape::Landscape;
+use super::medium::{self, node_groups};
+use super::model::Model;
+use crate::error::Result;
+use crate::formula::Wgsl;
+use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::scene::Grid;
+
+/// What fits in a dispatch's parameters.
+const MOST_CONSTANTS: usize = 1023;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Paint {
+    /// As `f32`, with the walls added.
+    Potential,
+    /// A region's, as `vec2f`.
+    Weight,
+    /// As `vec2f`, and always at the nodes themselves.
+    Wave,
+}
+
+pub struct Painter {
+    landscape: Landscape,
+    grid: Grid,
+    /// The size beside which its values are small or large. There is none for a wave.
+    scale: Option<f64>,
+    wgsl: Wgsl,
+    kernel: Kernel,
+    /// The means of a formula that does not move, and how many they are.
+    still: (Buffer, usize),
+}
+
+impl Painter {
+    pub fn shader(landscape: &Landscape, paint: Paint) -> Result<Shader> {
+        let wgsl = Wgsl::new(&landscape.formula);
+        if wgsl.constants(0.0).len() > MOST_CONSTANTS {
+            let cause = format!("with its variables written out, it has over {MOST_CONSTANTS} numbers");
+            return Err(landscape.error(cause));
+        }
+        let shader = medium::shader("nlse/paint").structure::<Average>().flag("POTENTIAL", paint == Paint::Potential);
+        Ok(shader.constant("MOST_CONSTANTS", MOST_CONSTANTS).code(wgsl.code))
+    }
+
+    pub fn new(gpu: &Gpu, model: &Model, landscape: &Landscape, paint: Paint) -> Result<Self> {
+        let (scale, still) = match paint {
+            Paint::Wave => (None, Vec::new()),
+            Paint::Potential => (Some(model.cell_energy()), model.first_averages()?.to_vec()),
+            Paint::Weight => (Some(1.0), averages::find(landscape, &model.grid, 0.0, 1.0, Effort::Exact)?),
+        };
+        Ok(Self {
+            landscape: landscape.clone(),
+            grid: model.grid.clone(),
+            scale,
+            wgsl: Wgsl::new(&landscape.formula),
+            kernel: gpu.kernel("Formulas", &Self::shader(landscape, paint)?, "paint")?,
+            still: (gpu.upload("cell means", &still), still.len()),
+        })
+    }
+
+    /// `buffers` holds the values and, for the potential, the walls and the mark of a fault.
+    pub fn paint(&self, encoder: &mut Encoder, medium: &Buffer, buffers: &[&Buffer], time: f64) -> Result<()> {
+        let (mut means, mut count) = self.still.clone();
+        if let Some(scale) = self.scale.filter(|_| self.landscape.formula.uses_input(3)) {
+            let found = averages::find(&self.landscape, &self.grid, time, scale, Effort::Hasty)?;
+            count = found.len();
+            if count > 0 {
+                means = encoder.gpu().upload("cell means", &found);
+            }
+        }
+        // The count is split, since an f32 holds whole numbers only up to 2²⁴.
+        let head = Vec4::new((count >> 16) as f32, (count & 0xffff) as f32, self.scale.unwrap_or(0.0) as f32, 0.0);
+        let numbers: Vec<_> = [head].into_iter().chain(self.wgsl.constants(time)).collect();
+        let buffers: Vec<_> = [&means].into_iter().chain(buffers.iter().copied()).collect();
+        let groups = node_groups(self.grid.nodes().as_u64vec3().element_product());
+        encoder.dispatch_on(
+            &self.kernel,
+            bytemuck::cast_slice(&numbers),
+            &buffers,
+            std::slice::from_ref(medium),
+            groups,
+        );
+        Ok(())
+    }
+}

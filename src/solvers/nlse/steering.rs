@@ -1,0 +1,203 @@
+//! The default time step, which follows the running state.
+//!
+//! RK4 is stable while the fastest rate times the step stays within its reach. It is accurate while the rates ω that
+//! the state holds turn it little: a step loses ⟨(ω dt)⁶⟩/72 of the norm.
+
+use super::model::Model;
+use super::outlook::{Outlook, first_fault};
+use super::rates::Rates;
+use crate::solvers::{Clock, Ledger, Stretch};
+
+const SAFETY: f64 = 0.8;
+/// Step n may lose this share of the norm, over n + `HEAD_START`. The sum grows only as the logarithm of n.
+const LOSS: f64 = 1e-4;
+const HEAD_START: f64 = 1000.0;
+/// Energy may go this many times faster than norm.
+const ENERGY_LEEWAY: f64 = 5.0;
+/// Radians that the interaction may turn the densest place in a step.
+const ATTRACTION_TURN: f64 = 0.05;
+const REPULSION_TURN: f64 = 0.1;
+/// Radians that it may turn between readings. Attraction can double the density within a few.
+const ATTRACTION_WATCH: f64 = 0.8;
+const REPULSION_WATCH: f64 = 32.0;
+/// Radians of error that a step may make where the potential jumps in time.
+const JOLT_TURN: f64 = 1e-3;
+/// Steps come from a ladder with this many rungs to a factor of two, so that rounding in a reading seldom matters.
+const RUNGS: f64 = 8.0;
+/// The step is kept until it could be this many times longer.
+const SLACK: f64 = 1.25;
+/// A moving potential shortens the stretch, once it would cut the step to less than this share.
+const LEAST_SHARE: f64 = 0.7;
+const SHORTEST_STRETCH: u64 = 8;
+/// Right after a live change, when a slider may still be moving.
+const UNREAD_STRETCH: u64 = 16;
+const LONGEST_STRETCH: u64 = 4096;
+
+/// What a state asks of the time step.
+#[derive(Clone, Copy, Default)]
+pub struct Demand {
+    /// ⟨ω⁶⟩^(1/6), from the kinetic, the potential and the interaction energy and the frame together.
+    pub turning: f64,
+    /// How many times faster RK4 drains the energy than the norm.
+    pub energy_bias: f64,
+    pub peak_density: f64,
+    /// The largest |potential|.
+    pub peak_potential: f64,
+}
+
+/// What a reading leaves in the ledger for steering.
+pub struct Bearing {
+    pub demand: Demand,
+    pub time: f64,
+    /// The steps that may pass before the next reading.
+    pub calm: f64,
+    /// What the step is multiplied by, after it has been seen to lose more than it should.
+    pub caution: f64,
+    /// The [`Steering::stamp`] of the scene that was read.
+    pub stamp: f64,
+}
+
+const ENTRIES: [&str; 8] =
+    ["turning", "energy_bias", "peak_density", "peak_potential", "time", "calm", "caution", "stamp"];
+
+impl Bearing {
+    pub fn read(ledger: &Ledger) -> Option<Self> {
+        let values: Vec<f64> = ENTRIES.iter().map(|name| ledger.get(*name).copied()).collect::<Option<_>>()?;
+        let [turning, energy_bias, peak_density, peak_potential, time, calm, caution, stamp] =
+            values.try_into().ok()?;
+        Some(Self { demand: Demand { turning, energy_bias, peak_density, peak_potential }, time, calm, caution, stamp })
+    }
+
+    pub fn write(&self, ledger: &mut Ledger) {
+        let Demand { turning, energy_bias, peak_density, peak_potential } = self.demand;
+        let values =
+            [turning, energy_bias, peak_density, peak_potential, self.time, self.calm, self.caution, self.stamp];
+        ledger.extend(ENTRIES.map(str::to_owned).into_iter().zip(values));
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Steering<'a> {
+    pub model: &'a Model,
+    pub rates: &'a Rates,
+}
+
+impl Steering<'_> {
+    /// A number that changes with whatever bears on the step, by which a reading from before a live change is known.
+    pub fn stamp(&self) -> f64 {
+        let (model, demand) = (self.model, self.rates.demand(self.model));
+        let imprinted = model.buttons.iter().map(|button| button.presses).sum::<f64>() + model.imprints.len() as f64;
+        let parts =
+            [self.longest_step(&demand, 0), self.rates.ripple, demand.peak_potential, demand.turning, imprinted];
+        parts.into_iter().fold(model.s, |stamp, part| 1.1 * stamp + part.ln_1p())
+    }
+
+    /// Before any reading.
+    pub fn first_step(&self) -> f64 {
+        self.rung(self.longest_step(&self.rates.demand(self.model), 0))
+    }
+
+    /// The share of the norm that this step may lose.
+    pub fn allowed_loss(step: u64) -> f64 {
+        LOSS / (step as f64 + HEAD_START)
+    }
+
+    pub fn longest_step(&self, demand: &Demand, step: u64) -> f64 {
+        let interaction = self.model.s.abs() * demand.peak_density;
+        let fastest = self.rates.ripple + demand.peak_potential + interaction;
+        if self.model.is_imaginary {
+            return Rates::euler_step(fastest, interaction);
+        }
+        let loss = Self::allowed_loss(step) / (demand.energy_bias / ENERGY_LEEWAY).max(1.0);
+        let by_loss = (72.0 * loss).powf(1.0 / 6.0) / (demand.turning * self.model.damping.hypot(1.0));
+        let turn = if self.model.s > 0.0 { ATTRACTION_TURN } else { REPULSION_TURN };
+        (SAFETY * self.rates.reach / fastest).min(by_loss).min(turn / interaction)
+    }
+
+    /// The steps until the next reading, after one that found `demand`. They grow while the state asks for much the same.
+    pub fn calm(&self, before: Option<&Bearing>, demand: &Demand, step: u64) -> f64 {
+        let model = self.model;
+        let time_step = self.longest_step(demand, step);
+        let grown = match before {
+            // The rates of a linear problem are constants of its motion.
+            _ if model.s == 0.0 && !model.potential_moves() => f64::INFINITY,
+            Some(before) if (self.longest_step(&before.demand, step) / time_step).ln().abs() < 0.2 => 2.0 * before.calm,
+            Some(before) => 0.25 * before.calm,
+            None => 2.0 * SHORTEST_STRETCH as f64,
+        };
+        let watch = if model.s > 0.0 { ATTRACTION_WATCH } else { REPULSION_WATCH };
+        let by_interaction = watch / (model.s.abs() * demand.peak_density * time_step);
+        // A force that leaves the step stable needs about a step a cell to push a wave past the finest on the grid.
+        let is_forced = model.potential.formula.constant().is_none();
+        let longest = if is_forced { u64::from(model.grid.cells.max_element()).max(256) } else { LONGEST_STRETCH };
+        let steps = grown.min(by_interaction).min(longest.min(LONGEST_STRETCH) as f64);
+        steps.log2().floor().exp2().max(SHORTEST_STRETCH as f64)
+    }
+
+    pub fn steer(&self, ledger: &Ledger, clock: Clock) -> Stretch {
+        let bearing = match Bearing::read(ledger) {
+            Some(bearing) if bearing.stamp == self.stamp() => bearing,
+            earlier => self.unread(earlier, clock),
+        };
+        let steps = (bearing.calm as u64).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
+        let allowed = match self.model.potential_moves() {
+            true => self.look_ahead(&bearing, clock, steps),
+            false => Stretch { time_step: bearing.caution * self.longest_step(&bearing.demand, clock.step), steps },
+        };
+        let will_do = (allowed.time_step / SLACK..=allowed.time_step).contains(&clock.time_step);
+        Stretch { time_step: if will_do { clock.time_step } else { self.rung(allowed.time_step) }, ..allowed }
+    }
+
+    /// The most that the scene and an `earlier` reading, from before it was changed, could ask together.
+    fn unread(&self, earlier: Option<Bearing>, clock: Clock) -> Bearing {
+        let mut demand = self.rates.demand(self.model);
+        if let Some(Bearing { demand: read, .. }) = earlier {
+            let added = self.model.buttons.iter().map(|button| button.imprint.height()).fold(0.0, f64::max);
+            demand.peak_density = demand.peak_density.max((read.peak_density.sqrt() + added).powi(2));
+            demand.turning = demand.turning.max(read.turning);
+            demand.energy_bias = read.energy_bias;
+        }
+        Bearing { demand, time: clock.time(), calm: UNREAD_STRETCH as f64, caution: 1.0, stamp: self.stamp() }
+    }
+
+    /// Closes in on each change of the potential with shorter stretches, and crosses it with shorter steps.
+    fn look_ahead(&self, bearing: &Bearing, clock: Clock, steps: u64) -> Stretch {
+        let (model, now) = (self.model, clock.time());
+        let longest = |demand: &Demand| bearing.caution * self.longest_step(demand, clock.step);
+        let span = |stretch: Stretch| [now, now + stretch.steps as f64 * stretch.time_step];
+        let mut stretch = Stretch { time_step: longest(&bearing.demand), steps };
+        let outlook = Outlook::new(&model.potential, &model.lattice, [bearing.time.min(now), span(stretch)[1]]);
+        let since_reading = outlook.change([bearing.time.min(now), now]);
+        let demand_over = |span: [f64; 2]| Demand {
+            turning: bearing.demand.turning + since_reading.max(outlook.change(span)),
+            peak_potential: bearing.demand.peak_potential.max(outlook.peak(span) + model.walls.peak()),
+            ..bearing.demand
+        };
+        stretch.time_step = longest(&demand_over([now; 2]));
+        while now + stretch.time_step > now {
+            let time_step = longest(&demand_over(span(stretch))).min(stretch.time_step);
+            let is_near = time_step >= LEAST_SHARE * stretch.time_step;
+            let shortened = Stretch { time_step, ..stretch };
+            let is_smooth = || model.is_imaginary || outlook.jolt(span(shortened), time_step) * time_step <= JOLT_TURN;
+            // Short stretches let the audit stop the run before it gets to a fault.
+            let is_sound = || {
+                stretch.steps == SHORTEST_STRETCH
+                    || first_fault(&model.potential, &model.lattice, span(shortened)).is_none()
+            };
+            if is_near && is_smooth() && is_sound() {
+                return shortened;
+            }
+            match stretch.steps > SHORTEST_STRETCH {
+                true => stretch.steps /= 2,
+                false => stretch.time_step *= 0.5,
+            }
+        }
+        stretch
+    }
+
+    /// The longest step of the ladder that is no longer than this one.
+    fn rung(&self, time_step: f64) -> f64 {
+        let top = self.longest_step(&Demand::default(), 0);
+        top * ((RUNGS * (time_step / top).log2() + 1e-9).floor() / RUNGS).exp2()
+    }
+}

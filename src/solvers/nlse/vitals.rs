@@ -1,0 +1,77 @@
+//! What the audit reads of a running condensate.
+
+use glam::DVec3;
+
+use super::model::Model;
+use super::steering::Demand;
+use super::{fields, totals};
+use crate::ops::{Field, Summary};
+use crate::solvers::Total;
+
+pub struct Vitals {
+    pub norm: f64,
+    pub energy: f64,
+    /// The sum of the sizes of the energy's parts, which may cancel in the energy itself.
+    pub energy_scale: f64,
+    /// ∫|ψ|², with each wave weighted by sin⁸(kh/2) along an axis.
+    pub at_grid_scale: DVec3,
+    /// The highest density at a peak that is narrow along two axes or more.
+    pub pinched_density: f64,
+    /// Whether the GPU has found the potential not to be a finite real number.
+    pub has_bad_potential: bool,
+    pub demand: Demand,
+}
+
+/// The rates that the state holds take three more passes, and so are read only `with_turning`.
+pub fn totals(model: &Model, with_turning: bool) -> Vec<Total> {
+    let volume = model.lattice.cell_volume();
+    let part = |field: Field, value: fn(&Summary) -> f64, factor: f64| {
+        Total::new("", "", vec![field], move |sums| factor * value(&sums[0]))
+    };
+    let mut all = vec![
+        part(fields::integrands(model, true), |parts| parts.sum.x, volume),
+        part(fields::grain(model), |grain| grain.sum.x, volume),
+        part(fields::grain(model), |grain| grain.sum.y, volume),
+        part(fields::grain(model), |grain| grain.sum.z, volume),
+        part(fields::grain(model), |grain| grain.most.w, 1.0),
+        part(fields::peaks(model), |peaks| peaks.most.x, 1.0),
+        part(fields::peaks(model), |peaks| peaks.most.y, 1.0),
+        part(fields::peaks(model), |peaks| peaks.most.z, 1.0),
+    ];
+    all.extend(totals::energies(model).into_iter().take(4));
+    if with_turning {
+        // The field holds |(τH)²ψ|², |(τH)³ψ|² and τ.
+        all.push(part(fields::powers(model), |powers| powers.sum.x / powers.most.z.powi(4), volume));
+        all.push(part(fields::powers(model), |powers| powers.sum.y / powers.most.z.powi(6), volume));
+    }
+    all
+}
+
+impl Vitals {
+    /// From the values of [`totals`].
+    pub fn of(model: &Model, values: &[f64]) -> Self {
+        let mut values = values.iter().copied();
+        let mut next = || values.next().unwrap_or(0.0);
+        let norm = next();
+        let at_grid_scale = DVec3::new(next(), next(), next());
+        let pinched_density = next();
+        let peak_density = next();
+        let peak_potential = next();
+        let has_bad_potential = next() > 0.0;
+        let energy = next();
+        // That of the longest wave in the box stands in where there is no other.
+        let least_energy = norm * model.a / model.grid.size.max_element().powi(2);
+        let energy_scale = next() + next().abs() + next().abs() + least_energy;
+        let fourth_moment = next();
+        let sixth_moment = next();
+
+        let lost_rate = totals::ratio(sixth_moment, fourth_moment).sqrt();
+        let demand = Demand {
+            turning: totals::ratio(sixth_moment, norm).powf(1.0 / 6.0),
+            energy_bias: totals::ratio(lost_rate * norm, energy_scale),
+            peak_density,
+            peak_potential,
+        };
+        Self { norm, energy, energy_scale, at_grid_scale, pinched_density, has_bad_potential, demand }
+    }
+}

@@ -14,3 +14,8 @@ fn conserved_energy(node: vec2i) -> vec2f {
     let magnetic = 0.5 * (cell.b.xyz * cell.b.xyz - half_step * half_step) * shares.yxy;
     return vec2f(electric.y + electric.z + magnetic.x, electric.x + magnetic.y + magnetic.z);
 }
+
+// Of all that belongs to a node and lies inside the box.
+fn energy_around(node: vec2i) -> f32 {
+    return dot(conserved_energy(node), vec2f(node_shares(node).x, middle_shares(node).x));
+}

@@ -24,9 +24,8 @@ fn field_value(place: vec3i) -> vec4f {
     let node = place.xy;
     let cell = grid[index_of(node)];
 #if ENERGY
-    let conserved = dot(conserved_energy(node), vec2f(node_shares(node).x, middle_shares(node).x));
     let ripples = ripple_energy(node, RIGHT) + ripple_energy(node, ABOVE);
-    return vec4f(conserved, 0.5 * dot(cell.e.xyz, cell.e.xyz), 0.5 * dot(cell.b.xyz, cell.b.xyz), ripples);
+    return vec4f(energy_around(node), 0.5 * dot(cell.e.xyz, cell.e.xyz), 0.5 * dot(cell.b.xyz, cell.b.xyz), ripples);
 #else
     let flow = flows[index_of(node)].x;
     return vec4f(length(cell.e.xyz), length(cell.b.xyz + mesh.background_b.xyz), flow, abs(flow));

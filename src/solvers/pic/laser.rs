@@ -11,8 +11,8 @@ use crate::text::significant;
 
 /// A steady beam rises over this many periods.
 const RISE: f64 = 4.0;
-/// The share by which a beam may miss its amplitude at the focus.
-const MOST_MISS: f64 = 0.05;
+/// A beam whose paraxial formula misses its amplitude by more than this share does not have its shape either.
+const MOST_MISS: f64 = 0.1;
 
 #[derive(Clone)]
 pub struct Laser {
@@ -55,7 +55,7 @@ impl Laser {
             (spreading, phase) = ((past / rayleigh).hypot(1.0), -0.5 * (past / rayleigh).atan());
             shape = DVec2::new((waist * spreading).powi(-2), 0.5 * k * past / (past * past + rayleigh * rayleigh));
         }
-        Ok(Self {
+        let mut laser = Self {
             path: table.path.clone(),
             amplitude: table.number(&AMPLITUDE)?,
             waist: table.number(&WAIST).ok(),
@@ -72,7 +72,14 @@ impl Laser {
             duration,
             delay: table.number(&DELAY).unwrap_or(4.0 * duration.unwrap_or(0.0)),
             beam: DVec4::new(shape.x, shape.y, end as f64 * f64::from(grid.cells.x), focus.y).as_vec4(),
-        })
+        };
+        if let Some(reached) =
+            laser.waist.map(|waist| laser.shares_at_focus(waist)).filter(|shares| is_near_one(*shares))
+        {
+            laser.polarization.0 /= reached.x;
+            laser.polarization.1 /= reached.y;
+        }
+        Ok(laser)
     }
 
     pub fn frequency(&self) -> f64 {
@@ -88,9 +95,10 @@ impl Laser {
     pub fn check_focus(&self, grid: &Grid) -> Result<()> {
         let Some(waist) = self.waist else { return Ok(()) };
         let refuse = |cause: String| Err(Error::at(format!("{}.{}", self.path, WAIST.key), cause));
-        let reached = self.share_at_focus(waist);
-        if (reached - 1.0).abs() > MOST_MISS {
-            let [tightness, share] = [waist / self.wavelength, 100.0 * reached].map(|number| significant(number, 2));
+        let reached = self.shares_at_focus(waist);
+        if !is_near_one(reached) {
+            let [tightness, share] =
+                [waist / self.wavelength, 100.0 * reached.min_element()].map(|number| significant(number, 2));
             return refuse(format!(
                 "is {tightness} wavelengths, too tight for the paraxial beam that a laser sends in, which would reach \
                  {share}% of its amplitude; widen it, or bring the focus nearer to the edge"
@@ -109,11 +117,12 @@ impl Laser {
         Ok(())
     }
 
-    /// The field at the focus over that which the paraxial formula promises, from the beam's angular spectrum.
-    fn share_at_focus(&self, waist: f64) -> f64 {
+    /// Ey and Ez at the focus over what the paraxial formula promises, from the beam's angular spectrum.
+    /// One that the beam does not have counts as the other.
+    fn shares_at_focus(&self, waist: f64) -> DVec2 {
         const WAVES: u32 = 400;
         let k = self.frequency();
-        let (mut field, mut promised) = (DVec2::ZERO, 0.0);
+        let (mut ey, mut ez, mut promised) = (DVec2::ZERO, DVec2::ZERO, 0.0);
         for across in (0..WAVES).map(|n| (f64::from(n) + 0.5) / f64::from(WAVES) * 8.0 / waist) {
             let strength = (-0.25 * (across * waist).powi(2)).exp();
             promised += strength;
@@ -121,10 +130,14 @@ impl Laser {
                 let along = (k * k - across * across).sqrt();
                 // The edge lets in 2/(1 + cos θ) of a slanting wave, which then strays from its paraxial phase.
                 let lag = (along - k + 0.5 * across * across / k) * self.past;
-                field += strength * 2.0 * k / (k + along) * DVec2::from_angle(lag);
+                let wave = strength * 2.0 * k / (k + along) * DVec2::from_angle(lag);
+                ey += wave * along / k;
+                ez += wave;
             }
         }
-        field.length() / promised
+        let ey = if self.polarization.0 == 0.0 { ez } else { ey };
+        let ez = if self.polarization.1 == DVec2::ZERO { ey } else { ez };
+        DVec2::new(ey.length(), ez.length()) / promised
     }
 
     /// What the edge must be fed for a wave of unit amplitude to enter a Yee grid of this spacing and step.
@@ -151,4 +164,8 @@ impl Laser {
     pub fn component(&self) -> &'static str {
         if self.polarization.0 == 0.0 { "ez" } else { "ey" }
     }
+}
+
+fn is_near_one(shares: DVec2) -> bool {
+    (shares - 1.0).abs().max_element() <= MOST_MISS
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::electrostatics::initial_fields;
 use super::layout::{FAINT_BITS, Particle, id_in_slot};
-use super::placement::{Progress, Quota, follow_density};
+use super::placement::{Progress, Quota, STAGGER, follow_density};
 use super::plasma::Plasma;
 use super::profile::vector;
 use super::sampling::{digit_reversed, normal_quantile, sub_lattice, uniform};
@@ -50,7 +50,11 @@ pub fn newcomers(plasma: &Plasma, index: usize, moved: u64, progress: &mut Progr
             momentum: momentum.as_vec3(),
         }))
     });
-    Ok(((column % u64::from(plasma.columns_with_ids()) * each) as u32, particles.collect::<Result<_>>()?))
+    let mut particles = particles.collect::<Result<Vec<_>>>()?;
+    // Each place in a column of ids gets every kind of particle in turn, so that those which linger fill none of them.
+    let turn = (u64::from((column as u32).wrapping_mul(STAGGER)) * each) >> 32;
+    particles.rotate_left(turn as usize);
+    Ok(((column % u64::from(plasma.columns_with_ids()) * each) as u32, particles))
 }
 
 /// Draws the particles of some columns. Their numbers run through a cell, then up its column, then along x.

@@ -39,8 +39,8 @@ pub struct Maxwell {
 }
 
 impl Maxwell {
-    /// Advance, collect current, collect charge, smooth, Gauss and shift.
-    pub fn shaders(plasma: &Plasma) -> [Shader; 6] {
+    /// Advance, collect current, collect charge, smooth, Gauss, shift and rebook.
+    pub fn shaders(plasma: &Plasma) -> [Shader; 7] {
         let tallying = |file, components| {
             plasma
                 .shader(file)
@@ -59,11 +59,12 @@ impl Maxwell {
             plasma.shader("pic/smooth"),
             plasma.shader("pic/gauss").flag("FAINT", plasma.has_slow_species()),
             plasma.shader("pic/shift_fields"),
+            plasma.shader("pic/rebook"),
         ]
     }
 
     pub fn new(gpu: &Gpu, plasma: &Plasma, state: &State, cells_moved: u64) -> Result<Self> {
-        let ([advance, collect, _, smooth, _, shift], nodes) = (Self::shaders(plasma), plasma.nodes() as u64);
+        let ([advance, collect, _, smooth, _, shift, _], nodes) = (Self::shaders(plasma), plasma.nodes() as u64);
         let tally_bytes = 8 * nodes * u64::from(Tiling::of(&plasma.grid).copies) * plasma.species.len() as u64;
         let exterior = Exterior::new(plasma, cells_moved)?;
         let shifts = ["book_first_column", "shift", "book_last_column"].into_iter().filter(|_| plasma.motion.is_some());
@@ -91,14 +92,20 @@ impl Maxwell {
         })
     }
 
-    pub fn change(&mut self, gpu: &Gpu, plasma: &Plasma) -> Result<()> {
-        let [advance, collect, ..] = Self::shaders(plasma);
+    pub fn change(&mut self, encoder: &mut Encoder, plasma: &Plasma) -> Result<()> {
+        let (gpu, [advance, collect, .., rebook]) = (&encoder.gpu().clone(), Self::shaders(plasma));
         self.advance = gpu.kernel("Fields", &advance, "advance")?;
         if let Some(kernel) = &mut self.collect_current {
             *kernel = gpu.kernel("Smoothing", &collect, "collect")?;
         }
         self.charge_kernels = None;
-        self.mesh = mesh(plasma);
+        let before = std::mem::replace(&mut self.mesh, mesh(plasma));
+        if before.time_step != self.mesh.time_step {
+            for (entry, mesh) in [("withdraw", &before), ("pay_in", &self.mesh)] {
+                let kernel = gpu.kernel("Change of step", &rebook, entry)?;
+                encoder.dispatch(&kernel, mesh, &[&self.grids[0], &self.flows], self.groups);
+            }
+        }
         self.scales = scales(gpu, plasma);
         Ok(())
     }
@@ -142,7 +149,7 @@ impl Maxwell {
     /// Fills `charges` from the tallied charge. If the box has `just_moved`, it finds the fixed charge at the ends.
     pub fn balance(&mut self, encoder: &mut Encoder, plasma: &Plasma, just_moved: bool) -> Result<()> {
         if self.charge_kernels.is_none() {
-            let [_, _, collect, _, gauss, _] = Self::shaders(plasma);
+            let [_, _, collect, _, gauss, ..] = Self::shaders(plasma);
             let kernel = |shader, entry| encoder.gpu().kernel("Charge density", shader, entry);
             self.charge_kernels = Some([kernel(&collect, "collect")?, kernel(&gauss, "balance")?]);
         }

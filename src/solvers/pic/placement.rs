@@ -11,8 +11,8 @@ use crate::scene::Cuboid;
 
 /// One particle, in the fixed-point numbers in which rows are summed.
 const WHOLE: f64 = (1u64 << 32) as f64;
-/// The golden section of a particle.
-const STAGGER: u32 = 0x9e37_79b9;
+/// The golden section of 2³².
+pub const STAGGER: u32 = 0x9e37_79b9;
 /// A cell is halved this often along each axis to find the plasma in it.
 const HALVINGS: usize = 10;
 

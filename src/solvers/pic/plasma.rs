@@ -202,7 +202,7 @@ impl Plasma {
     /// Each column of cells has its own ids. A moving box has spare columns, and takes them all in turn.
     pub fn columns_with_ids(&self) -> u32 {
         let columns = self.grid.cells.x;
-        columns + self.motion.map_or(0, |_| columns / 4 + 8)
+        columns + self.motion.map_or(0, |_| columns / 2 + 16)
     }
 
     pub fn cells_with_ids(&self) -> u32 {

@@ -84,7 +84,7 @@ impl Pic {
 
     /// Goes on with other live values, or another time step.
     fn adopt(&mut self, encoder: &mut Encoder, plasma: Plasma) -> Result<()> {
-        self.maxwell.change(encoder.gpu(), &plasma)?;
+        self.maxwell.change(encoder, &plasma)?;
         if plasma.time_step != self.plasma.time_step {
             self.swarms.restagger(encoder, &self.plasma, &self.maxwell.grids[0], plasma.time_step)?;
             self.histograms.expire();

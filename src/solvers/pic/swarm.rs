@@ -8,7 +8,7 @@ use super::layout::{
 };
 use super::loading::newcomers;
 use super::maxwell::Maxwell;
-use super::placement::Progress;
+use super::placement::{Progress, STAGGER};
 use super::plasma::Plasma;
 use super::state::SpeciesState;
 use crate::error::Result;
@@ -278,7 +278,7 @@ impl Swarms {
             encoder.dispatch(choose, &0u32, &[reaches, &maxwell.scales], [self.each.len() as u32, 1, 1]);
         }
         // Steps of the golden section.
-        let dither = ((step as u32).wrapping_mul(0x9e37_79b9) as i32 >> 9) as f32 / (1 << 23) as f32;
+        let dither = ((step as u32).wrapping_mul(STAGGER) as i32 >> 9) as f32 / (1 << 23) as f32;
         for swarm in &self.each {
             let mut buffers = self.window_buffers(swarm, grid, &maxwell.current_tallies[0]);
             buffers.extend(plasma.is_open().then_some(&swarm.traffic));

@@ -125,3 +125,25 @@ fn the_energy_that_edges_lasers_currents_and_windows_supply_is_accounted_for() {
         assert!((after - before).abs() < tolerance * first.max(last) && (last - first).abs() > 0.1 * first);
     }
 }
+
+/// The step shortens for what the window is about to load, and with it the energy that the light conserves changes.
+#[test]
+fn a_change_of_step_is_not_taken_for_heating() {
+    let light = "solver = 'pic'
+        grid = { size = [16], cells = [64], boundary = 'open' }
+        pic = { moving_window = { speed = 1 }, initial = { ey = 'exp(-x^2)', bz = 'exp(-x^2)' } }
+        species = [{ per_cell = 1, density = '2*(x > 30)' }]";
+    let mut simulation = start(light, &[]);
+    simulation.advance(16).unwrap();
+    assert!(simulation.time_step() < 0.5 * simulation.setup().plan.time_step);
+}
+
+#[test]
+fn a_tight_beam_has_its_amplitude() {
+    let beam =
+        ["grid={ size = [3, 8], cells = [60, 96], boundary = 'open' }", "laser.a.waist=0.65", "probe.e.at=[0, 0]"];
+    for polarization in ["y", "z"] {
+        let along = [format!("laser.a.polarization='{polarization}'"), format!("probe.e.quantity='e{polarization}'")];
+        assert_measures(&mut start(LASER, &[&beam[..], &[&along[0], &along[1], "measure.m.tolerance=0.03"]].concat()));
+    }
+}

@@ -104,3 +104,9 @@ fn particles_that_keep_up_with_a_window_displace_no_newcomer() {
     simulation.advance(200).unwrap();
     assert_eq!(last(&simulation, "count"), 64.0 + 16.0);
 }
+
+#[test]
+fn a_slow_window_has_room_for_a_warm_plasma() {
+    let warm = ["species.e.thermal=0.12", "species.e.per_cell=64", "pic.moving_window.speed=0.4", "time.end=30"];
+    start(WINDOW, &[&warm[..], &["grid.size=[8]", "grid.cells=[128]"]].concat()).run_to_end().unwrap();
+}

@@ -131,7 +131,7 @@ fn the_energy_that_edges_lasers_currents_and_windows_supply_is_accounted_for() {
 fn a_change_of_step_is_not_taken_for_heating() {
     let light = "solver = 'pic'
         grid = { size = [16], cells = [64], boundary = 'open' }
-        pic = { moving_window = { speed = 1 }, initial = { ey = 'exp(-x^2)', bz = 'exp(-x^2)' } }
+        pic = { moving_window = { speed = 1 }, initial = { ey = '0.01*exp(-x^2)', bz = '0.01*exp(-x^2)' } }
         species = [{ per_cell = 1, density = '2*(x > 30)' }]";
     let mut simulation = start(light, &[]);
     simulation.advance(16).unwrap();

@@ -146,10 +146,11 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
 #endif
     let b = half_step_b(node) - 0.5 * curl(step_e(node + RIGHT) - e, along_y);
     let past = vec2f(on_high_wall(node));
+    let current = current_at(node) + mesh.background_current.xyz;
     fresh[index] = Cell(
         vec4f(e, dropped.x),
         vec4f(select(b, vec3f(0.0), TANGENTS * past > vec3f(0.0)), dropped.y),
-        vec4f(select(current_at(node) + mesh.background_current.xyz, vec3f(0.0), NORMALS * past > vec3f(0.0)), before.j.w),
+        vec4f(select(current, vec3f(0.0), NORMALS * past > vec3f(0.0)), before.j.w),
     );
 #if FLOWS
     // Poynting's theorem: the work of the walls and of the background current on the step's mean E.

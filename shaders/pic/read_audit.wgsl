@@ -10,7 +10,7 @@ fn grid_cells() -> vec2i {
     return mesh.cells;
 }
 
-// All the energy of a magnetic ripple two cells long, a quarter of one that is four long, and next to none of a smooth one.
+// All the energy of a magnetic ripple two cells long, a quarter of one four long, and next to none of a smooth one.
 fn ripple_energy(node: vec2i, along: vec2i) -> f32 {
     if any(on_wall(node - along) | on_wall(node) | on_wall(node + along)) {
         return 0.0;

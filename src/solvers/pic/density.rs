@@ -161,7 +161,7 @@ impl Density {
             let inside = Cuboid::between(region.low().with_x(low), region.high().with_x(high));
             if low < high { self.profile.formula.bounds(inside.inputs(0.0)).re.high.max(0.0) } else { 0.0 }
         };
-        // Numbers that are not negative order as their bits do. Of equal spans the shortest, then the nearest, is first.
+        // Numbers that are not negative order as their bits do. Of equal bounds, the shortest span comes first.
         let entry =
             |columns: Range<u64>| (bound(&columns).abs().to_bits(), !(columns.end - columns.start), !columns.start);
         let mut spans = BinaryHeap::from_iter((!columns.is_empty()).then(|| entry(columns)));

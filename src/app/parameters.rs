@@ -22,7 +22,7 @@ impl App {
             |ui| {
                 controls(ui, setup, self.fork.is_some(), 0.0, &mut edits);
                 if stability::is_unlocked(setup) {
-                    stability::show(ui, setup, &self.theme, &mut edits);
+                    stability::show(ui, &self.simulation, &self.theme, &mut edits);
                 }
             },
         );
@@ -54,7 +54,7 @@ impl App {
                 }
                 ui.add_space(6.0);
                 ui.separator();
-                stability::show(ui, &setup, &theme, &mut edits);
+                stability::show(ui, &self.simulation, &theme, &mut edits);
                 ui.collapsing("All settings", |ui| settings::show(ui, &self.simulation, &mut self.tools, &mut edits));
             });
         });

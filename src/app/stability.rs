@@ -7,7 +7,7 @@ use super::style::named;
 use crate::figure::Theme;
 use crate::scene::Edit;
 use crate::scene::common::time;
-use crate::simulation::Setup;
+use crate::simulation::{Setup, Simulation};
 use crate::solvers::{MOST_UNSTABLE, Plan};
 
 pub fn is_unlocked(setup: &Setup) -> bool {
@@ -20,8 +20,10 @@ pub fn edits_to_mend(plan: &Plan) -> Vec<Edit> {
     step.into_iter().chain([Edit::remove("time.unstable")]).collect()
 }
 
-pub fn show(ui: &mut Ui, setup: &Setup, theme: &Theme, edits: &mut Vec<Edit>) {
-    let Some((share, limit)) = setup.plan.step_over_limit().zip(setup.plan.stability_limit) else { return };
+pub fn show(ui: &mut Ui, simulation: &Simulation, theme: &Theme, edits: &mut Vec<Edit>) {
+    let setup = simulation.setup();
+    let Some(limit) = setup.plan.stability_limit else { return };
+    let share = simulation.time_step() / limit;
     let color = if setup.plan.is_unstable() { theme.bad } else { theme.good };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;

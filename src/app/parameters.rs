@@ -47,9 +47,9 @@ impl App {
                 }
                 self.tools.inspector(ui, &setup, &theme, &mut edits);
                 let objection = setup.objection.as_ref().filter(|objection| !self.notices.says(&objection.text));
-                for each in
-                    objection.into_iter().chain(&setup.plan.warnings).chain(self.coarser.for_run(&self.simulation))
-                {
+                // While an objection stands, lesser doubts would only repeat it.
+                let doubts = setup.plan.warnings.iter().chain(self.coarser.for_run(&self.simulation));
+                for each in objection.into_iter().chain(doubts.filter(|_| setup.objection.is_none())) {
                     warning(ui, each, &theme, &mut edits);
                 }
                 ui.add_space(6.0);

@@ -73,7 +73,9 @@ mod tests {
             let (state, scene) = (creation.wgpu_render_state.as_ref().unwrap(), Scene::open("dark-soliton").unwrap());
             Host(Viewer::new(&creation.egui_ctx, state, scene).unwrap())
         });
-        for _ in 0..4 {
+        // The first frames wait for the kernels, and for the audit's first reading.
+        let started = std::time::Instant::now();
+        while harness.state_mut().0.simulation().step() < 20 && started.elapsed().as_secs() < 120 {
             harness.step();
             harness.render().unwrap();
         }

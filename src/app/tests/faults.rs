@@ -41,8 +41,8 @@ fn grid_heating_is_named_and_one_click_cures_it() {
     let is_warned = |window: &Window| window.harness.query_all_by_label_contains("grid heating").count() > 0;
     window.pause();
     assert!(!is_warned(&window));
-    window.simulation().set("spread=0.005").unwrap();
-    window.harness.run_steps(3);
+    window.simulation().edit(&[crate::scene::Edit::parse("spread=0.005").unwrap()]).unwrap();
+    window.harness.run_steps(5);
     assert!(is_warned(&window));
     window.click("Refine the grid");
     assert!(!is_warned(&window) && window.simulation().setup().plan.grid.cells.x > 400);

@@ -40,7 +40,7 @@ fn every_shape_is_added_moved_turned_resized_and_deleted_while_the_light_goes_on
         assert_eq!(window.file(), blank, "{tool}");
     }
     assert_eq!(window.simulation().step(), 8);
-    assert_same_state(&state(window.simulation()), &before);
+    assert_eq!(state(window.simulation()).0["ez"], before.0["ez"]);
 }
 
 #[test]

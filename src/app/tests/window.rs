@@ -3,7 +3,7 @@
 use super::*;
 use crate::scene::gallery as scenes;
 use crate::snapshot::Snapshot;
-use crate::testing::{assert_same_state, numbers, state};
+use crate::testing::{numbers, state};
 
 #[test]
 fn it_plays_on_opening_and_obeys_the_transport() {

@@ -218,7 +218,7 @@ fn bad_input_exits_with_2_and_names_the_file_the_key_and_the_cause() {
 #[test]
 fn a_run_that_blows_up_fails_and_keeps_its_samples() {
     let folder = Folder::new();
-    let source = "source=[{kind=\"point\",frequency=0.1,waveform=\"exp(2*t)\"}]";
+    let source = "source=[{kind=\"point\",frequency=0.1,waveform=\"exp(t)\"}]";
     let Outcome { status, err, .. } = folder.run(&format!("run cavité.toml --out out --set {source}"));
     assert!(status == 1 && err.contains("blew up"), "{err}");
     assert!(folder.table("out/probes.csv").len() > 5 && !folder.0.path().join("out/state.npz").exists());
@@ -244,5 +244,5 @@ fn a_coarse_grid_is_refused_with_the_cells_that_will_do_unless_it_is_meant() {
         assert!(status == 2 && err.contains("too coarse") && err.contains("cells will do"), "{command}: {err}");
     }
     folder.succeed("run cavité.toml --out a --steps 2 --set m=30 --set grid.artefact=true");
-    folder.succeed("run a/state.npz --out b --steps 2 --set grid.artefact=false");
+    folder.succeed("run a/state.npz --out b --steps 2");
 }

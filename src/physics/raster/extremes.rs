@@ -12,7 +12,7 @@ use crate::scene::Cuboid;
 
 /// The search ends once nothing can beat the best value by more than this share of it.
 const TOLERANCE: f64 = 0.01;
-const MOST_BOXES: usize = 4000;
+const MOST_BOXES: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Extreme {

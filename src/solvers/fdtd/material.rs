@@ -111,6 +111,10 @@ impl Object {
                 check_value(stiffest[index], param).map_err(|cause| table.error(param, cause))?;
                 continue;
             }
+            if [CONDUCTIVITY.key, COLLISION_RATE.key].contains(&param.key) {
+                // Losses do not bear on the time step, and are checked cell by cell.
+                continue;
+            }
             let Some([least, most]) = Stack::new(grid, &layers, 0.0).extremes(0, index) else { continue };
             for Extreme { value, at, .. } in [least, most] {
                 let place = listed(&at.to_array()[..grid.axes], 4);

@@ -134,7 +134,7 @@ impl Cells<'_> {
     /// Those that may be rough.
     fn doubtful(&self, scale: f64) -> Vec<(Block, Grain)> {
         let (formula, lattice) = (&self.landscape.formula, self.lattice);
-        let bounds = |block: Block| block.bounds(formula, lattice, 0.5, [self.time; 2]);
+        let bounds = |block: Block| block.bounds(&self.landscape.unproven, lattice, 0.5, [self.time; 2]);
         // The first node of a periodic axis has half its cell at the far end, which one more node stands for.
         let mut whole = Block::all(lattice);
         self.used_axes().filter(|&axis| lattice.periodic[axis]).for_each(|axis| whole.last[axis] += 1);

@@ -18,11 +18,14 @@ pub const LARGEST_REAL: f64 = 1e18;
 pub struct Landscape {
     key: String,
     pub formula: Formula,
+    /// The formula less any terms that the cells are known to resolve.
+    pub unproven: Formula,
 }
 
 impl Landscape {
     pub fn read(table: &Table, param: &Param) -> Result<Self> {
-        Ok(Self { key: table.key(param.key), formula: table.formula(param)?.clone() })
+        let formula = table.formula(param)?.clone();
+        Ok(Self { key: table.key(param.key), unproven: formula.clone(), formula })
     }
 
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {

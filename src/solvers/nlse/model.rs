@@ -18,6 +18,8 @@ use crate::scene::{Grid, Settings, Table};
 
 /// The default layer's strength, in a/(h × thickness). More would reflect slow waves, and less let fast ones through.
 const LAYER_RATE: f64 = 24.0;
+/// In cells. The nodes alone keep the integral of a Gaussian this wide, to a part in a billion.
+const RESOLVED_RADIUS: f64 = 1.5;
 
 #[derive(Clone, Copy)]
 pub struct Relaxation {
@@ -79,6 +81,10 @@ impl Model {
         let mut potential = Landscape::read(table, &POTENTIAL)?;
         for obstacle in settings.list(&obstacle::SECTION) {
             potential.formula = with_obstacle(potential.formula, obstacle, &grid)?;
+            let widest_cell = grid.spacing().to_array().into_iter().take(grid.axes).fold(0.0, f64::max);
+            if obstacle.number(&obstacle::RADIUS)? < RESOLVED_RADIUS * widest_cell {
+                potential.unproven = with_obstacle(potential.unproven, obstacle, &grid)?;
+            }
         }
         let regions = settings.list(&region::SECTION).iter().map(|region| Landscape::read(region, &region::INSIDE));
         Ok(Self {

@@ -30,7 +30,7 @@ fn the_first_release_s_snapshots_still_resume() {
     }
 }
 
-/// Surfaces are now averaged more exactly, and losses stepped more exactly, which accounts for up to 2%.
+/// Surfaces, losses and open edges are now treated more exactly, which accounts for up to 2%.
 #[test]
 fn the_first_release_s_runs_go_on_as_they_did_there() {
     let folder = fixture("continued").with_extension("");
@@ -44,9 +44,23 @@ fn the_first_release_s_runs_go_on_as_they_did_there() {
         resumed.advance(20).unwrap();
         assert_eq!(resumed.time(), later.clock.time(), "{name}");
         let found = state(&mut resumed);
-        let errors = later.arrays.0.keys().filter(|array| !array.starts_with("_state/")).map(|array| {
-            let (found, expected) = (numbers(&found, array), numbers(&later.arrays, array));
-            (if found == expected { 0.0 } else { relative_error(&found, &expected) }, array.clone())
+        // The electromagnetic field is compared as a whole, and so is the current. A window may number particles anew.
+        let mut groups: std::collections::BTreeMap<&str, [Vec<f64>; 2]> = Default::default();
+        for array in later.arrays.0.keys().filter(|array| !array.starts_with("_state/")) {
+            let group = match array.as_bytes() {
+                [b'e' | b'b' | b'h', _] => "fields",
+                [b'j', _] => "current",
+                _ => array,
+            };
+            for (values, arrays) in groups.entry(group).or_default().iter_mut().zip([&found, &later.arrays]) {
+                values.extend(numbers(arrays, array));
+                if name == "plasma-window" && group.starts_with("species") {
+                    values.sort_by(f64::total_cmp);
+                }
+            }
+        }
+        let errors = groups.iter().map(|(group, [found, expected])| {
+            (if found == expected { 0.0 } else { relative_error(found, expected) }, group.to_string())
         });
         worst.push((name, errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()));
     }

@@ -88,7 +88,10 @@ fn time_a_second(run: &mut Simulation) -> Result<f64> {
         let (started, before) = (Instant::now(), run.time());
         let advanced = run.advance(steps);
         // A cue that breaks the stability limit is meant to blow up.
-        let has_ended = run.is_finished() || (run.has_blown_up() && run.setup().plan.is_unstable());
+        let is_meant = run.has_blown_up() && run.setup().plan.is_unstable();
+        // Timing may run far past the scene's end, and so into what the audit would stop.
+        let is_overrun = run.fault().is_some() && run.setup().end.is_some_and(|end| before > end);
+        let has_ended = run.is_finished() || is_meant || is_overrun;
         if has_ended || advanced.map(|()| started.elapsed() >= LONG_ENOUGH)? {
             return Ok((run.time() - before).max(run.setup().plan.time_step) / started.elapsed().as_secs_f64());
         }

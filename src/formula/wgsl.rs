@@ -97,7 +97,13 @@ mod tests {
         let (mut encoder, values) = (Encoder::new(&gpu), gpu.zeroed("values", 512));
         let constants: Vec<_> = wgsl.constants(time).chain([Vec4::ZERO]).collect();
         let buffers = [&gpu.upload("points", &points), &values];
-        encoder.dispatch_on(&kernel.unwrap(), bytemuck::cast_slice(&constants), &buffers, &[], [1; 3]);
+        encoder.dispatch_on(
+            &kernel.unwrap(),
+            bytemuck::cast_slice(&constants),
+            &buffers,
+            &crate::gpu::Bindings::new(),
+            [1; 3],
+        );
         let readback = encoder.read(&values, 512);
         encoder.submit();
         for (point, found) in points.iter().zip(readback.take::<Complex32>(&gpu).unwrap()) {

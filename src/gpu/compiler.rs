@@ -78,7 +78,7 @@ mod tests {
     fn a_kernel_that_will_not_compile_is_reported_once_it_is_used() {
         let (gpu, too_wide) = (gpu(), Shader::new("common/math").code("@compute @workgroup_size(4096) fn idle() {}"));
         let mut encoder = Encoder::new(&gpu);
-        encoder.dispatch(&gpu.kernel("Idle", &too_wide, "idle").unwrap(), &0u32, &[], [1; 3]);
+        encoder.dispatch(&gpu.kernel("Idle", &too_wide, "idle").unwrap(), &0u32, &crate::gpu::Bindings::new(), [1; 3]);
         encoder.submit();
         assert!(gpu.check().unwrap_err().to_string().contains("4096"));
         start(UNSTABLE_LAYER, &[]).advance(1).unwrap();

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use bytemuck::Pod;
 use wgpu::{BindGroup, BindGroupLayout};
 
+use super::binding::{Binding, Bindings, GroupLayout, bind_group};
 use super::timer::{Stamps, Timer, Timing};
 use super::{Buffer, Gpu, Kernel, Readback, lock};
 use crate::error::Result;
@@ -55,7 +56,7 @@ impl ParameterPages {
     fn group(&self, gpu: &Gpu, page: usize) -> BindGroup {
         let mut pages = lock(&self.pages);
         while pages.len() <= page {
-            let buffer = gpu.zeroed("parameters", (PAGE + WINDOW) as u64);
+            let buffer = gpu.with_own_account().zeroed("parameters", (PAGE + WINDOW) as u64);
             let window = wgpu::BufferBinding { buffer: &buffer, offset: 0, size: wgpu::BufferSize::new(WINDOW as u64) };
             let entries = [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(window) }];
             let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -75,7 +76,7 @@ pub struct Encoder {
     pass: Option<wgpu::ComputePass<'static>>,
     commands: wgpu::CommandEncoder,
     parameters: Vec<Vec<u8>>,
-    groups: HashMap<(BindGroupLayout, Vec<Buffer>), BindGroup>,
+    groups: HashMap<(BindGroupLayout, Vec<(u32, wgpu::Buffer)>), BindGroup>,
     timer: Timer,
     started: Instant,
 }
@@ -100,9 +101,17 @@ impl Encoder {
         &self.gpu
     }
 
-    /// Runs a kernel with `parameters` as group 0 and `buffers` as group 1, in binding order.
-    pub fn dispatch<P: Pod>(&mut self, kernel: &Kernel, parameters: &P, buffers: &[&Buffer], groups: [u32; 3]) {
-        self.dispatch_on(kernel, bytemuck::bytes_of(parameters), buffers, &[], groups);
+    /// Counts what `work` allocates against `gpu`, another handle on the same device.
+    pub fn on_account_of<T>(&mut self, gpu: &Gpu, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.gpu, gpu.clone());
+        let result = work(self);
+        self.gpu = own;
+        result
+    }
+
+    /// Runs a kernel with `parameters` as group 0 and `buffers` as group 1.
+    pub fn dispatch<P: Pod>(&mut self, kernel: &Kernel, parameters: &P, buffers: &[impl Binding], groups: [u32; 3]) {
+        self.dispatch_on(kernel, bytemuck::bytes_of(parameters), buffers, &Bindings::new(), groups);
     }
 
     /// The same with a field's buffers as group 2, and parameters as bytes, whose unused end may be left off.
@@ -110,23 +119,30 @@ impl Encoder {
         &mut self,
         kernel: &Kernel,
         parameters: &[u8],
-        buffers: &[&Buffer],
-        field: &[Buffer],
+        buffers: &[impl Binding],
+        field: &[impl Binding],
         groups: [u32; 3],
     ) {
         if groups.contains(&0) {
             return;
         }
-        let pipeline = match self.gpu.shared.compiler.wait_for(&kernel.pipeline) {
-            Ok(pipeline) => pipeline,
-            Err(error) => {
-                lock(&self.gpu.shared.fault).get_or_insert_with(|| error.to_string());
-                return;
-            }
-        };
+        if let Err(error) = self.record(kernel, parameters, buffers, field, groups) {
+            lock(&self.gpu.shared.fault).get_or_insert_with(|| format!("{}: {error}", kernel.label));
+        }
+    }
+
+    fn record(
+        &mut self,
+        kernel: &Kernel,
+        parameters: &[u8],
+        buffers: &[impl Binding],
+        field: &[impl Binding],
+        groups: [u32; 3],
+    ) -> Result<()> {
+        let pipeline = self.gpu.shared.compiler.wait_for(&kernel.pipeline).as_ref().map_err(Clone::clone)?;
         let (page, offset) = self.push_parameters(parameters);
-        let own = self.bind(&kernel.groups[1], buffers.iter().copied().cloned().collect());
-        let field = self.bind(&kernel.groups[2], field.to_vec());
+        let own = self.bind(&kernel.groups[1], buffers)?;
+        let field = self.bind(&kernel.groups[2], field)?;
         if self.timer.wants_new_pass(kernel.label) {
             self.pass = None;
         }
@@ -141,6 +157,7 @@ impl Encoder {
         pass.set_bind_group(1, &own, &[]);
         pass.set_bind_group(2, &field, &[]);
         pass.dispatch_workgroups(groups[0], groups[1], groups[2]);
+        Ok(())
     }
 
     fn push_parameters(&mut self, bytes: &[u8]) -> (BindGroup, u32) {
@@ -155,9 +172,9 @@ impl Encoder {
         (self.gpu.shared.parameters.group(&self.gpu, index), offset as u32)
     }
 
-    fn bind(&mut self, layout: &BindGroupLayout, buffers: Vec<Buffer>) -> BindGroup {
-        let entry = self.groups.entry((layout.clone(), buffers));
-        entry.or_insert_with_key(|(layout, buffers)| self.gpu.bind(layout, buffers)).clone()
+    fn bind(&mut self, layout: &GroupLayout, offered: &[impl Binding]) -> Result<BindGroup> {
+        let entry = self.groups.entry((layout.raw.clone(), layout.select(offered)?));
+        Ok(entry.or_insert_with_key(|(layout, buffers)| bind_group(&self.gpu.device, layout, buffers)).clone())
     }
 
     /// For copies, clears and render passes. It ends the current compute pass, which costs a few microseconds.

@@ -1,12 +1,12 @@
-//! Compiled shaders. Binding layouts are read from the WGSL itself, so they are never listed twice.
+//! Compiled shaders.
 
 use std::time::Duration;
 
-use wgpu::naga::{AddressSpace, StorageAccess};
-use wgpu::{BindGroup, BindGroupLayout, BufferBindingType, ShaderStages};
+use wgpu::ShaderStages;
 
+use super::binding::GroupLayout;
 use super::compiler::Pipeline;
-use super::{Buffer, Gpu, Shader, guard, lock};
+use super::{Gpu, Shader, guard, lock};
 use crate::error::Result;
 
 /// Compiled variants are kept for restarts and revisits, up to this many.
@@ -16,14 +16,14 @@ const MOST_CACHED: usize = 512;
 pub struct Program {
     pub module: wgpu::ShaderModule,
     pub layout: wgpu::PipelineLayout,
-    pub groups: [BindGroupLayout; 3],
+    pub groups: [GroupLayout; 3],
 }
 
 impl Program {
-    fn new(device: &wgpu::Device, name: &str, source: String, groups: [BindGroupLayout; 3]) -> Self {
+    fn new(device: &wgpu::Device, name: &str, source: String, groups: [GroupLayout; 3]) -> Self {
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &groups.each_ref().map(Some),
+            bind_group_layouts: &groups.each_ref().map(|group| Some(&group.raw)),
             immediate_size: 0,
         });
         let source = wgpu::ShaderSource::Wgsl(source.into());
@@ -37,7 +37,7 @@ pub struct Kernel {
     /// Its row in the timing panel. Kernels may share one.
     pub(super) label: &'static str,
     pub(super) pipeline: Pipeline,
-    pub(super) groups: [BindGroupLayout; 3],
+    pub(super) groups: [GroupLayout; 3],
 }
 
 impl Gpu {
@@ -91,35 +91,13 @@ impl Gpu {
     }
 
     /// The shader's text, and the layouts of its groups.
-    fn lay_out(&self, shader: &Shader, stages: ShaderStages) -> Result<(String, [BindGroupLayout; 3])> {
+    fn lay_out(&self, shader: &Shader, stages: ShaderStages) -> Result<(String, [GroupLayout; 3])> {
         let source = shader.source()?;
         let parsed = shader.parse(&source)?;
-        let groups = [0, 1, 2].map(|group| {
-            if group == 0 && stages == ShaderStages::COMPUTE {
-                return self.shared.parameters.layout.clone();
-            }
-            let entries: Vec<_> = (parsed.global_variables.iter())
-                .filter_map(|(_, global)| {
-                    let binding = global.binding.as_ref().filter(|binding| binding.group == group)?.binding;
-                    let ty = match global.space {
-                        AddressSpace::Storage { access } => {
-                            BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) }
-                        }
-                        _ => BufferBindingType::Uniform,
-                    };
-                    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-                    Some(wgpu::BindGroupLayoutEntry { binding, visibility: stages, ty, count: None })
-                })
-                .collect();
-            self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        });
+        let mut groups = [0, 1, 2].map(|group| GroupLayout::reflect(&self.device, &parsed, group, stages));
+        if stages == ShaderStages::COMPUTE {
+            groups[0].raw = self.shared.parameters.layout.clone();
+        }
         Ok((source, groups))
-    }
-
-    /// Binds whole buffers to bindings 0, 1, 2 and so on.
-    pub(crate) fn bind(&self, layout: &BindGroupLayout, buffers: &[Buffer]) -> BindGroup {
-        let entry = |(binding, buffer)| wgpu::BindGroupEntry { binding, resource: Buffer::as_entire_binding(buffer) };
-        let entries: Vec<_> = (0..).zip(buffers).map(entry).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 }

@@ -1,5 +1,7 @@
 //! The device, and the few things that everything else does with it.
 
+mod binding;
+mod buffer;
 mod compiler;
 mod encoder;
 mod kernel;
@@ -12,13 +14,16 @@ mod stopwatch;
 mod timer;
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use bytemuck::Pod;
-use wgpu::util::DeviceExt;
-pub use wgpu::{Buffer, Limits};
+pub use wgpu::Limits;
 
 use crate::error::{Error, Result};
+pub use binding::by_position; // POSITIONAL
+#[allow(unused_imports)] // POSITIONAL
+pub use binding::{Binding, Bindings, GroupLayout, bindings};
+pub use buffer::Buffer;
 #[cfg(test)]
 pub use encoder::LOWERED_LIMIT;
 pub use encoder::{Encoder, Submission, spread};
@@ -38,6 +43,8 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     shared: Arc<Shared>,
+    /// The bytes in the buffers allocated through this handle.
+    account: Arc<AtomicU64>,
 }
 
 struct Shared {
@@ -118,16 +125,18 @@ impl Gpu {
 
     /// Wraps a device that the window opened.
     pub(crate) fn adopt(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let (fault, loss) = (Arc::new(Mutex::new(None)), Arc::new(OnceLock::new()));
-        let (uncaught, lost) = (Arc::clone(&fault), Arc::clone(&loss));
+        let fault = Arc::new(Mutex::new(None));
+        let uncaught = Arc::clone(&fault);
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             lock(&uncaught).get_or_insert_with(|| error.to_string());
         }));
+        let loss = Arc::new(OnceLock::new());
+        let lost = Arc::clone(&loss);
         device.set_device_lost_callback(move |_, why| _ = lost.set(format!("the device was lost: {why}")));
         let parameters = encoder::ParameterPages::new(&device);
         let (kernels, compiler, stopwatch) = Default::default();
         let shared = Shared { info: adapter.get_info(), fault, loss, kernels, compiler, stopwatch, parameters };
-        Self { device, queue, shared: Arc::new(shared) }
+        Self { device, queue, shared: Arc::new(shared), account: Arc::default() }
     }
 
     /// The adapter, its API and its driver.
@@ -173,36 +182,6 @@ impl Gpu {
         waited.map_err(|error| Error::failure(format!("GPU error: {error}")))?;
         self.check()
     }
-
-    /// A zeroed buffer for any use by a shader.
-    pub(crate) fn zeroed(&self, label: &str, bytes: u64) -> Buffer {
-        let size = bytes.max(SMALLEST_BUFFER).next_multiple_of(16);
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage: ANY_USE,
-            mapped_at_creation: false,
-        })
-    }
-
-    /// A buffer for any use by a shader, holding `data`.
-    pub(crate) fn upload<T: Pod>(&self, label: &str, data: &[T]) -> Buffer {
-        let contents: &[u8] = bytemuck::cast_slice(data);
-        let buffer = self.zeroed(label, contents.len() as u64);
-        self.write(&buffer, 0, data);
-        buffer
-    }
-
-    /// Overwrites part of a buffer from a byte offset. It lands before whatever is submitted next.
-    pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, offset: u64, data: &[T]) {
-        self.queue.write_buffer(buffer, offset, bytemuck::cast_slice(data));
-    }
-
-    /// The parameters of one draw call.
-    pub(crate) fn uniform<T: Pod>(&self, value: &T) -> Buffer {
-        let (contents, usage) = (bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM);
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
-    }
 }
 
 fn guard<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -215,14 +194,6 @@ fn guard<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T
         _ => result,
     }
 }
-
-/// A binding must hold at least one element of its array, even when there is nothing to store.
-const SMALLEST_BUFFER: u64 = 256;
-
-const ANY_USE: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE
-    .union(wgpu::BufferUsages::UNIFORM)
-    .union(wgpu::BufferUsages::COPY_SRC)
-    .union(wgpu::BufferUsages::COPY_DST);
 
 /// The largest buffer that a shader may bind, kept so that element indices fit an i32.
 pub fn largest_binding(limits: &Limits) -> u64 {

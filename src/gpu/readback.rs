@@ -4,7 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 
-use super::{Buffer, Gpu};
+use wgpu::Buffer;
+
+use super::Gpu;
 use crate::error::{Error, Result};
 
 pub struct Readback {

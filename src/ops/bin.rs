@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader, spread};
+use crate::gpu::{Binding, Buffer, Encoder, Gpu, Kernel, Shader, spread};
 
 const GROUP_SIZE: u32 = 256;
 /// The bins that one invocation of the scan takes.
@@ -53,13 +53,13 @@ impl Binner {
     }
 
     /// Moves each of `items` items once, to places that run in order of bin. It is fastest if they are almost in order.
-    pub fn encode(&self, encoder: &mut Encoder, items: u32, buffers: &[Buffer]) {
+    pub fn encode(&self, encoder: &mut Encoder, items: u32, buffers: &[impl Binding]) {
         self.pass(encoder, items, 0, buffers);
     }
 
     /// The same for items in no order, which go faster in a few passes, each finer than the last.
     /// `buffers` gives those of a pass, from the number of passes done and the number left after it.
-    pub fn encode_shuffled(&self, encoder: &mut Encoder, items: u32, buffers: impl Fn(u32, u32) -> Vec<Buffer>) {
+    pub fn encode_shuffled<B: Binding>(&self, encoder: &mut Encoder, items: u32, buffers: impl Fn(u32, u32) -> Vec<B>) {
         let bits = self.bins.next_power_of_two().ilog2().max(1);
         let passes = bits.div_ceil(BITS_A_PASS);
         for (done, left) in (0..passes).zip((0..passes).rev()) {
@@ -67,7 +67,7 @@ impl Binner {
         }
     }
 
-    fn pass(&self, encoder: &mut Encoder, items: u32, shift: u32, buffers: &[Buffer]) {
+    fn pass(&self, encoder: &mut Encoder, items: u32, shift: u32, buffers: &[impl Binding]) {
         let counted = BLOCK * (items / BLOCK / ENOUGH_GROUPS).clamp(1, 8);
         let binning = Binning { items, bins: self.bins.div_ceil(1 << shift), shift, totals: self.bins, counted };
         let [counters, blocks] = [counted, BLOCK].map(|each| spread(items.div_ceil(each).into()));
@@ -81,10 +81,6 @@ impl Binner {
     /// After a sort, the place at which each bin ends.
     pub fn ends(&self) -> &Buffer {
         &self.cursors
-    }
-
-    pub fn memory(&self) -> u64 {
-        self.counts.size() + self.cursors.size()
     }
 }
 

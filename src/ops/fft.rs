@@ -99,10 +99,6 @@ impl Fft {
         }
         Ok(())
     }
-
-    pub fn memory(&self) -> u64 {
-        self.roots.size() + self.scratch.size()
-    }
 }
 
 #[cfg(test)]

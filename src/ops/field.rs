@@ -1,7 +1,11 @@
 //! A field: a way to read values straight out of a solver's buffers. Pictures, probes and colour ranges all use it.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use glam::{DVec3, IVec4, UVec3};
 
+use crate::error::{Error, Result};
 use crate::gpu::Shader;
 use crate::gpu::layout::gpu_struct;
 use crate::scene::Grid;
@@ -97,18 +101,42 @@ pub enum FieldKind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    /// How a scene and the solver know it.
+    /// How a scene knows it.
     pub name: String,
     pub label: String,
     pub kind: FieldKind,
     pub lattice: Lattice,
     /// Defines `fn field_value(node: vec3i) -> vec4f`, with read-only buffers in group 2.
     pub shader: Shader,
+    pub handle: Handle,
+}
+
+/// How a solver knows one of its fields: a value of a type of its own.
+#[derive(Clone, Debug)]
+#[allow(dead_code)] // POSITIONAL
+pub struct Handle(Arc<dyn Any + Send + Sync>);
+
+/// A field's name already tells it from the others.
+impl PartialEq for Handle {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Field {
     pub fn new(name: &str, label: &str, kind: FieldKind, lattice: Lattice, shader: Shader) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), kind, lattice, shader }
+        Self { name: name.to_owned(), label: label.to_owned(), kind, lattice, shader, handle: Handle(Arc::new(())) }
+    }
+
+    #[allow(dead_code)] // POSITIONAL
+    pub fn with_source(self, source: impl Any + Send + Sync) -> Self {
+        Self { handle: Handle(Arc::new(source)), ..self }
+    }
+
+    /// What the solver gave to [`Self::with_source`].
+    #[allow(dead_code)] // POSITIONAL
+    pub fn source<T: Any>(&self) -> Result<&T> {
+        self.handle.0.downcast_ref().ok_or_else(|| Error::failure(format!("{} is another solver's field", self.name)))
     }
 
     /// For a shader with no `field_value` of its own: `value` is an expression in `node` over its functions.

@@ -147,7 +147,7 @@ impl Reader {
     pub fn encode(
         &mut self,
         encoder: &mut Encoder,
-        (field, buffers): (&Field, &[Buffer]),
+        (field, buffers): (&Field, &[impl crate::gpu::Binding]),
         reading: &Reading,
         (results, slot): (&Buffer, u32),
     ) -> Result<()> {

@@ -99,7 +99,7 @@ impl Recorder {
     }
 
     /// Adds a row, from the source field's buffers.
-    pub fn record(&mut self, encoder: &mut Encoder, source: &[Buffer]) {
+    pub fn record(&mut self, encoder: &mut Encoder, source: &[impl crate::gpu::Binding]) {
         self.entry.row = (self.entry.row + 1) % self.entry.rows;
         let (entry, groups) = (bytemuck::bytes_of(&self.entry), [self.entry.columns.div_ceil(64), 1, 1]);
         encoder.dispatch_on(&self.kernel, entry, &[&self.ring, &self.latest], source, groups);
@@ -120,10 +120,6 @@ impl Recorder {
         };
         (self.ring.clone(), in_order)
     }
-
-    pub fn memory(&self) -> u64 {
-        self.ring.size()
-    }
 }
 
 #[cfg(test)]
@@ -143,7 +139,7 @@ mod tests {
         let gpu = gpu();
         for (nodes, kind) in [(37, FieldKind::Signed), (5000, FieldKind::Complex)] {
             let lattice = Lattice::list(nodes);
-            let source = Field { name: "f".into(), label: "f".into(), kind, lattice, shader: shader.clone() };
+            let source = Field::new("f", "f", kind, lattice, shader.clone());
             let recording = Recording::new(source, 5, 4.6, 0.5);
             assert_eq!((recording.every, recording.times()), (2, [-4.0, 0.0]));
             let run = |saved: Option<&[f32]>, times: std::ops::Range<u8>| {

@@ -15,7 +15,7 @@ fn read(value: impl Fn(DVec3) -> f64, reading: Reading) -> Vec<Vec4> {
         "@group(2) @binding(0) var<storage, read> values: array<f32>;
         fn field_value(node: vec3i) -> vec4f { return vec4f(values[node.y * 131 + node.x], 0.0, 0.0, 0.0); }",
     );
-    let field = Field { name: "f".into(), label: "f".into(), kind: FieldKind::Signed, lattice, shader };
+    let field = Field::new("f", "f", FieldKind::Signed, lattice, shader);
     let (gpu, bytes) = (gpu(), 16 * reading.slots() as u64);
     let (buffers, results) = ([gpu.upload("values", &values)], gpu.zeroed("results", bytes));
     let mut encoder = Encoder::new(&gpu);

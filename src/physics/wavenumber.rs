@@ -100,7 +100,7 @@ mod tests {
 
     fn of(text: &str, axes: usize) -> DVec3 {
         let size = DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { 40.0 } else { 1.0 }));
-        let grid = Grid { axes, size, cells: UVec3::ONE, edges: [["periodic"; 2]; 3] };
+        let grid = Grid { axes, size, cells: UVec3::ONE, edges: [[crate::scene::Boundary::Periodic; 2]; 3] };
         wavenumber(&Formula::parse(text, &Scope::spacetime()).unwrap(), &grid)
     }
 

@@ -9,7 +9,7 @@ mod solid;
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec4};
 
 use crate::error::Result;
-use crate::gpu::{Buffer, Encoder, Gpu};
+use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::solvers::Layer;
 pub use camera::{Camera, corners};
 pub use colormap::ColorMap;
@@ -52,7 +52,7 @@ pub struct Canvas {
 /// A layer with what it is to be drawn from.
 pub struct Paint<'a> {
     pub layer: &'a Layer,
-    pub buffers: Vec<Buffer>,
+    pub buffers: Bindings,
     /// The values at the two ends of the colour map, or of the vertical axis.
     pub range: [f64; 2],
     /// For curves, points, arrows and outlines.

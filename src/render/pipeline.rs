@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::drawing::{Drawing, MAP_COLORS};
 use super::{BRIGHTNESS_POWER, Draw};
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu, Shader};
+use crate::gpu::{Bindings, Buffer, Gpu, GroupLayout, Shader};
 use crate::ops::{FieldKind, GpuLattice};
 use crate::solvers::{Layer, Style};
 
@@ -57,7 +57,7 @@ pub fn layer_shader(layer: &Layer, target: Target) -> Shader {
     layer.field.read_by(shader(file, target).flag(kind, true).flag(style, true))
 }
 
-type Compiled = (wgpu::RenderPipeline, [wgpu::BindGroupLayout; 3]);
+type Compiled = (wgpu::RenderPipeline, [GroupLayout; 3]);
 
 pub struct Pipelines {
     pub gpu: Gpu,
@@ -76,7 +76,7 @@ impl Pipelines {
         target: Target,
         drawing: &Drawing,
         buffers: &[Buffer],
-        field_buffers: &[Buffer],
+        field_buffers: &Bindings,
     ) -> Result<Draw> {
         let key = (shader, target);
         let (pipeline, [parameters, own, field]) = match self.compiled.get(&key) {
@@ -87,9 +87,9 @@ impl Pipelines {
             }
         };
         let groups = [
-            self.gpu.bind(&parameters, &[self.gpu.uniform(drawing)]),
-            self.gpu.bind(&own, buffers),
-            self.gpu.bind(&field, field_buffers),
+            parameters.bind(&self.gpu.device, &[self.gpu.upload("drawing", &[*drawing])])?,
+            own.bind(&self.gpu.device, buffers)?,
+            field.bind(&self.gpu.device, field_buffers)?,
         ];
         Ok(Draw { pipeline, groups, instances: drawing.instances() })
     }

@@ -99,6 +99,6 @@ impl Renderer {
         let half = (0.5 * size.as_vec2(), Vec2::ZERO).into();
         let placing = Drawing { rect, screen, half, count: 1, ..bytemuck::Zeroable::zeroed() };
         let shader = pipeline::shader("render/show", self.screen);
-        self.pipelines.draw(shader, self.screen, &placing, &[stage.pixels], &[])
+        self.pipelines.draw(shader, self.screen, &placing, &[stage.pixels], &Vec::new())
     }
 }

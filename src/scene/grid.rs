@@ -2,6 +2,7 @@
 
 use glam::{DVec3, UVec3};
 
+use super::boundary::Boundary;
 use super::common::grid::{CELLS, SIZE};
 use super::{Cuboid, Param, Table};
 use crate::error::{Error, Result};
@@ -14,8 +15,8 @@ pub struct Grid {
     pub axes: usize,
     pub size: DVec3,
     pub cells: UVec3,
-    /// The words for the low and high edge of each axis.
-    pub edges: [[&'static str; 2]; 3],
+    /// The low and high edge of each axis.
+    pub edges: [[Boundary; 2]; 3],
 }
 
 impl Grid {
@@ -31,11 +32,11 @@ impl Grid {
         })
     }
 
-    pub fn read_edges(table: &Table, boundary: &Param) -> Result<[[&'static str; 2]; 3]> {
-        let mut edges = [["periodic"; 2]; 3];
-        for ((ends, words), name) in edges.iter_mut().zip(table.choices(boundary)?.chunks(2)).zip(COORDINATES) {
+    pub fn read_edges(table: &Table, boundary: &Param) -> Result<[[Boundary; 2]; 3]> {
+        let mut edges = [[Boundary::Periodic; 2]; 3];
+        for ((ends, words), name) in edges.iter_mut().zip(table.words(boundary)?.chunks(2)).zip(COORDINATES) {
             *ends = [words[0], words[1]];
-            if words.iter().filter(|word| **word == "periodic").count() == 1 {
+            if words.iter().filter(|word| **word == Boundary::Periodic).count() == 1 {
                 return Err(table.error(boundary, format!("both ends of {name} must be periodic, or neither")));
             }
         }
@@ -70,7 +71,11 @@ impl Grid {
     }
 
     pub fn is_periodic(&self, axis: usize) -> bool {
-        self.edges[axis][0] == "periodic"
+        self.edges[axis][0] == Boundary::Periodic
+    }
+
+    pub fn has_edge(&self, boundary: Boundary) -> bool {
+        self.edges.as_flattened().contains(&boundary)
     }
 
     /// Nodes on each axis: one more than the cells, unless the axis is periodic.

@@ -1,6 +1,7 @@
 //! Scenes: the TOML file, the schema that gives it meaning, and edits to it.
 
 pub mod blank;
+mod boundary;
 pub mod common;
 mod cuboid;
 mod edit;
@@ -28,11 +29,13 @@ use std::sync::Arc;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use crate::error::{Error, Result};
+pub use boundary::Boundary;
 pub use cuboid::Cuboid;
 pub use edit::Edit;
 pub use file::{Attachments, png_chunks};
 pub use grid::Grid;
-pub use schema::{Arity, Choice, Effect, Handle, Icon, Kind, Param, Schema, Section, Tool};
+pub(crate) use schema::words;
+pub use schema::{Arity, Choice, Effect, Handle, Icon, Kind, Param, Schema, Section, Tool, Word};
 pub use settings::{Settings, Slot, Table, Value};
 pub use variables::Slider;
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use glam::{DVec3, UVec3};
 
 use super::common;
-use super::schema::{Effect, Param, Section};
+use super::schema::{Effect, Param, Section, Word};
 use super::variables::Slider;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Scope};
@@ -116,8 +116,12 @@ impl Table {
         self.many(param, Value::text)
     }
 
-    pub fn choices(&self, param: &Param) -> Result<Vec<&'static str>> {
-        self.many(param, |value| if let Value::Choice(word) = value { Some(*word) } else { None })
+    pub fn word<T: Word>(&self, param: &Param) -> Result<T> {
+        self.one(param, |value| T::parse(value.text()?))
+    }
+
+    pub fn words<T: Word>(&self, param: &Param) -> Result<Vec<T>> {
+        self.many(param, |value| T::parse(value.text()?))
     }
 
     pub fn formula(&self, param: &Param) -> Result<&Formula> {

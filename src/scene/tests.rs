@@ -3,7 +3,7 @@
 use super::common::{NAME, grid};
 use super::*;
 
-const EDGES: Param = grid::boundary(&[("wall", "Wall"), ("periodic", "Periodic")], "'wall'");
+const EDGES: Param = grid::boundary(&[("pec", "Wall"), ("periodic", "Periodic")], "'pec'");
 const RADIUS: Param = Param::number("radius", "Radius", "How big.").positive().default("1").live();
 const START: Param = Param::formula("start", "Start", "At first.");
 const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, EDGES]);
@@ -21,7 +21,7 @@ r = "hypot(x, y)"
 [grid]
 size = [4, "twice"]
 cells = [40, 60.0]  # keep me
-boundary = ["periodic", ["wall", "wall"]]
+boundary = ["periodic", ["pec", "pec"]]
 
 [[thing]]
 name = "lens"

@@ -125,6 +125,7 @@ impl Simulation {
     }
 
     fn start(gpu: &Gpu, setup: Setup, snapshot: Option<&Snapshot>) -> Result<Self> {
+        let gpu = &gpu.with_own_account();
         let clock = match snapshot {
             Some(snapshot) if setup.plan.steer().is_some() => snapshot.clock,
             Some(snapshot) => snapshot.clock.with_time_step(setup.plan.time_step),

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{History, Setup, Simulation};
 use crate::error::Result;
-use crate::gpu::{Buffer, Encoder, Gpu, Timing};
+use crate::gpu::{Bindings, Encoder, Gpu, Timing};
 use crate::ops::Field;
 use crate::scene::Attachments;
 use crate::solvers::{Role, View};
@@ -35,7 +35,7 @@ impl Simulation {
     }
 
     pub(crate) fn memory(&self) -> u64 {
-        self.solver.memory()
+        self.gpu.memory()
     }
 
     /// The steps in the last finished batch, and its cost.
@@ -74,7 +74,7 @@ impl Simulation {
     }
 
     /// The buffers to draw a field from. They swap as the solver steps, so ask each frame.
-    pub(crate) fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
-        self.solver.field_buffers(encoder, field)
+    pub(crate) fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings> {
+        encoder.on_account_of(&self.gpu, |encoder| self.solver.field_buffers(encoder, field))
     }
 }

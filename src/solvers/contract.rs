@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::{Arrays, Audit, Clock, Contents, Need, Schedule, Steer, View};
 use crate::error::Result;
-use crate::gpu::{Buffer, Encoder, Limits, Shader};
+use crate::gpu::{Bindings, Buffer, Encoder, Limits, Shader};
 use crate::ops::{Field, Summary};
 use crate::scene::{Edit, Grid, Schema, Settings};
 
@@ -198,8 +198,8 @@ pub trait Solver {
         self.change(encoder, settings, clock)
     }
 
-    /// The buffers that a field's shader binds now, in binding order. It may encode work to bring them up to date.
-    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>>;
+    /// The buffers that a field's shader binds now. It may encode work to bring them up to date.
+    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings>;
 
     /// The user has clicked at `centre` on a layer that shows `field`; `radius` is the pointer's reach on each axis.
     fn pick(&mut self, _encoder: &mut Encoder, _field: &Field, _centre: DVec2, _radius: DVec2) -> Result<()> {
@@ -212,9 +212,6 @@ pub trait Solver {
     }
 
     fn capture(&mut self, encoder: &mut Encoder) -> Result<Capture>;
-
-    /// Bytes of GPU memory in use.
-    fn memory(&self) -> u64;
 
     /// The files that the scene reads, as they were read, for a figure to carry.
     fn attachments(&self) -> crate::scene::Attachments {

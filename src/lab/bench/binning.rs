@@ -10,6 +10,7 @@ pub const WORKLOADS: [(&str, u32); 3] = [("bin-8", 8), ("bin-12", 12), ("bin-18"
 
 pub fn run(gpu: &Gpu, bits: u32, quick: bool) -> Result<Outcome> {
     let (count, sorts): (u32, u64) = if quick { (1 << 16, 2) } else { (1 << 24, 20) };
+    let gpu = &gpu.with_own_account();
     let pairs = gpu.guard(|| Ok(Pairs::random(gpu, count, bits)))?;
     let sort = gpu.guard(|| CountingSort::new(gpu, &pairs))?;
     let run = || {
@@ -22,7 +23,7 @@ pub fn run(gpu: &Gpu, bits: u32, quick: bool) -> Result<Outcome> {
     if pairs.misplaced(gpu)? > 0.0 {
         return Err(Error::failure("the result is wrong: the pairs are not all there, in order of key"));
     }
-    let memory = pairs.source.size() + pairs.sorted.size() + sort.memory();
+    let memory = gpu.memory();
     Ok(Outcome { rates, unit: "particles/s".to_owned(), steps: sorts, memory, passes: Vec::new() })
 }
 

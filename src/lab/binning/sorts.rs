@@ -140,10 +140,6 @@ impl CountingSort {
             vec![from.clone(), targets[left as usize % 2].clone()]
         });
     }
-
-    pub fn memory(&self) -> u64 {
-        self.spare.size() + self.binner.memory()
-    }
 }
 
 impl Sort for CountingSort {

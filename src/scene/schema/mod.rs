@@ -2,9 +2,12 @@
 //! the panel, `describe` and the reference page.
 
 mod hands;
+mod words;
 
 use crate::text::significant;
 pub use hands::{Handle, Icon, Tool};
+pub(crate) use words::words;
+pub use words::{Choice, Word};
 
 /// What changing a parameter does to a running simulation, mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,9 +18,6 @@ pub enum Effect {
     Live,
     Restart,
 }
-
-/// A word in the file, and its label on the screen.
-pub type Choice = (&'static str, &'static str);
 
 /// The type of one value.
 #[derive(Clone, Copy, Debug)]

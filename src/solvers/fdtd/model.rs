@@ -15,7 +15,7 @@ use crate::formula::{COORDINATES, Formula};
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::common::time;
 use crate::scene::shape::Shape;
-use crate::scene::{Grid, Param, Settings};
+use crate::scene::{Boundary, Grid, Param, Settings};
 use crate::solvers::choose_time_step;
 
 const SAFE_FRACTION: f64 = 0.9;
@@ -58,13 +58,13 @@ impl Model {
     pub fn read(settings: &Settings) -> Result<Self> {
         let (grid_table, own) = (settings.table(&grid::SECTION), settings.table(&fdtd::SECTION));
         let grid = Grid::read(grid_table, &grid::BOUNDARY)?;
-        let mode = match (grid.axes, own.text(&fdtd::POLARIZATION)?) {
+        let mode = match (grid.axes, own.word(&fdtd::POLARIZATION)?) {
             (3, _) => Mode::Full,
-            (_, "te") => Mode::Te,
-            _ => Mode::Tm,
+            (_, fdtd::Polarization::Te) => Mode::Te,
+            (_, fdtd::Polarization::Tm) => Mode::Tm,
         };
         let thickness = grid_table.number(&grid::LAYER)? as u32;
-        let layers = grid.edges.map(|ends| ends.map(|edge| if edge == "pml" { thickness } else { 0 }));
+        let layers = grid.edges.map(|ends| ends.map(|edge| if edge == Boundary::Pml { thickness } else { 0 }));
 
         let mut initial = Vec::new();
         for (component, param) in Component::all().zip(fdtd::COMPONENTS) {
@@ -166,8 +166,9 @@ impl Model {
 
     /// Below this angular frequency, conducting walls let nothing travel.
     fn cutoff(&self) -> f64 {
-        let widths =
-            (0..self.grid.axes).filter(|&axis| self.grid.edges[axis] == ["pec"; 2]).map(|axis| self.grid.size[axis]);
+        let widths = (0..self.grid.axes)
+            .filter(|&axis| self.grid.edges[axis] == [Boundary::Pec; 2])
+            .map(|axis| self.grid.size[axis]);
         let is_hollow = widths.clone().count() == 2 || (self.mode == Mode::Tm && widths.clone().count() == 1);
         if is_hollow { PI / widths.fold(0.0, f64::max) } else { 0.0 }
     }

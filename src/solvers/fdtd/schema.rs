@@ -3,7 +3,7 @@
 use super::tools;
 use crate::scene::common::{self, NAME};
 use crate::scene::shape::keys::{HANDLES, with_shape};
-use crate::scene::{Arity, Handle, Kind, Param, Schema, Section};
+use crate::scene::{Arity, Boundary, Handle, Kind, Param, Schema, Section, Word, words};
 
 pub const SCHEMA: Schema = Schema {
     axes: (2, 3),
@@ -14,7 +14,7 @@ pub mod grid {
     use super::*;
 
     pub const BOUNDARY: Param =
-        common::grid::boundary(&[("pml", "Absorbing"), ("pec", "Conducting"), ("periodic", "Periodic")], "'pml'");
+        common::grid::boundary(&[Boundary::Pml.choice(), Boundary::Pec.choice(), Boundary::Periodic.choice()], "'pml'");
     pub const LAYER: Param = Param::integer("layer", "Absorbing layer", "Its thickness. It lies inside the box.")
         .range(2.0, 200.0)
         .default("10")
@@ -30,10 +30,17 @@ pub mod grid {
 pub mod fdtd {
     use super::*;
 
+    words! {
+        pub enum Polarization {
+            Tm = "tm" => "E out of plane",
+            Te = "te" => "E in plane",
+        }
+    }
+
     pub const POLARIZATION: Param = Param::choice(
         "polarization",
         "Polarisation",
-        &[("tm", "E out of plane"), ("te", "E in plane")],
+        Polarization::CHOICES,
         "In 2D: `tm` is Ez, Hx, Hy; `te` is Hz, Ex, Ey.",
     )
     .default("'tm'");

@@ -154,19 +154,24 @@ impl Solver for Fdtd {
         Ok(())
     }
 
-    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
-        if let Some(electrons) = self.electrons.as_ref().filter(|_| field.name.starts_with(electrons::outputs::PREFIX))
-        {
-            return Ok(electrons.readable(encoder, &self.model, &field.name));
-        }
-        if field.name != INTENSITY {
-            return Ok(self.readable());
-        }
-        let intensity = match self.intensity.take() {
-            Some(intensity) => intensity,
-            None => encoder.gpu().guard(|| Intensity::new(encoder.gpu(), &self.model, None))?,
-        };
-        Ok(vec![self.stepper.mesh.clone(), self.intensity.insert(intensity).buffer.clone()])
+    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<crate::gpu::Bindings> {
+        #[allow(clippy::redundant_closure_call)]
+        (|| -> Result<Vec<Buffer>> {
+            if let Some(electrons) =
+                self.electrons.as_ref().filter(|_| field.name.starts_with(electrons::outputs::PREFIX))
+            {
+                return Ok(electrons.readable(encoder, &self.model, &field.name));
+            }
+            if field.name != INTENSITY {
+                return Ok(self.readable());
+            }
+            let intensity = match self.intensity.take() {
+                Some(intensity) => intensity,
+                None => encoder.gpu().guard(|| Intensity::new(encoder.gpu(), &self.model, None))?,
+            };
+            Ok(vec![self.stepper.mesh.clone(), self.intensity.insert(intensity).buffer.clone()])
+        })()
+        .map(crate::gpu::by_position)
     }
 
     fn tallies(&self) -> Vec<f64> {
@@ -198,13 +203,5 @@ impl Solver for Fdtd {
             Ok(arrays)
         };
         Ok(Capture { buffers, decode: Box::new(decode) })
-    }
-
-    fn memory(&self) -> u64 {
-        let buffers =
-            self.fields.iter().chain(&self.spare).chain(self.intensity.as_ref().map(|intensity| &intensity.buffer));
-        self.stepper.memory()
-            + self.electrons.as_ref().map_or(0, Electrons::memory)
-            + buffers.map(Buffer::size).sum::<u64>()
     }
 }

@@ -176,7 +176,7 @@ impl Stepper {
         for pass in &self.passes {
             let header = [steps, signals.len() as u32 / steps, pass.first, pass.count];
             let parameters = [bytemuck::cast_slice::<_, u8>(&header), bytemuck::cast_slice(signals)].concat();
-            encoder.dispatch_on(&pass.kernel, &parameters, &buffers, &[], pass.groups);
+            encoder.dispatch_on(&pass.kernel, &parameters, &buffers, &crate::gpu::Bindings::new(), pass.groups);
         }
         self.fill_margins(encoder, to);
     }
@@ -186,10 +186,6 @@ impl Stepper {
         for (wrapping, groups) in &self.wrappings {
             encoder.dispatch(kernel, wrapping, &[&self.mesh, &fields[0], &fields[1]], *groups);
         }
-    }
-
-    pub fn memory(&self) -> u64 {
-        [&self.blocks, &self.tables, &self.tiles].map(Buffer::size).iter().sum()
     }
 }
 

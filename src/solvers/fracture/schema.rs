@@ -2,7 +2,7 @@
 
 use crate::scene::common;
 use crate::scene::shape::keys::{HANDLES, with_shape};
-use crate::scene::{Icon, Kind, Param, Schema, Section, Tool};
+use crate::scene::{Boundary, Icon, Kind, Param, Schema, Section, Tool};
 
 pub const SCHEMA: Schema = Schema { axes: (2, 2), sections: &[GRID, FRACTURE, PATCHES] };
 
@@ -12,7 +12,7 @@ pub const CELLS: Param = Param {
     ..common::grid::CELLS
 }
 .required();
-pub const BOUNDARY: Param = common::grid::boundary(&[("open", "Open"), ("periodic", "Periodic")], "'open'");
+pub const BOUNDARY: Param = common::grid::boundary(&[Boundary::Open.choice(), Boundary::Periodic.choice()], "'open'");
 pub const GRID: Section = Section::table("grid", "Grid", &[CELLS, BOUNDARY]);
 
 pub const SOFTNESS: Param = Param::number("softness", "Softness", "β: the fibres' stiffness over the block's.")

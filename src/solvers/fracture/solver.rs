@@ -174,10 +174,14 @@ impl Solver for Fracture {
     }
 
     /// The bindings of `fracture/read.wgsl`.
-    fn field_buffers(&mut self, _: &mut Encoder, _: &Field) -> Result<Vec<Buffer>> {
-        Ok([&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.wanted]
-            .map(Buffer::clone)
-            .into())
+    fn field_buffers(&mut self, _: &mut Encoder, _: &Field) -> Result<crate::gpu::Bindings> {
+        #[allow(clippy::redundant_closure_call)]
+        (|| -> Result<Vec<Buffer>> {
+            Ok([&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.wanted]
+                .map(Buffer::clone)
+                .into())
+        })()
+        .map(crate::gpu::by_position)
     }
 
     fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
@@ -191,12 +195,5 @@ impl Solver for Fracture {
 
     fn attachments(&self) -> Attachments {
         self.model.attachments(&self.sample)
-    }
-
-    fn memory(&self) -> u64 {
-        [&self.vectors, &self.sites, &self.crack, &self.wanted, &self.love, &self.spectrum]
-            .map(Buffer::size)
-            .iter()
-            .sum()
     }
 }

@@ -118,11 +118,4 @@ impl Diagnostics {
         let landscape = landscape.ok_or_else(|| Error::failure("the scene no longer has the formula to be shown"))?;
         Ok((Painter::new(gpu, model, landscape, paint)?, gpu.zeroed("formula", 8 * model.lattice.len())))
     }
-
-    pub fn memory(&self) -> u64 {
-        let painted: u64 = self.painted.values().map(|(_, values)| values.size()).sum();
-        painted
-            + self.recorder.as_ref().map_or(0, Recorder::memory)
-            + self.spectrum.as_ref().map_or(0, Spectrum::memory)
-    }
 }

@@ -6,6 +6,7 @@ use super::model::Model;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Shader, spread};
 use crate::ops::GpuLattice;
+use crate::scene::Boundary;
 
 /// `NODE_GROUP` in `nodes.wgsl`.
 const NODE_GROUP: u64 = 256;
@@ -55,7 +56,7 @@ impl Medium {
             interior_low: wide(low),
             interior_high: wide(high),
             walls: edges_where(&|axis, side| model.is_wall(axis, side)),
-            fixed: edges_where(&|axis, side| model.grid.edges[axis][side] == "fixed"),
+            fixed: edges_where(&|axis, side| model.grid.edges[axis][side] == Boundary::Fixed),
             a: model.a as f32,
             s: model.s as f32,
             correction: if model.fourth_order { 1.0 / 12.0 } else { 0.0 },

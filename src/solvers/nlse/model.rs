@@ -14,7 +14,7 @@ use crate::formula::{COORDINATES, Formula, Scope};
 use crate::ops::Lattice;
 use crate::scene::common::grid::CELLS;
 use crate::scene::common::time;
-use crate::scene::{Grid, Settings, Table};
+use crate::scene::{Boundary, Grid, Settings, Table};
 
 /// The default layer's strength, in a/(h × thickness). More would reflect slow waves, and less let fast ones through.
 const LAYER_RATE: f64 = 24.0;
@@ -171,14 +171,16 @@ impl Model {
     /// Whether an edge is held at zero. Behind a layer that keeps a background, the background goes on.
     pub fn is_wall(&self, axis: usize, side: usize) -> bool {
         let edge = self.grid.edges[axis][side];
-        edge == "zero" || (edge == "absorbing" && self.layer.density == 0.0)
+        edge == Boundary::Zero || (edge == Boundary::Absorbing && self.layer.density == 0.0)
     }
 
     /// The corners of the box less its absorbing layers.
     pub fn interior(&self) -> [DVec3; 2] {
         [0, 1].map(|side| {
-            let layers =
-                self.grid.edges.map(|edges| if edges[side] == "absorbing" { self.layer.thickness } else { 0.0 });
+            let layers = self
+                .grid
+                .edges
+                .map(|edges| if edges[side] == Boundary::Absorbing { self.layer.thickness } else { 0.0 });
             (self.grid.corner() + DVec3::from_array(layers)) * [1.0, -1.0][side]
         })
     }
@@ -203,7 +205,7 @@ fn read_frame(table: &Table, grid: &Grid) -> Result<DVec4> {
 }
 
 fn read_layer(table: &Table, grid: &Grid) -> Result<Layer> {
-    let lined = || (0..grid.axes).filter(|&axis| grid.edges[axis].contains(&"absorbing"));
+    let lined = || (0..grid.axes).filter(|&axis| grid.edges[axis].contains(&Boundary::Absorbing));
     let Some(shortest) = lined().map(|axis| grid.size[axis]).min_by(f64::total_cmp) else {
         return Ok(Layer { thickness: 1.0, strength: 0.0, density: 0.0 });
     };

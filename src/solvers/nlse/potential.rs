@@ -47,8 +47,4 @@ impl Potential {
         self.values.reverse();
         Ok(during)
     }
-
-    pub fn memory(&self) -> u64 {
-        self.values.iter().chain([&self.walls]).map(Buffer::size).sum()
-    }
 }

@@ -3,17 +3,17 @@
 use super::{imprint, tools};
 use crate::scene::common::{NAME, grid};
 use crate::scene::shape::keys::{HANDLES, with_shape};
-use crate::scene::{Handle, Kind, Param, Schema, Section};
+use crate::scene::{Boundary, Handle, Kind, Param, Schema, Section};
 
 const SPACETIME: Kind = Kind::Formula { space: true, time: true };
 
 pub const BOUNDARY: Param = grid::boundary(
     &[
-        ("zero", "Hard wall"),
-        ("msd", "Steady background"),
-        ("fixed", "Fixed value"),
-        ("periodic", "Periodic"),
-        ("absorbing", "Absorbing"),
+        Boundary::Zero.choice(),
+        Boundary::Msd.choice(),
+        Boundary::Fixed.choice(),
+        Boundary::Periodic.choice(),
+        Boundary::Absorbing.choice(),
     ],
     "'zero'",
 );

@@ -234,11 +234,15 @@ impl Solver for Condensate {
         Ok(())
     }
 
-    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
-        if field.name == fields::POWERS {
-            return self.powers(encoder);
-        }
-        self.diagnostics.field_buffers(encoder, field, (&self.model, &mut self.state, self.time))
+    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<crate::gpu::Bindings> {
+        #[allow(clippy::redundant_closure_call)]
+        (|| -> Result<Vec<Buffer>> {
+            if field.name == fields::POWERS {
+                return self.powers(encoder);
+            }
+            self.diagnostics.field_buffers(encoder, field, (&self.model, &mut self.state, self.time))
+        })()
+        .map(crate::gpu::by_position)
     }
 
     fn capture(&mut self, _encoder: &mut Encoder) -> Result<Capture> {
@@ -264,9 +268,5 @@ impl Solver for Condensate {
             Ok(arrays)
         };
         Ok(Capture { buffers, decode: Box::new(decode) })
-    }
-
-    fn memory(&self) -> u64 {
-        self.state.memory() + self.diagnostics.memory()
     }
 }

@@ -41,13 +41,10 @@ pub fn field(model: &Model, limits: &Limits) -> Option<Field> {
     let origin = -(counts / 2).with_z(0).as_dvec3() * spacing;
     let spacing = DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { spacing[axis] } else { 1.0 }));
     let fits = 8.0 * counts.as_dvec3().element_product() <= largest_binding(limits) as f64;
-    (fits && counts.max_element() <= Fft::LONGEST).then(|| Field {
-        name: NAME.to_owned(),
-        label: "Momentum distribution".to_owned(),
-        kind: FieldKind::Magnitude,
-        lattice: Lattice { axes, counts: counts.with_z(1), origin, spacing, periodic: [true; 3] },
-        shader: Shader::new("nlse/distribution").structure::<Spectral>(),
-    })
+    let lattice = Lattice { axes, counts: counts.with_z(1), origin, spacing, periodic: [true; 3] };
+    let shader = Shader::new("nlse/distribution").structure::<Spectral>();
+    let field = Field::new(NAME, "Momentum distribution", FieldKind::Magnitude, lattice, shader);
+    (fits && counts.max_element() <= Fft::LONGEST).then_some(field)
 }
 
 pub struct Spectrum {
@@ -90,9 +87,5 @@ impl Spectrum {
         (0..3).try_for_each(|axis| self.fft.encode(encoder, &self.waves, axis, false))?;
         encoder.dispatch_on(&self.square, constants, &own, state, node_groups((self.counts.x * self.counts.y).into()));
         Ok(vec![self.constant_buffer.clone(), self.distribution.clone()])
-    }
-
-    pub fn memory(&self) -> u64 {
-        self.waves.size() + self.distribution.size() + self.fft.memory()
     }
 }

@@ -97,11 +97,6 @@ impl State {
         self.hold_norm(encoder)
     }
 
-    pub fn memory(&self) -> u64 {
-        let buffers = self.psi.iter().chain(self.trials.iter().flatten()).chain([&self.ratios]);
-        buffers.map(Buffer::size).sum::<u64>() + self.potential.memory()
-    }
-
     fn sum_into(&mut self, encoder: &mut Encoder, sums: &Buffer) -> Result<()> {
         let buffers = self.buffers();
         self.reader.encode(encoder, (&self.norm_field, &buffers), &Reading::Summary(Weight::Plain), (sums, 0))

@@ -8,6 +8,7 @@ use super::state::State;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Encoder, Gpu, Kernel, Limits, Shader, largest_workgroup, spread};
+use crate::scene::Boundary;
 
 /// Invocations along x and y. Each holds eight nodes, so that a plane's tile fills 16 KiB.
 const LINE_THREADS: UVec2 = UVec2::new(128, 1);
@@ -90,7 +91,7 @@ impl Tiles {
     /// Whether the equation has only the terms and edges that this kernel knows.
     pub fn can_advance(model: &Model) -> bool {
         let is_plain = model.is_lossless() && model.frame == DVec4::ZERO && !model.potential_moves();
-        is_plain && model.grid.axes < 3 && !model.is_imaginary && !model.grid.edges.as_flattened().contains(&"fixed")
+        is_plain && model.grid.axes < 3 && !model.is_imaginary && !model.grid.has_edge(Boundary::Fixed)
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {

@@ -9,7 +9,7 @@ use rustfft::{FftDirection, FftPlanner};
 use super::layout::{COMPONENTS, Cell, Component};
 use super::plasma::{Filter, Plasma};
 use crate::error::{Error, Result};
-use crate::scene::Grid;
+use crate::scene::{Boundary, Grid};
 
 /// B is refused if its divergence passes this share of its two terms, which sampling alone would not cause.
 const MOST_DIVERGENCE: f64 = 0.1;
@@ -116,8 +116,9 @@ pub fn initial_fields(plasma: &Plasma, charge: Vec<f64>, background: Vec<f64>) -
 
 /// Whether this is a component of E along a conducting wall.
 pub fn is_shorted(grid: &Grid, component: &Component, node: UVec3) -> bool {
-    let wall =
-        |axis: usize, end: usize| grid.edges[axis][end] == "reflecting" && node[axis] == end as u32 * grid.cells[axis];
+    let wall = |axis: usize, end: usize| {
+        grid.edges[axis][end] == Boundary::Reflecting && node[axis] == end as u32 * grid.cells[axis]
+    };
     component.vector == 0 && (0..2).any(|axis| axis != component.axis && (wall(axis, 0) || wall(axis, 1)))
 }
 

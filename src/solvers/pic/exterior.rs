@@ -13,6 +13,7 @@ use super::plasma::Plasma;
 use super::profile::{Profile, even_points, vector};
 use super::sampling::normal_quantile;
 use crate::error::Result;
+use crate::scene::Boundary;
 
 /// The components that are static or not together: E in the plane, Ez, B in the plane, and Bz.
 const PARTS: [usize; 6] = [0, 0, 1, 2, 2, 3];
@@ -104,7 +105,7 @@ impl Edge {
     }
 
     fn is_open(&self, plasma: &Plasma) -> bool {
-        plasma.grid.edges[self.axis][self.end] == "open"
+        plasma.grid.edges[self.axis][self.end] == Boundary::Open
     }
 
     fn outward(&self) -> DVec2 {

@@ -181,12 +181,6 @@ impl History {
             arrays.insert(SAVED_COUNT, &[], vec![filled]);
         })
     }
-
-    pub fn memory(&self) -> u64 {
-        let of_analyser =
-            |Analyser { fft, buffers, .. }: &Analyser| fft.memory() + buffers.iter().map(Buffer::size).sum::<u64>();
-        self.recorder.memory() + self.analyser.as_ref().map_or(0, of_analyser)
-    }
 }
 
 impl Analyser {

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec4, Vec4};
 
 use super::schema::laser::*;
 use crate::error::{Error, Result};
-use crate::scene::{Grid, Table};
+use crate::scene::{Boundary, Grid, Table};
 use crate::text::significant;
 
 /// A steady beam rises over this many periods.
@@ -39,7 +39,7 @@ pub struct Laser {
 impl Laser {
     pub fn read(table: &Table, grid: &Grid) -> Result<Self> {
         let end = usize::from(table.text(&SIDE)? == "right");
-        if grid.edges[0][end] != "open" {
+        if grid.edges[0][end] != Boundary::Open {
             return Err(table.error(&SIDE, "that end of x must be \"open\" in grid.boundary, to let the light in"));
         }
         let (wavelength, direction) = (table.number(&WAVELENGTH)?, [1.0, -1.0][end]);

@@ -6,7 +6,7 @@ use super::schema::laser;
 use crate::gpu::Shader;
 use crate::gpu::layout::gpu_struct;
 use crate::ops::Lattice;
-use crate::scene::Grid;
+use crate::scene::{Boundary, Grid};
 
 /// On one axis. It leaves a position 16 bits within its cell.
 pub const MOST_CELLS: u32 = 1 << 16;
@@ -283,10 +283,10 @@ pub fn shader(file: &'static str, grid: &Grid, sparse: bool) -> Shader {
         cell_shader(file).structure::<Population>().structure::<Chunk>().structure::<Mesh>().structure::<Scale>();
     let accounts = TRAFFIC_ACCOUNTS.into_iter().enumerate();
     let shader = accounts.fold(shader, |shader, (index, name)| shader.constant(name, index));
-    let is_open = grid.edges.as_flattened().contains(&"open");
+    let is_open = grid.has_edge(Boundary::Open);
     let (tiling, is_plane) = (Tiling::of(grid), grid.axes == 2);
     let edges =
-        |end: usize, word: &str| format!("vec2({}, {})", grid.edges[0][end] == word, grid.edges[1][end] == word);
+        |end: usize, word: Boundary| format!("vec2({}, {})", grid.edges[0][end] == word, grid.edges[1][end] == word);
     let sizes = [
         ("WINDOW", tiling.window),
         ("SLOTS", tiling.window.pow(grid.axes as u32)),
@@ -307,7 +307,7 @@ pub fn shader(file: &'static str, grid: &Grid, sparse: bool) -> Shader {
         .flag("PLANE", is_plane)
         .constant("PLANE", is_plane)
         .constant("BINNED", tiling.is_binned)
-        .constant("PERIODIC", edges(0, "periodic"))
-        .constant("OPEN_LOW", edges(0, "open"))
-        .constant("OPEN_HIGH", edges(1, "open"))
+        .constant("PERIODIC", edges(0, Boundary::Periodic))
+        .constant("OPEN_LOW", edges(0, Boundary::Open))
+        .constant("OPEN_HIGH", edges(1, Boundary::Open))
 }

@@ -176,11 +176,6 @@ impl Maxwell {
         self.grids.reverse();
         Ok(())
     }
-
-    pub fn memory(&self) -> u64 {
-        let pairs = [&self.grids, &self.current_tallies, &self.densities].into_iter().flatten();
-        pairs.chain([&self.charge_tallies, &self.charges, &self.flows]).map(Buffer::size).sum()
-    }
 }
 
 /// Whether anything but the particles can do work on the fields.

@@ -79,7 +79,7 @@ impl Source {
     }
 
     pub fn field(self, label: &str, kind: FieldKind, lattice: Lattice, shader: Shader) -> Field {
-        Field { name: self.name(), label: label.to_owned(), kind, lattice, shader }
+        Field::new(&self.name(), label, kind, lattice, shader)
     }
 
     /// A field that reads a plain table of numbers.

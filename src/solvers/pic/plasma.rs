@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Limits, Shader, largest_binding};
 use crate::scene::common::grid::CELLS;
 use crate::scene::common::time;
-use crate::scene::{Grid, Param, Settings, Table};
+use crate::scene::{Boundary, Grid, Param, Settings, Table};
 use crate::solvers::choose_time_step;
 use crate::text::prefixed;
 
@@ -89,7 +89,7 @@ impl Plasma {
         for table in settings.list(&species::SECTION) {
             list.push(Species::read(table, &list, &grid, reach)?);
         }
-        let is_sparse = grid.edges.as_flattened().contains(&"open") || list.iter().any(|s| s.profile.is_some());
+        let is_sparse = grid.has_edge(Boundary::Open) || list.iter().any(|s| s.profile.is_some());
         let lasers = settings.list(&laser::SECTION).iter().map(|table| Laser::read(table, &grid));
         let mut plasma = Self {
             fixed_point: FixedPoint::new(&grid, is_sparse),
@@ -175,7 +175,7 @@ impl Plasma {
     }
 
     pub fn is_open(&self) -> bool {
-        self.grid.edges.as_flattened().contains(&"open")
+        self.grid.has_edge(Boundary::Open)
     }
 
     pub fn has_slow_species(&self) -> bool {
@@ -275,7 +275,7 @@ impl Motion {
 
     fn read(pic: &Table, grid: &Grid) -> Result<Option<Self>> {
         let Some(table) = pic.table(&pic::MOVING_WINDOW) else { return Ok(None) };
-        if grid.edges[0] != ["open"; 2] {
+        if grid.edges[0] != [Boundary::Open; 2] {
             return Err(pic.error(&pic::MOVING_WINDOW, "needs both ends of x to be \"open\" in grid.boundary"));
         }
         Ok(Some(Self { speed: table.number(&pic::WINDOW_SPEED)?, start: table.number(&pic::WINDOW_START)? }))

@@ -1,10 +1,12 @@
 //! The keys of a plasma scene.
 
 use crate::scene::common::{self, grid};
-use crate::scene::{Arity, Choice, Handle, Icon, Kind, Param, Schema, Section, Tool};
+use crate::scene::{Arity, Boundary, Choice, Handle, Icon, Kind, Param, Schema, Section, Tool};
 
-pub const BOUNDARY: Param =
-    grid::boundary(&[("periodic", "Periodic"), ("reflecting", "Reflecting"), ("open", "Open")], "'periodic'");
+pub const BOUNDARY: Param = grid::boundary(
+    &[Boundary::Periodic.choice(), Boundary::Reflecting.choice(), Boundary::Open.choice()],
+    "'periodic'",
+);
 pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY, grid::ARTEFACT]);
 
 pub const SCHEMA: Schema = Schema {

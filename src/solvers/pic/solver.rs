@@ -155,22 +155,26 @@ impl Solver for Pic {
         self.adopt(encoder, Plasma { time_step: clock.time_step, ..self.plasma.clone() })
     }
 
-    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Vec<Buffer>> {
-        let (plasma, swarms, grid) = (&self.plasma, &self.swarms, &self.maxwell.grids[0]);
-        match (Source::of(field), &mut self.history) {
-            (Source::Species(index), _) => Ok(swarms.each[index].field_buffers(grid)),
-            (Source::Audit, _) => Ok(self.maxwell.audit_buffers(encoder.gpu())),
-            (Source::Energies(index), _) => Ok(vec![swarms.energies(encoder, index, grid)]),
-            (Source::Traffic(index), _) => {
-                Ok(vec![swarms.each[index].description.clone(), swarms.each[index].traffic.clone()])
+    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<crate::gpu::Bindings> {
+        #[allow(clippy::redundant_closure_call)]
+        (|| -> Result<Vec<Buffer>> {
+            let (plasma, swarms, grid) = (&self.plasma, &self.swarms, &self.maxwell.grids[0]);
+            match (Source::of(field), &mut self.history) {
+                (Source::Species(index), _) => Ok(swarms.each[index].field_buffers(grid)),
+                (Source::Audit, _) => Ok(self.maxwell.audit_buffers(encoder.gpu())),
+                (Source::Energies(index), _) => Ok(vec![swarms.energies(encoder, index, grid)]),
+                (Source::Traffic(index), _) => {
+                    Ok(vec![swarms.each[index].description.clone(), swarms.each[index].traffic.clone()])
+                }
+                (Source::Histogram(shown), _) => self.histograms.buffers(encoder, (plasma, swarms, grid), field, shown),
+                (Source::Tags(_), _) => Ok(self.tags.marker_buffers(encoder, swarms, grid)),
+                (Source::Trails, _) => Ok(self.tags.trail_buffers(swarms, grid)),
+                (Source::History, Some(history)) => Ok(history.diagram_buffers()),
+                (Source::Spectrum, Some(history)) => history.spectrum_buffers(encoder),
+                (source, _) => self.grid_buffers(encoder, source),
             }
-            (Source::Histogram(shown), _) => self.histograms.buffers(encoder, (plasma, swarms, grid), field, shown),
-            (Source::Tags(_), _) => Ok(self.tags.marker_buffers(encoder, swarms, grid)),
-            (Source::Trails, _) => Ok(self.tags.trail_buffers(swarms, grid)),
-            (Source::History, Some(history)) => Ok(history.diagram_buffers()),
-            (Source::Spectrum, Some(history)) => history.spectrum_buffers(encoder),
-            (source, _) => self.grid_buffers(encoder, source),
-        }
+        })()
+        .map(crate::gpu::by_position)
     }
 
     fn pick(&mut self, encoder: &mut Encoder, field: &Field, centre: DVec2, radius: DVec2) -> Result<()> {
@@ -193,9 +197,5 @@ impl Solver for Pic {
             Ok(arrays)
         };
         Ok(Capture { buffers, decode: Box::new(decode) })
-    }
-
-    fn memory(&self) -> u64 {
-        self.swarms.memory() + self.maxwell.memory() + self.history.as_ref().map_or(0, History::memory)
     }
 }

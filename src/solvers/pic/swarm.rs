@@ -325,10 +325,4 @@ impl Swarms {
         }
         Ok(())
     }
-
-    pub fn memory(&self) -> u64 {
-        let buffers =
-            self.each.iter().flat_map(|swarm| swarm.current.iter().chain(&swarm.spare).chain([&swarm.chunks]));
-        buffers.map(Buffer::size).sum::<u64>() + self.binner.as_ref().map_or(0, Binner::memory)
-    }
 }

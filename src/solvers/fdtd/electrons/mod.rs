@@ -162,10 +162,6 @@ impl Electrons {
         }
         [&self.swarm, &self.electrons, &self.tracks, &self.spectrum].map(Buffer::clone).into()
     }
-
-    pub fn memory(&self) -> u64 {
-        self.electrons.size() + self.tracks.size()
-    }
 }
 
 fn swarm(gpu: &Gpu, model: &Model) -> Buffer {

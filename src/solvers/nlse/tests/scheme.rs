@@ -32,7 +32,7 @@ const STEP: &str = "time.step=0.03";
 fn painted_potential(simulation: &mut Simulation) -> Vec<f32> {
     let (field, mut encoder) = (fields::potential(&model(simulation)), Encoder::new(&gpu()));
     let buffers = simulation.field_buffers(&mut encoder, &field).unwrap();
-    let readback = encoder.read(&buffers[2], 4 * field.lattice.len());
+    let readback = encoder.read(&buffers[2].1, 4 * field.lattice.len());
     encoder.submit();
     readback.take(&gpu()).unwrap()
 }
@@ -43,7 +43,7 @@ fn twin<T: Float>(simulation: &mut Simulation) -> Twin<T> {
     Twin {
         counts: [0, 1, 2].map(|axis| model.lattice.counts[axis] as usize),
         spacing: [0, 1, 2].map(|axis| number(model.lattice.spacing[axis])),
-        edges: [0, 1, 2].map(|axis| model.grid.edges[axis]),
+        edges: [0, 1, 2].map(|axis| model.grid.edges[axis].map(crate::scene::Word::word)),
         a: number(model.a),
         s: number(model.s),
         fourth_order: model.fourth_order,

@@ -8,7 +8,7 @@
 
 // The residual's mean square on the whole fibres, at which a solve ends.
 const TOLERANCE = 1e-10;
-// In place of 1 for `is_finished`, as `Counter` describes.
+// In place of 1 for `is_finished`.
 const STALLED = 2u;
 // One invocation traces the crack, so it takes only so many sites a cycle.
 const FLOOD_EACH_CYCLE = 1024;

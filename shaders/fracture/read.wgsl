@@ -16,7 +16,8 @@ fn fibre_at(node: vec3i) -> u32 {
     return u32(node.y) * bundle.cells.x + u32(node.x);
 }
 
-// As `Counter` describes.
+// The steps completed; 0 in mid-step, 1 between steps, 2 once the run is over, or 3 if a solve did not converge;
+// then the cycles that did work and the iterations, both modulo 2²⁴.
 fn progress() -> vec4f {
     let status = select(0u, 1u + control.is_finished, control.phase == READY);
     return vec4f(vec4u(control.solved, status, control.all_cycles, control.all_iterations) & vec4u(0xffffffu));

@@ -60,11 +60,11 @@ impl App {
         }
         let (run, transport) = (&mut self.simulation, &mut self.transport);
         let pace = match transport.replay {
-            _ if self.rewind.wants_rest(run) => Pace::Paused,
             Some(_) => Pace::FlatOut,
             None => transport.pace(is_playing),
         };
-        (run.stop, run.time_each_pass) = (transport.replay.or(transport.stop), self.timing.is_open);
+        run.scheduler.stop = transport.replay.or(transport.stop);
+        run.scheduler.times_each_pass = self.timing.is_open;
         match &mut self.fork {
             Some(comparison) => comparison.fork.tick(run, seconds, pace)?,
             None => run.tick(seconds, pace)?,

@@ -21,6 +21,7 @@ use crate::formula::COORDINATES;
 use crate::gpu::Encoder;
 use crate::ops::FieldKind;
 use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
+use crate::scene::common::probe::PlotKind;
 use crate::simulation::Simulation;
 use crate::solvers::{Axis, Layer, Mark, Panel, Role, Space, Style, Unit};
 use axes::{BELOW, Ruler};
@@ -207,7 +208,7 @@ impl Figure<'_> {
         let shown = setup
             .probes
             .iter()
-            .filter(|probe| probe.plot != "none" && matches!(panel.space, Space::Plane(_) | Space::Solid(_)));
+            .filter(|probe| probe.plot != PlotKind::Hidden && matches!(panel.space, Space::Plane(_) | Space::Solid(_)));
         marks::draw_probes(&inside, shown.filter_map(|probe| probe.place()), screen, self.ink(panel));
         marks::draw(&inside, &panel.marks, screen, self.ink(panel), &theme);
         let across =

@@ -1,6 +1,6 @@
 //! The keys that scenes share, whatever their solver.
 
-use super::schema::{Arity, Choice, Handle, Icon, Kind, Param, Section, Tool};
+use super::schema::{Arity, Choice, Handle, Icon, Kind, Param, Section, Tool, Word, words};
 
 pub const TITLE: Param = Param::text("title", "Title", "Shown above the picture and in the gallery.").display();
 pub const NOTE: Param = Param::text("note", "Note", "What to watch for, and what to try.").display();
@@ -160,37 +160,37 @@ pub mod probe {
         .unit("length")
         .display();
     pub const TO: Param = Param::number("to", "To", "The line's other end.").per_axis().unit("length").display();
+    words! {
+        pub enum Take {
+            Mean = "mean" => "Mean",
+            Integral = "integral" => "Integral",
+            Largest = "largest" => "Largest magnitude",
+            Peak = "peak" => "Position of the peak",
+            Trough = "trough" => "Position of the trough",
+            Center = "center" => "Mean position",
+            Width = "width" => "Width",
+            Flux = "flux" => "Flux",
+        }
+    }
     pub const TAKE: Param = Param::choice(
         "take",
         "Take",
-        &[
-            ("mean", "Mean"),
-            ("integral", "Integral"),
-            ("largest", "Largest magnitude"),
-            ("peak", "Position of the peak"),
-            ("trough", "Position of the trough"),
-            ("center", "Mean position"),
-            ("width", "Width"),
-            ("flux", "Flux"),
-        ],
+        Take::CHOICES,
         "The number taken from a line. Positions are coordinates along it; `width` is twice the standard deviation. A vector's `flux` crosses the line to its right; in 3D it goes up an axis, through the rectangle with these two corners.",
     )
     .default("'mean'")
     .display();
-    pub const PLOT: Param = Param::choice(
-        "plot",
-        "Plot",
-        &[
-            ("linear", "Against time"),
-            ("log", "Against time, log scale"),
-            ("spectrum", "Spectrum"),
-            ("profile", "Along the line"),
-            ("none", "Hidden"),
-        ],
-        "How the window plots it.",
-    )
-    .default("'linear'")
-    .display();
+    words! {
+        pub enum PlotKind {
+            Linear = "linear" => "Against time",
+            Log = "log" => "Against time, log scale",
+            Spectrum = "spectrum" => "Spectrum",
+            Profile = "profile" => "Along the line",
+            Hidden = "none" => "Hidden",
+        }
+    }
+    pub const PLOT: Param =
+        Param::choice("plot", "Plot", PlotKind::CHOICES, "How the window plots it.").default("'linear'").display();
     pub const SECTION: Section =
         Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, SIGNED, FROM, TO, TAKE, PLOT])
             .handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key)])
@@ -214,21 +214,24 @@ pub mod measure {
         Param::text("probe", "Probe", "A probe's name, or a formula of probes, variables and `t`.")
             .required()
             .display();
+    words! {
+        pub enum FitKind {
+            Mean = "mean" => "Mean",
+            Slope = "slope" => "Slope",
+            Growth = "growth" => "Growth rate",
+            PeakGrowth = "peak_growth" => "Growth rate of the peaks",
+            Frequency = "frequency" => "Frequency",
+            Amplitude = "amplitude" => "Amplitude",
+            Max = "max" => "Maximum",
+            Min = "min" => "Minimum",
+            Last = "last" => "Last value",
+            Drift = "drift" => "Relative drift",
+        }
+    }
     pub const FIT: Param = Param::choice(
         "fit",
         "Fit",
-        &[
-            ("mean", "Mean"),
-            ("slope", "Slope"),
-            ("growth", "Growth rate"),
-            ("peak_growth", "Growth rate of the peaks"),
-            ("frequency", "Frequency"),
-            ("amplitude", "Amplitude"),
-            ("max", "Maximum"),
-            ("min", "Minimum"),
-            ("last", "Last value"),
-            ("drift", "Relative drift"),
-        ],
+        FitKind::CHOICES,
         "How the samples become one number. Frequencies are in cycles per unit time.",
     )
     .required()

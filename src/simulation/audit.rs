@@ -1,23 +1,25 @@
-//! Carries out a solver's audit: takes its readings at fixed steps, steers the time step, and stops a run that drifts.
+//! Carries out a solver's audit: takes its readings at fixed steps, checks them, and steers the time step.
 
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec4;
 
-use super::{Setup, Simulation};
-use crate::error::{Error, Result};
+use super::readings::Readings;
+use crate::error::Result;
 use crate::gpu::Encoder;
 use crate::ops::{Reading, Summary, Weight};
-use crate::solvers::{Arrays, Audit, Clock, Data, Evidence, Ledger, Schedule, Warning};
+use crate::solvers::{Arrays, Audit, Clock, Data, Evidence, Ledger, Plan, Schedule, Solver, Stretch, Warning};
 
+/// How each field of an audit is read.
+pub const TOTAL: Reading = Reading::Summary(Weight::Plain);
 const SAVED: &str = "_state/audit";
 const SAVED_LEDGERS: [&str; 2] = ["_state/audit_settled/", "_state/audit_latest/"];
 
 #[derive(Clone)]
-struct Finding {
+pub struct Finding {
     ledger: Ledger,
-    is_finite: bool,
-    fault: Option<Warning>,
+    pub is_finite: bool,
+    pub fault: Option<Warning>,
 }
 
 type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
@@ -25,7 +27,7 @@ type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 /// A reading on its way from the GPU. Whoever needs it first checks it: the run, or the thread that saves a snapshot.
 #[derive(Clone)]
 pub struct Review {
-    clock: Clock,
+    pub clock: Clock,
     finding: Arc<Lazy<Result<Finding>>>,
 }
 
@@ -34,14 +36,19 @@ impl Review {
         Self { clock, finding: Arc::new(LazyLock::new(Box::new(find))) }
     }
 
-    fn finding(&self) -> Result<Finding> {
+    /// One that needs no reading to tell that the run has blown up.
+    pub fn blown_up(clock: Clock) -> Self {
+        Self::new(clock, || Ok(Finding { ledger: Ledger::new(), is_finite: false, fault: None }))
+    }
+
+    pub fn finding(&self) -> Result<Finding> {
         LazyLock::force(&self.finding).clone()
     }
 }
 
 /// Where a run stands in its audit.
 #[derive(Clone, Default)]
-pub struct Auditing {
+pub struct Auditor {
     /// The step at which a steered run is next read.
     next: u64,
     /// What steering goes by.
@@ -52,7 +59,7 @@ pub struct Auditing {
     has_baseline: bool,
 }
 
-impl Auditing {
+impl Auditor {
     /// Waits for the latest reading.
     pub fn save(&self, arrays: &mut Arrays) -> Result<()> {
         let read_at = self.latest.as_ref().map_or(-1, |review| review.clock.step as i64);
@@ -85,88 +92,87 @@ impl Auditing {
         Ok(Self { next: saved[0].max(0) as u64, settled, latest, is_awaited: false, has_baseline: saved[2] != 0 })
     }
 
-    /// The clock and the audit that follow a live change to `setup`.
-    pub fn after_change(&self, setup: &Setup, clock: Clock) -> (Clock, Self) {
+    /// The clock and the audit that follow a live change to `plan`.
+    pub fn after_change(&self, plan: &Plan, clock: Clock) -> (Clock, Self) {
         let mut audit = Self { has_baseline: false, ..self.clone() };
-        let Some(steer) = setup.plan.steer() else { return (clock.with_time_step(setup.plan.time_step), audit) };
+        let Some(steer) = plan.steer() else { return (clock.with_time_step(plan.time_step), audit) };
         let stretch = steer(&self.settled, clock);
         audit.next = self.next.min(clock.step + stretch.steps.max(1));
         (clock.with_time_step(stretch.time_step), audit)
     }
-}
 
-impl Simulation {
-    /// Whether no step may be taken until a reading has come back.
-    pub(super) fn awaits_audit(&self) -> bool {
-        self.audit.is_awaited && self.clock.step >= self.audit.next && self.setup.plan.steer().is_some()
+    /// Whether a steered run may take no step from this one until a reading has come back.
+    pub fn is_awaited_at(&self, plan: &Plan, step: u64) -> bool {
+        self.is_awaited && step >= self.next && plan.steer().is_some()
     }
 
-    /// Does what is due before the next step, and returns how many steps may follow.
-    pub(super) fn keep_audit(&mut self, encoder: &mut Encoder, reviews: &mut Vec<Review>) -> Result<u64> {
-        let (setup, step) = (self.setup.clone(), self.clock.step);
-        let Some(audit) = &setup.plan.audit else { return Ok(u64::MAX) };
-        let is_read = self.audit.latest.as_ref().is_some_and(|review| review.clock.step == step);
-        let (is_due, steps) = match (&audit.schedule, &self.audit.latest) {
+    /// The steps that may follow the clock's, and whether a reading is due before them.
+    pub fn next_stretch(&mut self, schedule: &Schedule, clock: Clock) -> Result<(Stretch, bool)> {
+        let Clock { step, time_step, .. } = clock;
+        let is_read = self.latest.as_ref().is_some_and(|review| review.clock.step == step);
+        let unchanged = |steps| Stretch { time_step, steps };
+        Ok(match (schedule, &self.latest) {
             (Schedule::Every(steps), _) => {
-                (!self.audit.has_baseline || (step.is_multiple_of(*steps) && !is_read), steps - step % steps)
+                (unchanged(steps - step % steps), !self.has_baseline || (step.is_multiple_of(*steps) && !is_read))
             }
-            (Schedule::Steered(_), None) => (true, 0),
-            (Schedule::Steered(_), Some(_)) if step < self.audit.next => (false, self.audit.next - step),
-            (Schedule::Steered(_), Some(_)) if self.audit.is_awaited => (false, 0),
+            (Schedule::Steered(_), None) => (unchanged(0), true),
+            (Schedule::Steered(_), Some(_)) if step < self.next || self.is_awaited => {
+                (unchanged(self.next.saturating_sub(step)), false)
+            }
             (Schedule::Steered(steer), Some(latest)) => {
                 let ledger = latest.finding()?.ledger;
-                let stretch = steer(&ledger, self.clock);
-                self.set_time_step(encoder, stretch.time_step)?;
-                self.audit.settled = ledger;
-                self.audit.next = step + stretch.steps.max(1);
-                (!is_read, stretch.steps.max(1))
+                let Stretch { time_step, steps } = steer(&ledger, clock);
+                // A step that leads nowhere is a blow-up, and is asked for again if the run is made to go on.
+                if clock.can_step_by(time_step) {
+                    self.settled = ledger;
+                    self.next = step + steps.max(1);
+                }
+                (Stretch { time_step, steps: steps.max(1) }, !is_read)
             }
-        };
-        if is_due {
-            let review = self.take_evidence(encoder, audit)?;
-            reviews.push(review.clone());
-            self.audit.latest = Some(review);
-            self.audit.is_awaited = true;
-            self.audit.has_baseline = true;
-        }
-        Ok(steps)
+        })
     }
 
-    fn set_time_step(&mut self, encoder: &mut Encoder, time_step: f64) -> Result<()> {
-        if !(time_step > 0.0 && self.clock.time() + time_step > self.clock.time() && time_step.is_finite()) {
-            return Err(self.blow_up(self.clock.time()));
-        }
-        let clock = self.clock.with_time_step(time_step);
-        if clock != self.clock {
-            self.solver.set_time_step(encoder, &self.setup.settings, clock)?;
-            self.clock = clock;
-        }
-        Ok(())
+    /// Makes a reading the latest, which the next is checked against.
+    pub fn await_review(&mut self, review: &Review) {
+        self.latest = Some(review.clone());
+        self.is_awaited = true;
+        self.has_baseline = true;
+    }
+
+    pub fn has_received(&mut self, reviews: &[Review]) {
+        let Some(latest) = &self.latest else { return };
+        self.is_awaited &= !reviews.iter().any(|review| Arc::ptr_eq(&latest.finding, &review.finding));
     }
 
     /// A reading that is checked against the latest, and does not yet replace it.
-    pub(super) fn take_evidence(&mut self, encoder: &mut Encoder, audit: &Audit) -> Result<Review> {
-        let reading = Reading::Summary(Weight::Plain);
-        let (mut slot, mut read, mut places) = (0, Vec::new(), Vec::new());
+    pub fn read(
+        &self,
+        encoder: &mut Encoder,
+        solver: &mut dyn Solver,
+        readings: &mut Readings,
+        audit: &Audit,
+        clock: Clock,
+    ) -> Result<Review> {
+        let mut read = Vec::new();
+        let mut places = Vec::new();
         for field in audit.totals.iter().flat_map(|total| &total.fields) {
             // Totals may share a field, which is then read once.
             let known = read.iter().position(|other| *other == field);
             places.push(known.unwrap_or(read.len()));
-            if known.is_some() {
-                continue;
+            if known.is_none() {
+                read.push(field);
+                readings.take(encoder, solver, field, &TOTAL)?;
             }
-            read.push(field);
-            let buffers = self.solver.field_buffers(encoder, field)?;
-            self.reader.encode(encoder, (field, &buffers), &reading, (&self.audit_results, slot as u32))?;
-            slot += reading.slots();
         }
-        let readback = encoder.read(&self.audit_results, 16 * slot as u64);
-        let tallies = self.solver.tallies();
-        let (gpu, audit, clock, before) = (self.gpu.clone(), audit.clone(), self.clock, self.audit.clone());
+        let readback = readings.send(encoder);
+        let tallies = solver.tallies();
+        let gpu = encoder.gpu().clone();
+        let audit = audit.clone();
+        let before = self.clone();
         Ok(Review::new(clock, move || {
             let slots: Vec<Vec4> = readback.take(&gpu)?;
             let summaries: Vec<Summary> =
-                places.iter().map(|place| Summary::from_slots(&slots[place * reading.slots()..])).collect();
+                places.iter().map(|place| Summary::from_slots(&slots[place * TOTAL.slots()..])).collect();
             let mut rest = summaries.as_slice();
             let values = audit.totals.iter().map(|total| {
                 let own;
@@ -181,38 +187,5 @@ impl Simulation {
             let fault = if is_finite { (audit.check)(&evidence, &mut ledger) } else { None };
             Ok(Finding { ledger, is_finite, fault })
         }))
-    }
-
-    /// Takes in a batch's readings. `setup` is that under which they were taken.
-    pub(super) fn take_in_reviews(&mut self, reviews: &[Review], setup: &Setup) -> Result<()> {
-        let is_latest = |review: &Review| {
-            self.audit.latest.as_ref().is_some_and(|last| Arc::ptr_eq(&last.finding, &review.finding))
-        };
-        self.audit.is_awaited &= !reviews.iter().any(is_latest);
-        for review in reviews {
-            let Finding { is_finite, fault, .. } = review.finding()?;
-            if !is_finite {
-                return Err(self.blow_up(review.clock.time()));
-            }
-            // A step that is unstable on purpose is left to blow up.
-            let is_meant = self.setup.shows_artefact || setup.plan.is_unstable();
-            if let Some(fault) = fault.filter(|_| !is_meant) {
-                return Err(self.stop_for(fault, review.clock.time()));
-            }
-        }
-        Ok(())
-    }
-
-    fn stop_for(&mut self, fault: Warning, time: f64) -> Error {
-        let time = crate::text::significant(time, 4);
-        let error = Error::failure(format!("the run was stopped at t = {time}. {}", fault.text));
-        self.has_blown_up = true;
-        self.fault = Some(fault);
-        error.in_file(self.scene().origin())
-    }
-
-    /// What the audit stopped the run for, until the scene is changed.
-    pub(crate) fn fault(&self) -> Option<&Warning> {
-        self.fault.as_ref()
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use super::{Change, History, Ranges, Simulation};
+use super::{Change, History, PendingSnapshot, Ranges, Simulation};
 use crate::error::{Error, Result};
-use crate::gpu::{Encoder, Gpu, Submission};
+use crate::gpu::Gpu;
 use crate::snapshot::Snapshot;
 use crate::solvers::Data;
 
@@ -38,12 +38,10 @@ pub(super) struct Record {
     earlier_journal: String,
 }
 
-type Decode = Box<dyn FnOnce() -> Result<Snapshot> + Send>;
-
 /// A checkpoint on its way.
 pub(super) enum Pending {
     /// Waiting on the GPU from another thread would hold up the next frame's submission.
-    Copying(Box<Submission>, Decode, Context),
+    Copying(PendingSnapshot, Context),
     Decoding(JoinHandle<Result<Checkpoint>>),
 }
 
@@ -51,8 +49,8 @@ impl Pending {
     /// Moves on to decoding once the copy is done, and says whether `finish` would return at once.
     pub fn advance(self, gpu: &Gpu) -> (Self, bool) {
         match self {
-            Self::Copying(copy, decode, context) if copy.is_done() || gpu.is_lost() => {
-                (Self::Decoding(std::thread::spawn(move || Ok(Checkpoint::new(decode()?, context)))), false)
+            Self::Copying(copy, context) if copy.is_ready() || gpu.is_lost() => {
+                (Self::Decoding(std::thread::spawn(move || Ok(Checkpoint::new(copy.take()?, context)))), false)
             }
             Self::Decoding(thread) if thread.is_finished() => (Self::Decoding(thread), true),
             waiting => (waiting, false),
@@ -61,7 +59,7 @@ impl Pending {
 
     pub fn finish(self) -> Result<Checkpoint> {
         match self {
-            Self::Copying(_, decode, context) => Ok(Checkpoint::new(decode()?, context)),
+            Self::Copying(copy, context) => Ok(Checkpoint::new(copy.take()?, context)),
             Self::Decoding(thread) => thread.join().map_err(|_| Error::failure("a checkpoint could not be read"))?,
         }
     }
@@ -93,8 +91,8 @@ impl Checkpoint {
 }
 
 impl Simulation {
-    pub(super) fn request_checkpoint(&mut self) -> Result<Pending> {
-        let decode = Box::new(self.request_snapshot()?);
+    /// `copy` is of the state as it stands.
+    pub(super) fn checkpoint_from(&self, copy: PendingSnapshot) -> Pending {
         let context = Context {
             is_unstable: self.setup.plan.is_unstable(),
             changes: self.journal.len(),
@@ -103,13 +101,14 @@ impl Simulation {
             probes_since: self.history.since.clone(),
             ranges: self.ranges.clone(),
         };
-        Ok(Pending::Copying(Box::new(Encoder::new(&self.gpu).submit()), decode, context))
+        Pending::Copying(copy, context)
     }
 
     /// Waits for the batches in flight, and then for the copy.
     pub(super) fn checkpoint(&mut self) -> Result<Checkpoint> {
-        self.collect(0)?;
-        self.request_checkpoint()?.finish()
+        self.wait_for_batches(0)?;
+        let copy = self.rest_and_request_snapshot()?;
+        self.checkpoint_from(copy).finish()
     }
 
     pub(super) fn record(&self) -> Record {
@@ -124,7 +123,9 @@ impl Simulation {
         run.history.since.clone_from(&context.probes_since);
         run.journal = record.journal.iter().take(context.changes).cloned().collect();
         run.earlier_journal.clone_from(&record.earlier_journal);
-        (run.epoch, run.ranges, run.time_each_pass) = (context.epoch, context.ranges.clone(), self.time_each_pass);
+        run.epoch = context.epoch;
+        run.ranges = context.ranges.clone();
+        run.scheduler.times_each_pass = self.scheduler.times_each_pass;
         run.show(&self.view().name);
         Ok(run)
     }

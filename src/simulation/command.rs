@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::{Setup, Simulation};
 use crate::error::{Error, Result};
-use crate::gpu::Encoder;
 use crate::scene::{Edit, Effect, Scene};
 
 /// An edit that acted live, stamped with when.
@@ -80,28 +79,23 @@ impl Simulation {
 
     fn start_again(&mut self, setup: Setup) -> Result<()> {
         let view = self.view_after(&setup);
-        *self = Self { time_each_pass: self.time_each_pass, ..Self::start(&self.gpu, setup, None)? };
+        let earlier = std::mem::replace(self, Self::start(&self.gpu, setup, None)?);
+        self.scheduler.times_each_pass = earlier.scheduler.times_each_pass;
         self.show(&view);
         Ok(())
     }
 
     fn carry_on(&mut self, setup: Setup, physics_changed: bool, what: Vec<String>) -> Result<()> {
         if physics_changed {
-            let (clock, audit) = self.audit.after_change(&setup, self.clock);
-            let changed = self.gpu.guard(|| {
-                let mut encoder = Encoder::new(&self.gpu);
-                self.solver.change(&mut encoder, &setup.settings, clock).map(|()| drop(encoder.submit()))
-            });
-            changed.map_err(|error| error.in_file(setup.scene.origin()))?;
-            self.clock = clock;
+            self.scheduler.change(&setup).map_err(|error| error.in_file(setup.scene.origin()))?;
+            let clock = self.scheduler.clock;
             self.epoch = clock.time();
-            self.audit = audit;
             self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
         }
-        self.sample_due |= self.history.carry_over(&self.setup.probes, &setup.probes, self.clock.time());
+        self.scheduler.needs_sample |=
+            self.history.carry_over(&self.setup.probes, &setup.probes, self.scheduler.clock.time());
         self.has_blown_up &= self.fault.take().is_none();
         self.measured.clear();
-        self.counted.is_at_rest = false;
         let view = self.view_after(&setup);
         self.setup = Rc::new(setup);
         self.show(&view);

@@ -44,31 +44,26 @@ impl Fork {
 
     /// A frame's work for both. `run` sets the pace, but goes no further than the original can follow.
     pub fn tick(&mut self, run: &mut Simulation, seconds: f64, pace: Pace) -> Result<()> {
-        let (original, stop) = (&mut self.original, run.stop);
-        original.collect(usize::MAX)?;
-        original.attend(run.pacer.is_attended);
+        let original = &mut self.original;
+        let stop = run.scheduler.stop;
+        original.collect()?;
+        original.attend(run.scheduler.pacer.is_attended);
         if !original.is_finished() {
-            run.stop = Some(original.reach(seconds).min(stop.unwrap_or(f64::INFINITY)));
+            run.scheduler.stop = Some(original.scheduler.reach(seconds).min(stop.unwrap_or(f64::INFINITY)));
         }
         let ticked = run.tick(seconds, pace);
-        run.stop = stop;
+        run.scheduler.stop = stop;
         ticked?;
 
-        // A counted run's clock lags behind what it has been asked for.
-        let is_counted = run.setup.plan.counter.is_some();
-        if is_counted && !run.is_finished() {
-            // A slow run drops steps that it was asked for, which the original may have taken already.
-            run.aim_at(run.counted.goal.max(original.counted.goal));
+        if !original.is_finished() {
+            // The original may take these steps before the run does.
+            run.scheduler.commit();
         }
-        original.stop = Some(if is_counted { run.counted.goal as f64 * run.clock.time_step } else { run.time() });
-        let mut own_pace = Pace::FlatOut;
-        if run.is_finished() {
-            (original.stop, own_pace) = (stop, pace);
-        }
+        original.scheduler.stop = if run.is_finished() { stop } else { Some(run.scheduler.time_aimed_at()) };
         if original.view().name != run.view().name && original.has_view(&run.view().name) {
             original.show(&run.view().name);
         }
-        original.tick(seconds, if self.rewind.wants_rest(original) { Pace::Paused } else { own_pace })?;
+        original.tick(seconds, if run.is_finished() { pace } else { Pace::FlatOut })?;
         original.share_ranges(run);
         self.rewind.keep_up(original)
     }
@@ -100,18 +95,6 @@ impl Simulation {
     pub(crate) fn share_ranges(&mut self, other: &mut Self) {
         self.ranges.cover(&other.ranges);
         other.ranges.cover(&self.ranges);
-    }
-
-    /// The time that one more frame's steps could bring it to.
-    fn reach(&self, frame_seconds: f64) -> f64 {
-        let is_free = self.preparation.is_none() && self.in_flight.len() < super::MOST_IN_FLIGHT;
-        let work = if is_free { self.pacer.allowance(self.pacer.frame_budget(frame_seconds)) } else { 0 };
-        let steps = match self.setup.plan.counter {
-            // Its clock lags by the batches in flight.
-            Some(_) => (3.0 * work as f64 / self.cycles_a_step()).ceil(),
-            None => work as f64,
-        };
-        self.clock.time_after(steps)
     }
 
     fn has_view(&self, name: &str) -> bool {

@@ -6,10 +6,10 @@ use crate::error::Result;
 impl Simulation {
     /// Starts copying the state. The closure waits for it, and gives a run with the same view, ranges and plots.
     pub(crate) fn request_copy(&mut self) -> Result<impl FnOnce() -> Result<Self> + Send + use<>> {
-        let (snapshot, gpu, view) = (self.request_snapshot()?, self.gpu.clone(), self.view().name.clone());
+        let (snapshot, gpu, view) = (self.rest_and_request_snapshot()?, self.gpu.clone(), self.view().name.clone());
         let record = (self.history.clone(), self.ranges.clone(), self.epoch, self.measured.clone());
         Ok(move || {
-            let mut copy = Self::resume(&gpu, &snapshot()?)?;
+            let mut copy = Self::resume(&gpu, &snapshot.take()?)?;
             (copy.history, copy.ranges, copy.epoch, copy.measured) = record;
             copy.show(&view);
             Ok(copy)

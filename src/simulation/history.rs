@@ -32,8 +32,8 @@ pub struct History {
 impl History {
     pub fn new(names: Vec<String>) -> Self {
         let count = names.len();
-        let (columns, profiles) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        Self { names, columns, profiles, since: vec![0.0; count], ..Self::default() }
+        let columns = vec![Vec::new(); count];
+        Self { names, columns, profiles: vec![Vec::new(); count], since: vec![0.0; count], ..Self::default() }
     }
 
     /// Goes over from the `old` probes to the `new` at time `now`. A probe that is only moved or only renamed keeps

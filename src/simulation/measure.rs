@@ -67,7 +67,7 @@ pub struct Measure {
     allowed: f64,
     series: Series,
     relative_to: Option<Series>,
-    fit: String,
+    fit: FitKind,
     window: [f64; 2],
     levels: Option<[f64; 2]>,
     band: Option<[f64; 2]>,
@@ -96,17 +96,18 @@ impl Measure {
         if levels.is_some_and(|[from, to]| from == to) {
             return Err(table.error(&LEVELS, "the two levels must differ"));
         }
-        let (theory, tolerance) = (table.number(&THEORY)?, table.number(&TOLERANCE)?);
+        let theory = table.number(&THEORY)?;
         let withdrawn_by = claim::withdrawn_by(table).map(str::to_owned);
         let theory = if table.number(&WHEN)? == 0.0 || withdrawn_by.is_some() { f64::NAN } else { theory };
         Ok(Self {
             name: table.text(&NAME)?.to_owned(),
             theory,
             withdrawn_by,
-            allowed: (tolerance * if theory == 0.0 { 1.0 } else { theory.abs() }).max(table.number(&MARGIN)?),
+            allowed: (table.number(&TOLERANCE)? * if theory == 0.0 { 1.0 } else { theory.abs() })
+                .max(table.number(&MARGIN)?),
             series: series(&PROBE)?,
             relative_to: table.has(&RELATIVE_TO).then(|| series(&RELATIVE_TO)).transpose()?,
-            fit: table.text(&FIT)?.to_owned(),
+            fit: table.word(&FIT)?,
             window: table.interval(&WINDOW)?.unwrap_or([0.0, end.unwrap_or(f64::INFINITY)]),
             levels,
             band: table.interval(&BAND)?,
@@ -124,7 +125,7 @@ impl Measure {
 
     /// Whether its samples are themselves the quantity that it names.
     pub fn is_a_level(&self) -> bool {
-        ["mean", "max", "min", "last"].contains(&self.fit.as_str())
+        matches!(self.fit, FitKind::Mean | FitKind::Max | FitKind::Min | FitKind::Last)
             && self.result.is_none()
             && self.relative_to.is_none()
     }
@@ -159,7 +160,7 @@ impl Measure {
             let result = |value: f64| {
                 self.result.as_ref().map_or(value / divisor, |result| result.evaluate(&[value / divisor]).re)
             };
-            let expected = solve(|value| result(value) - self.theory, value).filter(|_| self.fit != "drift");
+            let expected = solve(|value| result(value) - self.theory, value).filter(|_| self.fit != FitKind::Drift);
             (result(value), Fit { expected: expected.map(|value| fit.trend.with_value(value)), ..fit })
         });
         let (measured, fit) = taken.filter(|(value, _)| value.is_finite() && history.is_whole(span)).unzip();
@@ -186,19 +187,23 @@ impl Measure {
         let level = |value: f64| (value, Trend::Level(value));
         let growth =
             |samples: &[Sample]| analysis::growth(samples).map(|rate| (rate, Trend::exponential(samples, rate)));
-        let (value, trend) = match self.fit.as_str() {
-            "slope" => analysis::slope(samples).map(|slope| (slope, Trend::line(samples, slope))),
-            "growth" => growth(samples),
-            "peak_growth" => growth(&analysis::peaks(samples)),
-            "frequency" => analysis::frequency(samples, self.band)
+        let (value, trend) = match self.fit {
+            FitKind::Slope => analysis::slope(samples).map(|slope| (slope, Trend::line(samples, slope))),
+            FitKind::Growth => growth(samples),
+            FitKind::PeakGrowth => growth(&analysis::peaks(samples)),
+            FitKind::Frequency => analysis::frequency(samples, self.band)
                 .and_then(|value| Some((value, Trend::sinusoid(samples, value)?))),
-            "amplitude" => analysis::amplitude(samples).and_then(|value| Some((value, Trend::swing(samples, value)?))),
-            "max" => values().max_by(f64::total_cmp).map(level),
-            "min" => values().min_by(f64::total_cmp).map(level),
-            "last" => values().next_back().map(level),
+            FitKind::Amplitude => {
+                analysis::amplitude(samples).and_then(|value| Some((value, Trend::swing(samples, value)?)))
+            }
+            FitKind::Max => values().max_by(f64::total_cmp).map(level),
+            FitKind::Min => values().min_by(f64::total_cmp).map(level),
+            FitKind::Last => values().next_back().map(level),
             // One sample would agree with any conservation law.
-            "drift" => analysis::drift(samples).filter(|_| samples.len() > 1).zip(values().next().map(Trend::Level)),
-            _ => analysis::mean(samples).map(level),
+            FitKind::Drift => {
+                analysis::drift(samples).filter(|_| samples.len() > 1).zip(values().next().map(Trend::Level))
+            }
+            FitKind::Mean => analysis::mean(samples).map(level),
         }?;
         Some((value, Fit { window: [samples.first()?[0], samples.last()?[0]], trend, expected: None }))
     }

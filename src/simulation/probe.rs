@@ -17,8 +17,7 @@ pub struct Probe {
     /// What kind of thing it reads. Probes of one family share a plot.
     pub family: String,
     pub unit: Unit,
-    /// The word of the `plot` key.
-    pub plot: String,
+    pub plot: PlotKind,
     pub readings: Vec<(Field, Reading)>,
     quantity: String,
     form: Form,
@@ -26,8 +25,7 @@ pub struct Probe {
 
 enum Form {
     Point,
-    /// With the word of the `take` key.
-    Line(String),
+    Line(Take),
     /// With what each sample stands for: its share of the area, along the normal.
     Flux(DVec3),
     /// With the factor that turns the Fourier sum into an amplitude, and whether only its real part is wanted.
@@ -61,7 +59,7 @@ impl Probe {
             }
             (Some(field), _, [_]) => {
                 let (label, reading, form) = Self::of_field(table, field, &plan.grid)?;
-                let is_largest = matches!(&form, Form::Line(take) if take == "largest");
+                let is_largest = matches!(&form, Form::Line(Take::Largest));
                 let readings = [Some(reading), nodes_along(reading, field).filter(|_| is_largest)];
                 (label, readings.into_iter().flatten().map(|reading| (field.clone(), reading)).collect(), form)
             }
@@ -83,19 +81,18 @@ impl Probe {
                 return Err(table.error(&QUANTITY, format!("unknown quantity \"{quantity}\"{hint}")));
             }
         };
-        let takes_place =
-            matches!(&form, Form::Line(take) if ["peak", "trough", "center", "width"].contains(&take.as_str()));
+        let plot = table.word(&PLOT)?;
+        let takes_place = matches!(&form, Form::Line(Take::Peak | Take::Trough | Take::Center | Take::Width));
         let (family, unit) = match (&form, field) {
             (Form::Total(_), _) if label.to_lowercase().contains("energy") => ("Energy".to_owned(), quantity),
             (Form::Total(_) | Form::Flux(_), _) | (_, None) => (label.clone(), quantity),
             (Form::Mode(..), _) => ("Mode amplitude".to_owned(), quantity),
-            _ if takes_place && table.text(&PLOT)? != "profile" => ("Position".to_owned(), "length"),
+            _ if takes_place && plot != PlotKind::Profile => ("Position".to_owned(), "length"),
             (_, Some(field)) => (field.label.clone(), quantity),
         };
-        let is_integral = table.text(&TAKE)? == "integral" && table.text(&PLOT)? != "profile";
+        let is_integral = matches!(form, Form::Line(Take::Integral)) && plot != PlotKind::Profile;
         let unit = if is_integral { Unit::NONE } else { plan.units.of(&unit.to_lowercase()) };
-        let plot = table.text(&PLOT)?.to_owned();
-        if plot == "profile" && !matches!(form, Form::Line(_)) {
+        if plot == PlotKind::Profile && !matches!(form, Form::Line(_)) {
             return Err(table.error(&PLOT, "\"profile\" needs a line: give \"from\" and \"to\""));
         }
         Ok(Self {
@@ -122,7 +119,8 @@ impl Probe {
             return Ok((format!("{} at ({})", field.label, listed(&AT)?), reading, Form::Point));
         }
         if table.has(&MODE) {
-            let (mode, period) = (table.vector(&MODE)?, grid.cells.as_dvec3());
+            let mode = table.vector(&MODE)?;
+            let period = grid.cells.as_dvec3();
             if (2.0 * mode.abs()).cmpgt(period).any() {
                 return Err(table.error(&MODE, "is finer than the grid: a mode number is at most half the cells"));
             }
@@ -137,12 +135,12 @@ impl Probe {
         if from == to {
             return Err(table.error(&TO, "is the same point as \"from\""));
         }
-        if table.text(&TAKE)? == "flux" {
+        let take = table.word(&TAKE)?;
+        if take == Take::Flux {
             return Self::of_flux(table, field, grid, [from, to]);
         }
         let count = (((to - from) / grid.spacing()).length().round() + 1.0).max(3.0) as u32;
-        let form = Form::Line(table.text(&TAKE)?.to_owned());
-        Ok((format!("{} along a line", field.label), Reading::Line { from, to, count }, form))
+        Ok((format!("{} along a line", field.label), Reading::Line { from, to, count }, Form::Line(take)))
     }
 
     fn of_flux(table: &Table, field: &Field, grid: &Grid, [from, to]: [DVec3; 2]) -> Result<(String, Reading, Form)> {
@@ -168,7 +166,7 @@ impl Probe {
     }
 
     pub fn is_against_time(&self) -> bool {
-        ["linear", "log"].contains(&self.plot.as_str())
+        matches!(self.plot, PlotKind::Linear | PlotKind::Log)
     }
 
     /// Whether it gives the same numbers as `other`.
@@ -214,14 +212,14 @@ impl Probe {
             Form::Total(combine) => combine(&slots.chunks(3).map(Summary::from_slots).collect::<Vec<_>>()),
             Form::Line(take) => {
                 let line = self.profile(slots);
-                let value = match take.as_str() {
-                    "integral" => Some(analysis::integral(&line)),
-                    "largest" => slots.iter().map(|slot| self.scalar(*slot).abs()).max_by(f64::total_cmp),
-                    "peak" => profile::peak(&line),
-                    "trough" => profile::trough(&line),
-                    "center" => profile::center(&line),
-                    "width" => profile::width(&line),
-                    _ => analysis::mean(&line),
+                let value = match take {
+                    Take::Integral => Some(analysis::integral(&line)),
+                    Take::Largest => slots.iter().map(|slot| self.scalar(*slot).abs()).max_by(f64::total_cmp),
+                    Take::Peak => profile::peak(&line),
+                    Take::Trough => profile::trough(&line),
+                    Take::Center => profile::center(&line),
+                    Take::Width => profile::width(&line),
+                    Take::Mean | Take::Flux => analysis::mean(&line),
                 };
                 value.unwrap_or(0.0)
             }
@@ -232,7 +230,8 @@ impl Probe {
     pub fn profile(&self, slots: &[Vec4]) -> Vec<Sample> {
         let (Form::Line(_), Some([from, to])) = (&self.form, self.place()) else { return Vec::new() };
         let slots = &slots[..self.readings[0].1.slots()];
-        let (start, stride) = (from.dot((to - from).normalize()), from.distance(to) / (slots.len() - 1) as f64);
+        let start = from.dot((to - from).normalize());
+        let stride = from.distance(to) / (slots.len() - 1) as f64;
         slots.iter().enumerate().map(|(n, slot)| [start + stride * n as f64, self.scalar(*slot)]).collect()
     }
 

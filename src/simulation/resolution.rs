@@ -46,10 +46,10 @@ pub fn coarseness(method: &Method, settings: &Settings) -> Result<Option<Warning
     if needs.is_empty() {
         return Ok(None);
     }
-    let (axes, size) = (settings.axes, size(settings)?);
+    let size = size(settings)?;
     let given = settings.grid().vector(&CELLS)?.max(DVec3::ONE);
     let spacing = size / given;
-    let pairs = needs.iter().flat_map(|need| (0..axes).map(move |axis| (need, axis)));
+    let pairs = needs.iter().flat_map(|need| (0..settings.axes).map(move |axis| (need, axis)));
     let excess = |&(need, axis): &(&Need, usize)| spacing[axis] / need.widest[axis];
     let unmet: Vec<_> = pairs.filter(|pair| excess(pair) > 1.0 + 1e-9).collect();
     let Some(&(worst, axis)) = unmet.iter().max_by(|a, b| excess(a).total_cmp(&excess(b))) else { return Ok(None) };
@@ -58,7 +58,7 @@ pub fn coarseness(method: &Method, settings: &Settings) -> Result<Option<Warning
     for &(need, axis) in &unmet {
         cells[axis] = cells[axis].max(cells_for(size, need.good)[axis]);
     }
-    let cells = &cells.to_array()[..axes];
+    let cells = &cells.to_array()[..settings.axes];
     let text = format!(
         "Cells {} wide along {} are too coarse. {} {cells:?} cells will do.",
         significant(spacing[axis], 3),

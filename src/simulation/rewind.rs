@@ -57,13 +57,8 @@ impl Rewind {
 
     fn is_due(&self, simulation: &Simulation) -> bool {
         let is_new = self.requested != Some((simulation.step(), simulation.journal.len()));
-        let is_ready = simulation.preparation.is_none() && !simulation.has_blown_up && self.can_hold(simulation);
+        let is_ready = simulation.preparation().is_none() && !simulation.has_blown_up && self.can_hold(simulation);
         is_new && is_ready && self.pending.is_none() && self.future.is_none() && Instant::now() >= self.next
-    }
-
-    /// Whether the run should take no steps for now: one that counts its own can be saved only at rest.
-    pub fn wants_rest(&self, simulation: &Simulation) -> bool {
-        simulation.setup.plan.counter.is_some() && self.is_due(simulation)
     }
 
     /// Call once a frame. It never waits for the GPU.
@@ -71,14 +66,14 @@ impl Rewind {
         match self.pending.take().map(|pending| pending.advance(&simulation.gpu)) {
             Some((pending, true)) => self.add(pending.finish()?),
             Some((pending, false)) => self.pending = Some(pending),
-            None if self.wants_rest(simulation) && simulation.is_busy() => {
-                _ = self.resting.get_or_insert_with(Instant::now)
-            }
-            None if self.is_due(simulation) => {
-                self.rested = self.resting.take().map(|since| since.elapsed()).unwrap_or_default();
-                self.requested = Some((simulation.step(), simulation.journal.len()));
-                self.pending = Some(simulation.request_checkpoint()?);
-            }
+            None if self.is_due(simulation) => match simulation.request_snapshot()? {
+                Some(copy) => {
+                    self.rested = self.resting.take().map(|since| since.elapsed()).unwrap_or_default();
+                    self.requested = Some((simulation.step(), simulation.journal.len()));
+                    self.pending = Some(simulation.checkpoint_from(copy));
+                }
+                None => _ = self.resting.get_or_insert_with(Instant::now),
+            },
             None => {}
         }
         Ok(())
@@ -128,7 +123,7 @@ impl Rewind {
     /// Returns how far the run may then be played to show what it showed before: to `time`, or to the next change.
     pub fn seek(&mut self, simulation: &mut Simulation, time: f64) -> Result<f64> {
         self.settle()?;
-        let is_sound = simulation.preparation.is_none() && !simulation.has_blown_up;
+        let is_sound = simulation.preparation().is_none() && !simulation.has_blown_up;
         if self.future.is_none() && is_sound && self.can_hold(simulation) {
             self.add(simulation.checkpoint()?);
         }

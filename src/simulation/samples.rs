@@ -32,7 +32,7 @@ impl Simulation {
 
     /// Gives a run that has just resumed the samples from before its snapshot.
     pub(crate) fn recall(&mut self, earlier: &History) {
-        let step = self.clock.step;
+        let step = self.step();
         // The sample of this step is taken afresh, and stays only if it is due.
         self.history.adopt(earlier, step);
         self.history.provisional = Some(step).filter(|step| !step.is_multiple_of(self.setup.sample_every));

@@ -1,14 +1,15 @@
 //! A scene checked through and through, before any GPU memory is touched.
 
-use glam::UVec3;
+use glam::{DVec3, UVec3};
 
 use super::measure::Measure;
 use super::probe::Probe;
+use super::readings::batch_bytes;
 use super::resolution;
 use super::theory::Theory;
 use crate::error::{Error, Result};
 use crate::gpu::Limits;
-use crate::ops::FieldKind;
+use crate::ops::{Field, FieldKind, Reading};
 use crate::render::Look;
 use crate::scene::common::{grid, measure, probe, theory, time, view};
 use crate::scene::{Scene, Settings, gallery};
@@ -99,11 +100,6 @@ impl Setup {
 
         let probes = settings.list(&probe::SECTION).iter().map(|table| Probe::read(table, &plan));
         let probes = probes.collect::<Result<Vec<_>>>()?;
-        if super::batch::result_bytes(&probes) > limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) {
-            let cause =
-                "the lines and sheets cross more cells than this adapter can read at once; make them fewer or shorter";
-            return Err(Error::at("probe", cause));
-        }
         let measures =
             settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &settings.scope, &probes, end));
         let measures = measures.collect::<Result<_>>()?;
@@ -118,7 +114,7 @@ impl Setup {
             slices: table.vector(&view::SLICES)?,
             level: table.number(&view::LEVEL)? as f32,
         };
-        Ok(Self {
+        let setup = Self {
             look,
             scene,
             method,
@@ -134,7 +130,24 @@ impl Setup {
             sample_every,
             natural_speed,
             opening_view,
-        })
+        };
+        if batch_bytes(setup.row_slots()) > limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) {
+            let cause =
+                "the lines and sheets cross more cells than this adapter can read at once; make them fewer or shorter";
+            return Err(Error::at("probe", cause));
+        }
+        Ok(setup)
+    }
+
+    /// The readings that make up a sample: the probes', and then the solver's counter if it has one.
+    pub(super) fn row(&self) -> impl Iterator<Item = (&Field, &Reading)> {
+        let probes = self.probes.iter().flat_map(|probe| &probe.readings).map(|(field, reading)| (field, reading));
+        let first_node = &Reading::Line { from: DVec3::ZERO, to: DVec3::ZERO, count: 1 };
+        probes.chain(self.plan.counter.iter().map(move |counter| (&counter.field, first_node)))
+    }
+
+    pub(super) fn row_slots(&self) -> usize {
+        self.row().map(|(_, reading)| reading.slots()).sum()
     }
 
     pub fn title(&self) -> String {

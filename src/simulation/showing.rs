@@ -26,12 +26,12 @@ impl Simulation {
     }
 
     pub(crate) fn preparation(&self) -> Option<f32> {
-        self.preparation
+        self.scheduler.preparation
     }
 
     /// The files that the scene reads, as this run read them.
     pub(crate) fn attachments(&self) -> Attachments {
-        self.solver.attachments()
+        self.scheduler.solver.attachments()
     }
 
     pub(crate) fn memory(&self) -> u64 {
@@ -40,12 +40,12 @@ impl Simulation {
 
     /// The steps in the last finished batch, and its cost.
     pub(crate) fn last_timing(&self) -> Option<&(u64, Timing)> {
-        self.pacer.last.as_ref()
+        self.scheduler.pacer.last.as_ref()
     }
 
-    /// GPU seconds by kernel, over the steps taken while `time_each_pass` was on.
+    /// GPU seconds by kernel, over the steps taken while `times_each_pass` was on.
     pub(crate) fn pass_seconds(&self) -> &BTreeMap<&'static str, f64> {
-        &self.pacer.pass_seconds
+        &self.scheduler.pacer.pass_seconds
     }
 
     pub(crate) fn view(&self) -> &View {
@@ -55,7 +55,7 @@ impl Simulation {
     /// Shows the view of that name, or the opening one if there is none.
     pub(crate) fn show(&mut self, name: &str) {
         self.view = self.setup.plan.views.iter().position(|view| view.name == name).unwrap_or(self.setup.opening_view);
-        self.last_survey = None;
+        self.scheduler.last_survey = None;
     }
 
     /// The range of one of the scales of one of the view's panels.
@@ -67,7 +67,7 @@ impl Simulation {
     pub(crate) fn pick(&mut self, panel: usize, centre: DVec2, radius: DVec2) -> Result<()> {
         let mut encoder = Encoder::new(&self.gpu);
         for layer in &self.setup.plan.views[self.view].panels[panel].layers {
-            self.solver.pick(&mut encoder, &layer.field, centre, radius)?;
+            self.scheduler.solver.pick(&mut encoder, &layer.field, centre, radius)?;
         }
         encoder.submit();
         Ok(())
@@ -75,6 +75,6 @@ impl Simulation {
 
     /// The buffers to draw a field from. They swap as the solver steps, so ask each frame.
     pub(crate) fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings> {
-        encoder.on_account_of(&self.gpu, |encoder| self.solver.field_buffers(encoder, field))
+        encoder.on_account_of(&self.gpu, |encoder| self.scheduler.solver.field_buffers(encoder, field))
     }
 }

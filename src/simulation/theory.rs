@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::formula::{Formula, Scope, real};
 use crate::scene::Table;
 use crate::scene::common::claim;
+use crate::scene::common::probe::PlotKind;
 use crate::scene::common::theory::*;
 use crate::solvers::Plan;
 use crate::text::suggestion;
@@ -66,7 +67,7 @@ impl Theory {
         let names = || probes.iter().map(|probe| probe.name.as_str());
         let unknown = || table.error(&PROBE, format!("no probe is called \"{name}\"{}", suggestion(name, names())));
         let index = names().position(|known| known == name).ok_or_else(unknown)?;
-        match probes[index].plot == "spectrum" {
+        match probes[index].plot == PlotKind::Spectrum {
             true => Err(table.error(&PROBE, "is plotted as a spectrum; a \"frequency\" measure marks theory's line")),
             false => Ok(index),
         }

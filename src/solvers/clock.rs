@@ -33,6 +33,11 @@ impl Clock {
         ((time - self.time()) / self.time_step - 1e-6).ceil().max(0.0) as u64
     }
 
+    /// Whether a step of this length would move the time on.
+    pub fn can_step_by(&self, time_step: f64) -> bool {
+        time_step.is_finite() && self.time() + time_step > self.time()
+    }
+
     pub fn with_time_step(self, time_step: f64) -> Self {
         match time_step == self.time_step {
             true => self,

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, Vec4};
 
-use super::{Arrays, Audit, Clock, Contents, Need, Schedule, Steer, View};
+use super::{Arrays, Audit, Clock, Contents, Counter, Need, Progress, Report, Request, Schedule, Steer, Stride, View};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Limits, Shader};
 use crate::ops::{Field, Summary};
@@ -81,16 +81,6 @@ impl Plan {
     pub fn is_unstable(&self) -> bool {
         self.step_over_limit().is_some_and(|share| share > 1.0 + 1e-9)
     }
-}
-
-/// How to learn from the GPU how far a solver has come. Its `encode` does one cycle of work toward the step that
-/// is asked for, and returns 0.
-pub struct Counter {
-    /// One node, holding the steps completed; 0 in mid-step, 1 between steps, 2 once the run is over, or 3 if a step
-    /// did not converge; then the cycles that did work and the updates made, both modulo 2²⁴.
-    pub field: Field,
-    /// The run cannot go past this step, which is its end unless the scene gives one.
-    pub last_step: u64,
 }
 
 /// A doubt about a scene that still runs, in plain words and with what to do about it.
@@ -182,12 +172,39 @@ pub trait Solver {
         Ok(None)
     }
 
-    /// Encodes a bounded amount of work from `clock` toward `steps` more steps, and returns how many it completes.
+    /// Encodes a bounded amount of work from `clock` toward `steps` more steps, and returns how many it is
+    /// certain to complete.
     /// The state at a step must not depend on how the steps were grouped.
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64>;
 
-    /// For a solver with a [`Counter`]: it is to rest at each multiple of `pause_every` until this is next called.
-    fn begin_round(&mut self, _pause_every: u64) {}
+    /// Encodes work up to the next point at which the probes may be read.
+    /// This and the three that follow need writing only for a solver with a [`Counter`].
+    fn stride(&mut self, encoder: &mut Encoder, clock: Clock, request: Request) -> Result<Stride> {
+        let to_pause = request.pause_every - clock.step % request.pause_every;
+        let steps = self.encode(encoder, clock, request.steps.min(request.work).min(to_pause))?;
+        Ok(Stride { steps, work: steps })
+    }
+
+    /// The work, beyond what has been encoded, that it needs to come to rest `steps` past the clock.
+    fn work_to(&self, _clock: Clock, steps: u64) -> u64 {
+        steps
+    }
+
+    /// Takes in the counter that was read after a stride of so much `work`, which left the clock as given.
+    fn report(&mut self, clock: Clock, _work: u64, _counter: &[Vec4]) -> Report {
+        Report { step: clock.step, is_between_steps: true, idle_work: 0 }
+    }
+
+    fn progress(&self, clock: Clock) -> Progress {
+        Progress {
+            steps_under_way: 0,
+            is_at_rest: true,
+            is_finished: false,
+            has_stalled: false,
+            work_per_step: 1.0,
+            sweeps: clock.step,
+        }
+    }
 
     /// Takes settings that differ only in live parameters, keeping the state. `clock` has the new time step.
     /// After an error the solver must run on as before.

@@ -9,6 +9,7 @@ mod fdtd;
 mod fracture;
 mod nlse;
 mod pic;
+mod progress;
 mod resolution;
 #[cfg(test)]
 mod tests;
@@ -20,8 +21,9 @@ pub use arrays::{Array, Arrays, Data, shed};
 pub use audit::{Audit, Evidence, Ledger, Schedule, Steer, Stretch};
 pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
 pub use contents::{Contents, Mesh, Particles, VectorField};
-pub use contract::{Button, Capture, Combine, Counter, Method, Plan, Solver, Total, Unit, Units, Warning};
+pub use contract::{Button, Capture, Combine, Method, Plan, Solver, Total, Unit, Units, Warning};
 pub use fracture::love_spectrum;
+pub use progress::{Counter, Progress, Report, Request, Stride};
 pub use resolution::Need;
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 

@@ -79,10 +79,10 @@ impl App {
     pub(super) fn capture(&mut self) -> Result<Work> {
         let options =
             PictureOptions { size: CAPTURE_SIZE, theme: self.theme, viewpoint: self.viewpoint, layout: Layout::Whole };
-        let (snapshot, picture) = (self.simulation.request_snapshot()?, self.draw_stage(options)?);
+        let (snapshot, picture) = (self.simulation.rest_and_request_snapshot()?, self.draw_stage(options)?);
         let both = work(self.free_path(&self.this_step(), &["png", "npz"]), false, move |path, meter| {
             picture.save(path)?;
-            crate::export::save_snapshot(&snapshot()?, &path.with_extension("npz"), meter)
+            crate::export::save_snapshot(&snapshot.take()?, &path.with_extension("npz"), meter)
         });
         Ok(both.and(if self.fork.is_some() { ".npz, which has the changed run" } else { ".npz" }.to_owned()))
     }
@@ -129,11 +129,11 @@ impl App {
                 continues: false,
             };
             let (gpu, contents) = (run.gpu().clone(), run.setup().plan.contents.clone());
-            let (snapshot, goal) = (run.request_snapshot()?, run.goal(Some(data.steps_after(run.step())))?);
+            let (snapshot, goal) = (run.rest_and_request_snapshot()?, run.goal(Some(data.steps_after(run.step())))?);
             Ok(Box::new(move |meter| {
                 let saved = match recording.every {
-                    Some(_) => recording.run(&mut Simulation::resume(&gpu, &snapshot()?)?, goal, meter),
-                    None => recording.save_state(snapshot()?, &contents, meter),
+                    Some(_) => recording.run(&mut Simulation::resume(&gpu, &snapshot.take()?)?, goal, meter),
+                    None => recording.save_state(snapshot.take()?, &contents, meter),
                 };
                 // This takes the folder away only if nothing came of it.
                 saved.inspect_err(|_| _ = std::fs::remove_dir(&recording.folder))

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::{Curve, Origin, Plot};
 use crate::analysis::{self, Sample, Trend};
+use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Measure, Measurement, Over, Probe, Simulation};
 use crate::solvers::Unit;
 
@@ -47,10 +48,10 @@ pub fn whole(simulation: &Simulation, measurements: &[Measurement], index: usize
 /// Probes share a plot when they are plotted the same way and read the same kind of thing.
 fn groups(probes: &[Probe]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (index, probe) in probes.iter().enumerate().filter(|(_, probe)| probe.plot != "none") {
+    for (index, probe) in probes.iter().enumerate().filter(|(_, probe)| probe.plot != PlotKind::Hidden) {
         let is_alike = |other: &Probe| {
             (&other.plot, &other.family) == (&probe.plot, &probe.family)
-                && (probe.plot != "profile" || other.coordinate() == probe.coordinate())
+                && (probe.plot != PlotKind::Profile || other.coordinate() == probe.coordinate())
         };
         match groups.iter_mut().find(|group| is_alike(&probes[group[0]])) {
             Some(group) => group.push(index),
@@ -75,28 +76,28 @@ impl Plotter<'_> {
         let (setup, history) = (self.simulation.setup(), self.simulation.history());
         let first = &setup.probes[group[0]];
         let title = first.unit.label(if group.len() == 1 { &first.label } else { &first.family });
-        let mut plot = Plot { is_log: first.plot == "log", ..self.against_time(&first.name, title) };
+        let mut plot = Plot { is_log: first.plot == PlotKind::Log, ..self.against_time(&first.name, title) };
         let time = setup.plan.units.of("time");
         let mut across = time.factor;
-        if first.plot == "profile" {
+        if first.plot == PlotKind::Profile {
             let length = setup.plan.units.of("length");
             (plot.x_label, plot.ranges[0], across) = (length.label(first.coordinate()), None, length.factor);
-        } else if first.plot == "spectrum" {
+        } else if first.plot == PlotKind::Spectrum {
             let unit = if time.symbol.is_empty() { String::new() } else { format!(" (1/{})", time.symbol) };
             (plot.x_label, plot.ranges[0], across) = (format!("Frequency{unit}"), None, time.factor.recip());
         }
         for (order, &index) in group.iter().enumerate() {
             let probe = &setup.probes[index];
-            let points = match probe.plot.as_str() {
-                "profile" => history.profiles.get(index).cloned().unwrap_or_default(),
-                "spectrum" if self.is_thinned => spectrum(&self.samples(index)),
-                "spectrum" => analysis::spectrum(&self.samples(index)).unwrap_or_default(),
+            let points = match probe.plot {
+                PlotKind::Profile => history.profiles.get(index).cloned().unwrap_or_default(),
+                PlotKind::Spectrum if self.is_thinned => spectrum(&self.samples(index)),
+                PlotKind::Spectrum => analysis::spectrum(&self.samples(index)).unwrap_or_default(),
                 _ if self.is_thinned => thin(&self.samples(index)),
                 _ => self.samples(index),
             };
-            match probe.plot.as_str() {
-                "profile" => {}
-                "spectrum" => self.mark_lines(&mut plot, probe, &points),
+            match probe.plot {
+                PlotKind::Profile => {}
+                PlotKind::Spectrum => self.mark_lines(&mut plot, probe, &points),
                 _ => {
                     let own = self.measures.iter().filter(|(measure, _)| measure.column() == Some(index));
                     own.for_each(|(measure, measurement)| self.add_fit(&mut plot, measure, measurement, order));
@@ -197,12 +198,12 @@ impl Plotter<'_> {
             if !theory.label.is_empty() {
                 (label, order) = (&theory.label, number);
             }
-            let points = match (probe.plot.as_str(), samples) {
-                ("profile", [[first, _], .., [last, _]]) => {
+            let points = match (probe.plot, samples) {
+                (PlotKind::Profile, [[first, _], .., [last, _]]) => {
                     let place = |along: f64| DVec3::lerp(from, to, (along - first) / (last - first));
                     theory.graph([*first, *last], steps, |along| (place(along), now))
                 }
-                ("profile", _) => Vec::new(),
+                (PlotKind::Profile, _) => Vec::new(),
                 _ => theory.graph(self.span, steps, |time| (from, time)),
             };
             plot.add(label, Origin::Theory, order, points.split(|[_, value]| value.is_nan()).map(<[Sample]>::to_vec));

@@ -7,6 +7,7 @@ mod measures;
 mod tests;
 
 use crate::analysis::Sample;
+use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Measurement, Setup, Simulation};
 pub use curves::{all, whole};
 pub use draw::{marks, show, show_column};
@@ -55,5 +56,5 @@ pub enum Origin {
 }
 
 pub fn has_content(setup: &Setup) -> bool {
-    !setup.measures.is_empty() || setup.probes.iter().any(|probe| probe.plot != "none")
+    !setup.measures.is_empty() || setup.probes.iter().any(|probe| probe.plot != PlotKind::Hidden)
 }

@@ -65,9 +65,9 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
     edits.iter().try_for_each(|edit| scene.apply(edit))?;
     let mut simulation = Simulation::new(gpu, scene)?;
     let end = simulation.goal(None)?;
-    simulation.time_each_pass = true;
+    simulation.scheduler.times_each_pass = true;
     simulation.advance_to(simulation.part_way(end, 1.0 / (TIMED_RUNS + 1) as f64))?;
-    simulation.time_each_pass = false;
+    simulation.scheduler.times_each_pass = false;
     let timed: f64 = simulation.pass_seconds().values().sum();
     let passes = simulation
         .pass_seconds()

@@ -1,5 +1,6 @@
 //! Fracture: a bundle of fibres between a stiff plate and an elastic block. `twin.rs` is the model in a page.
 
+mod counter;
 mod layout;
 mod love;
 mod model;

@@ -1,5 +1,8 @@
 //! The running fracture solver. One cycle of kernels is one iteration, or one break; the GPU decides which.
 
+use glam::Vec4;
+
+use super::counter::Tracker;
 use super::layout::{self, Control, Cycle, PLANES, Site};
 use super::model::Model;
 use super::{love, state};
@@ -7,7 +10,7 @@ use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
 use crate::ops::{Field, roots_of_unity};
 use crate::scene::{Attachments, Settings};
-use crate::solvers::{Arrays, Capture, Clock, Solver};
+use crate::solvers::{Arrays, Capture, Clock, Progress, Report, Request, Solver, Stride};
 
 /// A workgroup transforms as many whole lines as fill a tile of 2 to this power.
 fn tile_bits(model: &Model) -> u32 {
@@ -71,8 +74,7 @@ pub struct Fracture {
     convolve: Vec<Kernel>,
     judge: Kernel,
     apply: Kernel,
-    pause_every: u32,
-    releases: bool,
+    tracker: Tracker,
 }
 
 impl Fracture {
@@ -113,8 +115,7 @@ impl Fracture {
             convolve,
             judge,
             apply: gpu.kernel("Thresholds", &shaders(&model)[2], "apply_thresholds")?,
-            pause_every: u32::MAX,
-            releases: false,
+            tracker: Tracker::default(),
             model,
             sample,
         })
@@ -125,20 +126,8 @@ impl Fracture {
         let buffers = [&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.wanted];
         encoder.dispatch(&self.apply, &u32::from(solves_afresh), &buffers, [self.model.count() as u32 / 256, 1, 1]);
     }
-}
 
-impl Solver for Fracture {
-    fn begin_round(&mut self, pause_every: u64) {
-        (self.pause_every, self.releases) = (pause_every.try_into().unwrap_or(u32::MAX), true);
-    }
-
-    fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
-        let cycle = Cycle {
-            goal: clock.step.saturating_add(steps).try_into().unwrap_or(u32::MAX),
-            pause_every: self.pause_every,
-            releases: std::mem::take(&mut self.releases).into(),
-            starts_warm: self.model.starts_warm.into(),
-        };
+    fn encode_cycle(&self, encoder: &mut Encoder, cycle: Cycle) {
         let (cells, tile) = (self.model.grid.cells, 1 << tile_bits(&self.model));
         // Rows go in pairs.
         let [rows, columns] =
@@ -162,7 +151,40 @@ impl Solver for Fracture {
             &[&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.partials, &self.powers],
             [1; 3],
         );
-        Ok(0)
+    }
+}
+
+impl Solver for Fracture {
+    fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
+        Ok(self.stride(encoder, clock, Request { steps, work: 1, pause_every: u64::MAX })?.steps)
+    }
+
+    /// One round of cycles.
+    fn stride(&mut self, encoder: &mut Encoder, clock: Clock, request: Request) -> Result<Stride> {
+        let goal = clock.step.saturating_add(request.steps);
+        let cycles = self.tracker.begin_round(goal, request);
+        for index in 0..cycles {
+            let cycle = Cycle {
+                goal: goal.try_into().unwrap_or(u32::MAX),
+                pause_every: request.pause_every.try_into().unwrap_or(u32::MAX),
+                releases: (index == 0).into(),
+                starts_warm: self.model.starts_warm.into(),
+            };
+            self.encode_cycle(encoder, cycle);
+        }
+        Ok(Stride { steps: 0, work: cycles })
+    }
+
+    fn work_to(&self, clock: Clock, steps: u64) -> u64 {
+        self.tracker.cycles_to(clock.step, steps)
+    }
+
+    fn report(&mut self, _: Clock, work: u64, counter: &[Vec4]) -> Report {
+        self.tracker.report(work, counter[0])
+    }
+
+    fn progress(&self, clock: Clock) -> Progress {
+        self.tracker.progress(clock.step)
     }
 
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, _: Clock) -> Result<()> {
@@ -170,6 +192,7 @@ impl Solver for Fracture {
         ((self.convolve, self.judge), self.model) = (iteration(encoder.gpu(), &model)?, model);
         encoder.gpu().write(&self.bundle, 0, &[layout::bundle(&self.model)]);
         self.apply_thresholds(encoder, false, true);
+        self.tracker.restart_solve();
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! How many steps go into a batch, from what earlier batches cost.
+//! How much work goes into a batch, from what earlier batches cost. For most solvers the unit of work is a step.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -53,8 +53,9 @@ impl Pacer {
         }
     }
 
-    /// The median of late, so that compiling a shader or a hiccup does not count. `None` at first.
-    pub fn seconds_a_step(&self) -> Option<f64> {
+    /// Seconds for a unit of work: the median of late, so that compiling a shader or a hiccup does not count.
+    /// `None` at first.
+    pub fn typical_cost(&self) -> Option<f64> {
         let mut costs = Vec::from(self.costs.clone());
         (costs.len() == COSTS_KEPT).then(|| *costs.select_nth_unstable_by(COSTS_KEPT / 2, f64::total_cmp).1)
     }

@@ -1,0 +1,269 @@
+//! Sends steps and readings to the GPU in batches, and brings their results back.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use glam::Vec4;
+
+use super::Scheduler;
+use crate::error::Result;
+use crate::gpu::{Encoder, Readback, Submission};
+use crate::ops::{Field, Reading, Summary, Weight};
+use crate::simulation::audit::{Review, TOTAL};
+use crate::simulation::goal::Goal;
+use crate::simulation::setup::Setup;
+use crate::solvers::{Clock, Request};
+
+/// What to put in a batch.
+pub struct Order {
+    pub goal: Goal,
+    /// The most that it may hold, in the solver's unit of work.
+    pub work: u64,
+    /// The batch closes early once recording it has taken this many seconds.
+    pub encoding_budget: f64,
+    /// Whether it closes after a reading that steers, which then comes back while the next batch runs.
+    pub ends_at_audit: bool,
+    pub survey: Survey,
+}
+
+impl Order {
+    /// For a batch with no steps.
+    pub fn survey(survey: Survey) -> Self {
+        Self { goal: Goal::step(0), work: 0, encoding_budget: 0.0, ends_at_audit: false, survey }
+    }
+}
+
+/// Whether a batch ends by summarising the fields in view.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Survey {
+    Skip,
+    /// Only to notice a blow-up.
+    Guard,
+    /// To audit the steps since the last reading as well.
+    Audit,
+    /// To grow the ranges as well.
+    Ranges,
+}
+
+/// One reading of every probe, at a point where a sample may turn out to be due.
+struct Row {
+    clock: Clock,
+    /// The step at which the stride before it began, and that stride's work. `None` for a sample out of turn.
+    stride: Option<(u64, u64)>,
+}
+
+/// What has been recorded into a batch.
+#[derive(Default)]
+struct Contents {
+    work: u64,
+    rows: Vec<Row>,
+    reviews: Vec<Review>,
+}
+
+pub struct Batch {
+    submission: Submission,
+    readback: Readback,
+    /// The setup may have been replaced by the time the results arrive.
+    setup: Rc<Setup>,
+    contents: Contents,
+    view_to_fit: Option<usize>,
+    end: Clock,
+}
+
+/// What a finished batch found.
+pub struct Results {
+    pub setup: Rc<Setup>,
+    /// When each sample was taken, and the probes' readings, sample after sample.
+    pub clocks: Vec<Clock>,
+    pub samples: Vec<Vec4>,
+    pub reviews: Vec<Review>,
+    /// The survey's: one for each layer of the view.
+    pub summaries: Vec<Summary>,
+    /// The view whose ranges are to grow by those.
+    pub view_to_fit: Option<usize>,
+    pub end: Clock,
+}
+
+/// A survey's readings: one of each layer of the view.
+fn surveyed(setup: &Setup, view: usize) -> impl Iterator<Item = (&Field, &Reading)> {
+    let layers = setup.plan.views[view].panels.iter().flat_map(|panel| &panel.layers);
+    layers.map(|layer| (&layer.field, &Reading::Summary(Weight::Squares)))
+}
+
+impl Scheduler {
+    /// Allocates and starts compiling all that the first batch will read with.
+    pub(super) fn prepare_readings(&mut self, setup: &Setup) -> Result<()> {
+        self.readings.reserve(&self.gpu, setup.row_slots());
+        for (field, reading) in setup.row().chain(surveyed(setup, setup.opening_view)) {
+            self.readings.compile(&self.gpu, field, reading)?;
+        }
+        let mut audited = setup.plan.audit.iter().flat_map(|audit| &audit.totals).flat_map(|total| &total.fields);
+        audited.try_for_each(|field| self.audit_readings.compile(&self.gpu, field, &TOTAL))
+    }
+
+    /// Submits one batch.
+    pub fn launch(&mut self, setup: &Rc<Setup>, view: usize, order: Order) -> Result<()> {
+        let mut encoder = Encoder::timed(&self.gpu, self.times_each_pass);
+        let mut contents = Contents::default();
+        self.readings.reserve(&self.gpu, setup.row_slots());
+        if order.survey != Survey::Skip {
+            self.last_survey = Some(Instant::now());
+        }
+        if self.preparation.is_some() {
+            self.preparation = self.solver.prepare(&mut encoder)?;
+        }
+        // The clock has counted the steps before a failure, so they are submitted all the same.
+        let stepped = if self.preparation.is_none() {
+            self.encode_steps(&mut encoder, setup, &order, &mut contents)
+        } else {
+            Ok(())
+        };
+        let surveyed = self.encode_survey(&mut encoder, setup, view, order.survey, &mut contents);
+        self.in_flight.push_back(Batch {
+            readback: self.readings.send(&mut encoder),
+            submission: encoder.submit(),
+            setup: Rc::clone(setup),
+            contents,
+            view_to_fit: (order.survey == Survey::Ranges && surveyed.is_ok()).then_some(view),
+            end: self.clock,
+        });
+        stepped.and(surveyed)
+    }
+
+    /// The steps of an order, with the samples and the audits that fall among them.
+    fn encode_steps(
+        &mut self,
+        encoder: &mut Encoder,
+        setup: &Setup,
+        order: &Order,
+        contents: &mut Contents,
+    ) -> Result<()> {
+        let started = Instant::now();
+        let row_slots = setup.row_slots();
+        // With no probes a sample is only a step and a time, so the solver need not stop for it.
+        let pause_every = if setup.probes.is_empty() { u64::MAX } else { setup.sample_every };
+        if self.is_at_rest() && std::mem::take(&mut self.needs_sample) {
+            contents.rows.push(self.encode_row(encoder, setup, None)?);
+        }
+        while contents.work < order.work && self.work_to(order.goal) > 0 && self.readings.has_room(row_slots) {
+            let reviews = contents.reviews.len();
+            let steps_to_audit = self.encode_audit(encoder, setup, &mut contents.reviews)?;
+            let steers_later = contents.reviews.len() > reviews && setup.plan.steer().is_some();
+            let steps = self.steps_to(order.goal).min(steps_to_audit);
+            let work = self.solver.work_to(self.clock, steps).min(order.work - contents.work);
+            if work == 0 || (steers_later && order.ends_at_audit) {
+                break;
+            }
+            let first = self.clock.step;
+            let stride = self.solver.stride(encoder, self.clock, Request { steps, work, pause_every })?;
+            self.clock.step += stride.steps;
+            contents.work += stride.work;
+            let falls_between_samples = stride.steps > 0 && !self.clock.step.is_multiple_of(pause_every);
+            if setup.probes.is_empty() || !falls_between_samples {
+                contents.rows.push(self.encode_row(encoder, setup, Some((first, stride.work)))?);
+            }
+            if started.elapsed().as_secs_f64() > order.encoding_budget {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn encode_row(&mut self, encoder: &mut Encoder, setup: &Setup, stride: Option<(u64, u64)>) -> Result<Row> {
+        for (field, reading) in setup.row() {
+            self.readings.take(encoder, &mut *self.solver, field, reading)?;
+        }
+        Ok(Row { clock: self.clock, stride })
+    }
+
+    /// Does what the audit has due before the next step, and returns how many steps may follow.
+    fn encode_audit(&mut self, encoder: &mut Encoder, setup: &Setup, reviews: &mut Vec<Review>) -> Result<u64> {
+        let Some(audit) = &setup.plan.audit else { return Ok(u64::MAX) };
+        let (stretch, is_due) = self.auditor.next_stretch(&audit.schedule, self.clock)?;
+        if !self.clock.can_step_by(stretch.time_step) && setup.plan.steer().is_some() {
+            reviews.push(Review::blown_up(self.clock));
+            return Ok(0);
+        }
+        if stretch.time_step != self.clock.time_step {
+            let clock = self.clock.with_time_step(stretch.time_step);
+            self.solver.set_time_step(encoder, &setup.settings, clock)?;
+            self.clock = clock;
+        }
+        if is_due {
+            let review = self.auditor.read(encoder, &mut *self.solver, &mut self.audit_readings, audit, self.clock)?;
+            self.auditor.await_review(&review);
+            reviews.push(review);
+        }
+        Ok(stretch.steps)
+    }
+
+    fn encode_survey(
+        &mut self,
+        encoder: &mut Encoder,
+        setup: &Setup,
+        view: usize,
+        survey: Survey,
+        contents: &mut Contents,
+    ) -> Result<()> {
+        let solver = &mut *self.solver;
+        for (field, reading) in surveyed(setup, view).filter(|_| survey != Survey::Skip) {
+            self.readings.take(encoder, solver, field, reading)?;
+        }
+        if let Some(audit) = setup.plan.audit.as_ref().filter(|_| survey == Survey::Audit) {
+            contents.reviews.push(self.auditor.read(encoder, solver, &mut self.audit_readings, audit, self.clock)?);
+        }
+        Ok(())
+    }
+
+    /// The submission of the oldest batch in flight.
+    pub fn oldest(&self) -> Option<&Submission> {
+        self.in_flight.front().map(|batch| &batch.submission)
+    }
+
+    /// The results of the oldest batch in flight, if it has finished.
+    pub fn next_results(&mut self) -> Result<Option<Results>> {
+        let is_done = |batch: &mut Batch| batch.submission.is_done() && batch.readback.is_ready();
+        let Some(batch) = self.in_flight.pop_front_if(is_done) else { return Ok(None) };
+        let Batch { setup, contents, view_to_fit, end, .. } = batch;
+        let slots: Vec<Vec4> = batch.readback.take(&self.gpu)?;
+        let row_slots = setup.row_slots();
+        let summaries = slots[contents.rows.len() * row_slots..].chunks(3).map(Summary::from_slots).collect();
+        let mut results = Results {
+            setup,
+            clocks: Vec::new(),
+            samples: Vec::new(),
+            reviews: contents.reviews,
+            summaries,
+            view_to_fit,
+            end,
+        };
+        let mut work = contents.work;
+        for (index, row) in contents.rows.iter().enumerate() {
+            work -= self.take_in_row(row, &slots[index * row_slots..][..row_slots], &mut results);
+        }
+        self.pacer.record(work, batch.submission.timing());
+        self.auditor.has_received(&results.reviews);
+        Ok(Some(results))
+    }
+
+    /// Keeps the samples that a row turns out to hold, and moves the clock on. Returns the work that was idle.
+    fn take_in_row(&mut self, row: &Row, slots: &[Vec4], results: &mut Results) -> u64 {
+        let Setup { probes, sample_every, .. } = &*results.setup;
+        let (readings, counter) = slots.split_at(probes.iter().map(|probe| probe.slots()).sum());
+        let report = self.solver.report(row.clock, row.stride.map_or(0, |(_, work)| work), counter);
+        self.clock.step = self.clock.step.max(report.step);
+        let unsampled = self.last_sampled.map_or(u64::MAX, |step| step + 1);
+        let first_due = |step: u64| step.max(unsampled).checked_next_multiple_of(*sample_every);
+        let first = match row.stride {
+            None => Some(report.step),
+            Some((began, _)) if probes.is_empty() => first_due(began + 1),
+            Some(_) => first_due(report.step).filter(|_| report.is_between_steps),
+        };
+        for step in first.into_iter().flat_map(|first| (first..=report.step).step_by(*sample_every as usize)) {
+            results.clocks.push(Clock { step, ..row.clock });
+            results.samples.extend(readings);
+            self.last_sampled = Some(step);
+        }
+        report.idle_work
+    }
+}

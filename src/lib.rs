@@ -34,6 +34,8 @@ mod gallery_tests;
 #[cfg(test)]
 mod layer_tests;
 #[cfg(test)]
+mod release_tests;
+#[cfg(test)]
 mod testing;
 
 pub use cli::main;

@@ -30,44 +30,6 @@ fn the_first_release_s_snapshots_still_resume() {
     }
 }
 
-/// Surfaces, losses and open edges are now treated more exactly, which accounts for up to 2%.
-#[test]
-fn the_first_release_s_runs_go_on_as_they_did_there() {
-    let folder = fixture("continued").with_extension("");
-    let names = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let names: Vec<String> = names.filter_map(|name| name.strip_suffix("-20.npz").map(str::to_owned)).collect();
-    assert_eq!(names.len(), 10);
-    let mut worst = Vec::new();
-    for name in names {
-        let [earlier, later] = [20, 40].map(|step| Snapshot::open(folder.join(format!("{name}-{step}.npz"))).unwrap());
-        let mut resumed = Simulation::resume(&gpu(), &earlier).unwrap();
-        resumed.advance(20).unwrap();
-        assert_eq!(resumed.time(), later.clock.time(), "{name}");
-        let found = state(&mut resumed);
-        // The electromagnetic field is compared as a whole, and so is the current. A window may number particles anew.
-        let mut groups: std::collections::BTreeMap<&str, [Vec<f64>; 2]> = Default::default();
-        for array in later.arrays.0.keys().filter(|array| !array.starts_with("_state/")) {
-            let group = match array.as_bytes() {
-                [b'e' | b'b' | b'h', _] => "fields",
-                [b'j', _] => "current",
-                _ => array,
-            };
-            for (values, arrays) in groups.entry(group).or_default().iter_mut().zip([&found, &later.arrays]) {
-                values.extend(numbers(arrays, array));
-                if name == "plasma-window" && group.starts_with("species") {
-                    values.sort_by(f64::total_cmp);
-                }
-            }
-        }
-        let errors = groups.iter().map(|(group, [found, expected])| {
-            (if found == expected { 0.0 } else { relative_error(found, expected) }, group.to_string())
-        });
-        worst.push((name, errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()));
-    }
-    println!("{worst:?}");
-    assert!(worst.iter().all(|(_, (error, _))| *error < 0.02), "{worst:?}");
-}
-
 #[test]
 fn a_snapshot_from_before_the_audit_resumes_on_a_coarse_grid_and_says_so() {
     let mut snapshot = Snapshot::open(fixture("fdtd")).unwrap();

@@ -3,7 +3,7 @@
 #import ops/fold
 
 @group(0) @binding(0) var<uniform> reduction: Reduction;
-@group(1) @binding(0) var<storage, read_write> summaries: array<vec4f>;
+@group(1) @binding(0) var<storage, read_write> results: array<vec4f>;
 
 fn summand(value: vec4f, node: vec3u) -> vec4f {
     switch reduction.weight {
@@ -42,8 +42,8 @@ fn reduce(
     summary = fold(summary, invocation);
     if invocation == 0u {
         let slot = reduction.slot + 3u * group.x;
-        summaries[slot] = summary.sum;
-        summaries[slot + 1u] = summary.least;
-        summaries[slot + 2u] = summary.most;
+        results[slot] = summary.sum;
+        results[slot + 1u] = summary.least;
+        results[slot + 2u] = summary.most;
     }
 }

@@ -2,9 +2,9 @@
 
 #import common/lattice
 #import render/drawing
-#import render/stage
+#import render/framebuffer
 
-@group(1) @binding(0) var<storage, read_write> stage: array<u32>;
+@group(1) @binding(0) var<storage, read_write> framebuffer: array<u32>;
 
 const MOST_STEPS = 400.0;
 
@@ -120,7 +120,7 @@ fn march(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= size) {
         return;
     }
-    let at = stage_index(id.xy, size);
-    let front = along_ray(vec2f(id.xy) + 0.5, bitcast<f32>(stage[stage_index(id.xy + vec2u(0u, size.y), size)]));
-    stage[at] = pack4x8unorm(front + (1.0 - front.a) * unpack4x8unorm(stage[at]));
+    let at = framebuffer_index(id.xy, size);
+    let front = along_ray(vec2f(id.xy) + 0.5, bitcast<f32>(framebuffer[framebuffer_index(id.xy + vec2u(0u, size.y), size)]));
+    framebuffer[at] = pack4x8unorm(front + (1.0 - front.a) * unpack4x8unorm(framebuffer[at]));
 }

@@ -1,11 +1,11 @@
 // Puts a picture that was drawn off screen into its panel, enlarging it smoothly if need be.
 
 #import render/drawing
-#import render/stage
+#import render/framebuffer
 
-@group(1) @binding(0) var<storage, read> stage: array<u32>;
+@group(1) @binding(0) var<storage, read> framebuffer: array<u32>;
 
-fn stage_size() -> vec2f {
+fn framebuffer_size() -> vec2f {
     return 2.0 * drawing.half.xy;
 }
 
@@ -17,11 +17,11 @@ struct Fragment {
 @vertex
 fn vertex_main(@builtin(vertex_index) vertex: u32) -> Fragment {
     let corner = quad_corner(vertex);
-    return Fragment(clip_of(pixel_of(corner)), vec2f(corner.x, 1.0 - corner.y) * stage_size() - 0.5);
+    return Fragment(clip_of(pixel_of(corner)), vec2f(corner.x, 1.0 - corner.y) * framebuffer_size() - 0.5);
 }
 
 fn texel(place: vec2f) -> vec4f {
-    return unpack4x8unorm(stage[stage_index(vec2u(clamp(place, vec2f(0.0), stage_size() - 1.0)), vec2u(stage_size()))]);
+    return unpack4x8unorm(framebuffer[framebuffer_index(vec2u(clamp(place, vec2f(0.0), framebuffer_size() - 1.0)), vec2u(framebuffer_size()))]);
 }
 
 @fragment

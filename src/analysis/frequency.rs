@@ -18,6 +18,7 @@ pub fn frequency(samples: &[Sample], band: Option<[f64; 2]>) -> Option<f64> {
     let lines = spectrum(samples)?.into_iter().filter(|[frequency, _]| (low..=high).contains(frequency));
     let [rough, _] = lines.max_by(|a, b| a[1].total_cmp(&b[1])).filter(|[_, strength]| *strength > 0.0)?;
 
+    // A dichotomous search for the maximum of the Lomb–Scargle periodogram.
     let (mut below, mut above) = ((rough - 0.5 / span).max(0.25 / span), rough + 0.5 / span);
     for _ in 0..30 {
         let (middle, nudge) = (0.5 * (below + above), 0.01 * (above - below));
@@ -63,7 +64,7 @@ fn explained(samples: &[Sample], weights: &[f64], frequency: f64) -> f64 {
     projection.dot(parts)
 }
 
-/// The least-squares solution, with values counted from the first, and the right-hand side that it solves.
+/// Solves the normal equations AᵀWA c = AᵀW y, with y counted from the first sample. It gives c and AᵀW y.
 fn project(samples: &[Sample], weights: &[f64], frequency: f64) -> (DVec3, DVec3) {
     let (mut normal, mut projection) = (DMat3::ZERO, DVec3::ZERO);
     for ([t, y], &weight) in samples.iter().zip(weights) {

@@ -24,24 +24,31 @@ pub fn integral(samples: &[Sample]) -> f64 {
     samples.windows(2).map(|pair| 0.5 * (pair[0][1] + pair[1][1]) * (pair[1][0] - pair[0][0])).sum()
 }
 
-/// The least-squares slope.
+/// The least-squares slope, Σ (t − t̄)(y − ȳ) / Σ (t − t̄)².
 pub fn slope(samples: &[Sample]) -> Option<f64> {
-    let centre = |part: usize| samples.iter().map(|sample| sample[part]).sum::<f64>() / samples.len() as f64;
-    let (t0, y0) = (centre(0), centre(1));
+    let [t0, y0] = centroid(samples);
     let spread: f64 = samples.iter().map(|[t, _]| (t - t0).powi(2)).sum();
     (spread > 0.0).then(|| samples.iter().map(|[t, y]| (t - t0) * (y - y0)).sum::<f64>() / spread)
 }
 
-/// The exponential rate of the magnitude; negative for decay.
+fn centroid(samples: &[Sample]) -> Sample {
+    [0, 1].map(|part| samples.iter().map(|sample| sample[part]).sum::<f64>() / samples.len() as f64)
+}
+
+/// The growth rate γ of |y| ∝ exp(γt), by least squares on ln |y|; negative for decay.
 pub fn growth(samples: &[Sample]) -> Option<f64> {
-    let logarithms: Vec<Sample> = samples.iter().filter(|[_, y]| *y != 0.0).map(|&[t, y]| [t, y.abs().ln()]).collect();
-    slope(&logarithms)
+    slope(&logarithms(samples))
+}
+
+fn logarithms(samples: &[Sample]) -> Vec<Sample> {
+    samples.iter().filter(|[_, y]| *y != 0.0).map(|&[t, y]| [t, y.abs().ln()]).collect()
 }
 
 /// The peaks of the magnitude. One counts only if the magnitude falls to half on both sides, so ripples do not.
 pub fn peaks(samples: &[Sample]) -> Vec<Sample> {
     let magnitudes: Vec<Sample> = samples.iter().map(|&[t, y]| [t, y.abs()]).collect();
-    let (mut peaks, mut valley, mut summit) = (Vec::new(), f64::INFINITY, None::<usize>);
+    let mut peaks = Vec::new();
+    let (mut valley, mut summit) = (f64::INFINITY, None::<usize>);
     for (index, &[_, y]) in magnitudes.iter().enumerate() {
         match summit {
             None if y > 2.0 * valley => summit = Some(index),
@@ -57,7 +64,7 @@ pub fn peaks(samples: &[Sample]) -> Vec<Sample> {
     peaks
 }
 
-/// The turning point of the parabola through a sample and its neighbours.
+/// Parabolic interpolation: the turning point of the parabola through a sample and its neighbours.
 fn vertex(samples: &[Sample], index: usize) -> Sample {
     let Some(&[[t0, y0], [t1, y1], [t2, y2]]) = index.checked_sub(1).and_then(|first| samples.get(first..first + 3))
     else {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::{Sample, frequency::sinusoid, mean};
+use super::{Sample, centroid, frequency::sinusoid, logarithms, mean};
 
 const POINTS: usize = 48;
 const POINTS_A_CYCLE: f64 = 24.0;
@@ -35,11 +35,11 @@ pub enum Trend {
 
 impl Trend {
     pub fn line(samples: &[Sample], slope: f64) -> Self {
-        Self::Line { through: centroid(samples.iter().copied()), slope }
+        Self::Line { through: centroid(samples), slope }
     }
 
     pub fn exponential(samples: &[Sample], rate: f64) -> Self {
-        let [time, logarithm] = centroid(samples.iter().filter(|[_, y]| *y != 0.0).map(|&[t, y]| [t, y.abs().ln()]));
+        let [time, logarithm] = centroid(&logarithms(samples));
         Self::Exponential { through: [time, logarithm.exp()], rate }
     }
 
@@ -84,9 +84,4 @@ impl Trend {
             }
         }
     }
-}
-
-fn centroid(samples: impl Iterator<Item = Sample>) -> Sample {
-    let (count, [t, y]) = samples.fold((0.0, [0.0; 2]), |(count, sum), [t, y]| (count + 1.0, [sum[0] + t, sum[1] + y]));
-    [t / count, y / count]
 }

@@ -6,9 +6,10 @@ use tempfile::TempDir;
 
 use super::{App, Host};
 use crate::error::{Error, Result};
-use crate::export::{FORMAT, Offscreen};
+use crate::export::Offscreen;
 use crate::figure::Theme;
 use crate::gpu::Gpu;
+use crate::render::texture::COLOR_FORMAT;
 use crate::scene::Scene;
 use crate::simulation::Simulation;
 
@@ -60,7 +61,7 @@ impl Rehearsal {
             none => {
                 let (preferences, relaunch) = (folder.join("preferences.toml"), Box::new(|| ()));
                 let host = Host { documents: folder.into(), preferences, recovery: folder.into(), relaunch };
-                none.insert(App::new(screen.page.context(), simulation, FORMAT, host))
+                none.insert(App::new(screen.page.context(), simulation, COLOR_FORMAT, host))
             }
         };
         screen.frame(app)?;

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::print;
 use super::source::Edits;
+use super::{print, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::lab::bench::{self, Outcome};
@@ -28,7 +28,7 @@ impl Bench {
         let chosen = self.workloads.iter().map(|name| bench::find(name)).collect::<Result<Vec<_>>>()?;
         let names = if chosen.is_empty() { bench::names() } else { chosen };
         let (edits, gpu) = (self.edits.parse()?, Gpu::new()?);
-        eprintln!("Timing on {}", gpu.description());
+        tell(format!("Timing on {}", gpu.description()));
         let mut failures = 0;
         for name in &names {
             let outcome = bench::run(&gpu, name, self.quick, &edits);
@@ -61,12 +61,8 @@ fn text_line(name: &str, outcome: Result<Outcome>) -> String {
     match outcome {
         Ok(Outcome { rates, unit, memory, passes, .. }) => {
             let passes: Vec<_> = passes.iter().map(|(label, share)| format!("{label} {:.0}%", 100.0 * share)).collect();
-            format!(
-                "{name:15} {:>8} {unit:17} {:>8}  {}",
-                prefixed(rates[0], ""),
-                prefixed(memory as f64, "B"),
-                passes.join(", ")
-            )
+            let rate = prefixed(rates[0], "");
+            format!("{name:15} {rate:>8} {unit:17} {:>8}  {}", prefixed(memory as f64, "B"), passes.join(", "))
         }
         Err(error) => format!("{name:15} no rate: {error}"),
     }

@@ -63,11 +63,11 @@ impl Check {
         let (measures, mut misfits) = (rows.len(), 0);
         for lecture in &lectures {
             for index in 0..lecture.cues.len() {
-                let rehearsal = lecture::rehearse(lecture, index, &gpu);
-                misfits += usize::from(!rehearsal.fits());
-                rows.push(rehearsal.json());
+                let timing = lecture::time_cue(lecture, index, &gpu);
+                misfits += usize::from(!timing.fits());
+                rows.push(timing.json());
                 if !self.json {
-                    print(rehearsal)?;
+                    print(timing)?;
                 }
             }
         }
@@ -101,7 +101,7 @@ fn open(name: &std::path::Path, edits: &Edits) -> Result<Source> {
 fn measure(source: Source, gpu: &Gpu) -> Result<(Vec<Measurement>, bool)> {
     let mut simulation = source.start(gpu)?;
     let (goal, bar) = (simulation.goal(None)?, Bar::new(simulation.scene().stem()));
-    let ran = Stepper::default().advance(&mut simulation, goal, Meter::new(&bar), |_| Ok(()));
+    let ran = Stepper::new(false).advance(&mut simulation, goal, Meter::new(&bar), |_| Ok(()));
     drop(bar);
     let mut measurements = simulation.final_measurements();
     if let Err(error) = &ran {

@@ -10,7 +10,7 @@ use super::source::{Edits, Source};
 use crate::error::{Error, Result};
 use crate::scene::common::{self, NOTE};
 use crate::scene::reference;
-use crate::simulation::Setup;
+use crate::simulation::{Measure, Setup};
 use crate::solvers::{self, Method};
 use crate::text::{prefixed, significant};
 
@@ -21,13 +21,8 @@ pub fn list(json: bool) -> Result<()> {
         return print(format!("{:#}", json!(gallery.iter().map(entry).collect::<Vec<_>>())));
     }
     gallery.iter().try_for_each(|setup| {
-        print(format!(
-            "{:26} {:5} {}D  {}",
-            setup.scene.origin(),
-            setup.method.name,
-            setup.settings.axes,
-            setup.title()
-        ))
+        let name = setup.scene.origin();
+        print(format!("{name:26} {:5} {}D  {}", setup.method.name, setup.settings.axes, setup.title()))
     })
 }
 
@@ -47,32 +42,26 @@ fn solver_text(method: &Method) -> String {
 fn scene_text(setup: &Setup) -> String {
     let (plan, settings) = (&setup.plan, &setup.settings);
     let number = |value: f64| significant(value, 6);
-    let each_axis =
-        |values: [f64; 3]| values[..settings.axes].iter().map(|&value| number(value)).collect::<Vec<_>>().join(" × ");
+    let each_axis = |values: glam::DVec3| values.to_array().map(number)[..settings.axes].join(" × ");
     let mut text = format!("{}\n", setup.title());
     text.extend(settings.heading.text(&NOTE).map(|note| format!("\n{}\n", note.trim())));
     let mut block = |heading: &str, rows: Vec<(&str, String)>| {
         text.extend((!rows.is_empty()).then(|| format!("\n{heading}\n")));
         text.extend(rows.iter().map(|(name, about)| format!("  {name:22} {about}\n")));
     };
-    block(
-        "Run",
-        vec![
-            ("solver", setup.method.name.to_owned()),
-            ("size", each_axis(plan.grid.size.to_array())),
-            ("cells", each_axis(plan.grid.cells.as_dvec3().to_array())),
-            (
-                "each step",
-                if plan.counter.is_some() {
-                    "takes as long as it needs".to_owned()
-                } else {
-                    format!("updates {} {}s", prefixed(plan.updates as f64, ""), plan.update_unit)
-                },
-            ),
-            ("time step", number(plan.time_step)),
-            ("end", setup.end.map_or("none".to_owned(), number)),
-        ],
-    );
+    let work = match plan.counter {
+        Some(_) => "takes as long as it needs".to_owned(),
+        None => format!("updates {} {}s", prefixed(plan.updates as f64, ""), plan.update_unit),
+    };
+    let run = vec![
+        ("solver", setup.method.name.to_owned()),
+        ("size", each_axis(plan.grid.size)),
+        ("cells", each_axis(plan.grid.cells.as_dvec3())),
+        ("each step", work),
+        ("time step", number(plan.time_step)),
+        ("end", setup.end.map_or("none".to_owned(), number)),
+    ];
+    block("Run", run);
     let sliders = settings.sliders.iter().map(|slider| {
         let [value, min, max] = [slider.value, slider.min, slider.max].map(number);
         (slider.name.as_str(), format!("{value}  ({}, {min} to {max})", slider.label))
@@ -85,17 +74,11 @@ fn scene_text(setup: &Setup) -> String {
     block("Fields for probes", plan.fields.iter().map(|field| (field.name.as_str(), field.label.clone())).collect());
     block("Totals for probes", plan.totals.iter().map(|total| (total.name.as_str(), total.label.clone())).collect());
     block("Probes", setup.probes.iter().map(|probe| (probe.name.as_str(), probe.label.clone())).collect());
-    block(
-        "Measures",
-        setup
-            .measures
-            .iter()
-            .map(|measure| match measure.theory.is_nan() {
-                true => (measure.name.as_str(), format!("theory {}", why_no_theory(measure.withdrawn_by.as_deref()))),
-                false => (measure.name.as_str(), format!("theory {}", number(measure.theory))),
-            })
-            .collect(),
-    );
+    let theory = |measure: &Measure| match measure.theory.is_nan() {
+        true => format!("theory {}", why_no_theory(measure.withdrawn_by.as_deref())),
+        false => format!("theory {}", number(measure.theory)),
+    };
+    block("Measures", setup.measures.iter().map(|measure| (measure.name.as_str(), theory(measure))).collect());
     block("Warnings", setup.objection.iter().chain(&plan.warnings).map(|warning| ("", warning.text.clone())).collect());
     text.trim_end().to_owned()
 }

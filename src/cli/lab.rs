@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
+use super::progress::Bar;
 use super::source::refuse_existing;
 use super::{print, tell};
 use crate::error::{Error, Result};
+use crate::export::Observer;
 use crate::figure::Theme;
 use crate::files::{Draft, FolderLock};
 use crate::gpu::Gpu;
@@ -57,14 +57,12 @@ impl Lab {
 
 /// Waits with a progress bar, which shows only on a terminal.
 fn watch(running: Running) -> Report {
-    let style = ProgressStyle::with_template("{bar:30} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(1000).with_style(style);
+    let bar = Bar::with_template("{bar:30} {msg}", String::new());
     while !running.is_finished() {
         let report = running.report();
-        bar.set_position((1000.0 * report.progress) as u64);
-        bar.set_message(report.activity);
+        bar.progress(report.progress.into());
+        bar.0.set_message(report.activity);
         std::thread::sleep(Duration::from_millis(100));
     }
-    bar.finish_and_clear();
     running.finish()
 }

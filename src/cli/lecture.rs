@@ -45,7 +45,7 @@ pub fn validate(lecture: Lecture) -> Result<Lecture> {
     Ok(lecture)
 }
 
-pub struct Rehearsal<'a> {
+pub struct CueTiming<'a> {
     lecture: &'a Lecture,
     index: usize,
     outcome: Result<Cost>,
@@ -59,7 +59,7 @@ struct Cost {
     advice: Vec<String>,
 }
 
-pub fn rehearse<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> Rehearsal<'a> {
+pub fn time_cue<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> CueTiming<'a> {
     let cue = &lecture.cues[index];
     let outcome = Setup::of_cue(cue, |scene| Setup::new(scene, &gpu.limits())).and_then(|setups| {
         let (mut cost, mut load, started) = (Cost::default(), 0.0, Instant::now());
@@ -78,7 +78,7 @@ pub fn rehearse<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> Rehearsal<
         cost.advice.extend(coarser.map(|edit| format!("quicker with set = {{ {edit} }}")));
         Ok(cost)
     });
-    Rehearsal { lecture, index, outcome }
+    CueTiming { lecture, index, outcome }
 }
 
 /// Simulated time a second, flat out.
@@ -99,7 +99,7 @@ fn time_a_second(run: &mut Simulation) -> Result<f64> {
     }
 }
 
-impl Rehearsal<'_> {
+impl CueTiming<'_> {
     pub fn fits(&self) -> bool {
         self.outcome.is_ok()
     }
@@ -125,7 +125,7 @@ impl Rehearsal<'_> {
     }
 }
 
-impl fmt::Display for Rehearsal<'_> {
+impl fmt::Display for CueTiming<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdict = match &self.outcome {
             Ok(Cost { speed: Some(speed), .. }) if *speed < 0.8 => "slow",

@@ -1,27 +1,28 @@
-//! The command line. Data goes to standard output; progress and messages go to standard error.
+//! The command line.
 
 mod bench;
 mod check;
+mod console;
 mod describe;
 mod interrupt;
 mod lab;
 mod lecture;
+mod parsing;
 mod progress;
 mod rehearse;
 mod render;
 mod run;
-mod slips;
 mod source;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::app::{self, Opening};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::scene::gallery;
+use console::{print, tell};
 use source::{Edits, Source};
 
 #[derive(Parser)]
@@ -71,7 +72,7 @@ enum Command {
 /// Runs the `fieldscope` program on this process's arguments.
 pub fn main() -> ExitCode {
     interrupt::install();
-    match slips::parse().and_then(execute) {
+    match parsing::parse().and_then(execute) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             tell(format!("error: {error}"));
@@ -111,19 +112,4 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "fieldscope", &mut script);
     print(String::from_utf8_lossy(&script).trim_end())
-}
-
-/// Prints a message. Ctrl-C also ends whatever reads them, as in `2>&1 | tee`, and the run must still be saved.
-fn tell(message: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "{message}");
-}
-
-/// Prints a line of data. A reader that has seen enough, such as `head`, is no error.
-fn print(line: impl std::fmt::Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{line}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::failure(format!("standard output: {error}")))
-        }
-        _ => Ok(()),
-    }
 }

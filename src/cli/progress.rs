@@ -8,15 +8,19 @@ use super::{interrupt, tell};
 use crate::export::Observer;
 
 /// A progress bar, which shows only on a terminal.
-pub struct Bar(ProgressBar);
+pub struct Bar(pub ProgressBar);
 
 impl Bar {
     const LENGTH: u64 = 100_000;
 
     pub fn new(name: String) -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
-        let bar = ProgressBar::new(Self::LENGTH).with_message(name).with_finish(ProgressFinish::AndClear);
-        Self(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
+        Self::with_template("{msg} {wide_bar} {percent}%, {eta} left", name)
+    }
+
+    pub fn with_template(template: &str, message: String) -> Self {
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(Self::LENGTH).with_message(message).with_finish(ProgressFinish::AndClear);
+        Self(bar.with_style(style))
     }
 }
 

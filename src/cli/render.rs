@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::progress::Bar;
 use super::source::{Edits, Source, refuse_existing};
-use super::{interrupt, slips, tell};
+use super::{interrupt, parsing, tell};
 use crate::error::{Error, Result};
 use crate::export::{
     ClipFormat, Exhibit, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Stepper, Timetable, record_clip,
@@ -28,7 +28,7 @@ pub struct Render {
     #[arg(long, value_name = "FILE.png|.gif|.mp4")]
     out: PathBuf,
     /// Take this many more steps, instead of going to time.end
-    #[arg(long, value_name = "N", value_parser = slips::steps::<0>, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parsing::steps::<0>, allow_negative_numbers = true)]
     steps: Option<u64>,
     /// In pixels [default: 1600x900, or 960x540 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
@@ -85,12 +85,10 @@ impl Render {
             size: self.size.unwrap_or(if clip == Some(ClipFormat::Gif) { [960, 540] } else { [1600, 900] }),
             theme: if self.theme.eq_ignore_ascii_case("light") { Theme::LIGHT } else { Theme::DARK },
             viewpoint: Viewpoint::default(),
-            layout: if self.bare {
-                Layout::Bare
-            } else if self.no_plots {
-                Layout::Axes
-            } else {
-                Layout::Whole
+            layout: match (self.bare, self.no_plots) {
+                (true, _) => Layout::Bare,
+                (_, true) => Layout::Axes,
+                _ => Layout::Whole,
             },
         };
         interrupt::defer();
@@ -136,11 +134,8 @@ impl Render {
         refuse_existing(&self.out, self.force)?;
         draft.finish()?;
         let [frames_s, steps_s] = [frames == 1, timetable.stride == 1].map(|is_one| if is_one { "" } else { "s" });
-        tell(format!(
-            "Wrote {}: {frames} frame{frames_s}, {} step{steps_s} apart",
-            self.out.display(),
-            timetable.stride
-        ));
+        let stride = timetable.stride;
+        tell(format!("Wrote {}: {frames} frame{frames_s}, {stride} step{steps_s} apart", self.out.display()));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::progress::Bar;
 use super::source::{Edits, Source, refuse_existing};
-use super::{interrupt, slips, tell};
+use super::{interrupt, parsing, tell};
 use crate::error::{Error, Result};
 use crate::export::{Format, Meter, Recording, Sweep, SweepOptions};
 use crate::figure::Theme;
@@ -20,10 +20,10 @@ pub struct Run {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Take this many more steps, instead of going to time.end
-    #[arg(long, value_name = "N", value_parser = slips::steps::<0>, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parsing::steps::<0>, allow_negative_numbers = true)]
     steps: Option<u64>,
     /// Also write the state at every step that is a multiple of N
-    #[arg(long, value_name = "N", value_parser = slips::steps::<1>, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = parsing::steps::<1>, allow_negative_numbers = true)]
     every: Option<u64>,
     /// What to write besides probes.csv and state.npz; several may be given, with commas
     #[arg(long, value_delimiter = ',', default_value = "npz", ignore_case = true)]
@@ -44,14 +44,12 @@ impl Run {
             return Err(Error::at("--out", "is a file, not a folder").in_file(self.out.display()));
         }
         if self.every.is_some() && self.format.iter().all(|format| *format == Format::Csv) {
-            tell(
-                "warning: --every writes nothing with --format csv alone; time.sample_every spaces the rows of probes.csv",
-            );
+            let advice = "time.sample_every spaces the rows of probes.csv";
+            tell(format!("warning: --every writes nothing with --format csv alone; {advice}"));
         }
-        let (folder, formats) = (self.out.clone(), self.format.clone());
         let recording = Recording {
-            folder,
-            formats,
+            folder: self.out.clone(),
+            formats: self.format.clone(),
             every: self.every,
             replaces: self.force,
             is_resumable: true,
@@ -89,11 +87,8 @@ impl Run {
         // A reader would take these for part of the new series, but they may be wanted.
         let left: Vec<_> = earlier.iter().zip(dates).filter(|(path, date)| modified(path) == *date).collect();
         if let Some((path, _)) = left.first() {
-            tell(format!(
-                "warning: files of an earlier run remain there: {} in all, such as {}",
-                left.len(),
-                path.display()
-            ));
+            let path = path.display();
+            tell(format!("warning: files of an earlier run remain there: {} in all, such as {path}", left.len()));
         }
         Ok(())
     }
@@ -106,13 +101,11 @@ impl Run {
         }
         let (scene, path) = (&source.setup.scene, self.out.join("sweep"));
         sweep.check(scene, self.steps)?;
-        let first = Recording { folder: Sweep::folder_of(recording, 0), ..recording.clone() };
-        first.refuse_long_names(&source.setup.plan.contents, self.steps.unwrap_or(0))?;
+        recording.of_run(0).refuse_long_names(&source.setup.plan.contents, self.steps.unwrap_or(0))?;
         let _lock = FolderLock::new(&self.out)?;
         let [table, plot] = ["csv", "png"].map(|extension| path.with_extension(extension));
-        let runs =
-            (0..sweep.len()).map(|index| Recording { folder: Sweep::folder_of(recording, index), ..recording.clone() });
-        let mut paths = [table.clone(), plot.clone()].into_iter().chain(runs.flat_map(|run| run.existing()));
+        let existing = (0..sweep.len()).flat_map(|index| recording.of_run(index).existing());
+        let mut paths = [table.clone(), plot.clone()].into_iter().chain(existing);
         paths.try_for_each(|path| refuse_existing(&path, self.force))?;
         let gpu = Gpu::new()?;
         Draft::new(&table)?;

@@ -32,10 +32,9 @@ impl ClipFormat {
 }
 
 fn no_ffmpeg(error: io::Error) -> Error {
-    let cause = if error.kind() == io::ErrorKind::NotFound {
-        "is not on the path".to_owned()
-    } else {
-        format!("would not start ({error})")
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "is not on the path".to_owned(),
+        _ => format!("would not start ({error})"),
     };
     Error::failure(format!(
         "MP4 needs the program ffmpeg, which {cause}. Install it (see ffmpeg.org), or make a GIF, which needs nothing"
@@ -74,9 +73,11 @@ pub fn record_clip(
     meter: Meter<'_>,
 ) -> Result<(Draft, u64)> {
     let (mut page, mut draft) = (Page::new(runs[0].simulation.gpu(), options)?, Draft::new(path)?);
-    let mut sink = match format {
-        ClipFormat::Gif => Sink::gif(&mut draft.writer, options.size).map_err(|error| write_error(path, error))?,
-        ClipFormat::Mp4 => Sink::ffmpeg(draft.temporary_path(), options.size)?,
+    let mut video = match format {
+        ClipFormat::Gif => {
+            VideoEncoder::gif(&mut draft.writer, options.size).map_err(|error| write_error(path, error))?
+        }
+        ClipFormat::Mp4 => VideoEncoder::ffmpeg(draft.temporary_path(), options.size)?,
     };
     let leader = &runs[runs.len() - 1].simulation;
     let (first_step, start) = (leader.step(), leader.time());
@@ -95,19 +96,19 @@ pub fn record_clip(
         if let [first, second] = runs {
             first.simulation.share_ranges(second.simulation);
         }
-        sink.add(&page.draw(runs)?.rgb()?).map_err(|error| write_error(path, error))?;
+        video.add(&page.draw(runs)?.rgb()?).map_err(|error| write_error(path, error))?;
         frames += 1;
     }
-    sink.finish().map_err(|error| write_error(path, error))?;
+    video.finish().map_err(|error| write_error(path, error))?;
     Ok((draft, frames))
 }
 
-enum Sink<'a> {
+enum VideoEncoder<'a> {
     Gif(gif::Encoder<&'a mut dyn Write>, [u16; 2]),
     Ffmpeg(Ffmpeg),
 }
 
-impl<'a> Sink<'a> {
+impl<'a> VideoEncoder<'a> {
     fn gif(file: &'a mut dyn Write, size: [u32; 2]) -> io::Result<Self> {
         let size = size.map(|side| side as u16);
         let mut encoder = gif::Encoder::new(file, size[0], size[1], &[]).map_err(gif_error)?;

@@ -56,12 +56,6 @@ pub struct Stepper {
     keeps_samples: bool,
 }
 
-impl Default for Stepper {
-    fn default() -> Self {
-        Self::new(false)
-    }
-}
-
 impl Stepper {
     /// Few enough samples in one stride that they fit in memory.
     const LONGEST_STRIDE: u64 = 1 << 15;
@@ -102,32 +96,32 @@ impl Stepper {
 }
 
 /// Counts the bytes of several files toward one total.
-pub struct Tally<'a> {
+pub struct ByteCounter<'a> {
     meter: Meter<'a>,
     written: Cell<u64>,
     expected: u64,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> ByteCounter<'a> {
     pub fn new(meter: Meter<'a>, expected: u64) -> Self {
         Self { meter, written: Cell::new(0), expected }
     }
 
     pub fn count<W>(&'a self, file: W) -> Counted<'a, W> {
-        Counted { tally: self, file }
+        Counted { counter: self, file }
     }
 }
 
 /// A file whose writes fail once the work is to stop.
 pub struct Counted<'a, W> {
-    tally: &'a Tally<'a>,
+    counter: &'a ByteCounter<'a>,
     file: W,
 }
 
 impl<W: Write> Write for Counted<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         const MOST_AT_ONCE: usize = 4 << 20;
-        let Tally { meter, written, expected } = self.tally;
+        let ByteCounter { meter, written, expected } = self.counter;
         meter.report(written.get(), *expected).map_err(io::Error::other)?;
         let count = self.file.write(&bytes[..bytes.len().min(MOST_AT_ONCE)])?;
         written.set(written.get() + count as u64);

@@ -7,13 +7,24 @@ use super::Picture;
 use crate::error::{Error, Result};
 use crate::figure::{Theme, theme};
 use crate::gpu::{Encoder, Gpu, Readback};
-
-pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+use crate::render::texture::{self, COLOR_FORMAT};
 
 /// Pictures are laid out on a page of at least this many points, so type and lines keep their proportions.
 const PAGE: [f32; 2] = [1200.0, 675.0];
 /// Smaller type could not be read.
 const LEAST_PIXELS_PER_POINT: f32 = 0.7;
+
+impl Picture {
+    /// Whatever `contents` puts in the `Ui`, such as a chart. The page is about 1200 by 675 points at any size.
+    pub fn of(gpu: &Gpu, size: [u32; 2], theme: Theme, mut contents: impl FnMut(&mut Ui)) -> Result<Self> {
+        let mut page = Offscreen::new(gpu, size, theme)?;
+        page.lay_out(&mut contents);
+        page.draw(|ui| {
+            contents(ui);
+            Ok(())
+        })
+    }
+}
 
 /// A page that keeps its fonts and pipelines from one picture to the next.
 pub struct Offscreen {
@@ -42,20 +53,9 @@ impl Offscreen {
         context.set_theme(if theme.dark { egui::Theme::Dark } else { egui::Theme::Light });
         context.global_style_mut(|style| (style.visuals, style.animation_time) = (visuals, 0.0));
         let options = RendererOptions { dithering: false, ..Default::default() };
-        let [width, height] = size;
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some("picture"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        };
         Ok(Self {
-            texture: gpu.guard(|| Ok(gpu.device.create_texture(&descriptor)))?,
-            painter: egui_wgpu::Renderer::new(&gpu.device, FORMAT, options),
+            texture: gpu.guard(|| Ok(texture::attachment(gpu, size.into(), COLOR_FORMAT)))?,
+            painter: egui_wgpu::Renderer::new(&gpu.device, COLOR_FORMAT, options),
             screen: ScreenDescriptor { size_in_pixels: size, pixels_per_point },
             gpu: gpu.clone(),
             theme,
@@ -93,7 +93,7 @@ impl Offscreen {
             drawn = contents(ui);
         });
         let pixels = self.gpu.clone().guard(|| Ok(self.rasterize(output)))?;
-        drawn.map(|()| Picture::new(&self.gpu, self.screen.size_in_pixels, pixels))
+        drawn.map(|()| Picture { gpu: self.gpu.clone(), size: self.screen.size_in_pixels, pixels, scene: Vec::new() })
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -114,27 +114,15 @@ impl Offscreen {
         let primitives = self.context.tessellate(output.shapes, self.screen.pixels_per_point);
         self.painter.update_buffers(device, queue, commands, &primitives, &self.screen);
         let view = self.texture.create_view(&Default::default());
-        let target = wgpu::RenderPassColorAttachment {
-            view: &view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
-        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
+        let pass = wgpu::RenderPassDescriptor { color_attachments: &[texture::cleared(&view)], ..Default::default() };
         self.painter.render(&mut commands.begin_render_pass(&pass).forget_lifetime(), &primitives, &self.screen);
     }
 
     fn rasterize(&mut self, output: egui::FullOutput) -> Readback {
         let mut encoder = Encoder::new(&self.gpu);
         self.paint(&mut encoder, output);
-        let (commands, texture, [width, height]) = (encoder.commands(), &self.texture, self.screen.size_in_pixels);
-        let row_bytes = Picture::row_bytes(width);
-        let pixels =
-            Readback::new(&self.gpu, commands, u64::from(row_bytes) * u64::from(height), |commands, buffer| {
-                let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-                let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
-                commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-            });
+        let copy = |commands: &mut _, buffer: &_| texture::copy(commands, &self.texture, buffer, 0);
+        let pixels = Readback::new(&self.gpu, encoder.commands(), texture::copy_size(&self.texture), copy);
         encoder.submit();
         pixels
     }

@@ -229,19 +229,19 @@ impl Column {
 fn columns(Array { mut shape, data }: Array, by_last_index: bool) -> Vec<Column> {
     let count = if by_last_index { shape.pop().unwrap_or(1) } else { 1 };
     let (datatype, parts) = match data {
-        Data::F32(values) => (hdf5_pure::make_f32_type(), deal(values, count)),
-        Data::F64(values) => (hdf5_pure::make_f64_type(), deal(values, count)),
-        Data::C32(values) => (hdf5_pure::make_f32_type(), deal::<f32>(bytemuck::cast_vec(values), 2)),
-        Data::I32(values) => (hdf5_pure::make_i32_type(), deal(values, count)),
-        Data::I64(values) => (hdf5_pure::make_i64_type(), deal(values, count)),
-        Data::U32(values) => (hdf5_pure::make_u32_type(), deal(values, count)),
+        Data::F32(values) => (hdf5_pure::make_f32_type(), deinterleave(values, count)),
+        Data::F64(values) => (hdf5_pure::make_f64_type(), deinterleave(values, count)),
+        Data::C32(values) => (hdf5_pure::make_f32_type(), deinterleave::<f32>(bytemuck::cast_vec(values), 2)),
+        Data::I32(values) => (hdf5_pure::make_i32_type(), deinterleave(values, count)),
+        Data::I64(values) => (hdf5_pure::make_i64_type(), deinterleave(values, count)),
+        Data::U32(values) => (hdf5_pure::make_u32_type(), deinterleave(values, count)),
     };
     let shape: Vec<u64> = shape.into_iter().map(|length| length as u64).collect();
     parts.into_iter().map(|bytes| Column { datatype: datatype.clone(), shape: shape.clone(), bytes }).collect()
 }
 
-/// Deals values out to `count` lists of bytes. It works from the end, freeing as it goes, so nothing is held twice.
-fn deal<T: Pod>(mut values: Vec<T>, count: usize) -> Vec<Vec<u8>> {
+/// Splits interleaved values into `count` lists of bytes. It works from the end, freeing as it goes, so nothing is held twice.
+fn deinterleave<T: Pod>(mut values: Vec<T>, count: usize) -> Vec<Vec<u8>> {
     const ROWS_AT_ONCE: usize = 1 << 16;
     let (rows, size) = (values.len() / count, size_of::<T>());
     let mut lists: Vec<Vec<u8>> = (0..count).map(|_| vec![0; rows * size]).collect();
@@ -259,8 +259,8 @@ fn deal<T: Pod>(mut values: Vec<T>, count: usize) -> Vec<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn long_arrays_are_dealt_in_order() {
-        let lists = super::deal((0..450_000).collect::<Vec<u32>>(), 3);
+    fn long_arrays_are_split_in_order() {
+        let lists = super::deinterleave((0..450_000).collect::<Vec<u32>>(), 3);
         for (index, list) in (0..).zip(lists) {
             assert!(bytemuck::pod_collect_to_vec::<u8, u32>(&list).into_iter().eq((index..450_000).step_by(3)));
         }

@@ -3,12 +3,13 @@
 use egui::{Align2, FontId, Rect, Ui, UiBuilder, vec2};
 
 use super::Picture;
-use super::offscreen::{FORMAT, Offscreen};
+use super::offscreen::Offscreen;
 use crate::error::Result;
-use crate::figure::{Figure, Theme, Viewpoint, pair, plots, theme};
+use crate::figure::{Figure, Theme, Viewpoint, pair, plots, theme, typeset};
 use crate::gpu::Gpu;
 use crate::render::Renderer;
-use crate::scene::Slider;
+use crate::render::texture::COLOR_FORMAT;
+use crate::scene::{Edit, Scene, Slider, png_chunks};
 use crate::simulation::{Setup, Simulation};
 use crate::text::significant;
 
@@ -47,6 +48,31 @@ pub struct Exhibit<'a> {
     pub simulation: &'a mut Simulation,
 }
 
+impl Picture {
+    /// The simulation as it stands. The file will hold its scene.
+    pub fn draw(simulation: &mut Simulation, options: PictureOptions) -> Result<Self> {
+        Self::of_runs(&mut [Exhibit { name: "", simulation }], options)
+    }
+
+    /// One run, or both of a fork. The file will hold the last one's scene.
+    pub fn of_runs(runs: &mut [Exhibit<'_>], options: PictureOptions) -> Result<Self> {
+        let picture = Page::new(runs[0].simulation.gpu(), options)?.draw(runs)?;
+        let last = &*runs[runs.len() - 1].simulation;
+        Ok(Self { scene: png_chunks(scene_as_shown(last)?.to_string(), &last.attachments()), ..picture })
+    }
+}
+
+/// The simulation's scene, set to open with the view that is on show.
+pub fn scene_as_shown(simulation: &Simulation) -> Result<Scene> {
+    let (setup, mut scene) = (simulation.setup(), simulation.scene().clone());
+    if simulation.view().name != setup.plan.views[setup.opening_view].name {
+        // The scene's range was chosen for its own view.
+        scene.apply(&Edit::remove("view.range"))?;
+        scene.apply(&Edit::set("view.show", simulation.view().name.as_str()))?;
+    }
+    Ok(scene)
+}
+
 /// Draws a figure, or each frame of a clip.
 pub struct Page {
     offscreen: Offscreen,
@@ -65,7 +91,7 @@ impl Page {
     pub fn draw(&mut self, runs: &mut [Exhibit<'_>]) -> Result<Picture> {
         let Self { offscreen, renderers, options } = self;
         if renderers.is_empty() {
-            renderers.extend(runs.iter().map(|run| Renderer::new(run.simulation.gpu(), FORMAT)));
+            renderers.extend(runs.iter().map(|run| Renderer::new(run.simulation.gpu(), COLOR_FORMAT)));
             // A plot learns the width of its numbers from the frame before.
             offscreen.lay_out(|ui| _ = frame(ui, runs, options));
         }
@@ -109,12 +135,8 @@ fn frame(ui: &mut Ui, runs: &mut [Exhibit<'_>], options: &PictureOptions) -> Rec
         return body;
     }
 
-    let mut job = egui::text::LayoutJob::simple(
-        parameters(&setup, runs[0].simulation.setup()),
-        FontId::proportional(13.5),
-        theme.muted,
-        heading.width(),
-    );
+    let text = parameters(&setup, runs[0].simulation.setup());
+    let mut job = egui::text::LayoutJob::simple(text, FontId::proportional(13.5), theme.muted, heading.width());
     job.wrap.max_rows = 4;
     let line = ui.painter().layout_job(job);
     body.min.y += if line.is_empty() { 0.0 } else { line.size().y + 4.0 };
@@ -140,7 +162,7 @@ fn parameters(setup: &Setup, other: &Setup) -> String {
         other.settings.sliders.iter().all(|its| its.name != slider.name || its.value == slider.value)
     };
     let sliders = setup.settings.sliders.iter().filter(is_shared).map(|slider| {
-        let value = significant(slider.value, 5).replace('-', "−");
+        let value = typeset(slider.value, 5);
         format!("{} = {value} {}", slider.label, slider.unit).trim_end().replace(' ', "\u{a0}")
     });
     sliders.collect::<Vec<_>>().join("   ·   ")

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::curves::Curves;
-use super::meter::{Meter, Stepper, Tally};
+use super::meter::{ByteCounter, Meter, Stepper};
 use super::table::ProbeTable;
 use super::{openpmd, vtk};
 use crate::error::{Error, Result};
@@ -47,6 +47,11 @@ impl Recording {
         self.formats.contains(&format)
     }
 
+    /// That of a sweep's so-manyth run, counting from 0.
+    pub fn of_run(&self, index: usize) -> Self {
+        Self { folder: self.folder.join(format!("run_{:03}", index + 1)), ..self.clone() }
+    }
+
     /// What is in the folder already under the names that this recording uses.
     pub fn existing(&self) -> Vec<PathBuf> {
         let is_used = |name: &str| {
@@ -84,13 +89,8 @@ impl Recording {
 
     /// The step of a file of a series.
     pub fn step_of(path: &Path) -> Option<u64> {
-        path.file_stem()?
-            .to_str()?
-            .rsplit_once('_')?
-            .1
-            .parse()
-            .ok()
-            .filter(|_| path.extension() != Some("csv".as_ref()))
+        let (_, step) = path.file_stem()?.to_str()?.rsplit_once('_')?;
+        step.parse().ok().filter(|_| path.extension() != Some("csv".as_ref()))
     }
 
     /// Refuses, before any time is spent, a file that could not be written for the length of its name.
@@ -191,7 +191,7 @@ impl Recording {
 }
 
 pub fn save_snapshot(snapshot: &Snapshot, path: &Path, meter: Meter<'_>) -> Result<()> {
-    files::write(path, |file| snapshot.write_to(Tally::new(meter, bytes(snapshot)).count(file)))
+    files::write(path, |file| snapshot.write_to(ByteCounter::new(meter, bytes(snapshot)).count(file)))
 }
 
 fn bytes(snapshot: &Snapshot) -> u64 {
@@ -216,16 +216,16 @@ impl<'a> States<'a> {
         let snapshots: Vec<String> = is_last.then(|| STATE.to_owned()).into_iter().chain(in_series).collect();
         let copies =
             snapshots.len() + usize::from(recording.has(Format::Vtk)) + usize::from(recording.has(Format::Openpmd));
-        let tally = Tally::new(meter, copies as u64 * bytes(&snapshot));
+        let counter = ByteCounter::new(meter, copies as u64 * bytes(&snapshot));
         for name in snapshots {
-            files::write(&recording.target(&name, meter), |file| snapshot.write_to(tally.count(file)))?;
+            files::write(&recording.target(&name, meter), |file| snapshot.write_to(counter.count(file)))?;
         }
         if recording.has(Format::Vtk) {
-            self.vtk.add(&snapshot, &tally)?;
+            self.vtk.add(&snapshot, &counter)?;
         }
         if recording.has(Format::Openpmd) {
             files::write(&recording.target(&numbered("h5"), meter), |file| {
-                openpmd::write(tally.count(file), snapshot, &self.contents, "state_%T.h5")
+                openpmd::write(counter.count(file), snapshot, &self.contents, "state_%T.h5")
             })?;
         }
         Ok(())

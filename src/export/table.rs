@@ -68,9 +68,8 @@ impl ProbeTable {
         let files = File::open(path).into_iter().chain(drafts.into_iter().map(|(_, file)| file));
         let sources: Vec<EarlierTable> = files.filter_map(EarlierTable::open).collect();
         if path.exists() && sources.is_empty() {
-            return Err(
-                Error::input("is not a table of probes, so the run cannot go on with it").in_file(path.display())
-            );
+            let cause = "is not a table of probes, so the run cannot go on with it";
+            return Err(Error::input(cause).in_file(path.display()));
         }
         let mut all: Vec<String> = Vec::new();
         for name in sources.iter().flat_map(|source| &source.names).chain(names) {

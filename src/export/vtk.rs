@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::meter::ByteCounter;
+use super::vtk_index::Index;
 use crate::error::Result;
 use crate::files;
 use crate::ops::Lattice;
 use crate::snapshot::Snapshot;
 use crate::solvers::{Array, Arrays, Clock, Contents, Data};
-
-use super::meter::Tally;
-use super::vtk_index::Index;
 
 pub const INDEX: &str = "state.pvd";
 pub const FOLDER: &str = "vtk";
@@ -72,21 +71,21 @@ impl Series {
     }
 
     /// The indexes are written last, so they name only whole files even if the run is cut short.
-    pub fn add(&mut self, snapshot: &Snapshot, tally: &Tally<'_>) -> Result<()> {
+    pub fn add(&mut self, snapshot: &Snapshot, counter: &ByteCounter<'_>) -> Result<()> {
         let (arrays, clock) = (&snapshot.arrays, snapshot.clock);
         for (Part { name, lattice, .. }, path) in self.parts.iter().zip(self.paths(clock.step)) {
             files::write(&path, |file| match lattice {
-                Some(lattice) => image(tally.count(file), name, array(arrays, name)?, lattice, clock),
-                None => points(tally.count(file), name.strip_suffix("particles").unwrap_or(name), arrays, clock),
+                Some(lattice) => image(counter.count(file), name, array(arrays, name)?, lattice, clock),
+                None => points(counter.count(file), name.strip_suffix("particles").unwrap_or(name), arrays, clock),
             })?;
         }
         let is_new = self.listed != Some(clock.step);
         let mut entries = String::new();
         for (number, part) in self.parts.iter_mut().enumerate() {
             let (time, name, file) = (clock.time(), &part.name, part.file_name(clock.step));
-            entries += &format!(
-                "<DataSet timestep=\"{time:?}\" part=\"{number}\" name=\"{name}\" file=\"{FOLDER}/{file}\"/>\n"
-            );
+            entries +=
+                &format!(r#"<DataSet timestep="{time:?}" part="{number}" name="{name}" file="{FOLDER}/{file}"/>"#);
+            entries += "\n";
             part.list.add(&if is_new { file + "\n" } else { String::new() })?;
         }
         self.collection.add(if is_new { &entries } else { "" })

@@ -37,13 +37,9 @@ impl Ruler {
         if self.range == [-PI, PI] {
             return [(0.0, "−π"), (0.5, "0"), (1.0, "π")].map(|(along, text)| (along, text.to_owned())).into();
         }
-        let (_, values) = round_values(
-            self.range,
-            (high - low) / f64::from((length / gap).max(if length > 50.0 { 3.5 } else { 2.0 })),
-        );
-        values
-            .map(|value| (remap(value, low..=high, 0.0..=1.0) as f32, significant(value, 9).replace('-', "−")))
-            .collect()
+        let count = (length / gap).max(if length > 50.0 { 3.5 } else { 2.0 });
+        let (_, values) = round_values(self.range, (high - low) / f64::from(count));
+        values.map(|value| (remap(value, low..=high, 0.0..=1.0) as f32, typeset(value, 9))).collect()
     }
 
     /// Under `rect`; with `numbered` off, only the ticks.
@@ -56,13 +52,8 @@ impl Ruler {
             }
         }
         if numbered {
-            painter.text(
-                rect.center_bottom() + vec2(0.0, BELOW - 1.0),
-                Align2::CENTER_BOTTOM,
-                &self.label,
-                LABEL_FONT,
-                theme.text,
-            );
+            let foot = rect.center_bottom() + vec2(0.0, BELOW - 1.0);
+            painter.text(foot, Align2::CENTER_BOTTOM, &self.label, LABEL_FONT, theme.text);
         }
     }
 
@@ -111,6 +102,11 @@ impl Ruler {
             painter.hline(rect.x_range(), y, Stroke::new(1.0, theme.rule.gamma_multiply(0.55)));
         }
     }
+}
+
+/// A number with a true minus sign.
+pub fn typeset(value: f64, digits: usize) -> String {
+    significant(value, digits).replace('-', "−")
 }
 
 /// A round step near `rough`, and its multiples within the range.

@@ -13,6 +13,7 @@ use crate::simulation::Simulation;
 use crate::solvers::{Panel, Role, Style, Unit};
 
 const GAP: f32 = 14.0;
+const BETWEEN: f32 = 28.0;
 /// The room that they take.
 pub const WIDTH: f32 = GAP + BAR_WIDTH + BESIDE;
 
@@ -26,20 +27,15 @@ pub fn of(panel: &Panel) -> Vec<(FieldKind, &Field)> {
         Some((kind, Style::Image | Style::Slices | Style::Volume | Style::Surface, field)) => vec![(kind, field)],
         _ => Vec::new(),
     };
-    bars.extend(
-        panel
-            .layers
-            .iter()
-            .find(|layer| layer.style.role() == Role::Particles)
-            .map(|layer| (FieldKind::Points, &layer.field)),
-    );
+    let particles = panel.layers.iter().find(|layer| layer.style.role() == Role::Particles);
+    bars.extend(particles.map(|layer| (FieldKind::Points, &layer.field)));
     bars
 }
 
 pub fn draw(painter: &Painter, simulation: &Simulation, index: usize, rect: Rect, theme: &Theme) {
-    let (panel, setup, between) = (&simulation.view().panels[index], simulation.setup(), 28.0);
+    let (panel, setup) = (&simulation.view().panels[index], simulation.setup());
     let bars = of(panel);
-    let height = (rect.height() + between) / bars.len() as f32;
+    let height = (rect.height() + BETWEEN) / bars.len() as f32;
     for (number, (kind, field)) in bars.into_iter().enumerate() {
         let corner = pos2(rect.right() + GAP, rect.top() + height * number as f32);
         let role = if kind == FieldKind::Points { Role::Particles } else { Role::Values };
@@ -52,11 +48,7 @@ pub fn draw(painter: &Painter, simulation: &Simulation, index: usize, rect: Rect
             FieldKind::Complex => Vec3::splat(along.powf(BRIGHTNESS_POWER)),
             _ => map.color(map.bend(along, setup.look.boost)),
         };
-        ruler.draw_bar(
-            painter,
-            Rect::from_min_size(corner, vec2(BAR_WIDTH, (height - between).max(1.0))),
-            color,
-            theme,
-        );
+        let bar = Rect::from_min_size(corner, vec2(BAR_WIDTH, (height - BETWEEN).max(1.0)));
+        ruler.draw_bar(painter, bar, color, theme);
     }
 }

@@ -5,7 +5,8 @@ use glam::DVec3;
 
 use super::Theme;
 use super::axes::{LABEL_FONT, Ruler, TICK_FONT};
-use crate::render::{Camera, corners};
+use crate::render::Camera;
+use crate::scene::Cuboid;
 
 struct Edge {
     axis: usize,
@@ -16,9 +17,8 @@ struct Edge {
 
 fn edges(camera: &Camera) -> impl Iterator<Item = Edge> {
     let (eye, half) = (camera.eye(), camera.half);
-    let starts = (0..3)
-        .flat_map(move |axis| corners(half).filter(move |corner| corner[axis] < 0.0).map(move |corner| (axis, corner)));
-    starts.map(move |(axis, start)| {
+    let pairs = (0..3).flat_map(move |axis| Cuboid::centred(half).corners().map(move |corner| (axis, corner)));
+    pairs.filter(|(axis, start)| start[*axis] < 0.0).map(move |(axis, start)| {
         let faces_seen =
             (0..3).filter(|&other| other != axis && eye[other] * start[other].signum() > half[other]).count();
         Edge { axis, ends: [start, start + 2.0 * half * DVec3::AXES[axis]], faces_seen }

@@ -48,14 +48,12 @@ pub fn aspect(panel: &Panel) -> Option<f64> {
 /// The panel's place within `room`, and the share of each axis that shows there.
 pub fn fit(panel: &Panel, room: Rect, span: f64) -> (Rect, DVec2) {
     let Some(aspect) = aspect(panel) else {
+        let whole = DVec2::splat(span);
         return match panel.space {
             Space::Graph => (room, DVec2::new(span, 1.0)),
             // A solid carries its own axes, so it may have their room.
-            Space::Solid(_) => (
-                Rect::from_min_max(room.min - vec2(BESIDE, 0.0), room.max + vec2(0.0, BELOW - 8.0)),
-                DVec2::splat(span),
-            ),
-            _ => (room, DVec2::splat(span)),
+            Space::Solid(_) => (room.with_min_x(room.left() - BESIDE).with_max_y(room.bottom() + (BELOW - 8.0)), whole),
+            _ => (room, whole),
         };
     };
     let (room_size, shape) = (DVec2::new(room.width().into(), room.height().into()), DVec2::new(aspect, 1.0));

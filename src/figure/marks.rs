@@ -2,7 +2,7 @@
 //! `screen` places a point of the panel, and `ink` stands out from the picture.
 
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::Theme;
 use crate::solvers::Mark;
@@ -11,7 +11,6 @@ use crate::solvers::Mark;
 pub const SHADOW: Color32 = Color32::from_black_alpha(110);
 
 pub fn draw(painter: &Painter, marks: &[Mark], screen: impl Fn(DVec3) -> Pos2, ink: Color32, theme: &Theme) {
-    let mut curves = 0;
     for mark in marks {
         match *mark {
             Mark::Source { from, to } if from == to => {
@@ -22,18 +21,15 @@ pub fn draw(painter: &Painter, marks: &[Mark], screen: impl Fn(DVec3) -> Pos2, i
             }
             Mark::Interior { low, high } => {
                 let rect = Rect::from_two_pos(screen(low), screen(high));
-                let corners =
-                    [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
-                corners
-                    .windows(2)
-                    .for_each(|side| dashed(painter, [side[0], side[1]], Stroke::new(1.0, ink.gamma_multiply(0.18))));
+                let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
+                let stroke = Stroke::new(1.0, ink.gamma_multiply(0.18));
+                (0..4).for_each(|side| dashed(painter, [corners[side], corners[(side + 1) % 4]], stroke));
             }
-            Mark::Curve { ref points, .. } => {
-                let points: Vec<Pos2> = points.iter().map(|point| screen(point.extend(0.0))).collect();
-                draw_curve(painter, &points, curve_color(marks, curves, theme));
-                curves += 1;
-            }
+            Mark::Curve { .. } => {}
         }
+    }
+    for (_, points, color) in curves(marks, theme) {
+        draw_curve(painter, &points.iter().map(|point| screen(point.extend(0.0))).collect::<Vec<_>>(), color);
     }
 }
 
@@ -47,26 +43,23 @@ pub fn draw_curve(painter: &Painter, points: &[Pos2], color: Color32) {
     }
 }
 
-/// A curve with no label continues the one before it, in the same colour.
-pub fn curve_color(marks: &[Mark], number: usize, theme: &Theme) -> Color32 {
-    let labels = marks.iter().filter_map(|mark| if let Mark::Curve { label, .. } = mark { Some(label) } else { None });
-    let rank = labels.take(number + 1).filter(|label| !label.is_empty()).count().saturating_sub(1);
-    // Cool colours, which no colour map of magnitudes has.
-    theme.series([2, 0, 7, 5][rank % 4])
+/// Each curve's label, points and colour. One with no label continues the one before it, in the same colour.
+pub fn curves<'a>(marks: &'a [Mark], theme: &Theme) -> impl Iterator<Item = (&'a str, &'a [DVec2], Color32)> {
+    let mut named = 0_usize;
+    marks.iter().filter_map(move |mark| {
+        let Mark::Curve { label, points } = mark else { return None };
+        named += usize::from(!label.is_empty());
+        // Cool colours, which no colour map of magnitudes has.
+        Some((&label[..], &points[..], theme.series([2, 0, 7, 5][named.saturating_sub(1) % 4])))
+    })
 }
 
-pub fn draw_probes(
-    painter: &Painter,
-    probes: impl Iterator<Item = [DVec3; 2]>,
-    screen: impl Fn(DVec3) -> Pos2,
-    ink: Color32,
-) {
-    for [from, to] in probes.map(|ends| ends.map(&screen)) {
-        if from == to {
-            painter.circle_stroke(from, 4.5, Stroke::new(1.5, ink.gamma_multiply(0.9)));
-        } else {
-            dashed(painter, [from, to], Stroke::new(1.0, ink.gamma_multiply(0.7)));
-        }
+/// A probe at a point has both ends there.
+pub fn draw_probe(painter: &Painter, [from, to]: [Pos2; 2], ink: Color32) {
+    if from == to {
+        painter.circle_stroke(from, 4.5, Stroke::new(1.5, ink.gamma_multiply(0.9)));
+    } else {
+        dashed(painter, [from, to], Stroke::new(1.0, ink.gamma_multiply(0.7)));
     }
 }
 

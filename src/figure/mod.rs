@@ -25,6 +25,7 @@ use crate::scene::common::probe::PlotKind;
 use crate::simulation::Simulation;
 use crate::solvers::{Axis, Layer, Mark, Panel, Role, Space, Style, Unit};
 use axes::{BELOW, Ruler};
+pub use axes::{round_values, typeset};
 pub use layout::Place;
 use layout::{Share, aspect, fit, margins};
 pub use marks::SHADOW;
@@ -88,7 +89,7 @@ impl Figure<'_> {
                 .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
             panes.push(Pane { placement, response });
         }
-        panes.first().into_iter().for_each(|pane| self.own_up(ui.painter(), pane.placement.rect));
+        panes.first().into_iter().for_each(|pane| self.warn_of_artefacts(ui.painter(), pane.placement.rect));
         Ok(panes)
     }
 
@@ -101,12 +102,12 @@ impl Figure<'_> {
             camera.magnification = 1.1;
         }
         self.draw_layers(ui.painter(), &panel, &placed)?;
-        self.own_up(ui.painter(), area);
+        self.warn_of_artefacts(ui.painter(), area);
         Ok(())
     }
 
     /// Says on the picture that it is not to be taken for physics, if it is not.
-    fn own_up(&self, painter: &Painter, picture: Rect) {
+    fn warn_of_artefacts(&self, painter: &Painter, picture: Rect) {
         let setup = self.simulation.setup();
         let text = match (setup.shows_artefact, &setup.objection) {
             (true, _) => "Numerical artefacts, shown on purpose",
@@ -180,13 +181,8 @@ impl Figure<'_> {
         match (placed.projection, &panel.space) {
             (Projection::Solid(camera), Space::Solid([y, z])) => {
                 self.draw_layers(&inside, panel, placed)?;
-                cage::draw_axes(
-                    &inside,
-                    &camera,
-                    screen,
-                    &[&panel.x, y, z].map(|axis| ruler(axis, axis.range)),
-                    &theme,
-                );
+                let rulers = [&panel.x, y, z].map(|axis| ruler(axis, axis.range));
+                cage::draw_axes(&inside, &camera, screen, &rulers, &theme);
             }
             (Projection::Flat([low, high]), space) => {
                 let vertical = if let Space::Plane(y) | Space::Map(y) = space {
@@ -205,11 +201,11 @@ impl Figure<'_> {
             }
             _ => {}
         }
-        let shown = setup
-            .probes
-            .iter()
-            .filter(|probe| probe.plot != PlotKind::Hidden && matches!(panel.space, Space::Plane(_) | Space::Solid(_)));
-        marks::draw_probes(&inside, shown.filter_map(|probe| probe.place()), screen, self.ink(panel));
+        if matches!(panel.space, Space::Plane(_) | Space::Solid(_)) {
+            let shown =
+                setup.probes.iter().filter(|probe| probe.plot != PlotKind::Hidden).filter_map(|probe| probe.place());
+            shown.for_each(|ends| marks::draw_probe(&inside, ends.map(screen), self.ink(panel)));
+        }
         marks::draw(&inside, &panel.marks, screen, self.ink(panel), &theme);
         let across =
             if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
@@ -251,18 +247,9 @@ impl Figure<'_> {
     /// Empty if the axis or the colour bar already names the only thing there.
     fn legend(&self, panel: &Panel) -> Vec<(String, Color32)> {
         let named = panel.layers.iter().filter(|layer| layer.style.palette().is_some() || layer.style == Style::Arrows);
-        let layers = named
-            .filter(|layer| !layer.field.label.is_empty())
-            .map(|layer| (layer.field.label.as_str(), self.color(panel, layer)));
-        let curves = panel
-            .marks
-            .iter()
-            .filter_map(|mark| if let Mark::Curve { label, .. } = mark { Some(label.as_str()) } else { None });
-        let curves = curves
-            .enumerate()
-            .filter(|(_, label)| !label.is_empty())
-            .map(|(number, label)| (label, marks::curve_color(&panel.marks, number, &self.theme)));
-        let mut entries: Vec<_> = layers.chain(curves).map(|(label, color)| (label.to_owned(), color)).collect();
+        let layers = named.map(|layer| (layer.field.label.clone(), self.color(panel, layer)));
+        let curves = marks::curves(&panel.marks, &self.theme).map(|(label, _, color)| (label.to_owned(), color));
+        let mut entries: Vec<_> = layers.chain(curves).filter(|(label, _)| !label.is_empty()).collect();
         if entries.len() == 1 && panel.space == Space::Graph {
             entries.clear();
         }

@@ -20,7 +20,7 @@ pub struct Theme {
     pub good: Color32,
     pub warning: Color32,
     pub bad: Color32,
-    series: [Color32; 8],
+    series: [u32; 8],
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -40,16 +40,7 @@ impl Theme {
         good: rgb(0x5fd49a),
         warning: rgb(0xf5c05a),
         bad: rgb(0xff7d74),
-        series: [
-            rgb(0x56b9f5),
-            rgb(0xff9a4d),
-            rgb(0x5fd49a),
-            rgb(0xe98ae0),
-            rgb(0xf2dc6b),
-            rgb(0xa89bff),
-            rgb(0xff7d74),
-            rgb(0x9fb3c8),
-        ],
+        series: [0x56b9f5, 0xff9a4d, 0x5fd49a, 0xe98ae0, 0xf2dc6b, 0xa89bff, 0xff7d74, 0x9fb3c8],
     };
 
     pub const LIGHT: Self = Self {
@@ -64,21 +55,12 @@ impl Theme {
         good: rgb(0x13804a),
         warning: rgb(0x9a6200),
         bad: rgb(0xc4302b),
-        series: [
-            rgb(0x1470c4),
-            rgb(0xdd5f12),
-            rgb(0x13804a),
-            rgb(0xb03aa5),
-            rgb(0x9a7d00),
-            rgb(0x6450d6),
-            rgb(0xc4302b),
-            rgb(0x556176),
-        ],
+        series: [0x1470c4, 0xdd5f12, 0x13804a, 0xb03aa5, 0x9a7d00, 0x6450d6, 0xc4302b, 0x556176],
     };
 
     /// The colour of the so-manyth curve or species.
     pub fn series(&self, index: usize) -> Color32 {
-        self.series[index % self.series.len()]
+        rgb(self.series[index % self.series.len()])
     }
 
     /// That of the so-manyth curve from theory over a plot.

@@ -1,6 +1,6 @@
 //! The scene's curves from theory that lie over a panel.
 
-use egui::{Color32, Painter, Pos2, Shape, vec2};
+use egui::{Color32, Painter, Pos2, vec2};
 use glam::DVec3;
 
 use super::{Theme, marks};
@@ -57,9 +57,8 @@ impl<'a> Overlay<'a> {
                 [point] if point.is_finite() => {
                     for arm in [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)] {
                         let ends = [point + 5.0 * arm, point + 13.0 * arm];
-                        painter.extend(
-                            [(4.0, marks::SHADOW), (2.0, color)].map(|stroke| Shape::line_segment(ends, stroke)),
-                        );
+                        painter.line_segment(ends, (4.0, marks::SHADOW));
+                        painter.line_segment(ends, (2.0, color));
                     }
                 }
                 _ => marks::draw_curve(painter, &points, color),

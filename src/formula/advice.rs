@@ -1,8 +1,19 @@
-//! What is said of text that is no formula. A spelling is offered only where it cannot change the meaning.
+//! The characters of formulas, and what is said of text that is no formula.
+//! A spelling is offered only where it cannot change the meaning.
 
 use super::functions::Function;
-use super::parse::{MINUS_SIGNS, continues_name, starts_name};
 use crate::text::significant;
+
+/// The keyboard's, and what word processors and web pages turn it into.
+pub const MINUS_SIGNS: [char; 9] = ['-', '−', '–', '—', '‐', '‑', '‒', '﹣', '－'];
+
+pub fn starts_name(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+pub fn continues_name(c: char) -> bool {
+    starts_name(c) || c.is_ascii_digit() || ('₀'..='₉').contains(&c)
+}
 
 fn is_digit(c: char) -> bool {
     c.is_ascii_digit()

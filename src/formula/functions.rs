@@ -2,6 +2,8 @@
 
 use num_complex::Complex64;
 
+use super::complex::{bessel_i, power};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Function {
     Add,
@@ -137,20 +139,9 @@ impl Function {
             Min => z.re.min(argument(1).re).into(),
             Max => z.re.max(argument(1).re).into(),
             Mod => z.re.rem_euclid(argument(1).re).into(),
-            BesselI => super::bessel::first_kind(z, argument(1)),
+            BesselI => bessel_i(z, argument(1)),
             Clamp => z.re.max(argument(1).re).min(argument(2).re).into(),
             If => argument(if z.re != 0.0 { 1 } else { 2 }),
         }
-    }
-}
-
-fn power(base: Complex64, exponent: Complex64) -> Complex64 {
-    let small_whole = exponent.im == 0.0 && exponent.re.fract() == 0.0 && exponent.re.abs() <= 64.0;
-    let real = base.im == 0.0 && exponent.im == 0.0 && (base.re >= 0.0 || exponent.re.fract() == 0.0);
-    match (real, small_whole) {
-        (true, true) => base.re.powi(exponent.re as i32).into(),
-        (true, false) => base.re.powf(exponent.re).into(),
-        (false, true) => base.powi(exponent.re as i32),
-        (false, false) => base.powc(exponent),
     }
 }

@@ -1,78 +1,33 @@
 //! Formulas as on a blackboard: parsed once, with the scene's variables put in, then evaluated in f64.
 
 mod advice;
-mod bessel;
 mod bounds;
+mod complex;
 mod functions;
 mod interval;
 mod parse;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod wgsl;
 
 use std::collections::BTreeMap;
 use std::f64::consts::{E, PI};
-use std::sync::Arc;
 
 use glam::DVec3;
 use num_complex::Complex64;
 
 use crate::text::suggestion;
+pub use advice::MINUS_SIGNS;
 pub use bounds::Bounds;
+pub use complex::real;
 use functions::Function;
 pub use interval::Interval;
-pub use parse::MINUS_SIGNS;
+use tree::{MAX_DEPTH, MAX_NODES, Node};
 pub use wgsl::Wgsl;
 
 /// The inputs of a formula over space and time, in the order that [`Formula::at`] supplies them.
 pub const COORDINATES: [&str; 4] = ["x", "y", "z", "t"];
-
-const MAX_DEPTH: usize = 200;
-/// Variables that are formulas are written out in place, which could otherwise grow without bound.
-const MAX_NODES: usize = 10_000;
-
-#[derive(Clone, Debug, PartialEq)]
-enum Node {
-    Constant(Complex64),
-    Name(String),
-    Input(usize),
-    /// Every use of one variable shares its arguments, so that a shader can work them out once.
-    Call(Function, Arc<[Node]>),
-}
-
-impl Node {
-    fn call<const N: usize>(function: Function, arguments: [Node; N]) -> Self {
-        Node::Call(function, arguments.into())
-    }
-
-    fn evaluate(&self, inputs: &[f64]) -> Complex64 {
-        match self {
-            Node::Constant(value) => *value,
-            Node::Input(slot) => inputs[*slot].into(),
-            Node::Name(_) => f64::NAN.into(),
-            Node::Call(function, arguments) => function.apply(|n| arguments[n].evaluate(inputs)),
-        }
-    }
-
-    fn children(&self) -> &[Node] {
-        match self {
-            Node::Call(_, arguments) => arguments,
-            _ => &[],
-        }
-    }
-
-    fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
-        test(self) || self.children().iter().any(|child| child.any(test))
-    }
-
-    fn count(&self) -> usize {
-        1 + self.children().iter().map(Node::count).sum::<usize>()
-    }
-
-    fn depth(&self) -> usize {
-        1 + self.children().iter().map(Node::depth).max().unwrap_or(0)
-    }
-}
 
 /// The names that a formula may use besides `pi`, `e` and `i`.
 #[derive(Clone, Debug, Default)]
@@ -112,9 +67,9 @@ impl Scope {
                 let arguments = arguments.iter().map(|argument| self.bind(argument, room));
                 let call = Node::Call(*function, arguments.collect::<Result<_, _>>()?);
                 if let (Function::BesselI, [Node::Constant(order), _]) = (function, call.children())
-                    && !bessel::is_allowed(*order)
+                    && !complex::is_bessel_order(*order)
                 {
-                    return Err(bessel::bad_order());
+                    return Err(complex::bad_bessel_order());
                 }
                 let constant = call.children().iter().all(|child| matches!(child, Node::Constant(_)));
                 return Ok(if constant { Node::Constant(call.evaluate(&[])) } else { call });
@@ -195,11 +150,6 @@ impl From<f64> for Formula {
     fn from(value: f64) -> Self {
         Self(Node::Constant(value.into()))
     }
-}
-
-/// The value as a finite real number, if it is one to rounding.
-pub fn real(value: Complex64) -> Option<f64> {
-    (value.is_finite() && value.im.abs() <= 1e-12 * value.re.abs().max(1e-3)).then_some(value.re)
 }
 
 /// Whether a formula could refer to something called `name`.

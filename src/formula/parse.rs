@@ -1,13 +1,12 @@
-//! Text to tree. From loosest to tightest: comparisons, sums, products, signs, powers.
+//! A recursive-descent parser. From loosest to tightest: comparisons, sums, products, signs, powers.
 
+use super::advice::{self, MINUS_SIGNS, continues_name, starts_name};
 use super::functions::{Function, function_names};
-use super::{MAX_DEPTH, MAX_NODES, Node, advice};
+use super::tree::{MAX_DEPTH, MAX_NODES, Node};
 use crate::text::suggestion;
 
 const MAX_LENGTH: usize = 4000;
 
-/// The keyboard's, and what word processors and web pages turn it into.
-pub const MINUS_SIGNS: [char; 9] = ['-', '−', '–', '—', '‐', '‑', '‒', '﹣', '－'];
 const TIMES_SIGNS: [char; 5] = ['*', '×', '·', '⋅', '∗'];
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 /// Longer spellings first.
@@ -50,14 +49,6 @@ struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
     depth: usize,
-}
-
-pub fn starts_name(c: char) -> bool {
-    c.is_alphabetic() || c == '_'
-}
-
-pub fn continues_name(c: char) -> bool {
-    starts_name(c) || c.is_ascii_digit() || ('₀'..='₉').contains(&c)
 }
 
 impl<'a> Parser<'a> {

@@ -96,7 +96,7 @@ mod tests {
         let kernel = gpu.kernel("Formula", &Shader::new("common/formula").code(HARNESS).code(&wgsl.code), "run");
         let (mut encoder, values) = (Encoder::new(&gpu), gpu.zeroed("values", 512));
         let constants: Vec<_> = wgsl.constants(time).chain([Vec4::ZERO]).collect();
-        let buffers = [&gpu.upload("points", &points), &values];
+        let buffers = [("points", &gpu.upload("points", &points)), ("values", &values)];
         encoder.dispatch_on(
             &kernel.unwrap(),
             bytemuck::cast_slice(&constants),

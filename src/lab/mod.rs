@@ -6,6 +6,7 @@ pub mod bench;
 mod binning;
 mod chart;
 mod contestant;
+mod experiment;
 mod fdtd;
 mod fracture;
 mod nlse;
@@ -21,26 +22,12 @@ mod tests;
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 pub use chart::show_charts;
-use report::Chart;
+pub use experiment::Experiment;
 pub use report::Report;
-use runner::Runner;
 pub use running::Running;
 
 /// What an experiment may take, unless it is told otherwise.
 pub const USUAL_SECONDS: f64 = 60.0;
-
-/// One study's comparison.
-pub struct Experiment {
-    pub name: &'static str,
-    pub title: &'static str,
-    /// What is raced against what.
-    pub summary: &'static str,
-    /// Whose figures stand beside the measured ones.
-    pub study: &'static str,
-    /// Its charts, holding only those figures.
-    charts: fn() -> Vec<Chart>,
-    run: fn(&mut Runner<'_>) -> Result<()>,
-}
 
 pub static EXPERIMENTS: [Experiment; 5] =
     [fdtd::EXPERIMENT, pic::EXPERIMENT, binning::EXPERIMENT, nlse::EXPERIMENT, fracture::EXPERIMENT];
@@ -51,10 +38,5 @@ impl Experiment {
             let hint = suggestion(name, EXPERIMENTS.iter().map(|experiment| experiment.name));
             Error::input(format!("unknown experiment \"{name}\"{hint}"))
         })
-    }
-
-    /// The report before anything is measured.
-    pub fn blank_report(&self) -> Report {
-        Report { charts: (self.charts)(), ..Report::default() }
     }
 }

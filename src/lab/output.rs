@@ -8,10 +8,9 @@ use egui::RichText;
 use super::report::{Chart, Entry, Quantity, Report};
 use super::{Experiment, show_charts};
 use crate::error::Result;
-use crate::export::Picture;
+use crate::export::{Picture, table};
 use crate::figure::Theme;
 use crate::figure::theme::semibold;
-use crate::files;
 use crate::gpu::Gpu;
 
 impl Report {
@@ -30,33 +29,20 @@ impl Report {
 
     /// One row for each figure, and one more for each of its stages.
     pub fn save_csv(&self, path: &Path) -> Result<()> {
-        files::write(path, |file| {
-            let mut writer = csv::Writer::from_writer(file);
-            writer.write_record([
-                "chart",
-                "source",
-                "case",
-                "x",
-                "contestant",
-                "stage",
-                "value",
-                "unit",
-                "difference",
-            ])?;
-            let number = |value: Option<f64>| value.map(|value| format!("{value:?}")).unwrap_or_default();
-            for chart in &self.charts {
-                for entry in &chart.entries {
-                    let source = if entry.is_published { "published" } else { "measured" };
-                    for &(stage, value) in [("", entry.value)].iter().chain(&entry.stages) {
-                        let [x, value, difference] = [entry.x, Some(value), entry.difference].map(number);
-                        let (title, unit) = (chart.title.as_str(), chart.quantity.unit());
-                        let row = [title, source, &entry.case, &x, entry.contestant, stage, &value, unit, &difference];
-                        writer.write_record(row)?;
-                    }
+        let headings = ["chart", "source", "case", "x", "contestant", "stage", "value", "unit", "difference"];
+        let mut rows = vec![headings.map(str::to_owned).into()];
+        let number = |value: Option<f64>| value.map(table::number).unwrap_or_default();
+        for Chart { title, quantity, entries, .. } in &self.charts {
+            for entry @ Entry { case, contestant, .. } in entries {
+                for &(stage, value) in [("", entry.value)].iter().chain(&entry.stages) {
+                    let [x, value, difference] = [entry.x, Some(value), entry.difference].map(number);
+                    let row =
+                        [title, entry.source(), case, &x, contestant, stage, &value, quantity.unit(), &difference];
+                    rows.push(row.map(str::to_owned).into());
                 }
             }
-            writer.flush()
-        })
+        }
+        table::save(path, rows)
     }
 
     /// The charts under a heading that says whose figures are whose.

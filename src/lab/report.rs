@@ -77,6 +77,10 @@ impl Entry {
         Self { contestant, case: case.to_owned(), value, ..Self::default() }
     }
 
+    pub fn source(&self) -> &'static str {
+        if self.is_published { "published" } else { "measured" }
+    }
+
     pub fn at(self, x: f64) -> Self {
         Self { x: Some(x), ..self }
     }

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use crate::error::Result;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, spread};
+use crate::gpu::{Binding, Buffer, Encoder, Gpu, Kernel, spread};
 
 /// The invocations in a workgroup of every one of the lab's kernels.
 pub const GROUP: u32 = 256;
@@ -45,7 +45,7 @@ impl Stream {
     }
 
     /// Runs a kernel with at least so many invocations, which `invocation` in `lab/grid.wgsl` numbers.
-    pub fn dispatch<P: Pod>(&mut self, kernel: &Kernel, parameters: &P, buffers: &[&Buffer], invocations: u32) {
+    pub fn dispatch<P: Pod>(&mut self, kernel: &Kernel, parameters: &P, buffers: &[impl Binding], invocations: u32) {
         let groups = spread(invocations.div_ceil(GROUP).into());
         self.encoder(invocations).dispatch(kernel, parameters, buffers, groups);
     }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use super::binning::{Pairs, Sweep};
 use super::contestant::{Answer, Contestant, difference};
 use super::report::{Entry, Quantity};
-use super::runner::{Board, Check, Rung, entrant};
+use super::runner::{Board, Check, Rung, Runner, entrant};
 use super::*;
 use crate::gpu::{Gpu, Shader};
 use crate::ops::Binner;

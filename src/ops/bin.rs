@@ -1,4 +1,5 @@
-//! A counting sort on the GPU, for items of any kind. The order within a bin may differ from run to run.
+//! A counting sort on the GPU, for items of any kind: a histogram, its prefix sum, and a scatter.
+//! The order within a bin may differ from run to run.
 
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
@@ -72,9 +73,10 @@ impl Binner {
         let binning = Binning { items, bins: self.bins.div_ceil(1 << shift), shift, totals: self.bins, counted };
         let [counters, blocks] = [counted, BLOCK].map(|each| spread(items.div_ceil(each).into()));
         let stretches = binning.bins.div_ceil(GROUP_SIZE * RUN);
+        let own = [("counts", &self.counts), ("cursors", &self.cursors)];
         // The last stretch's total is never needed.
         for (kernel, groups) in self.kernels.iter().zip([counters, [stretches - 1, 1, 1], [stretches, 1, 1], blocks]) {
-            encoder.dispatch_on(kernel, bytemuck::bytes_of(&binning), &[&self.counts, &self.cursors], buffers, groups);
+            encoder.dispatch_on(kernel, bytemuck::bytes_of(&binning), &own, buffers, groups);
         }
     }
 
@@ -102,10 +104,11 @@ mod tests {
             let binner = Binner::new(&gpu, "Binning", &shader, bins).unwrap();
             for items in [1, 20_011, 2048] {
                 let keys: Vec<u32> = (0..items).map(|_| random.u32(..bins)).collect();
-                let buffers = [gpu.upload("keys", &keys), gpu.upload("order", &vec![u32::MAX; keys.len()])];
+                let order = gpu.upload("order", &vec![u32::MAX; keys.len()]);
+                let buffers = [("keys", gpu.upload("keys", &keys)), ("order", order.clone())];
                 let mut encoder = Encoder::new(&gpu);
                 binner.encode(&mut encoder, items, &buffers);
-                let readback = encoder.read(&buffers[1], 4 * u64::from(items));
+                let readback = encoder.read(&order, 4 * u64::from(items));
                 encoder.submit();
                 let mut order: Vec<u32> = readback.take(&gpu).unwrap();
                 assert!(order.is_sorted_by_key(|&item| keys[item as usize]), "{items} items in {bins} bins");

@@ -1,4 +1,4 @@
-//! The fast Fourier transform of complex numbers, in place along one axis of a buffer.
+//! The fast Fourier transform (FFT) along one axis of a buffer: radix-2 Cooley–Tukey, in one or two Stockham passes.
 
 use std::f64::consts::TAU;
 
@@ -75,7 +75,7 @@ impl Fft {
             return Err(Error::failure(format!("cannot take the Fourier transform of {length} points")));
         }
         let (axis_bits, axis_stride) = (length.ilog2(), self.counts.to_array()[..axis].iter().product::<u32>());
-        let mut pass = |kernel: &Kernel, buffers: &[&Buffer], bits: u32, bits_done: u32| {
+        let mut pass = |kernel: &Kernel, [input, output]: [&Buffer; 2], bits: u32, bits_done: u32| {
             let stage = Stage {
                 bits,
                 axis_bits,
@@ -86,15 +86,16 @@ impl Fft {
                 output_stride: axis_stride << bits_done,
                 sign: if inverse { -1.0 } else { 1.0 },
             };
-            encoder.dispatch(kernel, &stage, buffers, spread(stage.lines.div_ceil(1 << (TILE_BITS - bits)).into()));
+            let buffers = [("roots", &self.roots), ("input", input), ("output", output)];
+            encoder.dispatch(kernel, &stage, &buffers, spread(stage.lines.div_ceil(1 << (TILE_BITS - bits)).into()));
         };
         match &self.across {
             Some(across) if axis_bits > TILE_BITS => {
                 let first = axis_bits / 2;
-                pass(across, &[&self.roots, &self.scratch, values], first, 0);
-                pass(across, &[&self.roots, values, &self.scratch], axis_bits - first, first);
+                pass(across, [values, &self.scratch], first, 0);
+                pass(across, [&self.scratch, values], axis_bits - first, first);
             }
-            _ if length > 1 => pass(&self.in_place, &[&self.roots, values], axis_bits, 0),
+            _ if length > 1 => pass(&self.in_place, [values; 2], axis_bits, 0),
             _ => {}
         }
         Ok(())

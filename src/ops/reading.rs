@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use glam::{DVec3, DVec4, IVec3, IVec4, UVec4, Vec4};
+use glam::{DVec3, DVec4, IVec3, IVec4, UVec2, UVec4, Vec4};
 
 use super::{Field, GpuLattice};
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::gpu::{Binding, Buffer, Encoder, Gpu, Kernel, Shader};
 
 const GROUP_SIZE: u64 = 256;
 const MOST_PARTIALS: u64 = 1024;
@@ -90,7 +90,7 @@ gpu_struct! {
         offset: Vec4,
         /// From one sample to the next, and from one row to the next.
         strides: [Vec4; 2],
-        counts: glam::UVec2,
+        counts: UVec2,
         slot: u32,
         row_slots: u32,
     }
@@ -102,7 +102,7 @@ gpu_struct! {
         turns_per_node: UVec4,
         weight: u32,
         slot: u32,
-        padding: glam::UVec2,
+        padding: UVec2,
     }
 }
 
@@ -147,18 +147,18 @@ impl Reader {
     pub fn encode(
         &mut self,
         encoder: &mut Encoder,
-        (field, buffers): (&Field, &[impl crate::gpu::Binding]),
+        (field, buffers): (&Field, &[impl Binding]),
         reading: &Reading,
         (results, slot): (&Buffer, u32),
     ) -> Result<()> {
         let kernel = self.kernel(encoder.gpu(), field, reading)?;
-        let (lattice, padding) = (field.lattice.for_gpu(), glam::UVec2::ZERO);
+        let lattice = field.lattice.for_gpu();
         let mut sample = |corner: DVec3, strides: [DVec3; 2], counts: [u32; 2]| {
             let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
             let [columns, rows] = counts.map(|count| (0..count).step_by(LONGEST_ROW as usize));
             for [column, row] in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
                 let first = field.lattice.locate(corner + f64::from(column) * strides[0] + f64::from(row) * strides[1]);
-                let tile = glam::UVec2::new(counts[0] - column, counts[1] - row).min(glam::UVec2::splat(LONGEST_ROW));
+                let tile = UVec2::new(counts[0] - column, counts[1] - row).min(UVec2::splat(LONGEST_ROW));
                 let sampling = Sampling {
                     lattice,
                     node: first.floor().as_ivec3().extend(0),
@@ -169,7 +169,7 @@ impl Reader {
                     row_slots: counts[0],
                 };
                 let groups = [tile.x.div_ceil(64), tile.y, 1];
-                encoder.dispatch_on(&kernel, bytemuck::bytes_of(&sampling), &[results], buffers, groups);
+                encoder.dispatch_on(&kernel, bytemuck::bytes_of(&sampling), &[("results", results)], buffers, groups);
             }
         };
         match *reading {
@@ -189,15 +189,17 @@ impl Reader {
                 let turns_per_node = (turns * 2f64.powi(32)).round().as_uvec3().extend(0);
                 let groups = field.lattice.len().div_ceil(GROUP_SIZE * VALUES_EACH).clamp(1, MOST_PARTIALS) as u32;
                 let (output, first) = if groups == 1 { (results, slot) } else { (&self.partials, 0) };
-                let reduction = Reduction { lattice, turns_per_node, weight, slot: first, padding };
-                encoder.dispatch_on(&kernel, bytemuck::bytes_of(&reduction), &[output], buffers, [groups, 1, 1]);
+                let reduction = Reduction { lattice, turns_per_node, weight, slot: first, padding: UVec2::ZERO };
+                encoder.dispatch_on(
+                    &kernel,
+                    bytemuck::bytes_of(&reduction),
+                    &[("results", output)],
+                    buffers,
+                    [groups, 1, 1],
+                );
                 if groups > 1 {
-                    encoder.dispatch(
-                        &self.finish,
-                        &Finishing { count: groups, slot },
-                        &[&self.partials, results],
-                        [1; 3],
-                    );
+                    let buffers = [("partials", &self.partials), ("results", results)];
+                    encoder.dispatch(&self.finish, &Finishing { count: groups, slot }, &buffers, [1; 3]);
                 }
             }
         }

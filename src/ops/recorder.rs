@@ -5,7 +5,7 @@ use glam::{DVec3, UVec3};
 use super::{Field, FieldKind, Lattice};
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::gpu::{Binding, Bindings, Buffer, Encoder, Gpu, Kernel, Shader};
 
 /// A longer field is averaged down to fit.
 const MOST_COLUMNS: u32 = 2048;
@@ -99,15 +99,15 @@ impl Recorder {
     }
 
     /// Adds a row, from the source field's buffers.
-    pub fn record(&mut self, encoder: &mut Encoder, source: &[impl crate::gpu::Binding]) {
+    pub fn record(&mut self, encoder: &mut Encoder, source: &[impl Binding]) {
         self.entry.row = (self.entry.row + 1) % self.entry.rows;
-        let (entry, groups) = (bytemuck::bytes_of(&self.entry), [self.entry.columns.div_ceil(64), 1, 1]);
-        encoder.dispatch_on(&self.kernel, entry, &[&self.ring, &self.latest], source, groups);
+        let groups = [self.entry.columns.div_ceil(64), 1, 1];
+        encoder.dispatch_on(&self.kernel, bytemuck::bytes_of(&self.entry), &self.buffers(), source, groups);
     }
 
     /// The buffers of [`Recording::field`].
-    pub fn buffers(&self) -> Vec<Buffer> {
-        vec![self.ring.clone(), self.latest.clone()]
+    pub fn buffers(&self) -> Bindings {
+        vec![("ring", self.ring.clone()), ("latest", self.latest.clone())]
     }
 
     /// The buffer to capture, and what turns its words into the rows to save, oldest first.
@@ -145,7 +145,7 @@ mod tests {
             let run = |saved: Option<&[f32]>, times: std::ops::Range<u8>| {
                 let mut recorder = Recorder::new(&gpu, recording.clone(), saved).unwrap();
                 let (mut encoder, results) = (Encoder::new(&gpu), gpu.zeroed("results", 80));
-                times.for_each(|now| recorder.record(&mut encoder, &[gpu.upload("now", &[f32::from(now)])]));
+                times.for_each(|now| recorder.record(&mut encoder, &[("now", gpu.upload("now", &[f32::from(now)]))]));
                 let line = Reading::Line { from: DVec3::new(20.0, -4.0, 0.0), to: DVec3::X * 20.0, count: 5 };
                 let (mut reader, field) = (Reader::new(&gpu, "Probes").unwrap(), recording.field("diagram"));
                 reader.encode(&mut encoder, (&field, &recorder.buffers()), &line, (&results, 0)).unwrap();

@@ -17,7 +17,7 @@ fn read(value: impl Fn(DVec3) -> f64, reading: Reading) -> Vec<Vec4> {
     );
     let field = Field::new("f", "f", FieldKind::Signed, lattice, shader);
     let (gpu, bytes) = (gpu(), 16 * reading.slots() as u64);
-    let (buffers, results) = ([gpu.upload("values", &values)], gpu.zeroed("results", bytes));
+    let (buffers, results) = ([("values", gpu.upload("values", &values))], gpu.zeroed("results", bytes));
     let mut encoder = Encoder::new(&gpu);
     Reader::new(&gpu, "Probes").unwrap().encode(&mut encoder, (&field, &buffers), &reading, (&results, 0)).unwrap();
     let readback = encoder.read(&results, bytes);

@@ -2,6 +2,8 @@
 
 use glam::{DMat3, DMat4, DVec2, DVec3};
 
+use crate::scene::Cuboid;
+
 /// From the box's centre, in its radii.
 const DISTANCE: f64 = 4.5;
 
@@ -18,10 +20,6 @@ pub struct Camera {
     pub shift: DVec2,
     /// Width over height.
     pub aspect: f64,
-}
-
-pub fn corners(half: DVec3) -> impl Iterator<Item = DVec3> + Clone {
-    (0..8).map(move |corner| half * DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 })))
 }
 
 /// The unit vectors to the right, upward and toward the camera.
@@ -47,7 +45,8 @@ impl Camera {
 
     /// From the scene's coordinates to clip space.
     pub fn matrix(&self) -> DMat4 {
-        let at_home = corners(self.half).map(|corner| self.lens(self.home).project_point3(corner).truncate());
+        let at_home =
+            Cuboid::centred(self.half).corners().map(|corner| self.lens(self.home).project_point3(corner).truncate());
         let (low, high) =
             at_home.fold((DVec2::MAX, DVec2::MIN), |(low, high), corner| (low.min(corner), high.max(corner)));
         let scale = 2.0 * self.magnification / (high - low).max_element();

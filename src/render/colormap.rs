@@ -4,6 +4,9 @@ use glam::Vec3;
 
 use crate::ops::FieldKind;
 
+/// Where hue shows phase, brightness is the density to this power.
+pub const BRIGHTNESS_POWER: f32 = 0.7;
+
 /// Ice blue through near black to warm white, rising evenly in lightness on both sides.
 const GLOW: [u32; 11] =
     [0xd6f4ff, 0x6cc7f5, 0x2f8fe0, 0x1f56a8, 0x162b57, 0x0a0c12, 0x4d1c22, 0x96301f, 0xd95f1e, 0xf7a543, 0xffedc2];

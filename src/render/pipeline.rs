@@ -1,18 +1,16 @@
 //! Which shader draws what, and the pipelines made from them.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
+use super::colormap::BRIGHTNESS_POWER;
 use super::drawing::{Drawing, MAP_COLORS};
-use super::{BRIGHTNESS_POWER, Draw};
+use super::texture::{COLOR_FORMAT, ROW_PIXELS};
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Gpu, GroupLayout, Shader};
+use crate::gpu::{Bindings, Gpu, GroupLayout, Shader};
 use crate::ops::{FieldKind, GpuLattice};
 use crate::solvers::{Layer, Style};
 
-pub const STAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-/// A texture is copied in rows of a multiple of this.
-pub const ROW_PIXELS: u32 = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4;
 /// The side of the square of pixels whose rays one workgroup follows.
 pub const RAY_GROUP: u32 = 8;
 
@@ -57,10 +55,28 @@ pub fn layer_shader(layer: &Layer, target: Target) -> Shader {
     layer.field.read_by(shader(file, target).flag(kind, true).flag(style, true))
 }
 
+/// One draw call, complete with what it binds.
+pub struct Draw {
+    pipeline: wgpu::RenderPipeline,
+    groups: [wgpu::BindGroup; 3],
+    instances: u32,
+}
+
+impl Draw {
+    /// The pass's viewport must be the whole screen.
+    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.pipeline);
+        for (index, group) in (0..).zip(&self.groups) {
+            pass.set_bind_group(index, group, &[]);
+        }
+        pass.draw(0..4, 0..self.instances);
+    }
+}
+
 type Compiled = (wgpu::RenderPipeline, [GroupLayout; 3]);
 
 pub struct Pipelines {
-    pub gpu: Gpu,
+    gpu: Gpu,
     compiled: HashMap<(Shader, Target), Compiled>,
 }
 
@@ -69,64 +85,45 @@ impl Pipelines {
         Self { gpu: gpu.clone(), compiled: HashMap::new() }
     }
 
-    /// Binds `drawing` as group 0, the shader's own buffers as group 1, and a field's buffers as group 2.
-    pub fn draw(
-        &mut self,
-        shader: Shader,
-        target: Target,
-        drawing: &Drawing,
-        buffers: &[Buffer],
-        field_buffers: &Bindings,
-    ) -> Result<Draw> {
-        let key = (shader, target);
-        let (pipeline, [parameters, own, field]) = match self.compiled.get(&key) {
-            Some(found) => found.clone(),
-            None => {
-                let built = self.gpu.guard(|| self.compile(&key.0, target))?;
-                self.compiled.entry(key).or_insert(built).clone()
+    /// `buffers` holds those of the shader and of the field that it reads.
+    pub fn draw(&mut self, shader: Shader, target: Target, drawing: &Drawing, buffers: &Bindings) -> Result<Draw> {
+        let (pipeline, [parameters, own, field]) = match self.compiled.entry((shader, target)) {
+            Entry::Occupied(found) => found.into_mut(),
+            Entry::Vacant(place) => {
+                let built = self.gpu.guard(|| compile(&self.gpu, &place.key().0, target))?;
+                place.insert(built)
             }
         };
-        let groups = [
-            parameters.bind(&self.gpu.device, &[self.gpu.upload("drawing", &[*drawing])])?,
-            own.bind(&self.gpu.device, buffers)?,
-            field.bind(&self.gpu.device, field_buffers)?,
-        ];
-        Ok(Draw { pipeline, groups, instances: drawing.instances() })
+        let device = &self.gpu.device;
+        let drawn = [("drawing", self.gpu.upload("drawing", &[*drawing]))];
+        let groups = [parameters.bind(device, &drawn)?, own.bind(device, buffers)?, field.bind(device, buffers)?];
+        Ok(Draw { pipeline: pipeline.clone(), groups, instances: drawing.instances() })
     }
+}
 
-    fn compile(&self, shader: &Shader, target: Target) -> Result<Compiled> {
-        let program = self.gpu.program(shader, wgpu::ShaderStages::VERTEX_FRAGMENT)?;
-        let (module, blend) = (&program.module, Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
-        let format = if let Target::Screen(format) = target { format } else { STAGE_FORMAT };
-        let targets = &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
-        let depth_stencil = (target == Target::Opaque).then(|| wgpu::DepthStencilState {
-            format: DEPTH_FORMAT,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::LessEqual),
-            stencil: Default::default(),
-            bias: Default::default(),
-        });
-        let pipeline = self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&shader.name()),
-            layout: Some(&program.layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets,
-            }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-            depth_stencil,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        Ok((pipeline, program.groups))
-    }
+fn compile(gpu: &Gpu, shader: &Shader, target: Target) -> Result<Compiled> {
+    let program = gpu.program(shader, wgpu::ShaderStages::VERTEX_FRAGMENT)?;
+    let (module, blend) = (&program.module, Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
+    let format = if let Target::Screen(format) = target { format } else { COLOR_FORMAT };
+    let targets = &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
+    let depth_stencil = (target == Target::Opaque).then(|| wgpu::DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(true),
+        depth_compare: Some(wgpu::CompareFunction::LessEqual),
+        stencil: Default::default(),
+        bias: Default::default(),
+    });
+    let options = wgpu::PipelineCompilationOptions::default();
+    let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(&shader.name()),
+        layout: Some(&program.layout),
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options.clone(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options, targets }),
+        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+        depth_stencil,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+    Ok((pipeline, program.groups))
 }

@@ -3,16 +3,15 @@
 use include_dir::{Dir, include_dir};
 
 use super::Scene;
+use super::gallery::{names_in, text_in};
 
 static SCENES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/blank");
 
 /// Each with its title, in the order of their names. Their origins start with `new-`.
 pub fn all() -> Vec<(String, Scene)> {
-    let mut files: Vec<_> = SCENES.files().collect();
-    files.sort_by_key(|file| file.path());
-    let read = |file: &include_dir::File<'_>| {
-        let scene = Scene::parse(&format!("new-{}", file.path().file_stem()?.to_str()?), file.contents_utf8()?).ok()?;
+    let read = |name| {
+        let scene = Scene::parse(&format!("new-{name}"), text_in(&SCENES, name)?).ok()?;
         Some((scene.document.get("title")?.as_str()?.to_owned(), scene))
     };
-    files.into_iter().filter_map(read).collect()
+    names_in(&SCENES).into_iter().filter_map(read).collect()
 }

@@ -1,35 +1,59 @@
 //! The keys that scenes share, whatever their solver.
 
-use super::schema::{Arity, Choice, Handle, Icon, Kind, Param, Section, Tool, Word, words};
+use glam::UVec3;
 
-pub const TITLE: Param = Param::text("title", "Title", "Shown above the picture and in the gallery.").display();
-pub const NOTE: Param = Param::text("note", "Note", "What to watch for, and what to try.").display();
+use super::schema::{Arity, Choice, Handle, Icon, Kind, Param, Schema, Section, Tool, Word, words};
+use super::settings::{Settings, Table, Value};
+
+/// A key that changes only what is shown or recorded, as nearly all of these do.
+const fn shown(key: &'static str, label: &'static str, kind: Kind, help: &'static str) -> Param {
+    Param::new(key, label, kind, help).display()
+}
+
+pub const TITLE: Param = shown("title", "Title", Kind::Text, "Shown above the picture and in the gallery.");
+pub const NOTE: Param = shown("note", "Note", Kind::Text, "What to watch for, and what to try.");
 /// The keys above the first table, besides `format` and `solver`.
 pub const HEADING: &[Param] = &[TITLE, NOTE];
 
 pub const SECTIONS: &[Section] = &[time::SECTION, view::SECTION, probe::SECTION, measure::SECTION, theory::SECTION];
 
 /// The name of a list's entry.
-pub const NAME: Param = Param::text("name", "Name", "Names the entry on screen and in `--set`.").display();
+pub const NAME: Param = shown("name", "Name", Kind::Text, "Names the entry on screen and in `--set`.");
+
+impl Schema {
+    pub fn all_sections(&self) -> impl Iterator<Item = &'static Section> {
+        self.sections.iter().chain(SECTIONS)
+    }
+}
+
+impl Settings {
+    /// For a scene that gives no cells of its own.
+    pub fn set_cells(&mut self, cells: UVec3) {
+        let counts = (0..self.axes).map(|axis| Value::Number(cells[axis].into())).collect();
+        let tables = self.sections.iter_mut().filter(|(section, _)| section.key == "grid");
+        let mut slots = tables.flat_map(|(_, tables)| tables).flat_map(|table| &mut table.slots);
+        if let Some(slot) = slots.find(|slot| slot.param.key == grid::CELLS.key) {
+            slot.value = Some(Value::List(counts));
+        }
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.heading.text(&TITLE).ok().filter(|title| !title.trim().is_empty())
+    }
+}
 
 /// The keys of an entry that states what theory expects. `premises.rs` keeps them up to date.
 pub mod claim {
     use super::*;
-    use crate::scene::Table;
 
-    pub const WITHDRAWN: Param = Param::text(
+    pub const WITHDRAWN: Param = shown(
         "withdrawn",
         "Withdrawn by",
+        Kind::Text,
         "Written when an edit changes what the theory describes. Remove it if the theory holds all the same.",
-    )
-    .display();
-    pub const UNIVERSAL: Param = Param::new(
-        "universal",
-        "Always holds",
-        Kind::Flag,
-        "No edit withdraws the theory. This suits a conservation law.",
-    )
-    .display();
+    );
+    pub const UNIVERSAL: Param =
+        shown("universal", "Always holds", Kind::Flag, "No edit withdraws the theory. This suits a conservation law.");
 
     /// What was edited, if that has withdrawn the entry's theory.
     pub fn withdrawn_by(entry: &Table) -> Option<&str> {
@@ -52,13 +76,12 @@ pub mod grid {
             .per_axis()
             .range(1.0, 1e8)
             .incidental();
-    pub const ARTEFACT: Param = Param::new(
+    pub const ARTEFACT: Param = shown(
         "artefact",
         "Show artefacts",
         Kind::Flag,
         "Lets the run go on where its grid is too coarse or its audit fails. The picture then says so.",
-    )
-    .display();
+    );
 
     pub const fn boundary(choices: &'static [Choice], default: &'static str) -> Param {
         let help = "One for all edges, one an axis, or a `[low, high]` pair an axis.";
@@ -69,73 +92,82 @@ pub mod grid {
 pub mod time {
     use super::*;
 
-    pub const END: Param = Param::number("end", "End", "Where `run`, `render` and `check` stop. The window plays on.")
-        .at_least(0.0)
-        .unit("time")
-        .display();
+    pub const END: Param =
+        shown("end", "End", Kind::Number, "Where `run`, `render` and `check` stop. The window plays on.")
+            .at_least(0.0)
+            .unit("time");
     pub const STEP: Param = Param::number("step", "Time step", "By default a safe fraction of the stability limit.")
         .positive()
         .unit("time")
         .live();
-    pub const UNSTABLE: Param = Param::new(
+    pub const UNSTABLE: Param = shown(
         "unstable",
         "Allow an unstable step",
         Kind::Flag,
         "Lets `step` pass the stability limit by up to a quarter, to show what happens then.",
+    );
+    pub const SAMPLE_EVERY: Param =
+        shown("sample_every", "Sample every", Kind::Integer, "Steps between probe samples.")
+            .range(1.0, 1e9)
+            .default("1")
+            .unit("steps");
+    pub const SPEED: Param = shown(
+        "speed",
+        "Natural speed",
+        Kind::Number,
+        "How fast the window plays. By default it reaches `end` in 15 s.",
     )
-    .display();
-    pub const SAMPLE_EVERY: Param = Param::integer("sample_every", "Sample every", "Steps between probe samples.")
-        .range(1.0, 1e9)
-        .default("1")
-        .unit("steps")
-        .display();
-    pub const SPEED: Param =
-        Param::number("speed", "Natural speed", "How fast the window plays. By default it reaches `end` in 15 s.")
-            .positive()
-            .unit("time a second")
-            .display();
+    .positive()
+    .unit("time a second");
     pub const SECTION: Section = Section::table("time", "Time", &[END, STEP, UNSTABLE, SAMPLE_EVERY, SPEED]);
 }
 
 pub mod view {
     use super::*;
 
-    pub const SHOW: Param =
-        Param::text("show", "Picture", "The view that opens; `describe SCENE` lists them.").display();
-    pub const RANGE: Param = Param::number(
+    pub const SHOW: Param = shown("show", "Picture", Kind::Text, "The view that opens; `describe SCENE` lists them.");
+    pub const RANGE: Param = shown(
         "range",
-        "Range",
+        "Range", Kind::Number,
         "Fixes that view's colour bar, or the vertical axis of its top panel. By default a range grows and never shrinks.",
-    ).arity(Arity::Exactly(2)).display();
-    pub const BOOST: Param =
-        Param::number("boost", "Boost", "Bends the colour map to bring out weak values; the colour bar shows how.")
-            .range(0.0, 1000.0)
-            .default("0")
-            .display();
-    pub const CAMERA: Param = Param::number(
+    ).arity(Arity::Exactly(2));
+    pub const BOOST: Param = shown(
+        "boost",
+        "Boost",
+        Kind::Number,
+        "Bends the colour map to bring out weak values; the colour bar shows how.",
+    )
+    .range(0.0, 1000.0)
+    .default("0");
+    pub const CAMERA: Param = shown(
         "camera",
         "Camera",
+        Kind::Number,
         "In 3D: the angle round z from the −y side, and the height above the xy plane.",
     )
     .arity(Arity::Exactly(2))
     .default("[25, 22]")
-    .unit("degrees")
-    .display();
-    pub const SLICES: Param =
-        Param::number("slices", "Slices", "In 3D: where the slices cross x, y and z. One outside the box is hidden.")
-            .per_axis()
-            .default("0")
-            .unit("length")
-            .display();
-    pub const LEVEL: Param =
-        Param::number("level", "Level", "In 3D: the share of the range at which a surface lies, or fog turns thick.")
-            .range(0.01, 0.99)
-            .default("0.4")
-            .display();
+    .unit("degrees");
+    pub const SLICES: Param = shown(
+        "slices",
+        "Slices",
+        Kind::Number,
+        "In 3D: where the slices cross x, y and z. One outside the box is hidden.",
+    )
+    .per_axis()
+    .default("0")
+    .unit("length");
+    pub const LEVEL: Param = shown(
+        "level",
+        "Level",
+        Kind::Number,
+        "In 3D: the share of the range at which a surface lies, or fog turns thick.",
+    )
+    .range(0.01, 0.99)
+    .default("0.4");
     pub const CONTROLS: Param =
-        Param::text("controls", "Controls", "Dotted keys to show beside the sliders, such as `grid.boundary`.")
-            .arity(Arity::Any)
-            .display();
+        shown("controls", "Controls", Kind::Text, "Dotted keys to show beside the sliders, such as `grid.boundary`.")
+            .arity(Arity::Any);
     pub const SECTION: Section = Section::table("view", "View", &[SHOW, RANGE, BOOST, CAMERA, SLICES, LEVEL, CONTROLS]);
 }
 
@@ -143,23 +175,20 @@ pub mod probe {
     use super::*;
 
     pub const NAME: Param =
-        Param::text("name", "Name", "The column in `probes.csv`, and the name that measures use.").required().display();
-    pub const LABEL: Param = Param::text("label", "Label", "Names its curve on screen.").display();
+        shown("name", "Name", Kind::Text, "The column in `probes.csv`, and the name that measures use.").required();
+    pub const LABEL: Param = shown("label", "Label", Kind::Text, "Names its curve on screen.");
     pub const QUANTITY: Param =
-        Param::text("quantity", "Quantity", "A field or a total; `describe SCENE` lists them.").required().display();
-    pub const AT: Param = Param::number("at", "At", "Reads a field at this point.").per_axis().unit("length").display();
-    pub const MODE: Param = Param::integer("mode", "Mode", "Reads the amplitude of this Fourier mode of a field.")
-        .per_axis()
-        .range(-1e4, 1e4)
-        .display();
+        shown("quantity", "Quantity", Kind::Text, "A field or a total; `describe SCENE` lists them.").required();
+    pub const AT: Param = shown("at", "At", Kind::Number, "Reads a field at this point.").per_axis().unit("length");
+    pub const MODE: Param =
+        shown("mode", "Mode", Kind::Integer, "Reads the amplitude of this Fourier mode of a field.")
+            .per_axis()
+            .range(-1e4, 1e4);
     pub const SIGNED: Param =
-        Param::new("signed", "Signed", Kind::Flag, "Reads the mode's real part, which swings at the wave's frequency.")
-            .display();
-    pub const FROM: Param = Param::number("from", "From", "Reads a field along a line from this point.")
-        .per_axis()
-        .unit("length")
-        .display();
-    pub const TO: Param = Param::number("to", "To", "The line's other end.").per_axis().unit("length").display();
+        shown("signed", "Signed", Kind::Flag, "Reads the mode's real part, which swings at the wave's frequency.");
+    pub const FROM: Param =
+        shown("from", "From", Kind::Number, "Reads a field along a line from this point.").per_axis().unit("length");
+    pub const TO: Param = shown("to", "To", Kind::Number, "The line's other end.").per_axis().unit("length");
     words! {
         pub enum Take {
             Mean = "mean" => "Mean",
@@ -172,14 +201,13 @@ pub mod probe {
             Flux = "flux" => "Flux",
         }
     }
-    pub const TAKE: Param = Param::choice(
+    pub const TAKE: Param = shown(
         "take",
         "Take",
-        Take::CHOICES,
+        Kind::Choice(Take::CHOICES),
         "The number taken from a line. Positions are coordinates along it; `width` is twice the standard deviation. A vector's `flux` crosses the line to its right; in 3D it goes up an axis, through the rectangle with these two corners.",
     )
-    .default("'mean'")
-    .display();
+    .default("'mean'");
     words! {
         pub enum PlotKind {
             Linear = "linear" => "Against time",
@@ -190,7 +218,7 @@ pub mod probe {
         }
     }
     pub const PLOT: Param =
-        Param::choice("plot", "Plot", PlotKind::CHOICES, "How the window plots it.").default("'linear'").display();
+        shown("plot", "Plot", Kind::Choice(PlotKind::CHOICES), "How the window plots it.").default("'linear'");
     pub const SECTION: Section =
         Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, SIGNED, FROM, TO, TAKE, PLOT])
             .handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key)])
@@ -207,13 +235,12 @@ pub mod probe {
 }
 
 pub mod measure {
+    use super::claim::{UNIVERSAL, WITHDRAWN};
     use super::*;
 
-    pub const NAME: Param = Param::text("name", "Name", "What is measured, in words.").required().display();
+    pub const NAME: Param = shown("name", "Name", Kind::Text, "What is measured, in words.").required();
     pub const PROBE: Param =
-        Param::text("probe", "Probe", "A probe's name, or a formula of probes, variables and `t`.")
-            .required()
-            .display();
+        shown("probe", "Probe", Kind::Text, "A probe's name, or a formula of probes, variables and `t`.").required();
     words! {
         pub enum FitKind {
             Mean = "mean" => "Mean",
@@ -228,112 +255,113 @@ pub mod measure {
             Drift = "drift" => "Relative drift",
         }
     }
-    pub const FIT: Param = Param::choice(
+    pub const FIT: Param = shown(
         "fit",
         "Fit",
-        FitKind::CHOICES,
+        Kind::Choice(FitKind::CHOICES),
         "How the samples become one number. Frequencies are in cycles per unit time.",
     )
-    .required()
-    .display();
-    pub const WINDOW: Param = Param::number("window", "Window", "Fits only the samples between these times.")
+    .required();
+    pub const WINDOW: Param = shown("window", "Window", Kind::Number, "Fits only the samples between these times.")
         .arity(Arity::Exactly(2))
-        .unit("time")
-        .display();
-    pub const LEVELS: Param =
-        Param::number("levels", "Levels", "Fits only the first passage of the magnitude from one level to the other.")
+        .unit("time");
+    pub const LEVELS: Param = shown(
+        "levels",
+        "Levels",
+        Kind::Number,
+        "Fits only the first passage of the magnitude from one level to the other.",
+    )
+    .arity(Arity::Exactly(2))
+    .positive();
+    pub const BAND: Param =
+        shown("band", "Band", Kind::Number, "Looks for the strongest line between these frequencies.")
             .arity(Arity::Exactly(2))
-            .positive()
-            .display();
-    pub const BAND: Param = Param::number("band", "Band", "Looks for the strongest line between these frequencies.")
-        .arity(Arity::Exactly(2))
-        .at_least(0.0)
-        .only("fit", &["frequency"])
-        .display();
-    pub const RELATIVE_TO: Param =
-        Param::text("relative_to", "Relative to", "Divides by the same fit of this probe or formula.").display();
-    pub const RESULT: Param =
-        Param::text("result", "Result", "A formula of the fitted `value`, such as `2*pi*value`.").display();
-    pub const THEORY: Param = Param::number("theory", "Theory", "The expected value.").required().display();
-    pub const TOLERANCE: Param =
-        Param::number("tolerance", "Tolerance", "The allowed difference, relative to theory; absolute if theory is 0.")
             .at_least(0.0)
-            .default("0.05")
-            .display();
-    pub const MARGIN: Param = Param::number(
+            .only("fit", &["frequency"]);
+    pub const RELATIVE_TO: Param =
+        shown("relative_to", "Relative to", Kind::Text, "Divides by the same fit of this probe or formula.");
+    pub const RESULT: Param =
+        shown("result", "Result", Kind::Text, "A formula of the fitted `value`, such as `2*pi*value`.");
+    pub const THEORY: Param = shown("theory", "Theory", Kind::Number, "The expected value.").required();
+    pub const TOLERANCE: Param = shown(
+        "tolerance",
+        "Tolerance",
+        Kind::Number,
+        "The allowed difference, relative to theory; absolute if theory is 0.",
+    )
+    .at_least(0.0)
+    .default("0.05");
+    pub const MARGIN: Param = shown(
         "margin",
         "Margin",
+        Kind::Number,
         "An absolute difference that is always allowed, for values that pass through 0.",
     )
     .at_least(0.0)
-    .default("0")
-    .display();
-    pub const WHEN: Param = Param::number(
+    .default("0");
+    pub const WHEN: Param = shown(
         "when",
         "Holds when",
+        Kind::Number,
         "A condition on the variables. Where it gives 0 the theory does not hold, and nothing is compared.",
     )
-    .default("1")
-    .display();
-    pub const SECTION: Section = Section::list(
-        "measure",
+    .default("1");
+    const KEYS: &[Param] = &[
+        NAME,
+        PROBE,
+        FIT,
+        WINDOW,
+        LEVELS,
+        BAND,
+        RELATIVE_TO,
+        RESULT,
+        THEORY,
+        TOLERANCE,
+        MARGIN,
+        WHEN,
+        UNIVERSAL,
+        WITHDRAWN,
+    ];
+    pub const SECTION: Section = Section::list("measure", "Measure", 32, KEYS).tools(&[Tool::unplaced(
         "Measure",
-        32,
-        &[
-            NAME,
-            PROBE,
-            FIT,
-            WINDOW,
-            LEVELS,
-            BAND,
-            RELATIVE_TO,
-            RESULT,
-            THEORY,
-            TOLERANCE,
-            MARGIN,
-            WHEN,
-            claim::UNIVERSAL,
-            claim::WITHDRAWN,
-        ],
-    )
-    .tools(&[Tool::unplaced("Measure", "Measure", "probe = '=probe', fit = 'mean', theory = 1")]);
+        "Measure",
+        "probe = '=probe', fit = 'mean', theory = 1",
+    )]);
 }
 
 pub mod theory {
+    use super::claim::{UNIVERSAL, WITHDRAWN};
     use super::*;
 
     pub const NAME: Param =
-        Param::text("name", "Name", "Names it in the legend. Without one it continues the curve before it.").display();
-    pub const PROBE: Param = Param::text("probe", "Probe", "Lays it over this probe's plot.").display();
-    pub const FIELD: Param = Param::text("field", "Field", "On a line, lays it over this field's graphs.").display();
-    pub const VALUE: Param = Param::new(
+        shown("name", "Name", Kind::Text, "Names it in the legend. Without one it continues the curve before it.");
+    pub const PROBE: Param = shown("probe", "Probe", Kind::Text, "Lays it over this probe's plot.");
+    pub const FIELD: Param = shown("field", "Field", Kind::Text, "On a line, lays it over this field's graphs.");
+    pub const VALUE: Param = shown(
         "value",
         "Value",
         Kind::Formula { space: true, time: true },
         "What the probe or field should read. Over a profile or a graph, `t` is now.",
-    )
-    .display();
-    pub const PATH: Param = Param::text(
+    );
+    pub const PATH: Param = shown(
         "path",
-        "Path",
+        "Path", Kind::Text,
         "Lays it over the picture: each coordinate as a formula of `u` and `t`, in quotes. Without `u` it marks a point.",
     )
-    .per_axis()
-    .display();
-    pub const RANGE: Param =
-        Param::number("range", "Range", "Of `u`, by default from 0 to 1; or the part of the horizontal axis to cover.")
-            .arity(Arity::Exactly(2))
-            .display();
-    pub const SECTION: Section = Section::list(
-        "theory",
-        "Theory curve",
-        32,
-        &[NAME, PROBE, FIELD, VALUE, PATH, RANGE, claim::UNIVERSAL, claim::WITHDRAWN],
+    .per_axis();
+    pub const RANGE: Param = shown(
+        "range",
+        "Range",
+        Kind::Number,
+        "Of `u`, by default from 0 to 1; or the part of the horizontal axis to cover.",
     )
-    .tools(&[
-        Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
-        Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
-        Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']")
-            .axes(2, 3),
-    ]);
+    .arity(Arity::Exactly(2));
+    pub const SECTION: Section =
+        Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE, UNIVERSAL, WITHDRAWN])
+            .tools(&[
+                Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
+                Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
+                Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']")
+                    .axes(2, 3),
+            ]);
 }

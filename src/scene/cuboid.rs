@@ -20,6 +20,16 @@ impl Cuboid {
         Self { center, half: DVec3::ZERO }
     }
 
+    pub fn centred(half: DVec3) -> Self {
+        Self { center: DVec3::ZERO, half }
+    }
+
+    /// With x running fastest.
+    pub fn corners(self) -> impl Iterator<Item = DVec3> + Clone {
+        let signs = |corner: u32| DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+        (0..8).map(move |corner| self.center + signs(corner) * self.half)
+    }
+
     pub fn low(&self) -> DVec3 {
         self.center - self.half
     }
@@ -36,10 +46,8 @@ impl Cuboid {
     /// Its equal parts after halving these axes.
     pub fn halves(self, axes: BVec3) -> impl Iterator<Item = Self> {
         let half = DVec3::select(axes, 0.5 * self.half, self.half);
-        (0..8).filter(move |corner| corner & !axes.bitmask() == 0).map(move |corner| {
-            let signs = DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
-            Self { center: self.center + signs * (self.half - half), half }
-        })
+        let centers = (0..).zip(Self { half: self.half - half, ..self }.corners());
+        centers.filter(move |(corner, _)| corner & !axes.bitmask() == 0).map(move |(_, center)| Self { center, half })
     }
 
     /// The box round this one once it has been turned about the origin.

@@ -4,7 +4,8 @@ use std::fmt;
 
 use toml_edit::{InlineTable, Item, TableLike, Value as Toml};
 
-use super::{Scene, common, find, read};
+use super::toml::{entries, entry_name, find};
+use super::{Scene, common};
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 
@@ -135,7 +136,7 @@ impl Edit {
     }
 
     fn entry<'a>(&self, item: &'a mut Item, list: &str, name: &str) -> Result<Option<&'a mut dyn TableLike>> {
-        if read::entries(item).is_none() {
+        if entries(item).is_none() {
             return Ok(None);
         }
         let index = self.entry_index(item, list, name)?;
@@ -143,14 +144,14 @@ impl Edit {
     }
 
     fn entry_index(&self, item: &Item, list: &str, name: &str) -> Result<usize> {
-        let entries = read::entries(item).unwrap_or_default();
+        let entries = entries(item).unwrap_or_default();
         if name.is_empty() {
             return Err(Error::at(&self.key, format!("\"{list}\" is a list: write {list}.NAME.KEY")));
         }
         let numbered = name.parse::<usize>().ok().filter(|number| (1..=entries.len()).contains(number));
-        let named = || entries.iter().position(|entry| read::entry_name(*entry) == Some(name));
+        let named = || entries.iter().position(|entry| entry_name(*entry) == Some(name));
         numbered.map(|number| number - 1).or_else(named).ok_or_else(|| {
-            let hint = suggestion(name, entries.iter().filter_map(|entry| read::entry_name(*entry)));
+            let hint = suggestion(name, entries.iter().filter_map(|entry| entry_name(*entry)));
             Error::at(&self.key, format!("no {list} is called \"{name}\"{hint}"))
         })
     }
@@ -160,8 +161,8 @@ impl Scene {
     /// Each variable's name and definition, as written.
     pub(crate) fn variables(&self) -> Vec<(&str, Toml)> {
         let table = find(self.document.as_table(), "variables").and_then(Item::as_table_like);
-        let entries = table.into_iter().flat_map(TableLike::iter);
-        entries.filter_map(|(name, item)| Some((name, item.clone().into_value().ok()?))).collect()
+        let definitions = table.into_iter().flat_map(TableLike::iter);
+        definitions.filter_map(|(name, item)| Some((name, item.clone().into_value().ok()?))).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -46,13 +46,20 @@ pub fn refuse_unknown_name(path: &Path, known: &[&str]) -> Result<()> {
     Err(Error::input(format!("no gallery scene or file is called \"{name}\"; {hint}")))
 }
 
-/// A scene's text, and the files that come with it.
+/// A scene's text, and the files that come with it. Nothing else here opens a file.
 pub fn read(path: &Path) -> Result<(String, Attachments)> {
-    let unreadable = |error: std::io::Error| Error::input(format!("cannot be read: {error}"));
     if path.is_dir() {
         return Err(Error::input("is a folder; name a scene in it, or a snapshot such as state.npz"));
     }
-    let file = File::open(path).map_err(unreadable)?;
+    decode(path, BufReader::new(File::open(path).map_err(unreadable)?))
+}
+
+fn unreadable(error: std::io::Error) -> Error {
+    Error::input(format!("cannot be read: {error}"))
+}
+
+/// The path only tells the kind of file.
+fn decode(path: &Path, file: impl BufRead + Seek) -> Result<(String, Attachments)> {
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "png" => return embedded(file),
         "gif" | "mp4" | "csv" | "npy" | "zip" | "jpg" | "jpeg" | "h5" | "pvd" | "vti" | "vtp" | "visit" => {
@@ -73,16 +80,16 @@ pub fn read(path: &Path) -> Result<(String, Attachments)> {
 }
 
 /// What a PNG must hold for its scene to open again, wherever it is moved.
-pub fn png_chunks(scene: &super::Scene, attachments: &Attachments) -> Vec<ITXtChunk> {
+pub fn png_chunks(scene: String, attachments: &Attachments) -> Vec<ITXtChunk> {
     let attached = |(name, bytes): (&String, &Arc<[u8]>)| {
         ITXtChunk::new(PNG_FILE_KEYWORD, format!("{name}\n{}", BASE64_STANDARD.encode(bytes)))
     };
-    [ITXtChunk::new(PNG_KEYWORD, scene.to_string())].into_iter().chain(attachments.iter().map(attached)).collect()
+    [ITXtChunk::new(PNG_KEYWORD, scene)].into_iter().chain(attachments.iter().map(attached)).collect()
 }
 
-fn embedded(file: File) -> Result<(String, Attachments)> {
+fn embedded(file: impl BufRead + Seek) -> Result<(String, Attachments)> {
     let damaged = |error: &dyn std::fmt::Display| Error::input(format!("cannot be read as a PNG: {error}"));
-    let decoder = png::Decoder::new_with_limits(BufReader::new(file), png::Limits { bytes: 8 * MAX_ATTACHED_BYTES });
+    let decoder = png::Decoder::new_with_limits(file, png::Limits { bytes: 8 * MAX_ATTACHED_BYTES });
     let reader = decoder.read_info().map_err(|error| damaged(&error))?;
     let texts = |keyword: &'static str, limit: usize| {
         let chunks = reader.info().utf8_text.iter().filter(move |chunk| chunk.keyword == keyword).cloned();

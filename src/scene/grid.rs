@@ -62,7 +62,7 @@ impl Grid {
 
     /// The whole box, flat along the unused axes.
     pub fn cuboid(&self) -> Cuboid {
-        Cuboid { center: DVec3::ZERO, half: self.corner().abs() }
+        Cuboid::centred(self.corner().abs())
     }
 
     /// A cell's worth of space round a point.

@@ -20,13 +20,14 @@ pub mod shape;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod toml;
 mod variables;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml_edit::{DocumentMut, Item, TableLike};
+use toml_edit::{DocumentMut, Item};
 
 use crate::error::{Error, Result};
 pub use boundary::Boundary;
@@ -37,6 +38,7 @@ pub use grid::Grid;
 pub(crate) use schema::words;
 pub use schema::{Arity, Choice, Effect, Handle, Icon, Kind, Param, Schema, Section, Tool, Word};
 pub use settings::{Settings, Slot, Table, Value};
+use toml::find;
 pub use variables::Slider;
 
 /// The version of the scene format that this build reads and writes.
@@ -91,6 +93,25 @@ impl Scene {
         edit.apply(self.document.as_table_mut()).map_err(|error| error.in_file(&self.origin))
     }
 
+    /// The files that save it as `path`: any that it carries, and last its own text.
+    /// A carried file goes beside it, under a name made from its contents, so that it replaces no other data.
+    #[allow(dead_code)] // POSITIONAL
+    pub(crate) fn to_files(&self, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+        let mut document = self.document.clone();
+        let mut files = Vec::new();
+        let tables = document.iter_mut().filter_map(|(_, item)| item.as_table_like_mut());
+        for value in tables.flat_map(|table| table.iter_mut()).filter_map(|(_, item)| item.as_value_mut()) {
+            let Some(bytes) = value.as_str().and_then(|name| self.attachments.get(name)) else { continue };
+            let name = format!("data-{:08x}.npy", crc32fast::hash(bytes));
+            files.push((path.with_file_name(&name), bytes.to_vec()));
+            let decor = value.decor().clone();
+            *value = name.into();
+            *value.decor_mut() = decor;
+        }
+        files.push((path.to_owned(), document.to_string().into_bytes()));
+        files
+    }
+
     pub(crate) fn origin(&self) -> &str {
         &self.origin
     }
@@ -121,9 +142,4 @@ impl fmt::Display for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.document.fmt(f)
     }
-}
-
-/// Keys are matched in any letter case.
-fn find<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
-    table.iter().find(|(found, _)| found.eq_ignore_ascii_case(key)).map(|(_, item)| item)
 }

@@ -11,8 +11,8 @@ use toml_edit::{Item, TableLike, Value as Toml};
 
 use super::common::claim::{UNIVERSAL, WITHDRAWN};
 use super::common::{NAME, measure, probe, theory};
-use super::read::{entries, entry_name};
-use super::{Edit, Effect, Kind, Param, Scene, Schema, Section, find};
+use super::toml::{entries, entry_name, find};
+use super::{Edit, Effect, Kind, Param, Scene, Schema, Section};
 use crate::error::Result;
 use crate::formula::{COORDINATES, Formula, Scope, real};
 

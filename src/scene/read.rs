@@ -5,9 +5,10 @@ use toml_edit::{Item, TableLike, Value as Toml};
 use super::schema::{Arity, Kind, Param, Schema, Section};
 use super::settings::{Settings, Slot, Table, Value};
 use super::syntax::with_decimal_points;
-use super::{Scene, common, find, variables};
+use super::toml::{check_keys, entries, entry_name, find, formula, number, shown};
+use super::{Scene, common, variables};
 use crate::error::{Error, Result};
-use crate::formula::{COORDINATES, Formula, Scope, real};
+use crate::formula::{COORDINATES, Scope};
 use crate::text::{significant, suggestion};
 
 impl Settings {
@@ -24,67 +25,9 @@ impl Settings {
         let section = |section: &'static Section| Ok((section, reader.section(find(root, section.key), section)?));
         let sections = schema.all_sections().map(section).collect::<Result<_>>()?;
         let folder = std::path::Path::new(&scene.origin).parent().map(Into::into).unwrap_or_default();
-        Ok(Self {
-            folder,
-            attachments: scene.attachments.clone(),
-            axes: reader.axes,
-            heading,
-            sliders,
-            sections,
-            scope,
-        })
+        let attachments = scene.attachments.clone();
+        Ok(Self { folder, attachments, axes: reader.axes, heading, sliders, sections, scope })
     }
-}
-
-/// The entries of a list, whether written as `[[list]]` or inline.
-pub fn entries(item: &Item) -> Option<Vec<&dyn TableLike>> {
-    match item {
-        Item::ArrayOfTables(tables) => Some(tables.iter().map(|table| table as &dyn TableLike).collect()),
-        _ => item.as_array()?.iter().map(|value| Some(value.as_inline_table()? as &dyn TableLike)).collect(),
-    }
-}
-
-pub fn entry_name(entry: &dyn TableLike) -> Option<&str> {
-    find(entry, "name")?.as_str()
-}
-
-pub fn check_keys(table: &dyn TableLike, path: &str, known: &[&str]) -> Result<()> {
-    let mut seen = Vec::new();
-    for (key, _) in table.iter() {
-        let place = if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
-        let Some(canonical) = known.iter().find(|known| known.eq_ignore_ascii_case(key)) else {
-            return Err(Error::at(place, format!("unknown key \"{key}\"{}", suggestion(key, known.iter().copied()))));
-        };
-        if seen.contains(&canonical) {
-            return Err(Error::at(place, "is given twice, in different letter cases"));
-        }
-        seen.push(canonical);
-    }
-    Ok(())
-}
-
-/// A number, or a formula in quotes.
-pub fn formula(toml: &Toml, scope: &Scope) -> Result<Formula, String> {
-    match toml {
-        Toml::Integer(whole) => Ok((*whole.value() as f64).into()),
-        Toml::Float(number) => Ok((*number.value()).into()),
-        Toml::String(text) => Formula::parse(text.value(), scope),
-        other => Err(format!("expected a number or a formula in quotes, not {}", shown(other))),
-    }
-}
-
-/// A number, or a formula that comes to one.
-pub fn number(toml: &Toml, scope: &Scope) -> Result<f64, String> {
-    let formula = formula(toml, scope)?;
-    let Some(value) = formula.constant() else {
-        let name = (0..4).find(|&slot| formula.uses_input(slot)).map_or("x", |slot| COORDINATES[slot]);
-        return Err(format!("must be one number, so it cannot depend on \"{name}\""));
-    };
-    real(value).ok_or_else(|| format!("{} is not a finite real number", shown(toml)))
-}
-
-fn shown(toml: &Toml) -> String {
-    toml.clone().decorated("", "").to_string().chars().take(80).collect()
 }
 
 fn count_axes(root: &dyn TableLike, schema: &Schema) -> Result<usize> {
@@ -105,9 +48,9 @@ fn count_axes(root: &dyn TableLike, schema: &Schema) -> Result<usize> {
     ))
 }
 
-struct Reader<'a> {
-    scope: &'a Scope,
-    axes: usize,
+pub struct Reader<'a> {
+    pub scope: &'a Scope,
+    pub axes: usize,
 }
 
 impl Reader<'_> {
@@ -143,7 +86,8 @@ impl Reader<'_> {
         self.slots(source, path, params)
     }
 
-    fn slots(&self, source: &dyn TableLike, path: &str, params: &'static [Param]) -> Result<Table> {
+    /// Reads the `params`, whatever other keys the table has.
+    pub fn slots(&self, source: &dyn TableLike, path: &str, params: &'static [Param]) -> Result<Table> {
         let mut table = Table { path: path.to_owned(), slots: Vec::new() };
         for param in params {
             let written = find(source, param.key).and_then(|item| item.clone().into_value().ok());

@@ -2,9 +2,8 @@
 
 use std::fmt::Display;
 
-use glam::{DVec3, UVec3};
+use glam::DVec3;
 
-use super::common;
 use super::schema::{Effect, Param, Section, Word};
 use super::variables::Slider;
 use crate::error::{Error, Result};
@@ -49,7 +48,7 @@ impl PartialEq for Table {
 
 impl Table {
     pub fn key(&self, key: &str) -> String {
-        if self.path.is_empty() { key.to_owned() } else { format!("{}.{key}", self.path) }
+        super::toml::dotted(&self.path, key)
     }
 
     /// Bad input under this parameter's key.
@@ -196,20 +195,6 @@ impl Settings {
     pub fn grid(&self) -> &Table {
         let tables = self.sections.iter().find(|(section, _)| section.key == "grid");
         tables.and_then(|(_, tables)| tables.first()).unwrap_or(&EMPTY)
-    }
-
-    /// For a scene that gives no cells of its own.
-    pub fn set_cells(&mut self, cells: UVec3) {
-        let counts = (0..self.axes).map(|axis| Value::Number(cells[axis].into())).collect();
-        let tables = self.sections.iter_mut().filter(|(section, _)| section.key == "grid");
-        let mut slots = tables.flat_map(|(_, tables)| tables).flat_map(|table| &mut table.slots);
-        if let Some(slot) = slots.find(|slot| slot.param.key == common::grid::CELLS.key) {
-            slot.value = Some(Value::List(counts));
-        }
-    }
-
-    pub fn title(&self) -> Option<&str> {
-        self.heading.text(&common::TITLE).ok().filter(|title| !title.trim().is_empty())
     }
 
     /// The table and slot behind a dotted key.

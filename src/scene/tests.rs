@@ -159,3 +159,26 @@ fn no_damage_to_a_file_or_a_flag_panics() {
     }
     assert!((100..3900).contains(&accepted));
 }
+
+#[test]
+fn a_scene_from_a_figure_is_saved_with_the_file_that_the_figure_carried() {
+    use crate::export::{Layout, Picture, PictureOptions};
+    use crate::testing::{assert_same_state, gpu, state};
+
+    let folder = tempfile::tempdir().unwrap();
+    let run = |path: &Path| {
+        let mut simulation = crate::Simulation::new(&gpu(), Scene::open(path).unwrap()).unwrap();
+        simulation.advance(5).map(|()| simulation).unwrap()
+    };
+    // Its thresholds are in a file beside it, which is not in the new folder.
+    let mut original = run(Path::new("tests/fixtures/scenes/figure.png"));
+    let theme = crate::figure::Theme::DARK;
+    let options = PictureOptions { size: [64, 64], theme, viewpoint: Default::default(), layout: Layout::Bare };
+    let [figure, saved] = ["figure.png", "saved.toml"].map(|name| folder.path().join(name));
+    Picture::draw(&mut original, options).unwrap().save(&figure).unwrap();
+    for (path, bytes) in Scene::open(&figure).unwrap().to_files(&saved) {
+        assert_eq!(path.parent(), Some(folder.path()));
+        std::fs::write(path, bytes).unwrap();
+    }
+    assert_same_state(&state(&mut run(&saved)), &state(&mut original));
+}

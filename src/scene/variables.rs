@@ -2,7 +2,7 @@
 
 use toml_edit::{Item, TableLike, Value as Toml};
 
-use super::{find, read};
+use super::toml::{self, find};
 use crate::error::{Error, Result};
 use crate::formula::{self, COORDINATES, Formula, Scope};
 
@@ -30,7 +30,7 @@ pub fn read(item: Option<&Item>) -> Result<(Scope, Vec<Slider>)> {
     let definitions =
         table.iter().map(|(name, item)| Ok((name, definition(name, item)?))).collect::<Result<Vec<_>>>()?;
     for (name, toml) in in_order(&definitions)? {
-        let formula = read::formula(toml, &scope).map_err(|cause| Error::at(key(name), cause))?;
+        let formula = toml::formula(toml, &scope).map_err(|cause| Error::at(key(name), cause))?;
         scope.define(name, formula);
     }
     let tables = table.iter().filter_map(|(name, item)| Some((name, item.as_table_like()?)));
@@ -50,7 +50,7 @@ fn definition<'a>(name: &str, item: &'a Item) -> Result<&'a Toml> {
         return Err(Error::at(key(name), format!("\"{name}\" already has a meaning in formulas; choose another name")));
     }
     let value = match item.as_table_like() {
-        Some(table) => read::check_keys(table, &key(name), SLIDER_KEYS).map(|()| find(table, "value"))?,
+        Some(table) => toml::check_keys(table, &key(name), SLIDER_KEYS).map(|()| find(table, "value"))?,
         None => Some(item),
     };
     value.and_then(Item::as_value).ok_or_else(|| Error::at(key(name) + ".value", "missing; give a number or a formula"))
@@ -81,7 +81,7 @@ fn slider(name: &str, table: &dyn TableLike, scope: &Scope) -> Result<Option<Sli
     let refuse = |part: &str, cause: &str| Error::at(format!("{}.{part}", key(name)), cause);
     let number = |part: &str| {
         let toml = find(table, part).and_then(Item::as_value);
-        toml.map(|toml| read::number(toml, scope).map_err(|cause| refuse(part, &cause))).transpose()
+        toml.map(|toml| toml::number(toml, scope).map_err(|cause| refuse(part, &cause))).transpose()
     };
     let text = |part: &str, default: &str| {
         let text = find(table, part).map_or(Some(default), Item::as_str);

@@ -182,7 +182,7 @@ impl<'a> Gizmo<'a> {
             return None;
         }
         self.extent = vec![self.origin - half, self.origin + half];
-        for start in crate::render::corners(half) {
+        for start in crate::scene::Cuboid::centred(half).corners() {
             for axis in (0..3).filter(|&axis| start[axis] < 0.0) {
                 self.guide([start, start + 2.0 * half * DVec3::AXES[axis]]);
             }

@@ -3,7 +3,7 @@
 use egui::{FontId, Rect, RichText, TextStyle, Ui, UiBuilder, vec2};
 use egui_plot::{Line, LineStyle, Plot, Points};
 
-use super::{Outcome, Sweep, SweepOptions, constant, spelt};
+use super::values::{Outcome, Sweep, SweepOptions, constant, spelt};
 use crate::error::Result;
 use crate::export::Picture;
 use crate::figure::{Theme, plots::marks, theme::semibold};
@@ -78,11 +78,8 @@ fn page(ui: &mut Ui, title: &str, panels: &[Panel], across: &Across, theme: &The
             }
             ui.colored_label(theme.series(0), if panels.is_empty() { "Nothing was measured" } else { "● Measured" });
         };
-        egui::Sides::new().shrink_left().truncate().show(
-            ui,
-            |ui| ui.label(RichText::new(title).font(semibold(20.0))),
-            key,
-        );
+        let title = |ui: &mut Ui| ui.label(RichText::new(title).font(semibold(20.0)));
+        egui::Sides::new().shrink_left().truncate().show(ui, title, key);
     });
     let columns = (panels.len() as f32).sqrt().ceil().max(1.0) as usize;
     let size = body.size() / vec2(columns as f32, panels.len().div_ceil(columns) as f32);

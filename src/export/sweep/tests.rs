@@ -1,3 +1,4 @@
+use super::values::USUAL_COUNT;
 use super::*;
 
 fn values(assignment: &str) -> Vec<String> {

@@ -179,9 +179,8 @@ impl Plotter<'_> {
         let is_alike = |measure: &Measure| measure.column().is_some_and(|column| probes[column].reads_as(probe));
         let fits = self.measures.iter().filter(|(measure, _)| is_alike(measure)).flat_map(|(_, taken)| &taken.fit);
         for fit in fits {
-            for (label, origin, trend) in
-                [("Fit", Origin::Fit, Some(fit.trend)), ("Theory", Origin::Theory, fit.expected)]
-            {
+            let trends = [("Fit", Origin::Fit, Some(fit.trend)), ("Theory", Origin::Theory, fit.expected)];
+            for (label, origin, trend) in trends {
                 if let Some(Trend::Sinusoid { frequency, .. }) = trend {
                     plot.add(label, origin, 0, [vec![[frequency, 0.0], [frequency, top]]]);
                 }

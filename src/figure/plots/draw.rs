@@ -5,9 +5,8 @@ use egui_plot::{GridInput, GridMark, Line, LineStyle, PlotBounds, PlotPoint};
 
 use super::{Curve, Origin, Plot, Run, all, measures};
 use crate::analysis::Sample;
-use crate::figure::axes::round_values;
+use crate::figure::axes::{round_values, typeset};
 use crate::figure::{Theme, theme::semibold};
-use crate::text::significant;
 
 const MEASURES_WIDTH: f32 = 310.0;
 const FIT_WIDTH: f32 = 6.0;
@@ -127,11 +126,9 @@ fn draw(ui: &mut Ui, stack: &[(usize, Plot)], runs: &[Run<'_>], theme: &Theme) {
         .x_axis_label(first.x_label.clone())
         .x_grid_spacer(|input| marks(input, 3.5, 0.0))
         .y_grid_spacer(move |input| marks(input, 1.2, f64::from(is_log)))
-        .x_axis_formatter(|mark, _| significant(mark.value, 7).replace('-', "−"))
+        .x_axis_formatter(|mark, _| typeset(mark.value, 7))
         .y_axis_min_width(38.0)
-        .y_axis_formatter(move |mark, _| {
-            significant(if is_log { 10f64.powf(mark.value) } else { mark.value }, 6).replace('-', "−")
-        })
+        .y_axis_formatter(move |mark, _| typeset(if is_log { 10f64.powf(mark.value) } else { mark.value }, 6))
         .label_formatter(|_| None)
         .show_background(false)
         .show_crosshair(false)
@@ -209,12 +206,8 @@ fn heading<'a>(ui: &mut Ui, title: &str, pens: impl Iterator<Item = &'a Pen>, th
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &pen.label));
             let ends = [rect.left_center(), pos2(rect.left() + SAMPLE, rect.center().y)];
             let dash = if pen.is_dashed { 6.0 } else { SAMPLE };
-            ui.painter().extend(Shape::dashed_line(
-                &ends,
-                Stroke::new(pen.stroke.width.max(2.0), pen.stroke.color),
-                dash,
-                3.0,
-            ));
+            let stroke = Stroke::new(pen.stroke.width.max(2.0), pen.stroke.color);
+            ui.painter().extend(Shape::dashed_line(&ends, stroke, dash, 3.0));
             ui.painter().galley(rect.min + vec2(SAMPLE + 4.0, 0.0), text, theme.muted);
         }
     });

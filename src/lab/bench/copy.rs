@@ -2,35 +2,30 @@
 
 use super::{Outcome, time_runs};
 use crate::error::{Error, Result};
-use crate::gpu::{self, Buffer, Encoder, Gpu, Kernel, Shader, Submission};
+use crate::gpu::{self, Bindings, Encoder, Gpu, Kernel, Shader, Submission};
+use crate::lab::stream::read;
 
 pub const NAME: &str = "copy";
 /// What one workgroup moves.
 const GROUP_BYTES: u64 = 16 * 2048;
 
 pub fn run(gpu: &Gpu, quick: bool) -> Result<Outcome> {
-    let (bytes, copies) = if quick {
-        (4 << 20, 2)
-    } else {
-        (gpu::largest_binding(&gpu.limits()).min(1 << 30) / GROUP_BYTES * GROUP_BYTES, 100)
-    };
+    let largest = gpu::largest_binding(&gpu.limits()).min(1 << 30) / GROUP_BYTES * GROUP_BYTES;
+    let (bytes, copies) = if quick { (4 << 20, 2) } else { (largest, 100) };
     let words: Vec<f32> = (1..=bytes / 4).map(|n| (n as u32).wrapping_mul(2_654_435_761) as f32).collect();
-    let (source, destination) = gpu.guard(|| Ok((gpu.upload("source", &words), gpu.zeroed("destination", bytes))))?;
+    let buffers = gpu.guard(|| Ok(buffers(gpu, bytes)))?;
+    gpu.write(&buffers[0].1, 0, &words);
     let kernel = kernel(gpu)?;
     let run = || {
         let mut encoder = Encoder::new(gpu);
         for _ in 0..copies {
-            encoder.dispatch(&kernel, &0u32, &[&source, &destination], [(bytes / GROUP_BYTES) as u32, 1, 1]);
+            encoder.dispatch(&kernel, &0u32, &buffers, [(bytes / GROUP_BYTES) as u32, 1, 1]);
         }
         encoder.submit().wait(gpu)
     };
     run()?;
     let rates = time_runs(|| run().map(|()| (2 * bytes * copies) as f64))?;
-
-    let mut encoder = Encoder::new(gpu);
-    let copied = encoder.read(&destination, bytes);
-    encoder.submit();
-    if copied.take::<f32>(gpu)? != words {
+    if read::<f32>(gpu, &buffers[1].1, words.len())? != words {
         return Err(Error::failure("the result is wrong: the copy differs from its source"));
     }
     Ok(Outcome { rates, unit: "bytes/s".to_owned(), steps: copies, memory: 2 * bytes, passes: Vec::new() })
@@ -41,7 +36,7 @@ pub fn run(gpu: &Gpu, quick: bool) -> Result<Outcome> {
 pub struct CopyMeter {
     bytes: u64,
     copies: u32,
-    buffers: Option<[Buffer; 2]>,
+    buffers: Option<Bindings>,
     copy: Option<Submission>,
     rates: Vec<f64>,
     is_done: bool,
@@ -90,16 +85,20 @@ impl CopyMeter {
     }
 
     fn submit(&mut self, gpu: &Gpu) -> Result<()> {
-        let buffers =
-            self.buffers.get_or_insert_with(|| ["source", "destination"].map(|label| gpu.zeroed(label, self.bytes)));
+        let buffers = self.buffers.get_or_insert_with(|| buffers(gpu, self.bytes));
         let mut encoder = Encoder::timed(gpu, false);
         // Mesa 22 takes a pass's first timestamp only after its first dispatch, so that one is tiny.
         for groups in [1, (self.bytes / GROUP_BYTES) as u32] {
-            encoder.dispatch(&kernel(gpu)?, &0u32, &buffers.each_ref(), [groups, 1, 1]);
+            encoder.dispatch(&kernel(gpu)?, &0u32, buffers, [groups, 1, 1]);
         }
-        (self.copy, self.copies) = (Some(encoder.submit()), self.copies + 1);
+        self.copy = Some(encoder.submit());
+        self.copies += 1;
         Ok(())
     }
+}
+
+fn buffers(gpu: &Gpu, bytes: u64) -> Bindings {
+    ["source", "destination"].map(|name| (name, gpu.zeroed(name, bytes))).into()
 }
 
 fn kernel(gpu: &Gpu) -> Result<Kernel> {

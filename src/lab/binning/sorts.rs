@@ -3,7 +3,7 @@
 use super::Pairs;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader};
 use crate::lab::stream::{GROUP, Stream};
 use crate::ops::Binner;
 
@@ -51,9 +51,8 @@ pub fn shaders() -> [Shader; 2] {
 pub struct Hash {
     table: Table,
     lists: Buffer,
-    chunks: Buffer,
     claims: Buffer,
-    starts: Buffer,
+    buffers: Bindings,
     kernels: [Kernel; 4],
 }
 
@@ -64,37 +63,41 @@ impl Hash {
         // Each list may end in a part-filled chunk. A third of the pool stays free, to keep searches short.
         let chunks = ((count / ROOM + keys.min(count)) * 3 / 2) | 1;
         let words = |label, count: u32| gpu.zeroed(label, 4 * u64::from(count));
-        Ok(Self {
-            table: Table { count, keys, chunks },
-            lists: words("lists", 2 * keys),
-            chunks: words("chunks", (ROOM + 1) * chunks),
-            claims: words("claims", chunks),
-            starts: words("starts", keys + 2 * keys.div_ceil(GROUP)),
-            kernels: [kernel("assign")?, kernel("place_lists")?, kernel("place_stretches")?, kernel("rearrange")?],
-        })
+        let lists = words("lists", 2 * keys);
+        let claims = words("claims", chunks);
+        let buffers = vec![
+            ("source", pairs.source.clone()),
+            ("sorted", pairs.sorted.clone()),
+            ("lists", lists.clone()),
+            ("claims", claims.clone()),
+            ("chunks", words("chunks", (ROOM + 1) * chunks)),
+            ("starts", words("starts", keys + 2 * keys.div_ceil(GROUP))),
+        ];
+        let kernels = [kernel("assign")?, kernel("place_lists")?, kernel("place_stretches")?, kernel("rearrange")?];
+        Ok(Self { table: Table { count, keys, chunks }, lists, claims, buffers, kernels })
     }
 }
 
 impl Sort for Hash {
     const PHASES: &[&str] = &[ASSIGNING, REARRANGING];
 
-    fn record(&self, stream: &mut Stream, pairs: &Pairs, phase: Option<&str>) {
-        let (table, [assign, place_lists, place_stretches, rearrange]) = (&self.table, &self.kernels);
-        let buffers = [&pairs.source, &pairs.sorted, &self.lists, &self.chunks, &self.claims, &self.starts];
+    fn record(&self, stream: &mut Stream, _: &Pairs, phase: Option<&str>) {
+        let Self { table, buffers, kernels: [assign, place_lists, place_stretches, rearrange], .. } = self;
         if phase != Some(REARRANGING) {
             let commands = stream.encoder(table.chunks).commands();
             commands.clear_buffer(&self.lists, 0, None);
             commands.clear_buffer(&self.claims, 0, None);
-            stream.dispatch(assign, table, &buffers, table.count);
+            stream.dispatch(assign, table, buffers, table.count);
         }
         if phase != Some(ASSIGNING) {
-            stream.dispatch(place_lists, table, &buffers, table.keys);
-            stream.dispatch(place_stretches, table, &buffers, GROUP);
-            stream.dispatch(rearrange, table, &buffers, table.keys * (ROOM + 1));
+            stream.dispatch(place_lists, table, buffers, table.keys);
+            stream.dispatch(place_stretches, table, buffers, GROUP);
+            stream.dispatch(rearrange, table, buffers, table.keys * (ROOM + 1));
         }
     }
 }
 
+/// Batcher's bitonic sorting network.
 pub struct Bitonic {
     within_blocks: Kernel,
     across_blocks: Kernel,
@@ -110,7 +113,7 @@ impl Bitonic {
 
 impl Sort for Bitonic {
     fn record(&self, stream: &mut Stream, pairs: &Pairs, _: Option<&str>) {
-        let (count, buffers) = (pairs.count, [&pairs.source, &pairs.sorted]);
+        let (count, buffers) = (pairs.count, [("source", &pairs.source), ("pairs", &pairs.sorted)]);
         for level in BLOCK.ilog2()..=count.ilog2() {
             let merge = |stride| Merge { count, run: 1 << level, stride };
             for bits in (BLOCK.ilog2()..level).rev() {
@@ -137,7 +140,7 @@ impl CountingSort {
         let targets = [&pairs.sorted, &self.spare];
         self.binner.encode_shuffled(encoder, pairs.count, |done, left| {
             let from = if done == 0 { &pairs.source } else { targets[1 - left as usize % 2] };
-            vec![from.clone(), targets[left as usize % 2].clone()]
+            vec![("pairs", from), ("sorted_pairs", targets[left as usize % 2])]
         });
     }
 }

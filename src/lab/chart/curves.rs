@@ -82,8 +82,7 @@ impl Card<'_> {
         let Some(pointer) = self.pointer else { return };
         let nearest = points.iter().min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
         let Some((entry, point)) = nearest.filter(|(_, point)| point.distance(pointer) < 24.0) else { return };
-        let source = if entry.is_published { "published" } else { "measured" };
-        let text = format!("{}: {}, {source}", entry.contestant, self.chart.quantity.text(entry.value));
+        let text = format!("{}: {}, {}", entry.contestant, self.chart.quantity.text(entry.value), entry.source());
         let size = vec2(self.width_of(&text) + 14.0, 22.0);
         let x = point.x.min(plot.right() - size.x / 2.0).max(plot.left() + size.x / 2.0);
         let label = Rect::from_center_size(pos2(x, point.y - 18.0), size);

@@ -46,12 +46,6 @@ struct Key {
     is_published: bool,
 }
 
-impl Key {
-    fn measured(name: &str, color: Color32) -> Self {
-        Self { name: name.to_owned(), color, is_published: false }
-    }
-}
-
 impl Card<'_> {
     fn draw(&self, rect: Rect) {
         let (painter, theme, chart) = (&self.painter, self.theme, self.chart);
@@ -81,7 +75,12 @@ impl Card<'_> {
     }
 
     fn keys(&self, names: &[&str]) -> Vec<Key> {
-        names.iter().enumerate().map(|(index, name)| Key::measured(name, self.theme.series(index))).collect()
+        let key = |(index, &name): (usize, &&str)| Key {
+            name: name.into(),
+            color: self.theme.series(index),
+            is_published: false,
+        };
+        names.iter().enumerate().map(key).collect()
     }
 
     /// Returns where it ends.

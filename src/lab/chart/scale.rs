@@ -2,6 +2,8 @@
 
 use egui::{Rangef, remap};
 
+use crate::figure::round_values;
+
 pub struct Scale {
     range: [f64; 2],
     is_logarithmic: bool,
@@ -35,9 +37,7 @@ impl Scale {
         let ([low, high], most) = (self.range, f64::from(most).max(2.0));
         let (rough, roundings) = ((high - low) / most, [1.0, 2.0, 5.0]);
         if !self.is_logarithmic {
-            let decade = 10f64.powf(rough.log10().floor());
-            let step = decade * roundings.into_iter().find(|factor| decade * factor >= rough).unwrap_or(10.0);
-            return (0..=(high / step) as u32).map(|n| f64::from(n) * step).collect();
+            return round_values(self.range, rough).1.collect();
         }
         let within = if rough <= 0.25 || high - low < 1.8 { &roundings[..] } else { &roundings[..1] };
         let decades = (low.floor() as i32..=high as i32).filter(|decade| decade % rough.ceil() as i32 == 0);

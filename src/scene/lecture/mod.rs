@@ -10,7 +10,9 @@ use std::path::Path;
 use glam::DVec2;
 use include_dir::{Dir, include_dir};
 
-use super::{Edit, Scene, find, gallery};
+use super::gallery::{self, names_in, text_in};
+use super::toml::find;
+use super::{Edit, Scene};
 use crate::error::Result;
 pub use write::NewCue;
 
@@ -73,13 +75,12 @@ pub enum Document {
 impl Document {
     /// The gallery's scenes, and then its lectures.
     pub fn built_in_names() -> Vec<&'static str> {
-        let lectures = LECTURES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"));
-        gallery::names().into_iter().chain(lectures).collect()
+        [gallery::names(), names_in(&LECTURES)].concat()
     }
 
     /// Opens a built-in lecture or scene by name, or else a file of either kind.
     pub fn open(name: &Path) -> Result<Self> {
-        let file = match text(&name.to_string_lossy()) {
+        let file = match text_in(&LECTURES, &name.to_string_lossy()) {
             Some(text) => Scene::parse(&name.to_string_lossy().to_lowercase(), text)?,
             None => Scene::open_among(name, &Self::built_in_names())?,
         };
@@ -98,11 +99,8 @@ impl Lecture {
 
     /// Every lecture built into the binary, by name.
     pub fn built_in() -> Result<Vec<Self>> {
-        let named =
-            LECTURES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml").zip(file.contents_utf8()));
-        let mut lectures = named.map(|(name, text)| Self::parse(name, text)).collect::<Result<Vec<_>>>()?;
-        lectures.sort_by(|a, b| a.origin().cmp(b.origin()));
-        Ok(lectures)
+        let read = |name| Self::parse(name, text_in(&LECTURES, name).unwrap_or_default());
+        names_in(&LECTURES).into_iter().map(read).collect()
     }
 
     /// The built-in name, or the path.
@@ -111,7 +109,7 @@ impl Lecture {
     }
 
     pub fn is_built_in(&self) -> bool {
-        text(self.origin()).is_some()
+        text_in(&LECTURES, self.origin()).is_some()
     }
 }
 
@@ -119,8 +117,4 @@ impl std::fmt::Display for Lecture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.file.fmt(f)
     }
-}
-
-fn text(name: &str) -> Option<&'static str> {
-    LECTURES.get_file(format!("{}.toml", name.to_lowercase()))?.contents_utf8()
 }

@@ -2,36 +2,41 @@
 
 use std::path::Path;
 
-use glam::DVec2;
-use toml_edit::{Item, TableLike};
+use toml_edit::TableLike;
 
 use super::{Cue, Lecture, Question, Subject};
 use crate::error::{Error, Result};
 use crate::formula::Scope;
-use crate::scene::read::{check_keys, entries, number};
-use crate::scene::{Edit, Scene, find, gallery};
-use crate::text::significant;
+use crate::scene::read::Reader;
+use crate::scene::toml::{check_keys, entries, find};
+use crate::scene::{Arity, Edit, Kind, Param, Scene, Table, gallery};
 
 /// The version of the lecture format that this build reads and writes.
 pub const FORMAT: i64 = 1;
 const MOST_CUES: usize = 500;
-const CUE_KEYS: &[&str] = &[
-    "scene",
-    "scene_text",
-    "lab",
-    "set",
-    "compare",
-    "title",
-    "caption",
-    "question",
-    "answer",
-    "stop",
-    "view",
-    "speed",
-    "zoom",
-    "focus",
-    "timing",
-];
+
+/// No panel shows a lecture's keys, so they need no label or help.
+const fn key(key: &'static str, kind: Kind) -> Param {
+    Param::new(key, key, kind, "")
+}
+
+const VERSION: Param = key("format", Kind::Number).at_least(1.0);
+const TITLE: Param = key("title", Kind::Text);
+const SUMMARY: Param = key("summary", Kind::Text);
+const SCENE: Param = key("scene", Kind::Text);
+const SCENE_TEXT: Param = key("scene_text", Kind::Text);
+const LAB: Param = key("lab", Kind::Text);
+const CAPTION: Param = key("caption", Kind::Text);
+const QUESTION: Param = key("question", Kind::Text);
+const ANSWER: Param = key("answer", Kind::Text);
+const VIEW: Param = key("view", Kind::Text);
+const STOP: Param = key("stop", Kind::Number).at_least(0.0);
+const SPEED: Param = key("speed", Kind::Number).range(1.0 / 32.0, 32.0).default("1");
+const ZOOM: Param = key("zoom", Kind::Number).range(1.0, 1e5).default("1");
+const FOCUS: Param = key("focus", Kind::Number).arity(Arity::Exactly(2)).range(0.0, 1.0).default("0.5");
+const TIMING: Param = key("timing", Kind::Flag);
+const CUE: &[Param] =
+    &[SCENE, SCENE_TEXT, LAB, TITLE, CAPTION, QUESTION, ANSWER, STOP, VIEW, SPEED, ZOOM, FOCUS, TIMING];
 
 impl Lecture {
     pub(super) fn read(file: Scene) -> Result<Self> {
@@ -41,124 +46,89 @@ impl Lecture {
 }
 
 fn read(file: Scene) -> Result<Lecture> {
-    let root = Keys { table: file.document.as_table(), path: String::new() };
-    match root.number("format", [1.0, f64::MAX])? {
-        Some(format) if format == FORMAT as f64 => {}
-        Some(format) => return Err(root.error("format", format!("{format} is newer than {FORMAT}; update Fieldscope"))),
-        None => return Err(root.error("format", format!("missing; a lecture starts with the line: format = {FORMAT}"))),
+    let root = file.document.as_table();
+    let reader = Reader { scope: &Scope::default(), axes: 2 };
+    let heading = reader.slots(root, "", &[VERSION, TITLE, SUMMARY])?;
+    match heading.number(&VERSION) {
+        Ok(format) if format == FORMAT as f64 => {}
+        Ok(format) => return Err(Error::at("format", format!("{format} is newer than {FORMAT}; update Fieldscope"))),
+        _ => return Err(Error::at("format", format!("missing; a lecture starts with the line: format = {FORMAT}"))),
     }
-    check_keys(root.table, "", &["format", "title", "summary", "cue"])?;
-    let tables = find(root.table, "cue").and_then(entries).filter(|tables| !tables.is_empty());
-    let tables = tables.ok_or_else(|| root.error("cue", "is a list: start each entry with [[cue]]"))?;
+    check_keys(root, "", &["format", "title", "summary", "cue"])?;
+    let tables = find(root, "cue").and_then(entries).filter(|tables| !tables.is_empty());
+    let tables = tables.ok_or_else(|| Error::at("cue", "is a list: start each entry with [[cue]]"))?;
     if tables.len() > MOST_CUES {
-        return Err(root.error("cue", format!("has {} entries, and {MOST_CUES} is the most", tables.len())));
+        return Err(Error::at("cue", format!("has {} entries, and {MOST_CUES} is the most", tables.len())));
     }
+    let known: Vec<_> = CUE.iter().map(|param| param.key).chain(["set", "compare"]).collect();
     let mut cues: Vec<Cue> = Vec::new();
-    for (index, table) in tables.into_iter().enumerate() {
-        cues.push(read_cue(&Keys { table, path: format!("cue.{}", index + 1) }, &file, cues.last())?);
+    for (number, written) in (1..).zip(tables) {
+        let path = format!("cue.{number}");
+        check_keys(written, &path, &known)?;
+        let keys = reader.slots(written, &path, CUE)?;
+        cues.push(read_cue(&keys, read_subject(&keys, written, &file, cues.last())?)?);
     }
-    let (title, summary) = (root.text("title")?.unwrap_or_else(|| file.stem()), root.text("summary")?);
-    Ok(Lecture { title, summary: summary.unwrap_or_default(), cues, file })
+    let title = text(&heading, &TITLE).unwrap_or_else(|| file.stem());
+    Ok(Lecture { title, summary: text(&heading, &SUMMARY).unwrap_or_default(), cues, file })
 }
 
-fn read_cue(keys: &Keys<'_>, file: &Scene, previous: Option<&Cue>) -> Result<Cue> {
-    check_keys(keys.table, &keys.path, CUE_KEYS)?;
-    let question = match (keys.text("question")?, keys.text("answer")?) {
-        (Some(text), answer) => Some(Question { text, answer: answer.unwrap_or_default() }),
-        (None, Some(_)) => return Err(keys.error("answer", "needs a question")),
-        (None, None) => None,
-    };
-    let flag = |item: &Item| item.as_bool().ok_or_else(|| keys.error("timing", "expected true or false"));
+fn text(keys: &Table, param: &Param) -> Option<String> {
+    keys.text(param).ok().map(|text| text.trim().replace("\r\n", "\n"))
+}
+
+fn read_cue(keys: &Table, subject: Subject) -> Result<Cue> {
+    if keys.has(&ANSWER) && !keys.has(&QUESTION) {
+        return Err(keys.error(&ANSWER, "needs a question"));
+    }
+    let answer = text(keys, &ANSWER).unwrap_or_default();
     Ok(Cue {
-        subject: read_subject(keys, file, previous)?,
-        title: keys.text("title")?,
-        caption: keys.text("caption")?.unwrap_or_default(),
-        question,
-        stop: keys.number("stop", [0.0, 1e18])?,
-        view: keys.text("view")?,
-        speed: keys.number("speed", [1.0 / 32.0, 32.0])?.unwrap_or(1.0),
-        zoom: keys.number("zoom", [1.0, 1e5])?.unwrap_or(1.0),
-        focus: keys.point("focus")?.unwrap_or(DVec2::splat(0.5)),
-        timing: find(keys.table, "timing").map_or(Ok(false), flag)?,
+        subject,
+        title: text(keys, &TITLE),
+        caption: text(keys, &CAPTION).unwrap_or_default(),
+        question: text(keys, &QUESTION).map(|text| Question { text, answer }),
+        stop: keys.number(&STOP).ok(),
+        view: text(keys, &VIEW),
+        speed: keys.number(&SPEED)?,
+        zoom: keys.number(&ZOOM)?,
+        focus: keys.vector(&FOCUS)?.truncate(),
+        timing: keys.flag(&TIMING),
     })
 }
 
-fn read_subject(keys: &Keys<'_>, file: &Scene, previous: Option<&Cue>) -> Result<Subject> {
+fn read_subject(keys: &Table, written: &dyn TableLike, file: &Scene, previous: Option<&Cue>) -> Result<Subject> {
     let folder = Path::new(file.origin()).parent().unwrap_or(Path::new(""));
-    let (opened, continues) = match (keys.text("scene")?, keys.text("scene_text")?, keys.text("lab")?) {
-        (None, None, Some(experiment)) => return Ok(Subject::Lab(experiment.to_lowercase())),
-        (Some(name), None, None) if gallery::text(&name).is_some() => (Scene::open(name), false),
+    let opened = match [SCENE, SCENE_TEXT, LAB].map(|param| text(keys, &param)) {
+        [None, None, Some(experiment)] => return Ok(Subject::Lab(experiment.to_lowercase())),
+        [Some(name), None, None] if gallery::text(&name).is_some() => Scene::open(name),
         // A misspelt gallery name is told the nearest one.
-        (Some(name), None, None) if !folder.join(&name).exists() && !name.contains(['.', '/']) => {
-            (Scene::open(name), false)
-        }
-        (Some(path), None, None) => (Scene::open(folder.join(path)), false),
+        [Some(name), None, None] if !folder.join(&name).exists() && !name.contains(['.', '/']) => Scene::open(name),
+        [Some(path), None, None] => Scene::open(folder.join(path)),
         // Named as if it lay beside the lecture, so that paths in it start from there.
-        (None, Some(text), None) => {
+        [None, Some(text), None] => {
             let name = format!("{} {}", file.stem(), keys.path.replace('.', " "));
-            (Scene::parse(&folder.join(name).to_string_lossy(), &text), false)
+            Scene::parse(&folder.join(name).to_string_lossy(), &text)
         }
-        (None, None, None) => match previous.map(|cue| &cue.subject) {
-            Some(Subject::Scene { scene, .. }) => (Ok(Scene::clone(scene)), true),
-            _ => return Err(keys.error("scene", "missing, and there is no scene before it to carry on with")),
+        [None, None, None] => match previous.map(|cue| &cue.subject) {
+            Some(Subject::Scene { scene, .. }) => Ok(Scene::clone(scene)),
+            _ => return Err(keys.error(&SCENE, "missing, and there is no scene before it to carry on with")),
         },
-        _ => return Err(keys.error("scene", "give only one of scene, scene_text and lab")),
+        _ => return Err(keys.error(&SCENE, "give only one of scene, scene_text and lab")),
     };
-    let mut scene = opened.map_err(|error| keys.error("scene", error))?;
-    for edit in keys.edits("set")? {
-        scene.apply(&edit).map_err(|error| keys.error("set", error))?;
+    let mut scene = opened.map_err(|error| keys.error(&SCENE, error))?;
+    for edit in edits(keys, written, "set")? {
+        scene.apply(&edit).map_err(|error| Error::at(keys.key("set"), error))?;
     }
-    Ok(Subject::Scene { scene: Box::new(scene), continues, compare: keys.edits("compare")? })
+    let continues = !keys.has(&SCENE) && !keys.has(&SCENE_TEXT);
+    Ok(Subject::Scene { scene: Box::new(scene), continues, compare: edits(keys, written, "compare")? })
 }
 
-struct Keys<'a> {
-    table: &'a dyn TableLike,
-    path: String,
-}
-
-impl Keys<'_> {
-    fn error(&self, key: &str, cause: impl std::fmt::Display) -> Error {
-        Error::at(if self.path.is_empty() { key.to_owned() } else { format!("{}.{key}", self.path) }, cause)
-    }
-
-    fn text(&self, key: &str) -> Result<Option<String>> {
-        let text = |item: &Item| item.as_str().map(|text| text.trim().replace("\r\n", "\n"));
-        let found =
-            find(self.table, key).map(|item| text(item).ok_or_else(|| self.error(key, "expected text in quotes")));
-        found.transpose()
-    }
-
-    fn within(&self, key: &str, value: &toml_edit::Value, [least, most]: [f64; 2]) -> Result<f64> {
-        let value = number(value, &Scope::default()).map_err(|cause| self.error(key, cause))?;
-        let [shown, least_shown, most_shown] = [value, least, most].map(|value| significant(value, 6));
-        match (value < least, value > most) {
-            (true, _) => Err(self.error(key, format!("must be {least_shown} or more, not {shown}"))),
-            (_, true) => Err(self.error(key, format!("must be at most {most_shown}, not {shown}"))),
-            _ => Ok(value),
-        }
-    }
-
-    fn number(&self, key: &str, range: [f64; 2]) -> Result<Option<f64>> {
-        let Some(item) = find(self.table, key) else { return Ok(None) };
-        self.within(key, item.as_value().ok_or_else(|| self.error(key, "expected a number"))?, range).map(Some)
-    }
-
-    fn point(&self, key: &str) -> Result<Option<DVec2>> {
-        let Some(item) = find(self.table, key) else { return Ok(None) };
-        let pair = item.as_array().filter(|pair| pair.len() == 2);
-        let pair = pair.ok_or_else(|| self.error(key, "expected two numbers, as in [0.5, 0.5]"))?;
-        let shares = pair.iter().map(|share| self.within(key, share, [0.0, 1.0])).collect::<Result<Vec<_>>>()?;
-        Ok(Some(DVec2::from_slice(&shares)))
-    }
-
-    /// A table of settings, each as `--set` takes it. Dotted keys may be in quotes or not.
-    fn edits(&self, key: &str) -> Result<Vec<Edit>> {
-        let Some(item) = find(self.table, key) else { return Ok(Vec::new()) };
-        let table = item.as_table_like().ok_or_else(|| self.error(key, "expected a table, as in { gap = 4 }"))?;
-        let mut edits = Vec::new();
-        flatten(table, "", &mut edits);
-        Ok(edits)
-    }
+/// A table of settings, each as `--set` takes it. Dotted keys may be in quotes or not.
+fn edits(keys: &Table, written: &dyn TableLike, key: &str) -> Result<Vec<Edit>> {
+    let Some(item) = find(written, key) else { return Ok(Vec::new()) };
+    let table = item.as_table_like().ok_or_else(|| Error::at(keys.key(key), "expected a table, as in { gap = 4 }"))?;
+    let mut edits = Vec::new();
+    flatten(table, "", &mut edits);
+    Ok(edits)
 }
 
 fn flatten(table: &dyn TableLike, prefix: &str, edits: &mut Vec<Edit>) {

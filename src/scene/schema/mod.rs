@@ -236,9 +236,3 @@ pub struct Schema {
     /// The solver's own sections, `grid` among them.
     pub sections: &'static [Section],
 }
-
-impl Schema {
-    pub fn all_sections(&self) -> impl Iterator<Item = &'static Section> {
-        self.sections.iter().chain(super::common::SECTIONS)
-    }
-}

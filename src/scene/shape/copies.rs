@@ -41,7 +41,7 @@ fn reaching(region: Cuboid, claim: Cuboid, pitch: DVec3, with_neighbours: bool) 
 
 impl Shape {
     /// From the array's centre to that of its last copy.
-    fn array_reach(&self) -> DVec3 {
+    pub(super) fn array_reach(&self) -> DVec3 {
         0.5 * (self.count - 1.0) * self.pitch
     }
 
@@ -52,15 +52,14 @@ impl Shape {
 
     pub(super) fn image_claim(&self) -> Cuboid {
         let from_own = self.to_own.transpose();
-        let (mut claim, array) =
-            (self.bounds.turned(from_own), Cuboid { center: DVec3::ZERO, half: self.array_reach() });
+        let mut claim = self.bounds.turned(from_own);
         for axis in (0..3).filter(|&axis| self.period[axis] > 0.0 && claim.half[axis].is_finite()).collect::<Vec<_>>() {
             let is_along_own_axis = self.to_own.col(axis).abs().max_element() == 1.0;
             if self.form.is_symmetric() && is_along_own_axis || matches!(self.form, Form::Ball { .. }) {
                 claim.half[axis] = claim.half[axis].min(0.5 * self.period[axis]);
             }
         }
-        Cuboid { half: claim.half + array.turned(from_own).half, ..claim }
+        Cuboid { half: claim.half + Cuboid::centred(self.array_reach()).turned(from_own).half, ..claim }
     }
 
     /// Where a point must lie for the array's first copy to count.

@@ -3,7 +3,7 @@
 use glam::{BVec3, DVec2, DVec3, Vec3Swizzles};
 
 use super::Shape;
-use super::form::{Form, sag};
+use super::form::{Form, bounding_box, sag};
 use crate::formula::Formula;
 use crate::scene::{Cuboid, Grid};
 
@@ -113,19 +113,17 @@ impl Form {
 
     /// A region is sought within `horizon`, and is endless along an axis on which it reaches that far.
     pub fn bounds(&self, grid: &Grid, horizon: f64) -> Cuboid {
-        let centred = |half: DVec3| Cuboid { center: DVec3::ZERO, half };
         let around = |points: &[DVec2], margin: f64, half_length: f64| {
-            let [low, high] =
-                points.iter().fold([points[0]; 2], |[low, high], point| [low.min(*point), high.max(*point)]);
+            let [low, high] = bounding_box(points);
             Cuboid { center: low.midpoint(high).extend(0.0), half: (0.5 * (high - low) + margin).extend(half_length) }
         };
         let facing = |[front, back]: [f64; 2], radius: f64| {
             Cuboid::between(DVec3::new(front, -radius, -radius), DVec3::new(back, radius, radius))
         };
         match *self {
-            Form::Box { half } => centred(half),
-            Form::Ball { radius } => centred(DVec3::splat(radius)),
-            Form::Cylinder { radius, half_length } => centred(DVec3::new(radius, radius, half_length)),
+            Form::Box { half } => Cuboid::centred(half),
+            Form::Ball { radius } => Cuboid::centred(DVec3::splat(radius)),
+            Form::Cylinder { radius, half_length } => Cuboid::centred(DVec3::new(radius, radius, half_length)),
             Form::Lens { radius, half_thickness, curvature, conic } => {
                 let [front, back] = curvature.map(|face| half_thickness - sag(face, conic, radius).0.min(0.0));
                 facing([-front, back], radius)
@@ -134,7 +132,7 @@ impl Form {
             Form::Mirror { radius, thickness, bend } => {
                 facing([-bend * radius * radius, thickness * (2.0 * bend * radius).hypot(1.0)], radius)
             }
-            Form::Slits { half_thickness, .. } => centred(DVec3::INFINITY.with_x(half_thickness)),
+            Form::Slits { half_thickness, .. } => Cuboid::centred(DVec3::INFINITY.with_x(half_thickness)),
             Form::Stroke { ref points, radius, .. } => around(points, radius, radius),
             Form::Region(ref inside, scale) => {
                 let Cuboid { center, half } = region_bounds(inside, grid.axes, 2.0 * horizon / scale);

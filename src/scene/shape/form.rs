@@ -62,66 +62,66 @@ impl Form {
         // What is to be a cell thick must reach a node, wherever it lies.
         let least_radius = if thinnest >= grid.finest_spacing() { 0.75 * grid.finest_spacing() } else { 0.0 };
         let rounded = |radius: f64| if radius > 0.0 { radius.max(least_radius) } else { 0.0 };
-        Ok(match table.text(&SHAPE)? {
-            "box" => {
-                let half = 0.5 * table.vector(&SIZE)?.max(DVec3::splat(thinnest));
-                Form::Box {
-                    half: DVec3::from_array([0, 1, 2].map(|n| if n < grid.axes { half[n] } else { f64::INFINITY })),
-                }
+        let points = |fewest: usize, shape: &str, parts: &str| {
+            let points: Vec<DVec2> = table.numbers(&POINTS)?.chunks(2).map(DVec2::from_slice).collect();
+            match (fewest..=MOST_CORNERS).contains(&points.len()) {
+                true => Ok(points),
+                false => Err(table.error(&POINTS, format!("{shape} has from {fewest} to {MOST_CORNERS} {parts}"))),
             }
-            "ball" => Form::Ball { radius: rounded(table.number(&RADIUS)?) },
-            "cylinder" => Form::Cylinder { radius: rounded(table.number(&RADIUS)?), half_length },
-            "lens" => {
+        };
+        Ok(match table.word(&SHAPE)? {
+            ShapeKind::Box => Form::cuboid(table.vector(&SIZE)?.max(DVec3::splat(thinnest)), grid),
+            ShapeKind::Ball => Form::Ball { radius: rounded(table.number(&RADIUS)?) },
+            ShapeKind::Cylinder => Form::Cylinder { radius: rounded(table.number(&RADIUS)?), half_length },
+            ShapeKind::Lens => {
                 let (radius, curvature) = (table.number(&RADIUS)?, table.vector(&CURVATURE)?.xy());
                 let conic = table.number(&CONIC)?;
                 if (1.0 + conic) * (curvature.abs().max_element() * radius).powi(2) > 1.0 {
-                    return Err(
-                        table.error(&CURVATURE, "is too strong for the aperture: a sphere's can be 1/radius at most")
-                    );
+                    let cause = "is too strong for the aperture: a sphere's can be 1/radius at most";
+                    return Err(table.error(&CURVATURE, cause));
                 }
                 let sharp_rim =
                     curvature.to_array().iter().map(|&c| sag(c, conic, radius).0).sum::<f64>().max(thickness);
                 let half_thickness = 0.5 * table.number(&THICKNESS).unwrap_or(sharp_rim);
                 Form::Lens { radius, half_thickness, curvature: curvature.into(), conic }
             }
-            "prism" => {
+            ShapeKind::Prism => {
                 let (across, height) =
                     (table.number(&SIDE)? * DVec2::from_angle(0.5 * table.number(&APEX)?.to_radians()).yx()).into();
                 let corners = [(-across, -0.5 * height), (across, -0.5 * height), (0.0, 0.5 * height)];
                 Form::Polygon { corners: corners.map(DVec2::from).into(), half_length }
             }
-            "polygon" => {
-                let corners: Vec<DVec2> = table.numbers(&POINTS)?.chunks(2).map(DVec2::from_slice).collect();
-                if !(3..=MOST_CORNERS).contains(&corners.len()) {
-                    return Err(table.error(&POINTS, format!("a polygon has from 3 to {MOST_CORNERS} corners")));
-                }
-                Form::Polygon { corners, half_length }
-            }
-            "mirror" | "parabola" => {
+            ShapeKind::Polygon => Form::Polygon { corners: points(3, "a polygon", "corners")?, half_length },
+            ShapeKind::Mirror | ShapeKind::Parabola => {
                 let bend = table.number(&FOCAL_LENGTH).map_or(0.0, |focal_length| 0.25 / focal_length);
                 Form::Mirror { radius: table.number(&RADIUS)?, thickness, bend }
             }
-            "slits" => Form::Slits {
+            ShapeKind::Slits => Form::Slits {
                 half_thickness: 0.5 * thickness,
                 count: table.number(&SLITS)?,
                 half_width: 0.5 * table.number(&SLIT_WIDTH)?,
                 spacing: table.number(&SLIT_SPACING)?,
             },
-            "stroke" => {
-                let points: Vec<DVec2> = table.numbers(&POINTS)?.chunks(2).map(DVec2::from_slice).collect();
-                if !(1..=MOST_CORNERS).contains(&points.len()) {
-                    return Err(table.error(&POINTS, format!("a stroke has from 1 to {MOST_CORNERS} points")));
-                }
-                let bounds =
-                    points.iter().fold([points[0]; 2], |[low, high], point| [low.min(*point), high.max(*point)]);
+            ShapeKind::Stroke => {
+                let points = points(1, "a stroke", "points")?;
                 let radius = table.number(&RADIUS)?.max(0.5 * thinnest);
-                Form::Stroke { points, radius, bounds, near: radius + 8.0 * grid.cell_diagonal() }
+                Form::Stroke {
+                    bounds: bounding_box(&points),
+                    points,
+                    radius,
+                    near: radius + 8.0 * grid.cell_diagonal(),
+                }
             }
-            _ => Form::Region(table.formula(&INSIDE)?.is_positive(), table.number(&SCALE)?),
+            ShapeKind::Region => Form::Region(table.formula(&INSIDE)?.is_positive(), table.number(&SCALE)?),
         })
     }
 
-    /// Exact near a smooth surface; elsewhere it may fall short, but keeps its sign.
+    /// A box with these sides, endless along the grid's unused axes.
+    pub fn cuboid(size: DVec3, grid: &Grid) -> Self {
+        Form::Box { half: DVec3::select(grid.cuboid().extends(), 0.5 * size, DVec3::INFINITY) }
+    }
+
+    /// The signed distance. It is exact near a smooth surface; elsewhere it may fall short, but keeps its sign.
     pub fn distance(&self, p: DVec3) -> f64 {
         let off_axis = p.yz().length();
         match *self {
@@ -164,7 +164,11 @@ impl Form {
     }
 }
 
-/// How far a face falls back from its vertex at this distance from the axis, and its slope there.
+pub fn bounding_box(points: &[DVec2]) -> [DVec2; 2] {
+    points.iter().fold([points[0]; 2], |[low, high], point| [low.min(*point), high.max(*point)])
+}
+
+/// The sag of a conic face, cρ² / (1 + √(1 − (1 + k)c²ρ²)), and its slope.
 pub fn sag(curvature: f64, conic: f64, radius: f64) -> (f64, f64) {
     let root = (1.0 - (1.0 + conic) * (curvature * radius).powi(2)).max(1e-4).sqrt();
     (curvature * radius * radius / (1.0 + root), curvature * radius / root)
@@ -175,6 +179,7 @@ pub fn segment_distance([start, end]: [DVec2; 2], point: DVec2) -> f64 {
     offset.distance((offset.dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) * edge)
 }
 
+/// The sign is by the even–odd rule.
 fn polygon_distance(corners: &[DVec2], point: DVec2) -> f64 {
     let (mut nearest, mut inside) = (f64::INFINITY, false);
     for (start, end) in corners.iter().zip(corners.iter().cycle().skip(1)) {

@@ -2,28 +2,32 @@
 
 use glam::DVec3;
 
-use crate::scene::{Arity, Handle, Param};
+use crate::scene::{Arity, Handle, Param, Word, words};
 
-const SHAPES: &[(&str, &str)] = &[
-    ("box", "Box"),
-    ("ball", "Ball or disc"),
-    ("cylinder", "Cylinder"),
-    ("lens", "Lens"),
-    ("prism", "Prism"),
-    ("polygon", "Polygon"),
-    ("mirror", "Flat mirror"),
-    ("parabola", "Parabolic mirror"),
-    ("slits", "Wall with slits"),
-    ("region", "Region by formula"),
-    ("stroke", "Stroke"),
-];
+words! {
+    pub enum ShapeKind {
+        Box = "box" => "Box",
+        Ball = "ball" => "Ball or disc",
+        Cylinder = "cylinder" => "Cylinder",
+        Lens = "lens" => "Lens",
+        Prism = "prism" => "Prism",
+        Polygon = "polygon" => "Polygon",
+        Mirror = "mirror" => "Flat mirror",
+        Parabola = "parabola" => "Parabolic mirror",
+        Slits = "slits" => "Wall with slits",
+        Region = "region" => "Region by formula",
+        Stroke = "stroke" => "Stroke",
+    }
+}
 
 const fn length(key: &'static str, label: &'static str, shapes: &'static [&'static str], help: &'static str) -> Param {
     Param::number(key, label, help).at_least(0.0).unit("length").only("shape", shapes).live()
 }
 
 pub const SHAPE: Param =
-    Param::choice("shape", "Shape", SHAPES, "Lenses, mirrors and walls face along x until turned.").required().live();
+    Param::choice("shape", "Shape", ShapeKind::CHOICES, "Lenses, mirrors and walls face along x until turned.")
+        .required()
+        .live();
 pub const CENTER: Param = Param::number("center", "Centre", "For a mirror, the middle of its face.")
     .per_axis()
     .default("0")

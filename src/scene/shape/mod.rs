@@ -63,8 +63,7 @@ impl Shape {
 
     /// A plain box, which goes on across periodic edges.
     pub fn cuboid(center: DVec3, size: DVec3, grid: &Grid) -> Self {
-        let half = DVec3::from_array([0, 1, 2].map(|n| if n < grid.axes { 0.5 * size[n] } else { f64::INFINITY }));
-        Self::new(Form::Box { half }, center, DMat3::IDENTITY, [DVec3::ONE, DVec3::ZERO], grid)
+        Self::new(Form::cuboid(size, grid), center, DMat3::IDENTITY, [DVec3::ONE, DVec3::ZERO], grid)
     }
 
     fn new(form: Form, center: DVec3, to_own: DMat3, [count, pitch]: [DVec3; 2], grid: &Grid) -> Self {
@@ -85,10 +84,7 @@ impl Shape {
 
     /// The centres of the array's corner copies; for a lone shape, its centre.
     pub fn outermost_centers(&self) -> impl Iterator<Item = DVec3> {
-        let reach = 0.5 * (self.count - 1.0) * self.pitch;
-        let signs =
-            (0..8).map(|corner| DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 })));
-        signs.map(move |sign| self.center + self.to_own.transpose() * (sign * reach))
+        Cuboid::centred(self.array_reach()).corners().map(|corner| self.center + self.to_own.transpose() * corner)
     }
 
     pub fn is_stroke(&self) -> bool {

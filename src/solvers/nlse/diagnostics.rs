@@ -85,7 +85,7 @@ impl Diagnostics {
     ) -> Result<Vec<Buffer>> {
         let (mut buffers, name) = (state.buffers(), field.name.as_str());
         if let Some(recorder) = self.recorder.as_ref().filter(|_| name == DIAGRAM) {
-            return Ok(recorder.buffers());
+            return Ok(recorder.buffers().into_iter().map(|(_, buffer)| buffer).collect());
         }
         if name == spectrum::NAME {
             let spectrum = self.spectrum.take().map_or_else(|| Spectrum::new(encoder.gpu(), model), Ok)?;

@@ -148,7 +148,7 @@ impl History {
     }
 
     pub fn diagram_buffers(&self) -> Vec<Buffer> {
-        self.recorder.buffers()
+        self.recorder.buffers().into_iter().map(|(_, buffer)| buffer).collect()
     }
 
     pub fn spectrum_buffers(&mut self, encoder: &mut Encoder) -> Result<Vec<Buffer>> {

@@ -3,15 +3,14 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser};
 
-use super::Arguments;
 use crate::error::{Error, Result};
 use crate::scene::lecture::Document;
 use crate::text::nearest;
 
-pub fn parse() -> Result<Arguments> {
+pub fn parse<Arguments: Parser>() -> Result<Arguments> {
     let program = Arguments::command();
     let commands = || program.get_subcommands().map(clap::Command::get_name).chain(["help"]);
     let first = std::env::args_os().nth(1).map(OsString::into_string).and_then(Result::ok);

@@ -1,7 +1,7 @@
 // Feeds |E|² at each node through two smoothing filters in a row.
 
 #import common/dispatch
-#import fdtd/read
+#import maxwell/tiled/read
 
 @group(0) @binding(0) var<uniform> averaging: Averaging;
 @group(1) @binding(0) var<storage, read_write> filters: array<vec2f>;

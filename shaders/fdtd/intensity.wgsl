@@ -1,6 +1,6 @@
 // The time-averaged |E|² that average.wgsl keeps.
 
-#import fdtd/storage
+#import maxwell/tiled/storage
 
 @group(2) @binding(0) var<uniform> mesh: Mesh;
 @group(2) @binding(1) var<storage, read> filters: array<vec2f>;

@@ -3,7 +3,7 @@
 // A position is a u32 that spans the box, so it wraps by itself: the cell is in its high bits. Ey, Ez, Jy and Jz sit
 // on nodes, and Ex, Jx, By and Bz half a cell past them.
 
-#import common/boris
+#import particles/boris
 #import lab/grid
 
 @group(0) @binding(0) var<uniform> line: Line;

@@ -1,6 +1,6 @@
 // What the audit reads of the fields.
 
-#import pic/energy
+#import maxwell/nodal/energy
 
 @group(2) @binding(0) var<uniform> mesh: Mesh;
 @group(2) @binding(1) var<storage, read> grid: array<Cell>;

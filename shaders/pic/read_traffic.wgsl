@@ -1,4 +1,4 @@
-// For each bin of pic/traffic: the kinetic energy that has left and entered, and the newcomers that found no slot.
+// For each bin of particles/traffic: the kinetic energy that has left and entered, and the newcomers that found no slot.
 
 @group(2) @binding(0) var<uniform> population: Population;
 @group(2) @binding(1) var<storage, read> traffic: array<vec2u>;

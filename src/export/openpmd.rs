@@ -6,13 +6,9 @@ use bytemuck::Pod;
 use hdf5_pure::{AttrValue, DatasetBuilder, Datatype, FileBuilder, GroupBuilder};
 
 use crate::formula::COORDINATES;
+use crate::physics::units::{ELECTRON_MASS, ELEMENTARY_CHARGE, LIGHT_SPEED, VACUUM_PERMITTIVITY};
 use crate::snapshot::Snapshot;
 use crate::solvers::{Array, Arrays, Clock, Contents, Data, Mesh, Particles, VectorField, shed};
-
-const LIGHT_SPEED: f64 = 299_792_458.0;
-const ELEMENTARY_CHARGE: f64 = 1.602_176_634e-19;
-const ELECTRON_MASS: f64 = 9.109_383_713_9e-31;
-const VACUUM_PERMITTIVITY: f64 = 8.854_187_818_8e-12;
 
 type Attributes = Vec<(&'static str, AttrValue)>;
 

@@ -39,6 +39,11 @@ impl Shader {
         self.code(format!("const {name} = {value};"))
     }
 
+    /// A constant vector of booleans.
+    pub fn mask<const N: usize>(self, name: &str, values: [bool; N]) -> Self {
+        self.constant(name, format!("vec{N}({})", values.map(|value| value.to_string()).join(", ")))
+    }
+
     pub fn structure<T: WgslType>(self) -> Self {
         self.code(T::declaration())
     }

@@ -113,30 +113,38 @@ pub struct Field {
 
 /// How a solver knows one of its fields: a value of a type of its own.
 #[derive(Clone, Debug)]
-#[allow(dead_code)] // POSITIONAL
-pub struct Handle(Arc<dyn Any + Send + Sync>);
+pub struct Handle {
+    source: Arc<dyn Any + Send + Sync>,
+    is_same: fn(&dyn Any, &dyn Any) -> bool,
+}
 
-/// A field's name already tells it from the others.
+impl Handle {
+    fn new<T: Any + PartialEq + Send + Sync>(source: T) -> Self {
+        Self { source: Arc::new(source), is_same: |a, b| a.downcast_ref::<T>() == b.downcast_ref() }
+    }
+}
+
 impl PartialEq for Handle {
-    fn eq(&self, _: &Self) -> bool {
-        true
+    fn eq(&self, other: &Self) -> bool {
+        (self.is_same)(&*self.source, &*other.source)
     }
 }
 
 impl Field {
     pub fn new(name: &str, label: &str, kind: FieldKind, lattice: Lattice, shader: Shader) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), kind, lattice, shader, handle: Handle(Arc::new(())) }
+        Self { name: name.to_owned(), label: label.to_owned(), kind, lattice, shader, handle: Handle::new(()) }
     }
 
-    #[allow(dead_code)] // POSITIONAL
-    pub fn with_source(self, source: impl Any + Send + Sync) -> Self {
-        Self { handle: Handle(Arc::new(source)), ..self }
+    pub fn with_source(self, source: impl Any + PartialEq + Send + Sync) -> Self {
+        Self { handle: Handle::new(source), ..self }
     }
 
     /// What the solver gave to [`Self::with_source`].
-    #[allow(dead_code)] // POSITIONAL
     pub fn source<T: Any>(&self) -> Result<&T> {
-        self.handle.0.downcast_ref().ok_or_else(|| Error::failure(format!("{} is another solver's field", self.name)))
+        self.handle
+            .source
+            .downcast_ref()
+            .ok_or_else(|| Error::failure(format!("{} is another solver's field", self.name)))
     }
 
     /// For a shader with no `field_value` of its own: `value` is an expression in `node` over its functions.

@@ -1,5 +1,11 @@
-//! What more than one solver needs of the physics.
+//! The physics that solvers share.
 
+pub mod maxwell;
+pub mod particles;
+pub mod poisson;
+pub mod profile;
 pub mod quadrature;
 pub mod raster;
+pub mod sampling;
+pub mod units;
 pub mod wavenumber;

@@ -1,6 +1,6 @@
 //! The box and its cells, as every solver reads them from `[grid]`.
 
-use glam::{DVec3, UVec3};
+use glam::{BVec3, DVec3, UVec3};
 
 use super::boundary::Boundary;
 use super::common::grid::{CELLS, SIZE};
@@ -60,6 +60,11 @@ impl Grid {
         DVec3::from_array(std::array::from_fn(|axis| if axis < self.axes { -0.5 * self.size[axis] } else { 0.0 }))
     }
 
+    /// The point that lies so many `cells` from the low corner.
+    pub fn point_at(&self, cells: DVec3) -> DVec3 {
+        self.corner() + cells * self.spacing()
+    }
+
     /// The whole box, flat along the unused axes.
     pub fn cuboid(&self) -> Cuboid {
         Cuboid::centred(self.corner().abs())
@@ -72,6 +77,10 @@ impl Grid {
 
     pub fn is_periodic(&self, axis: usize) -> bool {
         self.edges[axis][0] == Boundary::Periodic
+    }
+
+    pub fn periodic_axes(&self) -> BVec3 {
+        BVec3::from([0, 1, 2].map(|axis| self.is_periodic(axis)))
     }
 
     pub fn has_edge(&self, boundary: Boundary) -> bool {

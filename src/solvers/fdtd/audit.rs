@@ -6,8 +6,9 @@
 use std::sync::Arc;
 
 use super::fields;
-use super::model::{LARGEST_TURN, Model, peak};
-use super::source::Kind;
+use super::light::{LARGEST_TURN, Light};
+use crate::physics::maxwell::{Kind, Model};
+use crate::physics::profile::peak;
 use crate::solvers::{Audit, Evidence, Ledger, Schedule, Stretch, Total, Warning};
 use crate::text::significant;
 
@@ -24,7 +25,8 @@ const RISES: f64 = 3.0;
 
 const UNSTABLE_LAYER: &str = "The absorbing layer has turned unstable: move gratings and plasma out of it.";
 
-pub fn audit(model: &Model) -> Audit {
+pub fn audit(light: &Light) -> Audit {
+    let model = &light.model;
     let (energy, volume) = (fields::energy_parts(model), model.grid.spacing().element_product());
     let in_layer = Total::new("in_layer", "", vec![energy.clone()], move |sums| volume * sums[0].sum.w);
     let energy = Total::new("energy", "", vec![energy], move |sums| volume * sums[0].sum.truncate().element_sum());
@@ -32,7 +34,7 @@ pub fn audit(model: &Model) -> Audit {
     // About the time that light takes to cross the box.
     let steps = u64::from(2 * model.grid.cells.max_element()).next_power_of_two().clamp(128, 4096);
     let mut schedule = Schedule::Every(steps);
-    if steers(model) {
+    if steers(light) {
         totals.push(Total::new("induction", "", vec![fields::induction(model)], |sums| sums[0].most.x));
         let (longest, expected) = (model.time_step, expected_induction(model));
         schedule = Schedule::Steered(Arc::new(move |ledger, _| {
@@ -46,24 +48,24 @@ pub fn audit(model: &Model) -> Audit {
         absorbs: model.absorbs(),
         is_closed: !(model.absorbs() || model.features.lossy || model.features.plasma) && model.sources.is_empty(),
         feeds_layer: model.sources.iter().any(|source| super::warnings::is_in_layer(model, source.center)),
-        steers: steers(model),
+        steers: steers(light),
         supply_factor: SUPPLY_LEEWAY / stiffest.sqrt(),
     };
     Audit { totals, schedule, check: Arc::new(move |evidence, ledger| balance.check(evidence, ledger)) }
 }
 
-fn steers(model: &Model) -> bool {
-    model.chooses_step && !model.bunches.is_empty()
+fn steers(light: &Light) -> bool {
+    light.chooses_step && !light.bunches.is_empty()
 }
 
-pub fn first_time_step(model: &Model) -> f64 {
-    if steers(model) { gyration_step(model.time_step, expected_induction(model)) } else { model.time_step }
+pub fn first_time_step(light @ Light { model, .. }: &Light) -> f64 {
+    if steers(light) { gyration_step(model.time_step, expected_induction(model)) } else { model.time_step }
 }
 
 /// What the waves will bring and what is there at the start, since a pulse may come and go between two readings.
 fn expected_induction(model: &Model) -> f64 {
     let waves = model.sources.iter().filter(|source| matches!(source.kind, Kind::Wave(_)));
-    let initial = model.initial.iter().map(|(_, formula)| peak(formula, None, &model.grid));
+    let initial = model.initial_formulas().map(|(_, formula)| peak(formula, None, &model.grid));
     waves.map(|source| source.amplitude.abs()).sum::<f64>() + initial.fold(0.0, f64::max)
 }
 

@@ -1,11 +1,10 @@
 //! The running average of |E|² at the nodes.
 
-use super::model::Model;
-use super::stepper;
+use super::light::Light;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{self, Buffer, Encoder, Gpu, Kernel, Shader};
-use crate::ops::Lattice;
+use crate::physics::maxwell::{Model, tiled};
 use crate::solvers::Arrays;
 
 /// The array that a snapshot keeps it in.
@@ -20,7 +19,7 @@ gpu_struct! {
 }
 
 pub fn shader(model: &Model) -> Shader {
-    stepper::vacuum_shader("fdtd/average", model).structure::<Averaging>()
+    tiled::vacuum_shader("fdtd/average", model).structure::<Averaging>()
 }
 
 /// Two first-order filters in a row, each over half the averaging time, leave far less ripple than one.
@@ -45,21 +44,16 @@ impl Intensity {
 
     /// It is sampled at steps that are multiples of this.
     pub fn interval(model: &Model) -> u64 {
-        let fastest = model.sources.iter().map(|source| source.signal.frequency).fold(0.0, f64::max);
+        let fastest = model.source_frequencies().fold(0.0, f64::max);
         let longest = if fastest > 0.0 { 1.0 / (SAMPLES_A_PERIOD * fastest * model.time_step) } else { 4.0 };
         1 << (longest as u64).clamp(1, 8).ilog2()
     }
 
-    pub fn encode(&self, encoder: &mut Encoder, model: &Model, fields: &[Buffer]) {
-        let rate = 1.0 - (-2.0 * Self::interval(model) as f64 * model.time_step / model.average).exp();
-        let lattice = Lattice::on(&model.grid, [false; 3]);
+    pub fn accumulate(&self, encoder: &mut Encoder, Light { model, average, .. }: &Light, fields: &tiled::Stepper) {
+        let rate = 1.0 - (-2.0 * Self::interval(model) as f64 * model.time_step / average).exp();
         let averaging = Averaging { rate: rate as f32 };
-        encoder.dispatch_on(
-            &self.kernel,
-            bytemuck::bytes_of(&averaging),
-            &[&self.buffer],
-            fields,
-            gpu::spread(lattice.len().div_ceil(256)),
-        );
+        let groups = gpu::spread(model.grid.nodes().as_u64vec3().element_product().div_ceil(256));
+        let own = [("filters", &self.buffer)];
+        encoder.dispatch_on(&self.kernel, bytemuck::bytes_of(&averaging), &own, &fields.readable(), groups);
     }
 }

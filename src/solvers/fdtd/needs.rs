@@ -4,11 +4,9 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::material::{Object, object_at};
-use super::medium::Media;
-use super::model::Model;
-use super::source::{Kind, Source};
+use super::light::Light;
 use super::warnings::called;
+use crate::physics::maxwell::{Kind, Media, Model, Object, Source, object_at};
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Cuboid;
 use crate::solvers::Need;
@@ -31,9 +29,9 @@ struct Launch {
     wave_vector: DVec3,
 }
 
-pub fn needs(model: &Model) -> Vec<Need> {
-    let sources = model.sources.iter().filter(|source| source.amplitude != 0.0).map(|source| of_source(source, model));
-    let initial = model.initial.iter().map(|(component, formula)| {
+pub fn needs(light @ Light { model, .. }: &Light) -> Vec<Need> {
+    let sources = model.sources.iter().filter(|source| source.amplitude != 0.0).map(|source| of_source(source, light));
+    let initial = model.initial_formulas().map(|(component, formula)| {
         let wave_vector = wavenumber(formula, &model.grid);
         let index = model.material_at(DVec3::ZERO).index(wave_vector.max_element()).re.max(1.0);
         Launch {
@@ -50,9 +48,9 @@ pub fn needs(model: &Model) -> Vec<Need> {
 }
 
 /// The sources whose waves the grid carries, but poorly.
-pub fn doubts(model: &Model) -> impl Iterator<Item = String> {
+pub fn doubts(light @ Light { model, .. }: &Light) -> impl Iterator<Item = String> {
     model.sources.iter().filter_map(|source| {
-        let widest = wavelengths(&of_source(source, model), model).widest;
+        let widest = wavelengths(&of_source(source, light), model).widest;
         let cells = (0..model.grid.axes).map(|axis| FEWEST_CELLS * widest[axis] / model.grid.spacing()[axis]);
         let cells = cells.fold(f64::INFINITY, f64::min);
         (FEWEST_CELLS..DOUBTFUL_CELLS).contains(&cells).then(|| {
@@ -62,13 +60,13 @@ pub fn doubts(model: &Model) -> impl Iterator<Item = String> {
     })
 }
 
-fn of_source(source: &Source, model: &Model) -> Launch {
-    let (grid, omega) = (&model.grid, TAU * source.signal.highest_frequency(model.end));
+fn of_source(source: &Source, Light { model, end, .. }: &Light) -> Launch {
+    let (grid, omega) = (&model.grid, TAU * source.signal.highest_frequency(*end));
     let index = model.material_at(source.center).index(omega).re.max(1.0);
     let (k, of_profile) = (omega * index, wavenumber(&source.profile, grid));
     let wave_vector = match &source.kind {
         Kind::Wave(wave) => {
-            let spread = wave.beam.map_or(0.0, |(waist, _)| 2.0 / waist);
+            let spread = wave.beam.map_or(0.0, |beam| 2.0 / beam.waist);
             let across = (1.0 - wave.direction * wave.direction).abs().map(f64::sqrt);
             (k * wave.direction.abs() + spread * across + of_profile).min(DVec3::splat(k))
         }

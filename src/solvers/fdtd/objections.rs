@@ -1,14 +1,13 @@
 //! Sources that cannot launch the wave that they describe.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::launch::{fitting_direction, joins_up};
-use super::model::Model;
-use super::source::{Kind, Source, Wave};
 use super::warnings::called;
 use crate::formula::COORDINATES;
+use crate::physics::maxwell::currents::{fitting_direction, joins_up};
+use crate::physics::maxwell::{GaussianBeam, Kind, Model, Source, Wave};
 use crate::scene::Edit;
 use crate::solvers::{Button, Warning};
 use crate::text::{listed, significant};
@@ -35,43 +34,40 @@ pub fn objections(model: &Model) -> Vec<(String, Warning)> {
 /// The source's key, the rest of a sentence on it, and a button that sets that key.
 type Objection = Option<(&'static str, String, Option<(String, toml_edit::Value)>)>;
 
-/// The sheet holds a paraxial beam. On the way to the focus, a plane wave in it at q gains the phase f q⁴/8k³ on that.
+/// The sheet holds a paraxial beam, whose slanting parts stray from their paraxial phase on the way to the focus.
 fn tight_beam(_: &Source, wave: &Wave, model: &Model, k: f64) -> Objection {
-    let (waist, focus) = wave.beam?;
-    let spread_of_phase = if model.grid.axes == 2 { 3.0 } else { 10.0 };
-    let by_distance = (2.0 * focus.abs() / k.powi(3) * (spread_of_phase / TOLERANCE).sqrt()).powf(0.25);
-    let least = by_distance.max(NARROWEST_WAIST * TAU / k);
+    let beam = wave.beam?;
+    let reaches = |waist: &f64| GaussianBeam { waist: *waist, ..beam }.share_at_focus(k, model.grid.axes - 1, |_| 1.0);
+    let waists = std::iter::successors(Some(beam.waist.max(NARROWEST_WAIST * TAU / k)), |waist| Some(1.02 * waist));
+    let least = waists.take_while(|waist| waist.is_finite()).find(|waist| reaches(waist) >= 1.0 - TOLERANCE)?;
     let enough = significant(1.02 * least, 3);
     let text = format!(
         "is focused too tightly for a Gaussian beam, and would fall well short of its amplitude. \
          With this wavelength and focus, a waist of {enough} will do."
     );
-    (waist < least)
+    (beam.waist < least)
         .then(|| ("waist", text, enough.parse::<f64>().ok().map(|waist| ("Widen the waist".to_owned(), waist.into()))))
 }
 
 /// Far from its focus a beam is wide, and what the box cuts off it is missing there.
 fn clipped_beam(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objection {
-    let ((waist, focus), [low, high]) = (wave.beam?, model.interior());
-    let lengths = focus / (0.5 * k * waist * waist);
-    let radius = waist * lengths.hypot(1.0);
+    let beam = wave.beam?;
+    let [low, high] = model.interior();
     let lost = |axis: usize| {
         let across = (1.0 - wave.direction[axis].powi(2)).sqrt();
         let room = match model.grid.is_periodic(axis) {
             true => [0.5 * model.grid.size[axis]; 2],
             false => [source.center[axis] - low[axis], high[axis] - source.center[axis]],
         };
-        // About half of erfc.
-        let tail = |radii: f64| (-radii * radii).exp() / (PI.sqrt() * (radii + (radii * radii + 4.0 / PI).sqrt()));
-        room.map(|room| if across > 1e-9 { tail(room.max(0.0) / (radius * across)) } else { 0.0 }).iter().sum::<f64>()
+        room.map(|room| if across > 1e-9 { beam.clipped_share(k, room / across) } else { 0.0 }).iter().sum::<f64>()
     };
     let lost: f64 = (0..model.grid.axes).map(lost).sum();
     let text = format!(
         "has a radius of {} where it sets out, so the box cuts it off, and it would fall short of its amplitude. \
          Bring its focus nearer, or widen the box.",
-        significant(radius, 3)
+        significant(beam.radius_at_launch(k), 3)
     );
-    (lengths > 1.0 && lost > 2.0 * TOLERANCE).then_some(("focus", text, None))
+    (beam.rayleigh_lengths(k, 0.0) < -1.0 && lost > 2.0 * TOLERANCE).then_some(("focus", text, None))
 }
 
 /// A slanting wave must be in step with itself across a periodic edge, unless it has faded out there.
@@ -81,8 +77,7 @@ fn broken_seam(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objection
         let mut point = source.center + offset * DVec3::AXES[axis];
         point[axis] -= grid.size[axis] * (point[axis] / grid.size[axis] * (1.0 - 1e-9)).round();
         let radius = offset * (1.0 - wave.direction[axis].powi(2)).sqrt();
-        let envelope =
-            wave.beam.map_or(1.0, |(waist, focus)| (-(radius / waist.hypot(2.0 * focus / (k * waist))).powi(2)).exp());
+        let envelope = wave.beam.map_or(1.0, |beam| (-(radius / beam.radius_at_launch(k)).powi(2)).exp());
         envelope * source.profile.at(point, 0.0).norm()
     };
     let is_broken = |&axis: &usize| {

@@ -1,9 +1,9 @@
 //! The keys of an FDTD scene.
 
-use super::tools;
-use crate::scene::common::{self, NAME};
-use crate::scene::shape::keys::{HANDLES, with_shape};
-use crate::scene::{Arity, Boundary, Handle, Kind, Param, Schema, Section, Word, words};
+use crate::physics::maxwell::keys::{LAYER, object, source};
+use crate::physics::particles::Encounter;
+use crate::scene::common;
+use crate::scene::{Arity, Boundary, Handle, Icon, Kind, Param, Schema, Section, Tool, Word, words};
 
 pub const SCHEMA: Schema = Schema {
     axes: (2, 3),
@@ -15,11 +15,6 @@ pub mod grid {
 
     pub const BOUNDARY: Param =
         common::grid::boundary(&[Boundary::Pml.choice(), Boundary::Pec.choice(), Boundary::Periodic.choice()], "'pml'");
-    pub const LAYER: Param = Param::integer("layer", "Absorbing layer", "Its thickness. It lies inside the box.")
-        .range(2.0, 200.0)
-        .default("10")
-        .unit("cells")
-        .incidental();
     pub const SECTION: Section = Section::table(
         "grid",
         "Grid",
@@ -31,10 +26,7 @@ pub mod fdtd {
     use super::*;
 
     words! {
-        pub enum Polarization {
-            Tm = "tm" => "E out of plane",
-            Te = "te" => "E in plane",
-        }
+        pub enum Polarization { Tm = "tm" => "E out of plane", Te = "te" => "E in plane" }
     }
 
     pub const POLARIZATION: Param = Param::choice(
@@ -73,144 +65,6 @@ pub mod fdtd {
     pub const SECTION: Section = Section::table("fdtd", "Fields", &[POLARIZATION, INITIAL, AVERAGE, SPECTRUM]);
 }
 
-pub mod object {
-    use super::*;
-
-    pub const EPSILON: Param = Param::formula("epsilon", "Permittivity", "Relative; above 0.").default("1").live();
-    pub const MU: Param = Param::formula("mu", "Permeability", "Relative; above 0.").default("1").live();
-    pub const CONDUCTIVITY: Param =
-        Param::formula("conductivity", "Conductivity", "J = σE.").default("0").unit("1/time").live();
-    pub const PLASMA_FREQUENCY: Param =
-        Param::formula("plasma_frequency", "Plasma frequency", "Makes a Drude plasma. Angular.")
-            .default("0")
-            .unit("1/time")
-            .live();
-    pub const COLLISION_RATE: Param = Param::formula("collision_rate", "Collision rate", "The Drude plasma's damping.")
-        .default("0")
-        .unit("1/time")
-        .live();
-    pub const CONDUCTOR: Param = Param::new(
-        "conductor",
-        "Perfect conductor",
-        Kind::Flag,
-        "Mirrors and walls are, unless they are given a material.",
-    )
-    .live();
-    /// In the order of `Material`'s fields.
-    pub const PROPERTIES: [&Param; 5] = [&EPSILON, &MU, &CONDUCTIVITY, &PLASMA_FREQUENCY, &COLLISION_RATE];
-
-    const PARAMS: &[Param] = with_shape![EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, CONDUCTOR];
-    pub const SECTION: Section = Section::list("object", "Object", 256, PARAMS).handles(HANDLES).tools(tools::OBJECTS);
-}
-
-pub mod source {
-    use super::*;
-
-    pub const MOST: usize = 64;
-    const WAVES: &[&str] = &["plane_wave", "gaussian_beam"];
-
-    pub const KIND: Param = Param::choice(
-        "kind",
-        "Kind",
-        &[("point", "Point"), ("line", "Line"), ("plane_wave", "Plane wave"), ("gaussian_beam", "Gaussian beam")],
-        "Points and lines are currents. The other two are launched one way from a sheet through `center`.",
-    )
-    .required()
-    .live();
-    pub const CENTER: Param =
-        Param::number("center", "Centre", "Where it is.").per_axis().default("0").unit("length").live();
-    pub const COMPONENT: Param = Param::choice(
-        "component",
-        "Component",
-        &[("ex", "Ex"), ("ey", "Ey"), ("ez", "Ez"), ("hx", "Hx"), ("hy", "Hy"), ("hz", "Hz")],
-        "What it drives. By default Ez, or Hz with `te`.",
-    )
-    .live();
-    pub const POLARIZATION: Param =
-        Param::number("polarization", "Polarisation", "The direction of the current or of E, in place of `component`.")
-            .arity(Arity::Exactly(3))
-            .live();
-    pub const ELLIPTICITY: Param = Param::number("ellipticity", "Ellipticity", "In 3D: 0 is linear, and ±1 circular.")
-        .range(-1.0, 1.0)
-        .default("0")
-        .only("kind", WAVES)
-        .live();
-    pub const SIZE: Param =
-        Param::number("size", "Extent", "From one end to the other. By default it crosses the box along y.")
-            .per_axis()
-            .unit("length")
-            .only("kind", &["line"])
-            .live();
-    pub const DIRECTION: Param = Param::number("direction", "Direction", "Which way it travels.")
-        .per_axis()
-        .default("[1, 0, 0]")
-        .only("kind", WAVES)
-        .live();
-    pub const WAIST: Param = Param::number("waist", "Waist", "The radius at the focus, where the field falls to 1/e.")
-        .positive()
-        .default("2")
-        .unit("length")
-        .only("kind", &["gaussian_beam"])
-        .live();
-    pub const FOCUS: Param = Param::number("focus", "Focus", "How far ahead of `center` the waist lies.")
-        .default("0")
-        .unit("length")
-        .only("kind", &["gaussian_beam"])
-        .live();
-    pub const AMPLITUDE: Param = Param::number(
-        "amplitude",
-        "Amplitude",
-        "A wave's peak E, for a beam at its focus; a point's current; half a line's current density, which in 2D is the field sent each way.",
-    ).range(-1e9, 1e9).default("1").live();
-    pub const PROFILE: Param =
-        Param::formula("profile", "Profile", "Multiplies the amplitude. A factor exp(iθ) delays the phase by θ.")
-            .default("1")
-            .live();
-    pub const FREQUENCY: Param = Param::number("frequency", "Frequency", "The phase stays continuous as it changes.")
-        .positive()
-        .default("1")
-        .unit("cycles per unit time")
-        .live();
-    pub const PHASE: Param =
-        Param::number("phase", "Phase", "Added to the sine's argument.").default("0").unit("degrees").live();
-    pub const DURATION: Param = Param::number(
-        "duration",
-        "Pulse duration",
-        "The envelope is exp(−((t − 4 duration) / duration)²). Steady if left out.",
-    )
-    .positive()
-    .unit("time")
-    .live();
-    pub const REPEAT: Param = Param::number("repeat", "Repeat every", "Sends the pulse again; at least 8 durations.")
-        .positive()
-        .unit("time")
-        .live();
-    pub const RAMP: Param = Param::number("ramp", "Ramp", "How long a steady source takes to reach full strength.")
-        .at_least(0.0)
-        .default("3")
-        .unit("periods")
-        .live();
-    pub const WAVEFORM: Param = Param::new(
-        "waveform",
-        "Waveform",
-        Kind::Formula { space: false, time: true },
-        "Takes the place of the sine and its envelope.",
-    )
-    .live();
-
-    #[rustfmt::skip]
-    pub const SECTION: Section = Section::list("source", "Source", MOST, &[
-        NAME, KIND, CENTER, COMPONENT, POLARIZATION, ELLIPTICITY, SIZE, DIRECTION, WAIST, FOCUS,
-        AMPLITUDE, PROFILE, FREQUENCY, PHASE, DURATION, REPEAT, RAMP, WAVEFORM,
-    ]).tools(tools::SOURCES).handles(&[
-        Handle::Place(CENTER.key),
-        Handle::Heading(DIRECTION.key),
-        Handle::When(KIND.key, &["plane_wave"], &Handle::Front),
-        Handle::Ring(WAIST.key),
-        Handle::Span(SIZE.key),
-    ]);
-}
-
 pub mod electrons {
     use super::*;
 
@@ -238,23 +92,19 @@ pub mod electrons {
     pub const EDGES: Param = Param::choice(
         "edges",
         "At edges",
-        &[("absorb", "Absorbed"), ("reflect", "Reflected")],
+        Encounter::CHOICES.split_at(Encounter::Pass as usize).0,
         "At walls and absorbing layers. They cross periodic edges.",
     )
     .default("'absorb'");
-    pub const OBJECTS: Param = Param::choice(
-        "objects",
-        "At objects",
-        &[("absorb", "Absorbed"), ("reflect", "Reflected"), ("pass", "Pass through")],
-        "What an object does to them.",
-    )
-    .default("'absorb'");
+    pub const OBJECTS: Param =
+        Param::choice("objects", "At objects", Encounter::CHOICES, "What an object does to them.").default("'absorb'");
+    const TOOLS: &[Tool] = &[Tool::new("electrons", "Electrons", Icon::Negative, "count = 300, size = '=L/8'")];
     /// A change launches that bunch afresh, into the fields as they are.
     #[rustfmt::skip]
     pub const SECTION: Section = Section::list("electrons", "Electrons", 16, &[
         NAME.live(), COUNT.live(), CENTER.live(), SIZE.live(), MOMENTUM.live(), THERMAL.live(), EDGES.live(),
         OBJECTS.live(),
-    ]).tools(tools::ELECTRONS).handles(&[
+    ]).tools(TOOLS).handles(&[
         Handle::Place(CENTER.key),
         Handle::Sides(SIZE.key, 0.5),
         Handle::Arrow(MOMENTUM.key, "1"),

@@ -1,13 +1,8 @@
 //! The SI scale. The length of one unit fixes all the others: time by c, and fields by the electron's mc²/e.
 
-use super::component::Component;
-use super::model::Model;
+use crate::physics::maxwell::Component;
+use crate::physics::units::{ELECTRON_ENERGY, LIGHT_SPEED, VACUUM_IMPEDANCE};
 use crate::solvers::{Unit, Units};
-
-const LIGHT_SPEED: f64 = 299_792_458.0;
-const VACUUM_IMPEDANCE: f64 = 376.730_313_4;
-/// mc² in electronvolts.
-const ELECTRON_ENERGY: f64 = 510_998.95;
 
 /// The largest of `symbols`, each a thousandth of the one before, in which `value` is about 1 or more.
 fn prefixed(value: f64, symbols: &[&'static str]) -> Unit {
@@ -15,18 +10,19 @@ fn prefixed(value: f64, symbols: &[&'static str]) -> Unit {
     Unit { symbol: symbols[rank], factor: value * 1000f64.powi(rank as i32) }
 }
 
-pub fn units(model: &Model) -> Units {
+/// `metres` is the unit of length, if the scene has one.
+pub fn units(metres: Option<f64>) -> Units {
     let mut named = Vec::new();
     let mut add = |names: &[&str], unit: Unit| named.extend(names.iter().map(|name| ((*name).to_owned(), unit)));
     let energies = ["electron", "electron_energy", "electron_max_energy"];
-    let Some(metres) = model.metres else {
+    let Some(metres) = metres else {
         add(&energies, Unit { symbol: "mc²", factor: 1.0 });
         return Units(named);
     };
-    let (field, seconds) = (ELECTRON_ENERGY / metres, metres / LIGHT_SPEED);
+    let field = ELECTRON_ENERGY / metres;
     let flux = field * field / VACUUM_IMPEDANCE;
     add(&["length", "electron_x", "electron_y", "electron_z"], prefixed(metres, &["m", "mm", "µm", "nm", "pm"]));
-    add(&["time"], prefixed(seconds, &["s", "ms", "µs", "ns", "ps", "fs", "as"]));
+    add(&["time"], prefixed(metres / LIGHT_SPEED, &["s", "ms", "µs", "ns", "ps", "fs", "as"]));
     add(&energies, Unit { symbol: "keV", factor: ELECTRON_ENERGY / 1000.0 });
     add(&["intensity"], Unit { symbol: "W/cm²", factor: flux / 1e4 });
     add(&["energy_density"], Unit { symbol: "J/m³", factor: flux / LIGHT_SPEED });

@@ -2,10 +2,8 @@
 
 use glam::DVec3;
 
-use super::component::Mode;
-use super::material::Object;
-use super::model::Model;
 use crate::ops::Lattice;
+use crate::physics::maxwell::{Mode, Model, Object};
 
 /// A side of the box is searched for surfaces at about this many points, however fine the grid.
 const POINTS_A_SIDE: usize = 4096;
@@ -72,7 +70,7 @@ fn guides_plasmons_into_layer(model: &Model, object: &Object) -> bool {
         side.counts[axis] = 1;
         let (count, level) = (side.len() as usize, model.interior()[end][axis]);
         let mut covered = (0..count).step_by(count.div_ceil(POINTS_A_SIDE)).map(|index| {
-            let mut point = model.grid.corner() + side.node(index).as_dvec3() * model.grid.spacing();
+            let mut point = side.position(side.node(index));
             point[axis] = level;
             object.shape.distance(point) < 0.0
         });

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::layout::TRAFFIC_BINS;
 use super::outputs::{Source, charge_density};
-use super::plasma::Plasma;
 use super::time_step::{Peaks, steer};
-use super::warnings::WIDEST_CELL;
+use super::warnings::{WIDEST_CELL, chosen_step, refinement};
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
+use crate::physics::particles::{Plasma, TRAFFIC_BINS};
 use crate::scene::Edit;
 use crate::solvers::{Audit, Button, Evidence, Ledger, Schedule, Total, Warning};
 use crate::text::significant;
@@ -52,7 +51,8 @@ struct SpeciesReading {
 }
 
 pub fn audit(plasma: &Plasma) -> Audit {
-    let (checked, steered) = (Arc::new(plasma.clone()), Arc::new(plasma.clone()));
+    let checked = Arc::new(plasma.clone());
+    let steered = Arc::clone(&checked);
     Audit {
         totals: totals(plasma),
         check: Arc::new(move |evidence, ledger| check(&checked, evidence, ledger)),
@@ -65,7 +65,7 @@ pub fn audit(plasma: &Plasma) -> Audit {
 
 /// In the order in which [`Reading::new`] takes them.
 fn totals(plasma: &Plasma) -> Vec<Total> {
-    let nodes = Lattice::on(&plasma.grid, [false; 3]);
+    let nodes = Lattice::on(plasma.grid(), [false; 3]);
     let of_fields = |is_energy| {
         let shader = plasma.shader("pic/read_audit").flag("ENERGY", is_energy);
         Source::Audit.field("", FieldKind::Signed, nodes.clone(), shader)
@@ -80,13 +80,13 @@ fn totals(plasma: &Plasma) -> Vec<Total> {
     add(charge_density(plasma), &[|all| all.largest().x, |all| all.largest().y, |all| all.largest().z.sqrt()]);
     for (index, species) in plasma.species.iter().enumerate() {
         // A list has one row, so one shader serves every species.
-        let shader = Shader::new("pic/read_table").constant("COLUMNS", 0);
+        let shader = Shader::new("particles/read_table").constant("COLUMNS", 0);
         let energies =
             Source::Energies(index).field("", FieldKind::Signed, Lattice::list(plasma.count(species)), shader);
         add(energies, &[|all| all.sum.x]);
         if plasma.is_open() {
             let (bins, shader) = (Lattice::list(TRAFFIC_BINS), plasma.shader("pic/read_traffic"));
-            let traffic = Source::Traffic(index).field("", FieldKind::Signed, bins, shader);
+            let traffic = Source::Species(index).field("", FieldKind::Signed, bins, shader);
             add(traffic, &[|all| all.sum.x, |all| all.sum.y, |all| all.sum.z]);
         }
     }
@@ -166,7 +166,7 @@ fn crowding(plasma: &Plasma, reading: &Reading) -> Option<Warning> {
 
 fn gauss(plasma: &Plasma, reading: &Reading, books: &mut Books) -> Option<Warning> {
     // ∇·E is itself rounded, by a small part of E over a cell.
-    let of_field = 0.01 * reading.peaks.electric / plasma.grid.finest_spacing();
+    let of_field = 0.01 * reading.peaks.electric / plasma.grid().finest_spacing();
     let scale = books.most("charge", plasma.ion_charge_density().max(reading.highest_charge).max(of_field));
     (reading.gauss_miss > GAUSS_BOUND * scale).then(|| {
         Warning::from(format!(
@@ -199,9 +199,9 @@ fn radiation(plasma: &Plasma, finding: &str) -> Warning {
             edits: ["time.step", "pic.smoothing"].map(Edit::remove).into(),
         }
     } else {
-        let finest = plasma.grid.finest_spacing();
+        let finest = plasma.grid().finest_spacing();
         let spacing = if plasma.widest_spacing() > 1.2 * finest { finest } else { 0.5 * finest };
-        refinement((0..2).map(|axis| (plasma.grid.size[axis] / spacing).round() as i64).collect())
+        refinement((0..2).map(|axis| (plasma.grid().size[axis] / spacing).round() as i64).collect())
     };
     Warning { text, remedy: Some(remedy) }
 }
@@ -234,8 +234,10 @@ fn energy(plasma: &Plasma, reading: &Reading, evidence: &Evidence, books: &mut B
         let change = if error > 0.0 { "appeared from nowhere" } else { "vanished" };
         let finding = format!("energy equal to {share}% of the particles' has {change}");
         return Some(if plasma.is_step_given && turn * evidence.clock.time_step > HASTY {
-            let button = Button { label: "Choose the step for me".to_owned(), edits: vec![Edit::remove("time.step")] };
-            Warning { text: format!("The time step is too long for this plasma: {finding}."), remedy: Some(button) }
+            Warning {
+                text: format!("The time step is too long for this plasma: {finding}."),
+                remedy: Some(chosen_step()),
+            }
         } else if error > 0.0 {
             heating(plasma, &finding)
         } else {
@@ -263,12 +265,5 @@ fn heating(plasma: &Plasma, finding: &str) -> Warning {
 }
 
 fn finer_grid(plasma: &Plasma) -> Button {
-    refinement((0..plasma.grid.axes).map(|axis| 2 * i64::from(plasma.grid.cells[axis])).collect())
-}
-
-fn refinement(cells: toml_edit::Array) -> Button {
-    Button {
-        label: "Refine the grid".to_owned(),
-        edits: vec![Edit::set("grid.cells", cells), Edit::remove("time.step")],
-    }
+    refinement((0..plasma.grid().axes).map(|axis| 2 * i64::from(plasma.grid().cells[axis])).collect())
 }

@@ -5,11 +5,9 @@
 
 use glam::{BVec3, DVec3};
 
-use super::layout::{DEPOSIT_BITS, FAINT_BITS};
-use super::plasma::Plasma;
-use super::profile::Profile;
-use super::species::Species;
 use crate::error::{Error, Result};
+use crate::physics::particles::{DEPOSIT_BITS, FAINT_BITS, Plasma, Species};
+use crate::physics::profile::Profile;
 use crate::text::significant;
 
 /// The energy of slower motion would be lost to f32.
@@ -21,30 +19,33 @@ const BRISK_QUIVER: f64 = 0.05;
 
 /// The speed on each axis that moves a particle by `cells` in a step, or across the grid that deposits one unit.
 fn unit_speeds(plasma: &Plasma, cells: f64) -> DVec3 {
-    let along = |axis: usize| cells * plasma.grid.spacing()[axis] / plasma.first_step;
+    let along = |axis: usize| cells * plasma.grid().spacing()[axis] / plasma.first_step;
     DVec3::from(
-        [0, 1, 2].map(|axis| if axis < plasma.grid.axes { along(axis) } else { 0.5f64.powi(DEPOSIT_BITS as i32) }),
+        [0, 1, 2].map(|axis| if axis < plasma.grid().axes { along(axis) } else { 0.5f64.powi(DEPOSIT_BITS as i32) }),
     )
 }
 
 /// The axes along which anything can come to move.
 pub fn stirred_axes(plasma: &Plasma) -> BVec3 {
-    let has_fields = plasma.initial.iter().skip(1).any(Option::is_some) || plasma.background_b != DVec3::ZERO;
+    let has_fields =
+        plasma.maxwell.initial.iter().skip(1).any(Option::is_some) || plasma.maxwell.background_b != DVec3::ZERO;
     let is_stirred = |axis: usize| {
         let moves = |species: &Species| {
             let is_kicked = species.kick.get(axis).is_some_and(|kick| !kick.is_zero());
             is_kicked || species.momentum[axis] != 0.0 || species.thermal[axis] != 0.0
         };
-        let is_driven = has_fields || !plasma.lasers.is_empty() || plasma.background_current[axis] != 0.0;
-        axis < plasma.grid.axes || is_driven || plasma.species.iter().any(moves)
+        let is_driven =
+            has_fields || !plasma.maxwell.lasers.is_empty() || plasma.maxwell.background_current[axis] != 0.0;
+        axis < plasma.grid().axes || is_driven || plasma.species.iter().any(moves)
     };
     BVec3::from([0, 1, 2].map(is_stirred))
 }
 
 /// The axes along which a species starts too slowly for plain rounding.
 pub fn slow_axes(plasma: &Plasma, species: &Species) -> BVec3 {
-    let quiver = plasma.lasers.iter().map(|laser| laser.amplitude).fold(0.0, f64::max) * species.charge_over_mass();
-    let brisk = f64::from(1 << FAINT_BITS) * unit_speeds(plasma, plasma.fixed_point.charge_unit());
+    let quiver =
+        plasma.maxwell.lasers.iter().map(|laser| laser.amplitude).fold(0.0, f64::max) * species.charge_over_mass();
+    let brisk = f64::from(1 << FAINT_BITS) * unit_speeds(plasma, plasma.domain.fixed_point.charge_unit());
     let is_slow = species.thermal.max(species.momentum.abs()).cmplt(brisk);
     is_slow & stirred_axes(plasma) & BVec3::splat(quiver < BRISK_QUIVER && species.charge != 0.0)
 }
@@ -53,7 +54,7 @@ pub fn slow_axes(plasma: &Plasma, species: &Species) -> BVec3 {
 pub fn check_waves(plasma: &Plasma) -> Result<()> {
     let charged = || plasma.species.iter().filter(|species| species.plasma_frequency_squared() > 0.0);
     let all_slow = charged().fold(BVec3::TRUE, |all, species| all & slow_axes(plasma, species));
-    let rounding = FEWEST_UNITS * unit_speeds(plasma, plasma.fixed_point.units_per_cell().recip());
+    let rounding = FEWEST_UNITS * unit_speeds(plasma, plasma.domain.fixed_point.units_per_cell().recip());
     let least = DVec3::select(all_slow, DVec3::splat(SLOWEST), rounding);
     let strongest = waves(plasma).into_iter().max_by(|a, b| (a.2 / least[a.1]).total_cmp(&(b.2 / least[b.1])));
     match strongest.filter(|(_, axis, speed)| *speed > 0.0 && *speed < least[*axis] && charged().count() > 0) {
@@ -76,20 +77,19 @@ fn waves(plasma: &Plasma) -> Vec<(String, usize, f64)> {
     let frequency = plasma.plasma_frequency();
     let response = plasma.charge_over_mass();
     let wave =
-        |profile: &Profile, axis, factor: f64| (profile.key.clone(), axis, factor * profile.amplitude(&plasma.grid));
+        |profile: &Profile, axis, factor: f64| (profile.key.clone(), axis, factor * profile.amplitude(plasma.grid()));
     let mut waves = Vec::new();
     for species in &plasma.species {
         waves.extend(species.kick.iter().enumerate().map(|(axis, kick)| wave(kick, axis, 1.0)));
         waves.extend(species.displacement.iter().enumerate().map(|(axis, shift)| wave(shift, axis, frequency)));
     }
-    for (index, profile) in plasma.initial.iter().enumerate() {
+    for (index, profile) in plasma.maxwell.initial.iter().enumerate() {
         // B acts through the E of its curl, so a uniform one starts nothing.
         let acting = profile.as_ref().filter(|profile| index < 3 || profile.formula.constant().is_none());
         waves.extend(acting.map(|profile| wave(profile, [0, 1, 2, 2, 2, 1][index], response / frequency)));
     }
-    for laser in &plasma.lasers {
-        let axis = if laser.component() == "ey" { 1 } else { 2 };
-        waves.push((format!("{}.amplitude", laser.path), axis, laser.amplitude * response));
+    for laser in &plasma.maxwell.lasers {
+        waves.push((format!("{}.amplitude", laser.path), laser.component().axis, laser.amplitude * response));
     }
     waves
 }

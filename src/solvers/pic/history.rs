@@ -4,15 +4,16 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, UVec2};
 
-use super::layout::CELL_GROUP;
 use super::outputs::{Source, fields};
-use super::plasma::Plasma;
+use super::schema::GridField;
 use super::schema::history::{DURATION, FIELD, SECTION};
 use super::state::finite;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader};
 use crate::ops::{Fft, Field, FieldKind, GpuLattice, Lattice, Recorder, Recording};
+use crate::physics::maxwell::nodal::CELL_GROUP;
+use crate::physics::particles::Plasma;
 use crate::scene::Settings;
 use crate::solvers::{Arrays, Clock};
 use crate::text::significant;
@@ -24,7 +25,7 @@ const SAVED_COUNT: &str = "_state/history_filled";
 const LABEL: &str = "Spectrum";
 
 gpu_struct! {
-    struct Survey {
+    struct Spectral {
         lattice: GpuLattice,
         size: UVec2,
         filled: u32,
@@ -35,9 +36,10 @@ gpu_struct! {
 /// What the scene asks to have recorded, if anything.
 pub fn recording(settings: &Settings, plasma: &Plasma) -> Option<Recording> {
     let table = settings.table(&SECTION);
-    let (duration, name) = (table.number(&DURATION).ok()?, table.text(&FIELD).ok()?);
-    let mut source = fields(plasma).into_iter().find(|field| field.name == name)?;
-    (source.lattice.axes, source.lattice.counts.y) = (1, 1);
+    let duration = table.number(&DURATION).ok()?;
+    let mut source = fields(plasma).swap_remove(table.word::<GridField>(&FIELD).ok()? as usize);
+    source.lattice.axes = 1;
+    source.lattice.counts.y = 1;
     source.shader = source.shader.flag("MEAN_OVER_Y", plasma.is_plane());
     let with_rows = |rows| Recording::new(source.clone(), rows, duration, plasma.first_step);
     let mut choices = [FEWEST_ROWS, MOST_ROWS / 2].into_iter().map(with_rows);
@@ -47,7 +49,7 @@ pub fn recording(settings: &Settings, plasma: &Plasma) -> Option<Recording> {
 /// The rows of a plasma's fastest ringing, or of its lasers, must be at most this far apart: a third of a period.
 fn longest_interval(plasma: &Plasma) -> f64 {
     let upper_hybrid = plasma.plasma_frequency().hypot(plasma.gyrofrequency());
-    TAU / 3.0 / plasma.lasers.iter().map(|laser| laser.frequency()).fold(upper_hybrid, f64::max)
+    TAU / 3.0 / plasma.maxwell.lasers.iter().map(|laser| laser.frequency()).fold(upper_hybrid, f64::max)
 }
 
 fn is_dense_enough(recording: &Recording, plasma: &Plasma) -> bool {
@@ -68,16 +70,16 @@ pub fn check(settings: &Settings, plasma: &Plasma) -> Result<()> {
 
 /// Light of a higher wave number than this rings so fast that its alias would show below the frequency `highest`.
 pub fn unaliased_wavenumber(recording: &Recording, plasma: &Plasma, highest: f64) -> f64 {
-    let is_longitudinal = ["ex", "jx", "rho"].contains(&recording.source.name.as_str());
     let fastest = 2.0 * PI / recording.interval - highest;
-    match is_longitudinal || recording.every == 1 {
-        true => f64::INFINITY,
-        false => (fastest * fastest - plasma.plasma_frequency().powi(2)).abs().sqrt(),
+    if recording.every == 1 {
+        f64::INFINITY
+    } else {
+        (fastest * fastest - plasma.plasma_frequency().powi(2)).abs().sqrt()
     }
 }
 
 pub fn diagram(recording: &Recording) -> Field {
-    recording.field(&Source::History.name())
+    recording.field("history").with_source(Source::History)
 }
 
 /// The power in decibels below the strongest wave, over k of both signs and positive ω.
@@ -95,7 +97,7 @@ fn transform_size(rows: &Lattice) -> UVec2 {
 }
 
 fn spectrum_shader(recording: &Recording) -> Shader {
-    diagram(recording).read_by(Shader::new("pic/spectrum").structure::<Survey>().constant("CELL_GROUP", CELL_GROUP))
+    diagram(recording).read_by(Shader::new("pic/spectrum").structure::<Spectral>().constant("CELL_GROUP", CELL_GROUP))
 }
 
 pub fn shaders(recording: &Recording) -> Vec<Shader> {
@@ -141,17 +143,17 @@ impl History {
         (rows_after(1.0) > rows_after(0.0)).then_some(&self.recording().source)
     }
 
-    pub fn record(&mut self, encoder: &mut Encoder, source: &[Buffer]) {
+    pub fn record(&mut self, encoder: &mut Encoder, source: &Bindings) {
         self.recorder.record(encoder, source);
         self.filled = self.recording().rows.min(self.filled + 1);
         self.analyser.iter_mut().for_each(|analyser| analyser.is_fresh = false);
     }
 
-    pub fn diagram_buffers(&self) -> Vec<Buffer> {
-        self.recorder.buffers().into_iter().map(|(_, buffer)| buffer).collect()
+    pub fn diagram_buffers(&self) -> Bindings {
+        self.recorder.buffers()
     }
 
-    pub fn spectrum_buffers(&mut self, encoder: &mut Encoder) -> Result<Vec<Buffer>> {
+    pub fn spectrum_buffers(&mut self, encoder: &mut Encoder) -> Result<Bindings> {
         let (recording, rows) = (&self.recorder.recording, self.recorder.buffers());
         let lattice = diagram(recording).lattice;
         let size = transform_size(&lattice);
@@ -159,18 +161,20 @@ impl History {
             Some(analyser) => analyser,
             empty => empty.insert(Analyser::new(encoder.gpu(), recording, size)?),
         };
-        let ([taper, find_highest, compare], own) = (&analyser.kernels, analyser.buffers.each_ref());
+        let [taper, find_highest, compare] = &analyser.kernels;
+        let [waves, highest, decibels] = &analyser.buffers;
+        let own = [("waves", waves), ("highest", highest), ("decibels", decibels)];
         if !std::mem::replace(&mut analyser.is_fresh, true) {
-            let survey = Survey { lattice: lattice.for_gpu(), size, filled: self.filled, padding: 0 };
-            let (survey, across) = (bytemuck::bytes_of(&survey), size.x.div_ceil(CELL_GROUP));
-            encoder.dispatch_on(taper, survey, &own, &rows, [across, size.y, 1]);
+            let spectral = Spectral { lattice: lattice.for_gpu(), size, filled: self.filled, padding: 0 };
+            let (spectral, across) = (bytemuck::bytes_of(&spectral), size.x.div_ceil(CELL_GROUP));
+            encoder.dispatch_on(taper, spectral, &own, &rows, [across, size.y, 1]);
             // Opposite signs for x and t put a wave that travels toward +x at positive k.
-            analyser.fft.encode(encoder, own[0], 0, false)?;
-            analyser.fft.encode(encoder, own[0], 1, true)?;
-            encoder.dispatch_on(find_highest, survey, &own, &rows, [size.y / 2 / CELL_GROUP, 1, 1]);
-            encoder.dispatch_on(compare, survey, &own, &rows, [across, size.y / 2, 1]);
+            analyser.fft.encode(encoder, waves, 0, false)?;
+            analyser.fft.encode(encoder, waves, 1, true)?;
+            encoder.dispatch_on(find_highest, spectral, &own, &rows, [size.y / 2 / CELL_GROUP, 1, 1]);
+            encoder.dispatch_on(compare, spectral, &own, &rows, [across, size.y / 2, 1]);
         }
-        Ok(vec![own[2].clone()])
+        Ok(vec![("table", decibels.clone())])
     }
 
     /// The buffer to capture, and what adds its words to a snapshot's arrays.

@@ -2,27 +2,14 @@
 
 mod audit;
 mod curves;
-mod density;
-mod electrostatics;
-mod exterior;
 mod faint;
-mod histogram;
 mod history;
-mod laser;
-mod layout;
-mod loading;
-mod maxwell;
 mod needs;
 mod outputs;
-mod placement;
-mod plasma;
-mod profile;
-mod sampling;
+mod read;
 mod schema;
 mod solver;
-mod species;
 mod state;
-mod swarm;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -32,12 +19,13 @@ mod twin;
 mod views;
 mod warnings;
 
-use super::{Arrays, Clock, Method, Plan, Solver, View};
+use super::{Method, Plan, View};
 use crate::error::Result;
-use crate::gpu::{Encoder, Limits, Shader};
+use crate::gpu::{Limits, Shader};
+use crate::physics::maxwell::nodal;
+use crate::physics::particles::{Deposit, Ensemble, Histograms, Plasma};
 use crate::scene::Settings;
 use outputs::Source;
-use plasma::Plasma;
 
 pub const METHOD: Method = Method {
     name: "pic",
@@ -46,17 +34,17 @@ pub const METHOD: Method = Method {
     schema: schema::SCHEMA,
     needs: needs::needs,
     plan,
-    build,
+    build: solver::Pic::build,
 };
 
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
-    let plasma = Plasma::read(settings)?;
-    plasma.check_fits(limits)?;
+    let plasma = read::plasma(settings)?;
+    read::check_fits(&plasma, limits)?;
     let views = views::views(settings, &plasma)?;
-    let cells = plasma.grid.cells.as_u64vec3().element_product();
+    let cells = plasma.grid().cells.as_u64vec3().element_product();
     Ok(Plan {
-        time_step: plasma.time_step,
-        stability_limit: Some(plasma.stability_limit),
+        time_step: plasma.maxwell.time_step,
+        stability_limit: Some(plasma.stability_limit()),
         updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),
         update_unit: "particle",
         bytes_an_update: if plasma.is_plane() { 40.0 } else { 32.0 },
@@ -71,23 +59,21 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         contents: state::contents(&plasma),
         shaders: shaders(settings, &plasma, &views, limits),
         views,
-        grid: plasma.grid,
+        grid: plasma.maxwell.grid,
     })
 }
 
 fn shaders(settings: &Settings, plasma: &Plasma, views: &[View], limits: &Limits) -> Vec<Shader> {
-    let mut shaders = [&swarm::Swarms::shaders(plasma, limits)[..], &maxwell::Maxwell::shaders(plasma)].concat();
+    let [current, deposit @ ..] = Deposit::shaders(plasma);
+    let mut shaders =
+        [&Ensemble::shaders(plasma, limits)[..], &deposit, &nodal::shaders(&plasma.maxwell, &current)].concat();
     shaders.extend(history::recording(settings, plasma).iter().flat_map(history::shaders));
     for layer in views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers) {
-        match Source::of(&layer.field) {
-            Source::Histogram(shown) => shaders.push(histogram::shader(plasma, shown)),
-            Source::Tags(shown) => shaders.extend(tags::Tags::shaders(plasma, shown)),
+        match layer.field.source() {
+            Ok(Source::Histogram(shown)) => shaders.push(Histograms::shader(&shown.shader(plasma))),
+            Ok(Source::Tags(shown)) => shaders.extend(tags::Tags::shaders(plasma, *shown)),
             _ => {}
         }
     }
     shaders
-}
-
-fn build(encoder: &mut Encoder, settings: &Settings, clock: Clock, saved: Option<&Arrays>) -> Result<Box<dyn Solver>> {
-    Ok(Box::new(solver::Pic::new(encoder, settings, clock, saved)?))
 }

@@ -4,10 +4,11 @@ use std::f64::consts::TAU;
 
 use glam::{BVec3, DVec3};
 
-use super::plasma::Plasma;
-use super::profile::{Profile, SAMPLES};
-use super::species::Species;
+use super::read;
 use crate::error::Result;
+use crate::physics::maxwell::GaussianBeam;
+use crate::physics::particles::{Plasma, Species};
+use crate::physics::profile::{Profile, SAMPLES};
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Settings;
 use crate::solvers::Need;
@@ -26,10 +27,12 @@ const CELLS_A_SHEET_LENGTH: [f64; 2] = [0.25, 10.0];
 const CELLS_A_DRIFTING_SKIN_DEPTH: [f64; 2] = [2.0, 5.0];
 
 pub fn needs(settings: &Settings) -> Result<Vec<Need>> {
-    let plasma = Plasma::read(settings)?;
+    let plasma = read::plasma(settings)?;
     let mut needs = of_lasers(&plasma);
     let of_species = plasma.species.iter().flat_map(|species| species.kick.iter().chain(&species.displacement));
-    needs.extend(plasma.initial.iter().flatten().chain(of_species).filter_map(|profile| of_formula(&plasma, profile)));
+    needs.extend(
+        plasma.maxwell.initial.iter().flatten().chain(of_species).filter_map(|profile| of_formula(&plasma, profile)),
+    );
     for species in plasma.species.iter().filter(|species| plasma.is_major(species)) {
         needs.extend(of_plasma(&plasma, species));
     }
@@ -48,12 +51,12 @@ fn along(axis: usize, length: f64) -> DVec3 {
 
 fn of_lasers(plasma: &Plasma) -> Vec<Need> {
     let mut needs = Vec::new();
-    for laser in &plasma.lasers {
-        let wavelength = laser.shortest_wavelength();
+    for laser in &plasma.maxwell.lasers {
+        let wavelength = laser.shortest_wavelength;
         let cause =
             format!("The light of {}, {} long, would go at the wrong speed.", laser.path, significant(wavelength, 3));
         needs.push(need(along(0, wavelength), CELLS_A_WAVELENGTH, cause));
-        needs.extend(laser.waist.map(|waist| {
+        needs.extend(laser.beam.map(|GaussianBeam { waist, .. }| {
             let cause = format!("The waist of {}, {}, would come out too wide.", laser.path, significant(waist, 3));
             need(along(1, waist), CELLS_A_WAIST, cause)
         }));
@@ -63,8 +66,8 @@ fn of_lasers(plasma: &Plasma) -> Vec<Need> {
 
 fn of_formula(plasma: &Plasma, profile: &Profile) -> Option<Need> {
     // A bad value is better reported as such, which loading does.
-    (profile.formula.constant().is_none() && profile.samples(&plasma.grid).count() == SAMPLES).then(|| {
-        let wavelengths = TAU / wavenumber(&profile.formula, &plasma.grid);
+    (profile.formula.constant().is_none() && profile.samples(plasma.grid()).count() == SAMPLES).then(|| {
+        let wavelengths = TAU / wavenumber(&profile.formula, plasma.grid());
         let shortest = significant(wavelengths.min_element(), 3);
         let cause = format!("The waves of {}, {shortest} long, would ring at the wrong frequency.", profile.key);
         // The wavenumber is an estimate, which must not tip a wave of just enough cells.
@@ -92,10 +95,10 @@ fn of_plasma(plasma: &Plasma, species: &Species) -> Vec<Need> {
     });
 
     let skin = species.drift_gamma().sqrt() / frequency;
-    let has_light =
-        !plasma.lasers.is_empty() || plasma.initial.iter().flatten().any(|field| field.formula.constant().is_none());
+    let has_light = !plasma.maxwell.lasers.is_empty()
+        || plasma.maxwell.initial.iter().flatten().any(|field| field.formula.constant().is_none());
     let has_filaments =
-        (0..plasma.grid.axes).any(|axis| species.momentum.reject_from_normalized(DVec3::AXES[axis]) != DVec3::ZERO);
+        (0..plasma.grid().axes).any(|axis| species.momentum.reject_from_normalized(DVec3::AXES[axis]) != DVec3::ZERO);
     if plasma.fast_drift_axis().is_some() && species.is_fast() {
         add(skin, CELLS_A_DRIFTING_SKIN_DEPTH, &|length| {
             format!("The skin depth of {name} is {length}, so its drift would give off numerical Cherenkov radiation.")
@@ -135,7 +138,7 @@ fn of_streams(plasma: &Plasma) -> Option<Need> {
         let resonant = TAU * speed * major.drift_gamma().powf(1.5) / major.plasma_frequency_squared().sqrt();
         lengths = lengths.min(DVec3::select(is_unstable, resonant, DVec3::INFINITY));
     }
-    let shortest = lengths.to_array()[..plasma.grid.axes].iter().copied().fold(f64::INFINITY, f64::min);
+    let shortest = lengths.to_array()[..plasma.grid().axes].iter().copied().fold(f64::INFINITY, f64::min);
     let cause =
         || format!("The streams would not grow their waves, {} long, at the right rate.", significant(shortest, 3));
     shortest.is_finite().then(|| need(lengths, CELLS_A_RESONANCE, cause()))

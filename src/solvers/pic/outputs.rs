@@ -1,120 +1,115 @@
 //! What probes and pictures can read of a plasma.
 
-use super::layout::{COMPONENTS, Component, cell_shader};
-use super::plasma::Plasma;
-use super::species::Species;
+use glam::UVec2;
+
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
+use crate::physics::maxwell::declare_grid;
+use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity, Vector};
+use crate::physics::particles::{Coordinate, Ensemble, Histograms, Plasma, Species, Tally};
 use crate::solvers::Total;
 
-/// Which of a particle's coordinates a picture shows, as places in [`super::schema::phase_space::COORDINATES`],
-/// and of which species, as bits.
-#[derive(Clone, Copy)]
-pub struct Shown {
-    pub across: usize,
-    pub up: usize,
+const MOST_BINS: UVec2 = UVec2::new(640, 400);
+/// Bins widen until they would hold about this many particles each, so that the picture is not all noise.
+const PARTICLES_A_BIN: f64 = 12.0;
+const LINE_BINS: u32 = 160;
+
+/// Which of a particle's coordinates a picture shows, and of which species, as bits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    pub across: Coordinate,
+    pub up: Coordinate,
     pub species: usize,
 }
 
-impl Shown {
+impl Projection {
     pub fn indices(self) -> impl Iterator<Item = usize> {
         (0..usize::BITS as usize).filter(move |index| self.species >> index & 1 == 1)
     }
 
-    /// Reads each particle as a point.
     pub fn shader(self, plasma: &Plasma) -> Shader {
-        plasma.shader("pic/read_particles").constant("ACROSS", self.across).constant("UP", self.up)
+        plasma.domain.phase_space(self.across, self.up)
     }
 }
 
-/// Which buffers a field reads. Its name says so.
-#[derive(Clone, Copy)]
+/// Which buffers a field reads.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
     Grid,
     Charge,
     Audit,
     Species(usize),
     Energies(usize),
-    Traffic(usize),
-    Histogram(Shown),
-    Tags(Shown),
+    Histogram(Projection),
+    Tags(Projection),
     Trails,
     History,
     Spectrum,
 }
 
 impl Source {
-    pub fn name(self) -> String {
-        match self {
-            Self::Grid => "grid".to_owned(),
-            Self::Charge => "rho".to_owned(),
-            Self::Audit => "audit".to_owned(),
-            Self::Energies(index) => format!("energies {index}"),
-            Self::Traffic(index) => format!("traffic {index}"),
-            Self::Species(index) => format!("species {index}"),
-            Self::Histogram(Shown { across, up, species }) => format!("histogram {across} {up} {species}"),
-            Self::Tags(Shown { across, up, species }) => format!("tags {across} {up} {species}"),
-            Self::Trails => "trails".to_owned(),
-            Self::History => "history".to_owned(),
-            Self::Spectrum => "spectrum".to_owned(),
-        }
-    }
-
-    pub fn of(field: &Field) -> Self {
-        let mut words = field.name.split(' ');
-        let (word, numbers): (_, Vec<usize>) = (words.next(), words.filter_map(|word| word.parse().ok()).collect());
-        match (word.unwrap_or_default(), &numbers[..]) {
-            ("rho", _) => Self::Charge,
-            ("audit", _) => Self::Audit,
-            ("energies", &[index]) => Self::Energies(index),
-            ("traffic", &[index]) => Self::Traffic(index),
-            ("species", &[index]) => Self::Species(index),
-            ("histogram", &[across, up, species]) => Self::Histogram(Shown { across, up, species }),
-            ("tags", &[across, up, species]) => Self::Tags(Shown { across, up, species }),
-            ("trails", _) => Self::Trails,
-            ("history", _) => Self::History,
-            ("spectrum", _) => Self::Spectrum,
-            _ => Self::Grid,
-        }
-    }
-
+    /// A field that no scene names.
     pub fn field(self, label: &str, kind: FieldKind, lattice: Lattice, shader: Shader) -> Field {
-        Field::new(&self.name(), label, kind, lattice, shader)
+        Field::new(&format!("{self:?}"), label, kind, lattice, shader).with_source(self)
     }
 
-    /// A field that reads a plain table of numbers.
+    /// One that reads a plain table of numbers.
     pub fn table(self, label: &str, kind: FieldKind, lattice: Lattice) -> Field {
-        let shader = Shader::new("pic/read_table").constant("COLUMNS", lattice.counts.x);
+        let shader = Shader::new("particles/read_table").constant("COLUMNS", lattice.counts.x);
         self.field(label, kind, lattice, shader)
     }
 }
 
-pub fn fields(plasma: &Plasma) -> Vec<Field> {
-    COMPONENTS.iter().map(|component| component_field(plasma, component)).chain([charge_density(plasma)]).collect()
+/// Particles in a unit of each coordinate in `ranges`, averaged over the space that is not among them.
+pub fn histogram(plasma: &Plasma, shown: Projection, label: &str, ranges: &[[f64; 2]]) -> Field {
+    let particles: f64 = shown.indices().map(|index| f64::from(plasma.count(&plasma.species[index]))).sum();
+    let coarsening = (particles / PARTICLES_A_BIN / f64::from(MOST_BINS.element_product())).sqrt().clamp(0.1, 1.0);
+    let counts =
+        if ranges.len() == 1 { UVec2::new(LINE_BINS, 1) } else { (MOST_BINS.as_dvec2() * coarsening).as_uvec2() };
+    Source::Histogram(shown).table(label, FieldKind::Magnitude, Histograms::lattice(counts, ranges))
 }
 
-fn component_field(plasma: &Plasma, component: &Component) -> Field {
-    let shader =
-        cell_shader("pic/read_grid").constant("VECTOR", component.vector).constant("COMPONENT", component.axis);
-    let field = Source::Grid.field(component.label, FieldKind::Signed, component.lattice(&plasma.grid), shader);
-    Field { name: component.name.to_owned(), ..field }
+/// Each species' part in such a histogram.
+pub fn tallies(plasma: &Plasma, particles: &Ensemble, shown: Projection, bins: &Lattice) -> Vec<Tally> {
+    let spanned = (0..2).filter(|&axis| [shown.across as usize, shown.up as usize].contains(&axis));
+    let lengths: f64 = spanned.map(|axis| plasma.grid().size[axis]).product();
+    let share = lengths / plasma.grid().cells.as_dvec3().element_product() / bins.cell_volume();
+    let tally = |index: usize| Tally {
+        buffers: particles.each[index].bindings(&[]),
+        count: plasma.count(&plasma.species[index]),
+        weight: plasma.species[index].weight * share,
+    };
+    shown.indices().map(tally).collect()
+}
+
+/// In the order of `GridField`.
+pub fn fields(plasma: &Plasma) -> Vec<Field> {
+    let of_quantity = |quantity: &Quantity| {
+        let shader = grid_shader().constant("VECTOR", quantity.vector as u32).constant("COMPONENT", quantity.axis);
+        let lattice = quantity.component().lattice(plasma.grid());
+        Field::new(quantity.name, quantity.label, FieldKind::Signed, lattice, shader).with_source(Source::Grid)
+    };
+    QUANTITIES.iter().map(of_quantity).chain([charge_density(plasma)]).collect()
+}
+
+fn grid_shader() -> Shader {
+    Shader::new("pic/read_grid").structure::<Cell>()
 }
 
 fn node_field(plasma: &Plasma, source: Source, label: &str, flag: &'static str) -> Field {
-    let periodic = format!("vec2({}, {})", plasma.grid.is_periodic(0), plasma.grid.is_periodic(1));
-    let shader = cell_shader("pic/read_grid").flag(flag, true).constant("PERIODIC", periodic);
-    source.field(label, FieldKind::Signed, Lattice::on(&plasma.grid, [false; 3]), shader)
+    let shader = declare_grid(grid_shader().flag(flag, true), plasma.grid());
+    source.field(label, FieldKind::Signed, Lattice::on(plasma.grid(), [false; 3]), shader)
 }
 
 /// For arrows, to which half a cell is nothing.
 pub fn magnetic_field_in_plane(plasma: &Plasma) -> Field {
     let field = node_field(plasma, Source::Grid, "Magnetic field", "IN_PLANE");
-    Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", 1), ..field }
+    Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", Vector::B as u32), ..field }
 }
 
 /// Its second number is the miss in Gauss's law, and its third the squared plasma frequency.
 pub fn charge_density(plasma: &Plasma) -> Field {
-    node_field(plasma, Source::Charge, "Charge density", "CHARGE")
+    Field { name: "rho".to_owned(), ..node_field(plasma, Source::Charge, "Charge density", "CHARGE") }
 }
 
 pub fn particle_field(plasma: &Plasma, index: usize, kind: FieldKind, shader: Shader) -> Field {
@@ -130,12 +125,13 @@ fn weighted(name: &str, label: &str, terms: &[(Field, [f64; 4])]) -> Total {
 }
 
 pub fn totals(plasma: &Plasma) -> Vec<Total> {
-    let (cell, ions) = (plasma.spacing().element_product(), plasma.ion_charge_density());
+    let cell = plasma.spacing().element_product();
+    let ions = plasma.ion_charge_density();
     let of_fields = |e: f64, b: f64| [(node_field(plasma, Source::Grid, "", "ENERGY"), [e * cell, b * cell, 0.0, 0.0])];
     // With ENERGY a particle gives its γ − 1, 1, and γ − 1 times its weight; with PRESSURE, u v times its weight.
     let of_species = |flag, part: usize, factor: &dyn Fn(&Species) -> f64| -> Vec<_> {
         let term = |(index, species)| {
-            let shader = plasma.shader("pic/read_particles").flag(flag, true);
+            let shader = plasma.shader("pic/read_moments").flag(flag, true);
             let factors = std::array::from_fn(|n| if n == part { factor(species) } else { 0.0 });
             (particle_field(plasma, index, FieldKind::Magnitude, shader), factors)
         };
@@ -157,7 +153,7 @@ pub fn totals(plasma: &Plasma) -> Vec<Total> {
             sums[0].largest().y / ions
         }),
     ];
-    let cells = plasma.grid.cells.as_dvec3().element_product();
+    let cells = plasma.grid().cells.as_dvec3().element_product();
     totals.extend(["x", "y", "z"].into_iter().enumerate().map(|(axis, letter)| {
         let terms = of_species("PRESSURE", axis, &|species| species.mass / cells);
         weighted(&format!("pressure_{letter}"), &format!("Pressure along {letter}"), &terms)

@@ -1,7 +1,10 @@
 //! The keys of a plasma scene.
 
-use crate::scene::common::{self, grid};
-use crate::scene::{Arity, Boundary, Choice, Handle, Icon, Kind, Param, Schema, Section, Tool};
+use crate::physics::maxwell::keys::laser;
+use crate::physics::particles::{Coordinate, keys as species};
+use crate::physics::profile::LARGEST;
+use crate::scene::common::grid;
+use crate::scene::{Arity, Boundary, Choice, Kind, Param, Schema, Section, Tool, Word, words};
 
 pub const BOUNDARY: Param = grid::boundary(
     &[Boundary::Periodic.choice(), Boundary::Reflecting.choice(), Boundary::Open.choice()],
@@ -22,8 +25,14 @@ pub const SCHEMA: Schema = Schema {
     ],
 };
 
-/// Momenta and fields stay far enough below the range of f32 to be squared and summed.
-pub const LARGEST: f64 = 1e9;
+words! {
+    pub enum GridField {
+        Ex = "ex" => "Ex", Ey = "ey" => "Ey", Ez = "ez" => "Ez",
+        Bx = "bx" => "Bx", By = "by" => "By", Bz = "bz" => "Bz",
+        Jx = "jx" => "Jx", Jy = "jy" => "Jy", Jz = "jz" => "Jz",
+        Rho = "rho" => "Charge density",
+    }
+}
 
 pub mod pic {
     use super::*;
@@ -82,178 +91,10 @@ pub mod pic {
         Section::table("pic", "Plasma", &[BACKGROUND_B, BACKGROUND_CURRENT, INITIAL, SEED, SMOOTHING, MOVING_WINDOW]);
 }
 
-pub mod species {
-    use super::*;
-
-    pub const NAME: Param = Param::text("name", "Name", "Names the species in `--set` and in a snapshot's arrays.");
-    pub const LABEL: Param = Param::text("label", "Label", "Names it on screen.").display();
-    pub const CHARGE: Param = Param::number("charge", "Charge", "An electron's is −1.").range(-1e6, 1e6).default("-1");
-    pub const MASS: Param = Param::number("mass", "Mass", "An electron's is 1.").range(1e-6, 1e12).default("1").live();
-    pub const DENSITY: Param =
-        Param::formula("density", "Density", "Electrons of density 1 have a plasma frequency of 1.").default("1");
-    pub const CENTER: Param =
-        Param::number("center", "Centre", "Of the box that it fills. Needed with `size`.").per_axis().unit("length");
-    pub const SIZE: Param = Param::number("size", "Size", "That box's sides. By default it fills the whole grid.")
-        .per_axis()
-        .spreads()
-        .positive()
-        .unit("length");
-    pub const PER_CELL: Param = Param::integer(
-        "per_cell",
-        "Particles a cell",
-        "Where the density is highest. More give less noise, and cost more.",
-    )
-    .range(1.0, 1e9)
-    .default("64")
-    .incidental();
-    pub const DRIFT: Param = Param::number("drift", "Drift", "The velocity, slower than light.")
-        .arity(Arity::Exactly(3))
-        .range(-1.0, 1.0)
-        .default("0")
-        .unit("c");
-    pub const THERMAL: Param =
-        Param::number("thermal", "Thermal spread", "The deviation of each component of u = γv, or one for all three.")
-            .arity(Arity::Exactly(3))
-            .spreads()
-            .range(0.0, 1e6)
-            .default("0")
-            .unit("c");
-    pub const TEMPERATURE: Param = Param::number(
-        "temperature",
-        "Temperature",
-        "Instead of `thermal`: a Maxwell-Jüttner distribution, boosted to the drift. \
-         It is in the species' own mc², so equally hot ions have the electrons' value over their mass.",
-    )
-    .range(1e-12, 1e4)
-    .unit("own mc²");
-    pub const LOADING: Param = Param::choice(
-        "loading",
-        "Loading",
-        &[("quiet", "Quiet"), ("random", "Random")],
-        "Evenly spaced particles with evenly sampled momenta, or random draws of both within each cell.",
-    )
-    .default("'quiet'")
-    .incidental();
-    pub const DISPLACEMENT: Param =
-        Param::formula("displacement", "Displacement", "Moves each particle from where it was loaded.")
-            .per_axis()
-            .unit("length");
-    pub const KICK: Param =
-        Param::formula("kick", "Kick", "Adds to the three components of u.").arity(Arity::Exactly(3)).unit("c");
-    pub const SECTION: Section = Section::list(
-        "species",
-        "Species",
-        32,
-        &[
-            NAME,
-            LABEL,
-            CHARGE,
-            MASS,
-            DENSITY,
-            CENTER,
-            SIZE,
-            PER_CELL,
-            DRIFT,
-            THERMAL,
-            TEMPERATURE,
-            LOADING,
-            DISPLACEMENT,
-            KICK,
-        ],
-    )
-    .handles(&[Handle::Place(CENTER.key), Handle::Sides(SIZE.key, 0.5), Handle::Arrow(DRIFT.key, "0.4")])
-    .tools(&[
-        Tool::new("cloud", "Cloud of electrons", Icon::Negative, "size = '=L/3', per_cell = 16, thermal = '=h/2'"),
-        Tool::new("ions", "Cloud of ions", Icon::Positive, "size = '=L/3', per_cell = 16, charge = 1, mass = 100"),
-        Tool::new(
-            "beam",
-            "Beam of electrons",
-            Icon::Stream,
-            "size = '=L/4', per_cell = 16, density = 0.2, drift = [0.3, 0, 0], thermal = '=h/4'",
-        ),
-        Tool::unplaced("electrons", "Electrons everywhere", "per_cell = 16, thermal = '=h/2'"),
-        Tool::unplaced("ions", "Ions everywhere", "per_cell = 16, charge = 1, mass = 100"),
-    ]);
-}
-
-pub mod laser {
-    use super::*;
-
-    pub const MOST: usize = 4;
-
-    pub const SIDE: Param = Param::choice(
-        "side",
-        "Side",
-        &[("left", "Left"), ("right", "Right")],
-        "The end of x through which it enters, which must be open.",
-    )
-    .default("'left'");
-    pub const AMPLITUDE: Param =
-        Param::number("amplitude", "Amplitude", "The peak a₀ = eE/mωc at the focus, on each axis of polarization.")
-            .range(0.0, 1e4)
-            .required()
-            .live();
-    pub const WAVELENGTH: Param =
-        Param::number("wavelength", "Wavelength", "In a vacuum.").range(1e-5, 1e12).unit("length").required();
-    pub const POLARIZATION: Param = Param::choice(
-        "polarization",
-        "Polarization",
-        &[("y", "Along y"), ("z", "Along z"), ("circular", "Circular")],
-        "The direction of the electric field.",
-    )
-    .default("'y'")
-    .live();
-    pub const DURATION: Param = Param::number(
-        "duration",
-        "Duration",
-        "The field's envelope is exp(-((t - delay) / duration)^2). Leave it out for a steady beam.",
-    )
-    .positive()
-    .unit("time");
-    pub const DELAY: Param = Param::number(
-        "delay",
-        "Delay",
-        "When a pulse's peak enters, by default after 4 durations; or when a steady beam starts.",
-    )
-    .at_least(0.0)
-    .unit("time");
-    pub const WAIST: Param = Param::number(
-        "waist",
-        "Waist",
-        "On a plane, the field's 1/e radius at the focus. Leave it out for a plane wave.",
-    )
-    .range(1e-9, 1e12)
-    .unit("length")
-    .live();
-    pub const FOCUS: Param =
-        Param::number("focus", "Focus", "Where the beam is narrowest.").per_axis().default("0").unit("length").live();
-    pub const SECTION: Section = Section::list(
-        "laser",
-        "Laser",
-        MOST,
-        &[common::NAME, SIDE, AMPLITUDE, WAVELENGTH, POLARIZATION, DURATION, DELAY, WAIST, FOCUS],
-    )
-    .handles(&[Handle::Place(FOCUS.key), Handle::Ring(WAIST.key)])
-    .tools(&[
-        Tool::new("laser", "Laser", Icon::Beam, "amplitude = 0.3, wavelength = '=16*h'").axes(1, 1),
-        Tool::new("laser", "Laser", Icon::Beam, "amplitude = 0.3, wavelength = '=16*h', waist = '=L/6'").axes(2, 2),
-    ]);
-}
-
 pub mod phase_space {
     use super::*;
 
-    /// In the order of `shaders/pic/read_particles.wgsl`.
-    pub const COORDINATES: &[Choice] = &[
-        ("x", "x"),
-        ("y", "y"),
-        ("px", "Momentum px / mc"),
-        ("py", "Momentum py / mc"),
-        ("pz", "Momentum pz / mc"),
-        ("vx", "Velocity vx / c"),
-        ("vy", "Velocity vy / c"),
-        ("vz", "Velocity vz / c"),
-    ];
+    const COORDINATES: &[Choice] = Coordinate::CHOICES.split_at(Coordinate::Energy as usize).0;
     pub const ACROSS: Param =
         Param::choice("across", "Across", COORDINATES, "The horizontal axis.").default("'x'").display();
     pub const UP: Param =
@@ -280,26 +121,11 @@ pub mod history {
             .unit("time")
             .live()
             .incidental();
-    pub const FIELD: Param = Param::choice(
-        "field",
-        "Field",
-        &[
-            ("ex", "Ex"),
-            ("ey", "Ey"),
-            ("ez", "Ez"),
-            ("bx", "Bx"),
-            ("by", "By"),
-            ("bz", "Bz"),
-            ("jx", "Jx"),
-            ("jy", "Jy"),
-            ("jz", "Jz"),
-            ("rho", "Charge density"),
-        ],
-        "What is recorded; on a plane, its mean over y.",
-    )
-    .default("'ex'")
-    .live()
-    .incidental();
+    pub const FIELD: Param =
+        Param::choice("field", "Field", GridField::CHOICES, "What is recorded; on a plane, its mean over y.")
+            .default("'ex'")
+            .live()
+            .incidental();
     pub const WAVE_NUMBERS: Param =
         Param::number("wave_numbers", "Wave numbers", "The range of k to show.").arity(Arity::Exactly(2)).display();
     pub const FREQUENCY: Param =

@@ -2,18 +2,16 @@
 
 use glam::DVec2;
 
-use super::histogram::Histograms;
 use super::history::{self, History};
-use super::maxwell::Maxwell;
-use super::outputs::Source;
-use super::plasma::Plasma;
+use super::outputs::{self, Source};
 use super::state::{self, State};
-use super::swarm::Swarms;
 use super::tags::Tags;
-use super::{faint, loading};
+use super::{faint, read};
 use crate::error::Result;
-use crate::gpu::{Buffer, Encoder};
+use crate::gpu::{Bindings, Buffer, Encoder, bindings};
 use crate::ops::Field;
+use crate::physics::maxwell::nodal::{Exterior, Stepper};
+use crate::physics::particles::{Deposit, Ensemble, Histograms, Plasma};
 use crate::scene::Settings;
 use crate::solvers::{Arrays, Capture, Clock, Solver};
 
@@ -21,9 +19,10 @@ const MOST_STEPS_AT_ONCE: u64 = 32;
 
 pub struct Pic {
     plasma: Plasma,
-    swarms: Swarms,
-    maxwell: Maxwell,
-    cells_moved: u64,
+    particles: Ensemble,
+    deposit: Deposit,
+    fields: Stepper,
+    node_counts: Buffer,
     charges_are_fresh: bool,
     histograms: Histograms,
     history: Option<History>,
@@ -31,9 +30,14 @@ pub struct Pic {
 }
 
 impl Pic {
-    pub fn new(encoder: &mut Encoder, settings: &Settings, clock: Clock, saved: Option<&Arrays>) -> Result<Self> {
+    pub fn build(
+        encoder: &mut Encoder,
+        settings: &Settings,
+        clock: Clock,
+        saved: Option<&Arrays>,
+    ) -> Result<Box<dyn Solver>> {
         let gpu = encoder.gpu().clone();
-        let mut plasma = Plasma { time_step: clock.time_step, ..Plasma::read(settings)? };
+        let mut plasma = read::plasma(settings)?.with_time_step(clock.time_step);
         let state = match saved {
             Some(arrays) => {
                 state::recall_choices(&mut plasma, arrays).and_then(|()| State::restore(&plasma, arrays))?
@@ -42,32 +46,39 @@ impl Pic {
                 check_focus(&plasma)?;
                 faint::check_waves(&plasma)?;
                 history::check(settings, &plasma)?;
-                loading::load(&plasma)?
+                State::load(&plasma)?
             }
         };
-        let cells_moved = plasma.cells_moved(clock.time());
+        let moved = plasma.window.map(|_| plasma.cells_moved(clock.time()));
+        let exterior = Exterior::new(&plasma.maxwell, moved, &|point| plasma.initial_current(point))?;
+        let [current, ..] = Deposit::shaders(&plasma);
         let history = history::recording(settings, &plasma).map(|recording| History::new(&gpu, recording, saved));
-        Ok(Self {
-            maxwell: Maxwell::new(&gpu, &plasma, &state, cells_moved)?,
-            swarms: Swarms::new(encoder, &plasma, state.species)?,
-            cells_moved,
+        Ok(Box::new(Self {
+            fields: Stepper::new(&gpu, &plasma.maxwell, &current, exterior, &state.grid, &state.flows)?,
+            deposit: Deposit::new(&gpu, &plasma)?,
+            particles: Ensemble::new(encoder, &plasma, state.species)?,
+            node_counts: gpu.upload("node counts", &[plasma.grid().nodes().truncate()]),
             charges_are_fresh: false,
             histograms: Histograms::default(),
             history: history.transpose()?,
             tags: Tags::new(&gpu),
             plasma,
-        })
+        }))
     }
 
-    /// The step from `clock`.
-    fn step(&mut self, encoder: &mut Encoder, clock: Clock) -> Result<()> {
-        self.swarms.push(encoder, &self.plasma, &self.maxwell, clock.step);
-        self.maxwell.advance(encoder, &self.plasma, clock.time_after(0.5), self.cells_moved);
+    /// The particle-in-cell cycle, from `clock`: gather, push and deposit; filter; then Maxwell's equations.
+    fn step(&mut self, encoder: &mut Encoder, clock: Clock) {
+        let plasma = &self.plasma;
+        self.particles.push(encoder, plasma, &self.fields.grid, &self.deposit, clock.step);
+        let current = self.deposit.take_current(encoder, plasma, &self.fields);
+        self.fields.advance(encoder, &plasma.maxwell, clock.time_after(0.5), Deposit::units(plasma), current);
         self.charges_are_fresh = false;
-        while self.cells_moved < self.plasma.cells_moved(clock.time_after(1.0)) {
-            self.cells_moved += 1;
-            self.swarms.shift(encoder, &self.plasma, self.cells_moved)?;
-            self.maxwell.shift(encoder, &self.plasma)?;
+    }
+
+    fn move_window(&mut self, encoder: &mut Encoder, time: f64) -> Result<()> {
+        for moved in self.fields.cells_moved() + 1..=self.plasma.cells_moved(time) {
+            self.particles.shift(encoder, &self.plasma, moved)?;
+            self.fields.shift(encoder, &self.plasma.maxwell)?;
             self.refresh_charges(encoder, true)?;
         }
         Ok(())
@@ -75,8 +86,8 @@ impl Pic {
 
     fn refresh_charges(&mut self, encoder: &mut Encoder, just_moved: bool) -> Result<()> {
         if just_moved || !self.charges_are_fresh {
-            self.swarms.weigh(encoder, &self.maxwell.grids[0], &self.maxwell.charge_tallies);
-            self.maxwell.balance(encoder, &self.plasma, just_moved)?;
+            self.particles.weigh(encoder, &self.fields.grid, &self.deposit);
+            self.deposit.balance(encoder, &self.plasma, &self.fields, just_moved)?;
             self.charges_are_fresh = true;
         }
         Ok(())
@@ -84,12 +95,13 @@ impl Pic {
 
     /// Goes on with other live values, or another time step.
     fn adopt(&mut self, encoder: &mut Encoder, plasma: Plasma) -> Result<()> {
-        self.maxwell.change(encoder, &plasma)?;
-        if plasma.time_step != self.plasma.time_step {
-            self.swarms.restagger(encoder, &self.plasma, &self.maxwell.grids[0], plasma.time_step)?;
+        self.fields.change(encoder, &plasma.maxwell, &Deposit::shaders(&plasma)[0])?;
+        self.deposit.change(encoder.gpu(), &plasma)?;
+        if plasma.maxwell.time_step != self.plasma.maxwell.time_step {
+            self.particles.restagger(encoder, &self.plasma, &self.fields.grid, plasma.maxwell.time_step)?;
             self.histograms.expire();
         }
-        self.swarms.change(encoder.gpu(), &plasma)?;
+        self.particles.change(encoder.gpu(), &plasma)?;
         self.charges_are_fresh = false;
         self.plasma = plasma;
         Ok(())
@@ -97,44 +109,46 @@ impl Pic {
 
     /// After the step from `clock`.
     fn record(&mut self, encoder: &mut Encoder, clock: Clock) -> Result<()> {
-        if let Some(source) = self.history.as_ref().and_then(|history| history.due(clock)).map(Source::of) {
-            let buffers = self.grid_buffers(encoder, source)?;
+        if let Some(field) = self.history.as_ref().and_then(|history| history.due(clock)) {
+            let buffers = self.grid_buffers(encoder, *field.source()?)?;
             self.history.iter_mut().for_each(|history| history.record(encoder, &buffers));
         }
         Ok(())
     }
 
-    fn grid_buffers(&mut self, encoder: &mut Encoder, source: Source) -> Result<Vec<Buffer>> {
-        let values = match source {
-            Source::Charge => self.refresh_charges(encoder, false).map(|()| &self.maxwell.charges)?,
-            _ => &self.maxwell.grids[0],
-        };
-        Ok(vec![self.maxwell.node_counts.clone(), values.clone()])
+    fn grid_buffers(&mut self, encoder: &mut Encoder, source: Source) -> Result<Bindings> {
+        if source == Source::Charge {
+            self.refresh_charges(encoder, false)?;
+        }
+        Ok(self.fields.bindings(&[("node_counts", &self.node_counts), ("charges", &self.deposit.charges)]))
     }
 }
 
 fn check_focus(plasma: &Plasma) -> Result<()> {
-    plasma.lasers.iter().try_for_each(|laser| laser.check_focus(&plasma.grid))
+    plasma.maxwell.lasers.iter().try_for_each(|laser| laser.check_focus(plasma.grid()))
 }
 
 impl Solver for Pic {
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
-        let (steps, between_binnings) = (steps.min(MOST_STEPS_AT_ONCE), Swarms::binning_interval(&self.plasma));
+        let steps = steps.min(MOST_STEPS_AT_ONCE);
+        let between_binnings = Ensemble::binning_interval(&self.plasma);
         self.histograms.expire();
         for step in clock.step + 1..=clock.step + steps {
             let before = Clock { step: step - 1, ..clock };
-            self.step(encoder, before)?;
+            self.step(encoder, before);
+            self.move_window(encoder, before.time_after(1.0))?;
             if step.is_multiple_of(between_binnings) {
-                self.swarms.bin(encoder);
+                self.particles.bin(encoder);
             }
             self.record(encoder, before)?;
-            self.tags.extend_trails(encoder, &self.plasma, &self.swarms, step);
+            self.tags.extend_trails(encoder, &self.plasma, &self.particles, step);
         }
         Ok(steps)
     }
 
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
-        let mut plasma = Plasma { time_step: clock.time_step, filter: self.plasma.filter, ..Plasma::read(settings)? };
+        let mut plasma =
+            Plasma { filter: self.plasma.filter, ..read::plasma(settings)? }.with_time_step(clock.time_step);
         for (species, running) in plasma.species.iter_mut().zip(&self.plasma.species) {
             species.weight = running.weight;
             species.quota_weight = running.quota_weight;
@@ -152,43 +166,42 @@ impl Solver for Pic {
     }
 
     fn set_time_step(&mut self, encoder: &mut Encoder, _: &Settings, clock: Clock) -> Result<()> {
-        self.adopt(encoder, Plasma { time_step: clock.time_step, ..self.plasma.clone() })
+        self.adopt(encoder, self.plasma.clone().with_time_step(clock.time_step))
     }
 
-    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<crate::gpu::Bindings> {
-        #[allow(clippy::redundant_closure_call)]
-        (|| -> Result<Vec<Buffer>> {
-            let (plasma, swarms, grid) = (&self.plasma, &self.swarms, &self.maxwell.grids[0]);
-            match (Source::of(field), &mut self.history) {
-                (Source::Species(index), _) => Ok(swarms.each[index].field_buffers(grid)),
-                (Source::Audit, _) => Ok(self.maxwell.audit_buffers(encoder.gpu())),
-                (Source::Energies(index), _) => Ok(vec![swarms.energies(encoder, index, grid)]),
-                (Source::Traffic(index), _) => {
-                    Ok(vec![swarms.each[index].description.clone(), swarms.each[index].traffic.clone()])
-                }
-                (Source::Histogram(shown), _) => self.histograms.buffers(encoder, (plasma, swarms, grid), field, shown),
-                (Source::Tags(_), _) => Ok(self.tags.marker_buffers(encoder, swarms, grid)),
-                (Source::Trails, _) => Ok(self.tags.trail_buffers(swarms, grid)),
-                (Source::History, Some(history)) => Ok(history.diagram_buffers()),
-                (Source::Spectrum, Some(history)) => history.spectrum_buffers(encoder),
-                (source, _) => self.grid_buffers(encoder, source),
+    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings> {
+        let Self { plasma, particles, fields, .. } = self;
+        match (*field.source()?, &mut self.history) {
+            (Source::Species(index), _) => Ok(particles.each[index].bindings(&[("grid", &fields.grid)])),
+            (Source::Audit, _) => Ok(fields.bindings(&[("mesh", &encoder.gpu().upload("mesh", &[fields.mesh]))])),
+            (Source::Energies(index), _) => {
+                Ok(bindings(&[("table", particles.energies(encoder, index, &fields.grid))]))
             }
-        })()
-        .map(crate::gpu::by_position)
+            (Source::Histogram(shown), _) => {
+                let tallies = outputs::tallies(plasma, particles, shown, &field.lattice);
+                self.histograms.count(encoder, field, &shown.shader(plasma), &tallies)
+            }
+            (Source::Tags(_), _) => Ok(self.tags.markers(encoder, particles)),
+            (Source::Trails, _) => Ok(self.tags.trails.bindings(&particles.each[0].store)),
+            (Source::History, Some(history)) => Ok(history.diagram_buffers()),
+            (Source::Spectrum, Some(history)) => history.spectrum_buffers(encoder),
+            (source, _) => self.grid_buffers(encoder, source),
+        }
     }
 
     fn pick(&mut self, encoder: &mut Encoder, field: &Field, centre: DVec2, radius: DVec2) -> Result<()> {
-        let Source::Tags(shown) = Source::of(field) else { return Ok(()) };
-        self.tags.pick(encoder, (&self.plasma, &self.swarms, &self.maxwell.grids[0]), shown, centre, radius)
+        let Source::Tags(shown) = *field.source()? else { return Ok(()) };
+        self.tags.pick(encoder, &self.plasma, &self.particles, shown, centre, radius)
     }
 
     fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
         let (ring, save_history) = self.history.as_ref().map(History::capture).unzip();
-        let particles = self.swarms.each.iter().flat_map(|swarm| swarm.current.iter().chain([&swarm.traffic]));
+        let species = self.particles.each.iter();
+        let particles = species.flat_map(|own| [&own.store.particles, &own.store.transverse, &own.ids, &own.traffic]);
         let buffers =
-            [&self.maxwell.grids[0], &self.maxwell.flows].into_iter().chain(particles).cloned().chain(ring).collect();
+            [&self.fields.grid, &self.fields.flows].into_iter().chain(particles).cloned().chain(ring).collect();
         let plasma = self.plasma.clone();
-        let progress: Vec<_> = self.swarms.each.iter().map(|swarm| swarm.progress.clone()).collect();
+        let progress: Vec<_> = self.particles.each.iter().map(|own| own.progress.clone()).collect();
         let decode = move |mut buffers: Vec<Vec<u32>>| {
             let mut arrays = state::decode(&plasma, &progress, &mut buffers)?;
             if let Some((save, words)) = save_history.zip(buffers.last()) {

@@ -2,34 +2,25 @@
 
 use std::mem::take;
 
-use glam::{DVec2, UVec2, Vec2, Vec3};
+use glam::{DVec2, UVec3, Vec2, Vec3};
 
-use super::layout::{ABSENT, COMPONENTS, Cell, Component, Particle, TRAFFIC_ACCOUNTS, TRAFFIC_BINS, id_in_slot};
-use super::placement::Progress;
-use super::plasma::{Filter, Plasma};
-use super::species::Species;
 use crate::error::{Error, Result};
+use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity, Vector};
+use crate::physics::particles::{
+    self, ABSENT, Filter, Particle, Plasma, Progress, Species, SpeciesState, TRAFFIC_WORDS, id_in_slot,
+};
 use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField};
 
 const BACKGROUND: &str = "_state/background_charge";
 const ROUNDING: &str = "_state/rounding";
 const FLOWS: &str = "_state/energy_flows";
 const COMPENSATED: &str = "_state/filter_is_compensated";
-const TRAFFIC_WORDS: usize = 2 * TRAFFIC_ACCOUNTS.len() * TRAFFIC_BINS as usize;
 
 pub struct State {
     pub grid: Vec<Cell>,
-    /// As in `shaders/pic/flow.wgsl`.
+    /// As in `maxwell/nodal/flow.wgsl`.
     pub flows: Vec<Vec2>,
     pub species: Vec<SpeciesState>,
-}
-
-pub struct SpeciesState {
-    /// In the order of [`id_in_slot`].
-    pub particles: Vec<Particle>,
-    pub progress: Progress,
-    /// As in `shaders/pic/traffic.wgsl`.
-    pub traffic: Vec<u32>,
 }
 
 /// The names of a species' arrays.
@@ -58,28 +49,35 @@ impl Names {
 }
 
 impl State {
-    pub fn new(grid: Vec<Cell>, particles: Vec<Vec<Particle>>, progress: Vec<Progress>) -> Self {
-        let species = particles.into_iter().zip(progress);
-        let species =
-            species.map(|(particles, progress)| SpeciesState { particles, progress, traffic: vec![0; TRAFFIC_WORDS] });
-        Self { flows: vec![Vec2::ZERO; grid.len()], grid, species: species.collect() }
+    pub fn load(plasma: &Plasma) -> Result<Self> {
+        let (species, grid) = particles::load(plasma)?;
+        Ok(Self { flows: vec![Vec2::ZERO; grid.len()], grid, species })
     }
 
     pub fn restore(plasma: &Plasma, arrays: &Arrays) -> Result<Self> {
         let mut grid = vec![Cell::default(); plasma.nodes()];
-        for component in &COMPONENTS {
-            let values = finite(component.name, arrays.field(component.name, &component.lattice(&plasma.grid))?)?;
-            let indices = component.indices(&plasma.grid);
-            indices.zip(values).for_each(|(index, value)| *component.of(&mut grid[index]) = *value);
+        for quantity in &QUANTITIES {
+            let values =
+                finite(quantity.name, arrays.field(quantity.name, &quantity.component().lattice(plasma.grid()))?)?;
+            let indices = quantity.indices(plasma.grid());
+            indices.zip(values).for_each(|(index, value)| *quantity.of(&mut grid[index]) = *value);
         }
         let background = finite(BACKGROUND, arrays.get(BACKGROUND, &[grid.len()])?)?;
         grid.iter_mut().zip(background).for_each(|(cell, density)| cell.j.w = *density);
         let rounding = finite(ROUNDING, arrays.get(ROUNDING, &[grid.len(), 2])?)?;
-        grid.iter_mut().zip(rounding.chunks(2)).for_each(|(cell, pair)| (cell.e.w, cell.b.w) = (pair[0], pair[1]));
-        let particles = plasma.species.iter().map(|species| restore_species(plasma, species, arrays));
-        let rows = plasma.grid.cells.y;
-        let mut state =
-            Self::new(grid, particles.collect::<Result<_>>()?, vec![Progress::new(rows); plasma.species.len()]);
+        for (cell, pair) in grid.iter_mut().zip(rounding.chunks(2)) {
+            [cell.e.w, cell.b.w] = [pair[0], pair[1]];
+        }
+        let rows = plasma.grid().cells.y;
+        let mut state = Self { flows: vec![Vec2::ZERO; grid.len()], grid, species: Vec::new() };
+        for species in &plasma.species {
+            let particles = restore_species(plasma, species, arrays)?;
+            state.species.push(SpeciesState {
+                particles,
+                progress: Progress::new(rows),
+                traffic: vec![0; TRAFFIC_WORDS],
+            });
+        }
         // The first release kept no accounts, so its snapshots open them afresh.
         if arrays.0.contains_key(FLOWS) {
             state.flows =
@@ -118,8 +116,8 @@ pub fn recall_choices(plasma: &mut Plasma, arrays: &Arrays) -> Result<()> {
 /// The first release saved no weights. It went by the middles of evenly picked cells, up to 32 boxes ahead.
 fn midpoint_weight(plasma: &Plasma, species: &Species) -> f64 {
     let Some(density) = &species.profile else { return species.weight };
-    let count = |axis: usize| if density.varies_along(axis) { plasma.grid.cells[axis] as usize } else { 1 };
-    let samples = count(0) * count(1) * if plasma.motion.is_some() { 33 } else { 1 };
+    let count = |axis: usize| if density.varies_along(axis) { plasma.grid().cells[axis] as usize } else { 1 };
+    let samples = count(0) * count(1) * if plasma.window.is_some() { 33 } else { 1 };
     let middle = |n: usize| DVec2::new((n / count(1)) as f64, (n % count(1)) as f64) + 0.5;
     let picked = (0..samples).step_by(samples.div_ceil(1 << 18) | 1);
     let densities = picked.filter_map(|n| density.at(plasma.coordinates(middle(n))).ok());
@@ -127,9 +125,11 @@ fn midpoint_weight(plasma: &Plasma, species: &Species) -> f64 {
 }
 
 fn restore_species(plasma: &Plasma, species: &Species, arrays: &Arrays) -> Result<Vec<Particle>> {
-    let (names, count, axes) = (Names::of(species), plasma.count(species), plasma.grid.axes);
+    let names = Names::of(species);
+    let count = plasma.count(species);
+    let axes = plasma.grid().axes;
     let saved_rows = arrays.0.get(&names.id).and_then(|ids| ids.shape.first().copied());
-    let rows = saved_rows.filter(|_| plasma.is_sparse).unwrap_or(count as usize);
+    let rows = saved_rows.filter(|_| plasma.domain.is_sparse).unwrap_or(count as usize);
     let ids = arrays.get::<u32>(&names.id, &[rows])?;
     if !ids.is_sorted_by(|a, b| a < b) || ids.last().is_some_and(|&id| id >= count) {
         return Err(Error::at(names.id, format!("must count upward, below {count}; the snapshot is damaged")));
@@ -138,13 +138,17 @@ fn restore_species(plasma: &Plasma, species: &Species, arrays: &Arrays) -> Resul
     let momenta = finite(&names.momentum, arrays.get(&names.momentum, &[rows, 3])?)?;
     let mut by_id = vec![Particle::NONE; count as usize];
     for ((&id, position), momentum) in ids.iter().zip(positions.chunks(axes)).zip(momenta.chunks(3)) {
-        let position = UVec2::new(position[0], position.get(1).copied().unwrap_or(0));
-        if !plasma.fixed_point.contains(position) {
+        let position = padded(position);
+        if !plasma.domain.fixed_point.contains(position) {
             return Err(Error::at(names.exact_position, "places a particle outside the box; the snapshot is damaged"));
         }
         by_id[id as usize] = Particle { position, momentum: Vec3::from_slice(momentum) };
     }
     Ok((0..count).map(|slot| by_id[id_in_slot(slot, plasma.cells_with_ids(), species.per_cell) as usize]).collect())
+}
+
+fn padded(position: &[u32]) -> UVec3 {
+    UVec3::from([0, 1, 2].map(|axis| position.get(axis).copied().unwrap_or(0)))
 }
 
 pub fn finite<'a>(name: &str, values: &'a [f32]) -> Result<&'a [f32]> {
@@ -155,29 +159,31 @@ pub fn finite<'a>(name: &str, values: &'a [f32]) -> Result<&'a [f32]> {
 }
 
 pub fn contents(plasma: &Plasma) -> Contents {
-    let mesh = |component: &Component| {
-        let (vector, lag) = [(VectorField::E, 0.0), (VectorField::B, 0.0), (VectorField::J, 0.5)][component.vector];
-        let lattice = component.lattice(&plasma.grid);
-        Mesh { name: component.name, component: Some((vector, component.axis)), lattice, lag }
+    let mesh = |quantity: &Quantity| {
+        let vector = [VectorField::E, VectorField::B, VectorField::J][quantity.vector as usize];
+        let lag = if quantity.vector == Vector::J { 0.5 } else { 0.0 };
+        let lattice = quantity.component().lattice(plasma.grid());
+        Mesh { name: quantity.name, component: Some((vector, quantity.axis)), lattice, lag }
     };
     let particles = plasma.species.iter().map(|species| Particles {
         name: species.name.clone(),
         charge: species.charge,
         mass: species.mass,
-        weight: Some(species.weight * plasma.grid.spacing().element_product()),
+        weight: Some(species.weight * plasma.grid().spacing().element_product()),
         starts_staggered: true,
     });
-    Contents { metres: Some(1.0), meshes: COMPONENTS.iter().map(mesh).collect(), particles: particles.collect() }
+    Contents { metres: Some(1.0), meshes: QUANTITIES.iter().map(mesh).collect(), particles: particles.collect() }
 }
 
-/// `buffers` holds the grid and the flows, and then each species' particles, heights, ids and traffic.
+/// `buffers` holds the grid and the flows, and then each species' particles, their y, ids and traffic.
 /// Each is freed once it is read.
 pub fn decode(plasma: &Plasma, progress: &[Progress], buffers: &mut [Vec<u32>]) -> Result<Arrays> {
-    let (mut arrays, nodes) = (Arrays::default(), plasma.nodes());
+    let mut arrays = Arrays::default();
+    let nodes = plasma.nodes();
     let mut grid: Vec<Cell> = bytemuck::pod_collect_to_vec(&take(&mut buffers[0]));
-    for component in &COMPONENTS {
-        let values = component.indices(&plasma.grid).map(|index| *component.of(&mut grid[index])).collect();
-        arrays.insert_field::<f32>(component.name, &component.lattice(&plasma.grid), values);
+    for quantity in &QUANTITIES {
+        let values = quantity.indices(plasma.grid()).map(|index| *quantity.of(&mut grid[index])).collect();
+        arrays.insert_field::<f32>(quantity.name, &quantity.component().lattice(plasma.grid()), values);
     }
     arrays.insert::<f32>(BACKGROUND, &[nodes], grid[..nodes].iter().map(|cell| cell.j.w).collect());
     arrays.insert::<f32>(ROUNDING, &[nodes, 2], grid[..nodes].iter().flat_map(|cell| [cell.e.w, cell.b.w]).collect());
@@ -185,30 +191,27 @@ pub fn decode(plasma: &Plasma, progress: &[Progress], buffers: &mut [Vec<u32>]) 
     arrays.insert::<f32>(FLOWS, &[nodes, 2], bytemuck::pod_collect_to_vec(&take(&mut buffers[1])[..2 * nodes]));
     arrays.insert::<u32>(COMPENSATED, &[], vec![plasma.filter.is_compensated.into()]);
     for ((species, progress), words) in plasma.species.iter().zip(progress).zip(buffers[2..].chunks_mut(4)) {
-        let (names, axes) = (Names::of(species), plasma.grid.axes);
+        let names = Names::of(species);
+        let axes = plasma.grid().axes;
         let progress = [&[progress.loaded], &progress.remainders[..]].concat();
         arrays.insert::<u32>(names.progress, &[progress.len()], progress);
         arrays.insert::<u32>(names.traffic, &[TRAFFIC_WORDS], take(&mut words[3]));
         arrays.insert::<f64>(
             names.weight,
             &[2],
-            vec![species.weight, species.weight * plasma.grid.spacing().element_product()],
+            vec![species.weight, species.weight * plasma.grid().spacing().element_product()],
         );
         let mut slots = slots_by_id(&take(&mut words[2])[..plasma.count(species) as usize])?;
-        let (particles, heights) = (take(&mut words[0]), take(&mut words[1]));
-        let is_present = |slot: u32| !plasma.is_sparse || particles[4 * slot as usize] != ABSENT;
+        let [particles, transverse] = [0, 1].map(|index| take(&mut words[index]));
+        let is_present = |slot: u32| !plasma.domain.is_sparse || particles[4 * slot as usize] != ABSENT;
         let ids: Vec<u32> = (0..).zip(&slots).filter(|(_, slot)| is_present(**slot)).map(|(id, _)| id).collect();
         slots.retain(|&slot| is_present(slot));
-        let (rows, each) = (ids.len(), || slots.iter().map(|&slot| slot as usize));
-        let position = |slot: usize| [particles[4 * slot], if axes == 2 { heights[slot] } else { 0 }];
-        let exact: Vec<u32> = each().flat_map(|slot| position(slot).into_iter().take(axes)).collect();
-        let momenta = each().flat_map(|slot| &particles[4 * slot + 1..][..3]);
-        arrays.insert::<f32>(names.momentum, &[rows, 3], momenta.map(|bits| f32::from_bits(*bits)).collect());
-        drop((particles, heights, slots));
-        let coordinates = exact.chunks(axes).flat_map(|position| {
-            let position = UVec2::new(position[0], position.get(1).copied().unwrap_or(0));
-            plasma.coordinates(plasma.fixed_point.place(position)).to_array().into_iter().take(axes)
-        });
+        let rows = ids.len();
+        let each = || slots.iter().map(|&slot| Particle::in_slot(slot as usize, &particles, &transverse, axes));
+        let exact: Vec<u32> = each().flat_map(|particle| particle.position.to_array().into_iter().take(axes)).collect();
+        arrays.insert(names.momentum, &[rows, 3], each().flat_map(|particle| particle.momentum.to_array()).collect());
+        drop((particles, transverse, slots));
+        let coordinates = exact.chunks(axes).flat_map(|position| plasma.domain.coordinates(padded(position)));
         arrays.insert::<f64>(names.position, &[rows, axes], coordinates.collect());
         arrays.insert::<u32>(names.exact_position, &[rows, axes], exact);
         arrays.insert::<u32>(names.id, &[rows], ids);

@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::plasma::Plasma;
+use crate::physics::particles::Plasma;
 use crate::solvers::{Clock, Ledger, Stretch};
 
-/// The share of the stability limit that a step may take.
+/// The share of the CFL limit that a step may take.
 const COURANT: f64 = 0.9;
 /// Numerical Cherenkov radiation is weakest when light crosses half a cell in a step (Godfrey and Vay, 2013).
 const CHERENKOV_COURANT: f64 = 0.5;
@@ -83,8 +83,8 @@ impl Peaks {
             density * species.charge * species.charge / species.mass
         });
         let mut peaks = Self { plasma_frequency: squares.sum::<f64>().abs().sqrt(), ..Self::default() };
-        let varies = |axis| plasma.initial.iter().flatten().any(|profile| profile.varies_along(axis));
-        let rows = if varies(1) { plasma.grid.cells.y } else { 1 };
+        let varies = |axis| plasma.maxwell.initial.iter().flatten().any(|profile| profile.varies_along(axis));
+        let rows = if varies(1) { plasma.grid().cells.y } else { 1 };
         for (column, row) in columns.filter(|_| varies(0)).flat_map(|column| (0..rows).map(move |row| (column, row))) {
             let [electric, magnetic] =
                 plasma.initial_sizes(plasma.coordinates(DVec2::new(column as f64 + 0.5, row.into())));
@@ -96,7 +96,8 @@ impl Peaks {
     /// The longest step that turns nothing by more than its `angle`. `masked` of the magnetic field is taken for light.
     fn longest_step(self, plasma: &Plasma, masked: f64, angle: fn(Angles) -> f64) -> f64 {
         let response = plasma.charge_over_mass();
-        let laser = plasma.lasers.iter().filter(|_| response > 0.0).map(|laser| laser.frequency()).fold(0.0, f64::max);
+        let laser =
+            plasma.maxwell.lasers.iter().filter(|_| response > 0.0).map(|laser| laser.frequency()).fold(0.0, f64::max);
         let oscillation = match plasma.fast_drift_axis() {
             Some(_) => (self.plasma_frequency * plasma.drift_slowing(), DRIFTING_OSCILLATION),
             None => (self.plasma_frequency, OSCILLATION),
@@ -109,15 +110,6 @@ impl Peaks {
         let steps = rates.into_iter().filter(|(rate, _)| *rate > 0.0).map(|(rate, angles)| angle(angles) / rate);
         steps.fold(f64::INFINITY, f64::min)
     }
-}
-
-/// The Courant condition, dt² (Σ 1/Δ² + ωp²/4) ≤ 1.
-pub fn stability_limit(plasma: &Plasma) -> f64 {
-    let spacing = plasma.grid.spacing().to_array();
-    spacing[..plasma.grid.axes]
-        .iter()
-        .fold(0.5 * plasma.plasma_frequency(), |sum, step| sum.hypot(step.recip()))
-        .recip()
 }
 
 /// From what is in the box at time 0, and the lasers.
@@ -133,7 +125,7 @@ pub fn first_step(plasma: &Plasma) -> f64 {
         magnetic: magnetic + light,
     };
     let quiet = plasma.fast_drift_axis().map_or(f64::INFINITY, |axis| CHERENKOV_COURANT * plasma.spacing()[axis]);
-    peaks.longest_step(plasma, light, |angles| angles.chosen).min(quiet).min(COURANT * stability_limit(plasma))
+    peaks.longest_step(plasma, light, |angles| angles.chosen).min(quiet).min(COURANT * plasma.stability_limit())
 }
 
 pub fn steer(plasma: &Plasma, ledger: &Ledger, clock: Clock) -> Stretch {
@@ -141,9 +133,9 @@ pub fn steer(plasma: &Plasma, ledger: &Ledger, clock: Clock) -> Stretch {
     let calm = ledger.get("calm").copied().unwrap_or(0.0);
     let fastest = peaks.fastest(plasma).max(plasma.laser_field() * plasma.charge_over_mass());
     let duration = (RADIANS_A_STRETCH * calm.exp2() / fastest.abs()).min(LONGEST_STRETCH * plasma.first_step);
-    if plasma.motion.is_some() {
+    if plasma.window.is_some() {
         // The reading is a stretch old, and so knows nothing of the columns loaded since.
-        let front = |time: f64| u64::from(plasma.grid.cells.x) + plasma.cells_moved(time);
+        let front = |time: f64| u64::from(plasma.grid().cells.x) + plasma.cells_moved(time);
         let longest = duration.max(SHORTEST_STRETCH * plasma.first_step);
         let read_at = ledger.get("time").copied().unwrap_or(0.0);
         peaks = peaks.max(Peaks::ahead(plasma, front(read_at)..front(clock.time() + longest) + 1));

@@ -2,28 +2,34 @@
 
 use std::f64::consts::PI;
 
-use super::outputs::{Shown, fields, magnetic_field_in_plane, particle_field};
-use super::plasma::Plasma;
-use super::schema::phase_space::{self, COORDINATES};
-use super::schema::{self, curve};
-use super::species::Species;
+use super::outputs::{Projection, fields, histogram, magnetic_field_in_plane, particle_field};
+use super::schema::GridField::{self, *};
+use super::schema::{self, curve, phase_space};
 use super::tags::Tags;
-use super::{curves, histogram, history};
+use super::{curves, history};
 use crate::error::Result;
 use crate::ops::{Field, FieldKind, Recording};
+use crate::physics::particles::Coordinate::{self, *};
+use crate::physics::particles::{Plasma, Species};
 use crate::scene::common::claim;
-use crate::scene::{Param, Settings};
+use crate::scene::{Param, Settings, Word};
 use crate::solvers::{Axis, Layer, Panel, Scale, Space, Style, View};
 use crate::text::suggestion;
 
 /// The half-height of a panel of fields, until they outgrow it.
 const QUIET_FIELD: f64 = 1e-3;
-/// Where the momenta, and the velocities, start among the coordinates.
-const MOMENTA: usize = 2;
-const VELOCITIES: usize = 5;
 
 fn view(name: &str, label: &str, panels: Vec<Panel>) -> View {
     View { name: name.to_owned(), label: label.to_owned(), panels }
+}
+
+fn is_spatial(coordinate: Coordinate) -> bool {
+    matches!(coordinate, X | Y)
+}
+
+/// The axis of a momentum or a velocity; x for a place.
+fn component_of(coordinate: Coordinate) -> usize {
+    (coordinate as usize).saturating_sub(Px as usize) % 3
 }
 
 fn signed(label: &str) -> Scale {
@@ -46,16 +52,16 @@ pub fn views(settings: &Settings, plasma: &Plasma) -> Result<Vec<View>> {
 struct Pictures<'a> {
     plasma: &'a Plasma,
     fields: Vec<Field>,
-    chosen: Shown,
+    chosen: Projection,
     momenta: Option<[f64; 2]>,
 }
 
 impl<'a> Pictures<'a> {
     fn read(settings: &Settings, plasma: &'a Plasma) -> Result<Self> {
         let table = settings.table(&phase_space::SECTION);
-        let coordinate = |param: &Param| match table.text(param)? {
-            "y" if !plasma.is_plane() => Err(table.error(param, "\"y\" needs a grid with two axes")),
-            word => Ok(COORDINATES.iter().position(|(known, _)| *known == word).unwrap_or(0)),
+        let coordinate = |param: &Param| match table.word(param)? {
+            Y if !plasma.is_plane() => Err(table.error(param, "\"y\" needs a grid with two axes")),
+            coordinate => Ok(coordinate),
         };
         let names = || plasma.species.iter().map(|species| species.name.as_str());
         let mut species = 0;
@@ -65,70 +71,61 @@ impl<'a> Pictures<'a> {
             };
             species |= 1 << names().position(|known| known == name).ok_or_else(unknown)?;
         }
-        let chosen = Shown { across: coordinate(&phase_space::ACROSS)?, up: coordinate(&phase_space::UP)?, species };
+        let chosen =
+            Projection { across: coordinate(&phase_space::ACROSS)?, up: coordinate(&phase_space::UP)?, species };
         Ok(Self { plasma, fields: fields(plasma), chosen, momenta: table.interval(&phase_space::RANGE)? })
     }
 
-    fn named(&self, names: &[&str]) -> impl Iterator<Item = Field> {
-        self.fields.iter().filter(move |field| names.contains(&field.name.as_str())).cloned()
-    }
-
-    fn graph(&self, label: &str, names: &[&str]) -> Panel {
+    fn graph(&self, label: &str, shown: &[GridField]) -> Panel {
         // The first colours belong to the species.
         let styles = (self.plasma.species.len()..).map(Style::Curve);
-        let layers = self.named(names).zip(styles).map(|(field, style)| Layer { field, style }).collect();
-        Panel { x: self.axis(0), ..Panel::graph(&self.plasma.grid, layers, signed(label)) }
+        let layers =
+            shown.iter().zip(styles).map(|(&of, style)| Layer { field: self.fields[of as usize].clone(), style });
+        Panel { x: self.axis(X), ..Panel::graph(self.plasma.grid(), layers.collect(), signed(label)) }
     }
 
-    fn image(&self, field: Field) -> Panel {
-        let values = signed(&field.label);
-        Panel { x: self.axis(0), ..Panel::image(&self.plasma.grid, field, values) }
+    fn image(&self, of: GridField) -> Panel {
+        let field = &self.fields[of as usize];
+        Panel { x: self.axis(X), ..Panel::image(self.plasma.grid(), field.clone(), signed(&field.label)) }
     }
 
     fn of_line(&self) -> Vec<View> {
-        let (electric, magnetic) =
-            (self.graph("Electric field", &["ex", "ey", "ez"]), self.graph("Magnetic field", &["by", "bz"]));
-        let (charge, current) =
-            (self.graph("Charge density", &["rho"]), self.graph("Current density", &["jx", "jy", "jz"]));
-        vec![
-            view("fields", "Fields", vec![electric, magnetic]),
-            view("sources", "Charge and current", vec![charge, current]),
-        ]
+        let fields = vec![self.graph("Electric field", &[Ex, Ey, Ez]), self.graph("Magnetic field", &[By, Bz])];
+        let sources = vec![self.graph("Charge density", &[Rho]), self.graph("Current density", &[Jx, Jy, Jz])];
+        vec![view("fields", "Fields", fields), view("sources", "Charge and current", sources)]
     }
 
     fn of_plane(&self) -> Vec<View> {
-        let image_view = |field: &Field| {
-            let mut panel = self.image(field.clone());
-            if field.name == "jz" {
+        let image_view = |&of: &GridField| {
+            let mut panel = self.image(of);
+            if of == Jz {
                 panel = panel.with_arrows(magnetic_field_in_plane(self.plasma), 10.0 * QUIET_FIELD);
             }
-            view(&field.name, &field.label, vec![panel])
+            view(of.word(), &self.fields[of as usize].label, vec![panel])
         };
-        let wake = self.plasma.lasers.first().map(|laser| {
+        let wake = self.plasma.maxwell.lasers.first().map(|laser| {
             // Stretched, since two planes to scale would leave most of the screen empty.
-            let panel = |(field, weight)| Panel { weight, space: Space::Map(self.axis(1)), ..self.image(field) };
-            let names = ["rho", laser.component()];
-            let fields = names.chunks(1).flat_map(|name| self.named(name));
-            view("laser", "Charge and laser", fields.zip([2.0, 1.0]).map(panel).collect())
+            let panel = |of, weight| Panel { weight, space: Space::Map(self.axis(Y)), ..self.image(of) };
+            view("laser", "Charge and laser", vec![panel(Rho, 2.0), panel(GridField::ALL[laser.component().axis], 1.0)])
         });
-        wake.into_iter().chain(self.fields.iter().map(image_view)).collect()
+        wake.into_iter().chain(GridField::ALL.iter().map(image_view)).collect()
     }
 
-    fn axis(&self, coordinate: usize) -> Axis {
-        if coordinate < MOMENTA {
-            let axis = Axis::of(&self.plasma.grid, coordinate);
-            let moves = coordinate == 0 && self.plasma.motion.is_some();
+    fn axis(&self, coordinate: Coordinate) -> Axis {
+        if is_spatial(coordinate) {
+            let axis = Axis::of(self.plasma.grid(), coordinate as usize);
+            let moves = coordinate == X && self.plasma.window.is_some();
             return if moves { Axis { label: "x in the moving window".to_owned(), ..axis } } else { axis };
         }
-        let component = (coordinate - MOMENTA) % 3;
+        let component = component_of(coordinate);
         let reach = |species: &Species| 1.5 * species.momentum[component].abs() + 4.5 * species.thermal[component];
         let reach = self.chosen.indices().map(|index| reach(&self.plasma.species[index])).fold(QUIET_FIELD, f64::max);
         let range = self.momenta.unwrap_or([-reach, reach]);
-        let range = if coordinate < VELOCITIES { range } else { range.map(|u| u / u.hypot(1.0)) };
-        Axis { label: COORDINATES[coordinate].1.to_owned(), range }
+        let range = if matches!(coordinate, Px | Py | Pz) { range } else { range.map(|u| u / u.hypot(1.0)) };
+        Axis { label: Coordinate::CHOICES[coordinate as usize].1.to_owned(), range }
     }
 
-    fn points(&self, shown: Shown) -> Panel {
+    fn points(&self, shown: Projection) -> Panel {
         let layer = |index| Layer {
             field: particle_field(self.plasma, index, FieldKind::Points, shown.shader(self.plasma)),
             style: Style::Points(index),
@@ -136,13 +133,13 @@ impl<'a> Pictures<'a> {
         let layers = shown.indices().map(layer).chain(Tags::layers(self.plasma, shown)).collect();
         let up = self.axis(shown.up);
         let values = Scale { label: up.label.clone(), start: up.range, grows: self.momenta.is_none() };
-        let space = if shown.across < MOMENTA && shown.up < MOMENTA { Space::Plane(up) } else { Space::Graph };
-        Panel { weight: 3.0, x: self.axis(shown.across), space, ..Panel::graph(&self.plasma.grid, layers, values) }
+        let space = if is_spatial(shown.across) && is_spatial(shown.up) { Space::Plane(up) } else { Space::Graph };
+        Panel { weight: 3.0, x: self.axis(shown.across), space, ..Panel::graph(self.plasma.grid(), layers, values) }
     }
 
-    fn density(&self, shown: Shown) -> Panel {
+    fn density(&self, shown: Projection) -> Panel {
         let (across, up) = (self.axis(shown.across), self.axis(shown.up));
-        let field = histogram::field(self.plasma, shown, "Density in phase space", &[across.range, up.range]);
+        let field = histogram(self.plasma, shown, "Density in phase space", &[across.range, up.range]);
         let values = Scale::growing(&field.label, [0.0, 1e-9]);
         let mut panel = Panel { weight: 3.0, ..Panel::map(across, up, field, values) };
         panel.layers.extend(Tags::layers(self.plasma, shown));
@@ -151,10 +148,10 @@ impl<'a> Pictures<'a> {
 
     /// f(v), of the component that the phase space has upward.
     fn distribution(&self) -> Panel {
-        let velocity = VELOCITIES + self.chosen.up.saturating_sub(MOMENTA) % 3;
+        let velocity = [Vx, Vy, Vz][component_of(self.chosen.up)];
         let x = self.axis(velocity);
         let curve = |species, label: &str, colour| Layer {
-            field: histogram::field(self.plasma, Shown { across: velocity, up: velocity, species }, label, &[x.range]),
+            field: histogram(self.plasma, Projection { across: velocity, up: velocity, species }, label, &[x.range]),
             style: Style::Curve(colour),
         };
         let mut layers: Vec<_> =
@@ -165,32 +162,33 @@ impl<'a> Pictures<'a> {
             sum.field.kind = FieldKind::Signed;
             layers.push(sum);
         }
-        Panel { weight: 2.0, x, ..Panel::graph(&self.plasma.grid, layers, Scale::growing("f(v)", [0.0, 1e-9])) }
+        Panel { weight: 2.0, x, ..Panel::graph(self.plasma.grid(), layers, Scale::growing("f(v)", [0.0, 1e-9])) }
     }
 
     fn of_particles(&self) -> Vec<View> {
-        let (chosen, is_plane) = (self.chosen, self.plasma.is_plane());
-        let over = |panel: Panel, label: &str, names: &[&str]| {
-            let fields = (!is_plane && panel.x == self.axis(0)).then(|| self.graph(label, names));
+        let chosen = self.chosen;
+        let is_plane = self.plasma.is_plane();
+        let over = |panel: Panel, label: &str, names: &[GridField]| {
+            let fields = (!is_plane && panel.x == self.axis(X)).then(|| self.graph(label, names));
             [panel].into_iter().chain(fields).collect()
         };
-        let against_x = |up| self.points(Shown { across: 0, up, ..chosen });
+        let against_x = |up| self.points(Projection { across: X, up, ..chosen });
         let mut views = vec![
-            view("phase", "Phase space", over(self.points(chosen), "Electric field", &["ex"])),
-            view("phase_density", "Phase-space density", over(self.density(chosen), "Electric field", &["ex"])),
+            view("phase", "Phase space", over(self.points(chosen), "Electric field", &[Ex])),
+            view("phase_density", "Phase-space density", over(self.density(chosen), "Electric field", &[Ex])),
             view("distribution", "Velocity distribution", vec![self.points(chosen), self.distribution()]),
         ];
         if is_plane {
-            views.push(view("particles", "Particles", vec![against_x(1)]));
+            views.push(view("particles", "Particles", vec![against_x(Y)]));
         } else {
-            views.push(view("phase_y", "Motion along y", over(against_x(MOMENTA + 1), "Fields", &["ey", "bz"])));
-            views.push(view("phase_z", "Motion along z", over(against_x(MOMENTA + 2), "Fields", &["ez", "by"])));
+            views.push(view("phase_y", "Motion along y", over(against_x(Py), "Fields", &[Ey, Bz])));
+            views.push(view("phase_z", "Motion along z", over(against_x(Pz), "Fields", &[Ez, By])));
         }
         views
     }
 
     fn of_history(&self, settings: &Settings, recording: &Recording) -> Result<[View; 2]> {
-        use schema::history::{DURATION, FREQUENCY, SECTION, WAVE_NUMBERS};
+        use schema::history::{DURATION, FIELD, FREQUENCY, SECTION, WAVE_NUMBERS};
         let (table, diagram, spectrum) =
             (settings.table(&SECTION), history::diagram(recording), history::spectrum(recording));
         let axis = |label: &str, range| Axis { label: label.to_owned(), range };
@@ -203,7 +201,10 @@ impl<'a> Pictures<'a> {
         if k[0] >= finest || k[1] <= -finest {
             return Err(table.error(&WAVE_NUMBERS, "are all finer than the grid"));
         }
-        let clear = finest.min(history::unaliased_wavenumber(recording, self.plasma, highest));
+        let is_longitudinal = matches!(table.word(&FIELD)?, Ex | Jx | Rho);
+        let clear =
+            if is_longitudinal { finest } else { history::unaliased_wavenumber(recording, self.plasma, highest) };
+        let clear = clear.min(finest);
         let clear = if k[0] < clear && k[1] > -clear { clear } else { finest };
         let ranges = [k.map(|k| k.clamp(-clear, clear)), [0.0, highest]];
         let curves = settings
@@ -215,7 +216,7 @@ impl<'a> Pictures<'a> {
         let waves =
             Panel::map(axis("Wave number k", ranges[0]), axis("Angular frequency ω", ranges[1]), spectrum, power);
         Ok([
-            view("space_time", "Space-time diagram", vec![Panel::map(self.axis(0), past, diagram, values)]),
+            view("space_time", "Space-time diagram", vec![Panel::map(self.axis(X), past, diagram, values)]),
             view("spectrum", "ω–k spectrum", vec![Panel { marks: curves.collect::<Result<_>>()?, ..waves }]),
         ])
     }

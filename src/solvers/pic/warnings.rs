@@ -2,9 +2,8 @@
 
 use std::f64::consts::PI;
 
-use super::plasma::Plasma;
-use super::schema::species::{TEMPERATURE, THERMAL};
-use super::species::Species;
+use crate::physics::particles::keys::{TEMPERATURE, THERMAL};
+use crate::physics::particles::{Plasma, Species};
 use crate::scene::Edit;
 use crate::solvers::{Button, Warning};
 use crate::text::significant;
@@ -23,22 +22,33 @@ pub fn warnings(plasma: &Plasma) -> Vec<Warning> {
         (plasma.gyrofrequency(), "gyration", "orbits in the magnetic field come out too slow and too wide"),
     ];
     let hurried =
-        turns.into_iter().filter(|(frequency, ..)| frequency * plasma.time_step > MOST_RADIANS_A_STEP * 1.001);
+        turns.into_iter().filter(|(frequency, ..)| frequency * plasma.maxwell.time_step > MOST_RADIANS_A_STEP * 1.001);
     let hurried = hurried.map(|(frequency, turn, harm)| {
-        let steps = significant(2.0 * PI / (frequency * plasma.time_step), 2);
+        let steps = significant(2.0 * PI / (frequency * plasma.maxwell.time_step), 2);
         Warning {
             text: format!("One {turn} takes only {steps} time steps, so {harm}. Use a shorter step."),
-            remedy: Some(Button { label: "Choose the step for me".to_owned(), edits: vec![Edit::remove("time.step")] }),
+            remedy: Some(chosen_step()),
         }
     });
     grid_heating(plasma).into_iter().chain(hurried).collect()
+}
+
+pub fn chosen_step() -> Button {
+    Button { label: "Choose the step for me".to_owned(), edits: vec![Edit::remove("time.step")] }
+}
+
+pub fn refinement(cells: toml_edit::Array) -> Button {
+    Button {
+        label: "Refine the grid".to_owned(),
+        edits: vec![Edit::set("grid.cells", cells), Edit::remove("time.step")],
+    }
 }
 
 /// A species with no spread at all is taken to be cold on purpose, and is left to the audit.
 fn grid_heating(plasma: &Plasma) -> Option<Warning> {
     let warm = plasma.species.iter().filter(|species| plasma.is_major(species) && species.thermal.max_element() > 0.0);
     let debye = warm.map(|species| species.debye_length(species.density)).fold(f64::INFINITY, f64::min);
-    let (grid, widest) = (&plasma.grid, plasma.widest_spacing() / debye);
+    let (grid, widest) = (plasma.grid(), plasma.widest_spacing() / debye);
     if !widest.is_finite() || widest <= WIDEST_CELL {
         return None;
     }
@@ -49,11 +59,7 @@ fn grid_heating(plasma: &Plasma) -> Option<Warning> {
     let is_modest =
         cells.iter().product::<f64>() * per_cell.max(8.0) <= MODEST_PARTICLES && cells.iter().all(|cells| *cells < 6e4);
     let remedy = if is_modest {
-        let cells: toml_edit::Array = cells.into_iter().map(|cells| cells as i64).collect();
-        Button {
-            label: "Refine the grid".to_owned(),
-            edits: vec![Edit::set("grid.cells", cells), Edit::remove("time.step")],
-        }
+        refinement(cells.into_iter().map(|cells| cells as i64).collect())
     } else {
         let warm = |species: &Species| {
             let thermal: toml_edit::Array = (species.thermal * widest / SAFE_CELL).to_array().into_iter().collect();

@@ -10,7 +10,7 @@ use crate::testing::{assert_close, assert_repeatable, gpu, numbers, scene, start
 
 /// The shader's own Boris push in Ey = Bz = a₀ cos(t − x), from rest. Each row is u, then the phase at u's time.
 fn orbit(a0: f64, steps_a_cycle: f64) -> (Vec<Vec4>, f64) {
-    let shader = Shader::new("common/boris").code(
+    let shader = Shader::new("particles/boris").code(
         "@group(0) @binding(0) var<uniform> wave: vec2f;
         @group(1) @binding(0) var<storage, read_write> rows: array<vec4f>;
         @compute @workgroup_size(1) fn orbit() {
@@ -27,7 +27,12 @@ fn orbit(a0: f64, steps_a_cycle: f64) -> (Vec<Vec4>, f64) {
     );
     let (gpu, dt, bytes) = (gpu(), TAU / steps_a_cycle, 16 * 1400);
     let (rows, mut encoder) = (gpu.zeroed("rows", bytes), Encoder::new(&gpu));
-    encoder.dispatch(&gpu.kernel("Orbit", &shader, "orbit").unwrap(), &[a0 as f32, dt as f32], &[&rows], [1; 3]);
+    encoder.dispatch(
+        &gpu.kernel("Orbit", &shader, "orbit").unwrap(),
+        &[a0 as f32, dt as f32],
+        &[("rows", &rows)],
+        [1; 3],
+    );
     let readback = encoder.read(&rows, bytes);
     encoder.submit();
     let rows: Vec<Vec4> =

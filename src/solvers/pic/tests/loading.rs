@@ -1,6 +1,6 @@
 //! The distributions that particles start from.
 
-use super::super::sampling::normal_quantile;
+use crate::physics::sampling::normal_quantile;
 use crate::testing::{assert_close, numbers, start, state};
 
 #[test]

@@ -2,10 +2,11 @@
 
 use num_traits::Float;
 
-use super::super::plasma::Plasma;
+use super::super::read;
 use super::super::twin::{Particle, Samples, Twin};
 use super::{MIXTURE, PLANE};
 use crate::Simulation;
+use crate::physics::particles::Plasma;
 use crate::testing::{
     assert_close, assert_repeatable, assert_same_state, largest, numbers, relative_error, scene, start, state,
 };
@@ -13,16 +14,16 @@ use crate::testing::{
 const FIELDS: [&str; 6] = ["ex", "ey", "ez", "bx", "by", "bz"];
 
 fn plasma(simulation: &Simulation) -> Plasma {
-    Plasma { time_step: simulation.time_step(), ..Plasma::read(&simulation.setup().settings).unwrap() }
+    read::plasma(&simulation.setup().settings).unwrap().with_time_step(simulation.time_step())
 }
 
 fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
     let (plasma, arrays) = (plasma(simulation), state(simulation));
     let real = |value: f64| T::from(value).unwrap();
-    let (axes, width) = (plasma.grid.axes, plasma.grid.cells.x as usize);
+    let (axes, width) = (plasma.grid().axes, plasma.grid().cells.x as usize);
     let [ex, ey, ez, bx, by, bz] =
         FIELDS.map(|name| Samples { values: numbers(&arrays, name).into_iter().map(real).collect(), width });
-    let (corner, spacing, mut particles) = (plasma.grid.corner(), plasma.spacing(), Vec::new());
+    let (corner, spacing, mut particles) = (plasma.grid().corner(), plasma.spacing(), Vec::new());
     for species in &plasma.species {
         let [positions, momenta] =
             ["position", "momentum"].map(|part| numbers(&arrays, &format!("{}_{part}", species.name)));
@@ -33,7 +34,7 @@ fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
             weight: real(species.charge * species.weight),
         }));
     }
-    let (dt, background_b) = (real(plasma.time_step), plasma.background_b.to_array().map(real));
+    let (dt, background_b) = (real(plasma.maxwell.time_step), plasma.maxwell.background_b.to_array().map(real));
     Twin { axes, spacing: spacing.to_array().map(real), dt, e: [ex, ey, ez], b: [bx, by, bz], background_b, particles }
 }
 
@@ -51,7 +52,7 @@ fn assert_follows_twin<T: Float>(simulation: &mut Simulation, steps: u64, tolera
     let fields =
         |twin: &Twin<T>| twin.e.iter().chain(&twin.b).flat_map(|part| &part.values).map(wide).collect::<Vec<_>>();
     let momenta = |twin: &Twin<T>| twin.particles.iter().flat_map(|particle| &particle.u).map(wide).collect::<Vec<_>>();
-    let cells = plasma(simulation).grid.cells.as_dvec3();
+    let cells = plasma(simulation).grid().cells.as_dvec3();
     let gaps = gpu.particles.iter().zip(&twin.particles).flat_map(|(a, b)| {
         let turns = |n: usize| (wide(&a.place[n]) - wide(&b.place[n])) / cells[n];
         [0, 1].map(|n| (turns(n) - turns(n).round()).abs() * cells[n])

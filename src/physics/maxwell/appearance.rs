@@ -1,0 +1,38 @@
+//! How objects are drawn, and met by test particles.
+
+use glam::DVec3;
+
+use super::material::Object;
+use crate::scene::Grid;
+
+/// How the objects look at a point, as a `FieldKind::Matter` value: each from 0 to 1.
+pub fn at(objects: &[&Object], grid: &Grid, point: DVec3) -> DVec3 {
+    let cell = grid.finest_spacing();
+    objects.iter().fold(DVec3::ZERO, |under, object| {
+        // A conductor is drawn a little fat, so that one a single cell thick still shows.
+        let distance = object.outline.distance(point) - if object.conductor { 0.2 * cell } else { 0.0 };
+        let fill = match object.outline.has_distance() {
+            true => (0.5 - 0.5 * distance / cell).clamp(0.0, 1.0),
+            false => {
+                let corner = |bits: usize| {
+                    DVec3::from_array(
+                        [0, 1, 2].map(|axis| if axis < grid.axes { (bits >> axis & 1) as f64 - 0.5 } else { 0.0 }),
+                    )
+                };
+                let inside = (0..1 << grid.axes)
+                    .filter(|&bits| object.outline.distance(point + 0.7 * corner(bits) * grid.spacing()) < 0.0);
+                inside.count() as f64 / f64::from(1 << grid.axes)
+            }
+        };
+        if fill == 0.0 { under } else { under.lerp(inside(object, point, under), fill) }
+    })
+}
+
+/// A conductor keeps the look of what lies `under` it, for its rim.
+pub fn inside(object: &Object, point: DVec3, under: DVec3) -> DVec3 {
+    let material = object.material(point);
+    let index = (material.epsilon * material.mu).sqrt();
+    let is_dense = material.conductivity + material.plasma_frequency > 0.0;
+    let strength = (2.0 * (1.0 - index.min(index.recip()))).max(if is_dense { 0.7 } else { 0.0 });
+    if object.conductor { under.with_y(1.0) } else { DVec3::new(object.side.into(), 0.0, strength.min(1.0)) }
+}

@@ -1,0 +1,206 @@
+//! Turns a source into currents on the grid, each a complex multiple of the source's signal.
+
+use std::collections::BTreeMap;
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec3, IVec3};
+use num_complex::Complex64;
+use rayon::prelude::*;
+
+use super::model::Model;
+use super::source::{Kind, Source, Wave};
+use super::yee::Component;
+use crate::error::{Error, Result};
+use crate::physics::raster::sample;
+use crate::scene::{Cuboid, Grid};
+
+const LINE_SAMPLES_PER_CELL: f64 = 16.0;
+
+/// What a source adds to the rate of change of one component at one node.
+pub struct Drive {
+    pub component: Component,
+    pub node: IVec3,
+    pub rate: Complex64,
+}
+
+pub fn drives(source: &Source, model: &Model) -> Result<Vec<Drive>> {
+    let mut drives = match &source.kind {
+        Kind::Current { extent, magnetic } => current(source, &model.grid, *extent, *magnetic),
+        Kind::Wave(wave) => Incident::new(source, wave, model).sheet(model),
+    };
+    drives.retain_mut(|drive| {
+        let free = drive.component.free_node(&model.grid, drive.node).filter(|_| drive.rate != Complex64::ZERO);
+        free.map(|node| drive.node = node).is_some()
+    });
+    match drives.iter().all(|drive| drive.rate.norm() < 1e30) {
+        true => Ok(drives),
+        false => Err(Error::at(format!("{}.profile", source.path), "is not finite everywhere on the source")),
+    }
+}
+
+/// Shares each piece of the segment among the nodes around it, so that it moves smoothly and keeps its strength.
+fn current(source: &Source, grid: &Grid, extent: DVec3, magnetic: bool) -> Vec<Drive> {
+    let pieces = ((extent / grid.spacing()).length() * LINE_SAMPLES_PER_CELL).round().max(1.0);
+    let strength = if extent == DVec3::ZERO { 1.0 } else { 2.0 * extent.length() / pieces };
+    let density = source.amplitude * strength / grid.spacing().element_product();
+    let mut drives = Vec::new();
+    for axis in (0..3).filter(|&axis| source.polarization[axis] != 0.0) {
+        let component = Component { magnetic, axis };
+        for piece in 0..pieces as usize {
+            let point = source.center + extent * ((piece as f64 + 0.5) / pieces - 0.5);
+            let place = component.lattice(grid).locate(point);
+            let stretch = Cuboid { center: point, half: 0.5 * extent.abs() / pieces };
+            let rate = -density * source.polarization[axis] * sample(&source.profile, grid, stretch);
+            drives.extend((0..1 << grid.axes).map(|corner| {
+                let node = place.floor().as_ivec3() + (IVec3::splat(corner) >> IVec3::new(0, 1, 2) & IVec3::ONE);
+                Drive { component, node, rate: rate * (1.0 - (place - node.as_dvec3()).abs()).element_product() }
+            }));
+        }
+    }
+    drives
+}
+
+/// The wave that a sheet is to launch, with the grid's own dispersion so that none of it goes backward.
+struct Incident<'a> {
+    source: &'a Source,
+    wave: &'a Wave,
+    grid: &'a Grid,
+    direction: DVec3,
+    wavenumber: Complex64,
+    impedance: Complex64,
+    /// Unit vectors along the energy's flow on the grid, along E, and along H.
+    frame: [DVec3; 3],
+}
+
+/// The wavenumber and the impedance that the grid gives a source's wave along a direction, by the numerical
+/// dispersion relation: Σ sin²(k Δ/2)/Δ² = n² sin²(ω dt/2)/dt².
+pub fn on_grid(source: &Source, direction: DVec3, model: &Model) -> (Complex64, Complex64) {
+    let material = model.material_at(source.center);
+    let cell = model.grid.spacing();
+    let omega = 2.0 * (PI * source.signal.frequency * model.time_step).sin().abs() / model.time_step;
+    let index = material.index(omega);
+    let (mut low, mut high) = (0.0, PI / (direction * cell).abs().max_element());
+    for _ in 0..60 {
+        let middle = 0.5 * (low + high);
+        *(if differenced(middle * direction, cell).length() < omega * index.norm() { &mut low } else { &mut high }) =
+            middle;
+    }
+    (Complex64::from_polar(high, index.arg()), material.mu / index)
+}
+
+/// The wave vector as the grid's differences see it.
+fn differenced(wave_vector: DVec3, cell: DVec3) -> DVec3 {
+    (0.5 * wave_vector * cell).map(f64::sin) * 2.0 / cell
+}
+
+/// The nearest direction in which a wave of this wavenumber joins up across the periodic edges, if it can travel.
+pub fn fitting_direction(wave: &Wave, grid: &Grid, wavenumber: f64) -> Option<DVec3> {
+    let mut along_seams = DVec3::ZERO;
+    let mut rest = wave.direction;
+    for axis in wave.seams(grid) {
+        let wavelengths = wavenumber * grid.size[axis] / TAU;
+        along_seams[axis] = (wave.direction[axis] * wavelengths).round() / wavelengths;
+        rest[axis] = 0.0;
+    }
+    let left = 1.0 - along_seams.length_squared();
+    (left > 0.0).then(|| along_seams + left.sqrt() * rest.normalize())
+}
+
+/// Whether it is a plain plane wave whose direction fits the period, in theory or on the grid, to within half a degree.
+pub fn joins_up(source: &Source, wave: &Wave, model: &Model) -> bool {
+    let fits = |wavenumber: f64| {
+        let fitting = fitting_direction(wave, &model.grid, wavenumber);
+        fitting.is_some_and(|direction| direction.distance(wave.direction) < 0.5f64.to_radians())
+    };
+    let is_plain = wave.beam.is_none() && source.profile.constant().is_some();
+    is_plain && (fits(model.wavenumber_at(source)) || fits(on_grid(source, wave.direction, model).0.re))
+}
+
+impl<'a> Incident<'a> {
+    fn new(source: &'a Source, wave: &'a Wave, model: &'a Model) -> Self {
+        let grid = &model.grid;
+        let mut direction = wave.direction;
+        let (mut wavenumber, impedance) = on_grid(source, direction, model);
+        // A direction that fits the period is corrected for the grid's dispersion, so as to fit exactly.
+        for _ in 0..if joins_up(source, wave, model) { 3 } else { 0 } {
+            direction = fitting_direction(wave, grid, wavenumber.re).unwrap_or(direction);
+            wavenumber = on_grid(source, direction, model).0;
+        }
+        let forward = differenced(wavenumber.norm() * direction, grid.spacing()).normalize();
+        let electric = source.polarization.reject_from(forward).normalize();
+        Self {
+            source,
+            wave,
+            grid,
+            direction,
+            wavenumber,
+            impedance,
+            frame: [forward, electric, forward.cross(electric)],
+        }
+    }
+
+    fn field(&self, component: Component, point: DVec3) -> Complex64 {
+        let k = self.wavenumber;
+        let mut offset = point - self.source.center;
+        for axis in self.wave.seams(self.grid) {
+            offset[axis] -= self.grid.size[axis] * (offset[axis] / self.grid.size[axis]).round();
+        }
+        let ahead = offset.dot(self.direction);
+        let across = offset - ahead * self.direction;
+        let plane = [Complex64::ONE, Complex64::ZERO];
+        let [on_axis, exponent] =
+            self.wave.beam.map_or(plane, |beam| beam.envelope(k.norm(), ahead, self.grid.axes - 1));
+        let envelope = on_axis * (exponent * across.length_squared()).exp();
+        // This gives a beam the field along its axis that keeps it free of divergence.
+        let tilt = 2.0 * Complex64::I * exponent / k.norm();
+        let [forward, e, h] = self.frame;
+        let along = |vector: DVec3| vector[component.axis] + tilt * across.dot(vector) * forward[component.axis];
+        let (first, second, scale) =
+            if component.magnetic { (h, -e, self.impedance.inv()) } else { (e, h, Complex64::ONE) };
+        let polarized =
+            (along(first) + Complex64::I * self.wave.ellipticity * along(second)) / self.wave.ellipticity.hypot(1.0);
+        let profile = sample(&self.source.profile, self.grid, self.grid.cell_around(point));
+        scale * self.source.amplitude * profile * envelope * polarized * (Complex64::I * k * ahead).exp()
+    }
+
+    /// The total-field/scattered-field method: ahead of the sheet the grid holds the wave, and behind it does not.
+    /// Each difference that reaches across the sheet is corrected by the incident field.
+    fn sheet(&self, model: &Model) -> Vec<Drive> {
+        let grid = self.grid;
+        let normal = self.wave.sheet_normal(grid);
+        let steepest = (normal * grid.spacing()).abs().max_position();
+        let height = |point: DVec3| (point - self.source.center).dot(normal) / (normal * grid.spacing())[steepest];
+        let is_ahead =
+            |point: DVec3| f64::from((point - self.source.center).dot(normal) > -1e-6 * grid.finest_spacing());
+        let drive = |component: Component, node: IVec3| {
+            let here = is_ahead(component.position(grid, node));
+            let mended = component.curl(grid, node).map(|(other, node, weight)| {
+                let point = other.position(grid, node);
+                let jump = here - is_ahead(point);
+                if jump == 0.0 { Complex64::ZERO } else { jump * weight * self.field(other, point) }
+            });
+            Drive { component, node, rate: mended.sum() }
+        };
+        let columns = model.mode.components().flat_map(|component| {
+            let mut lattice = component.lattice(grid);
+            lattice.counts[steepest] = 1;
+            (0..lattice.len() as usize).map(move |index| (component, lattice.node(index).as_ivec3()))
+        });
+        let column = |(component, foot): (Component, IVec3)| {
+            let crossing = (-height(component.position(grid, foot))).round() as i32;
+            let near = (-1..=1)
+                .map(move |shift| drive(component, foot + IVec3::AXES[steepest] * crossing.saturating_add(shift)));
+            near.filter(|drive| drive.rate != Complex64::ZERO)
+        };
+        columns.collect::<Vec<_>>().into_par_iter().flat_map_iter(column).collect()
+    }
+}
+
+/// √∫|J|² of the currents, which bounds how fast they can feed the fields.
+pub fn norm(drives: &[Drive], grid: &Grid) -> f64 {
+    let mut sums: BTreeMap<_, Complex64> = BTreeMap::new();
+    for drive in drives {
+        *sums.entry((drive.component, drive.node.to_array())).or_default() += drive.rate;
+    }
+    (sums.values().map(Complex64::norm_sqr).sum::<f64>() * grid.spacing().element_product()).sqrt()
+}

@@ -1,0 +1,46 @@
+//! Where each source is in its signal, which live changes must not disturb.
+
+use glam::Vec4;
+
+use super::model::Model;
+use super::source::Source;
+use crate::error::{Error, Result};
+use crate::text::significant;
+
+#[derive(Clone)]
+pub struct Timing {
+    /// For each source, the cycles by which changes of frequency have shifted its phase.
+    pub phases: Vec<f64>,
+    /// For each source, when it was added. Its ramp or its pulse counts from then.
+    pub starts: Vec<f64>,
+}
+
+impl Timing {
+    /// For each source, its two quadratures at the start of a step and in its `middle`.
+    pub fn signals(&self, model: &Model, start: f64, middle: f64) -> Result<Vec<Vec4>> {
+        let of_source = |((source, &phase), added): ((&Source, &f64), &f64)| {
+            let at = |time: f64| source.signal.quadratures(phase, time - added, model.time_step).as_vec2();
+            Some(Vec4::from((at(start), at(middle)))).filter(|signal| signal.is_finite()).ok_or_else(|| {
+                let time = significant(middle - added, 4);
+                Error::failure(format!("{}.waveform is not a finite real number near t = {time}", source.path))
+            })
+        };
+        model.sources.iter().zip(&self.phases).zip(&self.starts).map(of_source).collect()
+    }
+
+    /// For the sources that take the place of the `old` ones at `time`.
+    pub fn carried_over(&self, old: &[Source], sources: &[Source], time: f64) -> Self {
+        let carried = sources.iter().enumerate().map(|(number, new)| {
+            // When sources come or go, the others are known by their places.
+            let is_same = |other: &Source| other.center == new.center && other.signal.frequency == new.signal.frequency;
+            let before = if old.len() == sources.len() { Some(number) } else { old.iter().position(is_same) };
+            let Some(before) = before.filter(|_| number < old.len()) else {
+                return (new.signal.in_step_from(time), time);
+            };
+            let start = self.starts[before];
+            (old[before].signal.offset_for(&new.signal, self.phases[before], time - start), start)
+        });
+        let (phases, starts) = carried.unzip();
+        Self { phases, starts }
+    }
+}

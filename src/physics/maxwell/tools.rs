@@ -1,0 +1,76 @@
+//! The ready-made objects and sources of the palette.
+
+use crate::scene::{Icon, Tool};
+
+pub const OBJECTS: &[Tool] = &[
+    Tool::new("block", "Glass block", Icon::Box, "shape = 'box', size = ['=L/5', '=L/3', '=L/3'], epsilon = 2.25"),
+    Tool::new("ball", "Glass ball or disc", Icon::Ball, "shape = 'ball', radius = '=L/8', epsilon = 2.25"),
+    Tool::new(
+        "rod",
+        "Glass rod",
+        Icon::Cylinder,
+        "shape = 'cylinder', radius = '=L/10', length = '=L/2', epsilon = 2.25",
+    )
+    .axes(3, 3),
+    Tool::new(
+        "lens",
+        "Lens",
+        Icon::Lens,
+        "shape = 'lens', radius = '=L/4', curvature = '=2/L', conic = -1, epsilon = 2.25",
+    ),
+    Tool::new("prism", "Prism", Icon::Prism, "shape = 'prism', side = '=L/2.5', epsilon = 2.25"),
+    Tool::new(
+        "polygon",
+        "Glass polygon",
+        Icon::Polygon,
+        "shape = 'polygon', epsilon = 2.25, \
+         points = [['=-L/10', '=-L/8'], ['=L/10', '=-L/8'], ['=L/6', '=L/20'], [0, '=L/6'], ['=-L/6', '=L/20']]",
+    ),
+    Tool::new("mirror", "Flat mirror", Icon::Mirror, "shape = 'mirror', radius = '=L/5', thickness = '=4*h'"),
+    Tool::new(
+        "dish",
+        "Parabolic mirror",
+        Icon::Parabola,
+        "shape = 'parabola', radius = '=L/4', focal_length = '=L/4', thickness = '=4*h'",
+    ),
+    Tool::new(
+        "slits",
+        "Wall with slits",
+        Icon::Slits,
+        "shape = 'slits', thickness = '=4*h', slit_width = '=L/20', slit_spacing = '=L/5'",
+    ),
+    Tool::new(
+        "crystal",
+        "Photonic crystal",
+        Icon::Crystal,
+        "shape = 'cylinder', radius = '=L/80', count = [5, 9, 1], pitch = '=L/16', epsilon = 8.9",
+    ),
+    Tool::new(
+        "region",
+        "Glass region by formula",
+        Icon::Region,
+        "shape = 'region', inside = 'hypot(x, y) < 1 + 0.2*cos(5*atan2(x, y))', scale = '=L/8', epsilon = 2.25",
+    ),
+    Tool::brush("glass", "Paint glass", Icon::Brush, "epsilon = 2.25"),
+    Tool::brush("metal", "Paint metal", Icon::Pen, "conductor = true"),
+    Tool::brush("absorber", "Paint absorber", Icon::Spray, "conductivity = '=0.15/h'"),
+    Tool::brush("gap", "Erase", Icon::Eraser, "epsilon = 1"),
+];
+
+const TUNING: &[&str] = &["frequency"];
+
+pub const SOURCES: &[Tool] = &[
+    Tool::new("point", "Point source", Icon::Ripples, "kind = 'point', frequency = '=1/(18*h)'").inherits(TUNING),
+    Tool::new("line", "Line source", Icon::Antenna, "kind = 'line', size = [0, '=L/4', 0], frequency = '=1/(18*h)'")
+        .inherits(TUNING),
+    Tool::new("wave", "Plane wave", Icon::PlaneWave, "kind = 'plane_wave', frequency = '=1/(18*h)'").inherits(TUNING),
+    Tool::new("beam", "Gaussian beam", Icon::Beam, "kind = 'gaussian_beam', waist = '=L/8', frequency = '=1/(18*h)'")
+        .inherits(TUNING),
+    Tool::new(
+        "pulse",
+        "Laser pulses",
+        Icon::Pulse,
+        "kind = 'gaussian_beam', waist = '=L/8', frequency = '=1/(18*h)', duration = '=25*h', repeat = '=250*h + L'",
+    )
+    .inherits(TUNING),
+];

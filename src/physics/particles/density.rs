@@ -1,0 +1,190 @@
+//! A species' density where it varies: how much of it each cell holds, in the box and ahead of a moving one.
+
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use glam::{DVec2, DVec3, UVec2};
+use rayon::prelude::*;
+
+use super::keys::{CENTER, DENSITY, SIZE};
+use crate::error::{Error, Result};
+use crate::physics::profile::Profile;
+use crate::physics::raster::{Layer, Piece, Stack};
+use crate::scene::shape::Shape;
+use crate::scene::{Cuboid, Grid, Table};
+
+/// No window moves further than this many columns: it takes a step for each.
+pub const FARTHEST: u64 = 1 << 29;
+/// The search for the densest cell ends once nothing can beat the best by more than this share.
+const TOLERANCE: f64 = 0.01;
+/// After cutting up so many cells, or bounding so many spans, it settles for its bound.
+const MOST_CELLS_SEARCHED: usize = 4096;
+const MOST_SPANS: usize = 4096;
+const MOST_MEANS: u64 = 1 << 26;
+
+pub struct Density {
+    pub profile: Profile,
+    /// The species' box, and the x that it spans.
+    shape: Option<(Shape, [f64; 2])>,
+    grid: Grid,
+    /// The grid, with x going on as far as the box may move.
+    world: Grid,
+    /// The mean over each cell of the box, with y running fastest. An axis along which it is uniform has one.
+    means: Vec<f64>,
+    counts: UVec2,
+}
+
+impl Density {
+    /// `None` if it is the same everywhere.
+    pub fn read(table: &Table, grid: &Grid, box_moves: bool) -> Result<Option<Self>> {
+        let profile = Profile::read(table, &DENSITY)?;
+        let has_box = table.has(&SIZE) || table.has(&CENTER);
+        if !has_box && profile.formula.constant().is_some() {
+            return Ok(None);
+        }
+        let mut shape = None;
+        if has_box {
+            let center = table.numbers(&CENTER).and_then(|_| table.vector(&CENTER))?;
+            let size = table.numbers(&SIZE).and_then(|_| table.vector(&SIZE))?;
+            shape = Some((Shape::cuboid(center, size, grid), [center.x - 0.5 * size.x, center.x + 0.5 * size.x]));
+        }
+        let mut world = grid.clone();
+        if box_moves {
+            world.cells.x = 4 * FARTHEST as u32;
+            world.size.x = f64::from(world.cells.x) * grid.spacing().x;
+        }
+        let count = |axis: usize| if has_box || profile.varies_along(axis) { grid.cells[axis] } else { 1 };
+        let counts = UVec2::new(count(0), count(1));
+        if counts.as_u64vec2().element_product() > MOST_MEANS {
+            return Err(Error::at("grid.cells", "is too many for a density that varies; 67 million would fit"));
+        }
+        let mut density = Self { profile, shape, grid: grid.clone(), world, means: Vec::new(), counts };
+        let columns = (0..counts.x).into_par_iter().map(|column| density.cut_column(column.into()));
+        // In order, so that the same bad value is always the one reported.
+        density.means = columns.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?.concat();
+        Ok(Some(density))
+    }
+
+    pub fn varies_along(&self, axis: usize) -> bool {
+        self.shape.is_some() || self.profile.varies_along(axis)
+    }
+
+    fn layers(&self) -> [Layer<'_>; 1] {
+        [Layer { shape: self.shape.as_ref().map(|(shape, _)| shape), formulas: vec![&self.profile.formula] }]
+    }
+
+    /// These columns of these rows, counted from the box's first corner.
+    fn span(&self, columns: Range<u64>, rows: Range<u32>) -> Cuboid {
+        let corner = |column: u64, row: u32| {
+            let cells = DVec3::new(column as f64, if self.grid.axes == 2 { row.into() } else { 0.0 }, 0.0);
+            self.grid.point_at(cells)
+        };
+        Cuboid::between(corner(columns.start, rows.start), corner(columns.end, rows.end))
+    }
+
+    pub fn cell(&self, column: u64, row: u32) -> Cuboid {
+        self.span(column..column + 1, row..row + 1)
+    }
+
+    /// The parts of a region that hold plasma, each with its share of the region times its density.
+    pub fn pieces(&self, region: Cuboid) -> Result<Vec<Piece>> {
+        let (layers, mut pieces) = (self.layers(), Vec::new());
+        Stack::new(&self.world, &layers, 0.0).dissect(region, |piece| pieces.extend(piece.layer.map(|_| piece)));
+        for piece in &mut pieces {
+            piece.share *= self.profile.density_at(piece.point.truncate())?;
+        }
+        Ok(pieces)
+    }
+
+    pub fn mean(&self, region: Cuboid) -> Result<f64> {
+        Ok(self.pieces(region)?.iter().map(|piece| piece.share).sum())
+    }
+
+    pub fn at(&self, point: DVec2) -> Result<f64> {
+        self.mean(Cuboid::point(point.extend(0.0)))
+    }
+
+    /// Whether it changes so gently across a region that a slope describes it.
+    pub fn is_gentle(&self, region: Cuboid) -> bool {
+        let (layers, mut point) = (self.layers(), region.center);
+        let stack = Stack::new(&self.world, &layers, 0.0).within(region);
+        // Across a periodic edge, the formula is taken beyond it.
+        stack.dissect(Cuboid::point(region.center), |piece| point = piece.layer.map_or(point, |_| piece.point));
+        let bounds = self.profile.formula.bounds(Cuboid { center: point, ..region }.inputs(0.0));
+        stack.sole_layer().is_some() && bounds.variation <= 1.0
+    }
+
+    fn cut_column(&self, column: u64) -> Result<Vec<f64>> {
+        (0..self.counts.y).map(|row| self.mean(self.cell(column, row))).collect()
+    }
+
+    /// The mean over each cell of a column, in the box or ahead of it.
+    pub fn column(&self, column: u64) -> Result<Vec<f64>> {
+        let rows = self.counts.y as usize;
+        let means = match column < self.grid.cells.x.into() || !self.varies_along(0) {
+            true => self.means[(column % u64::from(self.counts.x)) as usize * rows..][..rows].to_vec(),
+            false => self.cut_column(column)?,
+        };
+        Ok(means.repeat(self.grid.cells.y as usize / rows))
+    }
+
+    /// The highest mean over a cell of the box.
+    pub fn peak(&self) -> f64 {
+        self.means.iter().copied().fold(0.0, f64::max)
+    }
+
+    /// The sum of the means over the box's cells.
+    pub fn total(&self) -> f64 {
+        self.means.iter().sum::<f64>() * self.grid.cells.as_dvec3().element_product() / self.means.len() as f64
+    }
+
+    /// The highest value at any point of the box, and along each axis the thickness of a slab that dense which holds
+    /// as much as any line of cells does.
+    pub fn slab(&self) -> (f64, DVec2) {
+        let layers = self.layers();
+        let extremes = Stack::new(&self.grid, &layers, 0.0).extremes(0, 0);
+        let highest = extremes.map_or(0.0, |[_, most]| most.value).max(self.peak());
+        let columns = || self.means.chunks(self.counts.y as usize);
+        let rows = (0..self.counts.y as usize).map(|row| columns().map(|column| column[row]).sum::<f64>());
+        let sums =
+            DVec2::new(rows.fold(0.0, f64::max), columns().map(|column| column.iter().sum()).fold(0.0, f64::max));
+        let thickness = sums * self.grid.size.truncate() / self.counts.as_dvec2() / highest;
+        (highest, DVec2::select(self.counts.cmpgt(UVec2::ONE), thickness, DVec2::INFINITY))
+    }
+
+    /// A bound on the mean over any cell of these columns, by branch and bound. It is seldom 1% above the highest.
+    pub fn peak_among(&self, columns: Range<u64>) -> f64 {
+        let bound = |columns: &Range<u64>| {
+            let region = self.span(columns.clone(), 0..self.grid.cells.y);
+            let [from, to] = self.shape.as_ref().map_or([f64::MIN, f64::MAX], |(_, extent)| *extent);
+            let (low, high) = (region.low().x.max(from), region.high().x.min(to));
+            let inside = Cuboid::between(region.low().with_x(low), region.high().with_x(high));
+            if low < high { self.profile.formula.bounds(inside.inputs(0.0)).re.high.max(0.0) } else { 0.0 }
+        };
+        // Numbers that are not negative order as their bits do. Of equal bounds, the shortest span comes first.
+        let entry =
+            |columns: Range<u64>| (bound(&columns).abs().to_bits(), !(columns.end - columns.start), !columns.start);
+        let mut spans = BinaryHeap::from_iter((!columns.is_empty()).then(|| entry(columns)));
+        let (mut best, mut cells, mut visits) = (0.0f64, 0, 0);
+        while let Some((bits, length, start)) = spans.pop() {
+            let (highest, length, start) = (f64::from_bits(bits), !length, !start);
+            let is_spent = visits > MOST_SPANS || cells > MOST_CELLS_SEARCHED;
+            if highest <= best * (1.0 + TOLERANCE) || (is_spent && highest <= 2.0 * best) {
+                return highest.max(best);
+            } else if is_spent {
+                // The bound says little. Loading stops the run if it meets a denser cell.
+                return 1.25 * best;
+            }
+            visits += 1;
+            // A bad value is reported if its column is ever loaded.
+            if length == 1 || visits % 16 == 0 {
+                best = self.cut_column(start + length / 2).unwrap_or_default().into_iter().fold(best, f64::max);
+                cells += self.counts.y as usize;
+            }
+            if length > 1 {
+                spans.extend([start..start + length / 2, start + length / 2..start + length].map(entry));
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,172 @@
+//! A plasma: the model of its fields, and its species.
+
+use glam::{DVec2, DVec3};
+
+use super::domain::Domain;
+use super::filter::Filter;
+use super::species::Species;
+use super::tiling;
+use crate::gpu::Shader;
+use crate::physics::maxwell::Model;
+use crate::physics::profile::vector;
+use crate::scene::{Boundary, Grid};
+
+/// A species with this share of the squared plasma frequency sets lengths that the grid must resolve.
+const MAJOR_SHARE: f64 = 0.2;
+
+#[derive(Clone)]
+pub struct Plasma {
+    pub maxwell: Model,
+    pub domain: Domain,
+    pub species: Vec<Species>,
+    pub seed: u64,
+    pub filter: Filter,
+    pub window: Option<MovingWindow>,
+    /// The time step with which the run began.
+    pub first_step: f64,
+    pub is_step_given: bool,
+    /// About the largest initial |E| and |B|, B with its background.
+    pub initial_peaks: [f64; 2],
+}
+
+/// How the box moves along x.
+#[derive(Clone, Copy)]
+pub struct MovingWindow {
+    pub speed: f64,
+    pub start: f64,
+}
+
+impl MovingWindow {
+    pub fn cells_moved(self, grid: &Grid, time: f64) -> u64 {
+        (self.speed * (time - self.start) / grid.spacing().x) as u64
+    }
+}
+
+impl Plasma {
+    pub fn grid(&self) -> &Grid {
+        &self.maxwell.grid
+    }
+
+    pub fn with_time_step(mut self, time_step: f64) -> Self {
+        self.maxwell.time_step = time_step;
+        self
+    }
+
+    pub fn stability_limit(&self) -> f64 {
+        self.maxwell.stability_limit(self.plasma_frequency())
+    }
+
+    /// |E| and |B| by the initial formulas, B with its background. Bad values are reported when the fields are loaded.
+    pub fn initial_sizes(&self, point: DVec2) -> [f64; 2] {
+        let at = |n: usize| self.maxwell.initial[n].as_ref().and_then(|profile| profile.at(point).ok()).unwrap_or(0.0);
+        [DVec3::from([0, 1, 2].map(at)).length(), (DVec3::from([3, 4, 5].map(at)) + self.maxwell.background_b).length()]
+    }
+
+    /// The current density that the scene describes.
+    pub fn initial_current(&self, point: DVec2) -> DVec3 {
+        let currents = self.species.iter().map(|species| {
+            let density = species.profile.as_ref().map_or(species.density, |density| density.at(point).unwrap_or(0.0));
+            let u = species.momentum + vector(&species.kick, point).unwrap_or_default();
+            species.charge * density * u / u.length().hypot(1.0)
+        });
+        self.maxwell.background_current + currents.sum::<DVec3>()
+    }
+
+    pub fn shader(&self, file: &'static str) -> Shader {
+        tiling::shader(file, &self.domain)
+    }
+
+    pub fn is_plane(&self) -> bool {
+        self.grid().axes == 2
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.grid().has_edge(Boundary::Open)
+    }
+
+    pub fn has_slow_species(&self) -> bool {
+        self.species.iter().any(|species| species.is_slow)
+    }
+
+    pub fn widest_spacing(&self) -> f64 {
+        self.spacing().to_array()[..self.grid().axes].iter().copied().fold(0.0, f64::max)
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.grid().nodes().element_product() as usize
+    }
+
+    pub fn spacing(&self) -> DVec2 {
+        self.grid().spacing().truncate()
+    }
+
+    /// The coordinates of a place given in cells from the box's low corner.
+    pub fn coordinates(&self, place: DVec2) -> DVec2 {
+        self.grid().point_at(place.extend(0.0)).truncate()
+    }
+
+    /// Each column of cells has its own ids. A moving box has spare columns, and takes them all in turn.
+    pub fn columns_with_ids(&self) -> u32 {
+        let columns = self.grid().cells.x;
+        columns + self.window.map_or(0, |_| columns / 2 + 16)
+    }
+
+    pub fn cells_with_ids(&self) -> u32 {
+        self.columns_with_ids() * self.grid().cells.y
+    }
+
+    /// A species' slots, of which some may be empty.
+    pub fn count(&self, species: &Species) -> u32 {
+        self.cells_with_ids() * species.per_cell
+    }
+
+    /// How many cells the box has moved by this time.
+    pub fn cells_moved(&self, time: f64) -> u64 {
+        self.window.map_or(0, |window| window.cells_moved(self.grid(), time))
+    }
+
+    pub fn plasma_frequency(&self) -> f64 {
+        self.species.iter().map(Species::plasma_frequency_squared).sum::<f64>().abs().sqrt()
+    }
+
+    /// The fastest, in the initial and the background field.
+    pub fn gyrofrequency(&self) -> f64 {
+        self.charge_over_mass() * self.initial_peaks[1]
+    }
+
+    /// The largest of any species that has particles.
+    pub fn charge_over_mass(&self) -> f64 {
+        let present = self.species.iter().filter(|species| species.density > 0.0);
+        present.map(Species::charge_over_mass).fold(0.0, f64::max)
+    }
+
+    /// The field of all the lasers at their peaks.
+    pub fn laser_field(&self) -> f64 {
+        self.maxwell.lasers.iter().map(|laser| laser.amplitude * laser.frequency()).sum::<f64>().abs()
+    }
+
+    pub fn is_major(&self, species: &Species) -> bool {
+        let own = species.plasma_frequency_squared();
+        let densest = self.species.iter().map(Species::plasma_frequency_squared).fold(0.0, f64::max);
+        own > 0.0 && own >= MAJOR_SHARE * densest
+    }
+
+    /// On a plane, the axis along which the strongest fast species chiefly drifts.
+    pub fn fast_drift_axis(&self) -> Option<usize> {
+        let fast = self.species.iter().filter(|species| self.is_plane() && species.is_fast());
+        let strongest = fast.max_by(|a, b| a.plasma_frequency_squared().total_cmp(&b.plasma_frequency_squared()))?;
+        Some(strongest.momentum.truncate().abs().max_position())
+    }
+
+    /// The factor by which the species' drifts lower the plasma frequency.
+    pub fn drift_slowing(&self) -> f64 {
+        let squares = self.species.iter().map(|species| species.plasma_frequency_squared() / species.drift_gamma());
+        squares.sum::<f64>().sqrt() / self.plasma_frequency()
+    }
+
+    /// The density of all the positive charge, background included; 1 in a vacuum.
+    pub fn ion_charge_density(&self) -> f64 {
+        let of_sign = |sign: f64| self.species.iter().map(|s| (sign * s.charge).max(0.0) * s.density).sum::<f64>();
+        Some(of_sign(1.0).max(of_sign(-1.0))).filter(|density| *density > 0.0).unwrap_or(1.0)
+    }
+}

@@ -1,0 +1,88 @@
+//! A scene of light, read and checked.
+
+use super::bunch::Bunch;
+use super::schema::fdtd::{self, Polarization};
+use super::schema::{electrons, grid, scale};
+use crate::error::{Error, Result};
+use crate::physics::maxwell::{Component, Mode, Model, Object};
+use crate::physics::profile::{Profile, peak};
+use crate::scene::common::time;
+use crate::scene::{Grid, Settings};
+use crate::solvers::choose_time_step;
+
+/// The share of the CFL limit that a default step takes.
+const COURANT: f64 = 0.9;
+/// Radians that an oscillation may turn in a default step, which puts its frequency out by 0.5% at most.
+pub const LARGEST_TURN: f64 = 0.25;
+
+pub struct Light {
+    pub model: Model,
+    /// Whether the scene leaves the time step to be chosen.
+    pub chooses_step: bool,
+    pub end: Option<f64>,
+    /// The time over which intensity is averaged.
+    pub average: f64,
+    pub bunches: Vec<Bunch>,
+    /// The upper end of the electrons' spectrum, if the scene sets one.
+    pub spectrum: Option<f64>,
+    /// The unit of length, if the scene has an SI scale.
+    pub metres: Option<f64>,
+}
+
+impl Light {
+    pub fn read(settings: &Settings) -> Result<Self> {
+        let own = settings.table(&fdtd::SECTION);
+        let grid = Grid::read(settings.grid(), &grid::BOUNDARY)?;
+        let mode = match own.word(&fdtd::POLARIZATION)? {
+            _ if grid.axes == 3 => Mode::Full,
+            Polarization::Te => Mode::Te,
+            Polarization::Tm => Mode::Tm,
+        };
+        let initial = Profile::each(own.table(&fdtd::INITIAL), fdtd::COMPONENTS);
+        let initial = initial.map(|profile| profile.filter(|profile| !profile.is_zero()));
+        for absent in Component::all().filter(|component| !mode.has(*component)) {
+            if let Some(profile) = &initial[absent.index()] {
+                return Err(Error::at(&profile.key, mode.lacks(absent)));
+            }
+        }
+        let mut model = Model::read(settings, &grid, mode, initial)?;
+        let limit = model.stability_limit(0.0);
+        let default = (COURANT * limit).min(LARGEST_TURN / ringing_frequency(&model));
+        model.time_step = choose_time_step(settings, limit, default)?;
+
+        let tables = settings.list(&electrons::SECTION);
+        let by_default = || tables.iter().filter(|table| table.text(&electrons::NAME) == Ok("electrons"));
+        if let Some(unnamed) =
+            by_default().find(|table| by_default().count() > 1 && !table.is_written(&electrons::NAME))
+        {
+            return Err(unnamed.error(&electrons::NAME, "missing; with several bunches, each needs a name"));
+        }
+        let times = settings.table(&time::SECTION);
+        let slowest = model.source_frequencies().min_by(f64::total_cmp);
+        let average = slowest.map_or(2.0 * grid.size.max_element(), |frequency| 3.0 / frequency);
+        Ok(Self {
+            chooses_step: !times.has(&time::STEP),
+            end: times.number(&time::END).ok(),
+            average: own.number(&fdtd::AVERAGE).unwrap_or(average),
+            bunches: tables.iter().map(|table| Bunch::read(table, &grid)).collect::<Result<_>>()?,
+            spectrum: own.number(&fdtd::SPECTRUM).ok(),
+            metres: settings.table(&scale::SECTION).number(&scale::LENGTH).ok(),
+            model,
+        })
+    }
+
+    pub fn electron_count(&self) -> u32 {
+        self.bunches.iter().map(|bunch| bunch.species.count).sum()
+    }
+}
+
+/// The highest frequency of the plasmas that a starting field lies in, and so sets oscillating.
+fn ringing_frequency(model: &Model) -> f64 {
+    let is_struck = |object: &&Object| {
+        let mut formulas = model.initial_formulas().map(|(_, formula)| formula);
+        formulas
+            .any(|formula| peak(formula, Some(&object.shape), &model.grid) > 0.01 * peak(formula, None, &model.grid))
+    };
+    let plasmas = model.objects.iter().filter(|object| object.stiffest.plasma_frequency > 0.0).filter(is_struck);
+    plasmas.map(|object| object.stiffest.plasma_frequency / object.stiffest.epsilon.sqrt()).fold(0.0, f64::max)
+}

@@ -34,7 +34,7 @@ fn join_crack(fibre: u32) {
     }
 }
 
-fn snap(fibre: u32, site: Site) {
+fn remove_fibre(fibre: u32, site: Site) {
     sites[fibre] = site;
     vectors[at(THRESHOLD, fibre)] = -1.0;
     vectors[at(FORCE, fibre)] = 0.0;

@@ -12,12 +12,12 @@
 @group(1) @binding(0) var<uniform> bundle: Bundle;
 @group(1) @binding(1) var<storage, read> control: Control;
 @group(1) @binding(2) var<storage, read_write> vectors: array<f32>;
-@group(1) @binding(3) var<storage, read_write> partials: array<Findings>;
+@group(1) @binding(3) var<storage, read_write> partials: array<Sums>;
 @group(1) @binding(4) var<storage, read> roots: array<vec2f>;
 @group(1) @binding(5) var<storage, read> love: array<f32>;
 // The transforms of the pairs of rows.
 @group(1) @binding(6) var<storage, read_write> spectrum: array<vec2f>;
-@group(1) @binding(7) var<storage, read_write> powers: array<f32>;
+@group(1) @binding(7) var<storage, read_write> parseval_sums: array<f32>;
 
 const ONES = vec4f(1.0);
 
@@ -34,18 +34,18 @@ fn bits_on(axis: u32) -> u32 {
     return firstTrailingBit(bundle.cells[axis]);
 }
 
-fn seat_on(axis: u32, group: u32, invocation: u32) -> Seat {
-    return seat_at(group, invocation, bits_on(axis));
+fn lane_on(axis: u32, group: u32, invocation: u32) -> Lane {
+    return lane_at(group, invocation, bits_on(axis));
 }
 
 // Only the smallest grids do not fill a tile.
-fn has_rows(seat: Seat) -> bool {
-    return 2u * seat.line < bundle.cells.y;
+fn has_rows(lane: Lane) -> bool {
+    return 2u * lane.line < bundle.cells.y;
 }
 
 // The fibres of one of the four parts of an `Eight`.
-fn fibres(seat: Seat, part: u32) -> vec4u {
-    return (seat.line << seat.bits) + (part % 2u) * (fibre_count() / 2u) + select(seat.low, seat.high, part >= 2u);
+fn fibres(lane: Lane, part: u32) -> vec4u {
+    return (lane.line << lane.bits) + (part % 2u) * (fibre_count() / 2u) + select(lane.low, lane.high, part >= 2u);
 }
 
 fn load_four(plane: u32, fibre: vec4u) -> vec4f {
@@ -54,9 +54,9 @@ fn load_four(plane: u32, fibre: vec4u) -> vec4f {
 }
 
 // With no loop, so that the waits for memory overlap.
-fn load(plane: u32, seat: Seat) -> Eight {
-    let low = Quad(load_four(plane, fibres(seat, 0u)), load_four(plane, fibres(seat, 1u)));
-    return eight(low, Quad(load_four(plane, fibres(seat, 2u)), load_four(plane, fibres(seat, 3u))));
+fn load(plane: u32, lane: Lane) -> Eight {
+    let low = Quad(load_four(plane, fibres(lane, 0u)), load_four(plane, fibres(lane, 1u)));
+    return eight(low, Quad(load_four(plane, fibres(lane, 2u)), load_four(plane, fibres(lane, 3u))));
 }
 
 fn store_four(plane: u32, fibre: vec4u, values: vec4f) {
@@ -67,11 +67,11 @@ fn store_four(plane: u32, fibre: vec4u, values: vec4f) {
     vectors[index.w] = values.w;
 }
 
-fn store(plane: u32, seat: Seat, values: Eight) {
-    store_four(plane, fibres(seat, 0u), values[0]);
-    store_four(plane, fibres(seat, 1u), values[1]);
-    store_four(plane, fibres(seat, 2u), values[2]);
-    store_four(plane, fibres(seat, 3u), values[3]);
+fn store(plane: u32, lane: Lane, values: Eight) {
+    store_four(plane, fibres(lane, 0u), values[0]);
+    store_four(plane, fibres(lane, 1u), values[1]);
+    store_four(plane, fibres(lane, 2u), values[2]);
+    store_four(plane, fibres(lane, 3u), values[3]);
 }
 
 fn inner(a: Eight, b: Eight) -> f32 {
@@ -105,39 +105,39 @@ fn write_spectrum(frequency: vec4u, pair: vec4u, values: Quad) {
 }
 
 // Times the phase that shifts a line's transform by `parity` halves of a frequency.
-fn shifted(seat: Seat, values: Eight, parity: u32) -> Eight {
+fn shifted(lane: Lane, values: Eight, parity: u32) -> Eight {
     if parity == 0u {
         return values;
     }
-    let index = seat.low << vec4u(bundle.root_bits - seat.bits - 1u);
+    let index = lane.low << vec4u(bundle.root_bits - lane.bits - 1u);
     let low = quad(roots[index.x], roots[index.y], roots[index.z], roots[index.w]);
     // Half a line further on, it has turned by a right angle.
     return eight(times_each(lower(values), low), times_each(upper(values), Quad(low[1], -low[0])));
 }
 
-fn rows_forward(seat: Seat, values: Eight) {
+fn rows_forward(lane: Lane, values: Eight) {
     let padding = bundle.padding.x;
     for (var parity = 0u; parity < padding; parity++) {
-        let transformed = transform(seat, shifted(seat, values, parity), bits_on(0u), bundle.root_bits);
-        if has_rows(seat) {
-            write_spectrum(seat.low * padding + parity, vec4u(seat.line), lower(transformed));
-            write_spectrum(seat.high * padding + parity, vec4u(seat.line), upper(transformed));
+        let transformed = transform(lane, shifted(lane, values, parity), bits_on(0u), bundle.root_bits);
+        if has_rows(lane) {
+            write_spectrum(lane.low * padding + parity, vec4u(lane.line), lower(transformed));
+            write_spectrum(lane.high * padding + parity, vec4u(lane.line), upper(transformed));
         }
     }
 }
 
-fn rows_back(seat: Seat) -> Eight {
+fn rows_back(lane: Lane) -> Eight {
     let padding = bundle.padding.x;
-    let pair = vec4u(min(seat.line, bundle.cells.y / 2u - 1u));
+    let pair = vec4u(min(lane.line, bundle.cells.y / 2u - 1u));
     var sum = Eight();
     for (var parity = 0u; parity < padding; parity++) {
-        let values = eight(read_spectrum(seat.low * padding + parity, pair), read_spectrum(seat.high * padding + parity, pair));
-        sum += shifted(seat, transform(seat, conjugate(values), bits_on(0u), bundle.root_bits), parity);
+        let values = eight(read_spectrum(lane.low * padding + parity, pair), read_spectrum(lane.high * padding + parity, pair));
+        sum += shifted(lane, transform(lane, conjugate(values), bits_on(0u), bundle.root_bits), parity);
     }
     return conjugate(sum);
 }
 
-// βĝ, or to precondition 1/(1 + βĝ), with the inverse transform's factor.
+// βĝ, from the Green's function g, or the preconditioner 1/(1 + βĝ); with the inverse transform's factor.
 fn gains(column: u32, frequency: vec4u, preconditions: bool) -> vec4f {
     let padded = bundle.cells * bundle.padding;
     let index = column * (padded.y / 2u + 1u) + min(frequency, padded.y - frequency);
@@ -147,36 +147,36 @@ fn gains(column: u32, frequency: vec4u, preconditions: bool) -> vec4f {
 
 // Also leaves the workgroup's share of v·Av, or of r·z, by Parseval's theorem.
 fn filter_columns(group: u32, invocation: u32, preconditions: bool) {
-    let seat = seat_on(1u, group, invocation);
+    let lane = lane_on(1u, group, invocation);
     let padded = bundle.cells * bundle.padding;
-    let is_used = 2u * seat.line <= padded.x;
-    let column = min(seat.line, padded.x / 2u);
+    let is_used = 2u * lane.line <= padded.x;
+    let column = min(lane.line, padded.x / 2u);
     let mirror = (padded.x - column) & (padded.x - 1u);
     var values = Eight();
     if is_used {
-        let a = read_spectrum(vec4u(column), seat.low);
-        let b = read_spectrum(vec4u(mirror), seat.low);
+        let a = read_spectrum(vec4u(column), lane.low);
+        let b = read_spectrum(vec4u(mirror), lane.low);
         values = 0.5 * Eight(a[0] + b[0], a[1] - b[1], a[1] + b[1], b[0] - a[0]);
     }
     let identity = select(1.0 / f32(padded.x * padded.y), 0.0, preconditions);
     var sum = Eight();
     var power = 0.0;
     for (var parity = 0u; parity < bundle.padding.y; parity++) {
-        let low = gains(column, seat.low * bundle.padding.y + parity, preconditions);
-        let high = gains(column, seat.high * bundle.padding.y + parity, preconditions);
-        let z = transform(seat, shifted(seat, values, parity), bits_on(1u), bundle.root_bits);
+        let low = gains(column, lane.low * bundle.padding.y + parity, preconditions);
+        let high = gains(column, lane.high * bundle.padding.y + parity, preconditions);
+        let z = transform(lane, shifted(lane, values, parity), bits_on(1u), bundle.root_bits);
         power += dot(low + identity, z[0] * z[0] + z[1] * z[1]) + dot(high + identity, z[2] * z[2] + z[3] * z[3]);
         let filtered = Eight(low * z[0], low * z[1], high * z[2], high * z[3]);
-        sum += shifted(seat, transform(seat, conjugate(filtered), bits_on(1u), bundle.root_bits), parity);
+        sum += shifted(lane, transform(lane, conjugate(filtered), bits_on(1u), bundle.root_bits), parity);
     }
     if is_used {
         let z = conjugate(sum);
-        write_spectrum(vec4u(mirror), seat.low, Quad(z[0] + z[3], z[2] - z[1]));
-        write_spectrum(vec4u(column), seat.low, Quad(z[0] - z[3], z[2] + z[1]));
+        write_spectrum(vec4u(mirror), lane.low, Quad(z[0] + z[3], z[2] - z[1]));
+        write_spectrum(vec4u(column), lane.low, Quad(z[0] - z[3], z[2] + z[1]));
     }
     power = sum_all(select(2.0 * power, power, column == mirror), invocation);
     if invocation == 0u {
-        powers[group] = power;
+        parseval_sums[group] = power;
     }
 }
 
@@ -185,25 +185,25 @@ fn direction_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     if !has_direction() {
         return;
     }
-    let seat = seat_on(0u, group.x, invocation);
+    let lane = lane_on(0u, group.x, invocation);
     var direction = Eight();
     if PRECONDITIONS && control.phase == ITERATING {
-        direction = rows_back(seat);
+        direction = rows_back(lane);
     }
-    if !has_rows(seat) {
+    if !has_rows(lane) {
         direction = Eight();
     } else if control.phase == STARTING {
-        direction = load(FORCE, seat);
+        direction = load(FORCE, lane);
     } else {
         if PRECONDITIONS {
-            direction = on_whole(direction, load(THRESHOLD, seat));
+            direction = on_whole(direction, load(THRESHOLD, lane));
         } else {
-            direction = load(RESIDUAL, seat);
+            direction = load(RESIDUAL, lane);
         }
-        direction += control.carry * load(DIRECTION, seat);
-        store(DIRECTION, seat, direction);
+        direction += control.direction_weight * load(DIRECTION, lane);
+        store(DIRECTION, lane, direction);
     }
-    rows_forward(seat, direction);
+    rows_forward(lane, direction);
 }
 
 @compute @workgroup_size(GROUP)
@@ -232,40 +232,40 @@ fn force_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     if is_resting() || control.phase == FLOODING {
         return;
     }
-    let seat = seat_on(0u, group.x, invocation);
+    let lane = lane_on(0u, group.x, invocation);
     var surface = Eight();
-    var stride = 0.0;
+    var alpha = 0.0;
     if has_direction() {
-        let share = share_of_powers(invocation);
-        surface = rows_back(seat);
+        let share = share_of_parseval(invocation);
+        surface = rows_back(lane);
         let curvature = sum_all(share, invocation);
-        stride = select(0.0, control.alignment / curvature, curvature > 0.0);
+        alpha = select(0.0, control.r_dot_z / curvature, curvature > 0.0);
     }
     var residual = Eight();
-    var found = Findings(vec4f(0.0), NO_FIBRE);
-    if has_rows(seat) {
-        let thresholds = load(THRESHOLD, seat);
-        var forces = load(FORCE, seat);
+    var found = Sums(vec4f(0.0), NO_FIBRE);
+    if has_rows(lane) {
+        let thresholds = load(THRESHOLD, lane);
+        var forces = load(FORCE, lane);
         if control.phase == ITERATING {
-            forces += stride * load(DIRECTION, seat);
-            surface = load(SURFACE, seat) + stride * surface;
+            forces += alpha * load(DIRECTION, lane);
+            surface = load(SURFACE, lane) + alpha * surface;
         } else if is_solving() && !has_direction() {
             forces = Eight();
         }
         let whole = on_whole(Eight(ONES, ONES, ONES, ONES), thresholds);
         residual = on_whole(whole - surface - forces, thresholds);
         if is_solving() {
-            store(FORCE, seat, forces);
-            store(SURFACE, seat, surface);
+            store(FORCE, lane, forces);
+            store(SURFACE, lane, surface);
             if !PRECONDITIONS {
-                store(RESIDUAL, seat, residual);
+                store(RESIDUAL, lane, residual);
             }
         }
         let squares = inner(residual, residual);
-        found.sums = vec4f(squares + count_unbalanced(residual), select(squares, 0.0, PRECONDITIONS), inner(forces, whole), inner(whole, whole));
+        found.totals = vec4f(squares + count_unbalanced(residual), select(squares, 0.0, PRECONDITIONS), inner(forces, whole), inner(whole, whole));
         found.weakest = weaker(
-            weaker(weakest_of(forces[0], thresholds[0], fibres(seat, 0u)), weakest_of(forces[1], thresholds[1], fibres(seat, 1u))),
-            weaker(weakest_of(forces[2], thresholds[2], fibres(seat, 2u)), weakest_of(forces[3], thresholds[3], fibres(seat, 3u))),
+            weaker(weakest_of(forces[0], thresholds[0], fibres(lane, 0u)), weakest_of(forces[1], thresholds[1], fibres(lane, 1u))),
+            weaker(weakest_of(forces[2], thresholds[2], fibres(lane, 2u)), weakest_of(forces[3], thresholds[3], fibres(lane, 3u))),
         );
     }
     found = join_all(found, invocation);
@@ -273,12 +273,12 @@ fn force_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         partials[group.x] = found;
     }
     if PRECONDITIONS && is_solving() {
-        rows_forward(seat, residual);
+        rows_forward(lane, residual);
     }
 }
 
 @compute @workgroup_size(GROUP)
-fn smoothing_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn preconditioner_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     if is_solving() {
         filter_columns(group.x, invocation, true);
     }

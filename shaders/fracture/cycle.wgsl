@@ -1,12 +1,12 @@
-// What the kernels of a cycle share. The importer also declares GROUP, `powers`, and `tile` of three pairs for each invocation.
+// What the kernels of a cycle share. The importer also declares GROUP, `parseval_sums`, and `tile` of three pairs for each invocation.
 
 #import fracture/shared
 
 @group(0) @binding(0) var<uniform> cycle: Cycle;
 
-struct Findings {
+struct Sums {
     // r·r plus 1 for each fibre that is far from balance, r·z, the total force, and the number of whole fibres.
-    sums: vec4f,
+    totals: vec4f,
     // The largest force over threshold, and its fibre.
     weakest: vec2f,
 }
@@ -18,14 +18,14 @@ fn row_groups() -> u32 {
     return max(fibre_count() >> (TILE_BITS + 1u), 1u);
 }
 
-// An invocation's part in adding up what the last pass over columns left in `powers`. Four at once, to overlap the waits.
-fn share_of_powers(invocation: u32) -> f32 {
+// An invocation's part in adding up what the last pass over columns left in `parseval_sums`. Four at once, to overlap the waits.
+fn share_of_parseval(invocation: u32) -> f32 {
     let count = (((bundle.cells.x * bundle.padding.x / 2u + 1u) * bundle.cells.y - 1u) >> TILE_BITS) + 1u;
     var sum = vec4f(0.0);
     for (var n = invocation; n < count; n += 4u * GROUP) {
         let at = n + vec4u(0u, 1u, 2u, 3u) * GROUP;
         let within = min(at, vec4u(count - 1u));
-        sum += select(vec4f(0.0), vec4f(powers[within.x], powers[within.y], powers[within.z], powers[within.w]), at == within);
+        sum += select(vec4f(0.0), vec4f(parseval_sums[within.x], parseval_sums[within.y], parseval_sums[within.z], parseval_sums[within.w]), at == within);
     }
     return dot(sum, vec4f(1.0));
 }
@@ -44,22 +44,22 @@ fn weaker(a: vec2f, b: vec2f) -> vec2f {
     return select(a, b, b.x > a.x || (b.x == a.x && b.y < a.y));
 }
 
-fn join(a: Findings, b: Findings) -> Findings {
-    return Findings(a.sums + b.sums, weaker(a.weakest, b.weakest));
+fn join(a: Sums, b: Sums) -> Sums {
+    return Sums(a.totals + b.totals, weaker(a.weakest, b.weakest));
 }
 
-fn show(found: Findings, invocation: u32) {
-    tile[invocation] = found.sums.xy;
-    tile[GROUP + invocation] = found.sums.zw;
+fn show(found: Sums, invocation: u32) {
+    tile[invocation] = found.totals.xy;
+    tile[GROUP + invocation] = found.totals.zw;
     tile[2u * GROUP + invocation] = found.weakest;
 }
 
-fn shown(invocation: u32) -> Findings {
-    return Findings(vec4f(tile[invocation], tile[GROUP + invocation]), tile[2u * GROUP + invocation]);
+fn shown(invocation: u32) -> Sums {
+    return Sums(vec4f(tile[invocation], tile[GROUP + invocation]), tile[2u * GROUP + invocation]);
 }
 
-// Joins every invocation's findings, in a fixed order. Only invocation 0 gets the whole.
-fn join_all(own: Findings, invocation: u32) -> Findings {
+// Joins every invocation's sums, in a fixed order. Only invocation 0 gets the whole.
+fn join_all(own: Sums, invocation: u32) -> Sums {
     var found = own;
     workgroupBarrier();
     for (var stride = GROUP / 4u; stride > 0u; stride /= 4u) {

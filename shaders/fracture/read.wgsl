@@ -8,7 +8,7 @@
 @group(2) @binding(3) var<storage, read> sites: array<Site>;
 // The heights start at 1.
 @group(2) @binding(4) var<storage, read> crack: array<u32>;
-@group(2) @binding(5) var<storage, read> wanted: array<vec2f>;
+@group(2) @binding(5) var<storage, read> scene_thresholds: array<vec2f>;
 
 const LOG_TEN = 2.302585093;
 
@@ -55,12 +55,14 @@ fn height_moments(node: vec3i) -> vec4f {
     return vec4f(height(u32(node.x)), relative, relative * relative, 0.0);
 }
 
-// `place` is in fibres from the corner. The first number crosses ½ at the front, which only a notch's crack has.
-fn front_and_toughness(node: vec3i, place: vec2f) -> vec4f {
+// On a lattice that is `sharpness` times finer. The first number crosses ½ at the front, which only a notch's crack has.
+fn front_and_toughness(fine_node: vec3i, sharpness: i32) -> vec4f {
+    let node = fine_node / sharpness;
+    let place = (vec2f(fine_node.xy) + 0.5) / f32(sharpness);
     let along = clamp(place.x - 0.5, 0.0, f32(bundle.cells.x) - 1.001);
     let front = mix(height(u32(along)), height(u32(along) + 1u), fract(along));
     let side = f32(bundle.ends_when_spanned) * saturate(0.5 + (front - place.y) / 32.0);
-    return vec4f(side, 0.0, 2.0 * wanted[fibre_at(node)].y * wholeness(fibre_at(node)), 0.0);
+    return vec4f(side, 0.0, 2.0 * scene_thresholds[fibre_at(node)].y * wholeness(fibre_at(node)), 0.0);
 }
 
 fn break_point(node: vec3i) -> vec4f {
@@ -101,7 +103,7 @@ fn love_corner(corner: vec2f) -> f32 {
     return dot(abs(corner), asinh(abs(corner.yx / corner))) * sign(corner.x * corner.y);
 }
 
-// Far away the exact form cancels, and its expansion is as good.
+// The Green's function. Far away the exact form cancels, and its expansion is as good.
 fn love_kernel(offset: vec2f) -> f32 {
     let squared = dot(offset, offset);
     if squared > 64.0 {

@@ -1,5 +1,5 @@
 // A Stockham transform of radix 8. An invocation keeps eight elements of a line in registers, an eighth of the line
-// apart, and trades them through workgroup memory between passes.
+// apart, and exchanges them through workgroup memory between passes.
 
 #import ops/roots
 
@@ -14,7 +14,7 @@ const COUNTING = vec4u(0u, 1u, 2u, 3u);
 var<workgroup> tile: array<vec2f, 1 << TILE_BITS>;
 
 // An invocation's place on lines of 2^bits elements.
-struct Seat {
+struct Lane {
     bits: u32,
     // Among all the lines, and where that line starts in the tile.
     line: u32,
@@ -24,10 +24,10 @@ struct Seat {
     high: vec4u,
 }
 
-fn seat_at(group: u32, invocation: u32, bits: u32) -> Seat {
+fn lane_at(group: u32, invocation: u32, bits: u32) -> Lane {
     let line = invocation >> (bits - 3u);
     let low = invocation - (line << (bits - 3u)) + COUNTING * (1u << (bits - 3u));
-    return Seat(bits, (group << (TILE_BITS - bits)) + line, line << bits, low, low + (1u << (bits - 1u)));
+    return Lane(bits, (group << (TILE_BITS - bits)) + line, line << bits, low, low + (1u << (bits - 1u)));
 }
 
 fn quad(a: vec2f, b: vec2f, c: vec2f, d: vec2f) -> Quad {
@@ -61,8 +61,8 @@ fn transform_four(values: Quad) -> Quad {
 }
 
 // Shuffled within rows of sixteen, so that strided writes fall in different memory banks.
-fn slots(seat: Seat, elements: vec4u) -> vec4u {
-    let plain = seat.start + elements;
+fn slots(lane: Lane, elements: vec4u) -> vec4u {
+    let plain = lane.start + elements;
     return plain ^ ((plain >> vec4u(4u)) & vec4u(15u));
 }
 
@@ -79,27 +79,27 @@ fn fetch(slot: vec4u) -> Quad {
 }
 
 // Puts two quads at these elements, and takes the invocation's own.
-fn trade(seat: Seat, values: Eight, first: vec4u, second: vec4u) -> Eight {
+fn exchange(lane: Lane, values: Eight, first: vec4u, second: vec4u) -> Eight {
     workgroupBarrier();
-    put(slots(seat, first), lower(values));
-    put(slots(seat, second), upper(values));
+    put(slots(lane, first), lower(values));
+    put(slots(lane, second), upper(values));
     workgroupBarrier();
-    return eight(fetch(slots(seat, seat.low)), fetch(slots(seat, seat.high)));
+    return eight(fetch(slots(lane, lane.low)), fetch(slots(lane, lane.high)));
 }
 
 // A pass of radix 2 or 4, which leaves a power of eight to do.
-fn first_pass(seat: Seat, v: Eight) -> Eight {
+fn first_pass(lane: Lane, v: Eight) -> Eight {
     var values = eight(lower(v) + upper(v), lower(v) - upper(v));
-    var first = 2u * seat.low;
+    var first = 2u * lane.low;
     var second = first + 1u;
-    if seat.bits % 3u == 2u {
+    if lane.bits % 3u == 2u {
         let even = Quad(vec4f(v[0].xz, v[2].xz), vec4f(v[1].xz, v[3].xz));
         let odd = Quad(vec4f(v[0].yw, v[2].yw), vec4f(v[1].yw, v[3].yw));
         values = eight(transform_four(even), transform_four(odd));
-        first = 4u * seat.low.x + COUNTING;
-        second = 4u * seat.low.y + COUNTING;
+        first = 4u * lane.low.x + COUNTING;
+        second = 4u * lane.low.y + COUNTING;
     }
-    return trade(seat, values, first, second);
+    return exchange(lane, values, first, second);
 }
 
 // Turns element k by the kth power of the root at `index`, and gives the even outputs and then the odd ones.
@@ -117,21 +117,21 @@ fn transform_eight(values: Eight, index: u32) -> Eight {
 }
 
 // The forward transform; the inverse is this between two conjugations. Every invocation must call it.
-// `bits` is the seat's. It comes apart because barriers depend on it, and Tint takes all of a seat to vary.
-fn transform(seat: Seat, input: Eight, bits: u32, root_bits: u32) -> Eight {
+// `bits` is the lane's. It comes apart because barriers depend on it, and Tint takes all of a lane to vary.
+fn transform(lane: Lane, input: Eight, bits: u32, root_bits: u32) -> Eight {
     var values = input;
     var done = bits % 3u;
     if done != 0u {
-        values = first_pass(seat, values);
+        values = first_pass(lane, values);
     }
     loop {
-        let turn = seat.low.x & ((1u << done) - 1u);
+        let turn = lane.low.x & ((1u << done) - 1u);
         values = transform_eight(values, turn << (root_bits - done - 3u));
         if done + 3u >= bits {
             break;
         }
-        let evens = 8u * (seat.low.x - turn) + turn + COUNTING * (2u << done);
-        values = trade(seat, values, evens, evens + (1u << done));
+        let evens = 8u * (lane.low.x - turn) + turn + COUNTING * (2u << done);
+        values = exchange(lane, values, evens, evens + (1u << done));
         done += 3u;
     }
     // The last pass's outputs are the invocation's own elements.

@@ -24,7 +24,7 @@ struct Equation {
 @group(1) @binding(2) var<storage, read_write> trial: array<Complex>;
 @group(1) @binding(3) var<storage, read_write> slopes: array<Complex>;
 // The first pass: a times the second-order Laplacian.
-@group(1) @binding(4) var<storage, read_write> bends: array<Complex>;
+@group(1) @binding(4) var<storage, read_write> laplacian: array<Complex>;
 
 fn times(a: Complex, b: Complex) -> Complex {
     return Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
@@ -46,12 +46,12 @@ fn first_pass(place: Place, @builtin(num_workgroups) groups: vec3u) {
     }
     let own = trial[n];
     let bend = equation.stiffness * ((trial[n - 1u] - own) + (trial[n + 1u] - own));
-    bends[n] = bend;
+    laplacian[n] = bend;
     if n == 1u {
-        bends[0] = edge_bend(equation.low_ratio, bend, own, trial[0]);
+        laplacian[0] = edge_bend(equation.low_ratio, bend, own, trial[0]);
     }
     if n + 2u == staging.x {
-        bends[n + 1u] = edge_bend(equation.high_ratio, bend, own, trial[n + 1u]);
+        laplacian[n + 1u] = edge_bend(equation.high_ratio, bend, own, trial[n + 1u]);
     }
 }
 
@@ -63,8 +63,8 @@ fn second_pass(place: Place, @builtin(num_workgroups) groups: vec3u) {
         return;
     }
     let own = trial[n];
-    let bend = bends[n];
-    let drive = bend - ((bends[n - 1u] - bend) + (bends[n + 1u] - bend)) * Real(1.0 / 12.0) + rate(own) * own;
+    let bend = laplacian[n];
+    let drive = bend - ((laplacian[n - 1u] - bend) + (laplacian[n + 1u] - bend)) * Real(1.0 / 12.0) + rate(own) * own;
     let change = equation.time_step * Complex(-drive.y, drive.x);
     var next = psi[n];
     switch staging.y {

@@ -15,19 +15,19 @@ fn adjust_node(index: u32) {
 
 #if RESCALE
 // x is the sum of |ψ|² over the nodes: as it is, and as it should be.
-@group(1) @binding(1) var<storage, read> sums: vec4f;
-@group(1) @binding(2) var<storage, read> held: vec4f;
+@group(1) @binding(1) var<storage, read> norm_sums: vec4f;
+@group(1) @binding(2) var<storage, read> held_norm: vec4f;
 
 fn adjust_node(index: u32) {
-    if sums.x > 0.0 && !lies_on(node_of(index, medium.lattice.counts.xyz), medium.fixed) {
-        psi[index] *= sqrt(held.x / sums.x);
+    if norm_sums.x > 0.0 && !lies_on(node_of(index, equation.lattice.counts.xyz), equation.fixed) {
+        psi[index] *= sqrt(held_norm.x / norm_sums.x);
     }
 }
 #endif
 
 #if RATIOS
 // The sum, the least and the most of |ψ|², each in x.
-@group(1) @binding(1) var<storage, read> summary: array<vec4f, 3>;
+@group(1) @binding(1) var<storage, read> norm_sums: array<vec4f, 3>;
 @group(1) @binding(2) var<storage, read_write> ratios: array<vec2f>;
 
 // Below this share of the peak density, a neighbour is taken as empty and the edge is held at zero.
@@ -37,7 +37,7 @@ const LARGEST_RATIO = 2.0;
 
 // Takes an edge node's ratio to its inward neighbour, or clears both it and the node. A fixed node needs none.
 fn adjust_node(index: u32) {
-    let node = node_of(index, medium.lattice.counts.xyz);
+    let node = node_of(index, equation.lattice.counts.xyz);
     let faces = is_on_edge(node);
     if !any(faces) {
         return;
@@ -45,10 +45,10 @@ fn adjust_node(index: u32) {
     let inner = psi[node_index(nearest_inner(node))];
     let density = dot(inner, inner);
     var ratio = vec2f(dot(inner, psi[index]), wedge(inner, psi[index])) / density;
-    let is_wall = lies_on(node, medium.walls);
-    if lies_on(node, medium.fixed) && !is_wall {
+    let is_wall = lies_on(node, equation.walls);
+    if lies_on(node, equation.fixed) && !is_wall {
         ratio = vec2f();
-    } else if is_wall || density <= max(EMPTY * summary[2].x, 1e-30) || length(ratio) > LARGEST_RATIO {
+    } else if is_wall || density <= max(EMPTY * norm_sums[2].x, 1e-30) || length(ratio) > LARGEST_RATIO {
         ratio = vec2f();
         psi[index] = vec2f();
     }
@@ -61,12 +61,8 @@ fn adjust_node(index: u32) {
 #endif
 
 @compute @workgroup_size(NODE_GROUP)
-fn adjust(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) invocation: u32,
-) {
-    let index = own_index(group, groups, invocation);
+fn adjust(invocation: NodeInvocation) {
+    let index = own_index(invocation);
     if is_node(index) {
         adjust_node(index);
     }

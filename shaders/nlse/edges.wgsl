@@ -7,20 +7,20 @@
 
 // The corners of the nodes that evolve by the equation.
 fn first_inner() -> vec2i {
-    return 1 - stepping.medium.lattice.periodic.xy;
+    return 1 - stepping.equation.lattice.periodic.xy;
 }
 
 fn last_inner() -> vec2i {
-    return stepping.medium.lattice.counts.xy - 1 - first_inner();
+    return stepping.equation.lattice.counts.xy - 1 - first_inner();
 }
 
 fn is_bounded() -> vec2<bool> {
-    return stepping.medium.lattice.periodic.xy == vec2i(0);
+    return stepping.equation.lattice.periodic.xy == vec2i(0);
 }
 
 // A coordinate brought into the box. Wrapping serves bounded axes too, since nothing outside them is used.
 fn fold_in(coordinate: i32, axis: i32) -> i32 {
-    let count = stepping.medium.lattice.counts[axis];
+    let count = stepping.equation.lattice.counts[axis];
     if u32(coordinate) < u32(count) {
         return coordinate;
     }
@@ -37,7 +37,7 @@ fn inward_neighbour(node: vec2i) -> vec2i {
 
 // The ratios run over the low and high face of x, then those of y.
 fn ratio(node: vec2i) -> vec2f {
-    let counts = stepping.medium.lattice.counts;
+    let counts = stepping.equation.lattice.counts;
     if inward_neighbour(node).x != node.x {
         return ratios[i32(node.x > 0) * counts.y + fold_in(node.y, 1)];
     }
@@ -50,13 +50,13 @@ fn second_difference(local: vec2i, direction: vec2i) -> vec2f {
 }
 
 fn local_rate(value: vec2f, node: vec2i) -> f32 {
-    let index = fold_in(node.y, 1) * stepping.medium.lattice.counts.x + fold_in(node.x, 0);
-    return stepping.medium.s * dot(value, value) - potential[index];
+    let index = fold_in(node.y, 1) * stepping.equation.lattice.counts.x + fold_in(node.x, 0);
+    return stepping.equation.s * dot(value, value) - potential[index];
 }
 
 // The value beyond an edge node b that gives it the Laplacian Db = C Dn + (Nn − Nb) ψb / a.
 fn beyond(node: vec2i, inward: vec2i, edge_ratio: vec2f, origin: vec2i) -> vec2f {
-    let stiffness = select(stepping.medium.stiffness.yx, stepping.medium.stiffness.xy, inward.x != 0);
+    let stiffness = select(stepping.equation.stiffness.yx, stepping.equation.stiffness.xy, inward.x != 0);
     let local = node - origin;
     let edge = read_tile(local);
     let inner = read_tile(local + inward);
@@ -72,7 +72,7 @@ fn beyond(node: vec2i, inward: vec2i, edge_ratio: vec2f, origin: vec2i) -> vec2f
 
 // Two invocations take the ends of each row of the tile, and two those of each column. All must call it.
 fn fill_edges(origin: vec2i, thread: i32) {
-    let counts = stepping.medium.lattice.counts.xy;
+    let counts = stepping.equation.lattice.counts.xy;
     let line = thread >> 1u;
     let is_row = line < TILE.y;
     let is_high = (thread & 1) == 1;

@@ -9,9 +9,9 @@ fn kinetic_energy(node: vec3i, value: vec2f) -> f32 {
     for (var axis = 0; axis < FIELD_AXES; axis++) {
         let direction = unit_step(axis);
         let ahead = psi_near(node + direction) - value;
-        let bend = select(ahead + (psi_near(node - direction) - value), vec2f(0.0), is_on_edge(node)[axis]);
+        let curvature = select(ahead + (psi_near(node - direction) - value), vec2f(0.0), is_on_edge(node)[axis]);
         // A difference belongs to the cell ahead, which is whole even at an edge.
-        energy += medium.stiffness[axis] * (dot(ahead, ahead) + medium.correction * dot(bend, bend)) / shares[axis];
+        energy += equation.stiffness[axis] * (dot(ahead, ahead) + equation.correction * dot(curvature, curvature)) / shares[axis];
     }
     return energy;
 }

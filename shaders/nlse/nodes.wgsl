@@ -3,13 +3,13 @@
 #import common/dispatch
 #import common/math
 
-@group(2) @binding(0) var<uniform> medium: Medium;
+@group(2) @binding(0) var<uniform> equation: Equation;
 
 // The size of a workgroup that takes one node an invocation.
 const NODE_GROUP = 256u;
 
 fn node_index(node: vec3i) -> i32 {
-    return (node.z * medium.lattice.counts.y + node.y) * medium.lattice.counts.x + node.x;
+    return (node.z * equation.lattice.counts.y + node.y) * equation.lattice.counts.x + node.x;
 }
 
 // The node with this index, x running fastest. Past the last one, z is outside.
@@ -18,18 +18,24 @@ fn node_of(index: u32, counts: vec3i) -> vec3i {
     return vec3i(vec3u(index - row * u32(counts.x), row % u32(counts.y), row / u32(counts.y)));
 }
 
+struct NodeInvocation {
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) local: u32,
+}
+
 // This invocation's place in a dispatch of one invocation a node.
-fn own_index(group: vec3u, groups: vec3u, invocation: u32) -> u32 {
-    return flat_group(group, groups) * NODE_GROUP + invocation;
+fn own_index(invocation: NodeInvocation) -> u32 {
+    return flat_group(invocation.group, invocation.groups) * NODE_GROUP + invocation.local;
 }
 
 fn is_node(index: u32) -> bool {
-    return index < u32(medium.lattice.counts.x * medium.lattice.counts.y * medium.lattice.counts.z);
+    return index < u32(equation.lattice.counts.x * equation.lattice.counts.y * equation.lattice.counts.z);
 }
 
 // Counted from the middle, so that a symmetric scene stays so to the bit.
 fn position_of(node: vec3i) -> vec3f {
-    return (vec3f(node) - medium.middle.xyz) * medium.spacing.xyz;
+    return (vec3f(node) - equation.middle.xyz) * equation.spacing.xyz;
 }
 
 fn unit_step(axis: i32) -> vec3i {
@@ -38,27 +44,27 @@ fn unit_step(axis: i32) -> vec3i {
 
 // A coordinate brought into the box: wrapped round a periodic axis, and held at the edge of any other.
 fn brought_in(coordinate: i32, axis: i32) -> i32 {
-    let count = medium.lattice.counts[axis];
+    let count = equation.lattice.counts[axis];
     if u32(coordinate) < u32(count) {
         return coordinate;
     }
-    return select(clamp(coordinate, 0, count - 1), wrap(coordinate, count), medium.lattice.periodic[axis] != 0);
+    return select(clamp(coordinate, 0, count - 1), wrap(coordinate, count), equation.lattice.periodic[axis] != 0);
 }
 
 // 1 on each axis that has edges: the first node that evolves by the equation.
 fn rim() -> vec3i {
-    return 1 - medium.lattice.periodic.xyz;
+    return 1 - equation.lattice.periodic.xyz;
 }
 
 fn nearest_inner(node: vec3i) -> vec3i {
-    return clamp(node, rim(), medium.lattice.counts.xyz - 1 - rim());
+    return clamp(node, rim(), equation.lattice.counts.xyz - 1 - rim());
 }
 
 fn is_on_edge(node: vec3i) -> vec3<bool> {
     return nearest_inner(node) != node;
 }
 
-// Whether a node lies on one of the edges in medium.walls or medium.fixed.
+// Whether a node lies on one of the edges in equation.walls or equation.fixed.
 fn lies_on(node: vec3i, edges: vec4u) -> bool {
     return any(is_on_edge(node) & (((edges.xyz >> vec3u(node > vec3i(0))) & vec3u(1u)) != vec3u(0u)));
 }
@@ -75,7 +81,7 @@ fn node_share(node: vec3i) -> f32 {
 
 // Where a node on a face of `axis` keeps its ratio. They run over the low and high face of x, then of y, then of z.
 fn ratio_index(node: vec3i, axis: i32) -> i32 {
-    let counts = medium.lattice.counts.xyz;
+    let counts = equation.lattice.counts.xyz;
     let areas = counts.yxx * counts.zzy;
     let before = 2 * dot(areas, vec3i(vec3i(0, 1, 2) < vec3i(axis)));
     let within = node.zzy * counts.yxx + node.yxx;
@@ -83,5 +89,5 @@ fn ratio_index(node: vec3i, axis: i32) -> i32 {
 }
 
 fn frame_velocity(position: vec3f) -> vec3f {
-    return medium.frame.xyz + medium.frame.w * vec3f(-position.y, position.x, 0.0);
+    return equation.frame.xyz + equation.frame.w * vec3f(-position.y, position.x, 0.0);
 }

@@ -6,9 +6,9 @@
 // The number of means in two halves and the scale of the values; then the formula's constants.
 @group(0) @binding(0) var<uniform> numbers: array<vec4f, MOST_CONSTANTS + 1>;
 // In the order of their nodes.
-@group(1) @binding(0) var<storage, read> means: array<Average>;
+@group(1) @binding(0) var<storage, read> means: array<CellMean>;
 #if POTENTIAL
-@group(1) @binding(1) var<storage, read_write> values: array<f32>;
+@group(1) @binding(1) var<storage, read_write> painted: array<f32>;
 // Their heights come first. With no walls it holds one zero.
 @group(1) @binding(2) var<storage, read> walls: array<vec2f>;
 @group(1) @binding(3) var<storage, read_write> fault: f32;
@@ -16,7 +16,7 @@
 // An imaginary part above this share is more than rounding.
 const UNREAL = 1e-2;
 #else
-@group(1) @binding(1) var<storage, read_write> values: array<vec2f>;
+@group(1) @binding(1) var<storage, read_write> painted: array<vec2f>;
 #endif
 
 fn formula_constant(n: i32) -> vec2f {
@@ -24,7 +24,7 @@ fn formula_constant(n: i32) -> vec2f {
 }
 
 // The entry of `means` for a node, by binary search; or else one that asks for the value at one point.
-fn rule_for(index: u32) -> Average {
+fn rule_for(index: u32) -> CellMean {
     let count = (u32(numbers[0].x) << 16u) + u32(numbers[0].y);
     var low = 0u;
     var high = count;
@@ -39,35 +39,31 @@ fn rule_for(index: u32) -> Average {
     if low < count && means[low].index == index {
         return means[low];
     }
-    return Average(index, 0.0, 1u);
+    return CellMean(index, 0.0, 1u);
 }
 
 // A lattice rule, whose points all differ along each axis. The shift differs by cell, so that errors do not add up.
-fn cell_value(rule: Average) -> vec2f {
-    let node = node_of(rule.index, medium.lattice.counts.xyz);
+fn cell_value(rule: CellMean) -> vec2f {
+    let node = node_of(rule.index, equation.lattice.counts.xyz);
     let count = f32(rule.points);
     let strides = vec3u(round(count * vec3f(0.0, 0.3663, 0.4192))) + vec3u(1u, 0u, 0u);
     let shift = vec3f((rule.index * vec3u(3518319155u, 2882110345u, 2360945575u)) >> vec3u(8u)) / 16777216.0;
-    let extent = medium.spacing.xyz * sign(medium.stiffness.xyz) * f32(rule.points > 1u);
-    let edge = medium.middle.xyz * medium.spacing.xyz;
+    let extent = equation.spacing.xyz * sign(equation.stiffness.xyz) * f32(rule.points > 1u);
+    let edge = equation.middle.xyz * equation.spacing.xyz;
     var sum = vec2f(rule.value, 0.0);
     for (var n = 0u; n < rule.points; n++) {
         let point = position_of(node) + extent * (fract(vec3f(n * strides % rule.points) / count + shift) - 0.5);
         // What lies beyond an edge is taken from the far side of a periodic axis, and mirrored on any other.
         let beyond = 2.0 * sign(point) * edge;
-        let inside = select(beyond - point, point - beyond, medium.lattice.periodic.xyz != vec3i(0));
+        let inside = select(beyond - point, point - beyond, equation.lattice.periodic.xyz != vec3i(0));
         sum += formula_value(select(point, inside, (abs(point) > edge) & (extent > vec3f(0.0)))) / count;
     }
     return sum;
 }
 
 @compute @workgroup_size(NODE_GROUP)
-fn paint(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) invocation: u32,
-) {
-    let index = own_index(group, groups, invocation);
+fn paint(invocation: NodeInvocation) {
+    let index = own_index(invocation);
     if !is_node(index) {
         return;
     }
@@ -78,8 +74,8 @@ fn paint(
         fault = 1.0;
         value = vec2f();
     }
-    values[index] = value.x + walls[min(index, arrayLength(&walls) - 1u)].x;
+    painted[index] = value.x + walls[min(index, arrayLength(&walls) - 1u)].x;
 #else
-    values[index] = value;
+    painted[index] = value;
 #endif
 }

@@ -2,9 +2,9 @@
 
 #import nlse/state
 
-@group(0) @binding(0) var<uniform> spectral: Spectral;
 @group(1) @binding(0) var<storage, read_write> waves: array<vec2f>;
 @group(1) @binding(1) var<storage, read_write> distribution: array<f32>;
+@group(1) @binding(2) var<uniform> spectral: Spectral;
 
 // The weights of the nodes at −1, 0, 1 and 2 in the cubic through them.
 fn cubic_weights(t: f32) -> vec4f {
@@ -15,7 +15,7 @@ fn cubic_weights(t: f32) -> vec4f {
 // ψ at a place given in nodes, and zero beyond the box.
 fn sampled(place: vec3f) -> vec2f {
     let node = vec3i(place);
-    if any(node >= medium.lattice.counts.xyz) {
+    if any(node >= equation.lattice.counts.xyz) {
         return vec2f();
     }
     let between = fract(place);
@@ -33,12 +33,8 @@ fn sampled(place: vec3f) -> vec2f {
 }
 
 @compute @workgroup_size(NODE_GROUP)
-fn pad(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) invocation: u32,
-) {
-    let index = own_index(group, groups, invocation);
+fn pad(invocation: NodeInvocation) {
+    let index = own_index(invocation);
     let node = node_of(index, spectral.counts.xyz);
     if node.z < spectral.counts.z {
         waves[index] = sampled(vec3f(node) * spectral.sampling.xyz);
@@ -58,13 +54,9 @@ fn interpolation_gain(mode: vec3i) -> f32 {
 
 // Squares the waves, adds them up along z, and moves k = 0 to the middle.
 @compute @workgroup_size(NODE_GROUP)
-fn square(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) invocation: u32,
-) {
+fn square(invocation: NodeInvocation) {
     let counts = spectral.counts.xyz;
-    let index = own_index(group, groups, invocation);
+    let index = own_index(invocation);
     let node = node_of(index, counts);
     if node.z > 0 {
         return;

@@ -1,10 +1,10 @@
-// One stage of a step, on any grid and with every term of the equation. In 3D an invocation marches up a column.
+// One stage of a Runge–Kutta (RK4) step, on any grid and with every term of the equation. In 3D an invocation marches up a column.
 // RK4 keeps its three trial states in place of a running sum, which saves a fifth of the memory traffic.
 // With LINEARISED it writes only the change, and takes the density from `start`: it applies that state's Hamiltonian.
 
 #import nlse/state
 
-@group(0) @binding(0) var<uniform> staging: Staging;
+@group(0) @binding(0) var<uniform> stage: Stage;
 // ψ at the start of the step. The slope is taken of `psi`.
 @group(1) @binding(0) var<storage, read> start: array<vec2f>;
 // For the last stage, the second trial state. The first is then in `next_psi`, and the third in `psi`.
@@ -31,7 +31,7 @@ fn neighbours(at: vec4i) -> mat4x2f {
 }
 
 // The second differences over one node's distance, in xy, and over two, in zw.
-fn bends(value: vec2f, around: mat4x2f) -> vec4f {
+fn second_differences(value: vec2f, around: mat4x2f) -> vec4f {
     return (vec4f(around[1], around[0]) - value.xyxy) + (vec4f(around[2], around[3]) - value.xyxy);
 }
 
@@ -46,9 +46,9 @@ fn base(index: i32) -> vec2f {
 
 fn local_rate(value: vec2f, index: i32) -> f32 {
 #if LINEARISED
-    return medium.s * dot(start[index], start[index]) - potential[index];
+    return equation.s * dot(start[index], start[index]) - potential[index];
 #else
-    return medium.s * dot(value, value) - potential[index];
+    return equation.s * dot(value, value) - potential[index];
 #endif
 }
 
@@ -58,12 +58,12 @@ fn local_rate(value: vec2f, index: i32) -> f32 {
 fn beyond_edge(edge: vec3i, axis: i32, inner: vec2f, inner_rate: f32, inner_dispersion: vec2f) -> vec2f {
     let value = psi[node_index(edge)];
     var sum = complex_product(ratios[ratio_index(edge, axis)], inner_dispersion);
-    let turning = select(inner_rate, 0.0, lies_on(edge, medium.fixed));
-    sum += (turning - local_rate(value, node_index(edge))) * value + medium.stiffness[axis] * (value - inner);
+    let turning = select(inner_rate, 0.0, lies_on(edge, equation.fixed));
+    sum += (turning - local_rate(value, node_index(edge))) * value + equation.stiffness[axis] * (value - inner);
     for (var turn = 1; turn < AXES; turn++) {
         let along = i32(u32(axis + turn) % AXES);
-        let bend = (psi_near(edge - unit_step(along)) - value) + (psi_near(edge + unit_step(along)) - value);
-        sum -= medium.stiffness[along] * bend;
+        let curvature = (psi_near(edge - unit_step(along)) - value) + (psi_near(edge + unit_step(along)) - value);
+        sum -= equation.stiffness[along] * curvature;
     }
     return sum;
 }
@@ -71,25 +71,26 @@ fn beyond_edge(edge: vec3i, axis: i32, inner: vec2f, inner_rate: f32, inner_disp
 // The faces that an inner node touches: bits 0 and 1 for the low and high one of x, and so on.
 fn faces_beside(node: vec3i) -> u32 {
     let low = vec3i(node == vec3i(1));
-    let high = vec3i(node == medium.lattice.counts.xyz - 2);
+    let high = vec3i(node == equation.lattice.counts.xyz - 2);
     return u32(dot(rim() * (low + 2 * high), vec3i(1, 4, 16)));
 }
 
 // How fast the absorbing layer takes ψ toward the background's modulus, or toward zero if there is none.
 fn absorption(position: vec3f, density: f32) -> f32 {
-    let outside = max(max(medium.interior_low.xyz - position, position - medium.interior_high.xyz), vec3f());
-    let depth = min(length(outside) / medium.layer_thickness, 1.0);
-    let excess = (density - medium.layer_density) / max(density + medium.layer_density, 1e-30);
-    return medium.layer_strength * depth * depth * depth * excess;
+    let outside = max(max(equation.interior_low.xyz - position, position - equation.interior_high.xyz), vec3f());
+    let depth = min(length(outside) / equation.layer_thickness, 1.0);
+    let excess = (density - equation.layer_density) / max(density + equation.layer_density, 1e-30);
+    return equation.layer_strength * depth * depth * depth * excess;
 }
 
+// The Gross–Pitaevskii equation: ψ_t = factor × (a∇²ψ + (s|ψ|² − potential) ψ − i u·∇ψ) − Wψ.
 fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x2f, along_z: mat4x2f) -> vec2f {
-    var dispersion = medium.stiffness.x * bends(value, along_x);
+    var dispersion = equation.stiffness.x * second_differences(value, along_x);
     if AXES > 1 {
-        dispersion += medium.stiffness.y * bends(value, along_y);
+        dispersion += equation.stiffness.y * second_differences(value, along_y);
     }
     if AXES > 2 {
-        dispersion += medium.stiffness.z * bends(value, along_z);
+        dispersion += equation.stiffness.z * second_differences(value, along_z);
     }
     let rate = local_rate(value, index);
     var drive = dispersion.xy + rate * value;
@@ -102,15 +103,15 @@ fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x
         fourth += beyond_edge(edge, face >> 1u, value, rate, dispersion.xy);
     }
 #endif
-    drive -= medium.correction * fourth;
+    drive -= equation.correction * fourth;
 #endif
-    if any(medium.frame != vec4f()) {
+    if any(equation.frame != vec4f()) {
         let differences = mat3x2f(first_difference(along_x), first_difference(along_y), first_difference(along_z));
-        let carried = differences * (frame_velocity(position_of(node)) / medium.spacing.xyz);
+        let carried = differences * (frame_velocity(position_of(node)) / equation.spacing.xyz);
         drive += vec2f(carried.y, -carried.x);
     }
-    var change = complex_product(staging.turn, drive);
-    if medium.layer_strength * staging.turn.y > 0.0 {
+    var change = complex_product(stage.factor, drive);
+    if equation.layer_strength * stage.factor.y > 0.0 {
         change -= absorption(position_of(node), dot(value, value)) * value;
     }
     return change;
@@ -119,7 +120,7 @@ fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x
 // Writes the edge nodes, corners included, whose inward neighbour this node is.
 fn write_edges(node: vec3i, value: vec2f) {
     let low = -rim() * vec3i(node == vec3i(1));
-    let high = rim() * vec3i(node == medium.lattice.counts.xyz - 2);
+    let high = rim() * vec3i(node == equation.lattice.counts.xyz - 2);
     for (var z = low.z; z <= high.z; z++) {
         for (var y = low.y; y <= high.y; y++) {
             for (var x = low.x; x <= high.x; x++) {
@@ -127,7 +128,7 @@ fn write_edges(node: vec3i, value: vec2f) {
                     let edge = node + vec3i(x, y, z);
                     let axis = select(select(2, 1, y != 0), 0, x != 0);
                     var held = complex_product(ratios[ratio_index(edge, axis)], value);
-                    if lies_on(edge, medium.fixed) {
+                    if lies_on(edge, equation.fixed) {
                         held = base(node_index(edge));
                     }
                     next_psi[node_index(edge)] = held;
@@ -143,8 +144,8 @@ fn advance(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_id) invocation: vec3u,
 ) {
-    let counts = medium.lattice.counts.xyz;
-    let block = node_of(flat_group(group, groups), staging.blocks.xyz);
+    let counts = equation.lattice.counts.xyz;
+    let block = node_of(flat_group(group, groups), stage.blocks.xyz);
     var node = rim() + block * vec3i(COLUMNS, ROWS, DEPTH) + vec3i(invocation);
     let end = counts - rim();
     if any(node >= end) {
@@ -168,14 +169,14 @@ fn advance(
         }
         let before = base(index);
         var earlier = vec2f();
-        if staging.is_last != 0u {
+        if stage.is_last != 0u {
             earlier = ((next_psi[index] - before) + 2.0 * (second[index] - before) + (value - before)) / 3.0;
         }
         if AXES > 1 {
             along_y = neighbours(index + to_y);
         }
         let change = slope(node, index, value, neighbours(index + to_x), along_y, along_z);
-        let after = before + (earlier + staging.interval * change);
+        let after = before + (earlier + stage.interval * change);
         next_psi[index] = after;
 #if BOUNDED
         if faces_beside(node) != 0u {

@@ -14,7 +14,7 @@ fn psi_near(node: vec3i) -> vec2f {
 // The first derivative times the spacing, to the scheme's order, from the neighbours at −2, −1, 1 and 2.
 fn first_difference(around: mat4x2f) -> vec2f {
     let near = around[2] - around[1];
-    return 0.5 * near + medium.correction * (2.0 * near - (around[3] - around[0]));
+    return 0.5 * near + equation.correction * (2.0 * near - (around[3] - around[0]));
 }
 
 // The density of momentum, Im(conj(ψ) ∇ψ).
@@ -32,5 +32,5 @@ fn momentum_density(node: vec3i, axes: i32) -> vec3f {
         momentum += vec3f(ahead) * wedge(value, first_difference(around));
     }
     // On an edge the difference spans one cell, not two.
-    return momentum / (medium.spacing.xyz * node_shares(node));
+    return momentum / (equation.spacing.xyz * node_shares(node));
 }

@@ -14,8 +14,8 @@
 const CORE = TILE - 2 * HALO;
 
 fn quad_indices(first: vec2i) -> vec4i {
-    let row = fold_in(first.y, 1) * stepping.medium.lattice.counts.x;
-    if first.x >= 0 && first.x + 3 < stepping.medium.lattice.counts.x {
+    let row = fold_in(first.y, 1) * stepping.equation.lattice.counts.x;
+    if first.x >= 0 && first.x + 3 < stepping.equation.lattice.counts.x {
         return row + first.x + vec4i(0, 1, 2, 3);
     }
     return row + vec4i(fold_in(first.x, 0), fold_in(first.x + 1, 0), fold_in(first.x + 2, 0), fold_in(first.x + 3, 0));
@@ -34,14 +34,14 @@ fn store_core(origin: vec2i, thread: i32) {
     // Whoever has an edge node's inward neighbour has the edge node too.
     let first = first_inner() - origin;
     let end = last_inner() + 1 - origin;
-    let rim = 1 - stepping.medium.lattice.periodic.xy;
+    let rim = 1 - stepping.equation.lattice.periodic.xy;
     let low = HALO - select(vec2i(0), rim, first == HALO);
     let high = select(HALO + CORE, end + rim, end <= HALO + CORE);
     for (var n = low.y * TILE.x + thread; n < high.y * TILE.x; n += THREADS) {
         let local = vec2i(vec2u(u32(n) % u32(TILE.x), u32(n) / u32(TILE.x)));
         if local.x >= low.x && local.x < high.x {
             let node = origin + local;
-            next_psi[node.y * stepping.medium.lattice.counts.x + node.x] = read_tile(local);
+            next_psi[node.y * stepping.equation.lattice.counts.x + node.x] = read_tile(local);
         }
     }
 }
@@ -59,14 +59,15 @@ fn share(block: Block, origin: vec2i, thread: i32) -> Block {
     return block;
 }
 
-// The derivative of ψ in time.
+// The Gross–Pitaevskii equation: ψ_t = −iHψ.
 fn slope(block: Block, own_potential: mat2x4f, origin: vec2i, thread: i32) -> Block {
     let drive = minus_hamiltonian(share(block, origin, thread), own_potential, thread);
     workgroupBarrier();
     return Block(times_i(drive.first), times_i(drive.second));
 }
 
-fn take_step(start: Block, own_potential: mat2x4f, origin: vec2i, thread: i32) -> Block {
+// Classical Runge–Kutta: ψ + dt (k1 + 2 k2 + 2 k3 + k4)/6.
+fn runge_kutta_step(start: Block, own_potential: mat2x4f, origin: vec2i, thread: i32) -> Block {
     let dt = stepping.time_step;
     let k1 = slope(start, own_potential, origin, thread);
     let k2 = slope(add_blocks(start, 0.5 * dt, k1), own_potential, origin, thread);
@@ -97,10 +98,10 @@ fn advance(
 
     var block = Block(load_psi(first), load_psi(second));
 #if PLANE
-    block = take_step(block, own_potential, origin, thread);
+    block = runge_kutta_step(block, own_potential, origin, thread);
 #else
     for (var n = 0u; n < stepping.steps; n++) {
-        block = take_step(block, own_potential, origin, thread);
+        block = runge_kutta_step(block, own_potential, origin, thread);
     }
 #endif
     share(block, origin, thread);

@@ -38,14 +38,14 @@ fn is_ringed(node: vec3i, tangent: vec3f, radius: vec3f, typical: f32) -> bool {
 // A core is itself empty, so look round it, two healing lengths out. Where that is far, as with little or no
 // interaction, the cloud may be smaller than the ring, so smaller rings are tried too.
 fn is_in_fluid(node: vec3i, tangent: vec3f, typical: f32) -> bool {
-    let sides = vec3f(medium.lattice.counts.xyz) * medium.spacing.xyz * sign(medium.stiffness.xyz);
+    let sides = vec3f(equation.lattice.counts.xyz) * equation.spacing.xyz * sign(equation.stiffness.xyz);
     let longest = max(sides.x, max(sides.y, sides.z));
-    let healed = 2.0 * sqrt(medium.a / max(abs(medium.s) * typical, 1e-30));
+    let healed = 2.0 * sqrt(equation.a / max(abs(equation.s) * typical, 1e-30));
     var radius = min(healed, 0.25 * longest);
-    var is_found = is_ringed(node, tangent, radius / medium.spacing.xyz, typical);
+    var is_found = is_ringed(node, tangent, radius / equation.spacing.xyz, typical);
     while !is_found && radius > longest / 32.0 && healed > 0.125 * longest {
         radius *= 0.5;
-        is_found = is_ringed(node, tangent, radius / medium.spacing.xyz, typical);
+        is_found = is_ringed(node, tangent, radius / equation.spacing.xyz, typical);
     }
     return is_found;
 }
@@ -75,29 +75,42 @@ fn find_core(node: vec3i, u: vec3i, v: vec3i) -> Core {
         let shift = vec2f(wedge(value, along_v), wedge(along_u, value)) / area;
         place = saturate(place - select(vec2f(), shift, abs(area) > 1e-30));
     }
-    let position = position_of(node) + (place.x * vec3f(u) + place.y * vec3f(v)) * medium.spacing.xyz;
+    let position = position_of(node) + (place.x * vec3f(u) + place.y * vec3f(v)) * equation.spacing.xyz;
     let w = 1 - u - v;
     var tangent = vec3f(w);
     if FIELD_AXES == 3 {
         let nearest = node + u * i32(place.x > 0.5) + v * i32(place.y > 0.5);
         let along_w = 0.5 * (psi_near(nearest + w) - psi_near(nearest - w));
         let parts = mat3x3f(vec3f(u), vec3f(v), vec3f(w)) * transpose(mat3x2f(along_u, along_v, along_w));
-        let line = cross(parts[0] / medium.spacing.xyz, parts[1] / medium.spacing.xyz) / typical;
+        let line = cross(parts[0] / equation.spacing.xyz, parts[1] / equation.spacing.xyz) / typical;
         tangent = select(tangent, normalize(line), dot(line, line) > 1e-30);
     }
     if !is_in_fluid(node, tangent, typical) {
         return Core();
     }
     // A line meets such faces every h/|t·w|. Weighted by (t·w)², the three kinds of face add up to its length.
-    return Core(f32(winding), position, abs(dot(tangent, vec3f(w) * medium.spacing.xyz)));
+    return Core(f32(winding), position, abs(dot(tangent, vec3f(w) * equation.spacing.xyz)));
 }
 
-// The program supplies core_value. Cores are counted in the plane through the middle of z.
+fn core_value(core: Core, counted: f32) -> vec4f {
+#if TALLY
+    // The number of cores, their charge, the length of line, and that length times the squared distance from the origin.
+    return vec4f(counted * abs(core.winding), counted * core.winding, core.length * vec2f(1.0, dot(core.position, core.position)));
+#endif
+#if MOMENTS
+    return core.length * vec4f(core.position, 1.0);
+#endif
+#if MARKERS
+    return vec4f(core.position, MARKED_WINDING * core.winding - 0.5);
+#endif
+}
+
+// Cores are counted in the plane through the middle of z.
 fn field_value(node: vec3i) -> vec4f {
     var sum = vec4f();
     for (var face = 0; face < select(1, 3, FIELD_AXES == 3); face++) {
         let core = find_core(node, unit_step(face), unit_step(select(face + 1, 0, face == 2)));
-        sum += core_value(core, f32(face == 0 && node.z == i32(medium.middle.z)));
+        sum += core_value(core, f32(face == 0 && node.z == i32(equation.middle.z)));
     }
     return sum;
 }

@@ -64,6 +64,11 @@ impl Lattice {
         UVec3::new((index % nx) as u32, (index / nx % ny) as u32, (index / nx / ny) as u32)
     }
 
+    /// The inverse of [`Self::node`].
+    pub fn index(&self, node: UVec3) -> usize {
+        (node.z as usize * self.counts.y as usize + node.y as usize) * self.counts.x as usize + node.x as usize
+    }
+
     pub fn position(&self, node: UVec3) -> DVec3 {
         self.origin + node.as_dvec3() * self.spacing
     }

@@ -6,7 +6,7 @@ use glam::DVec3;
 use num_complex::Complex64;
 
 use crate::formula::{Formula, Interval};
-use crate::scene::Grid;
+use crate::scene::{Cuboid, Grid};
 
 /// The box is cut into at most so many parts on a line, in a plane and in space.
 const PARTS: [usize; 3] = [64, 192, 384];
@@ -14,6 +14,24 @@ const PARTS: [usize; 3] = [64, 192, 384];
 const SPREAD_POINTS: f64 = 512.0;
 /// Steps of Roberts's sequence, which spreads points evenly and never falls in step with a wave.
 const STRIDES: DVec3 = DVec3::new(0.819_172_513_396_164_4, 0.671_043_606_703_789_2, 0.549_700_477_901_970_3);
+
+/// The Gauss–Legendre rule of five points, from −1 to 1, with weights that add up to 1.
+const GAUSS: [(f64, f64); 5] = [
+    (-0.906_179_845_938_664, 0.118_463_442_528_094_5),
+    (-0.538_469_310_105_683, 0.239_314_335_249_683_2),
+    (0.0, 0.284_444_444_444_444_4),
+    (0.538_469_310_105_683, 0.239_314_335_249_683_2),
+    (0.906_179_845_938_664, 0.118_463_442_528_094_5),
+];
+
+/// The points and weights of Gauss–Legendre quadrature for the mean over a box, along the axes on which it extends.
+pub fn gauss_legendre(cell: Cuboid) -> Vec<(DVec3, f64)> {
+    (0..3).filter(|&axis| cell.half[axis] > 0.0).fold(vec![(cell.center, 1.0)], |points, axis| {
+        let reach = cell.half[axis] * DVec3::AXES[axis];
+        let spread = |(point, share)| GAUSS.map(|(place, weight)| (point + place * reach, share * weight));
+        points.into_iter().flat_map(spread).collect()
+    })
+}
 
 pub struct Sample {
     pub point: DVec3,

@@ -83,6 +83,11 @@ impl Grid {
         BVec3::from([0, 1, 2].map(|axis| self.is_periodic(axis)))
     }
 
+    /// A value for each axis that is used, and 0 for the others.
+    pub fn per_axis(&self, value: impl Fn(usize) -> f64) -> DVec3 {
+        DVec3::from_array([0, 1, 2].map(|axis| if axis < self.axes { value(axis) } else { 0.0 }))
+    }
+
     pub fn has_edge(&self, boundary: Boundary) -> bool {
         self.edges.as_flattened().contains(&boundary)
     }

@@ -79,14 +79,8 @@ impl Arrays {
     pub fn get<T: Element>(&self, name: &str, shape: &[usize]) -> Result<&[T]> {
         let array = self.0.get(name).ok_or_else(|| Error::at(name, "this array is missing from the snapshot"))?;
         T::unwrap(&array.data).filter(|_| array.shape == shape).ok_or_else(|| {
-            let (needed, found) = (T::NAME, array.data.type_name());
-            Error::at(
-                name,
-                format!(
-                    "the scene needs {needed} of shape {shape:?}; the snapshot has {found} of shape {:?}",
-                    array.shape
-                ),
-            )
+            let found = format!("{} of shape {:?}", array.data.type_name(), array.shape);
+            Error::at(name, format!("the scene needs {} of shape {shape:?}; the snapshot has {found}", T::NAME))
         })
     }
 

@@ -1,14 +1,15 @@
 //! What a solver is to the rest of the program. It plans, builds and encodes; it never submits, waits or draws.
 
-use std::sync::Arc;
-
 use glam::{DVec2, Vec4};
 
-use super::{Arrays, Audit, Clock, Contents, Counter, Need, Progress, Report, Request, Schedule, Steer, Stride, View};
+use super::{
+    Arrays, Audit, Button, Clock, Contents, Counter, Need, Progress, Report, Request, Schedule, Steer, Stride, Total,
+    Units, View, Warning,
+};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Limits, Shader};
-use crate::ops::{Field, Summary};
-use crate::scene::{Edit, Grid, Schema, Settings};
+use crate::ops::Field;
+use crate::scene::{Grid, Schema, Settings};
 
 /// Makes a solver from a scene, or from a scene and the arrays that [`Solver::capture`] saved.
 pub type Build = fn(&mut Encoder, &Settings, Clock, Option<&Arrays>) -> Result<Box<dyn Solver>>;
@@ -80,79 +81,6 @@ impl Plan {
 
     pub fn is_unstable(&self) -> bool {
         self.step_over_limit().is_some_and(|share| share > 1.0 + 1e-9)
-    }
-}
-
-/// A doubt about a scene that still runs, in plain words and with what to do about it.
-#[derive(Clone, Debug)]
-pub struct Warning {
-    pub text: String,
-    pub remedy: Option<Button>,
-}
-
-impl From<String> for Warning {
-    fn from(text: String) -> Self {
-        Self { text, remedy: None }
-    }
-}
-
-/// Edits that one click makes.
-#[derive(Clone, Debug)]
-pub struct Button {
-    pub label: String,
-    pub edits: Vec<Edit>,
-}
-
-/// How a number reads on screen: times `factor`, followed by `symbol`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Unit {
-    pub symbol: &'static str,
-    pub factor: f64,
-}
-
-impl Unit {
-    pub const NONE: Self = Self { symbol: "", factor: 1.0 };
-
-    pub fn label(&self, quantity: &str) -> String {
-        if self.symbol.is_empty() { quantity.to_owned() } else { format!("{quantity} ({})", self.symbol) }
-    }
-}
-
-/// Units for the screen, by the name of a field or total, or `length` or `time`. Files keep the solver's own numbers.
-#[derive(Clone, Debug, Default)]
-pub struct Units(pub Vec<(String, Unit)>);
-
-impl Units {
-    pub fn of(&self, name: &str) -> Unit {
-        self.0.iter().find(|(known, _)| known == name).map_or(Unit::NONE, |(_, unit)| *unit)
-    }
-}
-
-/// Turns the plain sums and extremes of a total's fields, in order, into its value.
-pub type Combine = Arc<dyn Fn(&[Summary]) -> f64 + Send + Sync>;
-
-#[derive(Clone)]
-pub struct Total {
-    pub name: String,
-    pub label: String,
-    pub fields: Vec<Field>,
-    pub combine: Combine,
-}
-
-impl Total {
-    pub fn new(
-        name: &str,
-        label: &str,
-        fields: Vec<Field>,
-        combine: impl Fn(&[Summary]) -> f64 + Send + Sync + 'static,
-    ) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), fields, combine: Arc::new(combine) }
-    }
-
-    /// The integral of one field over the box.
-    pub fn integral(name: &str, label: &str, density: Field) -> Self {
-        let volume = density.lattice.cell_volume();
-        Self::new(name, label, vec![density], move |sums| sums[0].sum.x * volume)
     }
 }
 

@@ -10,10 +10,12 @@ mod fracture;
 mod nlse;
 mod pic;
 mod progress;
+mod quantity;
 mod resolution;
 #[cfg(test)]
 mod tests;
 mod view;
+mod warning;
 
 use crate::error::{Error, Result};
 use crate::text::suggestion;
@@ -21,11 +23,13 @@ pub use arrays::{Array, Arrays, Data, shed};
 pub use audit::{Audit, Evidence, Ledger, Schedule, Steer, Stretch};
 pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
 pub use contents::{Contents, Mesh, Particles, VectorField};
-pub use contract::{Button, Capture, Combine, Method, Plan, Solver, Total, Unit, Units, Warning};
+pub use contract::{Capture, Method, Plan, Solver};
 pub use fracture::love_spectrum;
 pub use progress::{Counter, Progress, Report, Request, Stride};
+pub use quantity::{Combine, Total, Unit, Units};
 pub use resolution::Need;
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
+pub use warning::{Button, Warning};
 
 /// In the gallery's order.
 pub const REGISTRY: &[Method] = &[fdtd::METHOD, pic::METHOD, nlse::METHOD, fracture::METHOD];

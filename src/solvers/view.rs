@@ -15,6 +15,12 @@ pub struct View {
     pub panels: Vec<Panel>,
 }
 
+impl View {
+    pub fn new(name: &str, label: &str, panels: impl IntoIterator<Item = Panel>) -> Self {
+        Self { name: name.to_owned(), label: label.to_owned(), panels: panels.into_iter().collect() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub label: String,
@@ -89,12 +95,8 @@ impl Panel {
 
     /// A field over the plane, in colour.
     pub fn image(grid: &Grid, field: Field, values: Scale) -> Self {
-        Self::new(
-            Axis::of(grid, 0),
-            Space::Plane(Axis::of(grid, 1)),
-            vec![Layer { field, style: Style::Image }],
-            values,
-        )
+        let layers = vec![Layer { field, style: Style::Image }];
+        Self::new(Axis::of(grid, 0), Space::Plane(Axis::of(grid, 1)), layers, values)
     }
 
     /// A field over any two axes, such as x and t, in colour. Its lattice is in those axes' coordinates.
@@ -104,12 +106,8 @@ impl Panel {
 
     /// A 3D field as a `Volume`, a `Surface` or `Slices`.
     pub fn solid(grid: &Grid, field: Field, style: Style, values: Scale) -> Self {
-        Self::new(
-            Axis::of(grid, 0),
-            Space::Solid([1, 2].map(|axis| Axis::of(grid, axis))),
-            vec![Layer { field, style }],
-            values,
-        )
+        let [x, y, z] = [0, 1, 2].map(|axis| Axis::of(grid, axis));
+        Self::new(x, Space::Solid([y, z]), vec![Layer { field, style }], values)
     }
 
     /// Adds a vector field as arrows. Full length stands for `least` or more, so that noise stays invisible.

@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use super::convolve::Convolve;
-use super::{CHUNK, breaks};
+use super::convolve::{CHUNK, Convolve};
 use crate::error::{Error, Result};
 use crate::lab::contestant::{Answer, Contestant};
 
@@ -25,6 +24,11 @@ pub struct Bundle<C> {
     iterations: u64,
 }
 
+/// Timing may break a quarter of the fibres, which leaves the bundle far from spent.
+pub fn breaks(fibres: usize) -> RangeInclusive<u64> {
+    1..=fibres as u64 / 4
+}
+
 /// Sums in lanes, so that it vectorises. The lengths are multiples of the lanes.
 fn dot(a: &[f32], b: &[f32]) -> f64 {
     let mut lanes = [0.0; 16];
@@ -41,16 +45,16 @@ fn add(values: &mut [f32], factor: f32, other: &[f32]) {
 impl<C: Convolve> Bundle<C> {
     pub fn new(block: C, thresholds: &[f32], wholeness: &[f32]) -> Result<Self> {
         let [forces, residual, direction, response] = [(); 4].map(|()| vec![0.0; thresholds.len()]);
-        let (thresholds, wholeness) = (thresholds.into(), wholeness.into());
+        let [thresholds, wholeness] = [thresholds, wholeness].map(Vec::from);
         let mut bundle = Self { block, thresholds, wholeness, forces, residual, direction, response, iterations: 0 };
         rayon::scope(|_| bundle.solve()).map(|()| bundle)
     }
 
-    /// (I + βPgP) f = P·1, from no force at all.
+    /// The conjugate gradient method on (I + βPgP) f = P·1, from no force at all.
     fn solve(&mut self) -> Result<()> {
         let Self { block, wholeness, forces, residual, direction, response, iterations, .. } = self;
-        let starts = [&mut *forces, residual, direction].map(|values| values.par_chunks_mut(CHUNK));
-        let [all_forces, residuals, directions] = starts;
+        let [all_forces, residuals, directions] =
+            [&mut *forces, residual, direction].map(|values| values.par_chunks_mut(CHUNK));
         let start = |(forces, residual, direction, wholeness): (&mut [f32], &mut [f32], &mut [f32], &[f32])| {
             forces.fill(0.0);
             residual.copy_from_slice(wholeness);
@@ -84,10 +88,7 @@ impl<C: Convolve> Bundle<C> {
             }
             let carry = (size / before) as f32;
             direction.par_chunks_mut(CHUNK).zip(residual.par_chunks(CHUNK)).for_each(move |(direction, residual)| {
-                direction
-                    .iter_mut()
-                    .zip(residual)
-                    .for_each(|(direction, residual)| *direction = residual + carry * *direction);
+                direction.iter_mut().zip(residual).for_each(|(p, r)| *p = r + carry * *p);
             });
         }
         Err(Error::failure("conjugate gradients did not converge"))

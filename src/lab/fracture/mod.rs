@@ -3,15 +3,13 @@
 mod bundle;
 mod convolve;
 
-use std::ops::RangeInclusive;
-
 use super::Experiment;
 use super::contestant::Own;
 use super::report::{Chart, Entry, Form, Quantity};
 use super::runner::{Check, Rung, Runner, entrant};
 use crate::error::Result;
 use crate::solvers::Arrays;
-use bundle::Bundle;
+use bundle::{Bundle, breaks};
 #[cfg(test)]
 pub use convolve::shader;
 use convolve::{OnCpu, OnGpu};
@@ -33,8 +31,6 @@ const ALL: &str = "All on the GPU";
 const TIMES: usize = 0;
 const SPEED_UP: usize = 1;
 
-/// Fewer fibres than this are not worth another thread.
-const CHUNK: usize = 1 << 14;
 /// The forces are compared before any break, since on a large bundle rounding may decide between two weak fibres.
 /// A solve that stops one iteration sooner than another leaves them up to a part in a thousand apart.
 const CHECK: Check = Check { steps: 0, tolerance: 3e-3 };
@@ -55,13 +51,10 @@ fn run(runner: &mut Runner<'_>) -> Result<()> {
     runner.climb(1.0, 3, &sides, |runner, rung| race(runner, rung.size, CHECK)).map(drop)
 }
 
-/// Timing may break a quarter of the fibres, which leaves the bundle far from spent.
-fn breaks(fibres: usize) -> RangeInclusive<u64> {
-    1..=fibres as u64 / 4
-}
-
 pub(super) fn race(runner: &mut Runner<'_>, side: usize, check: Check) -> Result<()> {
-    let (gpu, softness, shape) = (runner.gpu, 10.0 / side as f64, [side, side]);
+    let gpu = runner.gpu;
+    let softness = 10.0 / side as f64;
+    let shape = [side, side];
     let scene = format!(
         "solver = 'fracture'
         grid = {{ cells = [{side}, {side}], boundary = 'periodic' }}
@@ -69,7 +62,8 @@ pub(super) fn race(runner: &mut Runner<'_>, side: usize, check: Check) -> Result
         fracture = {{ softness = {softness}, preload = 0.3, precondition = false, warm_start = false }}"
     );
     let (simulation, arrays) = Own::start(gpu, &scene)?;
-    let (thresholds, gains) = (arrays.get("_state/sample", &shape)?, &convolve::gains(side, softness));
+    let thresholds = arrays.get("_state/sample", &shape)?;
+    let gains = &convolve::gains(side, softness);
     let wholeness: &Vec<f32> =
         &arrays.get::<u32>("damage", &shape)?.iter().map(|&damage| (damage == 0).into()).collect();
     let answer = move |arrays: &Arrays| arrays.get("force", &shape).map(<[f32]>::to_vec);

@@ -1,4 +1,4 @@
-//! RK4 with 2SHOC, or with CD2, on the CPU's threads.
+//! Runge–Kutta (RK4) with 2SHOC, or with CD2, on the CPU's threads.
 
 use num_complex::{Complex, Complex64};
 use rayon::prelude::*;
@@ -21,14 +21,15 @@ pub struct Cpu<T> {
     trial: Vec<Complex<T>>,
     slopes: Vec<Complex<T>>,
     /// The first pass: a times the second-order Laplacian.
-    bends: Vec<Complex<T>>,
+    laplacian: Vec<Complex<T>>,
 }
 
 impl<T: Real> Cpu<T> {
     pub fn new(soliton: Soliton, fourth_order: bool) -> Self {
-        let (psi, correction) = (soliton.start(), T::of(if fourth_order { 1.0 / 12.0 } else { 0.0 }));
-        let [trial, slopes, bends] = [(); 3].map(|()| psi.clone());
-        Self { soliton, correction, ratios: soliton.ratios(), steps: 0, psi, trial, slopes, bends }
+        let psi = soliton.start();
+        let correction = T::of(if fourth_order { 1.0 / 12.0 } else { 0.0 });
+        let [trial, slopes, laplacian] = [(); 3].map(|()| psi.clone());
+        Self { soliton, correction, ratios: soliton.ratios(), steps: 0, psi, trial, slopes, laplacian }
     }
 
     /// The largest distance from the exact solution.
@@ -45,28 +46,31 @@ impl<T: Real> Cpu<T> {
     }
 
     fn first_pass(&mut self) {
-        let (stiffness, trial, last) = (T::of(self.soliton.stiffness()), &self.trial, self.soliton.points - 1);
-        self.bends[1..last].par_chunks_mut(CHUNK).enumerate().for_each(move |(chunk, bends)| {
-            for (bend, (_, difference)) in bends.iter_mut().zip(differences(&trial[chunk * CHUNK..])) {
-                *bend = difference * stiffness;
+        let stiffness = T::of(self.soliton.stiffness());
+        let trial = &self.trial;
+        self.laplacian[1..trial.len() - 1].par_chunks_mut(CHUNK).enumerate().for_each(move |(chunk, laplacian)| {
+            for (first, (_, difference)) in laplacian.iter_mut().zip(differences(&trial[chunk * CHUNK..])) {
+                *first = difference * stiffness;
             }
         });
         for (edge, inner, ratio) in self.edges() {
             let mismatch = T::of(S) * (trial[inner].norm_sqr() - trial[edge].norm_sqr());
-            self.bends[edge] = ratio * self.bends[inner] + trial[edge] * mismatch;
+            self.laplacian[edge] = ratio * self.laplacian[inner] + trial[edge] * mismatch;
         }
     }
 
     /// `combine` takes a node's change over a whole step at this slope, its ψ and its sum of slopes, and gives the next trial.
     fn stage(&mut self, combine: impl Fn(Complex<T>, &mut Complex<T>, &mut Complex<T>) -> Complex<T> + Sync) {
         self.first_pass();
-        let (numbers, last) = ([self.correction, T::of(self.soliton.time_step())], self.soliton.points - 1);
+        let numbers = [self.correction, T::of(self.soliton.time_step())];
+        let last = self.soliton.points - 1;
         let [trial, psi, slopes] =
             [&mut self.trial, &mut self.psi, &mut self.slopes].map(|values| values[1..last].par_chunks_mut(CHUNK));
         (trial, psi, slopes).into_par_iter().enumerate().for_each(|(chunk, (trial, psi, slopes))| {
-            let ([correction, time_step], bends) = (numbers, differences(&self.bends[chunk * CHUNK..]));
-            for (((trial, psi), slopes), (bend, difference)) in trial.iter_mut().zip(psi).zip(slopes).zip(bends) {
-                let drive = bend - difference * correction + *trial * (T::of(S) * trial.norm_sqr());
+            let [correction, time_step] = numbers;
+            let laplacian = differences(&self.laplacian[chunk * CHUNK..]);
+            for (((trial, psi), slopes), (first, difference)) in trial.iter_mut().zip(psi).zip(slopes).zip(laplacian) {
+                let drive = first - difference * correction + *trial * (T::of(S) * trial.norm_sqr());
                 *trial = combine(Complex::new(-drive.im, drive.re) * time_step, psi, slopes);
             }
         });
@@ -75,19 +79,18 @@ impl<T: Real> Cpu<T> {
         }
     }
 
+    /// ψ ← ψ + dt (k₁ + 2k₂ + 2k₃ + k₄)/6
     fn step(&mut self) {
         self.stage(|change, psi, slopes| {
             *slopes = change;
             *psi + change * T::of(0.5)
         });
-        self.stage(|change, psi, slopes| {
-            *slopes = *slopes + change + change;
-            *psi + change * T::of(0.5)
-        });
-        self.stage(|change, psi, slopes| {
-            *slopes = *slopes + change + change;
-            *psi + change
-        });
+        for share in [0.5, 1.0].map(T::of) {
+            self.stage(move |change, psi, slopes| {
+                *slopes = *slopes + change + change;
+                *psi + change * share
+            });
+        }
         self.stage(|change, psi, slopes| {
             *psi = *psi + (*slopes + change) * T::of(1.0 / 6.0);
             *psi

@@ -59,21 +59,12 @@ fn points_case(points: usize) -> String {
 fn charts() -> Vec<Chart> {
     let curves = |title, quantity, axis, names: &[&'static str]| Chart::new(title, quantity, Form::Curves(axis), names);
     let published = POINTS.map(|(points, factor)| Entry::new(STUDY, &points_case(points), factor).at(points as f64));
+    let speed_up = "Speed-up over the CPU at the same precision";
+    let copying = "Time a step on 10,000 points, copying ψ back";
     vec![
         curves("Time a step", Quantity::Seconds, "Points", &[GPU_SINGLE, GPU_DOUBLE, TILED, CPU_SINGLE, CPU_DOUBLE]),
-        curves(
-            "Speed-up over the CPU at the same precision",
-            Quantity::SpeedUp,
-            "Points",
-            &[GPU_SINGLE, GPU_DOUBLE, TILED],
-        )
-        .with_study("", published),
-        curves(
-            "Time a step on 10,000 points, copying ψ back",
-            Quantity::Seconds,
-            "Steps between readbacks",
-            &[GPU_SINGLE],
-        ),
+        curves(speed_up, Quantity::SpeedUp, "Points", &[GPU_SINGLE, GPU_DOUBLE, TILED]).with_study("", published),
+        curves(copying, Quantity::Seconds, "Steps between readbacks", &[GPU_SINGLE]),
         curves("Largest error at t = 10", Quantity::Error, "Spacing", &[CD2, SHOC_DOUBLE, SHOC_SINGLE]),
     ]
 }
@@ -93,7 +84,8 @@ fn run(runner: &mut Runner<'_>) -> Result<()> {
 }
 
 pub(super) fn race(runner: &mut Runner<'_>, points: usize) -> Result<()> {
-    let (gpu, soliton) = (runner.gpu, Soliton { points, spacing: SPACING });
+    let gpu = runner.gpu;
+    let soliton = Soliton { points, spacing: SPACING };
     let (simulation, _) = Own::start(gpu, &soliton.scene())?;
     let answer = move |arrays: &Arrays| Ok(parts::<f32>(arrays.get("psi", &[points])?));
     let mut own = Own::new(simulation, 8..=u64::MAX, answer);
@@ -116,8 +108,10 @@ pub(super) fn race(runner: &mut Runner<'_>, points: usize) -> Result<()> {
 }
 
 pub(super) fn time_readbacks(runner: &mut Runner<'_>, points: usize, chunk: u64) -> Result<()> {
-    let (soliton, check) = (Soliton { points, spacing: SPACING }, check(chunk.max(4)));
-    let (mut cpu, mut plain) = (Cpu::<f64>::new(soliton, true), Plain::<f32>::new(runner.gpu, soliton, Some(chunk))?);
+    let soliton = Soliton { points, spacing: SPACING };
+    let check = check(chunk.max(4));
+    let mut cpu = Cpu::<f64>::new(soliton, true);
+    let mut plain = Plain::<f32>::new(runner.gpu, soliton, Some(chunk))?;
     cpu.advance(check.steps).and_then(|()| plain.advance(check.steps))?;
     let difference = difference(&plain.answer()?, &cpu.answer()?);
     if runner.accepts(GPU_SINGLE, difference, check.tolerance) {
@@ -132,7 +126,8 @@ pub(super) fn measure_errors(runner: &mut Runner<'_>, rung: &Rung<f64>) -> Resul
     fn measure<T: Real>(runner: &Runner<'_>, rung: &Rung<f64>, name: &'static str) -> Result<()> {
         const PIECES: u64 = 50;
         let soliton = Soliton { points: (60.0 / rung.size).round() as usize + 1, spacing: rung.size };
-        let (mut cpu, steps) = (Cpu::<T>::new(soliton, name != CD2), (10.0 / soliton.time_step()).round() as u64);
+        let mut cpu = Cpu::<T>::new(soliton, name != CD2);
+        let steps = (10.0 / soliton.time_step()).round() as u64;
         (0..PIECES).try_for_each(|_| runner.announce(name).and_then(|()| cpu.advance(steps / PIECES)))?;
         runner.add(ERRORS, Entry::new(name, &rung.case, cpu.error()).at(rung.size));
         Ok(())

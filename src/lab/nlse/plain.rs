@@ -14,8 +14,7 @@ pub struct Plain<T> {
     gpu: Gpu,
     points: u32,
     steps_between_readbacks: Option<u64>,
-    /// In the shader's order.
-    buffers: [Buffer; 5],
+    buffers: [(&'static str, Buffer); 5],
     passes: [Kernel; 2],
     /// ψ as last read back.
     copy: Vec<Complex<T>>,
@@ -27,17 +26,18 @@ pub fn shader<T: Real>() -> Shader {
 
 impl<T: Real> Plain<T> {
     pub fn new(gpu: &Gpu, soliton: Soliton, steps_between_readbacks: Option<u64>) -> Result<Self> {
-        let (start, [low, high]) = (soliton.start::<T>(), soliton.ratios::<T>());
+        let start = soliton.start::<T>();
+        let [low, high] = soliton.ratios::<T>();
         let [stiffness, s, time_step] = [soliton.stiffness(), S, soliton.time_step()].map(T::of);
         let equation = gpu.upload("equation", &[low.re, low.im, high.re, high.im, stiffness, s, time_step]);
-        let (psi, trial) = (gpu.upload("psi", &start), gpu.upload("trial", &start));
-        let [slopes, bends] = ["slopes", "bends"].map(|label| gpu.zeroed(label, psi.size()));
+        let [psi, trial] = ["psi", "trial"].map(|name| (name, gpu.upload(name, &start)));
+        let [slopes, laplacian] = ["slopes", "laplacian"].map(|name| (name, gpu.zeroed(name, psi.1.size())));
         let kernel = |entry| gpu.kernel("Wave function", &shader::<T>(), entry);
         Ok(Self {
             gpu: gpu.clone(),
             points: soliton.points as u32,
             steps_between_readbacks,
-            buffers: [equation, psi, trial, slopes, bends],
+            buffers: [("equation", equation), psi, trial, slopes, laplacian],
             passes: [kernel("first_pass")?, kernel("second_pass")?],
             copy: Vec::new(),
         })
@@ -46,13 +46,13 @@ impl<T: Real> Plain<T> {
     fn record(&self, stream: &mut Stream, steps: u64) {
         for stage in (0..steps).flat_map(|_| 0..4) {
             for kernel in &self.passes {
-                stream.dispatch(kernel, &[self.points, stage], &self.buffers.each_ref(), self.points - 2);
+                stream.dispatch(kernel, &[self.points, stage], &self.buffers, self.points - 2);
             }
         }
     }
 
     fn read_back(&mut self) -> Result<()> {
-        read(&self.gpu, &self.buffers[2], self.points as usize).map(|copy| self.copy = copy)
+        read(&self.gpu, &self.buffers[2].1, self.points as usize).map(|copy| self.copy = copy)
     }
 }
 

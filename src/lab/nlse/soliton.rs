@@ -63,7 +63,8 @@ impl Soliton {
     }
 
     pub fn scene(&self) -> String {
-        let (cells, spacing, time_step) = (self.points - 1, self.spacing, self.time_step());
+        let cells = self.points - 1;
+        let [spacing, time_step] = [self.spacing, self.time_step()];
         format!(
             "solver = 'nlse'
             variables = {{ a = {A}, s = {S}, W = {OMEGA}, c = {SPEED} }}

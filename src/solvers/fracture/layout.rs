@@ -31,7 +31,6 @@ gpu_struct! {
         padding: UVec2,
         softness: f32,
         controls_load: u32,
-        /// Whether the run is over once the crack reaches the far row.
         ends_when_spanned: u32,
         /// The size of the table of roots, as a power of two.
         root_bits: u32,
@@ -64,9 +63,9 @@ gpu_struct! {
         solved: u32,
         is_finished: u32,
         is_spanned: u32,
-        /// Conjugate gradients' r·z, and the share of the last direction that the next one keeps.
-        alignment: f32,
-        carry: f32,
+        /// The conjugate gradient method's r·z, and the share of the last direction that the next one keeps.
+        r_dot_z: f32,
+        direction_weight: f32,
         solve_iterations: u32,
         all_iterations: u32,
         all_cycles: u32,
@@ -102,7 +101,7 @@ pub fn bundle(model: &Model) -> Bundle {
         padding: model.padded().truncate() / cells,
         softness: model.softness as f32,
         controls_load: model.controls_load.into(),
-        ends_when_spanned: (model.notch > 0 && !model.grid.is_periodic(1)).into(),
+        ends_when_spanned: model.ends_when_spanned().into(),
         root_bits: model.padded().max_element().ilog2(),
     }
 }

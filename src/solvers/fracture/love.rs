@@ -1,4 +1,5 @@
-//! Love's kernel: how far an elastic half-space sinks under a square of uniform pressure.
+//! Love's kernel: the Green's function of an elastic half-space, which is the displacement of its surface under a square
+//! of uniform pressure.
 
 use glam::UVec3;
 use num_complex::Complex64;
@@ -14,7 +15,7 @@ pub fn kernel(x: f64, y: f64) -> f64 {
 /// Its transform on a periodic grid of this size, with nearest-image distances. Being real and even,
 /// it is kept only up to half of each axis, as `[kx][ky]`.
 pub fn spectrum(size: UVec3) -> Vec<f32> {
-    let (nx, ny) = (size.x as usize, size.y as usize);
+    let [nx, ny] = [size.x, size.y].map(|count| count as usize);
     let transform = |length: usize| {
         let plan = FftPlanner::new().plan_fft_forward(length);
         move |half: Vec<f64>| {
@@ -23,7 +24,7 @@ pub fn spectrum(size: UVec3) -> Vec<f32> {
             line[..=length / 2].iter().map(|value| value.re).collect::<Vec<f64>>()
         }
     };
-    let (along_x, along_y) = (transform(nx), transform(ny));
+    let [along_x, along_y] = [nx, ny].map(transform);
     let rows: Vec<_> = (0..=ny / 2)
         .into_par_iter()
         .map(|y| along_x((0..=nx / 2).map(|x| kernel(x as f64, y as f64)).collect()))

@@ -49,21 +49,18 @@ pub struct Model {
 
 impl Model {
     pub fn read(settings: &Settings) -> Result<Self> {
-        let (table, own, times) = (settings.table(&GRID), settings.table(&FRACTURE), settings.table(&time::SECTION));
+        let [table, own, times] = [&GRID, &FRACTURE, &time::SECTION].map(|section| settings.table(section));
         let cells = table.vector(&CELLS)?.with_z(1.0);
         let nearest = cells.map(|count| count.log2().round().clamp(4.0, 11.0).exp2()).with_z(1.0);
         if nearest != cells {
-            let cause = format!(
-                "must be powers of two from 16 to 2048, for the FFT; the nearest is [{}, {}]",
-                nearest.x, nearest.y
-            );
+            let cause =
+                format!("must be powers of two from 16 to 2048, for the FFT; the nearest is {}", nearest.truncate());
             return Err(table.error(&CELLS, cause));
         }
         let grid = Grid { axes: 2, size: cells, cells: cells.as_uvec3(), edges: Grid::read_edges(table, &BOUNDARY)? };
         if times.has(&time::STEP) {
-            return Err(
-                times.error(&time::STEP, "has no meaning here: one step breaks one fibre, and time counts the steps")
-            );
+            let cause = "has no meaning here: one step breaks one fibre, and time counts the steps";
+            return Err(times.error(&time::STEP, cause));
         }
         let notch = own.number(&NOTCH)? as u32;
         if notch >= grid.cells.y {
@@ -79,10 +76,8 @@ impl Model {
                 attached: settings.attachments.get(word).cloned(),
             },
             _ => {
-                return Err(own.error(
-                    &THRESHOLDS,
-                    format!("\"{word}\" is no .npy file{}", suggestion(word, ["uniform", "weibull"])),
-                ));
+                let hint = suggestion(word, ["uniform", "weibull"]);
+                return Err(own.error(&THRESHOLDS, format!("\"{word}\" is no .npy file{hint}")));
             }
         };
         let patch = |table: &Table| {
@@ -93,7 +88,7 @@ impl Model {
         Ok(Self {
             softness: own.number(&SOFTNESS)?,
             gradient: own.number(&GRADIENT)?,
-            controls_load: own.text(&CONTROL)? == "load",
+            controls_load: own.word::<Loading>(&CONTROL)? == Loading::Load,
             preconditions: own.flag(&PRECONDITION),
             starts_warm: own.flag(&WARM_START),
             preload: own.number(&PRELOAD)?,
@@ -115,6 +110,11 @@ impl Model {
         self.gradient == 0.0 && self.notch == 0 && self.preload == 0.0 && self.patches.is_empty()
     }
 
+    /// Whether the run is over once the crack reaches the far row.
+    pub fn ends_when_spanned(&self) -> bool {
+        self.notch > 0 && !self.grid.is_periodic(1)
+    }
+
     pub fn count(&self) -> usize {
         self.lattice().len() as usize
     }
@@ -124,7 +124,7 @@ impl Model {
         UVec3::from_array([0, 1, 2].map(|axis| self.grid.cells[axis] << u32::from(!self.grid.is_periodic(axis))))
     }
 
-    /// The thresholds before the gradient and the patches.
+    /// The thresholds before the gradient and the patches, from a linear congruential generator or a file.
     pub fn draw_sample(&self) -> Result<Vec<f32>> {
         let states =
             std::iter::successors(Some(self.seed), |z| Some(z.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)));

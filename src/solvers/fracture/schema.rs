@@ -2,7 +2,7 @@
 
 use crate::scene::common;
 use crate::scene::shape::keys::{HANDLES, with_shape};
-use crate::scene::{Boundary, Icon, Kind, Param, Schema, Section, Tool};
+use crate::scene::{Boundary, Icon, Kind, Param, Schema, Section, Tool, Word, words};
 
 pub const SCHEMA: Schema = Schema { axes: (2, 2), sections: &[GRID, FRACTURE, PATCHES] };
 
@@ -21,10 +21,16 @@ pub const SOFTNESS: Param = Param::number("softness", "Softness", "β: the fibre
     .live();
 pub const GRADIENT: Param =
     Param::number("gradient", "Gradient", "Added to a threshold for each row.").range(0.0, 1e3).default("0").live();
+words! {
+    pub enum Loading {
+        Displacement = "displacement" => "By displacement",
+        Load = "load" => "By load",
+    }
+}
 pub const CONTROL: Param = Param::choice(
     "control",
     "Control",
-    &[("displacement", "By displacement"), ("load", "By load")],
+    Loading::CHOICES,
     "An avalanche is the breaks that come before this passes its highest value so far.",
 )
 .default("'displacement'");

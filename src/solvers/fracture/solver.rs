@@ -1,4 +1,5 @@
-//! The running fracture solver. One cycle of kernels is one iteration, or one break; the GPU decides which.
+//! The running fracture solver. One cycle of kernels is one conjugate gradient iteration, or one break; the GPU
+//! decides which.
 
 use glam::Vec4;
 
@@ -7,7 +8,7 @@ use super::layout::{self, Control, Cycle, PLANES, Site};
 use super::model::Model;
 use super::{love, state};
 use crate::error::Result;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader, bindings};
 use crate::ops::{Field, roots_of_unity};
 use crate::scene::{Attachments, Settings};
 use crate::solvers::{Arrays, Capture, Clock, Progress, Report, Request, Solver, Stride};
@@ -26,27 +27,38 @@ fn most_iterations() -> u32 {
     10_000
 }
 
-/// The convolutions', the judge's and the one that applies thresholds.
+/// The convolutions', the one that ends a cycle, and the one that applies thresholds.
 pub fn shaders(model: &Model) -> [Shader; 3] {
-    let [convolve, judge] = ["fracture/convolve", "fracture/judge"].map(|file| {
+    let [convolve, decide] = ["fracture/convolve", "fracture/decide"].map(|file| {
         let shader = layout::shader(file).structure::<Cycle>().constant("TILE_BITS", tile_bits(model));
         shader.constant("PRECONDITIONS", model.preconditions)
     });
-    [convolve, judge.constant("MOST_ITERATIONS", most_iterations()), layout::shader("fracture/apply")]
+    [convolve, decide.constant("MOST_ITERATIONS", most_iterations()), layout::shader("fracture/thresholds")]
 }
 
-/// An iteration's kernels: over rows and columns in turn, and then the judge.
-fn iteration(gpu: &Gpu, model: &Model) -> Result<(Vec<Kernel>, Kernel)> {
-    let [convolve, judge, _] = shaders(model);
-    let passes = [
-        ("Search direction", "direction_rows"),
-        ("Elastic response", "elastic_columns"),
-        ("New forces", "force_rows"),
-        ("Preconditioner", "smoothing_columns"),
+/// One iteration of preconditioned conjugate gradients on A f = 1, where A = I + β g∗ on the whole fibres and g is the
+/// half-space's Green's function. Each kernel comes with its workgroups.
+fn cycle(gpu: &Gpu, model: &Model) -> Result<Vec<(Kernel, u32)>> {
+    let [convolve, decide, _] = shaders(model);
+    let cells = model.grid.cells;
+    // Rows go in pairs.
+    let [rows, columns] =
+        [cells.x / 2, model.padded().x / 2 + 1].map(|across| (across * cells.y).div_ceil(1 << tile_bits(model)));
+    let mut kernels = vec![
+        // p ← z + (r·z / last r·z) p
+        (gpu.kernel("Search direction", &convolve, "direction_rows")?, rows),
+        // A p, and p·Ap
+        (gpu.kernel("Elastic response", &convolve, "elastic_columns")?, columns),
+        // f ← f + α p with α = r·z / p·Ap, and r ← 1 − A f
+        (gpu.kernel("New forces", &convolve, "force_rows")?, rows),
     ];
-    let passes = passes.into_iter().take(3 + usize::from(model.preconditions));
-    let passes = passes.map(|(label, entry)| gpu.kernel(label, &convolve, entry)).collect::<Result<_>>()?;
-    Ok((passes, gpu.kernel("Choosing the fibre", &judge, "judge")?))
+    if model.preconditions {
+        // z ← r / (1 + βĝ), in Fourier space
+        kernels.push((gpu.kernel("Preconditioner", &convolve, "preconditioner_columns")?, columns));
+    }
+    // Once r is small enough, the weakest fibre breaks.
+    kernels.push((gpu.kernel("Choosing the fibre", &decide, "finish_cycle")?, 1));
+    Ok(kernels)
 }
 
 /// The planes that an iteration reads or writes, and four trips of the half spectrum for each convolution.
@@ -59,20 +71,13 @@ pub fn bytes_an_iteration(model: &Model) -> f64 {
 pub struct Fracture {
     model: Model,
     sample: Vec<f32>,
+    /// Those that the host writes or saves.
     bundle: Buffer,
-    control: Buffer,
-    vectors: Buffer,
-    sites: Buffer,
-    /// The height of the stack of crack sites whose neighbours are yet to be seen, each column's front, then that stack.
-    crack: Buffer,
-    wanted: Buffer,
-    partials: Buffer,
-    roots: Buffer,
-    love: Buffer,
-    spectrum: Buffer,
-    powers: Buffer,
-    convolve: Vec<Kernel>,
-    judge: Kernel,
+    thresholds: Buffer,
+    saved: [Buffer; 3],
+    /// Every buffer, for every kernel and field.
+    buffers: Bindings,
+    cycle: Vec<(Kernel, u32)>,
     apply: Kernel,
     tracker: Tracker,
 }
@@ -84,72 +89,55 @@ impl Fracture {
         clock: Clock,
         saved: Option<&Arrays>,
     ) -> Result<Box<dyn Solver>> {
-        let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
+        let gpu = encoder.gpu();
+        let model = Model::read(settings)?;
         let sample = saved.map_or_else(|| model.draw_sample(), |arrays| state::sample(&model, arrays))?;
-        let solver = Self::allocate(&gpu, model, sample)?;
+        let [cells, padded] = [model.grid.cells, model.padded()].map(|counts| counts.as_u64vec3());
+        let count = model.count() as u64;
+        let bundle = gpu.upload("bundle", &[layout::bundle(&model)]);
+        let thresholds = gpu.zeroed("thresholds", 8 * count);
+        let control = gpu.zeroed("control", size_of::<Control>() as u64);
+        let vectors = gpu.zeroed("vectors", 4 * PLANES.len() as u64 * count);
+        let sites = gpu.zeroed("sites", size_of::<Site>() as u64 * count);
+        let crack = gpu.zeroed("crack", 4 * (1 + cells.x + count));
         if let Some(arrays) = saved {
-            let restored = state::restore(&solver.model, arrays, clock)?;
-            gpu.write(&solver.control, 0, &[restored.control]);
-            gpu.write(&solver.vectors, 0, &restored.vectors);
-            gpu.write(&solver.sites, 0, &restored.sites);
-            gpu.write(&solver.crack, 4, &restored.heights);
+            state::restore(gpu, &model, arrays, clock, [&control, &vectors, &sites, &crack])?;
         }
+        let buffers = bindings(&[
+            ("bundle", &bundle),
+            ("control", &control),
+            ("vectors", &vectors),
+            ("partials", &gpu.zeroed("partial sums", 32 * cells.y)),
+            ("parseval_sums", &gpu.zeroed("Parseval sums", 4 * padded.x)),
+            ("roots", &roots_of_unity(gpu, model.padded().max_element())),
+            ("love", &gpu.upload("Green's function", &love::spectrum(model.padded()))),
+            ("spectrum", &gpu.zeroed("spectrum", 8 * padded.x * (cells.y / 2))),
+            ("sites", &sites),
+            ("crack", &crack),
+            ("scene_thresholds", &thresholds),
+        ]);
+        let solver = Self {
+            cycle: cycle(gpu, &model)?,
+            apply: gpu.kernel("Thresholds", &shaders(&model)[2], "apply_thresholds")?,
+            saved: [control, vectors, sites],
+            tracker: Tracker::default(),
+            model,
+            sample,
+            bundle,
+            thresholds,
+            buffers,
+        };
         solver.apply_thresholds(encoder, saved.is_none(), saved.is_none());
         Ok(Box::new(solver))
     }
 
-    fn allocate(gpu: &Gpu, model: Model, sample: Vec<f32>) -> Result<Self> {
-        let ((convolve, judge), padded, count) = (iteration(gpu, &model)?, model.padded(), model.count() as u64);
-        Ok(Self {
-            bundle: gpu.upload("bundle", &[layout::bundle(&model)]),
-            control: gpu.zeroed("control", size_of::<Control>() as u64),
-            vectors: gpu.zeroed("vectors", 4 * PLANES.len() as u64 * count),
-            sites: gpu.zeroed("sites", size_of::<Site>() as u64 * count),
-            crack: gpu.zeroed("crack", 4 * (1 + u64::from(model.grid.cells.x) + count)),
-            wanted: gpu.zeroed("thresholds", 8 * count),
-            partials: gpu.zeroed("partial sums", 32 * u64::from(model.grid.cells.y)),
-            roots: roots_of_unity(gpu, padded.max_element()),
-            love: gpu.upload("Love's kernel", &love::spectrum(padded)),
-            spectrum: gpu.zeroed("spectrum", 8 * u64::from(padded.x) * u64::from(model.grid.cells.y / 2)),
-            powers: gpu.zeroed("partial powers", 4 * u64::from(padded.x)),
-            convolve,
-            judge,
-            apply: gpu.kernel("Thresholds", &shaders(&model)[2], "apply_thresholds")?,
-            tracker: Tracker::default(),
-            model,
-            sample,
-        })
-    }
-
     fn apply_thresholds(&self, encoder: &mut Encoder, at_start: bool, solves_afresh: bool) {
-        encoder.gpu().write(&self.wanted, 0, &self.model.thresholds(&self.sample, at_start));
-        let buffers = [&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.wanted];
-        encoder.dispatch(&self.apply, &u32::from(solves_afresh), &buffers, [self.model.count() as u32 / 256, 1, 1]);
-    }
-
-    fn encode_cycle(&self, encoder: &mut Encoder, cycle: Cycle) {
-        let (cells, tile) = (self.model.grid.cells, 1 << tile_bits(&self.model));
-        // Rows go in pairs.
-        let [rows, columns] =
-            [cells.x / 2, self.model.padded().x / 2 + 1].map(|across| [(across * cells.y).div_ceil(tile), 1, 1]);
-        let buffers = [
-            &self.bundle,
-            &self.control,
-            &self.vectors,
-            &self.partials,
-            &self.roots,
-            &self.love,
-            &self.spectrum,
-            &self.powers,
-        ];
-        for (kernel, groups) in self.convolve.iter().zip([rows, columns, rows, columns]) {
-            encoder.dispatch(kernel, &cycle, &buffers, groups);
-        }
+        encoder.gpu().write(&self.thresholds, 0, &self.model.thresholds(&self.sample, at_start));
         encoder.dispatch(
-            &self.judge,
-            &cycle,
-            &[&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.partials, &self.powers],
-            [1; 3],
+            &self.apply,
+            &u32::from(solves_afresh),
+            &self.buffers,
+            [self.model.count() as u32 / 256, 1, 1],
         );
     }
 }
@@ -163,14 +151,13 @@ impl Solver for Fracture {
     fn stride(&mut self, encoder: &mut Encoder, clock: Clock, request: Request) -> Result<Stride> {
         let goal = clock.step.saturating_add(request.steps);
         let cycles = self.tracker.begin_round(goal, request);
+        let [goal, pause_every] = [goal, request.pause_every].map(|step| step.try_into().unwrap_or(u32::MAX));
         for index in 0..cycles {
-            let cycle = Cycle {
-                goal: goal.try_into().unwrap_or(u32::MAX),
-                pause_every: request.pause_every.try_into().unwrap_or(u32::MAX),
-                releases: (index == 0).into(),
-                starts_warm: self.model.starts_warm.into(),
-            };
-            self.encode_cycle(encoder, cycle);
+            let cycle =
+                Cycle { goal, pause_every, releases: (index == 0).into(), starts_warm: self.model.starts_warm.into() };
+            self.cycle
+                .iter()
+                .for_each(|(kernel, groups)| encoder.dispatch(kernel, &cycle, &self.buffers, [*groups, 1, 1]));
         }
         Ok(Stride { steps: 0, work: cycles })
     }
@@ -189,31 +176,23 @@ impl Solver for Fracture {
 
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, _: Clock) -> Result<()> {
         let model = Model::read(settings)?;
-        ((self.convolve, self.judge), self.model) = (iteration(encoder.gpu(), &model)?, model);
+        self.cycle = cycle(encoder.gpu(), &model)?;
+        self.model = model;
         encoder.gpu().write(&self.bundle, 0, &[layout::bundle(&self.model)]);
         self.apply_thresholds(encoder, false, true);
         self.tracker.restart_solve();
         Ok(())
     }
 
-    /// The bindings of `fracture/read.wgsl`.
-    fn field_buffers(&mut self, _: &mut Encoder, _: &Field) -> Result<crate::gpu::Bindings> {
-        #[allow(clippy::redundant_closure_call)]
-        (|| -> Result<Vec<Buffer>> {
-            Ok([&self.bundle, &self.control, &self.vectors, &self.sites, &self.crack, &self.wanted]
-                .map(Buffer::clone)
-                .into())
-        })()
-        .map(crate::gpu::by_position)
+    fn field_buffers(&mut self, _: &mut Encoder, _: &Field) -> Result<Bindings> {
+        Ok(self.buffers.clone())
     }
 
     fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
-        let (lattice, sample) = (self.model.lattice(), self.sample.clone());
+        let lattice = self.model.lattice();
+        let sample = self.sample.clone();
         let decode = move |words: Vec<Vec<u32>>| Ok(state::save(&lattice, sample, &words[0], &words[1], &words[2]));
-        Ok(Capture {
-            buffers: [&self.control, &self.vectors, &self.sites].map(Buffer::clone).into(),
-            decode: Box::new(decode),
-        })
+        Ok(Capture { buffers: self.saved.to_vec(), decode: Box::new(decode) })
     }
 
     fn attachments(&self) -> Attachments {

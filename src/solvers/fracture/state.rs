@@ -5,39 +5,39 @@ use bytemuck::{Zeroable, cast_slice};
 use super::layout::{Control, FORCE, READY, Record, SURFACE, Site};
 use super::model::Model;
 use crate::error::{Error, Result};
+use crate::gpu::{Buffer, Gpu};
 use crate::ops::Lattice;
 use crate::solvers::{Arrays, Clock};
 
 const RECORD_WORDS: usize = size_of::<Record>() / 4;
 
 pub fn save(lattice: &Lattice, sample: Vec<f32>, control: &[u32], vectors: &[u32], sites: &[u32]) -> Arrays {
-    let (count, mut arrays) = (lattice.len() as usize, Arrays::default());
-    let (sites, shape): (&[Site], _) =
-        (cast_slice(&sites[..4 * count]), [lattice.counts.y, lattice.counts.x].map(|n| n as usize));
+    let count = lattice.len() as usize;
+    let sites: &[Site] = cast_slice(&sites[..4 * count]);
+    let mut arrays = Arrays::default();
     for (name, plane) in [("force", FORCE), ("surface", SURFACE)] {
         arrays.insert_field::<f32>(name, lattice, cast_slice(&vectors[plane * count..][..count]).to_vec());
     }
     let mut order: Vec<i64> = (0..count as i64).filter(|&index| sites[index as usize].order > 1).collect();
     order.sort_unstable_by_key(|&index| sites[index as usize].order);
-    for (name, value) in
-        [("break_displacement", (|site| site.displacement) as fn(&Site) -> f32), ("break_stress", |site| site.stress)]
-    {
-        arrays.insert(name, &[order.len()], order.iter().map(|&index| value(&sites[index as usize])).collect());
-    }
+    let broken = || order.iter().map(|&index| sites[index as usize]);
+    arrays.insert("break_displacement", &[order.len()], broken().map(|site| site.displacement).collect());
+    arrays.insert("break_stress", &[order.len()], broken().map(|site| site.stress).collect());
     arrays.insert("break_order", &[order.len()], order);
     let hull = hull(lattice, sites);
     arrays.insert("hull", &[hull.len()], hull);
     arrays.insert_field("damage", lattice, sites.iter().map(|site| site.order.min(1) + site.in_crack).collect());
-    arrays.insert("_state/sample", &shape, sample);
+    arrays.insert("_state/sample", &[lattice.counts.y as usize, lattice.counts.x as usize], sample);
     arrays.insert("_state/record", &[RECORD_WORDS], control[..RECORD_WORDS].to_vec());
     arrays
 }
 
 /// The crack's sites that touch, diagonals included, the rest of the grid that reaches the far edge.
 fn hull(lattice: &Lattice, sites: &[Site]) -> Vec<i64> {
-    let (nx, ny) = (i64::from(lattice.counts.x), i64::from(lattice.counts.y));
+    let [nx, ny, _] = lattice.counts.to_array().map(i64::from);
     let mut seen = vec![false; sites.len()];
-    let (mut hull, mut waiting): (Vec<i64>, Vec<(i64, i64)>) = (Vec::new(), (0..nx).map(|x| (x, ny - 1)).collect());
+    let mut hull = Vec::new();
+    let mut waiting: Vec<_> = (0..nx).map(|x| (x, ny - 1)).collect();
     while let Some((x, y)) = waiting.pop() {
         let x = if lattice.periodic[0] { x.rem_euclid(nx) } else { x };
         if !((0..nx).contains(&x) && (0..ny).contains(&y)) || std::mem::replace(&mut seen[(y * nx + x) as usize], true)
@@ -57,27 +57,18 @@ pub fn sample(model: &Model, arrays: &Arrays) -> Result<Vec<f32>> {
     arrays.field("_state/sample", &model.lattice()).map(<[f32]>::to_vec)
 }
 
-pub struct Restored {
-    pub control: Control,
-    /// The planes of force and of surface displacement.
-    pub vectors: Vec<f32>,
-    pub sites: Vec<Site>,
-    pub heights: Vec<u32>,
-}
-
-pub fn restore(model: &Model, arrays: &Arrays, clock: Clock) -> Result<Restored> {
-    let (lattice, breaks) = (model.lattice(), [clock.step as usize]);
+/// Fills the buffers of the control, the vectors, the sites and the crack.
+pub fn restore(gpu: &Gpu, model: &Model, arrays: &Arrays, clock: Clock, buffers: [&Buffer; 4]) -> Result<()> {
+    let lattice = model.lattice();
+    let breaks = [clock.step as usize];
     let damage = arrays.field::<u32>("damage", &lattice)?;
-    let mut sites: Vec<Site> = damage
-        .iter()
-        .map(|&damage| Site { order: damage.min(1), in_crack: (damage > 1).into(), ..Site::zeroed() })
-        .collect();
-    let (displacements, stresses) =
-        (arrays.get::<f32>("break_displacement", &breaks)?, arrays.get::<f32>("break_stress", &breaks)?);
+    let site = |&damage: &u32| Site { order: damage.min(1), in_crack: (damage > 1).into(), ..Site::zeroed() };
+    let mut sites: Vec<Site> = damage.iter().map(site).collect();
+    let displacements = arrays.get::<f32>("break_displacement", &breaks)?;
+    let stresses = arrays.get::<f32>("break_stress", &breaks)?;
     for (number, &index) in arrays.get::<i64>("break_order", &breaks)?.iter().enumerate() {
-        let site = sites
-            .get_mut(index as usize)
-            .ok_or_else(|| Error::at("break_order", format!("there is no fibre {index}")))?;
+        let unknown = || Error::at("break_order", format!("there is no fibre {index}"));
+        let site = sites.get_mut(index as usize).ok_or_else(unknown)?;
         *site =
             Site { order: number as u32 + 2, displacement: displacements[number], stress: stresses[number], ..*site };
     }
@@ -87,8 +78,7 @@ pub fn restore(model: &Model, arrays: &Arrays, clock: Clock) -> Result<Restored>
     }
     let saved: Record = bytemuck::pod_read_unaligned(cast_slice(arrays.get::<u32>("_state/record", &[RECORD_WORDS])?));
     let is_spanned = heights.contains(&lattice.counts.y);
-    let is_finished =
-        sites.iter().all(|site| site.order != 0) || (is_spanned && super::layout::bundle(model).ends_when_spanned != 0);
+    let is_finished = sites.iter().all(|site| site.order != 0) || (is_spanned && model.ends_when_spanned());
     let control = Control {
         record: Record { breaks: clock.step as u32, ..saved },
         phase: READY,
@@ -97,6 +87,9 @@ pub fn restore(model: &Model, arrays: &Arrays, clock: Clock) -> Result<Restored>
         is_finished: is_finished.into(),
         ..Control::zeroed()
     };
-    let vectors = [arrays.field::<f32>("force", &lattice)?, arrays.field("surface", &lattice)?].concat();
-    Ok(Restored { control, vectors, sites, heights })
+    gpu.write(buffers[0], 0, &[control]);
+    gpu.write(buffers[1], 0, &[arrays.field::<f32>("force", &lattice)?, arrays.field("surface", &lattice)?].concat());
+    gpu.write(buffers[2], 0, &sites);
+    gpu.write(buffers[3], 4, &heights);
+    Ok(())
 }

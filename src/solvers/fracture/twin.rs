@@ -1,6 +1,7 @@
 //! The fibre bundle on the CPU, written from the equations, with the convolution as a plain sum.
 //!
-//! At unit displacement the whole fibres' forces obey f + β g∗f = 1, and broken ones carry none.
+//! At unit displacement the whole fibres' forces obey f + β g∗f = 1, where g is the half-space's Green's function.
+//! Broken ones carry none.
 //! The fibre with the largest f/t breaks next, at displacement t/f.
 
 use num_traits::Float;
@@ -41,12 +42,13 @@ impl<T: Float> Twin<T> {
         self.on_whole(|i| forces[i] + dot(&self.coupling[i], forces))
     }
 
-    /// Conjugate gradients, from the last forces.
+    /// The conjugate gradient method, from the last forces.
     pub fn solve(&mut self) {
         let mut forces = self.on_whole(|i| self.forces[i]);
         let stretched = self.stretch(&forces);
         let mut residual = self.on_whole(|i| T::one() - stretched[i]);
-        let (mut direction, mut size) = (residual.clone(), dot(&residual, &residual));
+        let mut direction = residual.clone();
+        let mut size = dot(&residual, &residual);
         while size > T::from(1e4).unwrap() * T::epsilon().powi(2) {
             let image = self.stretch(&direction);
             let length = size / dot(&direction, &image);

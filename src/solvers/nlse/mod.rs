@@ -1,47 +1,38 @@
-//! The nonlinear Schrödinger equation, i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ, by RK4 on a grid of nodes.
+//! Condensates: the Gross–Pitaevskii, or nonlinear Schrödinger, equation i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ,
+//! by Runge–Kutta (RK4) on a grid of nodes. `twin.rs` is the scheme in a page.
 
-mod audit;
-mod averages;
-mod blocks;
-mod diagnostics;
-mod edges;
-mod fields;
+mod formula;
 mod imprint;
-mod landscape;
-mod medium;
 mod model;
 mod needs;
-mod outlook;
-mod painter;
-mod potential;
-mod rates;
+mod outputs;
 mod schema;
 mod solver;
-mod spectrum;
-mod stages;
-mod state;
-mod steering;
+mod stability;
+mod step;
 #[cfg(test)]
 mod tests;
-mod tiles;
 mod tools;
-mod totals;
 #[cfg(test)]
 mod twin;
 mod views;
-mod vitals;
 mod walls;
 
-use super::{Button, Contents, Method, Plan, choose_time_step};
+use super::{Contents, Method, Plan, choose_time_step};
 use crate::error::Result;
 use crate::gpu::{Limits, Shader, largest_binding};
 use crate::ops::Fft;
+use crate::scene::Settings;
 use crate::scene::common::time;
-use crate::scene::{Edit, Settings};
+use formula::{forecast, stride_for};
 use model::Model;
-use painter::{Paint, Painter};
-use rates::Rates;
-use steering::Steering;
+use outputs::{diagnostics, fields, spectrum, totals};
+use stability::audit;
+use stability::rates::Rates;
+use stability::steering::Steering;
+use step::painter::{Paint, Painter};
+use step::tiles::{Tiles, Tiling};
+use step::{edges, stages, state};
 
 /// The formulas that only diagnostics read are checked at about this many nodes.
 const DIAGNOSTIC_SAMPLES: usize = 1 << 12;
@@ -63,52 +54,49 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         // A strip one node wide has two ratios for every node.
         8.0 * grid.nodes().as_dvec3().element_product().max(edges::count(grid.nodes(), grid.axes))
     })?;
-    let stride = landscape::stride_for(&model.lattice, DIAGNOSTIC_SAMPLES);
+    let stride = stride_for(&model.lattice, DIAGNOSTIC_SAMPLES);
     model.exact.iter().try_for_each(|exact| exact.wave_values(&model.lattice, stride).map(drop))?;
     model.regions.iter().try_for_each(|region| region.real_values(&model.lattice, stride, 0.0).map(drop))?;
     let rates = Rates::estimate(&model)?;
     let steering = Steering { model: &model, rates: &rates };
     let time_step = choose_time_step(settings, rates.stability_limit(), steering.first_step())?;
-    let is_steered = settings.table(&time::SECTION).number(&time::STEP).is_err();
-    check_ahead(settings, steering, (!is_steered).then_some(time_step))?;
-    let press = |button: &imprint::Button| Button {
-        label: button.label.clone(),
-        edits: vec![Edit::set(&button.key, button.presses as i64 + 1)],
-    };
+    check_ahead(settings, steering)?;
     Ok(Plan {
         time_step,
         stability_limit: Some(rates.stability_limit()),
         updates: model.lattice.len(),
         update_unit: "point",
         // A tile reads ψ and the potential and writes ψ; four separate stages also read one another's results.
-        bytes_an_update: match tiles::Tiles::can_advance(&model) {
-            true => 20.0 / f64::from(tiles::Tiling::new(&model, limits).most_steps),
-            false => 120.0,
+        bytes_an_update: if Tiles::can_advance(&model) {
+            20.0 / f64::from(Tiling::new(&model, limits).most_steps)
+        } else {
+            120.0
         },
         counter: None,
         fields: fields::probed(&model),
         totals: totals::all(&model, settings)?,
         views: views::all(&model, &rates, time_step, limits),
         warnings: rates.warnings(&model).into_iter().map(Into::into).collect(),
-        buttons: model.buttons.iter().map(press).collect(),
+        buttons: model.buttons.iter().map(imprint::Button::press).collect(),
         units: Default::default(),
         objections: Vec::new(),
         contents: Contents::plain(&["psi"], &model.lattice),
         shaders: shaders(&model, time_step, limits)?,
         grid: model.grid.clone(),
-        audit: Some(audit::audit(model, rates, is_steered)),
+        audit: Some(audit::audit(model, rates)),
     })
 }
 
 /// Refuses a moving formula that fails before the end, and a given step that the potential will outrun by then.
-fn check_ahead(settings: &Settings, steering: Steering, given_step: Option<f64>) -> Result<()> {
-    let (model, times) = (steering.model, settings.table(&time::SECTION));
+fn check_ahead(settings: &Settings, steering: Steering) -> Result<()> {
+    let model = steering.model;
+    let times = settings.table(&time::SECTION);
     let span = [0.0, model.end.unwrap_or(0.0)];
     let mut moving = model.regions.iter().chain([&model.potential]).filter(|each| each.formula.uses_input(3));
-    if let Some(fault) = moving.find_map(|landscape| outlook::first_fault(landscape, &model.lattice, span)) {
+    if let Some(fault) = moving.find_map(|function| forecast::first_fault(function, &model.lattice, span)) {
         return Err(fault);
     }
-    let step = given_step.filter(|_| model.potential_moves() && !times.flag(&time::UNSTABLE));
+    let step = model.given_step.filter(|_| model.potential_moves() && !times.flag(&time::UNSTABLE));
     match step.and_then(|step| audit::outrun(steering, step, span)) {
         Some(cause) => {
             Err(times.error(&time::STEP, format!("is too long: {cause}; lower it, or leave it out to have it chosen")))
@@ -118,14 +106,12 @@ fn check_ahead(settings: &Settings, steering: Steering, given_step: Option<f64>)
 }
 
 fn shaders(model: &Model, time_step: f64, limits: &Limits) -> Result<Vec<Shader>> {
-    let mut shaders =
-        vec![stages::Stages::shader(model), stages::Stages::linearised_shader(model), spectrum::Spectrum::shader()];
-    shaders.push(Painter::shader(&model.potential, Paint::Potential)?);
-    shaders.extend(state::State::shaders().into_iter().chain(Fft::shaders()));
-    shaders.extend(tiles::Tiles::can_advance(model).then(|| tiles::Tiling::new(model, limits).shader()));
+    let mut shaders = vec![Painter::shader(&model.potential, Paint::Potential)?, spectrum::Spectrum::shader()];
+    shaders.extend(stages::Stages::shaders(model).into_iter().chain(state::State::shaders()).chain(Fft::shaders()));
+    shaders.extend(Tiles::can_advance(model).then(|| Tiling::new(model, limits).shader));
     shaders.extend(diagnostics::recording(model, time_step).map(|recording| recording.shader()));
-    for landscape in model.exact.iter().chain(&model.regions) {
-        shaders.push(Painter::shader(landscape, Paint::Wave)?);
+    for function in model.exact.iter().chain(&model.regions) {
+        shaders.push(Painter::shader(function, Paint::Wave)?);
     }
     Ok(shaders)
 }

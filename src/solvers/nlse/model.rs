@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use glam::{DVec3, DVec4, UVec3};
 
-use super::averages::{self, Average, Effort};
+use super::formula::SceneFormula;
+use super::formula::means::{self, CellMean, Effort};
 use super::imprint::{self, Button, Imprint};
-use super::landscape::Landscape;
 use super::schema::*;
 use super::walls::Walls;
 use crate::error::Result;
@@ -40,13 +40,15 @@ pub struct Model {
     pub a: f64,
     pub s: f64,
     /// With the obstacles.
-    pub potential: Landscape,
+    pub potential: SceneFormula,
     /// Added to the potential.
     pub walls: Walls,
-    first_averages: OnceLock<Result<Vec<Average>>>,
+    first_means: OnceLock<Result<Vec<CellMean>>>,
+    /// Without one, the time step follows the state.
+    pub given_step: Option<f64>,
     /// `time.end`. It bears on what is refused, and never on the steps that are taken.
     pub end: Option<f64>,
-    pub initial: Landscape,
+    pub initial: SceneFormula,
     pub imprints: Vec<Imprint>,
     pub buttons: Vec<Button>,
     /// 2SHOC, or else CD2.
@@ -57,54 +59,56 @@ pub struct Model {
     pub frame: DVec4,
     pub layer: Layer,
     pub relaxation: Option<Relaxation>,
-    pub exact: Option<Landscape>,
-    pub regions: Vec<Landscape>,
+    pub exact: Option<SceneFormula>,
+    pub regions: Vec<SceneFormula>,
     pub outline: Option<f64>,
     pub history: f64,
 }
 
 impl Model {
     pub fn read(settings: &Settings) -> Result<Self> {
-        let (grid_table, table) = (settings.table(&GRID), settings.table(&NLSE));
-        let grid = Grid::read(grid_table, &BOUNDARY)?;
+        let table = settings.table(&NLSE);
+        let times = settings.table(&time::SECTION);
+        let grid = Grid::read(settings.table(&GRID), &BOUNDARY)?;
         if let Some(axis) = (0..grid.axes).find(|&axis| !grid.is_periodic(axis) && grid.cells[axis] < 2) {
             let cause = format!("one cell along {} leaves no node between the edges; use 2 or more", COORDINATES[axis]);
-            return Err(grid_table.error(&CELLS, cause));
+            return Err(settings.table(&GRID).error(&CELLS, cause));
         }
         let relaxation = table.table(&RELAX).map(|relax| {
             relax.number(&RELAX_TIME).map(|time| Relaxation { time, norm: relax.number(&RELAX_NORM).ok() })
         });
-        let (imprints, buttons) = imprint::read_all(settings, &grid)?;
+        let (imprints, buttons) = imprint::read_all(settings, &grid, table.number(&A)?, table.number(&S)?)?;
         if !table.is_written(&INITIAL) && !imprints.iter().any(Imprint::adds) {
             return Err(table.error(&INITIAL, "missing; give ψ as a formula, or a packet or bright soliton to imprint"));
         }
-        let mut potential = Landscape::read(table, &POTENTIAL)?;
+        let mut potential = SceneFormula::read(table, &POTENTIAL)?;
         for obstacle in settings.list(&obstacle::SECTION) {
             potential.formula = with_obstacle(potential.formula, obstacle, &grid)?;
-            let widest_cell = grid.spacing().to_array().into_iter().take(grid.axes).fold(0.0, f64::max);
+            let widest_cell = grid.per_axis(|axis| grid.spacing()[axis]).max_element();
             if obstacle.number(&obstacle::RADIUS)? < RESOLVED_RADIUS * widest_cell {
                 potential.unproven = with_obstacle(potential.unproven, obstacle, &grid)?;
             }
         }
-        let regions = settings.list(&region::SECTION).iter().map(|region| Landscape::read(region, &region::INSIDE));
+        let regions = settings.list(&region::SECTION).iter().map(|region| SceneFormula::read(region, &region::INSIDE));
         Ok(Self {
             lattice: Lattice::on(&grid, [false; 3]),
             a: table.number(&A)?,
             s: table.number(&S)?,
             potential,
             walls: Walls::read(settings, &grid)?,
-            first_averages: OnceLock::new(),
-            end: settings.table(&time::SECTION).number(&time::END).ok(),
-            initial: Landscape::read(table, &INITIAL)?,
+            first_means: OnceLock::new(),
+            given_step: times.number(&time::STEP).ok(),
+            end: times.number(&time::END).ok(),
+            initial: SceneFormula::read(table, &INITIAL)?,
             imprints,
             buttons,
-            fourth_order: table.text(&SCHEME)? == "2shoc",
-            is_imaginary: table.text(&MOTION)? == "imaginary",
+            fourth_order: table.word::<Laplacian>(&SCHEME)? == Laplacian::FourthOrder,
+            is_imaginary: table.word::<Motion>(&MOTION)? == Motion::Imaginary,
             damping: table.number(&DAMPING)?,
             frame: read_frame(table, &grid)?,
             layer: read_layer(table, &grid)?,
             relaxation: relaxation.transpose()?,
-            exact: Landscape::read(table, &EXACT).ok(),
+            exact: SceneFormula::read(table, &EXACT).ok(),
             regions: regions.collect::<Result<_>>()?,
             outline: table.number(&OUTLINE).ok(),
             history: table.number(&HISTORY)?,
@@ -114,8 +118,7 @@ impl Model {
 
     /// a/h² on each axis; zero on unused ones.
     pub fn stiffness(&self) -> DVec3 {
-        let along = |axis| if axis < self.grid.axes { self.a / self.lattice.spacing[axis].powi(2) } else { 0.0 };
-        DVec3::from_array(std::array::from_fn(along))
+        self.grid.per_axis(|axis| self.a / self.lattice.spacing[axis].powi(2))
     }
 
     /// a/h² on the coarsest axis: about the most kinetic energy that a resolved wave has.
@@ -124,23 +127,22 @@ impl Model {
     }
 
     /// The means that the potential takes at t = 0, in the cells where it is rough.
-    pub fn first_averages(&self) -> Result<&[Average]> {
-        let found = self.first_averages.get_or_init(|| self.averages(0.0));
-        found.as_deref().map_err(Clone::clone)
+    pub fn first_means(&self) -> Result<&[CellMean]> {
+        self.first_means.get_or_init(|| self.means(0.0)).as_deref().map_err(Clone::clone)
     }
 
-    fn averages(&self, time: f64) -> Result<Vec<Average>> {
-        averages::find(&self.potential, &self.grid, time, self.cell_energy(), Effort::Exact)
+    fn means(&self, time: f64) -> Result<Vec<CellMean>> {
+        means::find(&self.potential, &self.grid, time, self.cell_energy(), Effort::Exact)
     }
 
     /// What the solver takes for the potential's formula at every `stride`-th node, and then in its other rough cells.
     pub fn potential_values(&self, stride: usize, time: f64) -> Result<Vec<f32>> {
         let mut values = self.potential.real_values(&self.lattice, stride, time)?;
         let is_first = time == 0.0 || !self.potential_moves();
-        for average in if is_first { self.first_averages()?.to_vec() } else { self.averages(time)? } {
-            match (average.index as usize).is_multiple_of(stride) {
-                true => values[average.index as usize / stride] = average.value,
-                false => values.push(average.value),
+        for mean in if is_first { self.first_means()?.to_vec() } else { self.means(time)? } {
+            match (mean.index as usize).is_multiple_of(stride) {
+                true => values[mean.index as usize / stride] = mean.value,
+                false => values.push(mean.value),
             }
         }
         Ok(values)
@@ -163,9 +165,24 @@ impl Model {
         self.is_closed() && (self.is_imaginary || self.is_lossless())
     }
 
-    /// Whether it sinks toward a ground state, before the run or during it.
+    /// Whether it goes through imaginary time, before the run or during it.
+    pub fn relaxes(&self) -> bool {
+        self.relaxation.is_some() || self.is_imaginary
+    }
+
+    /// Whether anything takes it toward a ground state.
     pub fn settles(&self) -> bool {
-        self.relaxation.is_some() || self.is_imaginary || self.damping > 0.0
+        self.relaxes() || self.damping > 0.0
+    }
+
+    /// Those of the start, and those that buttons may add.
+    pub fn possible_imprints(&self) -> impl Iterator<Item = &Imprint> {
+        self.imprints.iter().chain(self.buttons.iter().map(|button| &button.imprint))
+    }
+
+    /// How many nodes evolve by the equation, along each axis.
+    pub fn inner_nodes(&self) -> UVec3 {
+        self.lattice.counts - UVec3::from_array(self.lattice.periodic.map(|periodic| if periodic { 0 } else { 2 }))
     }
 
     /// Whether an edge is held at zero. Behind a layer that keeps a background, the background goes on.
@@ -176,13 +193,9 @@ impl Model {
 
     /// The corners of the box less its absorbing layers.
     pub fn interior(&self) -> [DVec3; 2] {
-        [0, 1].map(|side| {
-            let layers = self
-                .grid
-                .edges
-                .map(|edges| if edges[side] == Boundary::Absorbing { self.layer.thickness } else { 0.0 });
-            (self.grid.corner() + DVec3::from_array(layers)) * [1.0, -1.0][side]
-        })
+        let is_lined = |side: usize| self.grid.edges.map(|edges| f64::from(edges[side] == Boundary::Absorbing));
+        let inset = |side| self.grid.corner() + self.layer.thickness * DVec3::from_array(is_lined(side));
+        [inset(0), -inset(1)]
     }
 
     /// The part of a cell's volume that a node stands for, by the trapezoid rule. A wall holds nothing.
@@ -194,7 +207,8 @@ impl Model {
 }
 
 fn read_frame(table: &Table, grid: &Grid) -> Result<DVec4> {
-    let (velocity, rotation) = (table.vector(&FRAME_VELOCITY)?, table.number(&ROTATION)?);
+    let velocity = table.vector(&FRAME_VELOCITY)?;
+    let rotation = table.number(&ROTATION)?;
     match (grid.axes, grid.is_periodic(0)) {
         (1, true) => Ok((velocity + DVec3::X * rotation * grid.size.x / std::f64::consts::TAU).extend(0.0)),
         (1, false) if rotation != 0.0 => {
@@ -221,12 +235,14 @@ fn read_layer(table: &Table, grid: &Grid) -> Result<Layer> {
 
 /// Adds a Gaussian bump, which goes on across periodic edges.
 fn with_obstacle(potential: Formula, table: &Table, grid: &Grid) -> Result<Formula> {
-    let (mut scope, mut squares) = (Scope::spacetime(), Vec::new());
+    let mut scope = Scope::spacetime();
+    let mut squares = Vec::new();
     scope.define("rest", potential);
     scope.define("height", table.formula(&obstacle::HEIGHT)?.clone());
     scope.define("radius", table.number(&obstacle::RADIUS)?.into());
     for (axis, center) in table.formulas(&obstacle::CENTER)?.into_iter().enumerate() {
-        let (x, length) = (COORDINATES[axis], grid.size[axis]);
+        let x = COORDINATES[axis];
+        let length = grid.size[axis];
         scope.define(&format!("{x}0"), center.clone());
         squares.push(match grid.is_periodic(axis) {
             true => {

@@ -3,7 +3,7 @@
 use super::{imprint, tools};
 use crate::scene::common::{NAME, grid};
 use crate::scene::shape::keys::{HANDLES, with_shape};
-use crate::scene::{Boundary, Handle, Kind, Param, Schema, Section};
+use crate::scene::{Boundary, Handle, Kind, Param, Schema, Section, Word, words};
 
 const SPACETIME: Kind = Kind::Formula { space: true, time: true };
 
@@ -33,20 +33,27 @@ pub const POTENTIAL: Param =
         .live();
 pub const INITIAL: Param =
     Param::formula("initial", "Initial state", "ψ, as a complex formula of position. Imprints go on top.").default("0");
-pub const SCHEME: Param = Param::choice(
-    "scheme",
-    "Laplacian",
-    &[("2shoc", "Fourth order (2SHOC)"), ("cd2", "Second order (CD2)")],
-    "How ∇²ψ is taken on the grid.",
-)
-.default("'2shoc'")
-.live()
-.incidental();
+words! {
+    pub enum Laplacian {
+        FourthOrder = "2shoc" => "Fourth order (2SHOC)",
+        SecondOrder = "cd2" => "Second order (CD2)",
+    }
+}
+pub const SCHEME: Param = Param::choice("scheme", "Laplacian", Laplacian::CHOICES, "How ∇²ψ is taken on the grid.")
+    .default("'2shoc'")
+    .live()
+    .incidental();
+words! {
+    pub enum Motion {
+        Real = "real" => "Real time",
+        Imaginary = "imaginary" => "Imaginary time",
+    }
+}
 pub const MOTION: Param = Param::choice(
     "motion",
     "Motion",
-    &[("real", "Real time"), ("imaginary", "Imaginary time")],
-    "In imaginary time ψ keeps its norm and sinks toward the ground state.",
+    Motion::CHOICES,
+    "In imaginary time ψ keeps its norm and relaxes toward the ground state.",
 )
 .default("'real'")
 .live();
@@ -114,7 +121,7 @@ pub const RELAX: Param = Param::new(
     "relax",
     "Relax first",
     Kind::Table(&[RELAX_TIME, RELAX_NORM]),
-    "Before t = 0, lets the initial state sink toward the ground state in imaginary time.",
+    "Before t = 0, relaxes the initial state toward the ground state by imaginary-time propagation.",
 );
 
 pub const NLSE: Section = Section::table(

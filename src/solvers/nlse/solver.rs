@@ -2,23 +2,22 @@
 
 use num_complex::{Complex32, Complex64};
 
-use super::diagnostics::{Diagnostics, SAVED_ROWS};
+use super::formula::stride_for;
 use super::imprint::{Imprint, Pattern};
-use super::landscape::stride_for;
-use super::medium::Medium;
 use super::model::Model;
-use super::potential::Potential;
-use super::rates::Rates;
-use super::stages::Stages;
-use super::state::{State, single};
-use super::steering::Steering;
-use super::tiles::Tiles;
-use super::{edges, fields};
+use super::outputs::diagnostics::{Diagnostics, SAVED_ROWS};
+use super::outputs::fields::Source;
+use super::stability::rates::Rates;
+use super::stability::steering::Steering;
+use super::step::equation::Equation;
+use super::step::stages::Stages;
+use super::step::state::{State, single};
+use super::step::tiles::Tiles;
+use super::step::{Potential, edges};
 use crate::error::{Error, Result};
-use crate::gpu::{Buffer, Encoder, Gpu};
+use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::Field;
 use crate::scene::Settings;
-use crate::scene::common::time;
 use crate::solvers::{Arrays, Capture, Clock, Solver};
 use crate::text::significant;
 
@@ -30,19 +29,46 @@ const MOST_CHECKED_LIVE: usize = 1 << 17;
 const SAVED_NORM: &str = "_state/held_norm";
 
 struct Condensate {
+    scheme: Scheme,
+    state: State,
+    diagnostics: Diagnostics,
+    clock: Clock,
+    /// The imaginary time that is left of the preparation.
+    relaxing: Option<f64>,
+}
+
+/// The equation and its kernels: all that a live change replaces.
+struct Scheme {
     model: Model,
     rates: Rates,
-    state: State,
+    planned_step: f64,
     stages: Stages,
     /// The faster kernel, if the equation allows it.
     tiles: Option<Tiles>,
-    diagnostics: Diagnostics,
-    time: f64,
-    time_step: f64,
-    /// The buffers of the powers of the Hamiltonian, until the state next changes.
-    powers: Option<Vec<Buffer>>,
-    /// The imaginary time that is left of the preparation.
-    relaxing: Option<f64>,
+}
+
+impl Scheme {
+    /// Planning a large grid may miss a spike in the potential, so this looks again, at up to `most_checked` nodes.
+    fn new(gpu: &Gpu, settings: &Settings, most_checked: usize) -> Result<Self> {
+        let model = Model::read(settings)?;
+        let mut rates = Rates::estimate(&model)?;
+        let planned_step = model.given_step.unwrap_or_else(|| Steering { model: &model, rates: &rates }.first_step());
+        // The plan lets an unstable step through only if it is meant.
+        let must_be_stable = model.given_step.is_some() && rates.is_stable(planned_step);
+        rates.allow_for(&model, &model.potential_values(stride_for(&model.lattice, most_checked), 0.0)?);
+        if must_be_stable && !rates.is_stable(planned_step) {
+            let limit = significant(rates.stability_limit(), 4);
+            return Err(Error::at("time.step", format!("must be below {limit}, for the potential has a narrow peak")));
+        }
+        let tiles = Tiles::can_advance(&model).then(|| Tiles::new(gpu, &model)).transpose()?;
+        Ok(Self { stages: Stages::new(gpu, &model)?, tiles, model, rates, planned_step })
+    }
+
+    fn pattern<'a>(&self, imprints: impl Iterator<Item = &'a Imprint>) -> Option<Pattern> {
+        let imprints: Vec<_> = imprints.collect();
+        (!imprints.is_empty())
+            .then(|| Pattern::new(&imprints, &self.model.grid, self.rates.healing_length(&self.model)))
+    }
 }
 
 pub fn build(
@@ -51,53 +77,26 @@ pub fn build(
     clock: Clock,
     saved: Option<&Arrays>,
 ) -> Result<Box<dyn Solver>> {
-    let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
-    let (rates, planned_step) = checked_rates(&model, settings, 1)?;
-    let potential = Potential::new(&gpu, &model, None)?;
+    let scheme = Scheme::new(encoder.gpu(), settings, usize::MAX)?;
+    let model = &scheme.model;
     let state = match saved {
-        Some(arrays) => restore(&gpu, &model, potential, arrays)?,
-        None => start(encoder, &model, potential)?,
+        Some(arrays) => restore(encoder.gpu(), model, arrays)?,
+        None => start(encoder, model)?,
     };
-    state.potential.start(encoder, &state.medium, clock.time())?;
-    let mut condensate = Condensate {
-        stages: Stages::new(&gpu, &model)?,
-        tiles: Tiles::can_advance(&model).then(|| Tiles::new(&gpu, &model)).transpose()?,
-        diagnostics: Diagnostics::new(&gpu, &model, planned_step, saved)?,
-        time: clock.time(),
-        time_step: clock.time_step,
-        powers: None,
-        relaxing: model.relaxation.filter(|_| saved.is_none()).map(|relaxation| relaxation.time),
-        model,
-        rates,
-        state,
-    };
-    if saved.is_none() && condensate.relaxing.is_none() {
+    state.potential.start(encoder, clock.time())?;
+    let diagnostics = Diagnostics::new(encoder.gpu(), model, scheme.planned_step, saved)?;
+    let relaxing = model.relaxation.filter(|_| saved.is_none()).map(|relaxation| relaxation.time);
+    let mut condensate = Condensate { scheme, state, diagnostics, clock, relaxing };
+    if saved.is_none() && relaxing.is_none() {
         condensate.finish_preparing(encoder)?;
     }
     Ok(Box::new(condensate))
 }
 
-/// Planning a large grid may miss a spike in the potential, so this looks again at every `stride`-th node.
-/// The time step that was planned comes with them.
-fn checked_rates(model: &Model, settings: &Settings, stride: usize) -> Result<(Rates, f64)> {
-    let mut rates = Rates::estimate(model)?;
-    let given = settings.table(&time::SECTION).number(&time::STEP).ok();
-    let planned = given.unwrap_or_else(|| Steering { model, rates: &rates }.first_step());
-    let is_too_long = |rates: &Rates| given.is_some_and(|step| step > rates.stability_limit() * (1.0 + 1e-9));
-    // The plan lets such a step through only if it is meant.
-    let is_meant = is_too_long(&rates);
-    rates.allow_for(model, &model.potential_values(stride, 0.0)?);
-    if is_too_long(&rates) && !is_meant {
-        let limit = significant(rates.stability_limit(), 4);
-        return Err(Error::at("time.step", format!("must be below {limit}, for the potential has a narrow peak")));
-    }
-    Ok((rates, planned))
-}
-
-fn start(encoder: &mut Encoder, model: &Model, potential: Potential) -> Result<State> {
+fn start(encoder: &mut Encoder, model: &Model) -> Result<State> {
     let mut psi = model.initial.wave_values(&model.lattice, 1)?;
     let norm_sum = model.relaxation.map(|relaxation| normalise(model, relaxation.norm, &mut psi)).transpose()?;
-    let mut state = State::new(encoder.gpu(), model, &single(&psi), potential)?;
+    let mut state = State::new(encoder.gpu(), model, &single(&psi))?;
     if let Some(norm_sum) = norm_sum {
         encoder.gpu().write(&state.held_norm, 0, &[norm_sum]);
         state.take_ratios(encoder)?;
@@ -107,15 +106,12 @@ fn start(encoder: &mut Encoder, model: &Model, potential: Potential) -> Result<S
 
 /// Scales `psi` to the norm in f64, so that its own scale cannot matter, and returns the sum of |ψ|² over the nodes.
 fn normalise(model: &Model, norm: Option<f64>, psi: &mut [Complex64]) -> Result<f32> {
-    let shares = (0..psi.len()).map(|n| model.share(model.lattice.node(n)));
-    let sum: f64 = psi
-        .iter_mut()
-        .zip(shares)
-        .map(|(value, share)| {
-            *value *= f64::from(u8::from(share > 0.0));
-            value.norm_sqr() * share
-        })
-        .sum();
+    let mut sum = 0.0;
+    for (index, value) in psi.iter_mut().enumerate() {
+        let share = model.share(model.lattice.node(index));
+        *value *= f64::from(share > 0.0);
+        sum += value.norm_sqr() * share;
+    }
     let norm_sum = norm.map_or(sum, |norm| norm / model.lattice.cell_volume());
     if !(sum.is_normal() && (norm_sum as f32).is_normal()) {
         return Err(model.initial.error("is zero everywhere inside the box, so there is nothing to relax"));
@@ -125,8 +121,8 @@ fn normalise(model: &Model, norm: Option<f64>, psi: &mut [Complex64]) -> Result<
     Ok(norm_sum as f32)
 }
 
-fn restore(gpu: &Gpu, model: &Model, potential: Potential, arrays: &Arrays) -> Result<State> {
-    let state = State::new(gpu, model, arrays.field("psi", &model.lattice)?, potential)?;
+fn restore(gpu: &Gpu, model: &Model, arrays: &Arrays) -> Result<State> {
+    let state = State::new(gpu, model, arrays.field("psi", &model.lattice)?)?;
     gpu.write(&state.ratios, 0, &edges::restore(&model.lattice, arrays)?);
     if model.is_imaginary {
         gpu.write(&state.held_norm, 0, arrays.get::<f32>(SAVED_NORM, &[])?);
@@ -134,39 +130,22 @@ fn restore(gpu: &Gpu, model: &Model, potential: Potential, arrays: &Arrays) -> R
     Ok(state)
 }
 
-fn pattern<'a>(model: &Model, rates: &Rates, imprints: impl Iterator<Item = &'a Imprint>) -> Option<Pattern> {
-    let imprints: Vec<_> = imprints.collect();
-    (!imprints.is_empty()).then(|| Pattern::new(&imprints, &model.grid, rates.healing_length(model)))
-}
-
 impl Condensate {
     /// Imprints come after relaxing, which would smooth them away.
     fn finish_preparing(&mut self, encoder: &mut Encoder) -> Result<()> {
-        if let Some(pattern) = pattern(&self.model, &self.rates, self.model.imprints.iter()) {
-            self.state.imprint(encoder, &pattern);
-        }
-        self.state.settle(encoder)?;
-        self.diagnostics.record_first(encoder, &self.state);
+        self.state.imprint(encoder, self.scheme.pattern(self.scheme.model.imprints.iter()))?;
+        self.diagnostics.record(encoder, &self.state, 1);
         Ok(())
-    }
-
-    /// The buffers of [`fields::powers`]. Each power is scaled by the time step, which keeps it in range.
-    fn powers(&mut self, encoder: &mut Encoder) -> Result<Vec<Buffer>> {
-        if let Some(buffers) = &self.powers {
-            return Ok(buffers.clone());
-        }
-        let [second, third] = self.stages.powers(encoder, &self.model, &mut self.state, self.time_step)?;
-        let interval = encoder.gpu().upload("interval", &[self.time_step as f32]);
-        Ok(self.powers.insert(vec![self.state.medium.clone(), second, third, interval]).clone())
     }
 }
 
 impl Solver for Condensate {
+    /// Relaxes toward the ground state by imaginary-time propagation.
     fn prepare(&mut self, encoder: &mut Encoder) -> Result<Option<f32>> {
-        let Some((mut left, relaxation)) = self.relaxing.zip(self.model.relaxation) else { return Ok(None) };
-        for _ in 0..(RELAXATION_NODES / self.model.lattice.len()).clamp(1, RELAXATION_STEPS) {
-            let step = self.rates.relaxation_step().min(left);
-            self.stages.sink(encoder, &mut self.state, step)?;
+        let Some((mut left, relaxation)) = self.relaxing.zip(self.scheme.model.relaxation) else { return Ok(None) };
+        for _ in 0..(RELAXATION_NODES / self.scheme.model.lattice.len()).clamp(1, RELAXATION_STEPS) {
+            let step = self.scheme.rates.relaxation_step().min(left);
+            self.scheme.stages.imaginary_time_step(encoder, &mut self.state, step)?;
             left -= step;
             if left == 0.0 {
                 self.finish_preparing(encoder)?;
@@ -178,75 +157,66 @@ impl Solver for Condensate {
     }
 
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
-        self.powers = None;
-        let (state, mut taken) = (&mut self.state, 1);
-        if let Some(tiles) = &self.tiles {
-            taken = tiles.encode(encoder, state, clock.time_step, steps.min(self.diagnostics.steps_to_row(clock)));
-        } else if self.model.is_imaginary {
-            self.stages.sink(encoder, state, clock.time_step)?;
-            state.potential.step(encoder, &state.medium, clock)?;
+        let Self { scheme: Scheme { model, stages, tiles, .. }, state, diagnostics, .. } = self;
+        let mut taken = 1;
+        if let Some(tiles) = tiles {
+            taken =
+                tiles.runge_kutta_steps(encoder, state, clock.time_step, steps.min(diagnostics.steps_to_row(clock)));
+        } else if model.is_imaginary {
+            stages.imaginary_time_step(encoder, state, clock.time_step)?;
+            state.potential.step(encoder, clock)?;
         } else {
-            self.stages.advance(encoder, state, clock)?;
+            stages.runge_kutta_step(encoder, state, clock)?;
         }
-        self.diagnostics.record_due(encoder, state, clock, taken);
-        self.time = clock.time_after(taken as f64);
+        self.clock = Clock { step: clock.step + taken, ..clock };
+        diagnostics.record(encoder, state, diagnostics.rows_by(self.clock) - diagnostics.rows_by(clock));
         Ok(taken)
     }
 
     fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
-        let (gpu, model) = (encoder.gpu().clone(), Model::read(settings)?);
-        let (rates, planned_step) = checked_rates(&model, settings, stride_for(&model.lattice, MOST_CHECKED_LIVE))?;
-        let potential = Potential::new(&gpu, &model, Some(&self.state.potential))?;
-        let tiles = Tiles::can_advance(&model).then(|| Tiles::new(&gpu, &model)).transpose()?;
-        let stages = Stages::new(&gpu, &model)?;
+        let scheme = Scheme::new(encoder.gpu(), settings, MOST_CHECKED_LIVE)?;
+        let potential = Potential::new(encoder.gpu(), &scheme.model, Some(&self.state.potential))?;
         // The last thing that can refuse the change. It has encoded nothing if it does.
-        potential.start(encoder, &self.state.medium, clock.time())?;
-        self.stages = stages;
-        self.tiles = tiles;
+        potential.start(encoder, clock.time())?;
         self.state.potential = potential;
-        self.time_step = clock.time_step;
-        self.powers = None;
+        self.clock = clock;
+        let old = std::mem::replace(&mut self.scheme, scheme).model;
+        let new = &self.scheme.model;
+        encoder.gpu().write(&self.state.equation, 0, &[Equation::of(new)]);
+        self.diagnostics.change(new, self.scheme.planned_step);
 
-        gpu.write(&self.state.medium, 0, &[Medium::of(&model)]);
-        self.diagnostics.change(&model, planned_step);
         // Taking a button away moves the others up, which is no press.
-        let is_same_list = model.buttons.len() == self.model.buttons.len();
-        let pressed = model
-            .buttons
-            .iter()
-            .zip(&self.model.buttons)
-            .filter(|(new, old)| is_same_list && new.presses > old.presses);
+        let buttons = new.buttons.iter().zip(&old.buttons).filter(|_| new.buttons.len() == old.buttons.len());
+        let pressed = buttons.filter(|(new, old)| new.presses > old.presses).map(|(button, _)| &button.imprint);
         // While it is still relaxing, all imprints are yet to come.
-        let added = model.imprints.iter().skip(self.model.imprints.len()).filter(|_| self.relaxing.is_none());
-        if let Some(pattern) = pattern(&model, &rates, pressed.map(|(button, _)| &button.imprint).chain(added)) {
-            self.state.imprint(encoder, &pattern);
-            self.state.settle(encoder)?;
-        } else if model.is_imaginary && !self.model.is_imaginary && self.relaxing.is_none() {
-            self.state.hold_norm(encoder)?;
+        let added = new.imprints.iter().skip(old.imprints.len()).filter(|_| self.relaxing.is_none());
+        match self.scheme.pattern(pressed.chain(added)) {
+            None if new.is_imaginary && !old.is_imaginary && self.relaxing.is_none() => self.state.hold_norm(encoder),
+            None => Ok(()),
+            pattern => self.state.imprint(encoder, pattern),
         }
-        (self.model, self.rates) = (model, rates);
-        Ok(())
     }
 
     fn set_time_step(&mut self, _encoder: &mut Encoder, _settings: &Settings, clock: Clock) -> Result<()> {
-        self.time_step = clock.time_step;
-        self.powers = None;
+        self.clock = clock;
         Ok(())
     }
 
-    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<crate::gpu::Bindings> {
-        #[allow(clippy::redundant_closure_call)]
-        (|| -> Result<Vec<Buffer>> {
-            if field.name == fields::POWERS {
-                return self.powers(encoder);
-            }
-            self.diagnostics.field_buffers(encoder, field, (&self.model, &mut self.state, self.time))
-        })()
-        .map(crate::gpu::by_position)
+    fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings> {
+        let Self { scheme: Scheme { model, stages, .. }, state, diagnostics, clock, .. } = self;
+        match *field.source()? {
+            Source::State => Ok(state.bindings()),
+            Source::NormSums => state.sum_norm(encoder).map(|()| state.bindings()),
+            Source::Formula(which) => diagnostics.paint(encoder, model, state, which, clock.time()),
+            Source::Powers => stages.powers(encoder, state, clock.time_step),
+            Source::Spectrum => diagnostics.spectrum(encoder, model, state),
+            Source::Diagram => Ok(diagnostics.recorder.iter().flat_map(|recorder| recorder.buffers()).collect()),
+        }
     }
 
     fn capture(&mut self, _encoder: &mut Encoder) -> Result<Capture> {
-        let (lattice, is_imaginary) = (self.model.lattice.clone(), self.model.is_imaginary);
+        let lattice = self.scheme.model.lattice.clone();
+        let is_imaginary = self.scheme.model.is_imaginary;
         let mut buffers = vec![self.state.psi[0].clone(), self.state.ratios.clone(), self.state.held_norm.clone()];
         let diagram = self.diagnostics.recorder.as_ref().map(|recorder| {
             let (ring, in_order) = recorder.capture();

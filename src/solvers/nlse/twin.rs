@@ -24,7 +24,7 @@ fn number<T: Float>(value: f64) -> T {
 }
 
 impl<T: Float> Twin<T> {
-    /// Takes RK4 steps, with the edge ratios of the state that it starts from.
+    /// Takes classical Runge–Kutta (RK4) steps, with the edge ratios of the state that it starts from.
     pub fn run(&mut self, time_step: T, steps: u64) {
         let links = self.links();
         let moved = |from: &[Complex<T>], by: f64, slope: &[Complex<T>]| {
@@ -46,7 +46,8 @@ impl<T: Float> Twin<T> {
     fn links(&self) -> Vec<Link<T>> {
         let link = |n: usize| {
             let node = self.node(n);
-            let (mut inward, mut is_wall) = ([0; 3], false);
+            let mut inward = [0; 3];
+            let mut is_wall = false;
             for axis in (0..3).filter(|&axis| self.edges[axis][0] != "periodic") {
                 if let Some(side) = [0, self.counts[axis] - 1].iter().position(|&end| end == node[axis]) {
                     inward[axis] = [1, -1][side];
@@ -71,7 +72,7 @@ impl<T: Float> Twin<T> {
     }
 
     /// The second differences along each axis.
-    fn bends(&self, values: &[Complex<T>]) -> [Vec<Complex<T>>; 3] {
+    fn second_differences(&self, values: &[Complex<T>]) -> [Vec<Complex<T>>; 3] {
         [0, 1, 2].map(|axis| {
             let step = |by: isize| [0, 1, 2].map(|along| if along == axis { by } else { 0 });
             let difference = |n: usize, by| values[self.shifted(n, step(by))] - values[n];
@@ -79,18 +80,18 @@ impl<T: Float> Twin<T> {
         })
     }
 
-    /// ψ_t = i (a ∇²ψ + N ψ). Its values on edge nodes mean nothing.
+    /// The Gross–Pitaevskii equation, ψ_t = i (a ∇²ψ + N ψ). Its values on edge nodes mean nothing.
     fn slope(&self, psi: &[Complex<T>], links: &[Link<T>]) -> Vec<Complex<T>> {
         let nodes = 0..psi.len();
         let rate = |n: usize| self.s * psi[n].norm_sqr() - self.potential[n];
         let [xx, yy, zz] = self.spacing.map(|h| (h * h).recip());
-        let [x, y, z] = self.bends(psi);
+        let [x, y, z] = self.second_differences(psi);
         let mut laplacian: Vec<_> = nodes.clone().map(|n| x[n] * xx + y[n] * yy + z[n] * zz).collect();
         if self.fourth_order {
             for &(edge, inner, ratio) in links {
                 laplacian[edge] = ratio * laplacian[inner] + psi[edge] * ((rate(inner) - rate(edge)) / self.a);
             }
-            let (second, [_, xy, xz], [_, _, yz]) = (self.bends(&laplacian), self.bends(&x), self.bends(&y));
+            let [second, [_, xy, xz], [_, _, yz]] = [&laplacian, &x, &y].map(|values| self.second_differences(values));
             for n in nodes.clone() {
                 let diagonals = xy[n] * (xx + yy) + xz[n] * (xx + zz) + yz[n] * (yy + zz);
                 laplacian[n] =

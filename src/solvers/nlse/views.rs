@@ -3,8 +3,9 @@
 use std::f64::consts::PI;
 
 use super::model::Model;
-use super::rates::Rates;
-use super::{diagnostics, fields, spectrum};
+use super::outputs::fields::{Quantity, Source};
+use super::outputs::{diagnostics, spectrum};
+use super::stability::rates::Rates;
 use crate::gpu::Limits;
 use crate::ops::Field;
 use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Style, View};
@@ -27,10 +28,6 @@ pub fn all(model: &Model, rates: &Rates, time_step: f64, limits: &Limits) -> Vec
     views
 }
 
-fn view(name: &str, label: &str, panels: impl IntoIterator<Item = Panel>) -> View {
-    View { name: name.to_owned(), label: label.to_owned(), panels: panels.into_iter().collect() }
-}
-
 struct Pictures<'a> {
     model: &'a Model,
     rates: &'a Rates,
@@ -49,7 +46,8 @@ impl Pictures<'_> {
 
     /// Curves on a line, an image of a plane, or slices through space.
     fn panel(&self, shown: Vec<Field>, values: Scale) -> Panel {
-        let (model, grid) = (self.model, &self.model.grid);
+        let model = self.model;
+        let grid = &model.grid;
         let mut panel = match grid.axes {
             1 => {
                 let curves = shown.into_iter().enumerate().map(|(n, field)| Layer { field, style: Style::Curve(n) });
@@ -60,7 +58,9 @@ impl Pictures<'_> {
         };
         if grid.axes == 2 {
             let [low, high] = model.interior();
-            panel.layers.extend(model.outline.map(|_| Layer { field: fields::outline(model), style: Style::Image }));
+            panel
+                .layers
+                .extend(model.outline.map(|_| Layer { field: Quantity::Outline.field(model), style: Style::Image }));
             panel.marks.extend((model.layer.strength > 0.0).then_some(Mark::Interior { low, high }));
         }
         self.with_walls(panel)
@@ -74,95 +74,90 @@ impl Pictures<'_> {
             Style::Volume | Style::Surface => &[Style::Surface],
             _ => &[],
         };
-        panel.layers.extend(styles.iter().map(|&style| Layer { field: fields::walls(self.model), style }));
+        panel.layers.extend(styles.iter().map(|&style| Layer { field: Quantity::Walls.field(self.model), style }));
         panel
     }
 
     fn both(&self) -> Panel {
-        self.panel(vec![fields::psi(self.model)], self.density_scale())
+        self.panel(vec![Quantity::Psi.field(self.model)], self.density_scale())
     }
 
     fn density(&self) -> Panel {
-        self.panel(vec![fields::density(self.model)], self.density_scale())
+        self.panel(vec![Quantity::Density.field(self.model)], self.density_scale())
     }
 
     fn phase(&self) -> Panel {
-        self.panel(vec![fields::phase(self.model)], Scale::fixed("Phase", [-PI, PI]))
+        self.panel(vec![Quantity::Phase.field(self.model)], Scale::fixed("Phase", [-PI, PI]))
     }
 
     fn flow(&self) -> View {
-        view("flow", "Flow", [self.density().with_arrows(fields::current(self.model), self.faint_current())])
+        View::new(
+            "flow",
+            "Flow",
+            [self.density().with_arrows(Quantity::Current.field(self.model), self.faint_current())],
+        )
     }
 
     /// There even while a slider holds the potential flat, so that the picture does not jump when it moves.
     fn potential(&self) -> Option<Panel> {
         let [low, high] = [self.rates.potential_range[0].min(0.0), self.rates.potential_range[1].max(0.0)];
         let values = Scale::growing("Potential", if low < high { [1.1 * low, 1.1 * high] } else { [0.0, 1.0] });
-        let layers = vec![Layer { field: fields::potential(self.model), style: Style::Curve(2) }];
+        let layers = vec![Layer { field: Quantity::Potential.field(self.model), style: Style::Curve(2) }];
         let panel = Panel { weight: POTENTIAL_WEIGHT, ..Panel::graph(&self.model.grid, layers, values) };
         (self.model.potential.formula.constant().is_none() || !self.model.walls.is_empty()).then_some(panel)
     }
 
     fn of_line(&self, time_step: f64) -> Vec<View> {
         let model = self.model;
-        let over_potential = |name, label, panel| view(name, label, [panel].into_iter().chain(self.potential()));
+        let over_potential = |name, label, panel| View::new(name, label, [panel].into_iter().chain(self.potential()));
         let signed = |label, reach: f64| Scale::growing(label, [-reach, reach]);
-        let parts = vec![fields::real_part(model), fields::imaginary_part(model)];
-        let current = self.panel(vec![fields::current(model)], signed("Current", self.faint_current()));
+        let parts = vec![Quantity::RealPart.field(model), Quantity::ImaginaryPart.field(model)];
+        let parts = self.panel(parts, signed("ψ", 1.15 * self.peak.sqrt()));
+        let current = self.panel(vec![Quantity::Current.field(model)], signed("Current", self.faint_current()));
         let diagram = diagnostics::recording(model, time_step).map(|recording| {
-            let (x, time) =
-                (Axis::of(&model.grid, 0), Axis { label: "Time from now".into(), range: recording.times() });
-            Panel { weight: 1.6, ..Panel::map(x, time, recording.field(diagnostics::DIAGRAM), self.density_scale()) }
+            let time = Axis { label: "Time from now".into(), range: recording.times() };
+            let rows = recording.field("spacetime").with_source(Source::Diagram);
+            Panel { weight: 1.6, ..Panel::map(Axis::of(&model.grid, 0), time, rows, self.density_scale()) }
         });
         let mut views = vec![
             over_potential("both", "Density and phase", self.both()),
             over_potential("density", "Density", self.density()),
             over_potential("phase", "Phase", self.phase()),
-            over_potential(
-                "parts",
-                "Real and imaginary parts",
-                self.panel(parts, signed("ψ", 1.15 * self.peak.sqrt())),
-            ),
-            view("flow", "Flow", [self.density(), current]),
+            over_potential("parts", "Real and imaginary parts", parts),
+            View::new("flow", "Flow", [self.density(), current]),
         ];
-        views.extend(diagram.map(|diagram| view("spacetime", "Space-time diagram", [self.both(), diagram])));
+        views.extend(diagram.map(|diagram| View::new("spacetime", "Space-time diagram", [self.both(), diagram])));
         views
     }
 
     fn of_plane(&self) -> Vec<View> {
         // A wide range keeps the fluid dark enough for the markers to stand out.
         let mut marked = Panel { values: Scale::growing("Density |ψ|²", [0.0, 3.0 * self.peak]), ..self.density() };
-        marked.layers.extend([(true, 1), (false, 0)].map(|(anticlockwise, color)| Layer {
-            field: fields::core_markers(self.model, anticlockwise),
-            style: Style::Dots(color),
-        }));
+        let markers =
+            |sign, color| Layer { field: Quantity::VortexMarkers(sign).field(self.model), style: Style::Dots(color) };
+        marked.layers.extend([markers(1, 1), markers(-1, 0)]);
         vec![
-            view("both", "Density and phase", [self.both()]),
-            view("density", "Density", [self.density()]),
-            view("phase", "Phase", [self.phase()]),
-            view("vortices", "Vortices", [marked]),
+            View::new("both", "Density and phase", [self.both()]),
+            View::new("density", "Density", [self.density()]),
+            View::new("phase", "Phase", [self.phase()]),
+            View::new("vortices", "Vortices", [marked]),
             self.flow(),
         ]
     }
 
     fn of_space(&self) -> Vec<View> {
-        let solid = |field, style, values| [self.with_walls(Panel::solid(&self.model.grid, field, style, values))];
+        let solid = |shown: Quantity, style, values| {
+            [self.with_walls(Panel::solid(&self.model.grid, shown.field(self.model), style, values))]
+        };
         let missing = Scale::fixed("Missing density", [0.0, self.peak]);
+        let surface = solid(Quantity::Psi, Style::Surface, self.density_scale());
         vec![
-            view(
-                "surface",
-                "Surface, coloured by phase",
-                solid(fields::psi(self.model), Style::Surface, self.density_scale()),
-            ),
-            view(
-                "volume",
-                "Density as a glow",
-                solid(fields::density(self.model), Style::Volume, self.density_scale()),
-            ),
-            view("hollows", "Hollows as a glow", solid(fields::hollows(self.model), Style::Volume, missing)),
-            view("both", "Slices of density and phase", [self.both()]),
-            view("density", "Slices of density", [self.density()]),
-            view("phase", "Slices of phase", [self.phase()]),
+            View::new("surface", "Surface, coloured by phase", surface),
+            View::new("volume", "Density as a glow", solid(Quantity::Density, Style::Volume, self.density_scale())),
+            View::new("hollows", "Hollows as a glow", solid(Quantity::Hollows, Style::Volume, missing)),
+            View::new("both", "Slices of density and phase", [self.both()]),
+            View::new("density", "Slices of density", [self.density()]),
+            View::new("phase", "Slices of phase", [self.phase()]),
             self.flow(),
         ]
     }
@@ -176,19 +171,18 @@ impl Pictures<'_> {
         let values = Scale::growing(&field.label, [0.0, even.max(1e-30)]);
         let panels = match axes {
             1 => vec![self.both(), Panel { x: axis(0, "Wave number"), ..self.panel(vec![field], values) }],
-            _ => {
-                let (x, y) = (axis(0, "Wave number along x"), axis(1, "Wave number along y"));
-                vec![Panel::map(x, y, field, values)]
-            }
+            _ => vec![Panel::map(axis(0, "Wave number along x"), axis(1, "Wave number along y"), field, values)],
         };
-        view("momentum", "Momentum distribution", panels)
+        View::new("momentum", "Momentum distribution", panels)
     }
 
     fn error(&self) -> View {
-        let (model, error) = (self.model, fields::error(self.model));
+        let model = self.model;
+        let error = Quantity::Error.field(model);
         let values = Scale::growing(&error.label, [0.0, SMALLEST_ERROR * self.peak.sqrt()]);
-        let compared = (model.grid.axes == 1)
-            .then(|| self.panel(vec![fields::psi(model), fields::exact_density(model)], self.density_scale()));
-        view("error", "Error", compared.into_iter().chain([self.panel(vec![error], values)]))
+        let compared = (model.grid.axes == 1).then(|| {
+            self.panel(vec![Quantity::Psi.field(model), Quantity::ExactDensity.field(model)], self.density_scale())
+        });
+        View::new("error", "Error", compared.into_iter().chain([self.panel(vec![error], values)]))
     }
 }

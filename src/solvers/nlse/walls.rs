@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
+use super::formula::extremes;
 use super::schema::wall::{HEIGHT, SECTION};
 use crate::error::Result;
 use crate::ops::Lattice;
@@ -37,8 +38,7 @@ impl Walls {
 
     /// The least and the most that they add to the potential at a node.
     pub fn range(&self) -> [f64; 2] {
-        let widen = |[low, high]: [f64; 2], value: &Vec2| [low.min(value.x.into()), high.max(value.x.into())];
-        *self.range.get_or_init(|| self.values().iter().fold([0.0; 2], widen))
+        *self.range.get_or_init(|| extremes(self.values().iter().map(|value| value.x.into()).chain([0.0])))
     }
 
     pub fn peak(&self) -> f64 {

@@ -2,23 +2,26 @@
 
 use super::super::tools;
 use crate::scene::common::NAME;
-use crate::scene::{Handle, Param, Section};
+use crate::scene::{Handle, Param, Section, Word, words};
 
 const ADDED: &[&str] = &["packet", "bright_soliton"];
 const CARVED: &[&str] = &["dark_soliton", "vortex", "vortex_pair", "vortex_ring", "vortex_gas"];
 
+words! {
+    pub enum ImprintKind {
+        Packet = "packet" => "Wave packet",
+        BrightSoliton = "bright_soliton" => "Bright soliton",
+        DarkSoliton = "dark_soliton" => "Dark soliton",
+        Vortex = "vortex" => "Vortex or vortex line",
+        VortexPair = "vortex_pair" => "Vortex pair",
+        VortexRing = "vortex_ring" => "Vortex ring",
+        VortexGas = "vortex_gas" => "Random vortices",
+    }
+}
 pub const KIND: Param = Param::choice(
     "kind",
     "Kind",
-    &[
-        ("packet", "Wave packet"),
-        ("bright_soliton", "Bright soliton"),
-        ("dark_soliton", "Dark soliton"),
-        ("vortex", "Vortex or vortex line"),
-        ("vortex_pair", "Vortex pair"),
-        ("vortex_ring", "Vortex ring"),
-        ("vortex_gas", "Random vortices"),
-    ],
+    ImprintKind::CHOICES,
     "Packets and bright solitons are added to ψ. The others are then carved out of it.",
 )
 .required();

@@ -8,12 +8,11 @@ use std::f64::consts::{PI, SQRT_2};
 use glam::DVec3;
 use num_complex::Complex64;
 
-use super::landscape::LARGEST_PSI;
-use super::schema::{A, NLSE, S};
+use super::formula::LARGEST_PSI;
 use crate::error::Result;
-use crate::scene::{Grid, Settings, Table};
+use crate::scene::{Edit, Grid, Settings, Table, Word};
 use keys::*;
-pub use pattern::{Pattern, index};
+pub use pattern::Pattern;
 
 /// 95% of a Gaussian or a sech of width w lies within this over w of its wave vector.
 const SPECTRAL_WIDTH: f64 = 1.4;
@@ -48,20 +47,27 @@ pub struct Imprint {
 }
 
 pub struct Button {
-    pub label: String,
+    label: String,
     /// The dotted key of `presses`.
-    pub key: String,
+    key: String,
     pub presses: f64,
     pub imprint: Imprint,
 }
 
-pub fn read_all(settings: &Settings, grid: &Grid) -> Result<(Vec<Imprint>, Vec<Button>)> {
-    let (a, s) = (settings.table(&NLSE).number(&A)?, settings.table(&NLSE).number(&S)?);
+impl Button {
+    pub fn press(&self) -> crate::solvers::Button {
+        crate::solvers::Button { label: self.label.clone(), edits: vec![Edit::set(&self.key, self.presses as i64 + 1)] }
+    }
+}
+
+/// `a` and `s` are those of the equation.
+pub fn read_all(settings: &Settings, grid: &Grid, a: f64, s: f64) -> Result<(Vec<Imprint>, Vec<Button>)> {
     // A bright soliton's height times its width.
     let balance = (s > 0.0).then(|| (2.0 * a / s).sqrt());
     let imprint = |table| Imprint::read(table, grid, balance);
     let button = |table| {
-        let (imprint, label) = (imprint(table)?, table.text(&LABEL)?.to_owned());
+        let imprint = imprint(table)?;
+        let label = table.text(&LABEL)?.to_owned();
         Ok(Button { label, key: table.key(PRESSES.key), presses: table.number(&PRESSES)?, imprint })
     };
     Ok((
@@ -72,38 +78,39 @@ pub fn read_all(settings: &Settings, grid: &Grid) -> Result<(Vec<Imprint>, Vec<B
 
 impl Imprint {
     fn read(table: &Table, grid: &Grid, balance: Option<f64>) -> Result<Self> {
-        let kind = table.text(&KIND)?;
-        let axes_needed = if kind == "vortex_ring" { 3 } else { 1 + usize::from(kind.starts_with("vortex")) };
+        use ImprintKind::*;
+        let kind = table.word(&KIND)?;
+        let axes_needed = match kind {
+            Packet | BrightSoliton | DarkSoliton => 1,
+            Vortex | VortexPair | VortexGas => 2,
+            VortexRing => 3,
+        };
         if grid.axes < axes_needed {
-            return Err(table.error(&KIND, format!("\"{kind}\" needs a grid of {axes_needed} axes")));
+            return Err(table.error(&KIND, format!("\"{}\" needs a grid of {axes_needed} axes", kind.word())));
         }
         let given = table.vector(&DIRECTION).unwrap_or(DVec3::Z).try_normalize();
         let mut direction = given.ok_or_else(|| table.error(&DIRECTION, "must not be zero"))?;
         let form = match kind {
-            "packet" | "bright_soliton" => Form::lump(table, grid, (kind != "packet").then_some((direction, balance)))?,
-            "dark_soliton" => Form::DarkSoliton { mach: table.number(&MACH)? },
-            "vortex" => {
+            Packet => Form::lump(table, grid, None)?,
+            BrightSoliton => Form::lump(table, grid, Some((direction, balance)))?,
+            DarkSoliton => Form::DarkSoliton { mach: table.number(&MACH)? },
+            Vortex => {
                 direction = if grid.axes == 2 { DVec3::Z } else { direction };
                 Form::Lines(vec![(DVec3::ZERO, table.number(&CHARGE)? as i32)])
             }
-            "vortex_pair" => {
+            VortexPair => {
                 // The lines lie as nearly along z as they can.
                 let left = DVec3::Z.cross(direction).normalize_or(DVec3::Y);
                 direction = direction.cross(left);
                 let offset = left * table.number(&RADIUS)?;
                 Form::Lines(vec![(offset, 1), (-offset, -1)])
             }
-            "vortex_ring" => Form::Ring { radius: table.number(&RADIUS)? },
-            _ => Form::gas(grid, table.number(&PAIRS)? as usize, table.number(&SEED)? as u64),
+            VortexRing => Form::Ring { radius: table.number(&RADIUS)? },
+            VortexGas => Form::gas(grid, table.number(&PAIRS)? as usize, table.number(&SEED)? as u64),
         };
         let key = table.key(KIND.key).trim_end_matches(KIND.key).trim_end_matches('.').to_owned();
-        Ok(Self {
-            key,
-            form,
-            center: table.vector(&CENTER)?,
-            direction,
-            healing_length: table.number(&HEALING_LENGTH).ok(),
-        })
+        let healing_length = table.number(&HEALING_LENGTH).ok();
+        Ok(Self { key, form, center: table.vector(&CENTER)?, direction, healing_length })
     }
 
     /// Whether it is added to ψ. The others multiply it.
@@ -117,26 +124,26 @@ impl Imprint {
     }
 
     /// How much of its finest variation lies along each axis, from 0 to 1.
-    pub fn across(&self, axes: usize) -> DVec3 {
+    pub fn across(&self, grid: &Grid) -> DVec3 {
         let across = match self.form {
             Form::Lump { is_soliton: true, .. } | Form::DarkSoliton { .. } => self.direction.abs(),
             Form::Lines(_) => (DVec3::ONE - self.direction * self.direction).abs().powf(0.5),
             Form::Lump { .. } | Form::Ring { .. } => DVec3::ONE,
         };
-        DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { across[axis] } else { 0.0 }))
+        grid.per_axis(|axis| across[axis])
     }
 
     /// That which nearly all of what it adds stays under, along each axis.
-    pub fn wavenumber(&self, axes: usize) -> DVec3 {
+    pub fn wavenumber(&self, grid: &Grid) -> DVec3 {
         let Form::Lump { width, wave_vector, .. } = self.form else { return DVec3::ZERO };
-        let spread = SPECTRAL_WIDTH * self.across(axes) / width;
+        let spread = SPECTRAL_WIDTH * self.across(grid) / width;
         (wave_vector * wave_vector + spread * spread).powf(0.5)
     }
 
     /// Places that stand for what it adds, each with its part of the norm: one spread out from the centre, every way.
     pub fn points(&self, grid: &Grid) -> Vec<(DVec3, f64)> {
         let Form::Lump { width, .. } = self.form else { return Vec::new() };
-        let lengths = (PI.sqrt() * width / self.across(grid.axes)).min(grid.size);
+        let lengths = (PI.sqrt() * width / self.across(grid)).min(grid.size);
         let share = self.height().powi(2) * lengths.element_product() / (2 * grid.axes) as f64;
         let offsets = (0..grid.axes).map(|axis| 0.4 * lengths[axis] * DVec3::AXES[axis]);
         offsets.flat_map(|offset| [(self.center - offset, share), (self.center + offset, share)]).collect()
@@ -220,7 +227,7 @@ impl Form {
     }
 }
 
-/// A vortex at this offset in healing lengths. Its density is a rational fit to the true one, so it sheds little sound.
+/// A vortex at this offset in healing lengths. Its density is a Padé approximant of the true one, so it sheds little sound.
 fn core(offset: Complex64) -> Complex64 {
     let squared = offset.norm_sqr();
     offset * ((0.3437 + 0.0286 * squared) / (1.0 + squared * (1.0 / 3.0 + 0.0286 * squared))).sqrt()

@@ -40,7 +40,7 @@ impl Pattern {
             factors = close_seam(&factors, &closed, axis);
         }
         let addend = |node| imprints.iter().map(|imprint| imprint.addend(grid, lattice.position(node))).sum();
-        let factor = |node| factors[index(&closed, (node + lattice.counts - start) % lattice.counts)];
+        let factor = |node| factors[closed.index((node + lattice.counts - start) % lattice.counts)];
         Self { addends: on_nodes(&lattice, addend), factors: on_nodes(&lattice, factor) }
     }
 }
@@ -60,13 +60,10 @@ fn on_nodes(lattice: &Lattice, value: impl Fn(UVec3) -> Complex64 + Sync) -> Vec
     (0..lattice.len() as usize).into_par_iter().map(|n| value(lattice.node(n))).collect()
 }
 
-pub fn index(lattice: &Lattice, node: UVec3) -> usize {
-    (node.z as usize * lattice.counts.y as usize + node.y as usize) * lattice.counts.x as usize + node.x as usize
-}
-
 /// Adds the gentlest flow along a periodic axis that makes the phase at its two ends agree.
 fn close_seam(factors: &[Complex64], lattice: &Lattice, axis: usize) -> Vec<Complex64> {
-    let (mut seam, cells) = (lattice.clone(), lattice.counts[axis] - 1);
+    let cells = lattice.counts[axis] - 1;
+    let mut seam = lattice.clone();
     seam.counts[axis] = 1;
     let moved = |mut node: UVec3, to: u32| {
         node[axis] = to;
@@ -74,14 +71,14 @@ fn close_seam(factors: &[Complex64], lattice: &Lattice, axis: usize) -> Vec<Comp
     };
     let mut jumps: Vec<f64> = Vec::new();
     for node in (0..seam.len() as usize).map(|n| seam.node(n)) {
-        let jump = (factors[index(lattice, moved(node, cells))] * factors[index(lattice, node)].conj()).arg();
+        let jump = (factors[lattice.index(moved(node, cells))] * factors[lattice.index(node)].conj()).arg();
         // Whole turns are chosen to follow on from a neighbour, or the flow would tear the fluid between them.
-        let earlier = (0..3).find(|&along| node[along] > 0).map(|along| jumps[index(&seam, node - UVec3::AXES[along])]);
+        let earlier = (0..3).find(|&along| node[along] > 0).map(|along| jumps[seam.index(node - UVec3::AXES[along])]);
         jumps.push(jump + TAU * ((earlier.unwrap_or(jump) - jump) / TAU).round());
     }
     let whole_turns = TAU * (jumps.iter().sum::<f64>() / jumps.len() as f64 / TAU).round();
     on_nodes(lattice, |node| {
-        let jump = jumps[index(&seam, moved(node, 0))] - whole_turns;
-        factors[index(lattice, node)] * Complex64::cis(jump * (0.5 - f64::from(node[axis]) / f64::from(cells)))
+        let jump = jumps[seam.index(moved(node, 0))] - whole_turns;
+        factors[lattice.index(node)] * Complex64::cis(jump * (0.5 - f64::from(node[axis]) / f64::from(cells)))
     })
 }

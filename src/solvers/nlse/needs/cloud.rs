@@ -3,8 +3,8 @@
 use glam::DVec3;
 use num_complex::Complex64;
 
-use super::super::model::Model;
 use crate::physics::quadrature::{Sample, samples};
+use crate::solvers::nlse::model::Model;
 
 /// How many particles stand for the state.
 const PARTICLES: usize = 9;
@@ -43,8 +43,7 @@ impl Cloud {
 
         let inertia: f64 = weighted.iter().map(|(point, weight)| point.truncate().length_squared() * weight).sum();
         let fluid = settled_density(model, potential, initial_norm, initial_peak);
-        let imprints = model.imprints.iter().chain(model.buttons.iter().map(|button| &button.imprint));
-        let tallest = imprints.map(|imprint| imprint.height().powi(2)).fold(0.0, f64::max);
+        let tallest = model.possible_imprints().map(|imprint| imprint.height().powi(2)).fold(0.0, f64::max);
         Self {
             particles: pick(&weighted, norm),
             peak_density: fluid.max(tallest).max(model.layer.density),
@@ -72,9 +71,8 @@ fn pick(weighted: &[(DVec3, f64)], norm: f64) -> Vec<DVec3> {
 fn settled_density(model: &Model, potential: &[Sample], norm: f64, peak: f64) -> f64 {
     let floor = potential.iter().map(|sample| sample.value.re).fold(f64::INFINITY, f64::min);
     let held = model.relaxation.and_then(|relaxation| relaxation.norm).unwrap_or(norm);
-    let relaxes = (model.relaxation.is_some() || model.is_imaginary) && norm > 0.0;
     let relaxed = match () {
-        () if !relaxes || potential.is_empty() => peak,
+        () if !(model.relaxes() && norm > 0.0) || potential.is_empty() => peak,
         () if model.s < 0.0 => thomas_fermi(potential, floor, -model.s * held) / -model.s,
         // A line gathers into one bright soliton.
         () if model.grid.axes == 1 => (peak * held / norm).max(model.s * held * held / (8.0 * model.a)),
@@ -84,7 +82,7 @@ fn settled_density(model: &Model, potential: &[Sample], norm: f64, peak: f64) ->
     if model.damping > 0.0 && model.s < 0.0 { relaxed.max(floor / model.s) } else { relaxed }
 }
 
-/// The level above the `floor` to which this much repulsion, |s| times the norm, fills the potential.
+/// The Thomas–Fermi chemical potential μ, above the `floor`: ∫ max(μ − potential, 0) = |s| × norm, the `repulsion`.
 fn thomas_fermi(potential: &[Sample], floor: f64, repulsion: f64) -> f64 {
     let mut levels: Vec<_> = potential.iter().map(|sample| (sample.value.re - floor, sample.volume)).collect();
     levels.sort_by(|a, b| a.0.total_cmp(&b.0));

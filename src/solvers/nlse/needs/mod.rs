@@ -2,17 +2,16 @@
 //! These foresee what they can. The audit catches the rest as the state reaches the grid's scale.
 
 mod cloud;
-mod falling;
+mod trajectories;
 mod trap;
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::DVec3;
 
-use super::imprint::Imprint;
+use super::formula::extremes;
 use super::model::Model;
 use crate::error::Result;
-use crate::formula::Formula;
 use crate::physics::quadrature::{Sample, samples};
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Settings;
@@ -42,7 +41,7 @@ pub fn all(settings: &Settings) -> Result<Vec<Need>> {
 
 /// A kick is not refused, since what it does depends on where the wave is by then.
 pub fn kick_warning(model: &Model) -> Option<String> {
-    let kicked = falling::kicked(model, &model.potential_moves().then(|| Cloud::new(model, &[]))?);
+    let kicked = trajectories::kicked(model, &model.potential_moves().then(|| Cloud::new(model, &[]))?);
     let cells = (model.grid.size * kicked / GOOD_TURN[usize::from(model.fourth_order)]).ceil().as_uvec3();
     let turns = kicked * model.grid.spacing();
     (turns.max_element() > WIDEST_TURN[usize::from(model.fourth_order)]).then(|| {
@@ -53,11 +52,6 @@ pub fn kick_warning(model: &Model) -> Option<String> {
             &cells.max(model.grid.cells).to_array()[..model.grid.axes]
         )
     })
-}
-
-/// 1 along each axis that the formula uses.
-fn used_axes(formula: &Formula, axes: usize) -> DVec3 {
-    DVec3::from_array([0, 1, 2].map(|axis| f64::from(axis < axes && formula.uses_input(axis))))
 }
 
 struct Survey<'a> {
@@ -83,38 +77,33 @@ impl Survey<'_> {
         Need { widest: DVec3::INFINITY, ..self.wave("", wavenumber) }
     }
 
-    fn imprints(&self) -> impl Iterator<Item = &Imprint> {
-        self.model.imprints.iter().chain(self.model.buttons.iter().map(|button| &button.imprint))
-    }
-
     fn waves(&self) -> Vec<Need> {
         let model = self.model;
         let mut needs = Vec::new();
         // Relaxing takes away whatever is fine in the first guess.
-        if model.relaxation.is_none() && !model.is_imaginary {
+        if !model.relaxes() {
             needs.push(self.wave("nlse.initial holds", wavenumber(&model.initial.formula, &model.grid)));
         }
-        for imprint in self.imprints().filter(|imprint| imprint.height() > 0.0) {
+        for imprint in model.possible_imprints().filter(|imprint| imprint.height() > 0.0) {
             let what = format!("With its width and its speed, {} holds", imprint.key);
-            needs.push(self.wave(&what, imprint.wavenumber(model.grid.axes)));
+            needs.push(self.wave(&what, imprint.wavenumber(&model.grid)));
         }
         needs
     }
 
     fn potential_range(&self) -> f64 {
-        let values = || self.potential.iter().map(|sample| sample.value.re);
-        values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
+        let [low, high] = extremes(self.potential.iter().map(|sample| sample.value.re));
+        high - low
     }
 
     /// 1 along each axis on which the potential or the walls vary.
     fn uneven_axes(&self) -> DVec3 {
         let model = self.model;
-        let all = DVec3::from_array([0, 1, 2].map(|axis| f64::from(axis < model.grid.axes)));
-        if model.walls.is_empty() { used_axes(&model.potential.formula, model.grid.axes) } else { all }
+        if model.walls.is_empty() { model.potential.used_axes(&model.grid) } else { model.grid.per_axis(|_| 1.0) }
     }
 
     fn healing(&self) -> Vec<Need> {
-        let (model, axes) = (self.model, self.model.grid.axes);
+        let model = self.model;
         let interaction = model.s.abs() * self.cloud.peak_density;
         let length = (model.a / interaction).sqrt();
         // Attraction narrows what it gathers.
@@ -127,12 +116,13 @@ impl Survey<'_> {
                 significant(length, 3)
             ),
         };
-        let carved = self.imprints().filter(|imprint| !imprint.adds());
+        let carved = model.possible_imprints().filter(|imprint| !imprint.adds());
         let mut needs: Vec<_> =
-            carved.map(|imprint| need(imprint.healing_length.unwrap_or(length), imprint.across(axes))).collect();
+            carved.map(|imprint| need(imprint.healing_length.unwrap_or(length), imprint.across(&model.grid))).collect();
 
-        let lumps = self.imprints().filter(|imprint| imprint.adds()).map(|imprint| imprint.across(axes));
-        let varying = lumps.fold(used_axes(&model.initial.formula, axes).max(self.uneven_axes()), DVec3::max);
+        let lumps =
+            model.possible_imprints().filter(|imprint| imprint.adds()).map(|imprint| imprint.across(&model.grid));
+        let varying = lumps.fold(model.initial.used_axes(&model.grid).max(self.uneven_axes()), DVec3::max);
         // A repulsive cloud that only fills a smooth trap, or carries sound, has nothing as small as that length.
         let is_cut_into = self.cloud.has_holes || self.potential_range() > interaction || !model.walls.is_empty();
         let has_cores = model.s > 0.0 || (self.cloud.fills_box && is_cut_into && model.relaxation.is_none());
@@ -149,14 +139,14 @@ impl Survey<'_> {
         let mut needs = vec![
             self.wish(0.5 * wavenumber(&model.potential.formula, &model.grid).min(DVec3::splat(probed))),
             self.wish(uneven * (model.walls.deepest() / model.a).sqrt()),
-            self.wish(falling::kicked(model, &self.cloud)),
+            self.wish(trajectories::kicked(model, &self.cloud)),
         ];
         if model.settles() {
             let cause = "The ground state of the potential holds";
             needs.push(self.wave(cause, trap::wavenumber(model, &self.potential, self.cloud.peak_density)));
         }
-        if model.relaxation.is_none() && !model.is_imaginary {
-            let fall = falling::fall(model, &self.cloud);
+        if !model.relaxes() {
+            let fall = trajectories::fall(model, &self.cloud);
             needs.push(self.wish(fall.at_most));
             // Walls and damping may stop the fall, and a moving potential is not the one that was followed.
             if model.walls.is_empty() && model.damping == 0.0 && !model.potential_moves() {

@@ -2,9 +2,8 @@
 
 use glam::DVec3;
 
-use super::super::model::Model;
-use super::used_axes;
 use crate::physics::quadrature::Sample;
+use crate::solvers::nlse::model::Model;
 
 /// Distances from the bottom of the trap grow by this factor, from this share of the box.
 const GROWTH: f64 = 1.15;
@@ -16,13 +15,13 @@ pub fn wavenumber(model: &Model, potential: &[Sample], peak_density: f64) -> DVe
     let Some(bottom) = potential.iter().min_by(|a, b| a.value.re.total_cmp(&b.value.re)) else { return DVec3::ZERO };
     let repulsion = (-model.s * peak_density).max(0.0);
     // The mean is that over a ball, in as many dimensions as the potential varies in.
-    let dimensions = used_axes(&model.potential.formula, model.grid.axes).element_sum().max(1.0);
+    let dimensions = model.potential.used_axes(&model.grid).element_sum().max(1.0);
     let volume = |radius: f64| radius.powf(dimensions);
-    let along = |axis: usize| {
+    model.grid.per_axis(|axis| {
         let level = |distance: f64| model.potential.formula.at(bottom.point + distance * DVec3::AXES[axis], 0.0).re;
         let mut distance = NEAREST * model.grid.size[axis];
         let mut integral = bottom.value.re * volume(distance);
-        while axis < model.grid.axes && distance < 0.5 * model.grid.size[axis] {
+        while distance < 0.5 * model.grid.size[axis] {
             let further = GROWTH * distance;
             let sides = [level(-further), level(further)];
             integral += 0.5 * (sides[0] + sides[1]) * (volume(further) - volume(distance));
@@ -32,6 +31,5 @@ pub fn wavenumber(model: &Model, potential: &[Sample], peak_density: f64) -> DVe
             }
         }
         0.0
-    };
-    DVec3::from_array([0, 1, 2].map(along))
+    })
 }

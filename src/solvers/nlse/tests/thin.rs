@@ -63,7 +63,7 @@ fn a_moving_sheet_or_disc_keeps_its_integral() {
         let toml = boxed(axes, "8", 32, "periodic", &format!("initial = 1\npotential = '{potential}'"));
         let mut simulation = start(&toml, &["time.step=0.01"]);
         simulation.advance(2).unwrap();
-        let field = super::super::fields::potential(&model(&simulation));
+        let field = super::super::outputs::fields::Quantity::Potential.field(&model(&simulation));
         let sum = read(&mut simulation, &field, Reading::Summary(Weight::Plain))[0].x;
         assert_close(f64::from(sum) * field.lattice.cell_volume(), integral, 0.01 * integral);
     }

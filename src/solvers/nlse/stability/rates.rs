@@ -1,14 +1,12 @@
-//! How fast ψ can turn, as far as the scene alone tells. The running state has the last word, in `steering.rs`.
+//! RK4's stability limit, from how fast the scene alone says that ψ can turn.
+//! The running state has the last word, in `steering.rs`.
 
 use std::f64::consts::SQRT_2;
 
-use num_complex::Complex64;
-
-use super::landscape::stride_for;
-use super::model::Model;
-use super::needs::kick_warning;
-use super::steering::Demand;
 use crate::error::Result;
+use crate::solvers::nlse::formula::{extremes, stride_for};
+use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::needs::kick_warning;
 
 /// Planning looks at about this many nodes at most, to stay quick under a slider.
 pub const MOST_SAMPLES: usize = 1 << 15;
@@ -18,10 +16,22 @@ const LOSSY_REACH: f64 = 2.6;
 /// the value for a Gaussian.
 const COLLAPSE: [f64; 3] = [f64::INFINITY, 11.7, 17.8];
 
+/// What a state asks of the time step.
+#[derive(Clone, Copy, Default)]
+pub struct Demand {
+    /// ⟨ω⁶⟩^(1/6), from the kinetic, the potential and the interaction energy and the frame together.
+    pub frequency: f64,
+    /// How many times faster RK4 drains the energy than the norm.
+    pub energy_bias: f64,
+    pub peak_density: f64,
+    /// The largest |potential|.
+    pub peak_potential: f64,
+}
+
 #[derive(Clone)]
 pub struct Rates {
     /// The largest rate besides the potential's and the interaction's: the finest ripple's, with the frame and layer.
-    pub ripple: f64,
+    pub grid_rate: f64,
     /// A step is stable while the fastest rate times its length stays under this.
     pub reach: f64,
     /// At t = 0.
@@ -39,18 +49,17 @@ pub struct Rates {
 impl Rates {
     /// From all nodes of a small grid, and an even spread of those of a large one.
     pub fn estimate(model: &Model) -> Result<Self> {
-        let (lattice, stride) = (&model.lattice, stride_for(&model.lattice, MOST_SAMPLES));
+        let lattice = &model.lattice;
+        let axes = lattice.axes;
+        let stride = stride_for(lattice, MOST_SAMPLES);
         let mut initial = model.initial.wave_values(lattice, stride)?;
         for imprint in model.imprints.iter().filter(|imprint| imprint.adds()) {
             for (n, value) in initial.iter_mut().enumerate() {
                 *value += imprint.addend(&model.grid, lattice.position(lattice.node(n * stride)));
             }
         }
-        Ok(Self::of(model, &model.potential_values(stride, 0.0)?, &initial))
-    }
-
-    fn of(model: &Model, potential: &[f32], initial: &[Complex64]) -> Self {
-        let (densities, axes) = (|| initial.iter().map(Complex64::norm_sqr), model.grid.axes);
+        let potential = &model.potential_values(stride, 0.0)?;
+        let densities = || initial.iter().map(|value| value.norm_sqr());
         let total = densities().sum::<f64>().max(f64::MIN_POSITIVE);
         let felt: f64 = densities().zip(potential).map(|(density, &value)| density * f64::from(value.abs())).sum();
         let volume = model.lattice.len() as f64 * model.lattice.cell_volume();
@@ -60,7 +69,7 @@ impl Rates {
 
         let attraction = model.s.max(0.0) * norm / model.a;
         let collapses = attraction * (peak_density / norm).powf(1.0 - 2.0 / axes as f64) > COLLAPSE[axes - 1];
-        if model.relaxation.is_some() || model.is_imaginary {
+        if model.relaxes() {
             // Attraction gathers the whole norm into one bright soliton or, in a collapse, onto one node.
             let on_one_node = norm / model.lattice.cell_volume();
             let gathered = match axes {
@@ -75,7 +84,7 @@ impl Rates {
         let mut interaction = model.s.abs() * added.fold(peak_density.max(model.layer.density), f64::max);
         if model.damping > 0.0 {
             // Damping fills a well until the repulsion makes up its depth.
-            interaction = interaction.max(-potential_range[0] * f64::from(u8::from(model.s < 0.0)));
+            interaction = interaction.max(-potential_range[0] * f64::from(model.s < 0.0));
         }
 
         let [second, first] = if model.fourth_order { [16.0 / 3.0, 1.373] } else { [4.0, 1.0] };
@@ -86,42 +95,39 @@ impl Rates {
             (_, true) => 2.0 * SQRT_2,
             _ => LOSSY_REACH / model.damping.hypot(1.0),
         };
-        Self {
-            ripple: second * model.stiffness().element_sum() + carried + model.layer.strength,
-            reach,
-            potential_range,
-            felt_potential: felt / total,
-            peak_density,
-            norm,
-            interaction,
-            collapses,
-        }
+        let grid_rate = second * model.stiffness().element_sum() + carried + model.layer.strength;
+        let felt_potential = felt / total;
+        Ok(Self { grid_rate, reach, potential_range, felt_potential, peak_density, norm, interaction, collapses })
     }
 
     /// Takes in more values of the potential.
     pub fn allow_for(&mut self, model: &Model, potential: &[f32]) {
-        let ([low, high], [least, most]) = (self.potential_range, potential_range(model, potential));
-        self.potential_range = [low.min(least), high.max(most)];
+        self.potential_range = extremes([self.potential_range, potential_range(model, potential)].concat());
     }
 
     fn fastest(&self) -> f64 {
-        self.ripple + self.interaction + self.peak_potential()
+        self.grid_rate + self.interaction + self.peak_potential()
     }
 
     fn peak_potential(&self) -> f64 {
         self.potential_range[1].max(-self.potential_range[0])
     }
 
+    /// The analogue of a CFL condition: dt ≤ 2√2 / (aΛ + max|potential| + |s| max|ψ|²), where nothing is lost.
     pub fn stability_limit(&self) -> f64 {
         self.reach / self.fastest()
     }
 
+    pub fn is_stable(&self, time_step: f64) -> bool {
+        time_step <= self.stability_limit() * (1.0 + 1e-9)
+    }
+
     /// What the first state, and any that a button adds, are likely to ask of the time step.
     pub fn demand(&self, model: &Model) -> Demand {
-        let imprints = model.imprints.iter().chain(model.buttons.iter().map(|button| &button.imprint));
-        let kinetic = imprints.map(|imprint| model.a * imprint.wavenumber(model.grid.axes).length_squared());
+        let kinetic =
+            model.possible_imprints().map(|imprint| model.a * imprint.wavenumber(&model.grid).length_squared());
         Demand {
-            turning: kinetic.fold(0.0, f64::max).min(self.ripple) + self.felt_potential + self.interaction,
+            frequency: kinetic.fold(0.0, f64::max).min(self.grid_rate) + self.felt_potential + self.interaction,
             energy_bias: 0.0,
             peak_density: if model.s == 0.0 { self.peak_density } else { self.interaction / model.s.abs() },
             peak_potential: self.peak_potential(),
@@ -180,7 +186,6 @@ impl Rates {
 /// The range of these values of the formula, with room for the walls on top.
 fn potential_range(model: &Model, values: &[f32]) -> [f64; 2] {
     let [least, most] = model.walls.range();
-    let widen =
-        |[low, high]: [f64; 2], &value: &f32| [low.min(f64::from(value) + least), high.max(f64::from(value) + most)];
-    values.iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+    let [low, high] = extremes(values.iter().map(|&value| value.into()));
+    [low + least, high + most]
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, Formula, real};
 use crate::ops::Lattice;
-use crate::scene::{Param, Table};
+use crate::scene::{Grid, Param, Table};
 use crate::text::significant;
 
 /// |ψ|⁴ must still fit an f32 when summed over the nodes.
@@ -15,17 +15,22 @@ pub const LARGEST_PSI: f64 = 1e7;
 pub const LARGEST_REAL: f64 = 1e18;
 
 #[derive(Clone, PartialEq)]
-pub struct Landscape {
+pub struct SceneFormula {
     key: String,
     pub formula: Formula,
     /// The formula less any terms that the cells are known to resolve.
     pub unproven: Formula,
 }
 
-impl Landscape {
+impl SceneFormula {
     pub fn read(table: &Table, param: &Param) -> Result<Self> {
         let formula = table.formula(param)?.clone();
         Ok(Self { key: table.key(param.key), unproven: formula.clone(), formula })
+    }
+
+    /// 1 along each axis that it uses.
+    pub fn used_axes(&self, grid: &Grid) -> DVec3 {
+        grid.per_axis(|axis| f64::from(self.formula.uses_input(axis)))
     }
 
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
@@ -85,6 +90,11 @@ fn as_real(value: Complex64) -> Result<f64, &'static str> {
         Some(_) => Err("is too large"),
         None => Err("is not real"),
     }
+}
+
+/// The least and the most.
+pub fn extremes(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    values.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
 }
 
 /// A stride that picks about `most` nodes, evenly spread.

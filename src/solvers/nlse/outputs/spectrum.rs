@@ -4,14 +4,15 @@ use std::f64::consts::TAU;
 
 use glam::{DVec3, IVec4, UVec3, Vec4};
 
-use super::medium::{self, node_groups};
-use super::model::Model;
+use super::fields::Source;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, largest_binding};
+use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Limits, Shader, bindings, largest_binding};
 use crate::ops::{Fft, Field, FieldKind, Lattice};
+use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::step::equation::{self, node_groups};
 
-pub const NAME: &str = "momentum";
+const LABEL: &str = "Momentum distribution";
 /// A line with ends is padded this much more, for a smooth curve.
 const LINE_PADDING: u32 = 4;
 
@@ -36,21 +37,21 @@ fn strides(model: &Model) -> DVec3 {
 
 /// The distribution over wave numbers, if the adapter has room for it.
 pub fn field(model: &Model, limits: &Limits) -> Option<Field> {
-    let (counts, axes) = (counts(model), model.grid.axes.min(2));
+    let counts = counts(model);
+    let axes = model.grid.axes.min(2);
     let spacing = TAU / (counts.as_dvec3() * strides(model) * model.lattice.spacing);
     let origin = -(counts / 2).with_z(0).as_dvec3() * spacing;
     let spacing = DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { spacing[axis] } else { 1.0 }));
     let fits = 8.0 * counts.as_dvec3().element_product() <= largest_binding(limits) as f64;
     let lattice = Lattice { axes, counts: counts.with_z(1), origin, spacing, periodic: [true; 3] };
     let shader = Shader::new("nlse/distribution").structure::<Spectral>();
-    let field = Field::new(NAME, "Momentum distribution", FieldKind::Magnitude, lattice, shader);
+    let field = Field::new("momentum", LABEL, FieldKind::Magnitude, lattice, shader).with_source(Source::Spectrum);
     (fits && counts.max_element() <= Fft::LONGEST).then_some(field)
 }
 
 pub struct Spectrum {
     counts: UVec3,
-    constants: Spectral,
-    constant_buffer: Buffer,
+    spectral: Buffer,
     waves: Buffer,
     distribution: Buffer,
     fft: Fft,
@@ -60,32 +61,32 @@ pub struct Spectrum {
 
 impl Spectrum {
     pub fn shader() -> Shader {
-        medium::shader("nlse/spectrum").structure::<Spectral>()
+        equation::shader("nlse/spectrum").structure::<Spectral>()
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        let (counts, label, spacing) = (counts(model), "Momentum distribution", strides(model) * model.lattice.spacing);
+        let counts = counts(model);
+        let spacing = strides(model) * model.lattice.spacing;
         let shown: f64 = (0..model.grid.axes.min(2)).map(|axis| spacing[axis].powi(2) / TAU).product();
         let sampling = strides(model).extend((shown * spacing.z / f64::from(counts.z)).sqrt()).as_vec4();
-        let constants = Spectral { counts: counts.as_ivec3().extend(0), sampling };
         Ok(Self {
             counts,
-            constants,
-            constant_buffer: gpu.upload("spectral constants", &[constants]),
+            spectral: gpu.upload("spectral constants", &[Spectral { counts: counts.as_ivec3().extend(0), sampling }]),
             waves: gpu.zeroed("waves", 8 * counts.as_u64vec3().element_product()),
             distribution: gpu.zeroed("momentum distribution", 4 * u64::from(counts.x * counts.y)),
-            fft: Fft::new(gpu, label, counts)?,
-            pad: gpu.kernel(label, &Self::shader(), "pad")?,
-            square: gpu.kernel(label, &Self::shader(), "square")?,
+            fft: Fft::new(gpu, LABEL, counts)?,
+            pad: gpu.kernel(LABEL, &Self::shader(), "pad")?,
+            square: gpu.kernel(LABEL, &Self::shader(), "square")?,
         })
     }
 
     /// Transforms the state, whose buffers are given, and returns those of [`field`].
-    pub fn encode(&self, encoder: &mut Encoder, state: &[Buffer]) -> Result<Vec<Buffer>> {
-        let (constants, own) = (bytemuck::bytes_of(&self.constants), [&self.waves, &self.distribution]);
-        encoder.dispatch_on(&self.pad, constants, &own, state, node_groups(self.counts.element_product().into()));
+    pub fn encode(&self, encoder: &mut Encoder, state: &Bindings) -> Result<Bindings> {
+        let own =
+            bindings(&[("spectral", &self.spectral), ("waves", &self.waves), ("distribution", &self.distribution)]);
+        encoder.dispatch_on(&self.pad, &[0], &own, state, node_groups(self.counts.element_product().into()));
         (0..3).try_for_each(|axis| self.fft.encode(encoder, &self.waves, axis, false))?;
-        encoder.dispatch_on(&self.square, constants, &own, state, node_groups((self.counts.x * self.counts.y).into()));
-        Ok(vec![self.constant_buffer.clone(), self.distribution.clone()])
+        encoder.dispatch_on(&self.square, &[0], &own, state, node_groups((self.counts.x * self.counts.y).into()));
+        Ok(own)
     }
 }

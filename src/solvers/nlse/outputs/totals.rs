@@ -1,34 +1,33 @@
 //! What probes can read of a condensate as a whole.
 
-use super::fields;
-use super::model::Model;
-use super::schema::region;
+use super::fields::{self, Quantity};
 use crate::error::Result;
 use crate::formula::COORDINATES;
 use crate::ops::{Field, Summary};
 use crate::scene::Settings;
 use crate::solvers::Total;
+use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::schema::region;
 
 pub fn all(model: &Model, settings: &Settings) -> Result<Vec<Total>> {
-    let mut totals = vec![Total::integral("norm", "Norm", fields::integrands(model, false))];
+    let mut totals = vec![Total::integral("norm", "Norm", Quantity::Norm.field(model))];
     totals.extend(energies(model));
     totals.extend(motion(model));
     if model.grid.axes > 1 {
         totals.extend(vortices(model));
     }
     if model.exact.is_some() {
-        totals.push(Total::new("largest_error", "Largest error", vec![fields::error(model)], |sums| sums[0].most.x));
+        totals.push(Total::new("largest_error", "Largest error", vec![Quantity::Error.field(model)], |sums| {
+            sums[0].most.x
+        }));
     }
     for (number, table) in settings.list(&region::SECTION).iter().enumerate() {
         let name = table.text(&region::NAME)?;
-        let taken = totals.iter().map(|total| total.name.clone());
-        if taken
-            .chain(fields::probed(model).into_iter().map(|field| field.name))
-            .any(|known| known.eq_ignore_ascii_case(name))
-        {
+        let fields = fields::probed(model).into_iter().map(|field| field.name);
+        if totals.iter().map(|total| total.name.clone()).chain(fields).any(|known| known.eq_ignore_ascii_case(name)) {
             return Err(table.error(&region::NAME, format!("\"{name}\" is already a quantity; choose another name")));
         }
-        totals.push(Total::integral(name, "Probability", fields::in_region(model, number)));
+        totals.push(Total::integral(name, "Probability", Quantity::Region(number).field(model)));
     }
     Ok(totals)
 }
@@ -38,11 +37,14 @@ pub fn ratio(sum: f64, weight: f64) -> f64 {
     if weight == 0.0 { 0.0 } else { sum / weight }
 }
 
-/// The energy, its kinetic, potential and interaction parts, and the chemical potential.
+/// The Gross–Pitaevskii energy ∫ a|∇ψ|² + potential |ψ|² − s|ψ|⁴/2, its
+/// kinetic, potential and interaction parts, and the chemical potential.
 pub fn energies(model: &Model) -> [Total; 5] {
-    let (volume, s, frame) = (model.lattice.cell_volume(), model.s, model.frame);
-    let own = || vec![fields::integrands(model, true)];
-    let in_frame = || own().into_iter().chain((frame != glam::DVec4::ZERO).then(|| fields::momenta(model))).collect();
+    let Model { s, frame, .. } = *model;
+    let volume = model.lattice.cell_volume();
+    let own = || vec![Quantity::Energies.field(model)];
+    let in_frame =
+        || own().into_iter().chain((frame != glam::DVec4::ZERO).then(|| Quantity::Momenta.field(model))).collect();
     // The kinetic and the potential energy, less the frame's velocity times the momentum.
     let linear = move |sums: &[Summary]| {
         sums[0].sum.z + sums[0].sum.w - sums.get(1).map_or(0.0, |momenta| frame.dot(momenta.sum))
@@ -62,9 +64,9 @@ pub fn energies(model: &Model) -> [Total; 5] {
 fn motion(model: &Model) -> Vec<Total> {
     let volume = model.lattice.cell_volume();
     let momentum = |name: &str, label: &str, part: usize| {
-        Total::new(name, label, vec![fields::momenta(model)], move |sums| sums[0].sum[part] * volume)
+        Total::new(name, label, vec![Quantity::Momenta.field(model)], move |sums| sums[0].sum[part] * volume)
     };
-    let mut totals = centers(model, "center", "Centre of mass", fields::moments(model));
+    let mut totals = centers(model, "center", "Centre of mass", Quantity::Moments.field(model));
     for (axis, letter) in COORDINATES.iter().enumerate().take(model.grid.axes) {
         totals.push(momentum(&format!("momentum_{letter}"), &format!("Momentum along {letter}"), axis));
     }
@@ -83,23 +85,16 @@ fn centers(model: &Model, name: &str, label: &str, moments: Field) -> Vec<Total>
 
 fn vortices(model: &Model) -> Vec<Total> {
     let tally = |name, label, part: usize| {
-        Total::new(name, label, vec![fields::core_tally(model)], move |sums| sums[0].sum[part])
+        Total::new(name, label, vec![Quantity::VortexTally.field(model)], move |sums| sums[0].sum[part])
     };
     let spread = |sums: &[Summary]| {
         let length = sums[0].sum.z;
         (ratio(sums[0].sum.w, length) - ratio(sums[1].sum.truncate().length(), length).powi(2)).max(0.0).sqrt()
     };
-    let mut totals = vec![
-        tally("vortex_count", "Vortices", 0),
-        tally("vortex_charge", "Net winding", 1),
-        Total::new(
-            "vortex_radius",
-            "Radius of the vortices",
-            vec![fields::core_tally(model), fields::core_moments(model)],
-            spread,
-        ),
-    ];
+    let mut totals = vec![tally("vortex_count", "Vortices", 0), tally("vortex_charge", "Net winding", 1)];
+    let both = vec![Quantity::VortexTally.field(model), Quantity::VortexMoments.field(model)];
+    totals.push(Total::new("vortex_radius", "Radius of the vortices", both, spread));
     totals.extend((model.grid.axes == 3).then(|| tally("vortex_length", "Length of vortex line", 2)));
-    totals.extend(centers(model, "vortex", "Centre of the vortices", fields::core_moments(model)));
+    totals.extend(centers(model, "vortex", "Centre of the vortices", Quantity::VortexMoments.field(model)));
     totals
 }

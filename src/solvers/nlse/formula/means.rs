@@ -5,30 +5,23 @@ use glam::{DVec3, IVec3, UVec3};
 use rayon::prelude::*;
 
 use super::blocks::Block;
-use super::imprint::index;
-use super::landscape::Landscape;
+use super::sampled::SceneFormula;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::ops::Lattice;
+use crate::physics::quadrature::gauss_legendre;
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::{Cuboid, Grid};
 
 /// A block up to this many nodes long is smooth if it has no more than one feature a cell.
-const LONGEST_JUDGED: u32 = 64;
+const LONGEST_BLOCK: u32 = 64;
 /// A range below this share of the scale and of the formula's whole range is too small to matter.
 const NEGLIGIBLE: f64 = 1e-4;
 /// The tails of a smooth bump fall off steeply, and do no harm. Below this share of the same,
 /// a cell may hold `TAIL_FEATURES`.
 const TAIL: f64 = 0.02;
 const TAIL_FEATURES: f64 = 4.0;
-/// Gauss and Legendre's rule of five points, from −1 to 1, with weights that add up to 1. It spans `MILD` features.
-const GAUSS: [(f64, f64); 5] = [
-    (-0.906_179_845_938_664, 0.118_463_442_528_094_5),
-    (-0.538_469_310_105_683, 0.239_314_335_249_683_2),
-    (0.0, 0.284_444_444_444_444_4),
-    (0.538_469_310_105_683, 0.239_314_335_249_683_2),
-    (0.906_179_845_938_664, 0.118_463_442_528_094_5),
-];
+/// One Gauss–Legendre rule spans so many features.
 const MILD: f64 = 4.0;
 /// A cell with more features than this is as good as one with a jump.
 const SHARP: f64 = 16.0;
@@ -44,7 +37,7 @@ const EDGE_POINTS: u32 = 127;
 const SHEET_POINTS: u32 = 2039;
 
 gpu_struct! {
-    pub struct Average {
+    pub struct CellMean {
         index: u32,
         value: f32,
         /// If not 0, the GPU is to find the value from so many points.
@@ -60,7 +53,7 @@ pub enum Effort {
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
-enum Grain {
+enum Roughness {
     /// It may hold a jump, or what is as good as one.
     Sharp,
     Fine,
@@ -69,54 +62,52 @@ enum Grain {
 }
 
 /// In the order of the nodes. The `scale` is a/h² for a potential, and 1 for a weight.
-pub fn find(landscape: &Landscape, grid: &Grid, time: f64, scale: f64, effort: Effort) -> Result<Vec<Average>> {
+pub fn find(function: &SceneFormula, grid: &Grid, time: f64, scale: f64, effort: Effort) -> Result<Vec<CellMean>> {
     let lattice = Lattice::on(grid, [false; 3]);
-    let layers = [Layer { shape: None, formulas: vec![&landscape.formula] }];
-    let cells = Cells { landscape, lattice: &lattice, stack: Stack::new(grid, &layers, time), time };
+    let layers = [Layer { shape: None, formulas: vec![&function.formula] }];
+    let cells = Cells { function, lattice: &lattice, stack: Stack::new(grid, &layers, time), time };
     let is_hasty = effort == Effort::Hasty && cells.used_axes().count() > 1;
     let mut doubtful = cells.doubtful(scale);
     if !is_hasty {
-        doubtful.extend(cells.on_seams(scale).into_iter().map(|cell| (cell, Grain::Sharp)));
+        doubtful.extend(cells.on_seams(scale).into_iter().map(|cell| (cell, Roughness::Sharp)));
     }
-    if doubtful.is_empty() {
-        return Ok(Vec::new());
-    }
-    let key = |cell: &Block| index(&lattice, cell.first);
-    doubtful.sort_by_key(|(cell, grain)| (key(cell), *grain));
+    let key = |cell: &Block| lattice.index(cell.first);
+    doubtful.sort_by_key(|(cell, roughness)| (key(cell), *roughness));
     doubtful.dedup_by_key(|(cell, _)| cell.first);
 
-    let is_sampled = is_hasty && doubtful.iter().filter(|(_, grain)| *grain != Grain::Mild).count() > FEW_CELLS;
-    let judge = |&(cell, grain): &(Block, Grain)| {
-        if grain != Grain::Mild && is_sampled {
-            return Ok(Some((cell, grain, Average { index: 0, value: 0.0, points: cells.points_for(cell) })));
+    let is_sampled =
+        is_hasty && doubtful.iter().filter(|(_, roughness)| *roughness != Roughness::Mild).count() > FEW_CELLS;
+    let examine = |&(cell, roughness): &(Block, Roughness)| {
+        if roughness != Roughness::Mild && is_sampled {
+            return Ok(Some((cell, roughness, CellMean { index: 0, value: 0.0, points: cells.points_for(cell) })));
         }
-        let average = cells.average(cell, grain)?;
-        let is_rough = grain == Grain::Sharp || !cells.is_smooth(cell.first, average.value.into());
-        Ok(is_rough.then_some((cell, grain, average)))
+        let mean = cells.mean(cell, roughness)?;
+        let is_rough = roughness == Roughness::Sharp || !cells.is_smooth(cell.first, mean.value.into());
+        Ok(is_rough.then_some((cell, roughness, mean)))
     };
-    let judged: Vec<Result<_>> = doubtful.par_iter().with_min_len(CELLS_A_TASK).map(judge).collect();
-    let rough: Vec<_> = judged.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+    let examined: Vec<Result<_>> = doubtful.par_iter().with_min_len(CELLS_A_TASK).map(examine).collect();
+    let rough: Vec<_> = examined.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
 
-    let fine = rough.iter().filter(|(_, grain, _)| *grain != Grain::Sharp);
+    let fine = rough.iter().filter(|(_, roughness, _)| *roughness != Roughness::Sharp);
     let mut fringe: Vec<_> = fine.flat_map(|(cell, ..)| cells.fringe(*cell)).collect();
     fringe.sort_by_key(key);
     fringe.dedup();
     fringe.retain(|cell| rough.binary_search_by_key(&key(cell), |(known, ..)| key(known)).is_err());
     let fringe = fringe.par_iter().with_min_len(CELLS_A_TASK);
-    let fringe: Vec<Result<_>> = fringe.map(|cell| Ok((*cell, cells.average(*cell, Grain::Mild)?))).collect();
+    let fringe: Vec<Result<_>> = fringe.map(|cell| Ok((*cell, cells.mean(*cell, Roughness::Mild)?))).collect();
 
-    let mut averages = Vec::new();
-    for found in rough.iter().map(|&(cell, _, average)| Ok((cell, average))).chain(fringe) {
-        let (cell, average) = found?;
-        averages.extend(cell.nodes().map(|node| Average { index: index(&lattice, node) as u32, ..average }));
+    let mut means = Vec::new();
+    for found in rough.iter().map(|&(cell, _, mean)| Ok((cell, mean))).chain(fringe) {
+        let (cell, mean) = found?;
+        means.extend(cell.nodes().map(|node| CellMean { index: lattice.index(node) as u32, ..mean }));
     }
-    averages.sort_by_key(|average| average.index);
-    Ok(averages)
+    means.sort_by_key(|mean| mean.index);
+    Ok(means)
 }
 
 /// Here a cell is a block of one node along the axes that the formula uses, and of all nodes along the others.
 struct Cells<'a> {
-    landscape: &'a Landscape,
+    function: &'a SceneFormula,
     lattice: &'a Lattice,
     stack: Stack<'a>,
     time: f64,
@@ -124,17 +115,18 @@ struct Cells<'a> {
 
 impl Cells<'_> {
     fn used_axes(&self) -> impl Iterator<Item = usize> {
-        (0..self.lattice.axes).filter(|&axis| self.landscape.formula.uses_input(axis))
+        (0..self.lattice.axes).filter(|&axis| self.function.formula.uses_input(axis))
     }
 
     fn value(&self, point: DVec3) -> f64 {
-        self.landscape.formula.at(point, self.time).re
+        self.function.formula.at(point, self.time).re
     }
 
     /// Those that may be rough.
-    fn doubtful(&self, scale: f64) -> Vec<(Block, Grain)> {
-        let (formula, lattice) = (&self.landscape.formula, self.lattice);
-        let bounds = |block: Block| block.bounds(&self.landscape.unproven, lattice, 0.5, [self.time; 2]);
+    fn doubtful(&self, scale: f64) -> Vec<(Block, Roughness)> {
+        let formula = &self.function.formula;
+        let lattice = self.lattice;
+        let bounds = |block: Block| block.bounds(&self.function.unproven, lattice, 0.5, [self.time; 2]);
         // The first node of a periodic axis has half its cell at the far end, which one more node stands for.
         let mut whole = Block::all(lattice);
         self.used_axes().filter(|&axis| lattice.periodic[axis]).for_each(|axis| whole.last[axis] += 1);
@@ -142,9 +134,10 @@ impl Cells<'_> {
         let mut open = vec![whole];
         let mut found = Vec::new();
         while let Some(block) = open.pop() {
-            let (own, (_, nodes)) = (bounds(block), block.longest_side(formula));
+            let own = bounds(block);
+            let (_, nodes) = block.longest_side(formula);
             let features = if own.re.width() < TAIL * scale { TAIL_FEATURES } else { 1.0 };
-            let allowed = features * if nodes <= LONGEST_JUDGED { f64::from(nodes) } else { 1.0 };
+            let allowed = features * if nodes <= LONGEST_BLOCK { f64::from(nodes) } else { 1.0 };
             if own.variation <= allowed || own.re.width() <= NEGLIGIBLE * scale {
                 continue;
             }
@@ -152,12 +145,12 @@ impl Cells<'_> {
                 Some(halves) => open.extend(halves),
                 None => {
                     let wrapped = Block { first: block.first % lattice.counts, last: block.last % lattice.counts };
-                    let grain = match own.variation {
-                        variation if variation <= MILD * features => Grain::Mild,
-                        variation if variation <= SHARP => Grain::Fine,
-                        _ => Grain::Sharp,
+                    let roughness = match own.variation {
+                        variation if variation <= MILD * features => Roughness::Mild,
+                        variation if variation <= SHARP => Roughness::Fine,
+                        _ => Roughness::Sharp,
                     };
-                    found.push((wrapped, grain));
+                    found.push((wrapped, roughness));
                 }
             }
         }
@@ -174,7 +167,7 @@ impl Cells<'_> {
             while let Some(block) = open.pop() {
                 let low = self.lattice.position(block.first);
                 let high = low - 2.0 * low[axis] * DVec3::AXES[axis];
-                match block.halves(&self.landscape.formula) {
+                match block.halves(&self.function.formula) {
                     Some(halves) => open.extend(halves),
                     None if (self.value(high) - self.value(low)).abs() > NEGLIGIBLE * scale => found.push(block),
                     None => {}
@@ -196,23 +189,17 @@ impl Cells<'_> {
         Cuboid { center: self.lattice.position(cell.first), half }
     }
 
-    fn average(&self, cell: Block, grain: Grain) -> Result<Average> {
+    fn mean(&self, cell: Block, roughness: Roughness) -> Result<CellMean> {
         let cuboid = self.cuboid(cell);
         let mut points = Vec::new();
-        if grain == Grain::Mild && cuboid.center.abs().cmple(-self.lattice.origin - cuboid.half).all() {
-            points.push((cuboid.center, 1.0));
-            for axis in self.used_axes() {
-                let reach = cuboid.half[axis] * DVec3::AXES[axis];
-                let spread = |(point, share)| GAUSS.map(|(place, weight)| (point + place * reach, share * weight));
-                points = points.into_iter().flat_map(spread).collect();
-            }
+        if roughness == Roughness::Mild && cuboid.center.abs().cmple(-self.lattice.origin - cuboid.half).all() {
+            points = gauss_legendre(cuboid);
         } else {
             self.stack.dissect(cuboid, |piece| points.push((piece.point, piece.share)));
         }
-        let part =
-            |(point, share): (DVec3, f64)| Ok(share * self.landscape.real_value(self.lattice, point, self.time)?);
+        let part = |(point, share): (DVec3, f64)| Ok(share * self.function.real_value(self.lattice, point, self.time)?);
         let mean: f64 = points.into_iter().map(part).sum::<Result<_>>()?;
-        Ok(Average { index: 0, value: mean as f32, points: 0 })
+        Ok(CellMean { index: 0, value: mean as f32, points: 0 })
     }
 
     /// If its corners differ by about all that they can, nothing thin hides between them.
@@ -222,7 +209,7 @@ impl Cells<'_> {
         let corners: Vec<_> =
             (0..1 << self.lattice.axes).map(|corner| self.value(center + half * signs(corner))).collect();
         let spread = corners.iter().fold(0.0, |spread: f64, value| spread.max((value - corners[0]).abs()));
-        let range = cell.bounds(&self.landscape.formula, self.lattice, 0.5, [self.time; 2]).re.width();
+        let range = cell.bounds(&self.function.formula, self.lattice, 0.5, [self.time; 2]).re.width();
         if 2.0 * spread >= range { EDGE_POINTS } else { SHEET_POINTS }
     }
 

@@ -3,11 +3,11 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::super::model::Model;
 use super::cloud::{Cloud, psi};
-use super::used_axes;
 use crate::formula::Interval;
 use crate::physics::quadrature::quantile;
+use crate::solvers::nlse::formula::extremes;
+use crate::solvers::nlse::model::Model;
 
 /// A particle makes so many hops, each of this share of the box.
 const HOPS: usize = 128;
@@ -38,17 +38,14 @@ pub fn fall(model: &Model, cloud: &Cloud) -> Fall {
 
 /// The force steers the particle, and conservation of energy sets its speed, so a steep wall cannot fling it.
 fn follow(model: &Model, mut point: DVec3) -> Fall {
-    let (grid, a) = (&model.grid, model.a);
+    let a = model.a;
     let level = |point: DVec3| {
         let repulsion = if model.s < 0.0 { -model.s * psi(model, point).norm_sqr() } else { 0.0 };
         model.potential.formula.at(point, 0.0).re + repulsion
     };
-    let gradient = |of: &dyn Fn(DVec3) -> f64, step: f64| {
-        DVec3::from_array(
-            [0, 1, 2].map(|axis| if axis < grid.axes { of(step * DVec3::AXES[axis]) / step } else { 0.0 }),
-        )
-    };
-    let hop = HOP_SHARE * (-2.0 * grid.corner()).max_element();
+    let gradient =
+        |of: &dyn Fn(DVec3) -> f64, step: f64| model.grid.per_axis(|axis| of(step * DVec3::AXES[axis]) / step);
+    let hop = HOP_SHARE * (-2.0 * model.grid.corner()).max_element();
     let [low, high] = model.interior();
     let start = psi(model, point);
     let mut wave = gradient(&|shift| (psi(model, point + shift) * start.conj()).arg(), 1e-7 * hop);
@@ -85,17 +82,14 @@ fn follow(model: &Model, mut point: DVec3) -> Fall {
 
 /// From how much more a moving potential changes under one part of the state than under another.
 pub fn kicked(model: &Model, cloud: &Cloud) -> DVec3 {
-    let formula = &model.potential.formula;
     if !model.potential_moves() || cloud.particles.is_empty() {
         return DVec3::ZERO;
     }
     let times = Interval::new(0.0, model.end.unwrap_or(DEFAULT_HORIZON));
     let change = |point: &DVec3| {
         let [x, y, z] = point.to_array().map(|place| Interval::new(place, place));
-        formula.bounds([x, y, z, times]).re.width()
+        model.potential.formula.bounds([x, y, z, times]).re.width()
     };
-    let changes: Vec<f64> = cloud.particles.iter().map(change).filter(|change| change.is_finite()).collect();
-    let spread = changes.iter().fold(0.0, |most: f64, &change| most.max(change))
-        - changes.iter().fold(f64::INFINITY, |least, &change| least.min(change));
-    used_axes(formula, model.grid.axes) * (spread.max(0.0) / model.a).sqrt()
+    let [least, most] = extremes(cloud.particles.iter().map(change).filter(|change| change.is_finite()));
+    model.potential.used_axes(&model.grid) * ((most - least).max(0.0) / model.a).sqrt()
 }

@@ -3,8 +3,8 @@
 #import fracture/breaking
 #import fracture/cycle
 
-@group(1) @binding(5) var<storage, read> partials: array<Findings>;
-@group(1) @binding(6) var<storage, read> powers: array<f32>;
+@group(1) @binding(5) var<storage, read> partials: array<Sums>;
+@group(1) @binding(6) var<storage, read> parseval_sums: array<f32>;
 
 // The residual's mean square on the whole fibres, at which a solve ends.
 const TOLERANCE = 1e-10;
@@ -17,6 +17,7 @@ const GROUP = 256u;
 
 var<workgroup> tile: array<vec2f, 3 * GROUP>;
 
+// Flood fill: follows the crack into broken fibres that it has just come to touch.
 fn flood() {
     for (var n = 0; n < FLOOD_EACH_CYCLE && atomicLoad(&crack.waiting) > 0u; n++) {
         let fibre = atomicLoad(&crack.words[bundle.cells.x + atomicSub(&crack.waiting, 1u) - 1u]);
@@ -44,12 +45,12 @@ fn break_fibre(weakest: vec2f, force: f32) {
         (*record).avalanche = 0u;
     }
     (*record).avalanche += 1u;
-    snap(u32(weakest.y), Site((*record).breaks + 1u, 0u, (*record).displacement, (*record).stress));
+    remove_fibre(u32(weakest.y), Site((*record).breaks + 1u, 0u, (*record).displacement, (*record).stress));
     control.phase = STARTING;
     control.solve_iterations = 0u;
 }
 
-fn decide(residual: f32, alignment: f32, force: f32, whole: f32, weakest: vec2f) {
+fn decide(residual: f32, r_dot_z: f32, force: f32, whole: f32, weakest: vec2f) {
     let phase = control.phase;
     control.all_cycles += 1u;
     if phase == READY {
@@ -64,8 +65,8 @@ fn decide(residual: f32, alignment: f32, force: f32, whole: f32, weakest: vec2f)
         control.phase = READY;
         control.is_finished = STALLED;
     } else if !has_converged {
-        control.carry = select(alignment / control.alignment, 0.0, phase == STARTING);
-        control.alignment = alignment;
+        control.direction_weight = select(r_dot_z / control.r_dot_z, 0.0, phase == STARTING);
+        control.r_dot_z = r_dot_z;
         control.phase = ITERATING;
     } else if atomicLoad(&crack.waiting) > 0u {
         control.phase = FLOODING;
@@ -81,17 +82,17 @@ fn decide(residual: f32, alignment: f32, force: f32, whole: f32, weakest: vec2f)
 }
 
 @compute @workgroup_size(GROUP)
-fn judge(@builtin(local_invocation_index) invocation: u32) {
-    var found = Findings(vec4f(0.0), NO_FIBRE);
+fn finish_cycle(@builtin(local_invocation_index) invocation: u32) {
+    var found = Sums(vec4f(0.0), NO_FIBRE);
     if PRECONDITIONS {
-        found.sums.y = share_of_powers(invocation);
+        found.totals.y = share_of_parseval(invocation);
     }
     for (var n = invocation; n < row_groups(); n += GROUP) {
         found = join(found, partials[n]);
     }
     found = join_all(found, invocation);
     if invocation == 0u && !is_resting() {
-        control.record.mean_force = found.sums.z / max(found.sums.w, 1.0);
-        decide(found.sums.x, found.sums.y, found.sums.z, found.sums.w, found.weakest);
+        control.record.mean_force = found.totals.z / max(found.totals.w, 1.0);
+        decide(found.totals.x, found.totals.y, found.totals.z, found.totals.w, found.weakest);
     }
 }

@@ -3,14 +3,14 @@
 #import fracture/breaking
 
 @group(0) @binding(0) var<uniform> solves_afresh: u32;
-@group(1) @binding(5) var<storage, read> wanted: array<vec2f>;
+@group(1) @binding(5) var<storage, read> scene_thresholds: array<vec2f>;
 
 @compute @workgroup_size(256)
 fn apply_thresholds(@builtin(global_invocation_id) id: vec3u) {
     let is_whole = sites[id.x].order == 0u;
-    vectors[at(THRESHOLD, id.x)] = select(-1.0, wanted[id.x].x, is_whole);
-    if is_whole && wanted[id.x].x <= 0.0 {
-        snap(id.x, Site(1u, 0u, 0.0, 0.0));
+    vectors[at(THRESHOLD, id.x)] = select(-1.0, scene_thresholds[id.x].x, is_whole);
+    if is_whole && scene_thresholds[id.x].x <= 0.0 {
+        remove_fibre(id.x, Site(1u, 0u, 0.0, 0.0));
     }
     if id.x == 0u && solves_afresh != 0u {
         control.phase = STARTING;

@@ -18,10 +18,10 @@ fn field_value(node: vec3i) -> vec4f {
         // The fourth difference over 16 multiplies a wave by sin⁴(kh/2).
         let fourth = (far - 4.0 * near) / 16.0;
         let place = dot(node, ahead);
-        let is_clear = dot(rim(), ahead) == 0 || (place >= 2 && place < dot(medium.lattice.counts.xyz, ahead) - 2);
+        let is_clear = dot(rim(), ahead) == 0 || (place >= 2 && place < dot(equation.lattice.counts.xyz, ahead) - 2);
         fine += vec3f(ahead) * select(0.0, dot(fourth, fourth), is_clear);
-        let kinetic = -dot(medium.stiffness.xyz, vec3f(ahead)) * dot(value, near);
-        narrow_axes += i32(kinetic > NARROW * medium.s * density * density);
+        let kinetic = -dot(equation.stiffness.xyz, vec3f(ahead)) * dot(value, near);
+        narrow_axes += i32(kinetic > NARROW * equation.s * density * density);
     }
     return vec4f(fine, select(0.0, density, narrow_axes >= 2));
 }

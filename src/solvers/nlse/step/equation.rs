@@ -2,17 +2,17 @@
 
 use glam::{DVec3, UVec3, UVec4, Vec4};
 
-use super::model::Model;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Shader, spread};
 use crate::ops::GpuLattice;
 use crate::scene::Boundary;
+use crate::solvers::nlse::model::Model;
 
 /// `NODE_GROUP` in `nodes.wgsl`.
 const NODE_GROUP: u64 = 256;
 
 gpu_struct! {
-    pub struct Medium {
+    pub struct Equation {
         lattice: GpuLattice,
         /// a/h² on each axis.
         stiffness: Vec4,
@@ -39,7 +39,7 @@ gpu_struct! {
     }
 }
 
-impl Medium {
+impl Equation {
     pub fn of(model: &Model) -> Self {
         let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
         let edges_where = |holds: &dyn Fn(usize, usize) -> bool| {
@@ -69,9 +69,9 @@ impl Medium {
     }
 }
 
-/// A shader that knows [`Medium`].
+/// A shader that knows [`Equation`].
 pub fn shader(file: &'static str) -> Shader {
-    Shader::new(file).structure::<GpuLattice>().structure::<Medium>()
+    Shader::new(file).structure::<GpuLattice>().structure::<Equation>()
 }
 
 /// The workgroups of a kernel that takes one node an invocation.

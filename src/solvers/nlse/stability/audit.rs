@@ -4,45 +4,44 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::landscape::stride_for;
-use super::model::Model;
-use super::outlook::{Outlook, Span, first_fault};
-use super::rates::{MOST_SAMPLES, Rates};
-use super::steering::{Bearing, Demand, Steering};
-use super::vitals::{self, Vitals};
+use super::observables::{self, Observables};
+use super::rates::{Demand, MOST_SAMPLES, Rates};
+use super::steering::{Basis, Steering};
 use crate::formula::COORDINATES;
 use crate::scene::Edit;
+use crate::solvers::nlse::formula::forecast::{Forecast, Span, first_fault};
+use crate::solvers::nlse::formula::stride_for;
+use crate::solvers::nlse::model::Model;
 use crate::solvers::{Audit, Button, Clock, Evidence, Ledger, Schedule, Warning};
 use crate::text::significant;
 
 const NORM_DRIFT: f64 = 0.01;
-/// As a share of [`Vitals::energy_scale`].
+/// As a share of [`Observables::energy_scale`].
 const ENERGY_DRIFT: f64 = 0.02;
 /// Of the norm, weighted by sin⁸(kh/2): that of a wave of 3.6 cells.
 const GRID_SCALE_SHARE: f64 = 0.12;
-/// A kick, or attraction that stops short of a collapse, may
-/// spread a state over every wave that the grid has, and the plan warns of that.
-/// A whole packet that is pushed past those waves reads more.
+/// A kick, or attraction that stops short of a collapse, may spread a state over every wave that the grid has, and the
+/// plan warns of that. A whole packet that is pushed past those waves reads more.
 const SPREAD_GRID_SCALE_SHARE: f64 = 0.75;
 /// s |ψ|² h²/a at the peak of a Townes soliton whose width is a cell and a half.
 const COLLAPSE: f64 = 2.0;
 /// Radians that the state may turn in a given step. At that, RK4 loses 1% in a step.
 const MOST_TURN: f64 = 1.0;
 /// A given step may miss this many radians where the potential jumps in time.
-const MOST_JOLT_TURN: f64 = 0.25;
+const MOST_JUMP_TURN: f64 = 0.25;
 /// A drift of the norm from one reading to the next that is more than rounding. That of the energy is ten times this.
 const NOTICED_DRIFT: f64 = 2e-4;
-/// The step is cut by this each time that it is seen to lose too much, down to `LEAST_CAUTION`.
-const CAUTION: f64 = 0.8;
-const LEAST_CAUTION: f64 = 0.25;
+/// The step is cut by this each time that it is seen to lose too much, down to `LEAST_SAFETY`.
+const STEP_CUT: f64 = 0.8;
+const LEAST_SAFETY: f64 = 0.25;
 /// Losses are counted against no less than this share of the largest norm that there has been.
 const REMNANT: f64 = 0.1;
 /// A run is stopped this many steps, or this share of its time, short of a fault in its potential.
 const FAULT_STEPS: f64 = 16.0;
 const FAULT_SHARE: f64 = 0.01;
 
-/// `is_steered` unless the scene gives the time step.
-pub fn audit(model: Model, rates: Rates, is_steered: bool) -> Audit {
+pub fn audit(model: Model, rates: Rates) -> Audit {
+    let is_steered = model.given_step.is_none();
     // A given step is checked the more often, the sooner the state could outgrow it.
     let every = match () {
         () if model.s > 0.0 => 64,
@@ -50,7 +49,8 @@ pub fn audit(model: Model, rates: Rates, is_steered: bool) -> Audit {
         () if !model.keeps_norm() => 1024,
         () => 4096,
     };
-    let totals = vitals::totals(&model, reads_turning(&model, is_steered));
+    // Where the norm is not kept, what RK4 loses of it is worked out from the rates.
+    let totals = observables::totals(&model, !model.is_imaginary && (is_steered || !model.keeps_norm()));
     let auditor = Arc::new(Auditor { model, rates, given_stretch: (!is_steered).then_some(every) });
     let steerer = Arc::clone(&auditor);
     let schedule = match is_steered {
@@ -60,29 +60,24 @@ pub fn audit(model: Model, rates: Rates, is_steered: bool) -> Audit {
     Audit { totals, check: Arc::new(move |evidence, ledger| auditor.check(evidence, ledger)), schedule }
 }
 
-/// Where the norm is not kept, what RK4 loses of it is worked out from the rates.
-fn reads_turning(model: &Model, is_steered: bool) -> bool {
-    !model.is_imaginary && (is_steered || !model.keeps_norm())
-}
-
 /// Why a given step cannot follow a moving potential over this span, if it cannot.
 pub fn outrun(steering: Steering, time_step: f64, span: Span) -> Option<String> {
     let Steering { model, rates } = steering;
-    let outlook = Outlook::new(&model.potential, &model.lattice, span);
+    let forecast = Forecast::new(&model.potential, &model.lattice, span);
     // Bounds may be too wide, so the values themselves decide.
-    if (rates.ripple + outlook.peak(span) + model.walls.peak()) * time_step > rates.reach {
-        let time = outlook.time_of_peak(span, time_step);
+    if (rates.grid_rate + forecast.peak(span) + model.walls.peak()) * time_step > rates.reach {
+        let time = forecast.time_of_peak(span, time_step);
         let mut then = rates.clone();
         then.allow_for(model, &model.potential_values(stride_for(&model.lattice, MOST_SAMPLES), time).ok()?);
-        if time_step > then.stability_limit() * (1.0 + 1e-9) {
+        if !then.is_stable(time_step) {
             let [time, limit] = [time, then.stability_limit()].map(|number| significant(number, 4));
             return Some(format!("by t = {time}, nlse.potential brings the stability limit down to {limit}"));
         }
     }
     let by = significant(span[1], 4);
-    let jolt = if model.is_imaginary { 0.0 } else { outlook.proven_jolt(span, time_step) };
-    (jolt * time_step > MOST_JOLT_TURN)
-        .then(|| format!("before t = {by}, nlse.potential changes by {} within one step", significant(jolt, 3)))
+    let jump = if model.is_imaginary { 0.0 } else { forecast.proven_jump(span, time_step) };
+    (jump * time_step > MOST_JUMP_TURN)
+        .then(|| format!("before t = {by}, nlse.potential changes by {} within one step", significant(jump, 3)))
 }
 
 struct Auditor {
@@ -105,74 +100,71 @@ impl Auditor {
     }
 
     fn check(&self, evidence: &Evidence, ledger: &mut Ledger) -> Option<Warning> {
-        let (vitals, clock) = (Vitals::of(&self.model, &evidence.values), evidence.clock);
-        let before = Bearing::read(ledger).filter(|_| !evidence.is_first);
+        let observed = Observables::of(&self.model, &evidence.values);
+        let clock = evidence.clock;
+        let before = Basis::read(ledger).filter(|_| !evidence.is_first);
         let earlier = if before.is_some() { ledger.clone() } else { Ledger::new() };
         let mut keep = |name: &str, update: &dyn Fn(Option<f64>) -> f64| {
             let value = update(earlier.get(name).copied());
             ledger.insert(name.to_owned(), value);
             value
         };
-        let largest_norm = keep("largest_norm", &|known| vitals.norm.max(known.unwrap_or(0.0)));
-        let scale = keep("energy_scale", &|known| vitals.energy_scale.max(known.unwrap_or(0.0)));
+        let largest_norm = keep("largest_norm", &|known| observed.norm.max(known.unwrap_or(0.0)));
+        let scale = keep("energy_scale", &|known| observed.energy_scale.max(known.unwrap_or(0.0)));
         let drift_from = |norm: f64, energy: f64| {
-            self.unexplained(Drift {
-                norm: (vitals.norm - norm) / largest_norm,
-                energy: (vitals.energy - energy) / scale,
-            })
+            self.unexplained((observed.norm - norm) / largest_norm, (observed.energy - energy) / scale)
         };
-        let first_norm = keep("first_norm", &|known| known.unwrap_or(vitals.norm));
-        let first_energy = keep("first_energy", &|known| known.unwrap_or(vitals.energy));
+        let first_norm = keep("first_norm", &|known| known.unwrap_or(observed.norm));
+        let first_energy = keep("first_energy", &|known| known.unwrap_or(observed.energy));
         let mut drift = drift_from(first_norm, first_energy);
 
         let last = |name: &str, now: f64| earlier.get(name).copied().unwrap_or(now);
-        let recent = drift_from(last("norm", vitals.norm), last("energy", vitals.energy));
+        let recent = drift_from(last("norm", observed.norm), last("energy", observed.energy));
         let steps = clock.step as f64 - last("step", clock.step as f64);
-        let loss = before.as_ref().map_or(0.0, |before| self.loss(before, &vitals, clock, steps) * vitals.norm);
+        let loss = before.as_ref().map_or(0.0, |before| self.loss(before, &observed, clock, steps) * observed.norm);
         let lost = keep("lost_norm", &|known| known.unwrap_or(0.0) + loss);
         if lost > drift.norm.abs() * largest_norm {
             drift.norm = -lost / largest_norm;
         }
-        for (name, value) in [("norm", vitals.norm), ("energy", vitals.energy), ("step", clock.step as f64)] {
+        for (name, value) in [("norm", observed.norm), ("energy", observed.energy), ("step", clock.step as f64)] {
             keep(name, &|_| value);
         }
 
         let noticed = NOTICED_DRIFT + 4.0 * steps * Steering::allowed_loss(clock.step);
         let is_leaking = recent.norm.abs() > noticed || recent.energy.abs() > 10.0 * noticed;
-        let caution = before.as_ref().map_or(1.0, |before| before.caution) * if is_leaking { CAUTION } else { 1.0 };
+        let safety = before.as_ref().map_or(1.0, |before| before.safety) * if is_leaking { STEP_CUT } else { 1.0 };
         // What a layer leaves behind may lose more of itself, being little of the whole.
-        let left = if self.model.layer.strength > 0.0 { vitals.norm / (REMNANT * largest_norm) } else { 1.0 };
-        let demand = Demand { turning: vitals.demand.turning * left.min(1.0).powf(1.0 / 6.0), ..vitals.demand };
-        let bearing = Bearing {
+        let left = if self.model.layer.strength > 0.0 { observed.norm / (REMNANT * largest_norm) } else { 1.0 };
+        let demand = Demand { frequency: observed.demand.frequency * left.min(1.0).powf(1.0 / 6.0), ..observed.demand };
+        let basis = Basis {
             demand,
             time: clock.time(),
-            calm: self.steering().calm(before.as_ref(), &demand, clock.step),
-            caution: caution.max(LEAST_CAUTION),
+            interval: self.steering().interval(before.as_ref(), &demand, clock.step),
+            safety: safety.max(LEAST_SAFETY),
             stamp: self.steering().stamp(),
         };
-        bearing.write(ledger);
+        basis.write(ledger);
 
-        self.potential_fault(&vitals, clock)
-            .or_else(|| self.collapse(&vitals))
-            .or_else(|| self.aliasing(vitals.at_grid_scale / largest_norm))
+        self.potential_fault(&observed, clock)
+            .or_else(|| self.collapse(&observed))
+            .or_else(|| self.aliasing(observed.at_grid_scale / largest_norm))
             .or_else(|| self.imbalance(drift))
             .or_else(|| self.outgrown(&demand, clock))
     }
 
-    /// Leaves only what the equation's own terms and edges cannot have done.
-    fn unexplained(&self, drift: Drift) -> Drift {
+    /// Of these changes, leaves only what the equation's own terms and edges cannot have done.
+    fn unexplained(&self, norm: f64, energy: f64) -> Drift {
         let model = &self.model;
-        let may_only_fall = |change: f64| change.max(0.0);
         let is_swallowing = model.is_closed() && model.damping == 0.0 && !model.is_imaginary;
         let norm = match () {
-            () if model.keeps_norm() => drift.norm,
-            () if is_swallowing => may_only_fall(drift.norm),
+            () if model.keeps_norm() => norm,
+            () if is_swallowing => norm.max(0.0),
             () => 0.0,
         };
         let has_no_source = model.is_closed() && !model.potential_moves();
         let energy = match () {
-            () if has_no_source && model.is_lossless() && !model.is_imaginary => drift.energy,
-            () if has_no_source && (model.layer.strength == 0.0 || model.is_imaginary) => may_only_fall(drift.energy),
+            () if has_no_source && model.is_lossless() && !model.is_imaginary => energy,
+            () if has_no_source && (model.layer.strength == 0.0 || model.is_imaginary) => energy.max(0.0),
             () => 0.0,
         };
         // With no norm at all, the shares are not numbers.
@@ -181,17 +173,18 @@ impl Auditor {
 
     /// The share of the norm that RK4 took since the reading `before`, where other losses hide it.
     /// Damping makes it up as it goes.
-    fn loss(&self, before: &Bearing, vitals: &Vitals, clock: Clock, steps: f64) -> f64 {
+    fn loss(&self, before: &Basis, observed: &Observables, clock: Clock, steps: f64) -> f64 {
         let model = &self.model;
         if model.keeps_norm() || model.damping > 0.0 || steps == 0.0 {
             return 0.0;
         }
         let time_step = (clock.time() - before.time) / steps;
-        steps * (before.demand.turning.min(vitals.demand.turning) * time_step).powi(6) / 72.0
+        steps * (before.demand.frequency.min(observed.demand.frequency) * time_step).powi(6) / 72.0
     }
 
-    fn potential_fault(&self, vitals: &Vitals, clock: Clock) -> Option<Warning> {
-        let (model, now) = (&self.model, clock.time());
+    fn potential_fault(&self, observed: &Observables, clock: Clock) -> Option<Warning> {
+        let model = &self.model;
+        let now = clock.time();
         if model.potential_moves() {
             let ahead = |time: f64| match model.end {
                 // What lies past the end is no matter to a run that will stop there.
@@ -200,7 +193,7 @@ impl Auditor {
             };
             let stretch = self.given_stretch.unwrap_or(0) as f64 * clock.time_step;
             let span = ahead((FAULT_STEPS * clock.time_step).max(FAULT_SHARE * now));
-            let since = if vitals.has_bad_potential { 0.0 } else { now };
+            let since = if observed.has_bad_potential { 0.0 } else { now };
             if let Some(fault) = first_fault(&model.potential, &model.lattice, [since, span[1]]) {
                 return Some(format!("{fault}.").into());
             }
@@ -210,19 +203,19 @@ impl Auditor {
             }
         }
         let cause = "has stopped being a finite real number, or passes 10³⁸ on the way to its value.";
-        vitals.has_bad_potential.then(|| model.potential.error(cause).to_string().into())
+        observed.has_bad_potential.then(|| model.potential.error(cause).to_string().into())
     }
 
-    fn collapse(&self, vitals: &Vitals) -> Option<Warning> {
+    fn collapse(&self, observed: &Observables) -> Option<Warning> {
         let model = &self.model;
-        let sharpness = model.s * vitals.pinched_density / model.stiffness();
+        let sharpness = model.s * observed.pinched_density / model.stiffness();
         let mut axes: Vec<usize> = (0..model.grid.axes).filter(|&axis| model.grid.cells[axis] > 1).collect();
         axes.sort_by(|&a, &b| sharpness[b].total_cmp(&sharpness[a]));
         axes.retain(|&axis| sharpness[axis] > COLLAPSE);
         let text = format!(
             "The attraction has made a collapse finer than the grid, with a peak density of {}. \
              Weaken nlse.s or thin the cloud. More cells follow a collapse only a little further.",
-            significant(vitals.pinched_density, 3)
+            significant(observed.pinched_density, 3)
         );
         (!axes.is_empty()).then(|| Warning { text, remedy: Some(self.refining(&axes)) })
     }
@@ -264,7 +257,7 @@ impl Auditor {
 
     /// Where no balance can show it, a given step is held to the rates themselves.
     fn outgrown(&self, demand: &Demand, clock: Clock) -> Option<Warning> {
-        let turn = demand.turning * clock.time_step;
+        let turn = demand.frequency * clock.time_step;
         let cause = format!("time.step is too long for the state, which turns {} radians in it.", significant(turn, 2));
         (self.given_stretch.is_some() && turn > MOST_TURN).then(|| self.too_long(&cause))
     }

@@ -1,14 +1,14 @@
 //! The potential on the GPU, at each of the times that a step needs.
 
-use super::model::Model;
 use super::painter::{Paint, Painter};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::solvers::Clock;
+use crate::solvers::nlse::model::Model;
 
 pub struct Potential {
     painter: Painter,
-    /// From [`super::walls::Walls::values`].
+    /// Their mean height in each cell, and the share that they fill.
     pub walls: Buffer,
     /// Starts with 1 once a value has been found that is not a finite real number.
     pub fault: Buffer,
@@ -30,8 +30,12 @@ impl Potential {
         })
     }
 
-    pub fn start(&self, encoder: &mut Encoder, medium: &Buffer, time: f64) -> Result<()> {
-        self.painter.paint(encoder, medium, &[self.now(), &self.walls, &self.fault], time)
+    pub fn start(&self, encoder: &mut Encoder, time: f64) -> Result<()> {
+        self.paint(encoder, self.now(), time)
+    }
+
+    fn paint(&self, encoder: &mut Encoder, values: &Buffer, time: f64) -> Result<()> {
+        self.painter.paint(encoder, &[("painted", values), ("walls", &self.walls), ("fault", &self.fault)], time)
     }
 
     pub fn now(&self) -> &Buffer {
@@ -39,9 +43,9 @@ impl Potential {
     }
 
     /// Moves on by one step from `clock`, and returns the values at that step's start, middle and end.
-    pub fn step(&mut self, encoder: &mut Encoder, medium: &Buffer, clock: Clock) -> Result<[Buffer; 3]> {
+    pub fn step(&mut self, encoder: &mut Encoder, clock: Clock) -> Result<[Buffer; 3]> {
         for (values, steps) in self.values[1..].iter().zip([0.5, 1.0]) {
-            self.painter.paint(encoder, medium, &[values, &self.walls, &self.fault], clock.time_after(steps))?;
+            self.paint(encoder, values, clock.time_after(steps))?;
         }
         let during = [0, 1, 2].map(|n| self.values[n % self.values.len()].clone());
         self.values.reverse();

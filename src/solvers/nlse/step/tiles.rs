@@ -2,13 +2,13 @@
 
 use glam::{DVec4, UVec2, Vec3Swizzles};
 
-use super::medium::{self, Medium};
-use super::model::Model;
+use super::equation::{self, Equation};
 use super::state::State;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Encoder, Gpu, Kernel, Limits, Shader, largest_workgroup, spread};
 use crate::scene::Boundary;
+use crate::solvers::nlse::model::Model;
 
 /// Invocations along x and y. Each holds eight nodes, so that a plane's tile fills 16 KiB.
 const LINE_THREADS: UVec2 = UVec2::new(128, 1);
@@ -25,7 +25,7 @@ const STAGES: u32 = 4;
 gpu_struct! {
     /// Rates and the time step are in the unit of `stencil.wgsl`.
     struct Stepping {
-        medium: Medium,
+        equation: Equation,
         tiles: UVec2,
         steps: u32,
         time_step: f32,
@@ -38,13 +38,7 @@ gpu_struct! {
 }
 
 pub struct Tiling {
-    plane: bool,
-    fourth_order: bool,
-    /// Whether any axis has edges.
-    bounded: bool,
-    threads: UVec2,
-    /// The same however few steps a dispatch takes, so that grouping cannot move a node to another tile.
-    halo: UVec2,
+    pub shader: Shader,
     pub most_steps: u32,
     tiles: UVec2,
 }
@@ -59,23 +53,18 @@ impl Tiling {
         let (threads, block) = if plane { (in_plane, UVec2::new(4, 2)) } else { (LINE_THREADS, UVec2::new(8, 1)) };
         let most_steps = if plane { 1 } else { LINE_STEPS };
         let reach = if model.fourth_order { 2 } else { 1 };
+        // The same however few steps a dispatch takes, so that grouping cannot move a node to another tile.
         let halo = UVec2::new(1, plane.into()) * reach * STAGES * most_steps;
         let core = threads * block - 2 * halo;
-        let rim = UVec2::from_array([0, 1].map(|axis| u32::from(!model.grid.is_periodic(axis))));
-        let tiles = (model.lattice.counts.xy() - 2 * rim + core - 1) / core;
-        let bounded = rim != UVec2::ZERO;
-        Self { plane, fourth_order: model.fourth_order, bounded, threads, halo, most_steps, tiles }
-    }
-
-    pub fn shader(&self) -> Shader {
-        medium::shader("nlse/step")
+        let shader = equation::shader("nlse/step")
             .structure::<Stepping>()
-            .flag("PLANE", self.plane)
-            .flag("FOURTH_ORDER", self.fourth_order)
-            .flag("BOUNDED", self.bounded)
-            .constant("COLUMNS", self.threads.x)
-            .constant("ROWS", self.threads.y)
-            .constant("HALO", format!("vec2i({}, {})", self.halo.x, self.halo.y))
+            .flag("PLANE", plane)
+            .flag("FOURTH_ORDER", model.fourth_order)
+            .flag("BOUNDED", model.lattice.periodic != [true; 3])
+            .constant("COLUMNS", threads.x)
+            .constant("ROWS", threads.y)
+            .constant("HALO", format!("vec2i({}, {})", halo.x, halo.y));
+        Self { shader, most_steps, tiles: (model.inner_nodes().xy() + core - 1) / core }
     }
 }
 
@@ -95,25 +84,28 @@ impl Tiles {
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        let (tiling, stiffness) = (Tiling::new(model, &gpu.limits()), model.stiffness());
+        let tiling = Tiling::new(model, &gpu.limits());
+        let stiffness = model.stiffness();
         let unit = if model.fourth_order { stiffness.x / 12.0 } else { stiffness.x };
         let constants = Stepping {
-            medium: Medium::of(model),
+            equation: Equation::of(model),
             tiles: tiling.tiles,
             s: (model.s / unit) as f32,
             y_weight: (stiffness.y / stiffness.x) as f32,
             per_unit: unit.recip() as f32,
             ..bytemuck::Zeroable::zeroed()
         };
-        let kernel = gpu.kernel("Wave function", &tiling.shader(), "advance")?;
+        let kernel = gpu.kernel("Wave function", &tiling.shader, "advance")?;
         Ok(Self { kernel, most_steps: tiling.most_steps, unit, constants })
     }
 
-    /// Encodes one dispatch of up to `steps` steps, and returns how many it takes.
-    pub fn encode(&self, encoder: &mut Encoder, state: &mut State, time_step: f64, steps: u64) -> u64 {
+    /// Encodes one dispatch of up to `steps` Runge–Kutta (RK4) steps, and returns how many it takes.
+    pub fn runge_kutta_steps(&self, encoder: &mut Encoder, state: &mut State, time_step: f64, steps: u64) -> u64 {
         let steps = steps.min(self.most_steps.into());
         let stepping = Stepping { steps: steps as u32, time_step: (time_step * self.unit) as f32, ..self.constants };
-        let buffers = [&state.psi[0], &state.psi[1], state.potential.now(), &state.ratios];
+        let [psi, next] = &state.psi;
+        let buffers =
+            [("psi", psi), ("next_psi", next), ("potential", state.potential.now()), ("ratios", &state.ratios)];
         encoder.dispatch(&self.kernel, &stepping, &buffers, spread(stepping.tiles.as_u64vec2().element_product()));
         state.psi.swap(0, 1);
         steps

@@ -1,7 +1,7 @@
 //! What a moving potential is about to do. It is bounded over whole spans of time, so no kick falls between two looks.
 
 use super::blocks::Block;
-use super::landscape::Landscape;
+use super::sampled::{LARGEST_REAL, SceneFormula, extremes};
 use crate::error::Error;
 use crate::formula::{Bounds, real};
 use crate::ops::Lattice;
@@ -12,7 +12,7 @@ const BLOCKS: usize = 24;
 const FOLLOWED: usize = 3;
 /// A change is smooth if no step holds more than this share of what the eight round it hold.
 const SMOOTH_SHARE: f64 = 0.25;
-/// A jolt is sought within its step by so many halvings.
+/// A jump is sought within its step by so many halvings.
 const CLOSER_LOOKS: usize = 30;
 /// The search for a fault gives up after this many bounds. The GPU still reports one when it gets there.
 const MOST_BOUNDS: usize = 2000;
@@ -22,17 +22,16 @@ const INSTANT: f64 = 1e-12;
 /// From one time to another.
 pub type Span = [f64; 2];
 
-pub struct Outlook<'a> {
-    potential: &'a Landscape,
+pub struct Forecast<'a> {
+    potential: &'a SceneFormula,
     lattice: &'a Lattice,
     /// They cover the box, and then the middle node of each stands by itself.
     blocks: Vec<Block>,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Forecast<'a> {
     /// For any times within the `span`.
-    pub fn new(potential: &'a Landscape, lattice: &'a Lattice, span: Span) -> Self {
-        let mut outlook = Self { potential, lattice, blocks: Vec::new() };
+    pub fn new(potential: &'a SceneFormula, lattice: &'a Lattice, span: Span) -> Self {
         let formula = &potential.formula;
         // Of blocks that range alike, the longest goes first.
         let doubt = |block: Block| {
@@ -45,21 +44,16 @@ impl<'a> Outlook<'a> {
             let Some(halves) = blocks[0].0.halves(formula) else { break };
             blocks.splice(..1, halves.map(doubt));
         }
-        outlook.blocks.extend(blocks.iter().map(|(block, _)| *block));
-        let large = blocks.iter().filter(|(block, _)| block.halves(formula).is_some());
-        outlook.blocks.extend(large.map(|(block, _)| Block::at(block.middle())));
-        outlook
+        let blocks = blocks.iter().map(|(block, _)| *block);
+        let middles =
+            blocks.clone().filter(|block| block.halves(formula).is_some()).map(|block| Block::at(block.middle()));
+        Self { potential, lattice, blocks: blocks.chain(middles).collect() }
     }
 
-    /// The least and the most that the potential may be.
-    fn range(&self, span: Span) -> [f64; 2] {
-        let ranges = self.blocks.iter().map(|block| self.range_in(block, 0.5, span));
-        ranges.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], [least, most]| [low.min(least), high.max(most)])
-    }
-
+    /// The largest |potential| that there may be.
     pub fn peak(&self, span: Span) -> f64 {
-        let [low, high] = self.range(span);
-        high.max(-low).max(0.0)
+        let ranges = self.blocks.iter().map(|block| self.range_in(block, 0.5, span));
+        ranges.fold(0.0, |peak, [low, high]| peak.max(high).max(-low))
     }
 
     /// When in the span it is largest, to within a step.
@@ -77,12 +71,12 @@ impl<'a> Outlook<'a> {
     }
 
     /// The largest change that comes within one step and not smoothly, as at a switch or in a drive that is too quick.
-    pub fn jolt(&self, span: Span, time_step: f64) -> f64 {
-        self.jolts(span, time_step).into_iter().map(|(.., change)| change).fold(0.0, f64::max)
+    pub fn jump(&self, span: Span, time_step: f64) -> f64 {
+        self.jumps(span, time_step).into_iter().map(|(.., change)| change).fold(0.0, f64::max)
     }
 
     /// As much of it as values at a node bear out. Bounds alone may see a jump where two cancel.
-    pub fn proven_jolt(&self, span: Span, time_step: f64) -> f64 {
+    pub fn proven_jump(&self, span: Span, time_step: f64) -> f64 {
         let proven = |(block, mut step, change): (&Block, Span, f64)| {
             let value = |time: f64| self.potential.formula.at(self.lattice.position(block.middle()), time).re;
             let first = value(step[0]);
@@ -93,20 +87,20 @@ impl<'a> Outlook<'a> {
             }
             if seen > 0.5 * change { seen } else { 0.0 }
         };
-        self.jolts(span, time_step).into_iter().map(proven).fold(0.0, f64::max)
+        self.jumps(span, time_step).into_iter().map(proven).fold(0.0, f64::max)
     }
 
     /// Each with its block and its step.
-    fn jolts(&self, span: Span, time_step: f64) -> Vec<(&Block, Span, f64)> {
+    fn jumps(&self, span: Span, time_step: f64) -> Vec<(&Block, Span, f64)> {
         let mut changes: Vec<_> = self.blocks.iter().map(|block| (self.change_in(block, span), block)).collect();
         changes.sort_by(|a, b| b.0.total_cmp(&a.0));
         changes.truncate(FOLLOWED);
-        let jolts = changes.into_iter().filter_map(|(whole, block)| {
+        let jumps = changes.into_iter().filter_map(|(whole, block)| {
             let (around, over_eight) = self.steepest(block, (span, whole), 8.0 * time_step);
             let (step, over_one) = self.steepest(block, (around, over_eight), time_step);
             (over_one > SMOOTH_SHARE * over_eight).then_some((block, step, over_one))
         });
-        jolts.collect()
+        jumps.collect()
     }
 
     /// Bisects a span, which comes with its change, toward the part of about this `length` that changes most.
@@ -143,8 +137,7 @@ impl<'a> Outlook<'a> {
         }
         let point = self.lattice.position(block.middle());
         let times = (0..=8).map(|n| span[0] + (span[1] - span[0]) * f64::from(n) / 8.0);
-        let values = times.filter_map(|time| real(self.potential.formula.at(point, time)));
-        values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
+        extremes(times.filter_map(|time| real(self.potential.formula.at(point, time))))
     }
 }
 
@@ -154,7 +147,7 @@ fn halves([from, to]: Span) -> [Span; 2] {
 }
 
 /// The first place and time in the span at which a potential is not a finite real number, by branch and bound.
-pub fn first_fault(potential: &Landscape, lattice: &Lattice, mut span: Span) -> Option<Error> {
+pub fn first_fault(potential: &SceneFormula, lattice: &Lattice, mut span: Span) -> Option<Error> {
     let mut fault = None;
     let mut open = vec![(Block::all(lattice), span)];
     for _ in 0..MOST_BOUNDS {
@@ -179,11 +172,11 @@ pub fn first_fault(potential: &Landscape, lattice: &Lattice, mut span: Span) -> 
 
 fn is_sound(bounds: &Bounds) -> bool {
     let size = bounds.re.high.max(-bounds.re.low);
-    size <= super::landscape::LARGEST_REAL && bounds.im.high.max(-bounds.im.low) <= 1e-12 * size.max(1e-3)
+    size <= LARGEST_REAL && bounds.im.high.max(-bounds.im.low) <= 1e-12 * size.max(1e-3)
 }
 
 /// Whether the doubt about one node at one instant is borne out. A pole shows by how the values grow toward it.
-fn fault_at(potential: &Landscape, lattice: &Lattice, block: &Block, instant: Span) -> Option<Error> {
+fn fault_at(potential: &SceneFormula, lattice: &Lattice, block: &Block, instant: Span) -> Option<Error> {
     let point = lattice.position(block.first);
     let value = |time: f64| potential.real_value(lattice, point, time);
     let near = match instant.map(value) {

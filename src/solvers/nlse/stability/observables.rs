@@ -2,13 +2,14 @@
 
 use glam::DVec3;
 
-use super::model::Model;
-use super::steering::Demand;
-use super::{fields, totals};
-use crate::ops::{Field, Summary};
+use super::rates::Demand;
+use crate::ops::Summary;
 use crate::solvers::Total;
+use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::outputs::fields::Quantity;
+use crate::solvers::nlse::outputs::totals;
 
-pub struct Vitals {
+pub struct Observables {
     pub norm: f64,
     pub energy: f64,
     /// The sum of the sizes of the energy's parts, which may cancel in the energy itself.
@@ -22,32 +23,32 @@ pub struct Vitals {
     pub demand: Demand,
 }
 
-/// The rates that the state holds take three more passes, and so are read only `with_turning`.
-pub fn totals(model: &Model, with_turning: bool) -> Vec<Total> {
+/// The rates that the state holds take three more passes, and so are read only `with_frequency`.
+pub fn totals(model: &Model, with_frequency: bool) -> Vec<Total> {
     let volume = model.lattice.cell_volume();
-    let part = |field: Field, value: fn(&Summary) -> f64, factor: f64| {
-        Total::new("", "", vec![field], move |sums| factor * value(&sums[0]))
+    let part = |quantity: Quantity, value: fn(&Summary) -> f64, factor: f64| {
+        Total::new("", "", vec![quantity.field(model)], move |sums| factor * value(&sums[0]))
     };
     let mut all = vec![
-        part(fields::integrands(model, true), |parts| parts.sum.x, volume),
-        part(fields::grain(model), |grain| grain.sum.x, volume),
-        part(fields::grain(model), |grain| grain.sum.y, volume),
-        part(fields::grain(model), |grain| grain.sum.z, volume),
-        part(fields::grain(model), |grain| grain.most.w, 1.0),
-        part(fields::peaks(model), |peaks| peaks.most.x, 1.0),
-        part(fields::peaks(model), |peaks| peaks.most.y, 1.0),
-        part(fields::peaks(model), |peaks| peaks.most.z, 1.0),
+        part(Quantity::Energies, |parts| parts.sum.x, volume),
+        part(Quantity::GridScale, |fine| fine.sum.x, volume),
+        part(Quantity::GridScale, |fine| fine.sum.y, volume),
+        part(Quantity::GridScale, |fine| fine.sum.z, volume),
+        part(Quantity::GridScale, |fine| fine.most.w, 1.0),
+        part(Quantity::Peaks, |peaks| peaks.most.x, 1.0),
+        part(Quantity::Peaks, |peaks| peaks.most.y, 1.0),
+        part(Quantity::Peaks, |peaks| peaks.most.z, 1.0),
     ];
     all.extend(totals::energies(model).into_iter().take(4));
-    if with_turning {
+    if with_frequency {
         // The field holds |(τH)²ψ|², |(τH)³ψ|² and τ.
-        all.push(part(fields::powers(model), |powers| powers.sum.x / powers.most.z.powi(4), volume));
-        all.push(part(fields::powers(model), |powers| powers.sum.y / powers.most.z.powi(6), volume));
+        all.push(part(Quantity::Powers, |powers| powers.sum.x / powers.most.z.powi(4), volume));
+        all.push(part(Quantity::Powers, |powers| powers.sum.y / powers.most.z.powi(6), volume));
     }
     all
 }
 
-impl Vitals {
+impl Observables {
     /// From the values of [`totals`].
     pub fn of(model: &Model, values: &[f64]) -> Self {
         let mut values = values.iter().copied();
@@ -67,7 +68,7 @@ impl Vitals {
 
         let lost_rate = totals::ratio(sixth_moment, fourth_moment).sqrt();
         let demand = Demand {
-            turning: totals::ratio(sixth_moment, norm).powf(1.0 / 6.0),
+            frequency: totals::ratio(sixth_moment, norm).powf(1.0 / 6.0),
             energy_bias: totals::ratio(lost_rate * norm, energy_scale),
             peak_density,
             peak_potential,

@@ -1,11 +1,11 @@
-//! The default time step, which follows the running state.
+//! The adaptive time step, which follows the running state unless the scene gives one.
 //!
 //! RK4 is stable while the fastest rate times the step stays within its reach. It is accurate while the rates ω that
 //! the state holds turn it little: a step loses ⟨(ω dt)⁶⟩/72 of the norm.
 
-use super::model::Model;
-use super::outlook::{Outlook, first_fault};
-use super::rates::Rates;
+use super::rates::{Demand, Rates};
+use crate::solvers::nlse::formula::forecast::{Forecast, first_fault};
+use crate::solvers::nlse::model::Model;
 use crate::solvers::{Clock, Ledger, Stretch};
 
 const SAFETY: f64 = 0.8;
@@ -21,7 +21,7 @@ const REPULSION_TURN: f64 = 0.1;
 const ATTRACTION_WATCH: f64 = 0.8;
 const REPULSION_WATCH: f64 = 32.0;
 /// Radians of error that a step may make where the potential jumps in time.
-const JOLT_TURN: f64 = 1e-3;
+const JUMP_TURN: f64 = 1e-3;
 /// Steps come from a ladder with this many rungs to a factor of two, so that rounding in a reading seldom matters.
 const RUNGS: f64 = 8.0;
 /// The step is kept until it could be this many times longer.
@@ -33,45 +33,40 @@ const SHORTEST_STRETCH: u64 = 8;
 const UNREAD_STRETCH: u64 = 16;
 const LONGEST_STRETCH: u64 = 4096;
 
-/// What a state asks of the time step.
-#[derive(Clone, Copy, Default)]
-pub struct Demand {
-    /// ⟨ω⁶⟩^(1/6), from the kinetic, the potential and the interaction energy and the frame together.
-    pub turning: f64,
-    /// How many times faster RK4 drains the energy than the norm.
-    pub energy_bias: f64,
-    pub peak_density: f64,
-    /// The largest |potential|.
-    pub peak_potential: f64,
-}
-
 /// What a reading leaves in the ledger for steering.
-pub struct Bearing {
+pub struct Basis {
     pub demand: Demand,
     pub time: f64,
     /// The steps that may pass before the next reading.
-    pub calm: f64,
+    pub interval: f64,
     /// What the step is multiplied by, after it has been seen to lose more than it should.
-    pub caution: f64,
+    pub safety: f64,
     /// The [`Steering::stamp`] of the scene that was read.
     pub stamp: f64,
 }
 
+/// The names under which snapshots hold it.
 const ENTRIES: [&str; 8] =
     ["turning", "energy_bias", "peak_density", "peak_potential", "time", "calm", "caution", "stamp"];
 
-impl Bearing {
+impl Basis {
     pub fn read(ledger: &Ledger) -> Option<Self> {
         let values: Vec<f64> = ENTRIES.iter().map(|name| ledger.get(*name).copied()).collect::<Option<_>>()?;
-        let [turning, energy_bias, peak_density, peak_potential, time, calm, caution, stamp] =
+        let [frequency, energy_bias, peak_density, peak_potential, time, interval, safety, stamp] =
             values.try_into().ok()?;
-        Some(Self { demand: Demand { turning, energy_bias, peak_density, peak_potential }, time, calm, caution, stamp })
+        Some(Self {
+            demand: Demand { frequency, energy_bias, peak_density, peak_potential },
+            time,
+            interval,
+            safety,
+            stamp,
+        })
     }
 
     pub fn write(&self, ledger: &mut Ledger) {
-        let Demand { turning, energy_bias, peak_density, peak_potential } = self.demand;
+        let Demand { frequency, energy_bias, peak_density, peak_potential } = self.demand;
         let values =
-            [turning, energy_bias, peak_density, peak_potential, self.time, self.calm, self.caution, self.stamp];
+            [frequency, energy_bias, peak_density, peak_potential, self.time, self.interval, self.safety, self.stamp];
         ledger.extend(ENTRIES.map(str::to_owned).into_iter().zip(values));
     }
 }
@@ -85,10 +80,11 @@ pub struct Steering<'a> {
 impl Steering<'_> {
     /// A number that changes with whatever bears on the step, by which a reading from before a live change is known.
     pub fn stamp(&self) -> f64 {
-        let (model, demand) = (self.model, self.rates.demand(self.model));
+        let model = self.model;
+        let demand = self.rates.demand(model);
         let imprinted = model.buttons.iter().map(|button| button.presses).sum::<f64>() + model.imprints.len() as f64;
         let parts =
-            [self.longest_step(&demand, 0), self.rates.ripple, demand.peak_potential, demand.turning, imprinted];
+            [self.longest_step(&demand, 0), self.rates.grid_rate, demand.peak_potential, demand.frequency, imprinted];
         parts.into_iter().fold(model.s, |stamp, part| 1.1 * stamp + part.ln_1p())
     }
 
@@ -104,25 +100,27 @@ impl Steering<'_> {
 
     pub fn longest_step(&self, demand: &Demand, step: u64) -> f64 {
         let interaction = self.model.s.abs() * demand.peak_density;
-        let fastest = self.rates.ripple + demand.peak_potential + interaction;
+        let fastest = self.rates.grid_rate + demand.peak_potential + interaction;
         if self.model.is_imaginary {
             return Rates::euler_step(fastest, interaction);
         }
         let loss = Self::allowed_loss(step) / (demand.energy_bias / ENERGY_LEEWAY).max(1.0);
-        let by_loss = (72.0 * loss).powf(1.0 / 6.0) / (demand.turning * self.model.damping.hypot(1.0));
+        let by_loss = (72.0 * loss).powf(1.0 / 6.0) / (demand.frequency * self.model.damping.hypot(1.0));
         let turn = if self.model.s > 0.0 { ATTRACTION_TURN } else { REPULSION_TURN };
         (SAFETY * self.rates.reach / fastest).min(by_loss).min(turn / interaction)
     }
 
     /// The steps until the next reading, after one that found `demand`. They grow while the state asks for much the same.
-    pub fn calm(&self, before: Option<&Bearing>, demand: &Demand, step: u64) -> f64 {
+    pub fn interval(&self, before: Option<&Basis>, demand: &Demand, step: u64) -> f64 {
         let model = self.model;
         let time_step = self.longest_step(demand, step);
         let grown = match before {
             // The rates of a linear problem are constants of its motion.
             _ if model.s == 0.0 && !model.potential_moves() => f64::INFINITY,
-            Some(before) if (self.longest_step(&before.demand, step) / time_step).ln().abs() < 0.2 => 2.0 * before.calm,
-            Some(before) => 0.25 * before.calm,
+            Some(before) if (self.longest_step(&before.demand, step) / time_step).ln().abs() < 0.2 => {
+                2.0 * before.interval
+            }
+            Some(before) => 0.25 * before.interval,
             None => 2.0 * SHORTEST_STRETCH as f64,
         };
         let watch = if model.s > 0.0 { ATTRACTION_WATCH } else { REPULSION_WATCH };
@@ -135,50 +133,51 @@ impl Steering<'_> {
     }
 
     pub fn steer(&self, ledger: &Ledger, clock: Clock) -> Stretch {
-        let bearing = match Bearing::read(ledger) {
-            Some(bearing) if bearing.stamp == self.stamp() => bearing,
+        let basis = match Basis::read(ledger) {
+            Some(basis) if basis.stamp == self.stamp() => basis,
             earlier => self.unread(earlier, clock),
         };
-        let steps = (bearing.calm as u64).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
+        let steps = (basis.interval as u64).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
         let allowed = match self.model.potential_moves() {
-            true => self.look_ahead(&bearing, clock, steps),
-            false => Stretch { time_step: bearing.caution * self.longest_step(&bearing.demand, clock.step), steps },
+            true => self.look_ahead(&basis, clock, steps),
+            false => Stretch { time_step: basis.safety * self.longest_step(&basis.demand, clock.step), steps },
         };
         let will_do = (allowed.time_step / SLACK..=allowed.time_step).contains(&clock.time_step);
         Stretch { time_step: if will_do { clock.time_step } else { self.rung(allowed.time_step) }, ..allowed }
     }
 
     /// The most that the scene and an `earlier` reading, from before it was changed, could ask together.
-    fn unread(&self, earlier: Option<Bearing>, clock: Clock) -> Bearing {
+    fn unread(&self, earlier: Option<Basis>, clock: Clock) -> Basis {
         let mut demand = self.rates.demand(self.model);
-        if let Some(Bearing { demand: read, .. }) = earlier {
+        if let Some(Basis { demand: read, .. }) = earlier {
             let added = self.model.buttons.iter().map(|button| button.imprint.height()).fold(0.0, f64::max);
             demand.peak_density = demand.peak_density.max((read.peak_density.sqrt() + added).powi(2));
-            demand.turning = demand.turning.max(read.turning);
+            demand.frequency = demand.frequency.max(read.frequency);
             demand.energy_bias = read.energy_bias;
         }
-        Bearing { demand, time: clock.time(), calm: UNREAD_STRETCH as f64, caution: 1.0, stamp: self.stamp() }
+        Basis { demand, time: clock.time(), interval: UNREAD_STRETCH as f64, safety: 1.0, stamp: self.stamp() }
     }
 
     /// Closes in on each change of the potential with shorter stretches, and crosses it with shorter steps.
-    fn look_ahead(&self, bearing: &Bearing, clock: Clock, steps: u64) -> Stretch {
-        let (model, now) = (self.model, clock.time());
-        let longest = |demand: &Demand| bearing.caution * self.longest_step(demand, clock.step);
+    fn look_ahead(&self, basis: &Basis, clock: Clock, steps: u64) -> Stretch {
+        let model = self.model;
+        let now = clock.time();
+        let longest = |demand: &Demand| basis.safety * self.longest_step(demand, clock.step);
         let span = |stretch: Stretch| [now, now + stretch.steps as f64 * stretch.time_step];
-        let mut stretch = Stretch { time_step: longest(&bearing.demand), steps };
-        let outlook = Outlook::new(&model.potential, &model.lattice, [bearing.time.min(now), span(stretch)[1]]);
-        let since_reading = outlook.change([bearing.time.min(now), now]);
+        let mut stretch = Stretch { time_step: longest(&basis.demand), steps };
+        let forecast = Forecast::new(&model.potential, &model.lattice, [basis.time.min(now), span(stretch)[1]]);
+        let since_reading = forecast.change([basis.time.min(now), now]);
         let demand_over = |span: [f64; 2]| Demand {
-            turning: bearing.demand.turning + since_reading.max(outlook.change(span)),
-            peak_potential: bearing.demand.peak_potential.max(outlook.peak(span) + model.walls.peak()),
-            ..bearing.demand
+            frequency: basis.demand.frequency + since_reading.max(forecast.change(span)),
+            peak_potential: basis.demand.peak_potential.max(forecast.peak(span) + model.walls.peak()),
+            ..basis.demand
         };
         stretch.time_step = longest(&demand_over([now; 2]));
         while now + stretch.time_step > now {
             let time_step = longest(&demand_over(span(stretch))).min(stretch.time_step);
             let is_near = time_step >= LEAST_SHARE * stretch.time_step;
             let shortened = Stretch { time_step, ..stretch };
-            let is_smooth = || model.is_imaginary || outlook.jolt(span(shortened), time_step) * time_step <= JOLT_TURN;
+            let is_smooth = || model.is_imaginary || forecast.jump(span(shortened), time_step) * time_step <= JUMP_TURN;
             // Short stretches let the audit stop the run before it gets to a fault.
             let is_sound = || {
                 stretch.steps == SHORTEST_STRETCH

@@ -1,0 +1,6 @@
+//! What can be read of a condensate: fields, totals, and the buffers behind them.
+
+pub mod diagnostics;
+pub mod fields;
+pub mod spectrum;
+pub mod totals;

@@ -20,6 +20,7 @@ mod ops;
 mod physics;
 mod render;
 mod scene;
+mod session;
 mod simulation;
 mod snapshot;
 mod solvers;

@@ -7,11 +7,11 @@ use egui::{
 use include_dir::{Dir, include_dir};
 
 use super::style::named;
-use super::{Action, App, toolbar};
-use crate::error::Result;
+use super::toolbar;
 use crate::figure::{Theme, theme::semibold};
 use crate::scene::common::NOTE;
 use crate::scene::lecture::{Cue, Lecture, Subject};
+use crate::session::{Command, Job, Session};
 use crate::simulation::Setup;
 
 static THUMBNAILS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/thumbnails");
@@ -24,7 +24,11 @@ const CAPTION_HEIGHT: f32 = 36.0;
 pub struct Gallery {
     /// Made when the page first opens.
     cards: Vec<Card>,
+    has_been_opened: bool,
+    loading: Option<Job<Vec<Card>>>,
     search: String,
+    /// Whether Enter has been pressed on a search, which may be before the cards have come.
+    is_entered: bool,
     wants_keyboard: bool,
 }
 
@@ -50,12 +54,16 @@ impl Gallery {
         (self.search, self.wants_keyboard) = (String::new(), true);
     }
 
-    fn load(&mut self, context: &egui::Context) -> Result<()> {
-        let lectures = Lecture::built_in()?;
-        let scenes = Setup::gallery()?;
-        let lectures = lectures.iter().map(|lecture| Card::of_lecture(context, lecture));
-        self.cards = lectures.chain(scenes.iter().map(|setup| Card::of_scene(context, setup))).collect();
-        Ok(())
+    fn load(&mut self, context: &egui::Context, session: &mut Session) {
+        if let Some(cards) = Job::take(&mut self.loading) {
+            session.report(cards.map(|cards| self.cards = cards));
+        } else if !std::mem::replace(&mut self.has_been_opened, true) {
+            let context = context.clone();
+            self.loading = Some(Job::start(&*session.host, move |_| {
+                let lectures = Lecture::built_in()?.into_iter().map(|lecture| Card::of_lecture(&context, &lecture));
+                Ok(lectures.chain(Setup::gallery()?.iter().map(|setup| Card::of_scene(&context, setup))).collect())
+            }));
+        }
     }
 
     /// Cards that hold every word of the search, with those that hold them in the title first.
@@ -67,21 +75,19 @@ impl Gallery {
         found.sort_by_key(|card| !holds(&card.title));
         found
     }
-}
 
-impl App {
-    pub(super) fn gallery_page(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        if self.gallery.cards.is_empty()
-            && let Err(error) = self.gallery.load(ui.ctx())
-        {
-            actions.extend([Action::ToggleGallery, Action::Complain(error)]);
-        }
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, theme: &Theme) {
+        self.load(ui.ctx(), session);
         let margin = Margin { left: 28, right: 28, top: 16, bottom: 4 };
-        let is_entered = Frame::new().inner_margin(margin).show(ui, |ui| self.search_row(ui, actions)).inner;
-        let (found, current) = (self.gallery.found(), self.simulation.scene().origin());
-        let open = |card: &&Card| Action::Open(card.name.clone().into());
-        actions.extend(found.first().filter(|_| is_entered).map(open));
-        let is_searching = !self.gallery.search.trim().is_empty();
+        self.is_entered |= Frame::new().inner_margin(margin).show(ui, |ui| self.search_row(ui, session, theme)).inner;
+        if self.loading.is_some() {
+            return;
+        }
+        let is_entered = std::mem::take(&mut self.is_entered);
+        let (found, current) = (self.found(), session.simulation().scene().origin());
+        let open = |card: &&Card| session.send(Command::Open(card.name.clone().into()));
+        found.first().filter(|_| is_entered).into_iter().for_each(open);
+        let is_searching = !self.search.trim().is_empty();
         ScrollArea::vertical().auto_shrink(false).id_salt(is_searching).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(28, 12)).show(ui, |ui| {
                 ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -96,9 +102,7 @@ impl App {
                     }
                     for row in subject.chunks(columns as usize) {
                         ui.horizontal(|ui| {
-                            let chosen =
-                                row.iter().filter(|card| card.show(ui, width, card.name == current, &self.theme));
-                            actions.extend(chosen.map(open));
+                            row.iter().filter(|card| card.show(ui, width, card.name == current, theme)).for_each(open)
                         });
                     }
                 }
@@ -107,23 +111,23 @@ impl App {
     }
 
     /// Returns whether Enter was pressed in the search box.
-    fn search_row(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
+    fn search_row(&mut self, ui: &mut Ui, session: &Session, theme: &Theme) -> bool {
         let row = ui.horizontal_wrapped(|ui| {
-            let search = TextEdit::singleline(&mut self.gallery.search).hint_text("Search").desired_width(240.0);
+            let search = TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(240.0);
             let search =
-                named(ui.add(search.margin(Margin::symmetric(10, 5)).background_color(self.theme.raised)), "Search");
-            if std::mem::take(&mut self.gallery.wants_keyboard) {
+                named(ui.add(search.margin(Margin::symmetric(10, 5)).background_color(theme.raised)), "Search");
+            if std::mem::take(&mut self.wants_keyboard) {
                 search.request_focus();
             }
-            ui.menu_button("Start from an empty scene", |ui| toolbar::blank_scenes(ui, actions));
-            if let Some(title) = self.last_title() {
+            ui.menu_button("Start from an empty scene", |ui| toolbar::blank_scenes(ui, session));
+            if let Some(title) = session.last_title() {
                 let resume =
                     ui.button(format!("Carry on with “{title}”")).on_hover_text("Where the window last closed");
-                actions.extend(resume.clicked().then_some(Action::Resume));
+                session.send_if(resume.clicked(), Command::Resume);
             }
             search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
         });
-        row.inner && !self.gallery.search.trim().is_empty()
+        row.inner && !self.search.trim().is_empty()
     }
 }
 

@@ -2,9 +2,11 @@
 
 use egui::{Context, Event, Key, Modifiers, RichText};
 
-use super::Action;
+use super::action::Action::{self, Send};
+use super::action::Page;
 use super::exports::Request;
 use crate::figure::{Theme, theme::semibold};
+use crate::session::Command;
 
 struct Binding {
     shown: &'static str,
@@ -22,25 +24,25 @@ fn bindings() -> Vec<Binding> {
     let held = |shown, keys, does, action| Binding { repeats: true, ..plain(shown, keys, does, action) };
     let command = |shown, keys, does, action| Binding { command: true, ..plain(shown, keys, does, action) };
     vec![
-        plain("Space", &[Key::Space], "Play or pause", Action::PlayOrPause),
-        held("→  or  .", &[Key::ArrowRight, Key::Period], "Take one step", Action::Step),
-        held("←  or  ,", &[Key::ArrowLeft, Key::Comma], "Rewind a little", Action::Back),
-        plain("F", &[Key::F], "Fork: run a copy beside this one", Action::ToggleFork),
-        plain("R", &[Key::R], "Restart", Action::Restart),
-        held("↑  or  ]", &[Key::ArrowUp, Key::CloseBracket], "Faster", Action::Faster(1)),
-        held("↓  or  [", &[Key::ArrowDown, Key::OpenBracket], "Slower", Action::Faster(-1)),
-        plain("V", &[Key::V], "Next view", Action::NextView),
+        plain("Space", &[Key::Space], "Play or pause", Send(Command::PlayOrPause)),
+        held("→  or  .", &[Key::ArrowRight, Key::Period], "Take one step", Send(Command::Step)),
+        held("←  or  ,", &[Key::ArrowLeft, Key::Comma], "Rewind a little", Send(Command::Back)),
+        plain("F", &[Key::F], "Fork: run a copy beside this one", Send(Command::ToggleFork)),
+        plain("R", &[Key::R], "Restart", Send(Command::Restart)),
+        held("↑  or  ]", &[Key::ArrowUp, Key::CloseBracket], "Faster", Send(Command::Faster(1))),
+        held("↓  or  [", &[Key::ArrowDown, Key::OpenBracket], "Slower", Send(Command::Faster(-1))),
+        plain("V", &[Key::V], "Next view", Send(Command::NextView)),
         held("+", &[Key::Plus, Key::Equals], "Zoom in; or scroll, and drag to pan", Action::Zoom(1.25)),
         held("−", &[Key::Minus], "Zoom out", Action::Zoom(0.8)),
         plain("0", &[Key::Num0], "Show the whole picture; or double-click", Action::ZoomToFit),
-        plain("Page Down", &[Key::PageDown], "Reveal the answer, or next cue", Action::Forward),
-        plain("Page Up", &[Key::PageUp], "Previous cue", Action::PreviousCue),
+        plain("Page Down", &[Key::PageDown], "Reveal the answer, or next cue", Send(Command::Forward)),
+        plain("Page Up", &[Key::PageUp], "Previous cue", Send(Command::PreviousCue)),
         plain("C", &[Key::C], "Add this as a cue", Action::ComposeCue),
         plain("P  or  F5", &[Key::P, Key::F5], "Projector mode", Action::ToggleProjector),
-        plain("G", &[Key::G], "Gallery", Action::ToggleGallery),
+        plain("G", &[Key::G], "Gallery", Action::TogglePage(Page::Gallery)),
         plain("S", &[Key::S], "Save a picture and a snapshot", Action::Export(Request::Capture)),
-        command("Ctrl+Z", &[Key::Z], "Undo", Action::Undo),
-        command("Ctrl+Y", &[Key::Y], "Redo; or Ctrl+Shift+Z", Action::Redo),
+        command("Ctrl+Z", &[Key::Z], "Undo", Send(Command::Undo)),
+        command("Ctrl+Y", &[Key::Y], "Redo; or Ctrl+Shift+Z", Send(Command::Redo)),
         command("Ctrl+O", &[Key::O], "Open a scene, lecture or snapshot", Action::AskToOpen),
         command("Ctrl+S", &[Key::S], "Save the scene", Action::AskToSave),
         plain("T", &[Key::T], "Timing", Action::ToggleTiming),

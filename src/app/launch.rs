@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 
 use egui_wgpu::{RenderState, WgpuSetup, WgpuSetupCreateNew};
 
-use super::{App, Host, files, icon};
+use super::desktop::Folders;
+use super::{App, icon};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::lecture::Lecture;
 use crate::scene::{Scene, gallery};
+use crate::session;
 use crate::simulation::Simulation;
 
 /// Tells a new process how many before it failed in quick succession.
@@ -40,7 +42,7 @@ impl App {
     pub(super) fn launch(
         creation: &eframe::CreationContext<'_>,
         opening: Opening,
-        host: Host,
+        folders: Folders,
         relaunches: u32,
     ) -> Result<Self> {
         let state = creation.wgpu_render_state.as_ref();
@@ -53,10 +55,12 @@ impl App {
             Opening::Run(start) => (start(&gpu)?, None),
             Opening::Lecture(lecture) => (usual()?, Some(lecture)),
         };
-        let mut app = Self::new(&creation.egui_ctx, simulation, *target_format, host);
-        let presented = lecture.map_or(Ok(()), |lecture| app.present(*lecture));
-        app.report(presented);
-        app.greet(&creation.egui_ctx, relaunches, is_free);
+        let mut app = Self::new(&creation.egui_ctx, simulation, *target_format, folders);
+        lecture.into_iter().for_each(|lecture| app.session.send(session::Command::Present(lecture)));
+        app.finish_commands();
+        app.session.greet(relaunches, is_free);
+        app.finish_commands();
+        app.screen.follow(&creation.egui_ctx, &mut app.session);
         Ok(app)
     }
 }
@@ -81,14 +85,10 @@ pub fn open_window(opening: Opening) -> Result<()> {
     options.wgpu_options.wgpu_setup = wgpu_setup();
     let start_again = move || relaunch(if started.elapsed() > SETTLED { 1 } else { relaunches + 1 });
     let own = |folder: Option<std::path::PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join("fieldscope");
-    let host = Host {
-        documents: files::default_folder(),
-        preferences: own(dirs::config_dir()).join("preferences.toml"),
-        recovery: own(dirs::cache_dir()),
-        relaunch: Box::new(start_again),
-    };
+    let documents = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join("Fieldscope");
+    let folders = Folders { documents, config: own(dirs::config_dir()), cache: own(dirs::cache_dir()) };
     let create = move |creation: &eframe::CreationContext<'_>| {
-        let app = App::launch(creation, opening, host, relaunches)?;
+        let app = App { relaunch: Box::new(start_again), ..App::launch(creation, opening, folders, relaunches)? };
         relaunch_on_panic(start_again);
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };

@@ -4,14 +4,16 @@ use std::time::Instant;
 
 use tempfile::TempDir;
 
-use super::{App, Host};
+use super::App;
+use super::desktop::Folders;
 use crate::error::{Error, Result};
 use crate::export::Offscreen;
 use crate::figure::Theme;
 use crate::gpu::Gpu;
 use crate::render::texture::COLOR_FORMAT;
 use crate::scene::Scene;
-use crate::simulation::Simulation;
+use crate::session::Command;
+use crate::simulation::{Setup, Simulation};
 
 const SCREEN: [u32; 2] = [1920, 1080];
 /// A frame at 60 Hz, in seconds.
@@ -37,7 +39,7 @@ pub struct Rehearsal {
     gpu: Gpu,
     /// Made with the first scene, as a window's is.
     app: Option<App>,
-    screen: Screen,
+    display: Display,
     /// Stands for the user's folders.
     folder: TempDir,
 }
@@ -45,42 +47,46 @@ pub struct Rehearsal {
 impl Rehearsal {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let folder = tempfile::tempdir().map_err(|error| Error::failure(format!("no temporary folder: {error}")))?;
-        let screen = Screen { page: Offscreen::new(gpu, SCREEN, Theme::DARK)?, time: 0.0 };
-        Ok(Self { gpu: gpu.clone(), app: None, screen, folder })
+        let display = Display { page: Offscreen::new(gpu, SCREEN, Theme::DARK)?, time: 0.0 };
+        Ok(Self { gpu: gpu.clone(), app: None, display, folder })
     }
 
     /// Opens the scene as a click in the gallery does, and plays it for `seconds` or to its end.
     pub fn play(&mut self, scene: Scene, seconds: f64) -> Result<Performance> {
-        let (asked, screen, folder) = (Instant::now(), &mut self.screen, self.folder.path());
-        let simulation = Simulation::new(&self.gpu, scene)?;
+        let scene = Setup::new(scene, &self.gpu.limits())?.resolved()?.scene;
+        let (asked, display) = (Instant::now(), &mut self.display);
         let app = match &mut self.app {
             Some(app) => {
-                app.take_over(simulation);
+                app.session.notices.clear_error();
+                app.session.send(Command::Start(Box::new(scene)));
                 app
             }
             none => {
-                let (preferences, relaunch) = (folder.join("preferences.toml"), Box::new(|| ()));
-                let host = Host { documents: folder.into(), preferences, recovery: folder.into(), relaunch };
-                none.insert(App::new(screen.page.context(), simulation, COLOR_FORMAT, host))
+                let [documents, config, cache] = [self.folder.path(); 3].map(Into::into);
+                let simulation = Simulation::new(&self.gpu, scene)?;
+                none.insert(App::new(display.page.context(), simulation, COLOR_FORMAT, Folders { documents, config, cache }))
             }
         };
-        screen.frame(app)?;
-        let first_frame = asked.elapsed().as_secs_f64();
-        while app.simulation.step() == 0 && has_more_to_play(app) {
-            screen.frame(app)?;
+        display.frame(app)?;
+        while app.session.has_commands() {
+            display.frame(app)?;
         }
-        let (first_step, began, from) = (asked.elapsed().as_secs_f64(), screen.time, app.simulation.time());
-        let mut frames = vec![screen.frame(app)?];
-        while screen.time - began < seconds && has_more_to_play(app) {
-            frames.push(screen.frame(app)?);
+        let first_frame = asked.elapsed().as_secs_f64();
+        while app.session.simulation().step() == 0 && has_more_to_play(app) {
+            display.frame(app)?;
+        }
+        let (first_step, began, from) = (asked.elapsed().as_secs_f64(), display.time, app.session.simulation().time());
+        let mut frames = vec![display.frame(app)?];
+        while display.time - began < seconds && has_more_to_play(app) {
+            frames.push(display.frame(app)?);
         }
         frames.sort_by(f64::total_cmp);
-        let (run, history) = (&app.simulation, app.rewind.bytes());
+        let (run, history) = (app.session.simulation(), app.session.run.rewind.bytes());
         Ok(Performance {
             first_frame,
             first_step,
             frames,
-            speed: (run.time() - from) / ((screen.time - began) * run.setup().natural_speed),
+            speed: (run.time() - from) / ((display.time - began) * run.setup().natural_speed),
             host_memory: memory_stats::memory_stats().map(|used| (used.physical_mem as u64).saturating_sub(history)),
             gpu_memory: self.gpu.allocated(),
             solver_memory: run.memory(),
@@ -89,26 +95,27 @@ impl Rehearsal {
 }
 
 fn has_more_to_play(app: &App) -> bool {
-    app.transport.is_playing && !app.simulation.has_reached(app.simulation.setup().end.unwrap_or(f64::INFINITY))
+    let run = app.session.simulation();
+    app.session.playback.is_playing && !run.has_reached(run.setup().end.unwrap_or(f64::INFINITY))
 }
 
-struct Screen {
+struct Display {
     page: Offscreen,
     /// The interface's clock. It moves as if each frame waited for a display.
     time: f64,
 }
 
-impl Screen {
+impl Display {
     /// Returns the seconds that it took.
     fn frame(&mut self, app: &mut App) -> Result<f64> {
         let started = Instant::now();
         self.page.play(self.time, |ui| {
             app.take_turn(&ui.ctx().clone());
-            app.show(ui);
+            app.screen.show(ui, &mut app.session);
         });
-        app.simulation.gpu().finish()?;
+        app.session.simulation().gpu().finish()?;
         let seconds = started.elapsed().as_secs_f64();
         self.time += seconds.max(FRAME);
-        app.notices.error_on_show().map_or(Ok(seconds), |error| Err(Error::failure(error)))
+        app.session.notices.error_on_show().map_or(Ok(seconds), |error| Err(Error::failure(error)))
     }
 }

@@ -2,26 +2,19 @@
 
 use egui::{Checkbox, Rect, RichText, Sense, Slider, SliderClamping, Stroke, Ui, lerp, vec2};
 
-use super::settings::tidy;
 use super::style::named;
 use crate::figure::Theme;
 use crate::scene::Edit;
 use crate::scene::common::time;
+use crate::session::{edits_to_mend, tidy};
 use crate::simulation::{Setup, Simulation};
-use crate::solvers::{MOST_UNSTABLE, Plan};
+use crate::solvers::MOST_UNSTABLE;
 
 pub fn is_unlocked(setup: &Setup) -> bool {
     setup.settings.table(&time::SECTION).flag(&time::UNSTABLE)
 }
 
-/// Locks the step again, and lets an unstable one be chosen afresh.
-pub fn edits_to_mend(plan: &Plan) -> Vec<Edit> {
-    let step = plan.is_unstable().then(|| Edit::remove("time.step"));
-    step.into_iter().chain([Edit::remove("time.unstable")]).collect()
-}
-
-pub fn show(ui: &mut Ui, simulation: &Simulation, theme: &Theme, edits: &mut Vec<Edit>) {
-    let setup = simulation.setup();
+pub fn show(ui: &mut Ui, simulation: &Simulation, setup: &Setup, theme: &Theme, edits: &mut Vec<Edit>) {
     let Some(limit) = setup.plan.stability_limit else { return };
     let share = simulation.time_step() / limit;
     let color = if setup.plan.is_unstable() { theme.bad } else { theme.good };
@@ -32,7 +25,9 @@ pub fn show(ui: &mut Ui, simulation: &Simulation, theme: &Theme, edits: &mut Vec
             .on_hover_text("Past this limit, the Courant limit for light, the shortest waves grow at every step.");
         let mut is_unlocked = is_unlocked(setup);
         if is_unlocked {
-            let mut percent = (100.0 * share).round();
+            // The step that has been asked for, which may not have landed yet.
+            let step = setup.settings.table(&time::SECTION).number(&time::STEP).unwrap_or(simulation.time_step());
+            let mut percent = (100.0 * step / limit).round();
             ui.spacing_mut().slider_width = ui.available_width();
             let rail = Slider::new(&mut percent, 5.0..=100.0 * MOST_UNSTABLE - 1.0).step_by(1.0).show_value(false);
             if named(ui.add(rail.clamping(SliderClamping::Edits)), "Time step over the limit").changed() {

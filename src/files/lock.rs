@@ -1,7 +1,6 @@
-//! Tells other programs that a folder or a draft is in use. The system lets go when this one ends, however it ends.
+//! Tells other programs that a folder is in use. The system lets go when this one ends, however it ends.
 
 use std::fs::{File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
@@ -53,29 +52,4 @@ fn hold_folder(folder: &Path) -> Result<File, TryLockError> {
     options.write(true).create(true).truncate(false).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
     let file = options.open(folder.join(".fieldscope-lock")).map_err(TryLockError::Error)?;
     file.try_lock().map(|()| file)
-}
-
-/// A new file that [`open_if_unused`] passes over for as long as it is open.
-pub fn create_in_use(path: &Path) -> io::Result<File> {
-    let file = File::create_new(path)?;
-    // On Windows a lock would keep ffmpeg from writing, and being open is enough.
-    if cfg!(unix) && file.lock().is_ok() && !path.exists() {
-        // Another program took it for abandoned before it was locked. This makes the caller try a new name.
-        return Err(io::ErrorKind::AlreadyExists.into());
-    }
-    Ok(file)
-}
-
-#[cfg(unix)]
-pub fn open_if_unused(path: &Path) -> Option<File> {
-    File::open(path).ok().filter(|file| file.try_lock_shared().is_ok())
-}
-
-/// This fails while another program has the file open for writing.
-#[cfg(windows)]
-pub fn open_if_unused(path: &Path) -> Option<File> {
-    use std::os::windows::fs::OpenOptionsExt;
-    const FILE_SHARE_READ: u32 = 1;
-    const FILE_SHARE_DELETE: u32 = 4;
-    File::options().read(true).share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path).ok()
 }

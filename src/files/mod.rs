@@ -55,9 +55,7 @@ impl Draft {
         let file = std::fs::create_dir_all(folder)
             .and_then(|()| check_name(path))
             .inspect(|()| tidy(folder))
-            .and_then(|()| {
-                tempfile::Builder::new().prefix(&format!("{DRAFT}{kind}-")).make_in(folder, lock::create_in_use)
-            })
+            .and_then(|()| tempfile::Builder::new().prefix(&format!("{DRAFT}{kind}-")).make_in(folder, create_in_use))
             .map_err(|error| refusal(path, error))?;
         drafts.push(file.path().to_owned());
         Ok(Self { path: path.to_owned(), temporary: Listed(file.path().to_owned()), writer: BufWriter::new(file) })
@@ -90,7 +88,32 @@ pub fn abandoned_drafts(folder: &Path, extension: &str) -> Vec<(PathBuf, File)> 
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let drafts =
         entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)).map(|entry| entry.path());
-    drafts.filter_map(|path| lock::open_if_unused(&path).map(|file| (path, file))).collect()
+    drafts.filter_map(|path| open_if_unused(&path).map(|file| (path, file))).collect()
+}
+
+/// A new file that [`open_if_unused`] passes over for as long as it is open.
+fn create_in_use(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // On Windows a lock would keep ffmpeg from writing, and being open is enough.
+    if cfg!(unix) && file.lock().is_ok() && !path.exists() {
+        // Another program took it for abandoned before it was locked. This makes the caller try a new name.
+        return Err(io::ErrorKind::AlreadyExists.into());
+    }
+    Ok(file)
+}
+
+#[cfg(unix)]
+fn open_if_unused(path: &Path) -> Option<File> {
+    File::open(path).ok().filter(|file| file.try_lock_shared().is_ok())
+}
+
+/// This fails while another program has the file open for writing.
+#[cfg(windows)]
+fn open_if_unused(path: &Path) -> Option<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const FILE_SHARE_DELETE: u32 = 4;
+    File::options().read(true).share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path).ok()
 }
 
 /// Removes a folder's abandoned drafts, the first time that it is written to. A long series must not list it each time.
@@ -149,13 +172,15 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<NamedTempFile>) -> io
     draft.finish()
 }
 
+/// Paths in `folder` to try in turn: `stem`, `stem-2` and so on.
+pub fn numbered(folder: &Path, stem: &str) -> impl Iterator<Item = PathBuf> {
+    (1..).map(move |number| folder.join(if number == 1 { stem.to_owned() } else { format!("{stem}-{number}") }))
+}
+
 /// A path in `folder`, less its extension, that is free with each of `extensions`. An empty one stands for a folder.
 pub fn unused(folder: &Path, stem: &str, extensions: &[&str]) -> PathBuf {
-    let numbered = (2..).map(|number| format!("{stem}-{number}"));
-    let mut paths = [stem.to_owned()].into_iter().chain(numbered).map(|name| folder.join(name));
-    paths
-        .find(|path| extensions.iter().all(|extension| !path.with_added_extension(extension).exists()))
-        .unwrap_or_default()
+    let is_free = |path: &PathBuf| extensions.iter().all(|extension| !path.with_added_extension(extension).exists());
+    numbered(folder, stem).find(is_free).unwrap_or_default()
 }
 
 /// Any text as part of a file's name, on any system.

@@ -1,4 +1,4 @@
-//! Compiles kernels side by side, on threads of their own. A driver can take a second over one that it has not seen.
+//! Compiles kernels side by side, in the background. A driver can take a second over one that it has not seen.
 
 use std::sync::{Arc, LazyLock, Mutex};
 use std::thread::JoinHandle;
@@ -7,12 +7,19 @@ use std::time::{Duration, Instant};
 use super::lock;
 use crate::error::Result;
 
+/// Drivers recurse deeply, so a thread that compiles needs this much stack.
+pub const COMPILER_STACK: usize = 16 << 20;
+
 type Compiled = Result<wgpu::ComputePipeline>;
 pub type Pipeline = Arc<LazyLock<Compiled, Box<dyn FnOnce() -> Compiled + Send>>>;
+/// Runs work in the background, or says that it no longer can.
+pub type Executor = Box<dyn Fn(Box<dyn FnOnce() + Send>) -> bool + Send>;
 
 #[derive(Default)]
 pub struct Compiler {
-    threads: Mutex<Vec<JoinHandle<()>>>,
+    /// With none, it starts threads of its own.
+    pub executor: Mutex<Option<Executor>>,
+    started: Mutex<Vec<(Pipeline, Option<JoinHandle<()>>)>>,
     waited: Mutex<Duration>,
 }
 
@@ -20,11 +27,15 @@ impl Compiler {
     pub fn start(&self, compile: impl FnOnce() -> Compiled + Send + 'static) -> Pipeline {
         let pipeline: Pipeline = Arc::new(LazyLock::new(Box::new(compile)));
         let shared = Arc::clone(&pipeline);
-        // Drivers recurse deeply. With no thread to be had, the first dispatch does the work.
-        let thread = std::thread::Builder::new().stack_size(16 << 20).spawn(move || _ = LazyLock::force(&shared));
-        let mut threads = lock(&self.threads);
-        threads.retain(|thread| !thread.is_finished());
-        threads.extend(thread);
+        let work = move || _ = LazyLock::force(&shared);
+        let mut thread = None;
+        if !lock(&self.executor).as_ref().is_some_and(|execute| execute(Box::new(work.clone()))) {
+            let spawned = std::thread::Builder::new().stack_size(COMPILER_STACK).spawn(work.clone());
+            thread = spawned.inspect_err(|_| work()).ok();
+        }
+        let mut started = lock(&self.started);
+        started.retain(|(pipeline, _)| LazyLock::get(pipeline).is_none());
+        started.push((Arc::clone(&pipeline), thread));
         pipeline
     }
 
@@ -37,7 +48,7 @@ impl Compiler {
     }
 
     pub fn is_busy(&self) -> bool {
-        !lock(&self.threads).iter().all(JoinHandle::is_finished)
+        lock(&self.started).iter().any(|(pipeline, _)| LazyLock::get(pipeline).is_none())
     }
 
     pub fn waited(&self) -> Duration {
@@ -48,7 +59,10 @@ impl Compiler {
 /// A process that ends while its driver is compiling may crash.
 impl Drop for Compiler {
     fn drop(&mut self) {
-        lock(&self.threads).drain(..).for_each(|thread| _ = thread.join());
+        for (pipeline, thread) in lock(&self.started).drain(..) {
+            LazyLock::force(&pipeline);
+            thread.map(JoinHandle::join);
+        }
     }
 }
 

@@ -75,6 +75,11 @@ impl Gpu {
         Ok(kernel)
     }
 
+    /// Hands the compiling of kernels to `execute`, for as long as it says that it has taken the work.
+    pub(crate) fn compile_in(&self, execute: impl Fn(Box<dyn FnOnce() + Send>) -> bool + Send + 'static) {
+        *lock(&self.shared.compiler.executor) = Some(Box::new(execute));
+    }
+
     /// Whether a dispatch might have to wait for its kernel.
     pub(crate) fn is_compiling(&self) -> bool {
         self.shared.compiler.is_busy()

@@ -16,6 +16,7 @@ mod timer;
 use std::collections::HashMap;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::task::{Context, Poll::Ready, Waker};
 
 pub use wgpu::Limits;
 
@@ -24,6 +25,7 @@ pub use binding::by_position; // POSITIONAL
 #[allow(unused_imports)] // POSITIONAL
 pub use binding::{Binding, Bindings, GroupLayout, bindings};
 pub use buffer::Buffer;
+pub use compiler::COMPILER_STACK;
 #[cfg(test)]
 pub use encoder::LOWERED_LIMIT;
 pub use encoder::{Encoder, Submission, spread};
@@ -188,9 +190,11 @@ fn guard<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
     let [validation, internal, memory] = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
     let result = work();
-    match [memory, internal, validation].map(|scope| pollster::block_on(scope.pop())) {
-        [Some(_), ..] => Err(Error::at("grid.cells", "the adapter ran out of memory; use fewer cells")),
-        [_, Some(error), _] | [_, _, Some(error)] => Err(Error::failure(format!("GPU error: {error}"))),
+    // A native device has its answers ready, so asking once is enough, and never waits.
+    let mut context = Context::from_waker(Waker::noop());
+    match [memory, internal, validation].map(|scope| std::pin::pin!(scope.pop()).poll(&mut context)) {
+        [Ready(Some(_)), ..] => Err(Error::at("grid.cells", "the adapter ran out of memory; use fewer cells")),
+        [_, Ready(Some(error)), _] | [_, _, Ready(Some(error))] => Err(Error::failure(format!("GPU error: {error}"))),
         _ => result,
     }
 }

@@ -48,6 +48,11 @@ impl Edit {
         typed(text, 0)
     }
 
+    /// Whether both set the value of one key, so that this one leaves no trace of the `earlier`.
+    pub fn overwrites(&self, earlier: &Self) -> bool {
+        self.key == earlier.key && self.value.is_some() && earlier.value.is_some() && !self.key.ends_with(NEW_ENTRY)
+    }
+
     pub(super) fn apply(&self, root: &mut toml_edit::Table) -> Result<()> {
         let path = self.path(root)?;
         if let ([list, NEW_ENTRY], Some(Toml::InlineTable(entry))) = (&path[..], self.value.clone()) {

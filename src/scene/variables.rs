@@ -20,6 +20,13 @@ pub struct Slider {
     pub step: Option<f64>,
 }
 
+impl Slider {
+    /// Its unit, as it follows a number.
+    pub fn suffix(&self) -> String {
+        if self.unit.is_empty() || self.unit == "°" { self.unit.clone() } else { format!(" {}", self.unit) }
+    }
+}
+
 pub fn read(item: Option<&Item>) -> Result<(Scope, Vec<Slider>)> {
     let mut scope = Scope::spacetime();
     let Some(item) = item else { return Ok((scope, Vec::new())) };

@@ -1,98 +1,98 @@
 //! A moment of a run, copied from the GPU without waiting for it, and the way back to that moment.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use super::{Change, History, PendingSnapshot, Ranges, Simulation};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::snapshot::Snapshot;
-use crate::solvers::Data;
+use crate::solvers::{Arrays, Data};
+
+const SAMPLES: &str = "_state/samples/";
+const EPOCH: &str = "_state/samples/epoch";
+
+/// Makes a run. It is slow, and may be called on any thread.
+pub type Build = Box<dyn FnOnce() -> Result<Simulation> + Send>;
 
 #[derive(Clone)]
 pub struct Checkpoint {
     pub snapshot: Arc<Snapshot>,
     pub bytes: u64,
     /// The largest magnitude in any field, or infinity if one is not finite.
-    pub(super) peak: f32,
-    pub(super) context: Context,
+    pub peak: f32,
+    pub context: Context,
 }
 
 /// What the simulation knew at that moment, besides the state.
 #[derive(Clone)]
-pub(super) struct Context {
+pub struct Context {
     pub is_unstable: bool,
     /// How many changes the journal held.
     pub changes: usize,
-    pub epoch: f64,
-    pub probe_names: Vec<String>,
-    pub probes_since: Vec<f64>,
+    epoch: f64,
+    probe_names: Vec<String>,
+    probes_since: Vec<f64>,
     ranges: Ranges,
 }
 
 /// What a run has recorded. Checkpoints share one, each taking the part that lies before it.
-#[derive(Clone)]
-pub(super) struct Record {
+pub struct Record {
     pub history: History,
     pub journal: Vec<Change>,
     earlier_journal: String,
 }
 
 /// A checkpoint on its way.
-pub(super) enum Pending {
-    /// Waiting on the GPU from another thread would hold up the next frame's submission.
-    Copying(PendingSnapshot, Context),
-    Decoding(JoinHandle<Result<Checkpoint>>),
+pub struct CheckpointRequest {
+    pub copy: PendingSnapshot,
+    context: Context,
 }
 
-impl Pending {
-    /// Moves on to decoding once the copy is done, and says whether `finish` would return at once.
-    pub fn advance(self, gpu: &Gpu) -> (Self, bool) {
-        match self {
-            Self::Copying(copy, context) if copy.is_ready() || gpu.is_lost() => {
-                (Self::Decoding(std::thread::spawn(move || Ok(Checkpoint::new(copy.take()?, context)))), false)
-            }
-            Self::Decoding(thread) if thread.is_finished() => (Self::Decoding(thread), true),
-            waiting => (waiting, false),
-        }
-    }
-
-    pub fn finish(self) -> Result<Checkpoint> {
-        match self {
-            Self::Copying(copy, context) => Ok(Checkpoint::new(copy.take()?, context)),
-            Self::Decoding(thread) => thread.join().map_err(|_| Error::failure("a checkpoint could not be read"))?,
-        }
+impl CheckpointRequest {
+    /// It is slow. Before the copy is ready it would also wait for the GPU, and so hold up every other thread's work.
+    pub fn decode(self) -> Result<Checkpoint> {
+        Ok(Checkpoint::new(self.copy.take()?, self.context))
     }
 }
 
 impl Checkpoint {
     fn new(snapshot: Snapshot, context: Context) -> Self {
-        let (mut bytes, mut peak) = (0, 0);
+        let mut peak = 0;
         for (name, array) in &snapshot.arrays.0 {
-            let (floats, width): (&[f32], usize) = match &array.data {
-                Data::F32(values) => (values, 4),
-                Data::C32(values) => (bytemuck::cast_slice(values), 8),
-                Data::I32(_) | Data::U32(_) => (&[], 4),
-                Data::F64(_) | Data::I64(_) => (&[], 8),
+            let floats: &[f32] = match &array.data {
+                Data::F32(values) => values,
+                Data::C32(values) => bytemuck::cast_slice(values),
+                _ => &[],
             };
-            bytes += (width * array.shape.iter().product::<usize>()) as u64;
             if !name.starts_with("_state/") {
                 // Magnitudes order as their bits do, with NaN above infinity.
                 peak = floats.iter().map(|value| value.abs().to_bits()).fold(peak, u32::max);
             }
         }
         let peak = f32::from_bits(peak.min(f32::INFINITY.to_bits()));
-        Self { snapshot: Arc::new(snapshot), bytes, peak, context }
+        Self { bytes: snapshot.arrays.bytes(), snapshot: Arc::new(snapshot), peak, context }
     }
 
     pub fn time(&self) -> f64 {
         self.snapshot.clock.time()
     }
+
+    /// The part of the run's `history` that led up to it, as arrays to save beside its snapshot.
+    pub fn samples(&self, history: &History) -> Arrays {
+        let mut samples = History::new(self.context.probe_names.clone());
+        samples.adopt(history, self.snapshot.clock.step);
+        samples.since.clone_from(&self.context.probes_since);
+        let mut arrays = Arrays::default();
+        samples.save(SAMPLES, &mut arrays);
+        arrays.insert(EPOCH, &[], vec![self.context.epoch]);
+        arrays
+    }
 }
 
 impl Simulation {
-    /// `copy` is of the state as it stands.
-    pub(super) fn checkpoint_from(&self, copy: PendingSnapshot) -> Pending {
+    /// `None` until the run has come to rest: ask again each frame.
+    pub(crate) fn request_checkpoint(&mut self) -> Result<Option<CheckpointRequest>> {
+        let Some(copy) = self.request_snapshot()? else { return Ok(None) };
         let context = Context {
             is_unstable: self.setup.plan.is_unstable(),
             changes: self.journal.len(),
@@ -101,32 +101,51 @@ impl Simulation {
             probes_since: self.history.since.clone(),
             ranges: self.ranges.clone(),
         };
-        Pending::Copying(copy, context)
+        Ok(Some(CheckpointRequest { copy, context }))
     }
 
-    /// Waits for the batches in flight, and then for the copy.
-    pub(super) fn checkpoint(&mut self) -> Result<Checkpoint> {
-        self.wait_for_batches(0)?;
-        let copy = self.rest_and_request_snapshot()?;
-        self.checkpoint_from(copy).finish()
+    pub(crate) fn record(&self) -> Record {
+        let earlier_journal = self.earlier_journal.clone();
+        Record { history: self.history.clone(), journal: self.journal.clone(), earlier_journal }
     }
 
-    pub(super) fn record(&self) -> Record {
-        let (history, journal) = (self.history.clone(), self.journal.clone());
-        Record { history, journal, earlier_journal: self.earlier_journal.clone() }
+    /// Makes the run as it was at a checkpoint.
+    pub(crate) fn restorer(&self, checkpoint: &Checkpoint, record: Arc<Record>) -> Build {
+        let gpu = self.gpu.clone();
+        let Checkpoint { snapshot, context, .. } = checkpoint.clone();
+        Box::new(move || {
+            let mut run = Self::resume(&gpu, &snapshot)?;
+            run.recall(&record.history);
+            run.history.since = context.probes_since;
+            run.journal = record.journal.iter().take(context.changes).cloned().collect();
+            run.earlier_journal.clone_from(&record.earlier_journal);
+            run.epoch = context.epoch;
+            run.ranges = context.ranges;
+            Ok(run)
+        })
     }
 
-    /// The run as it was at a checkpoint, showing this one's view.
-    pub(super) fn restored(&self, checkpoint: &Checkpoint, record: &Record) -> Result<Self> {
-        let (mut run, context) = (Self::resume(&self.gpu, &checkpoint.snapshot)?, &checkpoint.context);
-        run.recall(&record.history);
-        run.history.since.clone_from(&context.probes_since);
-        run.journal = record.journal.iter().take(context.changes).cloned().collect();
-        run.earlier_journal.clone_from(&record.earlier_journal);
-        run.epoch = context.epoch;
-        run.ranges = context.ranges.clone();
-        run.scheduler.times_each_pass = self.scheduler.times_each_pass;
-        run.show(&self.view().name);
+    /// Makes a run that carries on from a snapshot of the present, with the same view, ranges and plots.
+    pub(crate) fn copier(&self, snapshot: PendingSnapshot) -> Build {
+        let (gpu, view) = (self.gpu.clone(), self.view().name.clone());
+        let recorded = (self.history.clone(), self.ranges.clone(), self.epoch, self.measured.clone());
+        Box::new(move || {
+            let mut copy = Self::resume(&gpu, &snapshot.take()?)?;
+            (copy.history, copy.ranges, copy.epoch, copy.measured) = recorded;
+            copy.show(&view);
+            Ok(copy)
+        })
+    }
+
+    /// Resumes from a snapshot, with the plots too if [`Checkpoint::samples`] were saved in it.
+    pub(crate) fn resume_with_samples(gpu: &Gpu, snapshot: &Snapshot) -> Result<Self> {
+        let mut run = Self::resume(gpu, snapshot)?;
+        if let Ok(&[epoch]) = snapshot.arrays.get(EPOCH, &[]) {
+            let samples = History::restore(run.setup.probe_names(), SAMPLES, &snapshot.arrays)?;
+            run.recall(&samples);
+            run.history.since = samples.since;
+            run.epoch = epoch;
+        }
         Ok(run)
     }
 }

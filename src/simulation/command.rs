@@ -1,10 +1,12 @@
 //! Changes to a running simulation. One that is refused leaves it as it was.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Setup, Simulation};
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::scene::{Edit, Effect, Scene};
+use crate::solvers::{Tables, Tabulate};
 
 /// An edit that acted live, stamped with when.
 #[derive(Clone)]
@@ -14,12 +16,66 @@ pub struct Change {
     pub what: String,
 }
 
+/// Another version of a run's scene, with the slow work of changing to it done.
+pub enum Revision {
+    /// Only what is shown or measured differs.
+    Display(Arc<Setup>),
+    Live(Arc<Setup>, Tables),
+    Restart(Box<Simulation>),
+}
+
+/// Plans revisions of a run on any thread, while the run goes on.
+pub struct Planner {
+    gpu: Gpu,
+    setup: Arc<Setup>,
+    tabulate: Tabulate,
+}
+
+impl Planner {
+    pub fn plan(&self, scene: Scene) -> Result<Revision> {
+        match self.weigh(scene)? {
+            (setup, Some((Effect::Restart, _))) => {
+                Ok(Revision::Restart(Box::new(Simulation::start(&self.gpu, setup, None)?)))
+            }
+            (setup, Some((Effect::Live, _))) => {
+                let tables = self.gpu.guard(|| (self.tabulate)(&self.gpu, &setup.settings, setup.plan.time_step));
+                let tables = tables.map_err(|error| error.in_file(setup.scene.origin()))?;
+                Ok(Revision::Live(Arc::new(setup), tables))
+            }
+            (setup, _) => Ok(Revision::Display(Arc::new(setup))),
+        }
+    }
+
+    /// `None` unless the scene is good, and differs only in what is shown or measured.
+    pub fn plan_display(&self, scene: Scene) -> Option<Revision> {
+        let (setup, effect) = self.weigh(scene).ok()?;
+        effect.is_none_or(|(effect, _)| effect == Effect::Display).then(|| Revision::Display(Arc::new(setup)))
+    }
+
+    pub fn restart(&self) -> Result<Simulation> {
+        Simulation::on_any_grid(&self.gpu, self.setup.scene.clone())
+    }
+
+    /// The scene's setup, with the strongest effect of changing to it and a key that has that effect.
+    fn weigh(&self, scene: Scene) -> Result<(Setup, Option<(Effect, String)>)> {
+        let limits = self.gpu.limits();
+        let setup = Setup::with_cells(scene, &limits, self.setup.chosen_cells(), false)?;
+        let effect = match setup.method.name == self.setup.method.name {
+            true => self.setup.settings.effect_of_becoming(&setup.settings),
+            false => Some((Effect::Restart, "solver".to_owned())),
+        };
+        // A run that starts again gets the cells that its scene would get alone.
+        let chooses_again = matches!(effect, Some((Effect::Restart, _))) && setup.chosen_cells().is_some();
+        Ok((if chooses_again { Setup::new(setup.scene, &limits)? } else { setup }, effect))
+    }
+}
+
 impl Simulation {
     /// Changes a variable or key, written as for [`Scene::set`](crate::Scene::set).
     /// The state is kept where the physics allows; otherwise the run starts again.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         let edits = [Edit::parse(assignment)?];
-        self.refuse_coarsening(self.weigh(self.edited(&edits)?)?.0)?;
+        self.refuse_coarsening(self.planner().weigh(self.edited(&edits)?)?.0)?;
         self.edit(&edits)
     }
 
@@ -34,24 +90,42 @@ impl Simulation {
 
     /// The scene as these edits would leave it.
     pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Scene> {
-        let mut scene = self.scene().clone();
-        edits.iter().try_for_each(|edit| scene.apply(edit)).map(|()| scene)
+        self.setup.edited(edits)
     }
 
     /// Turns into another version of the scene, and says what that took. `what` is for the journal.
     pub(crate) fn change_to(&mut self, scene: Scene, what: Vec<String>) -> Result<Effect> {
-        let (setup, effect) = self.weigh(scene)?;
-        let effect = effect.map_or(Effect::Display, |(effect, _)| effect);
-        match effect {
-            Effect::Restart => self.start_again(setup)?,
-            _ => self.carry_on(setup, effect == Effect::Live, what)?,
+        self.revise(self.planner().plan(scene)?, what)
+    }
+
+    pub(crate) fn planner(&self) -> Planner {
+        Planner { gpu: self.gpu.clone(), setup: Arc::clone(&self.setup), tabulate: self.scheduler.solver.tabulator() }
+    }
+
+    /// Takes a revision that was planned for the run's present scene. It is quick enough for a frame.
+    pub(crate) fn revise(&mut self, revision: Revision, what: Vec<String>) -> Result<Effect> {
+        match revision {
+            Revision::Display(setup) => {
+                self.adopt(setup);
+                Ok(Effect::Display)
+            }
+            Revision::Live(setup, tables) => {
+                self.change_physics(&setup, tables, what)?;
+                self.adopt(setup);
+                Ok(Effect::Live)
+            }
+            Revision::Restart(run) => {
+                let view = self.view_after(&run.setup);
+                *self = *run;
+                self.show(&view);
+                Ok(Effect::Restart)
+            }
         }
-        Ok(effect)
     }
 
     /// Like `edit`, but refuses what would lose the state.
     pub(crate) fn edit_live(&mut self, edits: &[Edit]) -> Result<()> {
-        match self.weigh(self.edited(edits)?)? {
+        match self.planner().weigh(self.edited(edits)?)? {
             (_, Some((Effect::Restart, key))) => {
                 let cause = "cannot change in a run that is under way; start from the scene instead";
                 Err(Error::at(key, cause).in_file(self.scene().origin()))
@@ -60,46 +134,22 @@ impl Simulation {
         }
     }
 
-    pub(crate) fn restart(&mut self) -> Result<()> {
-        self.start_again(Setup::new(self.scene().clone(), &self.gpu.limits())?)
-    }
-
-    /// The scene's setup, with the strongest effect of changing to it and a key that has that effect.
-    pub(super) fn weigh(&self, scene: Scene) -> Result<(Setup, Option<(Effect, String)>)> {
-        let limits = self.gpu.limits();
-        let setup = Setup::with_cells(scene, &limits, self.setup.chosen_cells(), false)?;
-        let effect = match setup.method.name == self.setup.method.name {
-            true => self.setup.settings.effect_of_becoming(&setup.settings),
-            false => Some((Effect::Restart, "solver".to_owned())),
-        };
-        // A run that starts again gets the cells that its scene would get alone.
-        let chooses_again = matches!(effect, Some((Effect::Restart, _))) && setup.chosen_cells().is_some();
-        Ok((if chooses_again { Setup::new(setup.scene, &limits)? } else { setup }, effect))
-    }
-
-    fn start_again(&mut self, setup: Setup) -> Result<()> {
-        let view = self.view_after(&setup);
-        let earlier = std::mem::replace(self, Self::start(&self.gpu, setup, None)?);
-        self.scheduler.times_each_pass = earlier.scheduler.times_each_pass;
-        self.show(&view);
+    fn change_physics(&mut self, setup: &Setup, tables: Tables, what: Vec<String>) -> Result<()> {
+        self.scheduler.change(setup, tables).map_err(|error| error.in_file(setup.scene.origin()))?;
+        let clock = self.scheduler.clock;
+        self.epoch = clock.time();
+        self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
         Ok(())
     }
 
-    fn carry_on(&mut self, setup: Setup, physics_changed: bool, what: Vec<String>) -> Result<()> {
-        if physics_changed {
-            self.scheduler.change(&setup).map_err(|error| error.in_file(setup.scene.origin()))?;
-            let clock = self.scheduler.clock;
-            self.epoch = clock.time();
-            self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
-        }
+    fn adopt(&mut self, setup: Arc<Setup>) {
         self.scheduler.needs_sample |=
             self.history.carry_over(&self.setup.probes, &setup.probes, self.scheduler.clock.time());
         self.has_blown_up &= self.fault.take().is_none();
         self.measured.clear();
         let view = self.view_after(&setup);
-        self.setup = Rc::new(setup);
+        self.setup = setup;
         self.show(&view);
-        Ok(())
     }
 
     /// The view stays as the user left it, unless the edit chose another.

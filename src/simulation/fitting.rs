@@ -20,9 +20,7 @@ impl Setup {
             Edit::set("grid.cells", cells.collect::<toml_edit::Value>())
         };
         factors.map(edit).into_iter().find(|edit| {
-            let mut scene = self.scene.clone();
-            let coarse = scene.apply(edit).and_then(|()| Self::without_adapter(scene));
-            coarse.is_ok_and(|Self { plan, objection, .. }| {
+            self.edited([edit]).and_then(Self::without_adapter).is_ok_and(|Self { plan, objection, .. }| {
                 objection.is_none()
                     && plan.updates < self.plan.updates
                     && plan.warnings.len() <= self.plan.warnings.len()
@@ -35,9 +33,7 @@ impl Setup {
         let Subject::Scene { scene, compare, .. } = &cue.subject else { return Ok(Vec::new()) };
         let mut setups = vec![check(Scene::clone(scene))?];
         if !compare.is_empty() {
-            let mut other = Scene::clone(scene);
-            compare.iter().try_for_each(|edit| other.apply(edit))?;
-            setups.push(check(other)?);
+            setups.push(check(setups[0].edited(compare)?)?);
         }
         let names = || setups[0].plan.views.iter().map(|view| view.name.as_str());
         match cue.view.as_ref().filter(|view| !names().any(|name| name.eq_ignore_ascii_case(view))) {

@@ -1,21 +1,22 @@
 //! Reads the fields on show at one point, without waiting for the GPU.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec4};
 
 use super::probe::scalar;
+use super::readings::Readings;
 use super::{Setup, Simulation};
 use crate::error::Result;
-use crate::gpu::{Buffer, Encoder, Readback};
-use crate::ops::{Field, FieldKind, Reader, Reading};
+use crate::gpu::{Encoder, Readback};
+use crate::ops::{Field, FieldKind, Reading};
 
 /// More curves than this are not read.
 const MOST_FIELDS: usize = 8;
 
 /// What was asked, and of which state.
 struct Question {
-    setup: Rc<Setup>,
+    setup: Arc<Setup>,
     step: u64,
     view: String,
     panel: usize,
@@ -24,7 +25,7 @@ struct Question {
 
 impl PartialEq for Question {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.setup, &other.setup)
+        Arc::ptr_eq(&self.setup, &other.setup)
             && (self.step, &self.view, self.panel, self.point) == (other.step, &other.view, other.panel, other.point)
     }
 }
@@ -38,7 +39,8 @@ pub struct Inspected {
 
 #[derive(Default)]
 pub struct Inspector {
-    reader: Option<(Reader, Buffer)>,
+    readings: Option<Readings>,
+    is_compiling: bool,
     asked: Option<Question>,
     pending: Option<(Vec<Field>, Readback)>,
     latest: Vec<Inspected>,
@@ -59,35 +61,38 @@ impl Inspector {
         if self.pending.is_some() || self.asked.as_ref() == Some(&question) {
             return Ok(&self.latest);
         }
-        let mut fields: Vec<Field> =
-            simulation.view().panels[panel].layers.iter().map(|layer| layer.field.clone()).collect();
+        let layers = &simulation.view().panels[panel].layers;
+        let mut fields: Vec<Field> = layers.iter().map(|layer| layer.field.clone()).collect();
         fields.retain(|field| !matches!(field.kind, FieldKind::Matter | FieldKind::Points));
         fields.truncate(MOST_FIELDS);
-        self.asked = Some(question);
-        let (reader, results) = match &mut self.reader {
+        let readings = match &mut self.readings {
             Some(made) => made,
-            unmade => {
-                unmade.insert((Reader::new(&gpu, "Pointer")?, gpu.zeroed("under the pointer", 16 * MOST_FIELDS as u64)))
-            }
+            unmade => unmade.insert(Readings::new(&gpu)?),
         };
-        let (mut encoder, reading) = (Encoder::new(&gpu), Reading::Line { from: point, to: point, count: 1 });
-        for (slot, field) in (0..).zip(&fields) {
-            let buffers = simulation.field_buffers(&mut encoder, field)?;
-            reader.encode(&mut encoder, (field, &buffers), &reading, (results, slot))?;
+        let reading = Reading::Line { from: point, to: point, count: 1 };
+        fields.iter().try_for_each(|field| readings.compile(&gpu, field, &reading))?;
+        self.is_compiling = gpu.is_compiling();
+        if self.is_compiling {
+            return Ok(&self.latest);
         }
-        self.pending = Some((fields, encoder.read(results, results.size())));
+        let mut encoder = Encoder::new(&gpu);
+        fields
+            .iter()
+            .try_for_each(|field| readings.take(&mut encoder, &mut *simulation.scheduler.solver, field, &reading))?;
+        self.asked = Some(question);
+        self.pending = Some((fields, readings.send(&mut encoder)));
         encoder.submit();
         Ok(&self.latest)
     }
 
     /// Whether an answer is on its way.
     pub fn is_busy(&self) -> bool {
-        self.pending.is_some()
+        self.pending.is_some() || self.is_compiling
     }
 
     /// Drops what was read, once the pointer has left.
     pub fn forget(&mut self) {
-        *self = Self { reader: self.reader.take(), ..Self::default() };
+        *self = Self { readings: self.readings.take(), ..Self::default() };
     }
 }
 

@@ -55,11 +55,13 @@ impl Measurement {
 }
 
 /// A column of the history, or a formula of all columns and the time.
+#[derive(Clone)]
 enum Series {
     Column(usize),
     Formula(Formula),
 }
 
+#[derive(Clone)]
 pub struct Measure {
     pub name: String,
     pub theory: f64,

@@ -8,16 +8,13 @@ mod failure;
 mod fitting;
 mod fork;
 mod goal;
-mod handover;
 mod history;
 mod inspect;
-mod keepsake;
 mod measure;
 mod probe;
 mod ranges;
 mod readings;
 mod resolution;
-mod rewind;
 mod samples;
 mod scheduler;
 mod setup;
@@ -27,7 +24,7 @@ mod theory;
 mod theory_tests;
 mod waiting;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::UVec3;
 
@@ -40,17 +37,14 @@ use crate::solvers::{Clock, Warning};
 use audit::Auditor;
 pub use capture::PendingSnapshot;
 use capture::SAVED_CELLS;
-pub use checkpoint::Checkpoint;
-pub use command::Change;
-pub use fork::Fork;
+pub use checkpoint::{Build, Checkpoint, CheckpointRequest, Record};
+pub use command::{Change, Revision};
 pub use goal::Goal;
 pub use history::History;
 pub use inspect::Inspector;
-pub use keepsake::Keepsake;
 pub use measure::{Measure, Measurement};
 pub use probe::Probe;
 use ranges::Ranges;
-pub use rewind::Rewind;
 pub use scheduler::Pace;
 use scheduler::{Order, Results, Scheduler};
 pub use setup::Setup;
@@ -59,7 +53,7 @@ pub use theory::{Over, Theory};
 /// A scene running on a GPU.
 pub struct Simulation {
     gpu: Gpu,
-    setup: Rc<Setup>,
+    setup: Arc<Setup>,
     pub(crate) scheduler: Scheduler,
     journal: Vec<Change>,
     /// The changes made before the snapshot that this run resumed.
@@ -119,7 +113,7 @@ impl Simulation {
             ranges: Ranges::default(),
             fault: None,
             has_blown_up: false,
-            setup: Rc::new(setup),
+            setup: Arc::new(setup),
         })
     }
 
@@ -127,6 +121,10 @@ impl Simulation {
     pub(crate) fn tick(&mut self, seconds: f64, pace: Pace) -> Result<()> {
         self.collect()?;
         self.trim_history();
+        if self.scheduler.last_survey.is_none() {
+            // The view or the probes are new, and the frame must not wait for their kernels.
+            self.scheduler.prepare_readings(&self.setup, self.view)?;
+        }
         self.scheduler.order_for_frame(&self.setup, seconds, pace).map_or(Ok(()), |order| self.launch(order))
     }
 

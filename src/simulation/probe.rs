@@ -11,6 +11,7 @@ use crate::scene::{Grid, Param, Table};
 use crate::solvers::{Combine, Plan, Unit};
 use crate::text::{listed, suggestion};
 
+#[derive(Clone)]
 pub struct Probe {
     pub name: String,
     pub label: String,
@@ -23,6 +24,7 @@ pub struct Probe {
     form: Form,
 }
 
+#[derive(Clone)]
 enum Form {
     Point,
     Line(Take),

@@ -12,10 +12,11 @@ use crate::gpu::Limits;
 use crate::ops::{Field, FieldKind, Reading};
 use crate::render::Look;
 use crate::scene::common::{grid, measure, probe, theory, time, view};
-use crate::scene::{Scene, Settings, gallery};
+use crate::scene::{Edit, Scene, Settings, gallery};
 use crate::solvers::{self, Method, Plan, Scale, Space, View, Warning};
 use crate::text::suggestion;
 
+#[derive(Clone)]
 pub struct Setup {
     pub scene: Scene,
     pub method: &'static Method,
@@ -107,15 +108,8 @@ impl Setup {
             settings.list(&theory::SECTION).iter().map(|table| Theory::read(table, &settings.scope, &probes, &plan));
         let mut theories = theories.collect::<Result<Vec<_>>>()?;
         theories.retain(|theory| !theory.is_withdrawn);
-        let table = settings.table(&view::SECTION);
-        let look = Look {
-            boost: table.number(&view::BOOST)? as f32,
-            camera: table.vector(&view::CAMERA)?.truncate(),
-            slices: table.vector(&view::SLICES)?,
-            level: table.number(&view::LEVEL)? as f32,
-        };
         let setup = Self {
-            look,
+            look: look(&settings)?,
             scene,
             method,
             settings,
@@ -150,6 +144,20 @@ impl Setup {
         self.row().map(|(_, reading)| reading.slots()).sum()
     }
 
+    /// The scene as these edits would leave it.
+    pub fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>) -> Result<Scene> {
+        let mut scene = self.scene.clone();
+        edits.into_iter().try_for_each(|edit| scene.apply(edit)).map(|()| scene)
+    }
+
+    /// This setup with the edits made to its settings alone. It is quick, as nothing is planned again, and must not be run.
+    pub fn draft<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>) -> Result<Self> {
+        let scene = self.edited(edits)?;
+        let mut settings = Settings::read(&scene, &self.method.schema)?;
+        resolution::choose_cells(self.method, &mut settings, Some(self.plan.grid.cells), true)?;
+        Ok(Self { look: look(&settings)?, scene, settings, ..self.clone() })
+    }
+
     pub fn title(&self) -> String {
         self.settings.title().map_or_else(|| self.scene.stem(), str::to_owned)
     }
@@ -157,6 +165,16 @@ impl Setup {
     pub fn probe_names(&self) -> Vec<String> {
         self.probes.iter().map(|probe| probe.name.clone()).collect()
     }
+}
+
+fn look(settings: &Settings) -> Result<Look> {
+    let table = settings.table(&view::SECTION);
+    Ok(Look {
+        boost: table.number(&view::BOOST)? as f32,
+        camera: table.vector(&view::CAMERA)?.truncate(),
+        slices: table.vector(&view::SLICES)?,
+        level: table.number(&view::LEVEL)? as f32,
+    })
 }
 
 fn apply_view_settings(settings: &Settings, plan: &mut Plan) -> Result<usize> {

@@ -1,7 +1,7 @@
 //! What the front ends show of a run.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::DVec2;
 
@@ -17,7 +17,7 @@ impl Simulation {
         &self.gpu
     }
 
-    pub(crate) fn setup(&self) -> &Rc<Setup> {
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
         &self.setup
     }
 
@@ -55,6 +55,11 @@ impl Simulation {
     /// Shows the view of that name, or the opening one if there is none.
     pub(crate) fn show(&mut self, name: &str) {
         self.view = self.setup.plan.views.iter().position(|view| view.name == name).unwrap_or(self.setup.opening_view);
+        self.scheduler.last_survey = None;
+    }
+
+    pub(crate) fn show_next(&mut self) {
+        self.view = (self.view + 1) % self.setup.plan.views.len();
         self.scheduler.last_survey = None;
     }
 

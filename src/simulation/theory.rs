@@ -14,6 +14,7 @@ use crate::text::suggestion;
 
 const PATH_POINTS: usize = 240;
 
+#[derive(Clone)]
 pub struct Theory {
     /// Empty if it continues the curve before it.
     pub label: String,
@@ -24,7 +25,7 @@ pub struct Theory {
     formulas: Vec<Formula>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Over {
     /// The plot of the probe with this index.
     Probe(usize),

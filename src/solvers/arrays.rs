@@ -61,6 +61,11 @@ pub struct Array {
 pub struct Arrays(pub BTreeMap<String, Array>);
 
 impl Arrays {
+    pub fn bytes(&self) -> u64 {
+        let width = |data: &Data| if matches!(data, Data::F32(_) | Data::I32(_) | Data::U32(_)) { 4 } else { 8 };
+        self.0.values().map(|array| width(&array.data) * array.shape.iter().product::<usize>() as u64).sum()
+    }
+
     pub fn insert<T: Element>(&mut self, name: impl Into<String>, shape: &[usize], values: Vec<T>) {
         self.0.insert(name.into(), Array { shape: shape.to_vec(), data: T::wrap(values) });
     }

@@ -1,13 +1,15 @@
 //! What a solver is to the rest of the program. It plans, builds and encodes; it never submits, waits or draws.
 
+use std::any::Any;
+
 use glam::{DVec2, Vec4};
 
 use super::{
     Arrays, Audit, Button, Clock, Contents, Counter, Need, Progress, Report, Request, Schedule, Steer, Stride, Total,
     Units, View, Warning,
 };
-use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Encoder, Limits, Shader};
+use crate::error::{Error, Result};
+use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Limits, Shader};
 use crate::ops::Field;
 use crate::scene::{Grid, Schema, Settings};
 
@@ -32,6 +34,7 @@ pub struct Method {
 }
 
 /// Everything that is known about a run before it starts.
+#[derive(Clone)]
 pub struct Plan {
     pub grid: Grid,
     /// Where the audit steers the time step, only the first.
@@ -93,7 +96,18 @@ pub struct Capture {
     pub decode: Decode,
 }
 
-pub trait Solver {
+/// Works out what a live change needs apart from the state, from the new settings and their planned time step. It may
+/// be slow, and runs on another thread while the solver goes on.
+pub type Tabulate = fn(&Gpu, &Settings, f64) -> Result<Tables>;
+
+/// What a [`Tabulate`] made, in a type that only its solver knows.
+pub type Tables = Box<dyn Any + Send>;
+
+pub fn unpack<T: 'static>(tables: Tables) -> Result<T> {
+    tables.downcast().map(|own| *own).map_err(|_| Error::failure("the tables are another solver's"))
+}
+
+pub trait Solver: Send {
     /// Encodes a bounded piece of whatever must happen before the next step, such as relaxing to a ground state.
     /// Returns the share done so far, or `None` if there was nothing left to do.
     fn prepare(&mut self, _encoder: &mut Encoder) -> Result<Option<f32>> {
@@ -134,13 +148,19 @@ pub trait Solver {
         }
     }
 
+    /// The slow half of [`Self::change`], if it has one.
+    fn tabulator(&self) -> Tabulate {
+        |_, _, _| Ok(Box::new(()))
+    }
+
     /// Takes settings that differ only in live parameters, keeping the state. `clock` has the new time step.
-    /// After an error the solver must run on as before.
-    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()>;
+    /// It runs within a frame, so it must be quick. After an error the solver must run on as before.
+    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock, tables: Tables) -> Result<()>;
 
     /// Goes on with the time step of `clock`, which the audit has chosen.
     fn set_time_step(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
-        self.change(encoder, settings, clock)
+        let tables = self.tabulator()(encoder.gpu(), settings, clock.time_step)?;
+        self.change(encoder, settings, clock, tables)
     }
 
     /// The buffers that a field's shader binds now. It may encode work to bring them up to date.

@@ -23,7 +23,7 @@ pub use arrays::{Array, Arrays, Data, shed};
 pub use audit::{Audit, Evidence, Ledger, Schedule, Steer, Stretch};
 pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
 pub use contents::{Contents, Mesh, Particles, VectorField};
-pub use contract::{Capture, Method, Plan, Solver};
+pub use contract::{Capture, Method, Plan, Solver, Tables, Tabulate, unpack};
 pub use fracture::love_spectrum;
 pub use progress::{Counter, Progress, Report, Request, Stride};
 pub use quantity::{Combine, Total, Unit, Units};

@@ -50,6 +50,7 @@ pub struct Progress {
 }
 
 /// The GPU's count of the steps of a solver that iterates.
+#[derive(Clone)]
 pub struct Counter {
     /// One node, which is read along with the probes and handed to [`Solver::report`](super::Solver::report).
     pub field: Field,

@@ -1,13 +1,11 @@
 //! What to export, and how. The choices stay until the window closes.
 
-use std::path::Path;
-
 use egui::{Button, ComboBox, Context, DragValue, Grid, RichText, Ui};
 
-use super::Request;
 use crate::app::style::named;
 use crate::export::{ClipFormat, FRAMES_A_SECOND, Layout, MOST_SECONDS, MOST_VALUES, PictureOptions, SIDES, Timetable};
 use crate::figure::{Theme, Viewpoint};
+use crate::session::Session;
 use crate::simulation::{Setup, Simulation};
 use crate::text::significant;
 
@@ -17,6 +15,21 @@ pub enum Kind {
     Clip,
     Data,
     Sweep,
+}
+
+#[derive(Clone, Copy)]
+pub enum Request {
+    /// A picture and a snapshot, with no questions asked.
+    Capture,
+    /// Opens a dialog.
+    Ask(Kind),
+    /// Exports with what was chosen there.
+    Start(Kind),
+    /// One of `Curves::all` as CSV.
+    Plot(usize),
+    /// Every sample of every probe as CSV.
+    Samples,
+    AskForFolder,
 }
 
 pub struct Look {
@@ -85,56 +98,58 @@ impl Choices {
             Kind::Data => {}
         }
     }
-}
 
-pub fn show(
-    context: &Context,
-    open: &mut Option<Kind>,
-    is_confirmed: bool,
-    choices: &mut Choices,
-    simulation: &Simulation,
-    folder: &Path,
-    theme: &Theme,
-) -> Vec<Request> {
-    let (Some(kind), mut is_open, mut requests) = (*open, true, Vec::new()) else { return Vec::new() };
-    let title = match kind {
-        Kind::Figure => "Export a figure",
-        Kind::Clip => "Export a clip",
-        Kind::Data => "Export data",
-        Kind::Sweep => "Sweep a slider",
-    };
-    let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
-    window.default_pos([62.0, 64.0]).show(context, |ui| {
-        ui.set_width(360.0);
-        // A small window scrolls the choices, and keeps the buttons in reach.
-        let room = egui::ScrollArea::vertical().max_height(context.content_rect().height() - 200.0);
-        let note = room.show(ui, |ui| {
-            let rows = Grid::new(title).num_columns(2).spacing([14.0, 8.0]).show(ui, |ui| match kind {
-                Kind::Figure => {
-                    choices.figure.rows(ui);
-                    Ok("The scene is saved inside: drop the picture on this window to open it again.".to_owned())
-                }
-                Kind::Clip => Ok(choices.clip.rows(ui, simulation)),
-                Kind::Data => Ok(choices.data.rows(ui, simulation.step())),
-                Kind::Sweep => choices.sweep.rows(ui, simulation.setup()),
+    pub fn show(
+        &mut self,
+        context: &Context,
+        open: &mut Option<Kind>,
+        is_confirmed: bool,
+        session: &Session,
+        theme: &Theme,
+    ) -> Option<Request> {
+        let (kind, simulation) = ((*open)?, session.simulation());
+        let mut is_open = true;
+        let mut request = None;
+        let title = match kind {
+            Kind::Figure => "Export a figure",
+            Kind::Clip => "Export a clip",
+            Kind::Data => "Export data",
+            Kind::Sweep => "Sweep a slider",
+        };
+        let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
+        window.default_pos([62.0, 64.0]).show(context, |ui| {
+            ui.set_width(360.0);
+            // A small window scrolls the choices, and keeps the buttons in reach.
+            let room = egui::ScrollArea::vertical().max_height(context.content_rect().height() - 200.0);
+            let note = room.show(ui, |ui| {
+                let rows = Grid::new(title).num_columns(2).spacing([14.0, 8.0]).show(ui, |ui| match kind {
+                    Kind::Figure => {
+                        self.figure.rows(ui);
+                        Ok("The scene is saved inside: drop the picture on this window to open it again.".to_owned())
+                    }
+                    Kind::Clip => Ok(self.clip.rows(ui, simulation)),
+                    Kind::Data => Ok(self.data.rows(ui, simulation.step())),
+                    Kind::Sweep => self.sweep.rows(ui, simulation.setup()),
+                });
+                ui.add_space(4.0);
+                match &rows.inner {
+                    Ok(note) => ui.label(RichText::new(note).color(theme.muted)),
+                    Err(obstacle) => ui.label(RichText::new(*obstacle).color(theme.warning)),
+                };
+                rows.inner
             });
-            ui.add_space(4.0);
-            match &rows.inner {
-                Ok(note) => ui.label(RichText::new(note).color(theme.muted)),
-                Err(obstacle) => ui.label(RichText::new(*obstacle).color(theme.warning)),
-            };
-            rows.inner
+            ui.separator();
+            let folder = session.preferences.folder();
+            let place = |ui: &mut Ui| ui.label(RichText::new(format!("In {}", folder.display())).color(theme.muted));
+            egui::Sides::new().height(24.0).shrink_left().truncate().show(ui, place, |ui| {
+                let save = ui.add_enabled(note.inner.is_ok(), Button::new("Save").selected(true));
+                let save = (save.clicked() || is_confirmed && save.enabled()).then_some(Request::Start(kind));
+                request = save.or(ui.button("Folder…").clicked().then_some(Request::AskForFolder));
+            });
         });
-        ui.separator();
-        let place = |ui: &mut Ui| ui.label(RichText::new(format!("In {}", folder.display())).color(theme.muted));
-        egui::Sides::new().height(24.0).shrink_left().truncate().show(ui, place, |ui| {
-            let save = ui.add_enabled(note.inner.is_ok(), Button::new("Save").selected(true));
-            requests.extend((save.clicked() || is_confirmed && save.enabled()).then_some(Request::Start(kind)));
-            requests.extend(ui.button("Folder…").clicked().then_some(Request::AskForFolder));
-        });
-    });
-    open.take_if(|_| !is_open);
-    requests
+        open.take_if(|_| !is_open);
+        request
+    }
 }
 
 fn row(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {

@@ -3,16 +3,14 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use egui::{Area, Context, Frame, Label, ProgressBar, Rect, Sides, vec2};
 
-use super::Request;
-use crate::app::Action;
 use crate::error::{Error, Result};
 use crate::export::{Meter, Observer};
 use crate::figure::pair::HEADING_HEIGHT;
+use crate::session::{self, Session};
 
 /// Each may hold a copy of the whole state.
 const MOST_AT_ONCE: usize = 3;
@@ -63,7 +61,7 @@ struct Job {
     has_held_the_window: bool,
     started: Instant,
     shared: Arc<Shared>,
-    thread: JoinHandle<Result<String>>,
+    result: session::Job<String>,
 }
 
 impl Job {
@@ -71,16 +69,14 @@ impl Job {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    fn outcome(self) -> Action {
-        let (name, warning) = (self.name(), self.shared.warning.get());
-        match (self.thread.join(), warning) {
-            (Ok(Ok(message)), None) => Action::Announce(message),
-            (Ok(Ok(message)), Some(warning)) => Action::Announce(format!("{message}. Note: {warning}")),
-            (Ok(Err(_)), _) if self.shared.wants_to_stop() => Action::Announce(format!("Cancelled {name}")),
-            (Ok(Err(error)), None) => Action::Complain(error),
-            (Ok(Err(error)), Some(warning)) => Action::Complain(Error::failure(format!("{error}: {warning}"))),
-            (Err(_), _) => Action::Complain(Error::failure(format!("{name} could not be exported"))),
-        }
+    /// What it has to say, once it has ended.
+    fn outcome(&self) -> Option<Result<String>> {
+        Some(match (self.result.poll()?, self.shared.warning.get()) {
+            (Ok(message), Some(warning)) => Ok(format!("{message}. Note: {warning}")),
+            (Err(_), _) if self.shared.wants_to_stop() => Ok(format!("Cancelled {}", self.name())),
+            (Err(error), Some(warning)) => Err(Error::failure(format!("{error}: {warning}"))),
+            (outcome, None) => outcome,
+        })
     }
 }
 
@@ -88,31 +84,27 @@ impl Job {
 pub struct Jobs(Vec<Job>);
 
 impl Jobs {
-    pub fn check_room(&self, request: &Request) -> Result<()> {
-        match request {
-            Request::Ask(_) | Request::AskForFolder | Request::UseFolder(_) => Ok(()),
-            _ if self.0.len() < MOST_AT_ONCE => Ok(()),
-            _ => Err(Error::failure(format!("{MOST_AT_ONCE} exports are under way. Wait for one, or cancel it."))),
-        }
+    pub fn check_room(&self) -> Result<()> {
+        let refusal = || Error::failure(format!("{MOST_AT_ONCE} exports are under way. Wait for one, or cancel it."));
+        if self.0.len() < MOST_AT_ONCE { Ok(()) } else { Err(refusal()) }
     }
 
-    pub fn start(&mut self, Work { path, is_long, task }: Work) -> Result<()> {
+    pub fn start(&mut self, Work { path, is_long, task }: Work, session: &Session) -> Result<()> {
         // Its name looked free only because the file is not in place yet.
         if let Some(job) = self.0.iter().find(|job| job.path.with_extension("") == path.with_extension("")) {
             return Err(Error::failure(format!("{} is still being written. Try again in a moment.", job.name())));
         }
         let shared = Arc::new(Shared::default());
         let observer = Arc::clone(&shared);
-        let thread = std::thread::spawn(move || task(Meter::new(&*observer)));
-        self.0.push(Job { path, is_long, has_held_the_window: false, started: Instant::now(), shared, thread });
+        let result = session::Job::start(&*session.host, move |_| task(Meter::new(&*observer)));
+        self.0.push(Job { path, is_long, has_held_the_window: false, started: Instant::now(), shared, result });
         Ok(())
     }
 
-    /// Returns what the finished ones have to say.
-    pub fn show(&mut self, context: &Context, room: Rect) -> Vec<Action> {
-        let outcomes = self.0.extract_if(.., |job| job.thread.is_finished()).map(Job::outcome).collect();
+    pub fn show(&mut self, context: &Context, session: &mut Session, room: Rect) {
+        self.0.retain(|job| job.outcome().map(|outcome| session.notices.tell(outcome)).is_none());
         if self.0.is_empty() {
-            return outcomes;
+            return;
         }
         context.request_repaint_after(BEFORE_SHOWING / 2);
         let area = Area::new(egui::Id::unique("exports")).order(egui::Order::Foreground);
@@ -129,12 +121,11 @@ impl Jobs {
                 });
             }
         });
-        outcomes
     }
 
     /// Names what closing the window would cancel. Each job objects once, so that closing again goes through.
     pub fn object_to_closing(&mut self) -> Option<String> {
-        let at_risk = |job: &Job| job.is_long && !job.thread.is_finished() && !job.shared.wants_to_stop();
+        let at_risk = |job: &Job| job.is_long && !job.shared.wants_to_stop();
         let mut names = Vec::new();
         for job in self.0.iter_mut().filter(|job| at_risk(job) && !job.has_held_the_window) {
             job.has_held_the_window = true;
@@ -143,8 +134,12 @@ impl Jobs {
         (!names.is_empty()).then(|| names.join(" and "))
     }
 
+    /// Waits, as the window closes.
     pub fn finish(&mut self) {
         self.0.iter().for_each(|job| _ = job.shared.is_cancelled.fetch_or(job.is_long, Relaxed));
-        self.0.drain(..).for_each(|job| _ = job.thread.join());
+        while !self.0.is_empty() {
+            self.0.retain(|job| job.outcome().is_none());
+            std::thread::sleep(Duration::from_millis(2));
+        }
     }
 }

@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
+use super::dialog::Choices;
 use super::jobs::Work;
-use crate::app::App;
 use crate::error::{Error, Result};
 use crate::export::{
     ClipFormat, Curves, Exhibit, Format, Layout, Meter, Picture, PictureOptions, ProbeTable, Recording, Sweep,
     SweepOptions, record_clip,
 };
+use crate::figure::{Theme, Viewpoint};
 use crate::files::{plain_name, unused};
-use crate::simulation::Simulation;
+use crate::session::Session;
+use crate::simulation::{Build, Simulation};
 
 const CAPTURE_SIZE: [u32; 2] = [1920, 1080];
 
 type Writer = Box<dyn FnOnce(Meter<'_>) -> Result<()> + Send>;
-type Start = Box<dyn FnOnce() -> Result<Simulation> + Send>;
 
 /// `task` writes to the path that it is given.
 fn work(path: PathBuf, is_long: bool, task: impl FnOnce(&Path, Meter<'_>) -> Result<()> + Send + 'static) -> Work {
@@ -30,33 +31,41 @@ impl Work {
     }
 }
 
-impl App {
+pub struct Exporter<'a> {
+    pub session: &'a mut Session,
+    pub choices: &'a Choices,
+    pub viewpoint: Viewpoint,
+    pub theme: Theme,
+}
+
+impl Exporter<'_> {
     /// A path named after the scene and `detail`, with the first of `extensions`, that is free with each of them.
     fn free_path(&self, detail: &str, extensions: &[&str]) -> PathBuf {
-        let stem = self.simulation.scene().stem().replace('.', "-");
+        let stem = self.session.run.simulation.scene().stem().replace('.', "-");
         let name = format!("{}-{detail}", stem.split("-step-").next().unwrap_or_default());
-        unused(&self.files.folder, &name, extensions).with_added_extension(extensions[0])
+        unused(self.session.preferences.folder(), &name, extensions).with_added_extension(extensions[0])
     }
 
     fn this_step(&self) -> String {
-        format!("step-{}", self.simulation.step())
+        format!("step-{}", self.session.run.simulation.step())
     }
 
     /// The run on the stage, or a fork's original and changed runs, each with its name.
     fn runs(&mut self) -> Vec<(String, &mut Simulation)> {
-        let Some(comparison) = &mut self.fork else { return vec![(String::new(), &mut self.simulation)] };
-        let names = comparison.names(self.simulation.setup());
-        names.into_iter().zip([&mut comparison.fork.original, &mut self.simulation]).collect()
+        let run = &mut self.session.run.simulation;
+        let Some(fork) = &mut self.session.fork else { return vec![(String::new(), run)] };
+        fork.names(run.setup()).into_iter().zip([&mut fork.original.simulation, run]).collect()
     }
 
     /// One file or folder for each run. `prepare` is told where it will go.
     fn for_each_run(
         &mut self,
-        (detail, extension): (&str, &str),
+        detail: &str,
+        extension: &str,
         is_long: bool,
         mut prepare: impl FnMut(&mut Simulation, PathBuf) -> Result<Writer>,
     ) -> Result<Work> {
-        let sides: &[&str] = if self.fork.is_some() { &["-original", "-changed"] } else { &[""] };
+        let sides: &[&str] = if self.session.fork.is_some() { &["-original", "-changed"] } else { &[""] };
         let path = |side| self.free_path(&format!("{}-{detail}{side}", self.this_step()), &[extension]);
         let paths: Vec<PathBuf> = sides.iter().map(path).collect();
         let writers = self.runs().into_iter().zip(&paths).map(|((_, run), path)| prepare(run, path.clone()));
@@ -76,33 +85,34 @@ impl App {
     }
 
     /// A picture and a snapshot of this very step.
-    pub(super) fn capture(&mut self) -> Result<Work> {
+    pub fn capture(&mut self) -> Result<Work> {
         let options =
             PictureOptions { size: CAPTURE_SIZE, theme: self.theme, viewpoint: self.viewpoint, layout: Layout::Whole };
-        let (snapshot, picture) = (self.simulation.rest_and_request_snapshot()?, self.draw_stage(options)?);
+        let (snapshot, picture) = (self.session.run.simulation.rest_and_request_snapshot()?, self.draw_stage(options)?);
         let both = work(self.free_path(&self.this_step(), &["png", "npz"]), false, move |path, meter| {
             picture.save(path)?;
             crate::export::save_snapshot(&snapshot.take()?, &path.with_extension("npz"), meter)
         });
-        Ok(both.and(if self.fork.is_some() { ".npz, which has the changed run" } else { ".npz" }.to_owned()))
+        Ok(both.and(if self.session.fork.is_some() { ".npz, which has the changed run" } else { ".npz" }.to_owned()))
     }
 
-    pub(super) fn figure_file(&mut self) -> Result<Work> {
-        let picture = self.draw_stage(self.exports.choices.figure.options(self.viewpoint))?;
+    pub fn figure_file(&mut self) -> Result<Work> {
+        let picture = self.draw_stage(self.choices.figure.options(self.viewpoint))?;
         Ok(work(self.free_path(&self.this_step(), &["png"]), false, move |path, meter| {
             meter.report(1, 2).and_then(|()| picture.save(path))
         }))
     }
 
-    pub(super) fn clip_file(&mut self) -> Result<Work> {
-        let clip = &self.exports.choices.clip;
-        let (options, plan) = (clip.look.options(self.viewpoint), (clip.format, clip.timetable(&self.simulation)));
+    pub fn clip_file(&mut self) -> Result<Work> {
+        let clip = &self.choices.clip;
+        let (options, plan) =
+            (clip.look.options(self.viewpoint), (clip.format, clip.timetable(&self.session.run.simulation)));
         let (is_from_start, extension) =
             (clip.is_from_start, if clip.format == ClipFormat::Gif { "gif" } else { "mp4" });
         let detail = if is_from_start { "clip".to_owned() } else { format!("{}-clip", self.this_step()) };
-        let start = |(name, run): (String, &mut Simulation)| -> Result<(String, Start)> {
+        let start = |(name, run): (String, &mut Simulation)| -> Result<(String, Build)> {
             if !is_from_start {
-                return Ok((name, Box::new(run.request_copy()?)));
+                return run.rest_and_request_snapshot().map(|snapshot| (name, run.copier(snapshot)));
             }
             let (gpu, scene) = (run.gpu().clone(), crate::export::scene_as_shown(run)?);
             Ok((name, Box::new(move || Simulation::on_any_grid(&gpu, scene))))
@@ -116,10 +126,10 @@ impl App {
         }))
     }
 
-    pub(super) fn data_folder(&mut self) -> Result<Work> {
-        let data = self.exports.choices.data;
+    pub fn data_folder(&mut self) -> Result<Work> {
+        let data = self.choices.data;
         let chosen = [(Format::Npz, data.npz), (Format::Openpmd, data.openpmd), (Format::Vtk, data.vtk)];
-        self.for_each_run(("data", ""), data.is_series, |run, folder| {
+        self.for_each_run("data", "", data.is_series, |run, folder| {
             let recording = Recording {
                 folder,
                 formats: chosen.into_iter().filter_map(|(format, is_chosen)| is_chosen.then_some(format)).collect(),
@@ -141,10 +151,10 @@ impl App {
         })
     }
 
-    pub(super) fn sweep_files(&mut self) -> Result<Work> {
-        let (choice, theme) = (&self.exports.choices.sweep, self.theme);
+    pub fn sweep_files(&mut self) -> Result<Work> {
+        let (choice, theme) = (&self.choices.sweep, self.theme);
         let sweep = Sweep::over(&choice.name, choice.ends, choice.count)?;
-        let (gpu, scene) = (self.simulation.gpu().clone(), self.simulation.scene().clone());
+        let (gpu, scene) = (self.session.run.simulation.gpu().clone(), self.session.run.simulation.scene().clone());
         let path = self.free_path(&format!("sweep-{}", plain_name(&choice.name)), &["csv", "png"]);
         let both = work(path, true, move |path, meter| {
             sweep.check(&scene, None)?;
@@ -152,24 +162,24 @@ impl App {
                 SweepOptions { scene: &scene, steps: None, path: &path.with_extension(""), theme, recording: None };
             sweep.run(&gpu, &options, meter)
         });
-        Ok(both.and(if self.fork.is_some() { ".png, for the changed run" } else { ".png" }.to_owned()))
+        Ok(both.and(if self.session.fork.is_some() { ".png, for the changed run" } else { ".png" }.to_owned()))
     }
 
-    pub(super) fn plot_table(&mut self, index: usize) -> Result<Work> {
+    pub fn plot_table(&mut self, index: usize) -> Result<Work> {
         let plot = |run: &mut Simulation| {
             let measurements = run.measurements();
             let curves = Curves::all(run, &measurements).into_iter().nth(index);
             curves.ok_or_else(|| Error::failure("That plot is no longer on show."))
         };
-        let name = plot(&mut self.simulation)?.name();
-        self.for_each_run((&name, "csv"), false, |run, path| {
+        let name = plot(&mut self.session.run.simulation)?.name();
+        self.for_each_run(&name, "csv", false, |run, path| {
             let table = plot(run)?.request(run)?;
             Ok(Box::new(move |_| table(&path)))
         })
     }
 
-    pub(super) fn samples_table(&mut self) -> Result<Work> {
-        self.for_each_run(("probes", "csv"), false, |run, path| {
+    pub fn samples_table(&mut self) -> Result<Work> {
+        self.for_each_run("probes", "csv", false, |run, path| {
             run.history().require_whole()?;
             let history = run.history().clone();
             Ok(Box::new(move |_| {

@@ -5,18 +5,19 @@ mod variables;
 
 use egui::{Button, CollapsingHeader, RichText, Ui};
 
-use super::tools::{Tools, stock};
+use super::entries;
 use crate::scene::common::NAME;
 use crate::scene::{Edit, Section, Table};
-use crate::simulation::Simulation;
-pub use rows::{entry_rows, row, tidy};
+use crate::simulation::Setup;
+use crate::solvers::View;
+pub use rows::{entry_rows, row};
 
-pub fn show(ui: &mut Ui, simulation: &Simulation, hands: &mut Tools, edits: &mut Vec<Edit>) {
-    let setup = simulation.setup();
+/// Returns the list that has been added to, if any has.
+pub fn show(ui: &mut Ui, setup: &Setup, view: &View, edits: &mut Vec<Edit>) -> Option<&'static Section> {
     ui.spacing_mut().indent = 15.0;
     let advice = "Settings marked • restart the run. Right-click a name for its default, a formula or a slider.";
     ui.label(RichText::new(advice).small().weak());
-    ui.menu_button("Add…", |ui| additions(ui, simulation, hands, edits));
+    let added = ui.menu_button("Add…", |ui| additions(ui, setup, view, edits));
     ui.collapsing("Title and note", |ui| rows::all(ui, setup, &setup.settings.heading, edits));
     variables::show(ui, setup, edits);
     for (section, tables) in &setup.settings.sections {
@@ -24,11 +25,12 @@ pub fn show(ui: &mut Ui, simulation: &Simulation, hands: &mut Tools, edits: &mut
             CollapsingHeader::new(heading(section, index, table)).id_salt((section.key, index)).show(ui, |ui| {
                 rows::all(ui, setup, table, edits);
                 if section.most.is_some() && ui.button("Remove").clicked() {
-                    edits.extend(stock::removal(section, table, &setup.settings));
+                    edits.extend(entries::removal(section, table, &setup.settings));
                 }
             });
         }
     }
+    added.inner.flatten()
 }
 
 pub fn heading(section: &Section, index: usize, table: &Table) -> String {
@@ -40,32 +42,32 @@ pub fn heading(section: &Section, index: usize, table: &Table) -> String {
 }
 
 /// What has a place is put in the middle of the box.
-fn additions(ui: &mut Ui, simulation: &Simulation, hands: &mut Tools, edits: &mut Vec<Edit>) {
-    let settings = &simulation.setup().settings;
+fn additions(ui: &mut Ui, setup: &Setup, view: &View, edits: &mut Vec<Edit>) -> Option<&'static Section> {
+    let mut added = None;
     if ui.button("Slider").clicked() {
-        edits.push(variables::slider(simulation.scene(), "slider", "New slider", 1.0, [0.0, 2.0]).1);
+        edits.push(entries::slider(&setup.scene, "slider", "New slider", 1.0, [0.0, 2.0]).1);
     }
-    for (section, _) in &settings.sections {
-        let tools: Vec<_> = section.tools.iter().filter(|tool| !tool.paints && tool.suits(settings.axes)).collect();
+    for &(section, _) in &setup.settings.sections {
+        let tools = section.tools.iter().filter(|tool| !tool.paints && tool.suits(setup.settings.axes));
         let mut offer = |ui: &mut Ui| {
-            for tool in &tools {
-                match stock::central(section, tool, simulation.setup(), simulation.view()) {
-                    Ok(entry) => {
-                        if ui.button(tool.label).clicked() {
-                            edits.push(Edit::append(section.key, entry));
-                            hands.select_next(section, settings);
-                        }
+            for tool in tools.clone() {
+                let entry = entries::central(section, tool, setup, view);
+                let button = ui.add_enabled(entry.is_ok(), Button::new(tool.label));
+                match entry {
+                    Ok(entry) if button.clicked() => {
+                        edits.push(Edit::append(section.key, entry));
+                        added = Some(section);
                     }
-                    Err(lack) => {
-                        _ = ui.add_enabled(false, Button::new(tool.label)).on_disabled_hover_text(lack.to_string())
-                    }
+                    Ok(_) => {}
+                    Err(lack) => _ = button.on_disabled_hover_text(lack.to_string()),
                 }
             }
         };
-        if tools.len() > 1 {
+        if tools.clone().count() > 1 {
             ui.menu_button(section.label, offer);
         } else {
             offer(ui);
         }
     }
+    added
 }

@@ -3,12 +3,13 @@
 use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, TextEdit, Ui, vec2};
 use toml_edit::Value as Toml;
 
-use super::variables;
+use crate::app::entries;
 use crate::app::style::named;
 use crate::formula::{COORDINATES, real};
 use crate::scene::common::{NAME, NOTE, probe, theory, view};
 use crate::scene::shape::keys as shape;
 use crate::scene::{Arity, Choice, Edit, Effect, Kind, Param, Section, Slot, Table, Value};
+use crate::session::tidy;
 use crate::simulation::Setup;
 use crate::text::significant;
 
@@ -117,7 +118,7 @@ fn menu(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<
             let owner = table.text(&NAME).map_or(String::new(), |name| format!(" of {name}"));
             let (stem, label) =
                 (format!("{}{which}", param.key).replace(' ', "_"), format!("{}{which}{owner}", param.label));
-            let (name, declaration) = variables::slider(&setup.scene, &stem, &label, value, range);
+            let (name, declaration) = entries::slider(&setup.scene, &stem, &label, value, range);
             edits.extend([declaration, with(part, name)]);
         }
     }
@@ -184,12 +185,6 @@ fn is_literal(slot: &Slot) -> bool {
     slot.written
         .as_ref()
         .is_none_or(|toml| !toml.is_str() && toml.as_array().is_none_or(|list| !list.iter().any(Toml::is_str)))
-}
-
-/// A dragged number without the binary fraction's tail, and whole if it can be.
-pub fn tidy(value: f64) -> Toml {
-    let value = significant(value, 9).parse().unwrap_or(value);
-    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }
 
 fn numbers(ui: &mut Ui, slot: &Slot, value: &Value) -> Option<Toml> {

@@ -3,8 +3,8 @@
 use egui::{CollapsingHeader, Ui};
 use toml_edit::{InlineTable, Value as Toml};
 
-use super::rows::{labelled, text_box, tidy};
-use crate::formula::is_name;
+use super::rows::{labelled, text_box};
+use crate::app::entries::free_variable;
 use crate::scene::{Edit, Scene};
 use crate::simulation::Setup;
 
@@ -45,20 +45,5 @@ pub fn show(ui: &mut Ui, setup: &Setup, edits: &mut Vec<Edit>) {
 fn renaming(scene: &Scene, old: &str, definition: &Toml, new: &str) -> [Edit; 2] {
     let table = definition.as_inline_table().cloned();
     let table = table.unwrap_or_else(|| InlineTable::from_iter([("value", definition.clone())]));
-    [Edit::remove(format!("variables.{old}")), Edit::set(format!("variables.{}", free_name(scene, new)), table)]
-}
-
-fn free_name(scene: &Scene, stem: &str) -> String {
-    let (variables, stem) = (scene.variables(), stem.replace([' ', '.'], "_"));
-    let numbered = (2..).map(|number| format!("{stem}{number}"));
-    let is_free = |name: &String| variables.iter().all(|(taken, _)| taken != name);
-    [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
-}
-
-/// A new slider's name, and the edit that declares it.
-pub fn slider(scene: &Scene, stem: &str, label: &str, value: f64, [min, max]: [f64; 2]) -> (String, Edit) {
-    let name = free_name(scene, if is_name(stem) { stem } else { "slider" });
-    let parts = [("value", tidy(value)), ("min", tidy(min)), ("max", tidy(max)), ("label", label.into())];
-    let edit = Edit::set(format!("variables.{name}"), InlineTable::from_iter(parts));
-    (name, edit)
+    [Edit::remove(format!("variables.{old}")), Edit::set(format!("variables.{}", free_variable(scene, new)), table)]
 }

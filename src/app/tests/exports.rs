@@ -11,12 +11,12 @@ impl Window {
     fn choose_export(&mut self, entry: &str) {
         self.click("Export");
         self.harness.get_by_label_contains(entry).click();
-        self.harness.run_steps(4);
+        self.frames(4);
     }
 
     fn set_number(&mut self, label: &str, number: u32) {
         self.harness.get_by_label(label).focus();
-        self.harness.run_steps(2);
+        self.frames(2);
         self.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
         self.harness.event(egui::Event::Text(number.to_string()));
         self.press(Key::Enter);
@@ -53,7 +53,7 @@ fn a_figure_dropped_on_the_window_opens_its_scene_and_view() {
     window.simulation().set("n=1").unwrap();
     window.press(Key::V);
     window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
-    window.until(|harness| harness.state().simulation.setup().settings.sliders[0].value == 2.25);
+    window.until(|harness| harness.state().session.run.simulation.setup().settings.sliders[0].value == 2.25);
     assert_eq!(window.simulation().view().name, "hx");
 }
 
@@ -80,7 +80,7 @@ fn the_run_goes_on_during_a_clip_and_cancelling_leaves_nothing() {
     window.click("Save");
     let (step, folder) = (window.simulation().step(), window.folder.path().to_owned());
     let files = || std::fs::read_dir(&folder).unwrap().flatten().filter(|entry| entry.path().is_file()).count();
-    window.until(|harness| harness.state().simulation.step() > step + 5 && files() == 1);
+    window.until(|harness| harness.state().session.run.simulation.step() > step + 5 && files() == 1);
     window.until(|harness| harness.query_by_label("Cancel").is_some());
     window.click("Cancel");
     window.until(|harness| harness.query_by_label_contains("Cancelled rod-step-").is_some());
@@ -122,7 +122,7 @@ fn closing_the_window_during_a_clip_asks_once() {
 #[test]
 fn data_tables_and_sweeps_go_to_the_stated_folder() {
     let mut window = Window::small();
-    window.until(|harness| harness.state().simulation.step() > 8);
+    window.until(|harness| harness.state().session.run.simulation.step() > 8);
     let step = window.pause();
     window.choose_export("Data…");
     window.harness.get_by_label(&format!("In {}", window.folder.path().display()));
@@ -163,8 +163,7 @@ fn the_chosen_folder_is_remembered_and_a_late_probe_leaves_its_early_cells_empty
     let mut window = Window::small();
     let chosen = window.folder.path().join("slides");
     std::fs::create_dir(&chosen).unwrap();
-    let (request, context) = (crate::app::exports::Request::UseFolder(chosen), window.harness.ctx.clone());
-    window.harness.state_mut().export(request, &context).unwrap();
+    window.obey(Command::PreferFolder(chosen));
 
     let opening = Opening::Run(Box::new(|gpu| Simulation::new(gpu, Scene::parse("rod.toml", SMALL)?)));
     let mut window = Window::launch(opening, Vec2::new(1024.0, 768.0), window.close(true), 0);
@@ -186,9 +185,9 @@ fn a_fork_goes_whole_into_a_figure_and_into_a_cue() {
     let parted = window.pause();
     window.click("Fork");
     window.harness.get_by_role_and_label(egui::Role::Slider, "Refractive index").click();
-    window.harness.run_steps(3);
+    window.frames(3);
     window.press(Key::Space);
-    window.until(|harness| harness.state().simulation.step() > parted + 20);
+    window.until(|harness| harness.state().session.run.simulation.step() > parted + 20);
     let step = window.pause();
     // Each half of the picture is then what that run alone would give.
     let halves = |window: &mut Window, width: u32, name: &str| {

@@ -4,9 +4,8 @@ use egui::Vec2;
 use egui_kittest::kittest::Queryable;
 
 use super::Window;
-use crate::app::Action;
 use crate::figure::Theme;
-use crate::scene::Edit;
+use crate::session::Command;
 use crate::testing::{assert_close, scene};
 
 /// A standing wave, whose frequency is 1/(3n).
@@ -21,12 +20,6 @@ const CAVITY: &str = "solver = 'fdtd'
     theory = [{ name = 'A node', path = ['n - 1.25', 'u'], range = [-1, 1] }]";
 
 impl Window {
-    fn edit(&mut self, assignment: &str) {
-        let context = self.harness.ctx.clone();
-        self.harness.state_mut().perform(Action::Edit(vec![Edit::parse(assignment).unwrap()]), &context).unwrap();
-        self.harness.run_steps(3);
-    }
-
     /// The mean share of the way across the picture at which this colour lies.
     fn place_of(&mut self, color: egui::Color32) -> f64 {
         self.harness.step();
@@ -49,7 +42,7 @@ fn theory_follows_a_slider_and_the_fit_starts_afresh() {
     window.harness.get_by_label("0.3333");
     assert_close(window.place_of(Theme::DARK.series(2)), 0.5 - 0.25 / 3.0, 0.005);
     window.harness.get_by_role_and_label(egui::Role::Slider, "Index").click();
-    window.harness.run_steps(4);
+    window.frames(4);
     assert!(window.harness.query_by_label("Fit").is_none());
     window.harness.get_by_label("0.2222");
     assert_close(window.place_of(Theme::DARK.series(2)), 0.5 + 0.25 / 3.0, 0.005);
@@ -58,11 +51,15 @@ fn theory_follows_a_slider_and_the_fit_starts_afresh() {
 #[test]
 fn a_fork_has_both_runs_on_one_plot_and_both_measured() {
     let mut window = Window::open(scene(CAVITY, &[]), Vec2::new(1200.0, 768.0));
-    window.harness.state_mut().begin_fork().unwrap();
+    window.pause();
+    window.obey(Command::Restart);
+    window.obey(Command::ToggleFork);
     window.edit("n=2");
-    window.until(|harness| harness.state().measurements.1[0].settled);
+    window.obey(Command::PlayOrPause);
+    window.until(|harness| harness.state().session.run.measurements[0].settled);
     let app = window.harness.state();
-    for measurement in [&app.measurements.1[0], &app.fork.as_ref().unwrap().measurements[0]] {
+    for measurement in [&app.session.run.measurements[0], &app.session.fork.as_ref().unwrap().original.measurements[0]]
+    {
         assert!(measurement.agrees(), "{measurement:?}");
         let shown = crate::text::significant(measurement.measured.unwrap(), 4);
         assert!(window.harness.query_all_by_label(&shown).count() > 0);
@@ -83,11 +80,14 @@ fn a_row_without_a_difference_says_why() {
     window.advance((1.5 / step) as u64);
     window.harness.get_by_label("so far");
     window.advance((3.0 / step) as u64);
-    assert!(window.harness.state().measurements.1[0].agrees() && window.harness.query_by_label("so far").is_none());
+    assert!(
+        window.harness.state().session.run.measurements[0].agrees()
+            && window.harness.query_by_label("so far").is_none()
+    );
     window.edit("n=2");
     window.advance((5.0 / step) as u64);
     window.harness.get_by_label("no theory here");
-    let measurement = &window.harness.state().measurements.1[0];
+    let measurement = &window.harness.state().session.run.measurements[0];
     assert!(measurement.measured.is_some() && !measurement.agrees());
     assert!(window.harness.query_by_label_contains("NaN").is_none());
 }
@@ -110,7 +110,7 @@ fn an_edit_that_theory_does_not_cover_withdraws_it_until_it_is_undone() {
     window.edit("object.1.size=2");
     window.harness.get_by_label("Theory does not cover the edit to object.1.size.");
     assert!(window.harness.query_by_label("0.3333").is_none() && window.simulation().setup().theories.is_empty());
-    window.harness.state_mut().step_through_edits(true).unwrap();
+    window.obey(Command::Undo);
     window.until(|harness| harness.query_by_label("0.3333").is_some());
     assert_eq!(window.simulation().setup().theories.len(), 1);
 }

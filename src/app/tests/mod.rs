@@ -20,18 +20,10 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::*;
-use crate::scene::Scene;
-
-const SMALL: &str = "format = 1
-    solver = 'fdtd'
-    title = 'A glass rod'
-    variables.n = { value = 1.5, min = 1, max = 3, label = 'Refractive index' }
-    grid = { size = [6, 4], cells = [90, 60] }
-    time = { end = 10, sample_every = 4 }
-    fdtd.initial.ez = 'cos(4*x) * exp(-x^2 - y^2)'
-    object = [{ name = 'rod', shape = 'ball', center = [1, 0], radius = 0.7, epsilon = 'n^2' }]
-    probe = [{ name = 'energy', quantity = 'energy' }]
-    measure = [{ name = 'Energy at first', probe = 'energy', fit = 'max', theory = 0.45, tolerance = 0.5 }]";
+use crate::figure::Theme;
+use crate::scene::{Edit, Scene};
+use crate::session::Command;
+use crate::session::tests::{SMALL, each_solver};
 
 struct Window {
     harness: Harness<'static, App>,
@@ -58,22 +50,20 @@ impl Window {
     ) -> Self {
         let (path, has_relaunched) = (folder.path(), Rc::new(Cell::new(false)));
         let flag = Rc::clone(&has_relaunched);
-        let host = Host {
-            documents: path.to_owned(),
-            preferences: path.join(".own/preferences.toml"),
-            recovery: path.join(".own"),
-            relaunch: Box::new(move || flag.set(true)),
-        };
+        let folders =
+            desktop::Folders { documents: path.to_owned(), config: path.join(".own"), cache: path.join(".own") };
         let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).wgpu_setup(device);
-        let harness = builder.build_eframe(move |creation| App::launch(creation, opening, host, relaunches).unwrap());
+        let harness = builder.build_eframe(move |creation| App {
+            relaunch: Box::new(move || flag.set(true)),
+            ..App::launch(creation, opening, folders, relaunches).unwrap()
+        });
         Self { harness, folder, has_relaunched }
     }
 
     /// Closes it as a crash would, or else as the user would, and gives back its folder.
     fn close(mut self, has_quit: bool) -> tempfile::TempDir {
-        match has_quit {
-            true => eframe::App::on_exit(self.harness.state_mut()),
-            false => self.harness.state_mut().recovery.finish().unwrap(),
+        if has_quit {
+            eframe::App::on_exit(self.harness.state_mut());
         }
         self.folder
     }
@@ -83,7 +73,7 @@ impl Window {
     }
 
     fn simulation(&mut self) -> &mut Simulation {
-        &mut self.harness.state_mut().simulation
+        &mut self.harness.state_mut().session.run.simulation
     }
 
     fn until(&mut self, done: impl Fn(&Harness<'_, App>) -> bool) {
@@ -96,26 +86,45 @@ impl Window {
         }
     }
 
+    /// So many frames, and as many more as it takes to carry out what they asked for and show it.
+    fn frames(&mut self, count: usize) {
+        self.harness.run_steps(count);
+        let is_done = |harness: &Harness<'_, App>| !harness.state().session.has_commands();
+        if !is_done(&self.harness) {
+            self.until(is_done);
+            self.harness.run_steps(count.min(3));
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        self.harness.state().session.send(command);
+        self.frames(3);
+    }
+
+    fn edit(&mut self, assignment: &str) {
+        self.obey(Command::Edit(vec![Edit::parse(assignment).unwrap()]));
+    }
+
     fn click(&mut self, label: &str) {
         self.harness.get_by_label(label).click();
-        self.harness.run_steps(12);
+        self.frames(12);
     }
 
     fn press(&mut self, key: Key) {
         self.harness.key_press(key);
-        self.harness.run_steps(2);
+        self.frames(2);
     }
 
     fn pause(&mut self) -> u64 {
         self.click("Pause");
-        self.until(|harness| !harness.state().is_busy());
+        self.until(|harness| !harness.state().session.is_busy());
         self.simulation().step()
     }
 
     fn type_into(&mut self, label: &str, text: &str) {
         let role = egui::Role::TextInput;
         self.harness.get_by_role_and_label(role, label).focus();
-        self.harness.run_steps(2);
+        self.frames(2);
         self.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
         self.harness.get_by_role_and_label(role, label).type_text(text);
         self.harness.step();

@@ -2,7 +2,6 @@
 
 use egui::{Modifiers, Pos2, Rect};
 
-use super::time_travel::each_solver;
 use super::*;
 use crate::testing::{assert_same_state, scene, state};
 
@@ -60,15 +59,16 @@ fn no_sequence_of_commands_breaks_a_run() {
         let mut window = Window::open(scene(&text, &[]), Vec2::new(1100.0, 800.0));
         for _ in 0..COMMANDS {
             window.act_at_random(&mut random);
-            window.harness.run_steps(3);
+            window.frames(3);
             if let Some(notice) = window.harness.query_by_label_contains("GPU error") {
-                panic!("{notice:?}\n{}", window.harness.state().simulation.scene());
+                panic!("{notice:?}\n{}", window.harness.state().session.run.simulation.scene());
             }
         }
         window.harness.render().unwrap();
 
         // Whatever it has become can be saved, and goes on from there as the run itself does.
-        let (run, path) = (&mut window.harness.state_mut().simulation, window.folder.path().join("state.npz"));
+        let (run, path) =
+            (&mut window.harness.state_mut().session.run.simulation, window.folder.path().join("state.npz"));
         run.snapshot().unwrap().save(&path).unwrap();
         let mut resumed = Simulation::resume(run.gpu(), &crate::Snapshot::open(&path).unwrap()).unwrap();
         [&mut resumed, &mut *run].into_iter().for_each(|each| each.advance(5).unwrap());

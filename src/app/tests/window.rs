@@ -8,28 +8,30 @@ use crate::testing::{numbers, state};
 #[test]
 fn it_plays_on_opening_and_obeys_the_transport() {
     let mut window = Window::small();
-    window.until(|harness| harness.state().simulation.step() > 5);
+    window.until(|harness| harness.state().session.run.simulation.step() > 5);
     let paused = window.pause();
     window.click("Step");
     window.press(Key::ArrowRight);
-    window.until(|harness| !harness.state().simulation.is_busy());
+    window.until(|harness| !harness.state().session.run.simulation.is_busy());
     assert_eq!(window.simulation().step(), paused + 2);
     window.click("Restart");
     assert_eq!(window.simulation().step(), 0);
     window.press(Key::Space);
     (0..6).for_each(|_| window.press(Key::ArrowUp));
     window.harness.get_by_label("Flat out");
-    window.until(|harness| harness.state().simulation.time() > 11.0 && harness.state().measurements.1[0].settled);
+    window.until(|harness| {
+        harness.state().session.run.simulation.time() > 11.0 && harness.state().session.run.measurements[0].settled
+    });
     window.harness.get_by_label("Energy at first");
 }
 
 #[test]
 fn a_slider_acts_without_clearing_the_field() {
     let mut window = Window::small();
-    window.until(|harness| harness.state().simulation.step() > 5);
+    window.until(|harness| harness.state().session.run.simulation.step() > 5);
     let (step, before) = (window.pause(), state(window.simulation()));
     window.harness.get_by_role_and_label(egui::Role::Slider, "Refractive index").click();
-    window.harness.run_steps(3);
+    window.frames(3);
     assert!(window.simulation().scene().to_string().contains("value = 2,"));
     assert_eq!((window.simulation().step(), window.simulation().journal().len()), (step, 1));
     assert_eq!(state(window.simulation()).0["ez"], before.0["ez"]);
@@ -43,7 +45,7 @@ fn a_bad_setting_is_explained_and_the_scene_goes_on() {
     window.type_into("Permittivity", "-1");
     window.harness.get_by_label_contains("use plasma_frequency");
     let step = window.simulation().step();
-    window.until(|harness| harness.state().simulation.step() > step);
+    window.until(|harness| harness.state().session.run.simulation.step() > step);
     window.type_into("Permittivity", "2*n");
     assert!(window.simulation().scene().to_string().contains("\"2*n\""));
     assert!(window.harness.query_by_label_contains("use plasma_frequency").is_none());
@@ -52,7 +54,7 @@ fn a_bad_setting_is_explained_and_the_scene_goes_on() {
 #[test]
 fn one_key_saves_a_picture_and_a_snapshot_that_opens() {
     let mut window = Window::small();
-    window.until(|harness| harness.state().simulation.step() > 2);
+    window.until(|harness| harness.state().session.run.simulation.step() > 2);
     let step = window.pause();
     for name in [format!("rod-step-{step}"), format!("rod-step-{step}-2")] {
         window.press(Key::S);
@@ -62,10 +64,10 @@ fn one_key_saves_a_picture_and_a_snapshot_that_opens() {
     let path = window.folder.path().join(format!("rod-step-{step}.npz"));
     assert_eq!(numbers(&Snapshot::open(&path).unwrap().arrays, "ez"), numbers(&state(window.simulation()), "ez"));
     window.click("Restart");
-    let context = window.harness.ctx.clone();
-    window.harness.state_mut().perform(Action::Open(path), &context).unwrap();
+    window.obey(Command::Open(path));
     assert_eq!(window.simulation().step(), step);
-    assert!(window.harness.state_mut().perform(Action::Open("missing.toml".into()), &context).is_err());
+    window.obey(Command::Open("missing.toml".into()));
+    window.harness.get_by_label_contains("missing.toml: cannot be read");
     assert_eq!(window.simulation().step(), step);
 }
 
@@ -75,9 +77,11 @@ fn the_gallery_opens_a_scene_of_each_solver() {
     for name in ["two-stream", "dark-soliton", scenes::OPENING] {
         let title = crate::simulation::Setup::without_adapter(Scene::open(name).unwrap()).unwrap().title();
         window.press(Key::G);
+        window.until(|harness| harness.query_by_label("Lecture: Light").is_some());
         window.harness.get_by_role_and_label(egui::Role::Button, &title).click_accesskit();
         window.until(|harness| {
-            harness.state().simulation.scene().origin() == name && harness.state().simulation.step() > 20
+            harness.state().session.run.simulation.scene().origin() == name
+                && harness.state().session.run.simulation.step() > 20
         });
         assert!(variety(&window.picture()) > 30, "{name} is blank");
     }
@@ -116,8 +120,8 @@ fn dragging_turns_a_3d_view_and_its_slices_move() {
     window.harness.drag_at(centre);
     window.harness.hover_at(centre + Vec2::new(40.0, 0.0));
     window.harness.drop_at(centre + Vec2::new(40.0, 0.0));
-    window.harness.run_steps(4);
-    assert!(window.harness.state().viewpoint.turn.x < -5.0);
+    window.frames(4);
+    assert!(window.harness.state().screen.stage.viewpoint.turn.x < -5.0);
     let turned = window.picture();
     assert!(turned != before && variety(&turned) > 100);
     window.harness.get_by_role_and_label(egui::Role::Slider, "Slice across z").focus();
@@ -152,12 +156,12 @@ fn the_timing_panel_lists_the_passes() {
 #[test]
 fn a_tiny_window_runs_on_with_its_controls_in_reach() {
     let mut window = Window::open(Scene::parse("rod.toml", SMALL).unwrap(), Vec2::new(420.0, 320.0));
-    window.until(|harness| harness.state().simulation.step() > 2);
+    window.until(|harness| harness.state().session.run.simulation.step() > 2);
     for label in ["Gallery", "Menu", "Pause", "Step", "Restart", "View"] {
         assert!(window.harness.ctx.content_rect().contains_rect(window.harness.get_by_label(label).rect()), "{label}");
     }
     window.harness.set_size(Vec2::new(30.0, 30.0));
-    window.harness.run_steps(3);
+    window.frames(3);
     window.harness.render().unwrap();
 }
 
@@ -182,7 +186,7 @@ fn what_is_left_of_a_pulse_is_not_blown_up_to_fill_the_colours() {
     window.pause();
     let range = window.simulation().range(0, crate::solvers::Role::Values);
     window.click("Play");
-    window.until(|harness| harness.state().simulation.time() > 30.0);
+    window.until(|harness| harness.state().session.run.simulation.time() > 30.0);
     window.pause();
     let left = numbers(&state(window.simulation()), "ez").into_iter().map(f64::abs).fold(0.0, f64::max);
     assert!(range[1] >= 1.0 && left < 0.01, "{range:?} {left}");
@@ -195,7 +199,7 @@ fn a_fork_on_a_small_screen_shares_its_scales_and_a_notice_covers_no_control() {
     window.pause();
     window.click("Fork");
     window.press(Key::PageDown);
-    window.harness.run_steps(4);
+    window.frames(4);
     let pictures: Vec<_> = window.harness.get_all_by_label("Picture 1").map(|picture| picture.rect()).collect();
     assert!((pictures[0].width() - pictures[1].width()).abs() < 1.0, "{pictures:?}");
     assert!(pictures[0].width() > 230.0 && pictures[1].left() - pictures[0].right() < 40.0, "{pictures:?}");

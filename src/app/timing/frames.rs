@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use egui::{Align2, FontId, Painter, Rect, RichText, Sense, Stroke, Ui, vec2};
 
-use super::milliseconds;
 use crate::figure::Theme;
 use crate::gpu::{Gpu, Reading, Stopwatch};
 use crate::simulation::Simulation;
+use crate::text::significant;
 
 const KEPT: usize = 120;
 /// The legend gives the mean of so many.
@@ -99,7 +99,7 @@ impl Frames {
         let font = FontId::proportional(11.0);
         painter.text(rect.min + vec2(4.0, 2.0), Align2::LEFT_TOP, milliseconds(top), font, theme.text);
 
-        egui::Grid::new("frames").min_col_width(150.0).min_row_height(18.0).spacing([20.0, 2.0]).show(ui, |ui| {
+        grid("frames").show(ui, |ui| {
             let recent = || self.costs.iter().rev().take(AVERAGED);
             for (part, name) in PARTS.into_iter().enumerate() {
                 let mean = recent().map(|costs| costs[part]).sum::<f64>() / recent().len().max(1) as f64;
@@ -110,4 +110,12 @@ impl Frames {
             }
         });
     }
+}
+
+pub fn grid(id: &str) -> egui::Grid {
+    egui::Grid::new(id).min_col_width(150.0).min_row_height(18.0).spacing([20.0, 2.0])
+}
+
+pub fn milliseconds(seconds: f64) -> String {
+    format!("{} ms", significant(1e3 * seconds, 3))
 }

@@ -6,8 +6,9 @@ use egui::{Color32, Painter, Pos2, Stroke, vec2};
 use glam::{DQuat, DVec2, DVec3};
 
 use super::grip::{Grip, Lever, numbers, vector};
+use super::outline;
 use super::sheet::Sheet;
-use super::{outline, stock};
+use crate::app::entries;
 use crate::figure::SHADOW;
 use crate::scene::shape::{Shape, segment_distance};
 use crate::scene::{Handle, Section, Settings, Table};
@@ -161,7 +162,7 @@ impl<'a> Gizmo<'a> {
             }
             Handle::Corners(key) => self.corners(key)?,
             Handle::Arrow(key, long) => {
-                let per_length = stock::evaluate(long, self.settings, &self.sheet.grid).ok()? / (LONG_ARROW * grain);
+                let per_length = entries::evaluate(long, self.settings, &self.sheet.grid).ok()? / (LONG_ARROW * grain);
                 let arrow = vector(&numbers(self.table, key, self.time)?[..axes]) / per_length;
                 let tip = self.turn.inverse() * (arrow + STUB * grain * arrow.normalize_or(DVec3::X));
                 self.knob(key, tip, Tip::Arrow, Grip::Slide(self.levers(key, world, per_length)));

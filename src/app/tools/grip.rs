@@ -3,8 +3,9 @@
 use glam::{DQuat, DVec3};
 use toml_edit::Value as Toml;
 
-use crate::app::settings::tidy;
+use crate::app::entries::{round_step, snapped};
 use crate::scene::{Arity, Edit, Effect, Slot, Table, Value};
+use crate::session::tidy;
 
 /// Angles snap to this many degrees, or with Shift to the second.
 const DEGREES: [f64; 2] = [0.5, 15.0];
@@ -102,15 +103,6 @@ pub fn numbers(table: &Table, key: &str, time: f64) -> Option<Vec<f64>> {
 
 pub fn vector(numbers: &[f64]) -> DVec3 {
     DVec3::from_array([0, 1, 2].map(|axis| numbers.get(axis).copied().unwrap_or(0.0)))
-}
-
-/// The power of ten at or below `size`.
-pub fn round_step(size: f64) -> f64 {
-    10f64.powf(size.max(1e-30).log10().floor())
-}
-
-pub fn snapped(value: f64, step: f64) -> f64 {
-    step * (value / step).round()
 }
 
 /// The key's value as it is written, with each number changed.

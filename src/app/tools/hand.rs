@@ -1,34 +1,82 @@
 //! What the pointer does on one panel, from pressing the button to letting it go.
 
-use egui::{CursorIcon, Pos2, Rect, Sense, Ui, Vec2};
+use egui::{Align2, CursorIcon, Pos2, Rect, Sense, Ui, Vec2};
 use glam::DVec3;
 
 use super::drag::Drag;
 use super::gizmo::{Gizmo, draw_lines};
+use super::mode::{Gesture, Mode, Selection};
 use super::readout::{self, Ruler};
-use super::sheet::{Sheet, Spot};
+use super::sheet::Sheet;
 use super::stroke::Stroke;
-use super::{Mode, Selection, Tools, outline, stock};
+use super::{Tools, outline};
+use crate::app::entries;
 use crate::error::{Error, Result};
-use crate::figure::{Pane, Theme};
+use crate::figure::{Figure, Pane, Place, Theme, Viewpoint};
+use crate::render::Renderer;
 use crate::scene::{Edit, Handle, Section, Settings, Tool};
-use crate::simulation::Simulation;
+use crate::session::Session;
+use crate::simulation::{Setup, Simulation};
 
-pub enum Gesture {
-    /// Left to the figure, which pans or turns.
-    Free,
-    Drag(Box<Drag>),
-    Place(&'static Section, &'static Tool, Spot),
-    Paint(Stroke),
-    Measure,
-    /// Nothing more happens until the button is let go.
-    Spent,
+impl Tools {
+    /// Draws the run's figure, and lets the pointer work on it.
+    pub fn picture(
+        &mut self,
+        ui: &Ui,
+        place: Place,
+        session: &mut Session,
+        renderer: &mut Renderer,
+        viewpoint: &mut Viewpoint,
+        theme: Theme,
+    ) {
+        let (setup, mut edits) = (session.setup(), Vec::new());
+        let mut figure = Figure { renderer, simulation: &mut session.run.simulation, viewpoint, theme };
+        let outcome =
+            figure.draw(ui, place).and_then(|panes| self.work_on(ui, &mut figure, &setup, &panes, &mut edits));
+        session.report(outcome);
+        session.send_edits(edits);
+    }
+
+    fn work_on(
+        &mut self,
+        ui: &Ui,
+        figure: &mut Figure<'_>,
+        setup: &Setup,
+        panes: &[Pane],
+        edits: &mut Vec<Edit>,
+    ) -> Result<()> {
+        let theme = figure.theme;
+        let has_shift = ui.input(|input| input.modifiers.shift);
+        self.obey_keys(ui, &setup.settings, edits);
+        for pane in panes {
+            let sheet = Sheet::of(figure.simulation, pane.placement);
+            let hand = Hand { ui, simulation: figure.simulation, setup, pane, sheet, theme, has_shift };
+            let is_free = hand.work(self, edits)?;
+            figure.steer(pane, is_free)?;
+        }
+        if !ui.input(|input| input.pointer.primary_down()) {
+            self.gesture = None;
+        }
+        let Tools { inspector, selection, old_warnings, mode, .. } = self;
+        match panes.iter().find_map(|pane| Some((pane.placement, pane.response.hover_pos()?))) {
+            Some(pointer) => readout::hover(ui, inspector, figure.simulation, pointer, &theme)?,
+            None => inspector.forget(),
+        }
+        let is_at_work = matches!(mode, Mode::Add(..)) || selection.is_some();
+        let old = old_warnings.as_ref().filter(|_| is_at_work);
+        let warning = old.and_then(|old| setup.plan.warnings.iter().find(|warning| !old.contains(&warning.text)));
+        if let Some((warning, rect)) = warning.zip(panes.first().map(|pane| pane.placement.rect)) {
+            readout::chip(ui, rect, (rect.center_top(), Align2::CENTER_TOP), &warning.text, theme.warning, &theme);
+        }
+        Ok(())
+    }
 }
 
-pub struct Hand<'a> {
+struct Hand<'a> {
     ui: &'a Ui,
     simulation: &'a Simulation,
-    settings: &'a Settings,
+    /// With the edits that are yet to land.
+    setup: &'a Setup,
     pane: &'a Pane,
     /// Unless the panel shows something other than the box.
     sheet: Option<Sheet>,
@@ -36,14 +84,9 @@ pub struct Hand<'a> {
     has_shift: bool,
 }
 
-impl<'a> Hand<'a> {
-    pub fn new(ui: &'a Ui, simulation: &'a Simulation, pane: &'a Pane, theme: Theme) -> Self {
-        let (settings, sheet) = (&simulation.setup().settings, Sheet::of(simulation, pane.placement));
-        Self { ui, simulation, settings, pane, sheet, theme, has_shift: ui.input(|input| input.modifiers.shift) }
-    }
-
+impl Hand<'_> {
     /// Returns whether the main button is free to move the view.
-    pub fn work(&self, tools: &mut Tools, edits: &mut Vec<Edit>) -> Result<bool> {
+    fn work(&self, tools: &mut Tools, edits: &mut Vec<Edit>) -> Result<bool> {
         let (response, panel) = (&self.pane.response, self.pane.placement.index);
         let (is_down, pressed, position) = self
             .ui
@@ -64,7 +107,7 @@ impl<'a> Hand<'a> {
     }
 
     fn begin(&self, tools: &mut Tools, pressed: Pos2, edits: &mut Vec<Edit>) -> Result<Gesture> {
-        let (setup, placement) = (self.simulation.setup(), self.pane.placement);
+        let (setup, placement) = (self.setup, self.pane.placement);
         tools.old_warnings = Some(setup.plan.warnings.iter().map(|warning| warning.text.clone()).collect());
         Ok(match (tools.mode, &self.sheet) {
             (Mode::Ruler, _) => {
@@ -78,7 +121,7 @@ impl<'a> Hand<'a> {
                 let drag = |gizmo: &Gizmo<'_>, knob| {
                     Box::new(Drag::begin(gizmo, knob, pressed, sheet, self.simulation.time()))
                 };
-                let selected = tools.selection.and_then(|selection| self.gizmo(selection, self.settings));
+                let selected = tools.selection.and_then(|selection| self.gizmo(selection, &self.setup.settings));
                 if let Some((gizmo, knob)) = selected.as_ref().and_then(|gizmo| Some((gizmo, gizmo.knob_at(pressed)?)))
                 {
                     return Ok(Gesture::Drag(drag(gizmo, Some(knob))));
@@ -125,14 +168,21 @@ impl<'a> Hand<'a> {
                 }
             }
             (Gesture::Paint(stroke), Some(sheet)) => {
-                edits.extend(stroke.extend(position, self.has_shift, sheet, self.settings))
+                edits.extend(stroke.extend(position, self.has_shift, sheet, &self.setup.settings))
             }
             (&mut Gesture::Place(section, tool, start), Some(sheet)) if is_over => {
                 let (mut entry, end) = (self.entry(section, tool)?, sheet.follow(position, start));
-                stock::put(&mut entry, section, [start.point, end.unwrap_or(start.point)], &sheet.grid, sheet.grain());
+                entries::put(
+                    &mut entry,
+                    section,
+                    [start.point, end.unwrap_or(start.point)],
+                    &sheet.grid,
+                    sheet.grain(),
+                );
                 edits.push(Edit::append(section.key, entry));
                 if !self.has_shift {
-                    (tools.mode, tools.selection) = (Mode::Select, Some(Selection::next(section, self.settings)));
+                    (tools.mode, tools.selection) =
+                        (Mode::Select, Some(Selection::next(section, &self.setup.settings)));
                 }
             }
             _ => {}
@@ -141,26 +191,21 @@ impl<'a> Hand<'a> {
     }
 
     fn entry(&self, section: &Section, tool: &Tool) -> Result<toml_edit::InlineTable> {
-        stock::entry(section, tool, self.simulation.setup(), self.simulation.view())
+        entries::entry(section, tool, self.setup, self.simulation.view())
     }
 
     fn gizmo<'b>(&'b self, selection: Selection, settings: &'b Settings) -> Option<Gizmo<'b>> {
-        Gizmo::new(
-            selection.section,
-            selection.table(settings)?,
-            self.sheet.as_ref()?,
-            settings,
-            self.simulation.time(),
-        )
+        let table = selection.table(settings)?;
+        Gizmo::new(selection.section, table, self.sheet.as_ref()?, settings, self.simulation.time())
     }
 
     /// Every entry that has a place, the topmost first.
     fn gizmos(&self) -> impl Iterator<Item = (Selection, Gizmo<'_>)> {
-        let lists = self.settings.sections.iter().filter(|(section, _)| !section.handles.is_empty());
+        let lists = self.setup.settings.sections.iter().filter(|(section, _)| !section.handles.is_empty());
         let all = lists.flat_map(|&(section, ref list)| {
             (0..list.len()).map(move |index| Selection { section, index, of: list.len() })
         });
-        all.rev().filter_map(|selection| Some((selection, self.gizmo(selection, self.settings)?)))
+        all.rev().filter_map(|selection| Some((selection, self.gizmo(selection, &self.setup.settings)?)))
     }
 
     /// Points and lines come before areas, which they could otherwise never be picked from.
@@ -197,7 +242,7 @@ impl<'a> Hand<'a> {
                 }
             }
             (Mode::Add(_, tool), Some(position), _) if tool.paints => {
-                let radius = 0.5 * tools.brush_width(self.simulation.setup()) * sheet.grid.finest_spacing();
+                let radius = 0.5 * tools.brush_width(self.setup) * sheet.grid.finest_spacing();
                 let lines = sheet.spot(position).map_or(Vec::new(), |spot| outline::disc(sheet, spot, radius));
                 draw_lines(&painter, &lines, color);
             }
@@ -214,11 +259,9 @@ impl<'a> Hand<'a> {
         // A drag that waits to be let go is shown where it would leave the entry.
         let waiting =
             if let Some(Gesture::Drag(drag)) = gesture { Some(drag).filter(|drag| drag.waits()) } else { None };
-        let schema = &self.simulation.setup().method.schema;
-        let preview = waiting.and_then(|drag| Settings::read(&self.simulation.edited(&drag.edits).ok()?, schema).ok());
-        if let Some(gizmo) =
-            tools.selection.and_then(|selection| self.gizmo(selection, preview.as_ref().unwrap_or(self.settings)))
-        {
+        let preview = waiting.and_then(|drag| self.setup.draft(&drag.edits).ok());
+        let settings = &preview.as_ref().unwrap_or(self.setup).settings;
+        if let Some(gizmo) = tools.selection.and_then(|selection| self.gizmo(selection, settings)) {
             gizmo.draw_outline(&painter, color);
             gizmo.draw_knobs(&painter, color, hover);
             self.name_knobs(&gizmo, hover.filter(|_| gesture.is_none()));
@@ -234,7 +277,7 @@ impl<'a> Hand<'a> {
                 .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("{} handle", knob.label)));
         }
         if let Some(knob) = hover.and_then(|position| gizmo.knob_at(position)) {
-            let corner = (gizmo.position(knob) - Vec2::Y * 4.0, egui::Align2::CENTER_BOTTOM);
+            let corner = (gizmo.position(knob) - Vec2::Y * 4.0, Align2::CENTER_BOTTOM);
             readout::chip(self.ui, self.pane.placement.rect, corner, &knob.label, self.theme.text, &self.theme);
             self.ui.set_cursor_icon(CursorIcon::Grab);
         }

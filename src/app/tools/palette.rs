@@ -2,8 +2,7 @@
 
 use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
 
-use super::Mode;
-use super::icons::Nib;
+use super::{Tools, icons::Nib, mode::Mode};
 use crate::figure::Theme;
 use crate::scene::{Section, Settings, Tool};
 
@@ -11,12 +10,6 @@ const BUTTON: f32 = 31.0;
 const PADDING: f32 = 4.0;
 const BETWEEN_GROUPS: f32 = 7.0;
 const MOST_COLUMNS: usize = 3;
-
-#[derive(Default)]
-pub struct Palette {
-    /// Whether it has been opened while projecting, when it starts folded.
-    is_unfolded: bool,
-}
 
 fn groups(settings: &Settings) -> Vec<Vec<Mode>> {
     let offered = |section: &'static Section, paints: bool| {
@@ -35,17 +28,10 @@ fn groups(settings: &Settings) -> Vec<Vec<Mode>> {
     groups
 }
 
-impl Palette {
-    /// Draws at the left of `area`, and returns the width that it takes.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        area: Rect,
-        mode: &mut Mode,
-        settings: &Settings,
-        folds: bool,
-        theme: &Theme,
-    ) -> f32 {
+impl Tools {
+    /// Puts the palette at the left of `ui`, and returns the rest.
+    pub fn palette(&mut self, ui: &mut Ui, settings: &Settings, folds: bool, theme: &Theme) -> Ui {
+        let area = ui.max_rect();
         let groups = if folds && !self.is_unfolded { Vec::new() } else { groups(settings) };
         let height = |columns: usize| {
             let rows = groups.iter().map(|group| group.len().div_ceil(columns)).sum::<usize>() + usize::from(folds);
@@ -66,7 +52,7 @@ impl Palette {
                     (if self.is_unfolded { "Hide the tools" } else { "Show the tools" }, self.is_unfolded);
                 let draw = |nib: &Nib<'_>| if is_open { nib.fold() } else { nib.pointer() };
                 if button(ui, label, false, theme.muted, draw, theme).on_hover_text(label).clicked() {
-                    (self.is_unfolded, *mode) = (!is_open, Mode::Select);
+                    (self.is_unfolded, self.mode) = (!is_open, Mode::Select);
                 }
             }
             for (number, group) in groups.iter().enumerate() {
@@ -75,12 +61,14 @@ impl Palette {
                     ui.painter().hline(gap.x_range().shrink(4.0), gap.center().y, egui::Stroke::new(1.0, theme.rule));
                 }
                 for row in group.chunks(columns) {
-                    ui.horizontal(|ui| row.iter().for_each(|choice| offer(ui, *choice, mode, theme)));
+                    ui.horizontal(|ui| row.iter().for_each(|choice| offer(ui, *choice, &mut self.mode, theme)));
                 }
             }
         });
+        self.selection.take_if(|_| !matches!(self.mode, Mode::Select));
         // Folded, it fits in the margin of the picture's axis.
-        if groups.is_empty() { 0.0 } else { size.x }
+        let left = area.left() + if groups.is_empty() { 0.0 } else { size.x };
+        ui.new_child(egui::UiBuilder::new().id_salt("beside the palette").max_rect(area.with_min_x(left)))
     }
 }
 

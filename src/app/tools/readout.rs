@@ -4,8 +4,8 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Ui, vec2};
 use glam::DVec3;
 
 use super::gizmo::draw_lines;
-use super::grip::{round_step, snapped};
 use super::sheet::Sheet;
+use crate::app::entries::{round_step, snapped};
 use crate::error::Result;
 use crate::figure::{Placement, Theme};
 use crate::formula::COORDINATES;

@@ -4,12 +4,12 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use toml_edit::{InlineTable, Value as Toml};
 
 use super::sheet::{Sheet, Spot};
-use super::stock::coordinates;
-use crate::app::settings::tidy;
+use crate::app::entries::coordinates;
 use crate::scene::common::NAME;
 use crate::scene::shape::keys::{ANGLE, AXIS, CENTER, POINTS, RADIUS, SHAPE};
 use crate::scene::shape::{MOST_CORNERS, segment_distance};
 use crate::scene::{Edit, Section, Settings};
+use crate::session::tidy;
 
 /// For a plane across each axis, the turn that lays a shape's own xy in it.
 const TURNS: [([i64; 3], f64); 3] = [([1, 1, 1], 120.0), ([1, 0, 0], 90.0), ([0, 0, 1], 0.0)];

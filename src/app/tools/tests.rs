@@ -1,4 +1,4 @@
-use super::stock;
+use crate::app::entries;
 use crate::gallery_tests::shaders_of;
 use crate::gpu::Limits;
 use crate::scene::shape::keys::{RADIUS, SHAPE};
@@ -19,7 +19,7 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
         let (blank, axes) = (setup.settings.clone(), setup.settings.axes);
         for section in setup.method.schema.all_sections() {
             for tool in section.tools.iter().filter(|tool| tool.suits(axes)) {
-                let mut entry = stock::central(section, tool, &setup, &setup.plan.views[0]).unwrap();
+                let mut entry = entries::central(section, tool, &setup, &setup.plan.views[0]).unwrap();
                 if tool.paints {
                     entry.extend([(SHAPE.key, toml_edit::Value::from("stroke")), (RADIUS.key, 0.5.into())]);
                 }
@@ -34,7 +34,7 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
         shaders.extend(shaders_of(&setup));
         for (section, before) in &blank.sections {
             while let Some(last) = setup.settings.list(section).get(before.len()) {
-                setup = edited(&setup, &stock::removal(section, last, &setup.settings)).unwrap();
+                setup = edited(&setup, &entries::removal(section, last, &setup.settings)).unwrap();
             }
         }
         assert_eq!(setup.settings.effect_of_becoming(&blank), None, "{title}");

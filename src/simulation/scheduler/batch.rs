@@ -1,6 +1,6 @@
 //! Sends steps and readings to the GPU in batches, and brings their results back.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Instant;
 
 use glam::Vec4;
@@ -64,7 +64,7 @@ pub struct Batch {
     submission: Submission,
     readback: Readback,
     /// The setup may have been replaced by the time the results arrive.
-    setup: Rc<Setup>,
+    setup: Arc<Setup>,
     contents: Contents,
     view_to_fit: Option<usize>,
     end: Clock,
@@ -72,7 +72,7 @@ pub struct Batch {
 
 /// What a finished batch found.
 pub struct Results {
-    pub setup: Rc<Setup>,
+    pub setup: Arc<Setup>,
     /// When each sample was taken, and the probes' readings, sample after sample.
     pub clocks: Vec<Clock>,
     pub samples: Vec<Vec4>,
@@ -92,9 +92,9 @@ fn surveyed(setup: &Setup, view: usize) -> impl Iterator<Item = (&Field, &Readin
 
 impl Scheduler {
     /// Allocates and starts compiling all that the first batch will read with.
-    pub(super) fn prepare_readings(&mut self, setup: &Setup) -> Result<()> {
+    pub fn prepare_readings(&mut self, setup: &Setup, view: usize) -> Result<()> {
         self.readings.reserve(&self.gpu, setup.row_slots());
-        for (field, reading) in setup.row().chain(surveyed(setup, setup.opening_view)) {
+        for (field, reading) in setup.row().chain(surveyed(setup, view)) {
             self.readings.compile(&self.gpu, field, reading)?;
         }
         let mut audited = setup.plan.audit.iter().flat_map(|audit| &audit.totals).flat_map(|total| &total.fields);
@@ -102,7 +102,7 @@ impl Scheduler {
     }
 
     /// Submits one batch.
-    pub fn launch(&mut self, setup: &Rc<Setup>, view: usize, order: Order) -> Result<()> {
+    pub fn launch(&mut self, setup: &Arc<Setup>, view: usize, order: Order) -> Result<()> {
         let mut encoder = Encoder::timed(&self.gpu, self.times_each_pass);
         let mut contents = Contents::default();
         self.readings.reserve(&self.gpu, setup.row_slots());
@@ -122,7 +122,7 @@ impl Scheduler {
         self.in_flight.push_back(Batch {
             readback: self.readings.send(&mut encoder),
             submission: encoder.submit(),
-            setup: Rc::clone(setup),
+            setup: Arc::clone(setup),
             contents,
             view_to_fit: (order.survey == Survey::Ranges && surveyed.is_ok()).then_some(view),
             end: self.clock,

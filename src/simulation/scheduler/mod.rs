@@ -13,7 +13,7 @@ use super::readings::Readings;
 use super::setup::Setup;
 use crate::error::Result;
 use crate::gpu::{Encoder, Gpu};
-use crate::solvers::{Arrays, Clock, Progress, Solver};
+use crate::solvers::{Arrays, Clock, Progress, Solver, Tables};
 use batch::Batch;
 pub use batch::{Order, Results, Survey};
 pub use pacing::Pace;
@@ -75,15 +75,15 @@ impl Scheduler {
             audit_readings: Readings::new(gpu)?,
             in_flight: VecDeque::new(),
         };
-        scheduler.prepare_readings(setup).map(|()| scheduler)
+        scheduler.prepare_readings(setup, setup.opening_view).map(|()| scheduler)
     }
 
     /// Hands the solver a live change. After an error it runs on as before.
-    pub fn change(&mut self, setup: &Setup) -> Result<()> {
+    pub fn change(&mut self, setup: &Setup, tables: Tables) -> Result<()> {
         let (clock, auditor) = self.auditor.after_change(&setup.plan, self.clock);
         self.gpu.guard(|| {
             let mut encoder = Encoder::new(&self.gpu);
-            self.solver.change(&mut encoder, &setup.settings, clock).map(|()| drop(encoder.submit()))
+            self.solver.change(&mut encoder, &setup.settings, clock, tables).map(|()| drop(encoder.submit()))
         })?;
         self.clock = clock;
         self.auditor = auditor;

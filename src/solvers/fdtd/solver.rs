@@ -6,14 +6,14 @@ use super::intensity::{self, Intensity};
 use super::light::Light;
 use super::state;
 use crate::error::Result;
-use crate::gpu::{Bindings, Encoder};
+use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::Field;
 use crate::physics::maxwell::Timing;
-use crate::physics::maxwell::tiled::Stepper;
+use crate::physics::maxwell::tiled::{Scheme, Stepper};
 use crate::physics::particles::TestParticles;
 use crate::scene::Settings;
 use crate::scene::common::{probe, view};
-use crate::solvers::{Arrays, Capture, Clock, Solver};
+use crate::solvers::{Arrays, Capture, Clock, Solver, Tables, Tabulate, unpack};
 
 const SAVED_PHASES: &str = "_state/source_phase";
 const SAVED_SUPPLY: &str = "_state/source_supply";
@@ -30,10 +30,11 @@ pub struct Fdtd {
     electrons: Electrons,
 }
 
-fn read(settings: &Settings, clock: Clock) -> Result<Light> {
+fn tabulate(gpu: &Gpu, settings: &Settings, time_step: f64) -> Result<(Light, Scheme)> {
     let mut light = Light::read(settings)?;
-    light.model.time_step = clock.time_step;
-    Ok(light)
+    light.model.time_step = time_step;
+    let scheme = Scheme::new(gpu, &light.model)?;
+    Ok((light, scheme))
 }
 
 impl Fdtd {
@@ -43,8 +44,8 @@ impl Fdtd {
         clock: Clock,
         saved: Option<&Arrays>,
     ) -> Result<Box<dyn Solver>> {
-        let light = read(settings, clock)?;
-        let fields = Stepper::new(encoder, &light.model, None)?;
+        let (light, scheme) = tabulate(encoder.gpu(), settings, clock.time_step)?;
+        let fields = Stepper::new(encoder, scheme, None);
         match saved {
             Some(arrays) => state::load(encoder, &light.model, &fields, arrays, true)?,
             None => state::load(encoder, &light.model, &fields, &state::initial_fields(&light.model)?, false)?,
@@ -78,7 +79,7 @@ impl Fdtd {
         }
         self.fields.advance(encoder, steps as u32, &signals);
         self.electrons.push(encoder, &self.light, &self.fields, clock.step);
-        for (signal, norm) in signals.iter().zip(self.fields.source_norms.iter().cycle()) {
+        for (signal, norm) in signals.iter().zip(self.fields.scheme.source_norms.iter().cycle()) {
             self.supply += f64::from(signal.length()) * norm * clock.time_step;
         }
         Ok(())
@@ -91,7 +92,7 @@ impl Solver for Fdtd {
         let until_average = interval.map_or(u64::MAX, |interval| interval - clock.step % interval);
         // Electrons need the fields of every step.
         let steps =
-            steps.min(if self.light.bunches.is_empty() { self.fields.most_steps } else { 1 }).min(until_average);
+            steps.min(if self.light.bunches.is_empty() { self.fields.scheme.most_steps } else { 1 }).min(until_average);
         self.step(encoder, clock, steps)?;
         if let Some(intensity) = self.intensity.as_ref().filter(|_| steps == until_average) {
             intensity.accumulate(encoder, &self.light, &self.fields);
@@ -99,10 +100,14 @@ impl Solver for Fdtd {
         Ok(steps)
     }
 
-    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
+    fn tabulator(&self) -> Tabulate {
+        |gpu, settings, time_step| Ok(Box::new(tabulate(gpu, settings, time_step)?))
+    }
+
+    fn change(&mut self, encoder: &mut Encoder, _: &Settings, clock: Clock, tables: Tables) -> Result<()> {
         let gpu = encoder.gpu().clone();
-        let light = read(settings, clock)?;
-        let fields = gpu.guard(|| Stepper::new(encoder, &light.model, Some(&self.fields)))?;
+        let (light, scheme) = unpack(tables)?;
+        let fields = gpu.guard(|| Ok(Stepper::new(encoder, scheme, Some(&self.fields))))?;
         self.electrons = gpu.guard(|| Electrons::new(&gpu, &light, Some((&self.electrons, &self.light)), None))?;
         self.timing = self.timing.carried_over(&self.light.model.sources, &light.model.sources, clock.time());
         self.fields = fields;
@@ -139,7 +144,7 @@ impl Solver for Fdtd {
         arrays.insert(SAVED_STARTS, &[model.sources.len()], self.timing.starts.clone());
         arrays.insert(SAVED_SUPPLY, &[], vec![self.supply]);
         let averaged_shape = averaged.map(|_| Intensity::shape(model));
-        let storage = self.fields.storage.clone();
+        let storage = self.fields.scheme.storage.clone();
         let parts = state::parts(model, &storage);
         let domain = TestParticles::domain(model);
         let bunches = bunches.clone();

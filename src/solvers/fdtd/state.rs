@@ -102,13 +102,13 @@ pub fn save(mut parts: Vec<Part>, storage: &Storage, buffers: &mut [Vec<u32>], a
 
 /// Writes those of the `arrays` that hold the fields. All must be there if they are `complete`.
 pub fn load(encoder: &mut Encoder, model: &Model, stepper: &Stepper, arrays: &Arrays, complete: bool) -> Result<()> {
-    let mut parts = parts(model, &stepper.storage);
+    let mut parts = parts(model, &stepper.scheme.storage);
     parts.retain(|part| complete || arrays.0.contains_key(&part.name));
     for parts in parts.chunk_by(|a, b| a.magnetic == b.magnetic) {
-        let mut floats = vec![0.0; stepper.storage.floats(parts[0].magnetic)];
+        let mut floats = vec![0.0; stepper.scheme.storage.floats(parts[0].magnetic)];
         for part in parts {
             let values = arrays.get::<f32>(&part.name, &part.shape())?;
-            part.indices(&stepper.storage).zip(values).for_each(|(index, value)| floats[index] = *value);
+            part.indices(&stepper.scheme.storage).zip(values).for_each(|(index, value)| floats[index] = *value);
         }
         encoder.gpu().write(&stepper.fields[usize::from(parts[0].magnetic)], 0, &floats);
     }

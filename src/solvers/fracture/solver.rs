@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader, bindings};
 use crate::ops::{Field, roots_of_unity};
 use crate::scene::{Attachments, Settings};
-use crate::solvers::{Arrays, Capture, Clock, Progress, Report, Request, Solver, Stride};
+use crate::solvers::{Arrays, Capture, Clock, Progress, Report, Request, Solver, Stride, Tables};
 
 /// A workgroup transforms as many whole lines as fill a tile of 2 to this power.
 fn tile_bits(model: &Model) -> u32 {
@@ -174,7 +174,7 @@ impl Solver for Fracture {
         self.tracker.progress(clock.step)
     }
 
-    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, _: Clock) -> Result<()> {
+    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, _: Clock, _: Tables) -> Result<()> {
         let model = Model::read(settings)?;
         self.cycle = cycle(encoder.gpu(), &model)?;
         self.model = model;

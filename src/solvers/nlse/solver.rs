@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::Field;
 use crate::scene::Settings;
-use crate::solvers::{Arrays, Capture, Clock, Solver};
+use crate::solvers::{Arrays, Capture, Clock, Solver, Tables, Tabulate, unpack};
 use crate::text::significant;
 
 /// One piece of relaxation updates about this many nodes, in at most so many steps.
@@ -173,8 +173,12 @@ impl Solver for Condensate {
         Ok(taken)
     }
 
-    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
-        let scheme = Scheme::new(encoder.gpu(), settings, MOST_CHECKED_LIVE)?;
+    fn tabulator(&self) -> Tabulate {
+        |gpu, settings, _| Ok(Box::new(Scheme::new(gpu, settings, MOST_CHECKED_LIVE)?))
+    }
+
+    fn change(&mut self, encoder: &mut Encoder, _: &Settings, clock: Clock, tables: Tables) -> Result<()> {
+        let scheme: Scheme = unpack(tables)?;
         let potential = Potential::new(encoder.gpu(), &scheme.model, Some(&self.state.potential))?;
         // The last thing that can refuse the change. It has encoded nothing if it does.
         potential.start(encoder, clock.time())?;

@@ -13,7 +13,7 @@ use crate::ops::Field;
 use crate::physics::maxwell::nodal::{Exterior, Stepper};
 use crate::physics::particles::{Deposit, Ensemble, Histograms, Plasma};
 use crate::scene::Settings;
-use crate::solvers::{Arrays, Capture, Clock, Solver};
+use crate::solvers::{Arrays, Capture, Clock, Solver, Tables};
 
 const MOST_STEPS_AT_ONCE: u64 = 32;
 
@@ -146,7 +146,7 @@ impl Solver for Pic {
         Ok(steps)
     }
 
-    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
+    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock, _: Tables) -> Result<()> {
         let mut plasma =
             Plasma { filter: self.plasma.filter, ..read::plasma(settings)? }.with_time_step(clock.time_step);
         for (species, running) in plasma.species.iter_mut().zip(&self.plasma.species) {

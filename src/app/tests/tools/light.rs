@@ -51,7 +51,7 @@ fn a_dragged_formula_still_follows_its_slider_and_one_drag_is_undone_at_once() {
     window.drag(&[[0.3, 0.3], [0.5, 0.3], [0.8, 0.3]]);
     assert!(window.file().contains(r#"["place - 0.5", 0]"#), "{}", window.file());
     window.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::Z);
-    window.harness.run_steps(4);
+    window.frames(4);
     window.simulation().set("place=2").unwrap();
     window.assert_holds("object.1.center", &[1.0, 0.0], 1e-9);
 }
@@ -107,7 +107,7 @@ fn a_painted_wall_is_one_entry_that_stops_light_until_a_gap_is_erased() {
     assert_eq!(inside(&mut window), 0.0);
     window.click("Erase");
     window.harness.get_by_role_and_label(egui::Role::Slider, "Brush width").click();
-    window.harness.run_steps(3);
+    window.frames(3);
     window.drag(&[[-0.5, 0.0]]);
     window.assert_holds("object.gap.radius", &[0.45], 0.06);
     assert!(inside(&mut window) > 0.05);
@@ -185,7 +185,7 @@ fn things_are_placed_dragged_and_painted_on_a_slice() {
     window.assert_holds("object.ball.center", &from, 0.02);
     window.trace(&positions);
     window.assert_holds("object.ball.center", &to, 0.02);
-    assert_eq!(window.harness.state().viewpoint.turn.x, 0.0);
+    assert_eq!(window.harness.state().screen.stage.viewpoint.turn.x, 0.0);
     window.delete();
 
     window.click("Paint glass");

@@ -27,7 +27,7 @@ impl Window {
 
     pub(super) fn advance(&mut self, steps: u64) {
         self.simulation().advance(steps).unwrap();
-        self.harness.run_steps(2);
+        self.frames(2);
     }
 
     /// Where a point of a line or a plane is on the screen.
@@ -49,7 +49,7 @@ impl Window {
         self.harness.drag_at(path[0]);
         path[1..].iter().for_each(|position| self.harness.hover_at(*position));
         self.harness.drop_at(path[path.len() - 1]);
-        self.harness.run_steps(30);
+        self.frames(30);
     }
 
     fn drag(&mut self, path: &[[f64; 2]]) {
@@ -106,9 +106,9 @@ impl Window {
 
     fn hover(&mut self, position: Pos2) {
         self.harness.remove_cursor();
-        self.harness.run_steps(2);
+        self.frames(2);
         self.harness.hover_at(position);
-        self.harness.run_steps(2);
+        self.frames(2);
     }
 
     fn delete(&mut self) {

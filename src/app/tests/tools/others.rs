@@ -24,10 +24,10 @@ fn vortices_join_a_running_fluid_and_moving_one_restarts_only_on_letting_go() {
     window.harness.hover_at(from);
     window.harness.drag_at(from);
     window.harness.hover_at(to);
-    window.harness.run_steps(4);
+    window.frames(4);
     assert_eq!(window.simulation().step(), 4);
     window.harness.drop_at(to);
-    window.harness.run_steps(4);
+    window.frames(4);
     window.assert_holds("imprint.antivortex.center", &[3.0, 4.0], 0.05);
     assert_eq!(window.simulation().step(), 0);
 

@@ -5,7 +5,7 @@ impl Window {
     fn choose(&mut self, path: &[&str]) {
         for label in path {
             self.harness.get_all_by_label_contains(label).last().unwrap().click_accesskit();
-            self.harness.run_steps(12);
+            self.frames(12);
         }
     }
 }
@@ -17,7 +17,7 @@ fn a_demonstration_is_built_from_a_blank_scene_without_typing_toml() {
     let mut window = Window::paused(scene);
     window.add("Plane wave", [-2.5, 0.0]);
     window.harness.get_by_label("Frequency").click_secondary();
-    window.harness.run_steps(3);
+    window.frames(3);
     window.click("Make a slider");
     window.harness.get_by_role_and_label(egui::Role::Slider, "Frequency of wave");
     window.add("Probe at a point", [0.0, 0.0]);
@@ -29,15 +29,15 @@ fn a_demonstration_is_built_from_a_blank_scene_without_typing_toml() {
     window.type_into("Value", "0.8");
     window.choose(&["Slider: frequency", "Add…", "Measure"]);
     window.harness.get_by_role_and_label(egui::Role::ComboBox, "Fit").click_accesskit();
-    window.harness.run_steps(3);
+    window.frames(3);
     window.harness.get_by_role_and_label(egui::Role::Button, "Frequency").click_accesskit();
-    window.harness.run_steps(3);
+    window.frames(3);
     window.choose(&["More"]);
     window.type_into("Window", "[8, 16]");
     window.harness.get_all_by_label("Theory").next().unwrap().scroll_to_me();
-    window.harness.run_steps(30);
+    window.frames(30);
     window.harness.get_all_by_label("Theory").next().unwrap().click_secondary();
-    window.harness.run_steps(3);
+    window.frames(3);
     window.click("Type a formula");
     window.type_into("Theory", "frequency");
 
@@ -55,8 +55,8 @@ fn a_demonstration_is_built_from_a_blank_scene_without_typing_toml() {
 #[test]
 fn the_palette_folds_away_while_projecting() {
     let mut window = Window::small();
-    window.harness.state_mut().projector.is_on = true;
-    window.harness.run_steps(4);
+    window.harness.state_mut().screen.projector.is_on = true;
+    window.frames(4);
     assert!(window.harness.query_by_label("Lens").is_none());
     window.click("Show the tools");
     window.add("Lens", [-1.0, 0.0]);
@@ -69,14 +69,14 @@ fn work_that_is_left_unsaved_can_be_had_back() {
     window.pause();
     let kept = window.folder.path().join(".own/unsaved");
     let leave = |window: &mut Window| {
-        let (scene, context) =
-            (Scene::parse("rod.toml", crate::app::tests::SMALL).unwrap(), window.harness.ctx.clone());
-        window.harness.state_mut().perform(crate::app::Action::Start(Box::new(scene)), &context).unwrap();
-        window.harness.run_steps(2);
+        window.obey(crate::session::Command::Start(Box::new(
+            Scene::parse("rod.toml", crate::app::tests::SMALL).unwrap(),
+        )));
+        window.frames(2);
         window.pause();
     };
     window.harness.get_by_role_and_label(egui::Role::Slider, "Refractive index").click();
-    window.harness.run_steps(3);
+    window.frames(3);
     leave(&mut window);
     assert!(!kept.exists(), "a slider's move was taken for work");
 

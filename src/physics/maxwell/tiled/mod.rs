@@ -6,5 +6,5 @@ mod storage;
 mod tables;
 
 pub use initial::initial_field;
-pub use stepper::{Stepper, shader, shaders, vacuum_shader};
+pub use stepper::{Scheme, Stepper, shader, shaders, vacuum_shader};
 pub use storage::{HALO, Slab, Storage};

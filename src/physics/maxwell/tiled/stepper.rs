@@ -109,11 +109,9 @@ struct Pass {
     groups: [u32; 3],
 }
 
-pub struct Stepper {
+/// The kernels and their tables: all that a live change replaces.
+pub struct Scheme {
     pub storage: Storage,
-    /// E's buffer and H's, and the pair that the next dispatch writes.
-    pub fields: [Buffer; 2],
-    spare: [Buffer; 2],
     /// The mesh, and all that is looked up.
     tables: Bindings,
     passes: Vec<Pass>,
@@ -124,10 +122,8 @@ pub struct Stepper {
     pub source_norms: Vec<f64>,
 }
 
-impl Stepper {
-    /// The fields start at zero, or go on from those of an `earlier` model on the same grid.
-    pub fn new(encoder: &mut Encoder, model: &Model, earlier: Option<&Self>) -> Result<Self> {
-        let gpu = &encoder.gpu().clone();
+impl Scheme {
+    pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
         let storage = Storage::new(model, &model.grid);
         let tables = Tables::new(model, &storage)?;
         let sizes = [size_of_val(&tables.floats[..]) as u64, gpu::largest_binding(&gpu.limits())];
@@ -141,13 +137,6 @@ impl Stepper {
         let passes = passes.collect::<Result<_>>()?;
         let wrappings = wrappings(model, &storage);
         let wrap = (!wrappings.is_empty()).then(|| gpu.kernel("Periodic edges", &wrap_shader(), "wrap_margins"));
-        let pair = || [false, true].map(|magnetic| gpu.zeroed("fields", 4 * storage.floats(magnetic) as u64));
-        let same = earlier.filter(|earlier| earlier.storage.floats(false) == storage.floats(false));
-        let [fields, spare] = same.map_or_else(|| [pair(), pair()], |same| [same.fields.clone(), same.spare.clone()]);
-        // A plasma may have come or gone. Its planes are last in the buffer, so all else keeps its place.
-        for (old, new) in earlier.iter().filter(|_| same.is_none()).flat_map(|earlier| &earlier.fields).zip(&fields) {
-            encoder.commands().copy_buffer_to_buffer(old, 0, new, 0, old.size().min(new.size()));
-        }
         Ok(Self {
             tables: vec![
                 ("mesh", gpu.upload("mesh", &[storage.mesh(model)])),
@@ -160,10 +149,31 @@ impl Stepper {
             most_steps: if model.mode == Mode::Full { 1 } else { HALO.into() },
             wrappings,
             passes,
-            fields,
-            spare,
             storage,
         })
+    }
+}
+
+pub struct Stepper {
+    pub scheme: Scheme,
+    /// E's buffer and H's, and the pair that the next dispatch writes.
+    pub fields: [Buffer; 2],
+    spare: [Buffer; 2],
+}
+
+impl Stepper {
+    /// The fields start at zero, or go on from those of an `earlier` scheme on the same grid.
+    pub fn new(encoder: &mut Encoder, scheme: Scheme, earlier: Option<&Self>) -> Self {
+        let sizes = [false, true].map(|magnetic| 4 * scheme.storage.floats(magnetic) as u64);
+        if let Some(same) = earlier.filter(|earlier| earlier.fields[0].size() == sizes[0]) {
+            return Self { scheme, fields: same.fields.clone(), spare: same.spare.clone() };
+        }
+        let [fields, spare] = [sizes; 2].map(|sizes| sizes.map(|size| encoder.gpu().zeroed("fields", size)));
+        // A plasma has come or gone. Its planes are last in the buffer, so all else keeps its place.
+        for (old, new) in earlier.iter().flat_map(|earlier| &earlier.fields).zip(&fields) {
+            encoder.commands().copy_buffer_to_buffer(old, 0, new, 0, old.size().min(new.size()));
+        }
+        Self { scheme, fields, spare }
     }
 
     /// Leapfrogs H and then E through `steps` steps, with `signals` for each step and source.
@@ -173,7 +183,7 @@ impl Stepper {
         let mut stepping = Stepping { steps, sources: signals.len() as u32 / steps, ..Stepping::zeroed() };
         stepping.signals[..signals.len()].copy_from_slice(signals);
         let used = std::mem::offset_of!(Stepping, signals) + size_of_val(signals);
-        for pass in &self.passes {
+        for pass in &self.scheme.passes {
             stepping.first = pass.first;
             stepping.count = pass.count;
             let parameters = &bytemuck::bytes_of(&stepping)[..used];
@@ -184,15 +194,15 @@ impl Stepper {
     }
 
     pub fn fill_margins(&self, encoder: &mut Encoder) {
-        let Some(kernel) = &self.wrap else { return };
+        let Some(kernel) = &self.scheme.wrap else { return };
         let buffers = self.with_tables(&[("e", &self.fields[0]), ("h", &self.fields[1])]);
-        for (wrapping, groups) in &self.wrappings {
+        for (wrapping, groups) in &self.scheme.wrappings {
             encoder.dispatch(kernel, wrapping, &buffers, *groups);
         }
     }
 
     pub fn with_tables(&self, buffers: &[(&'static str, &Buffer)]) -> Bindings {
-        [&self.tables[..], &bindings(buffers)].concat()
+        [&self.scheme.tables[..], &bindings(buffers)].concat()
     }
 
     /// For `maxwell/tiled/read.wgsl`.

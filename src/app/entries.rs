@@ -1,16 +1,24 @@
-//! Edits that add a ready-made entry to a list, copy one, or take one out.
+//! Edits that add a ready-made entry to a list or a slider to the scene, copy one, or take one out.
 
 use glam::DVec3;
 use toml_edit::{InlineTable, Value as Toml};
 
-use super::grip::{round_step, snapped};
-use crate::app::settings::tidy;
 use crate::error::{Error, Result};
-use crate::formula::{Formula, Scope};
+use crate::formula::{Formula, Scope, is_name};
 use crate::scene::common::{NAME, measure, probe, theory, view};
-use crate::scene::{Arity, Edit, Grid, Handle, Section, Settings, Table, Tool};
+use crate::scene::{Arity, Edit, Grid, Handle, Scene, Section, Settings, Table, Tool};
+use crate::session::tidy;
 use crate::simulation::Setup;
 use crate::solvers::View;
+
+/// The power of ten at or below `size`.
+pub fn round_step(size: f64) -> f64 {
+    10f64.powf(size.max(1e-30).log10().floor())
+}
+
+pub fn snapped(value: f64, step: f64) -> f64 {
+    step * (value / step).round()
+}
 
 /// A formula of a tool or a handle.
 pub fn evaluate(formula: &str, settings: &Settings, grid: &Grid) -> Result<f64> {
@@ -77,8 +85,24 @@ fn worked_out(value: &Toml, setup: &Setup, view: &View) -> Result<Toml> {
 
 fn free_name(section: &Section, stem: &str, settings: &Settings) -> String {
     let is_free = |name: &String| settings.list(section).iter().all(|table| table.text(&NAME) != Ok(name));
-    let numbered = (2..).map(|number| format!("{stem}{number}"));
-    [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    numbered(stem).find(is_free).unwrap_or_default()
+}
+
+pub fn free_variable(scene: &Scene, stem: &str) -> String {
+    let is_free = |name: &String| scene.variables().iter().all(|(taken, _)| taken != name);
+    numbered(&stem.replace([' ', '.'], "_")).find(is_free).unwrap_or_default()
+}
+
+fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    [stem.to_owned()].into_iter().chain((2..).map(move |number| format!("{stem}{number}")))
+}
+
+/// A new slider's name, and the edit that declares it.
+pub fn slider(scene: &Scene, stem: &str, label: &str, value: f64, [min, max]: [f64; 2]) -> (String, Edit) {
+    let name = free_variable(scene, if is_name(stem) { stem } else { "slider" });
+    let parts = [("value", tidy(value)), ("min", tidy(min)), ("max", tidy(max)), ("label", label.into())];
+    let edit = Edit::set(format!("variables.{name}"), InlineTable::from_iter(parts));
+    (name, edit)
 }
 
 pub fn coordinates(point: DVec3, axes: usize, grain: f64) -> Toml {

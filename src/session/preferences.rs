@@ -1,19 +1,21 @@
 //! What is remembered from one start to the next, in a small TOML file that may be edited.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, DocumentMut, Item, value};
 
+use super::Session;
+use super::host::Storage;
 use crate::error::{Error, Result};
 
 const MOST_RECENT: usize = 10;
 
 pub struct Preferences {
     pub is_dark: bool,
-    pub rewind_megabytes: u32,
+    rewind_megabytes: u32,
     /// Where exports go, once that has been chosen.
-    pub folder: Option<PathBuf>,
+    pub(super) folder: Option<PathBuf>,
+    documents: PathBuf,
     /// The latest first.
     pub recent: Vec<PathBuf>,
     path: PathBuf,
@@ -22,11 +24,12 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    pub fn new(path: PathBuf) -> Self {
+    pub(super) fn new(path: PathBuf, documents: PathBuf) -> Self {
         Self {
             is_dark: true,
             rewind_megabytes: 512,
             folder: None,
+            documents,
             recent: Vec::new(),
             path,
             document: DocumentMut::new(),
@@ -34,8 +37,8 @@ impl Preferences {
     }
 
     /// With no file, or a damaged one, the defaults stay.
-    pub fn load(&mut self) -> Result<()> {
-        let Ok(text) = std::fs::read_to_string(&self.path) else { return Ok(()) };
+    pub(super) fn load(&mut self, storage: &dyn Storage) -> Result<()> {
+        let Some(text) = storage.read(&self.path) else { return Ok(()) };
         self.document = text.parse().map_err(|error: toml_edit::TomlError| {
             Error::input(format!("{}; the defaults are used instead", error.message().trim()))
                 .in_file(self.path.display())
@@ -45,31 +48,46 @@ impl Preferences {
         let megabytes = get("rewind_megabytes").and_then(Item::as_integer).and_then(|number| number.try_into().ok());
         self.rewind_megabytes = megabytes.unwrap_or(self.rewind_megabytes);
         // It may have been on a stick that is no longer plugged in.
-        self.folder = get("folder").and_then(Item::as_str).map(PathBuf::from).filter(|folder| folder.is_dir());
+        let folder = get("folder").and_then(Item::as_str).map(PathBuf::from);
+        self.folder = folder.filter(|folder| storage.list(folder).is_some());
         let recent = get("recent").and_then(Item::as_array).into_iter().flatten();
         self.recent = recent.filter_map(|path| path.as_str().map(PathBuf::from)).take(MOST_RECENT).collect();
         Ok(())
     }
 
-    pub fn save(&mut self) -> Result<()> {
+    /// The work of saving them as they are now.
+    pub(super) fn saver(&mut self) -> impl FnOnce(&dyn Storage) -> Result<()> + Send + use<> {
         self.document["theme"] = value(if self.is_dark { "dark" } else { "light" });
         self.document["rewind_megabytes"] = value(i64::from(self.rewind_megabytes));
         if let Some(folder) = self.folder.as_deref().and_then(Path::to_str) {
             self.document["folder"] = value(folder);
         }
         self.document["recent"] = value(self.recent.iter().filter_map(|path| path.to_str()).collect::<Array>());
-        crate::files::write(&self.path, |file| write!(file, "{}", self.document))
+        let (path, text) = (self.path.clone(), self.document.to_string());
+        move |storage| storage.write(&path, &text)
     }
 
-    pub fn note_recent(&mut self, path: &Path) -> Result<()> {
+    pub(super) fn note_recent(&mut self, path: &Path) {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         self.recent.retain(|known| *known != path);
         self.recent.insert(0, path);
         self.recent.truncate(MOST_RECENT);
-        self.save()
     }
 
-    pub fn rewind_bytes(&self) -> u64 {
+    /// Where exports and new lectures go.
+    pub fn folder(&self) -> &Path {
+        self.folder.as_ref().unwrap_or(&self.documents)
+    }
+
+    pub(super) fn rewind_bytes(&self) -> u64 {
         1_000_000 * u64::from(self.rewind_megabytes)
+    }
+}
+
+impl Session {
+    pub(super) fn prefer(&mut self, change: impl FnOnce(&mut Preferences)) {
+        change(&mut self.preferences);
+        let save = self.preferences.saver();
+        self.after(save, |_, ()| ());
     }
 }

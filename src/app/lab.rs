@@ -1,17 +1,14 @@
 //! The Lab page: one experiment at a time, its charts filling in as it runs.
 
 use std::collections::HashMap;
-use std::path::Path;
-use std::thread::JoinHandle;
 
 use egui::{Align, Button, Frame, Label, Layout, Margin, ProgressBar, RichText, ScrollArea, Ui};
 
-use super::{Action, App};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::figure::Theme;
 use crate::files;
-use crate::gpu::Gpu;
 use crate::lab::{EXPERIMENTS, Experiment, Report, Running, USUAL_SECONDS, show_charts};
+use crate::session::{Job, Session};
 
 /// Frames are few while an experiment runs, since they take from what it measures.
 const BETWEEN_FRAMES: f32 = 0.2;
@@ -26,7 +23,7 @@ pub struct LabPage {
     is_due: bool,
     /// Whether a lecture turned to it. The cue's own words then take the place of the page's.
     is_cued: bool,
-    saving: Option<JoinHandle<Result<String>>>,
+    saving: Option<Job<String>>,
 }
 
 impl Default for LabPage {
@@ -83,7 +80,7 @@ impl LabPage {
         self.running.iter().for_each(|(_, running)| running.cancel());
     }
 
-    fn keep_up(&mut self, actions: &mut Vec<Action>) {
+    fn keep_up(&mut self, session: &mut Session) {
         if let Some((experiment, running)) = self.running.take_if(|(_, running)| running.is_finished()) {
             self.reports.insert(experiment.name, running.finish());
         }
@@ -91,17 +88,15 @@ impl LabPage {
             self.running = Some((self.experiment, Running::start(self.experiment, self.seconds)));
         }
         self.reports.extend(self.running.as_ref().map(|(experiment, running)| (experiment.name, running.report())));
-        if let Some(thread) = self.saving.take_if(|thread| thread.is_finished()) {
-            let saved = thread.join().unwrap_or_else(|_| Err(Error::failure("the results could not be saved")));
-            actions.push(saved.map_or_else(Action::Complain, Action::Announce));
-        }
+        Job::take(&mut self.saving).into_iter().for_each(|saved| session.notices.tell(saved));
     }
 
-    fn save(&mut self, folder: &Path, gpu: &Gpu, theme: Theme) -> Result<()> {
+    fn save(&mut self, session: &Session, theme: Theme) -> Result<()> {
         let Some(report) = self.report().cloned() else { return Ok(()) };
-        let picture = report.picture(self.experiment, gpu, theme)?;
-        let stem = files::unused(folder, &format!("lab-{}", self.experiment.name), &["csv", "png"]);
-        self.saving = Some(std::thread::spawn(move || {
+        let picture = report.picture(self.experiment, session.simulation().gpu(), theme)?;
+        let stem =
+            files::unused(session.preferences.folder(), &format!("lab-{}", self.experiment.name), &["csv", "png"]);
+        self.saving = Some(Job::start(&*session.host, move |_| {
             report.save_csv(&stem.with_extension("csv"))?;
             picture.save(&stem.with_extension("png"))?;
             Ok(format!("Saved {} as .csv and .png", stem.display()))
@@ -147,31 +142,27 @@ impl LabPage {
         });
         saves
     }
-}
 
-impl App {
-    pub(super) fn lab_page(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let (is_cued, theme) = (self.lab.is_cued && self.presentation.is_some(), self.theme);
-        self.lab.keep_up(actions);
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, theme: &Theme) {
+        self.keep_up(session);
         let margin = Margin::symmetric(14, 10);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(margin).show(ui, |ui| {
-                if !is_cued {
-                    self.lab.tabs(ui);
-                    ui.label(self.lab.experiment.summary);
+                if !self.is_cued || session.presentation.is_none() {
+                    self.tabs(ui);
+                    ui.label(self.experiment.summary);
                 }
-                if self.lab.controls(ui, &theme) {
-                    let saved = self.lab.save(&self.files.folder, self.simulation.gpu(), theme);
-                    actions.extend(saved.err().map(Action::Complain));
+                if self.controls(ui, theme) {
+                    session.report(self.save(session, *theme));
                 }
-                let (experiment, blank) = (self.lab.experiment, self.lab.experiment.blank_report());
-                let report = self.lab.report().unwrap_or(&blank);
+                let (experiment, blank) = (self.experiment, self.experiment.blank_report());
+                let report = self.report().unwrap_or(&blank);
                 ui.small(RichText::new(format!("Published: {}. {}", experiment.study, report.notes.join(" "))).weak());
                 report.failures.iter().for_each(|failure| _ = ui.colored_label(theme.bad, failure));
-                show_charts(ui, report, &theme);
+                show_charts(ui, report, theme);
             });
         });
-        if self.lab.is_busy() {
+        if self.is_busy() {
             ui.ctx().request_repaint_after_secs(BETWEEN_FRAMES);
         }
     }

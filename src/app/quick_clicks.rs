@@ -1,14 +1,14 @@
-//! Spreads a tap over two frames. egui's sliders miss a press and a release that arrive together, as a
+//! Spreads a quick click over two frames. egui's sliders miss a press and a release that arrive together, as a
 //! touchpad's do, or any click's on a slow adapter.
 
 use egui::{Context, Event};
 
 #[derive(Default)]
-pub struct Taps {
+pub struct QuickClicks {
     held_back: Vec<Event>,
 }
 
-impl Taps {
+impl QuickClicks {
     /// Keeps a release that follows a press, and all after it, for the next frame.
     pub fn spread(&mut self, context: &Context, events: &mut Vec<Event>) {
         events.splice(..0, self.held_back.drain(..));
@@ -30,9 +30,9 @@ mod tests {
     fn a_release_waits_a_frame_and_nothing_is_lost() {
         let (pos, button, modifiers) = (egui::Pos2::ZERO, egui::PointerButton::Primary, Default::default());
         let [down, up] = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
-        let (mut taps, context) = (Taps::default(), Context::default());
+        let (mut clicks, context) = (QuickClicks::default(), Context::default());
         let mut frames = [vec![down.clone(), up.clone(), Event::PointerGone], vec![]];
-        frames.iter_mut().for_each(|events| taps.spread(&context, events));
+        frames.iter_mut().for_each(|events| clicks.spread(&context, events));
         assert_eq!(frames, [vec![down], vec![up, Event::PointerGone]]);
     }
 }

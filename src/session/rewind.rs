@@ -1,10 +1,12 @@
 //! The checkpoints that a time line scrubs through, kept within a memory budget.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::checkpoint::{Checkpoint, Pending, Record};
-use super::{Change, Keepsake, Simulation};
+use super::host::{Host, Job};
 use crate::error::Result;
+use crate::simulation::{Build, Change, Checkpoint, CheckpointRequest, Record, Simulation};
+use crate::solvers::Arrays;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(400);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(5);
@@ -15,39 +17,40 @@ const MOST_CHECKPOINTS: usize = 200;
 /// A state whose largest value rose by more than this since the checkpoint before is already blowing up.
 const CALM_GROWTH: f32 = 2.0;
 
+#[derive(Default)]
 pub struct Rewind {
     /// In bytes.
     pub budget: u64,
     /// In order of time.
-    checkpoints: Vec<Checkpoint>,
-    pending: Option<Pending>,
+    pub checkpoints: Vec<Checkpoint>,
+    /// A checkpoint on its way is first copied by the GPU, and then decoded by the host.
+    copying: Option<CheckpointRequest>,
+    decoding: Option<Job<Checkpoint>>,
+    /// Whether a command is waiting for a checkpoint of the present; and that checkpoint, whether or not it was kept.
+    pub(super) is_urgent: bool,
+    pub(super) saved: Option<Checkpoint>,
     /// The step and the number of changes at the latest request.
     requested: Option<(u64, usize)>,
-    next: Instant,
+    next: Option<Instant>,
     /// Since when the run has been coming to rest for a checkpoint, and how long that took last time.
     resting: Option<Instant>,
     rested: Duration,
     /// While the run stands in the past: all that it had recorded.
-    future: Option<Record>,
+    future: Option<Arc<Record>>,
+}
+
+pub struct WayBack {
+    /// `None` if the run can be played there from where it stands.
+    pub restore: Option<Build>,
+    /// The time at which it will then stand.
+    pub from: f64,
+    /// How far it may be played to show what it showed before: to the time that was sought, or to the next change.
+    pub until: f64,
 }
 
 impl Rewind {
-    pub fn new(budget: u64) -> Self {
-        Self {
-            budget,
-            checkpoints: Vec::new(),
-            pending: None,
-            requested: None,
-            next: Instant::now(),
-            resting: None,
-            rested: Duration::ZERO,
-            future: None,
-        }
-    }
-
-    /// For a run that has started again.
-    pub fn clear(&mut self) {
-        *self = Self::new(self.budget);
+    pub(super) fn new(budget: u64) -> Self {
+        Self { budget, ..Self::default() }
     }
 
     /// Whether the budget has room for a few of this run's states. Its GPU memory bounds their size.
@@ -55,42 +58,56 @@ impl Rewind {
         2 * self.checkpoints.last().map_or(simulation.memory(), |last| last.bytes) <= self.budget
     }
 
-    fn is_due(&self, simulation: &Simulation) -> bool {
-        let is_new = self.requested != Some((simulation.step(), simulation.journal.len()));
-        let is_ready = simulation.preparation().is_none() && !simulation.has_blown_up && self.can_hold(simulation);
-        is_new && is_ready && self.pending.is_none() && self.future.is_none() && Instant::now() >= self.next
+    fn is_sound(&self, simulation: &Simulation) -> bool {
+        simulation.preparation().is_none() && !simulation.has_blown_up() && self.can_hold(simulation)
     }
 
-    /// Call once a frame. It never waits for the GPU.
-    pub fn keep_up(&mut self, simulation: &mut Simulation) -> Result<()> {
-        match self.pending.take().map(|pending| pending.advance(&simulation.gpu)) {
-            Some((pending, true)) => self.add(pending.finish()?),
-            Some((pending, false)) => self.pending = Some(pending),
-            None if self.is_due(simulation) => match simulation.request_snapshot()? {
-                Some(copy) => {
-                    self.rested = self.resting.take().map(|since| since.elapsed()).unwrap_or_default();
-                    self.requested = Some((simulation.step(), simulation.journal.len()));
-                    self.pending = Some(simulation.checkpoint_from(copy));
-                }
-                None => _ = self.resting.get_or_insert_with(Instant::now),
-            },
-            None => {}
+    fn is_due(&self, simulation: &Simulation) -> bool {
+        let is_new = self.requested != Some((simulation.step(), simulation.journal().len())) && self.future.is_none();
+        let is_routine = is_new && self.is_sound(simulation) && self.next.is_none_or(|next| Instant::now() >= next);
+        self.copying.is_none() && self.decoding.is_none() && (self.is_urgent || is_routine)
+    }
+
+    /// Call once a frame.
+    pub(super) fn keep_up(&mut self, simulation: &mut Simulation, host: &dyn Host) -> Result<()> {
+        if let Some(request) = self.copying.take_if(|request| request.copy.is_ready()) {
+            self.decoding = Some(Job::start(host, |_| request.decode()));
+        } else if let Some(checkpoint) = Job::take(&mut self.decoding).transpose()? {
+            self.saved = std::mem::take(&mut self.is_urgent).then(|| checkpoint.clone());
+            self.add(checkpoint);
+        } else if self.is_due(simulation) {
+            let waited = self.resting.get_or_insert_with(Instant::now).elapsed();
+            let Some(request) = simulation.request_checkpoint()? else { return Ok(()) };
+            self.resting = None;
+            self.rested = waited;
+            self.requested = Some((simulation.step(), simulation.journal().len()));
+            self.copying = Some(request);
         }
         Ok(())
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.pending.is_some()
+    pub(super) fn is_busy(&self) -> bool {
+        self.is_urgent || self.copying.is_some() || self.decoding.is_some()
     }
 
-    /// Waits for the checkpoint that is on its way.
-    pub(super) fn settle(&mut self) -> Result<()> {
-        self.pending.take().map_or(Ok(()), |pending| pending.finish().map(|checkpoint| self.add(checkpoint)))
+    /// Asks for a checkpoint of the present, in place of any that is on its way.
+    pub(super) fn save_now(&mut self) {
+        self.copying = None;
+        self.decoding = None;
+        self.saved = None;
+        self.is_urgent = true;
+    }
+
+    /// Call before a seek, so that the run can be wound forward again to where it is now.
+    pub(super) fn save_tip(&mut self, simulation: &Simulation) {
+        if self.future.is_none() && self.is_sound(simulation) {
+            self.save_now();
+        }
     }
 
     pub(super) fn add(&mut self, checkpoint: Checkpoint) {
         let interval = SHORTEST_INTERVAL.max(Duration::from_secs_f64(checkpoint.bytes as f64 / BYTES_A_SECOND));
-        self.next = Instant::now() + interval.max(RUNNING_OVER_RESTING * self.rested).min(LONGEST_INTERVAL);
+        self.next = Some(Instant::now() + interval.max(RUNNING_OVER_RESTING * self.rested).min(LONGEST_INTERVAL));
         if !checkpoint.peak.is_finite() {
             return;
         }
@@ -110,50 +127,40 @@ impl Rewind {
         self.checkpoints.iter().map(|checkpoint| checkpoint.bytes).sum()
     }
 
-    pub fn checkpoints(&self) -> &[Checkpoint] {
-        &self.checkpoints
-    }
-
     /// The run's live changes, with those that lie ahead of a rewound one.
     pub fn journal<'a>(&'a self, simulation: &'a Simulation) -> &'a [Change] {
         self.future.as_ref().map_or(simulation.journal(), |future| &future.journal)
     }
 
-    /// Goes to the last checkpoint at or before `time`, keeping the later ones.
-    /// Returns how far the run may then be played to show what it showed before: to `time`, or to the next change.
-    pub fn seek(&mut self, simulation: &mut Simulation, time: f64) -> Result<f64> {
-        self.settle()?;
-        let is_sound = simulation.preparation().is_none() && !simulation.has_blown_up;
-        if self.future.is_none() && is_sound && self.can_hold(simulation) {
-            self.add(simulation.checkpoint()?);
-        }
+    /// Finds the last checkpoint at or before `time`, and keeps the later ones.
+    pub(super) fn seek(&mut self, simulation: &Simulation, time: f64) -> WayBack {
         let index = self.checkpoints.partition_point(|checkpoint| checkpoint.time() <= time).saturating_sub(1);
         let Some((checkpoint, latest)) = self.checkpoints.get(index).zip(self.checkpoints.last()) else {
-            return Ok(simulation.time());
+            return WayBack { restore: None, from: simulation.time(), until: simulation.time() };
         };
         let is_on_the_way = self.future.is_some()
-            && simulation.journal.len() == checkpoint.context.changes
+            && simulation.journal().len() == checkpoint.context.changes
             && (checkpoint.time()..=time.max(checkpoint.time())).contains(&simulation.time());
-        let future = self.future.get_or_insert_with(|| simulation.record());
-        if !is_on_the_way {
-            *simulation = simulation.restored(checkpoint, future)?;
-        }
+        let future = self.future.get_or_insert_with(|| simulation.record().into());
         let next_change = future.journal.get(checkpoint.context.changes).map_or(time, |change| change.time);
-        Ok(time.min(next_change).min(latest.time()))
+        WayBack {
+            restore: (!is_on_the_way).then(|| simulation.restorer(checkpoint, Arc::clone(future))),
+            from: if is_on_the_way { simulation.time() } else { checkpoint.time() },
+            until: time.min(next_change).min(latest.time()),
+        }
     }
 
     /// Call before a rewound run plays on or changes: from here it has a new future.
-    pub fn branch(&mut self, simulation: &Simulation) {
+    pub(super) fn branch(&mut self, simulation: &Simulation) {
         if self.future.take().is_some() {
             self.checkpoints.retain(|checkpoint| checkpoint.time() <= simulation.time());
             self.requested = None;
         }
     }
 
-    /// Takes on the checkpoints of a fork that parted from this run at `time`, and now replaces it.
-    pub fn follow(&mut self, mut fork: Self, time: f64) {
-        fork.checkpoints.splice(..0, self.checkpoints.drain(..).filter(|checkpoint| checkpoint.time() < time));
-        *self = fork;
+    /// Takes on the checkpoints of another run from before `time`, when this one parted from it.
+    pub(super) fn inherit(&mut self, other: Self, time: f64) {
+        self.checkpoints.splice(..0, other.checkpoints.into_iter().filter(|checkpoint| checkpoint.time() < time));
     }
 
     /// The latest state that was stable and not yet growing wildly.
@@ -165,18 +172,16 @@ impl Rewind {
         self.checkpoints.get(if is_explained { stable } else { (1..=stable).rfind(is_calm).unwrap_or(0) })
     }
 
-    /// One of its checkpoints of `simulation`, with the samples up to there.
-    pub fn keepsake(&self, checkpoint: &Checkpoint, simulation: &Simulation) -> Keepsake {
-        Keepsake::new(checkpoint, self.future.as_ref().map_or(&simulation.history, |future| &future.history))
+    /// The samples that led up to one of its checkpoints of `simulation`.
+    pub(super) fn samples(&self, checkpoint: &Checkpoint, simulation: &Simulation) -> Arrays {
+        checkpoint.samples(self.future.as_ref().map_or(simulation.history(), |future| &future.history))
     }
 
-    /// Goes back to [`Self::last_good`], and forgets what came after. Says whether there was such a state.
-    pub fn recover(&mut self, simulation: &mut Simulation) -> Result<bool> {
-        let Some(good) = self.last_good().cloned() else { return Ok(false) };
-        *simulation = simulation.restored(&good, &simulation.record())?;
-        self.checkpoints.retain(|checkpoint| checkpoint.time() <= good.time() && !checkpoint.context.is_unstable);
-        (self.pending, self.future, self.requested) = (None, None, None);
-        Ok(true)
+    /// Once the run has gone back to its last good state, at `time`: forgets what came after.
+    pub(super) fn forget_after(&mut self, time: f64) {
+        let mut checkpoints = std::mem::take(&mut self.checkpoints);
+        checkpoints.retain(|checkpoint| checkpoint.time() <= time && !checkpoint.context.is_unstable);
+        *self = Self { checkpoints, ..Self::new(self.budget) };
     }
 }
 

@@ -1,0 +1,128 @@
+//! Everything that a front end can ask of a session.
+
+use std::path::PathBuf;
+
+use super::new_cue::CueDraft;
+use super::{Session, event::Event};
+use crate::error::Result;
+use crate::scene::lecture::Lecture;
+use crate::scene::{Edit, Scene};
+
+#[derive(Clone)]
+pub enum Command {
+    PlayOrPause,
+    Step,
+    Restart,
+    /// So many notches faster; negative for slower.
+    Faster(isize),
+    Notch(isize),
+    /// Rewinds, or winds forward again, to this time.
+    Seek(f64),
+    /// One checkpoint back.
+    Back,
+    ToggleFork,
+    /// Ends a fork in favour of the run that was not changed.
+    KeepOriginal,
+    LastGoodState,
+
+    Edit(Vec<Edit>),
+    /// Edits after which a run that was stopped plays on.
+    Mend(Vec<Edit>),
+    Undo,
+    Redo,
+    Show(String),
+    NextView,
+
+    /// A built-in name, or the path of a scene, lecture or snapshot.
+    Open(PathBuf),
+    Start(Box<Scene>),
+    /// The file of the open scene or lecture has been edited.
+    Reload(PathBuf),
+    /// Goes back to where the last session ended.
+    Resume,
+    SaveScene(PathBuf),
+
+    Present(Box<Lecture>),
+    /// Reveals the answer, or else goes to the next cue.
+    Forward,
+    PreviousCue,
+    GoToCue(usize),
+    AddCue(Box<CueDraft>),
+    CloseLecture,
+
+    PreferDark(bool),
+    /// For exports and new lectures.
+    PreferFolder(PathBuf),
+    /// Asks the front end to quit.
+    Quit,
+    /// See [`Session::close`].
+    Close {
+        has_quit: bool,
+    },
+}
+
+impl Command {
+    pub(super) fn edits(&self) -> &[Edit] {
+        if let Self::Edit(edits) | Self::Mend(edits) = self { edits } else { &[] }
+    }
+
+    /// Whether it would leave no trace of an `earlier` command that came just before it, as in a drag.
+    pub(super) fn supersedes(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Seek(_), Self::Seek(_)) => true,
+            (Self::Edit(new), Self::Edit(old)) => {
+                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| new.overwrites(old))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Session {
+    /// Whatever fails, the running scene goes on.
+    pub(super) fn perform(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::PlayOrPause => self.playback.is_playing ^= true,
+            Command::Step => {
+                self.playback.is_playing = false;
+                self.leave_the_past();
+                self.run.simulation.ask_for_step();
+            }
+            Command::Restart => self.restart(),
+            Command::Faster(notches) => self.playback.set_notch(self.playback.notch + notches),
+            Command::Notch(notch) => self.playback.set_notch(notch),
+            Command::Seek(time) => self.seek(time),
+            Command::Back => self.seek_back(),
+            Command::ToggleFork if self.fork.is_some() => self.end_fork(false),
+            Command::ToggleFork => self.begin_fork(),
+            Command::KeepOriginal => self.end_fork(true),
+            Command::LastGoodState => self.go_to_last_good_state()?,
+
+            Command::Edit(edits) => self.edit_by_hand(edits, false)?,
+            Command::Mend(edits) => self.edit_by_hand(edits, true)?,
+            Command::Undo => self.step_through_edits(true),
+            Command::Redo => self.step_through_edits(false),
+            Command::Show(view) => self.run.simulation.show(&view),
+            Command::NextView => self.run.simulation.show_next(),
+
+            Command::Open(path) => self.open(path),
+            Command::Start(scene) => self.start(*scene),
+            Command::Reload(path) => self.reload(path),
+            Command::Resume => self.resume(true),
+            Command::SaveScene(path) => self.save_scene(path),
+
+            Command::Present(lecture) => self.present(*lecture),
+            Command::Forward => self.go_forward()?,
+            Command::PreviousCue => self.go_to_previous_cue()?,
+            Command::GoToCue(index) => self.go_to_cue(index, false)?,
+            Command::AddCue(draft) => self.add_cue(*draft),
+            Command::CloseLecture => self.close_lecture(),
+
+            Command::PreferDark(is_dark) => self.prefer(|preferences| preferences.is_dark = is_dark),
+            Command::PreferFolder(folder) => self.prefer(|preferences| preferences.folder = Some(folder)),
+            Command::Quit => self.events.push(Event::Quit),
+            Command::Close { has_quit } => self.save_for_next_time(has_quit),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Two versions of a run side by side: the original, which keeps its settings, and the one that is being changed.
+
+use super::Session;
+use super::host::Storage;
+use super::run::Run;
+use crate::error::Error;
+use crate::simulation::{Checkpoint, Setup, Simulation};
+use crate::text::significant;
+
+pub struct Fork {
+    pub original: Run,
+    /// When the two parted.
+    pub time: f64,
+}
+
+impl Fork {
+    /// What to call the original and the changed run: by the sliders that differ, if any do.
+    pub fn names(&self, changed: &Setup) -> [String; 2] {
+        let pairs = self.original.simulation.setup().settings.sliders.iter().zip(&changed.settings.sliders);
+        let differing: Vec<_> =
+            pairs.filter(|(a, b)| a.name == b.name && a.value != b.value).map(<[_; 2]>::from).collect();
+        if differing.is_empty() {
+            return ["Original", "Changed"].map(str::to_owned);
+        }
+        [0, 1].map(|side| {
+            let values = differing.iter().map(|pair| pair[side]).map(|slider| {
+                format!("{} = {}{}", slider.label, significant(slider.value, 4).replace('-', "−"), slider.suffix())
+            });
+            values.collect::<Vec<_>>().join(", ")
+        })
+    }
+}
+
+impl Session {
+    /// Copies the run as it stands. It plays on meanwhile, and the copy catches up.
+    pub(super) fn begin_fork(&mut self) {
+        self.leave_the_past();
+        if self.simulation().step() == 0 {
+            let (planner, time) = (self.simulation().planner(), self.simulation().time());
+            let copy = move |_: &dyn Storage| planner.restart();
+            return self.after(copy, move |session, original| session.compare_with(original, time, None));
+        }
+        self.run.rewind.save_now();
+        self.when(Self::has_saved, |session| {
+            let now = session.run.rewind.saved.take().ok_or_else(|| Error::failure("the run could not be copied"))?;
+            let restore = session.simulation().restorer(&now, session.simulation().record().into());
+            session.after(|_| restore(), |session, original| session.compare_with(original, now.time(), Some(now)));
+            Ok(())
+        });
+    }
+
+    /// The two runs parted at `time`, and share the memory for rewinding.
+    pub(super) fn compare_with(&mut self, mut original: Simulation, time: f64, parting: Option<Checkpoint>) {
+        original.show(&self.simulation().view().name);
+        self.run.rewind.budget /= 2;
+        let mut original = Run::new(original, self.run.rewind.budget);
+        parting.into_iter().for_each(|checkpoint| original.rewind.add(checkpoint));
+        self.fork = Some(Fork { original, time });
+    }
+
+    pub(super) fn end_fork(&mut self, keep_original: bool) {
+        if let Some(Fork { original, time }) = self.fork.take().filter(|_| keep_original) {
+            let changed = std::mem::replace(&mut self.run, original);
+            self.undo.record(changed.simulation.scene().clone(), self.run.simulation.scene());
+            self.run.rewind.inherit(changed.rewind, time);
+            self.recovery.forget_state();
+        }
+        self.run.rewind.budget = self.preferences.rewind_bytes();
+    }
+}

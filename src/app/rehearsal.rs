@@ -64,7 +64,12 @@ impl Rehearsal {
             none => {
                 let [documents, config, cache] = [self.folder.path(); 3].map(Into::into);
                 let simulation = Simulation::new(&self.gpu, scene)?;
-                none.insert(App::new(display.page.context(), simulation, COLOR_FORMAT, Folders { documents, config, cache }))
+                none.insert(App::new(
+                    display.page.context(),
+                    simulation,
+                    COLOR_FORMAT,
+                    Folders { documents, config, cache },
+                ))
             }
         };
         display.frame(app)?;

@@ -20,26 +20,7 @@ impl<B: std::borrow::Borrow<Buffer>> Binding for (&'static str, B) {
     }
 }
 
-// POSITIONAL-BEGIN
-impl Binding for &Buffer {
-    fn named(&self) -> (&str, &Buffer) {
-        ("", self)
-    }
-}
-
-impl Binding for Buffer {
-    fn named(&self) -> (&str, &Buffer) {
-        ("", self)
-    }
-}
-
-pub fn by_position(buffers: Vec<Buffer>) -> Bindings {
-    buffers.into_iter().map(|buffer| ("", buffer)).collect()
-}
-// POSITIONAL-END
-
 /// Keeps borrowed buffers, as for a field.
-#[allow(dead_code)] // POSITIONAL
 pub fn bindings(buffers: &[(&'static str, &Buffer)]) -> Bindings {
     buffers.iter().map(|&(name, buffer)| (name, buffer.clone())).collect()
 }
@@ -76,7 +57,6 @@ impl GroupLayout {
     pub(super) fn select(&self, offered: &[impl Binding]) -> Result<Vec<(u32, wgpu::Buffer)>> {
         let find = |(number, name): &(u32, String)| {
             let found = offered.iter().map(Binding::named).find(|(offered, _)| offered == name);
-            let found = found.or(offered.get(*number as usize).map(Binding::named).filter(|(name, _)| name.is_empty())); // POSITIONAL
             let (_, buffer) = found.ok_or_else(|| Error::failure(format!("no buffer was bound to `{name}`")))?;
             Ok((*number, wgpu::Buffer::clone(buffer)))
         };

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::lock;
+use super::faults::lock;
 use crate::error::Result;
 
 /// Drivers recurse deeply, so a thread that compiles needs this much stack.

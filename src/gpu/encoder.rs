@@ -1,22 +1,19 @@
 //! Records one batch of compute work. Dispatches run in order, each seeing what the last one wrote.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 use wgpu::{BindGroup, BindGroupLayout};
 
 use super::binding::{Binding, Bindings, GroupLayout, bind_group};
+use super::faults::lock;
+use super::parameters::Parameters;
 use super::timer::{Stamps, Timer, Timing};
-use super::{Buffer, Gpu, Kernel, Readback, lock};
+use super::{Buffer, Gpu, Kernel, Readback};
 use crate::error::Result;
 
-/// The most parameter bytes that one dispatch can see.
-const WINDOW: usize = 16 << 10;
-const PAGE: usize = 256 << 10;
-/// The coarsest alignment that WebGPU lets an adapter ask of a uniform offset.
-const ALIGNMENT: usize = 256;
 const MOST_GROUPS: u64 = 65_535;
 
 /// Lays out `groups` workgroups over x and y, for `flat_group` in `common/dispatch.wgsl`. A few more may run.
@@ -34,48 +31,12 @@ thread_local! {
     pub static LOWERED_LIMIT: std::cell::Cell<Option<u64>> = const { std::cell::Cell::new(None) };
 }
 
-/// Uniform buffers that carry each dispatch's parameters at its own offset. Every batch reuses them.
-pub(super) struct ParameterPages {
-    pub layout: BindGroupLayout,
-    pages: Mutex<Vec<(Buffer, BindGroup)>>,
-}
-
-impl ParameterPages {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let ty = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: None,
-        };
-        let entry = wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None };
-        let layout =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] });
-        Self { layout, pages: Mutex::default() }
-    }
-
-    fn group(&self, gpu: &Gpu, page: usize) -> BindGroup {
-        let mut pages = lock(&self.pages);
-        while pages.len() <= page {
-            let buffer = gpu.with_own_account().zeroed("parameters", (PAGE + WINDOW) as u64);
-            let window = wgpu::BufferBinding { buffer: &buffer, offset: 0, size: wgpu::BufferSize::new(WINDOW as u64) };
-            let entries = [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::Buffer(window) }];
-            let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &self.layout,
-                entries: &entries,
-            });
-            pages.push((buffer, group));
-        }
-        pages[page].1.clone()
-    }
-}
-
 pub struct Encoder {
     gpu: Gpu,
     // Declared before `commands`, so that it is dropped first.
     pass: Option<wgpu::ComputePass<'static>>,
     commands: wgpu::CommandEncoder,
-    parameters: Vec<Vec<u8>>,
+    parameters: Parameters,
     groups: HashMap<(BindGroupLayout, Vec<(u32, wgpu::Buffer)>), BindGroup>,
     timer: Timer,
     started: Instant,
@@ -140,7 +101,7 @@ impl Encoder {
         groups: [u32; 3],
     ) -> Result<()> {
         let pipeline = self.gpu.shared.compiler.wait_for(&kernel.pipeline).as_ref().map_err(Clone::clone)?;
-        let (page, offset) = self.push_parameters(parameters);
+        let (page, offset) = self.gpu.shared.parameters.push(&self.gpu.device, &mut self.parameters, parameters);
         let own = self.bind(&kernel.groups[1], buffers)?;
         let field = self.bind(&kernel.groups[2], field)?;
         if self.timer.wants_new_pass(kernel.label) {
@@ -158,18 +119,6 @@ impl Encoder {
         pass.set_bind_group(2, &field, &[]);
         pass.dispatch_workgroups(groups[0], groups[1], groups[2]);
         Ok(())
-    }
-
-    fn push_parameters(&mut self, bytes: &[u8]) -> (BindGroup, u32) {
-        if self.parameters.last().is_none_or(|page| page.len() >= PAGE) {
-            self.parameters.push(Vec::new());
-        }
-        let index = self.parameters.len() - 1;
-        let page = &mut self.parameters[index];
-        let offset = page.len();
-        page.extend_from_slice(bytes);
-        page.resize(page.len().next_multiple_of(ALIGNMENT), 0);
-        (self.gpu.shared.parameters.group(&self.gpu, index), offset as u32)
     }
 
     fn bind(&mut self, layout: &GroupLayout, offered: &[impl Binding]) -> Result<BindGroup> {
@@ -195,16 +144,12 @@ impl Encoder {
         self.pass = None;
         let stamps = self.timer.finish(&self.gpu, &mut self.commands);
         let stopwatch = lock(&self.gpu.shared.stopwatch).clone();
-        let before = stopwatch.and_then(|stopwatch| stopwatch.surround(&self.gpu, &mut self.commands));
+        let before = stopwatch.and_then(|stopwatch| stopwatch.surround(&self.gpu.device, &mut self.commands));
         let done = Arc::new(OnceLock::new());
         let signal = Arc::clone(&done);
         self.commands.on_submitted_work_done(move || _ = signal.set(Instant::now()));
         let commands = self.commands.finish();
-        // Held so that no other thread's parameters come between the write and the submission.
-        let pages = lock(&self.gpu.shared.parameters.pages);
-        for ((buffer, _), bytes) in pages.iter().zip(&self.parameters) {
-            self.gpu.write(buffer, 0, bytes);
-        }
+        let _pages = self.gpu.shared.parameters.write(&self.gpu.queue, &self.parameters);
         let encoding = self.started.elapsed().as_secs_f64();
         let submitted = Instant::now();
         self.gpu.queue.submit(before.into_iter().chain([commands]));

@@ -6,7 +6,8 @@ use wgpu::ShaderStages;
 
 use super::binding::GroupLayout;
 use super::compiler::Pipeline;
-use super::{Gpu, Shader, guard, lock};
+use super::faults::{guard, lock};
+use super::{Gpu, Shader};
 use crate::error::Result;
 
 /// Compiled variants are kept for restarts and revisits, up to this many.

@@ -4,8 +4,10 @@ mod binding;
 mod buffer;
 mod compiler;
 mod encoder;
+mod faults;
 mod kernel;
 pub mod layout;
+mod parameters;
 #[cfg(test)]
 mod portability;
 mod readback;
@@ -15,25 +17,23 @@ mod timer;
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::task::{Context, Poll::Ready, Waker};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use wgpu::Limits;
 
 use crate::error::{Error, Result};
-pub use binding::by_position; // POSITIONAL
-#[allow(unused_imports)] // POSITIONAL
 pub use binding::{Binding, Bindings, GroupLayout, bindings};
 pub use buffer::Buffer;
 pub use compiler::COMPILER_STACK;
 #[cfg(test)]
 pub use encoder::LOWERED_LIMIT;
 pub use encoder::{Encoder, Submission, spread};
+use faults::{guard, lock};
 pub use kernel::Kernel;
 pub use readback::Readback;
 pub use shader::Shader;
-pub use stopwatch::{Reading, Stopwatch};
-pub use timer::Timing;
+pub use stopwatch::Stopwatch;
+pub use timer::{Reading, Timing};
 
 const WHAT_TO_INSTALL: &str = "Fieldscope needs Vulkan, Metal or DirectX 12. Install your graphics card's current \
     driver; on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` also brings a software one \
@@ -58,12 +58,7 @@ struct Shared {
     kernels: Mutex<HashMap<(Shader, &'static str), Kernel>>,
     compiler: compiler::Compiler,
     stopwatch: Mutex<Option<Stopwatch>>,
-    parameters: encoder::ParameterPages,
-}
-
-/// None of the guarded data can be left half-changed, so a poisoned lock is still good.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    parameters: parameters::ParameterPages,
 }
 
 impl Gpu {
@@ -135,7 +130,7 @@ impl Gpu {
         let loss = Arc::new(OnceLock::new());
         let lost = Arc::clone(&loss);
         device.set_device_lost_callback(move |_, why| _ = lost.set(format!("the device was lost: {why}")));
-        let parameters = encoder::ParameterPages::new(&device);
+        let parameters = parameters::ParameterPages::new(&device);
         let (kernels, compiler, stopwatch) = Default::default();
         let shared = Shared { info: adapter.get_info(), fault, loss, kernels, compiler, stopwatch, parameters };
         Self { device, queue, shared: Arc::new(shared), account: Arc::default() }
@@ -183,19 +178,6 @@ impl Gpu {
         let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
         waited.map_err(|error| Error::failure(format!("GPU error: {error}")))?;
         self.check()
-    }
-}
-
-fn guard<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-    let [validation, internal, memory] = [Validation, Internal, OutOfMemory].map(|kind| device.push_error_scope(kind));
-    let result = work();
-    // A native device has its answers ready, so asking once is enough, and never waits.
-    let mut context = Context::from_waker(Waker::noop());
-    match [memory, internal, validation].map(|scope| std::pin::pin!(scope.pop()).poll(&mut context)) {
-        [Ready(Some(_)), ..] => Err(Error::at("grid.cells", "the adapter ran out of memory; use fewer cells")),
-        [_, Ready(Some(error)), _] | [_, _, Ready(Some(error))] => Err(Error::failure(format!("GPU error: {error}"))),
-        _ => result,
     }
 }
 

@@ -1,6 +1,9 @@
 //! GPU timestamps around compute passes, with wall time where the adapter has none.
 
-use super::{Gpu, Readback};
+use std::sync::atomic::Ordering;
+
+use super::faults::lock;
+use super::{Gpu, Readback, Stopwatch};
 
 /// Passes timed in one batch. Later dispatches are counted, and charged the mean of the timed ones.
 const MOST_PASSES: u32 = 128;
@@ -87,18 +90,41 @@ impl Timer {
 
 impl Gpu {
     /// The seconds in one count of a timestamp.
-    pub(super) fn tick(&self) -> f64 {
+    fn tick(&self) -> f64 {
         f64::from(self.queue.get_timestamp_period()) * 1e-9
+    }
+
+    /// Times every batch from now until [`Gpu::release_stopwatch`].
+    pub(crate) fn start_stopwatch(&self) -> Option<Stopwatch> {
+        lock(&self.shared.stopwatch).insert(Stopwatch::new(&self.device)?).clone().into()
+    }
+
+    pub(crate) fn release_stopwatch(&self) {
+        *lock(&self.shared.stopwatch) = None;
+    }
+
+    /// Call it once all that was stamped has been submitted. `None` if nothing was.
+    pub(crate) fn read_stopwatch(&self, stopwatch: Stopwatch) -> Option<Reading> {
+        let count = stopwatch.used.load(Ordering::Relaxed);
+        let mut commands = self.device.create_command_encoder(&Default::default());
+        let stamps = (count > 0).then(|| resolve(self, &mut commands, &stopwatch.queries, count))?;
+        self.queue.submit([commands.finish()]);
+        Some(Reading(stamps))
+    }
+}
+
+pub struct Reading(Readback);
+
+impl Reading {
+    /// The sum of a stopwatch's stretches, once it has come back.
+    pub fn seconds(&self, gpu: &Gpu) -> Option<f64> {
+        let stamps = self.0.is_ready().then(|| self.0.ready_data().unwrap_or_default())?;
+        Some(durations(&stamps, gpu.tick()).iter().sum())
     }
 }
 
 /// Brings back the first `count` stamps.
-pub(super) fn resolve(
-    gpu: &Gpu,
-    commands: &mut wgpu::CommandEncoder,
-    queries: &wgpu::QuerySet,
-    count: u32,
-) -> Readback {
+fn resolve(gpu: &Gpu, commands: &mut wgpu::CommandEncoder, queries: &wgpu::QuerySet, count: u32) -> Readback {
     let (size, usage) = (8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
     let resolved =
         gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
@@ -109,7 +135,7 @@ pub(super) fn resolve(
 }
 
 /// The seconds between the stamps of each pair.
-pub(super) fn durations(stamps: &[u64], tick: f64) -> Vec<f64> {
+fn durations(stamps: &[u64], tick: f64) -> Vec<f64> {
     stamps.chunks_exact(2).map(|pair| pair[1].saturating_sub(pair[0]) as f64 * tick).collect()
 }
 

@@ -95,7 +95,6 @@ impl Scene {
 
     /// The files that save it as `path`: any that it carries, and last its own text.
     /// A carried file goes beside it, under a name made from its contents, so that it replaces no other data.
-    #[allow(dead_code)] // POSITIONAL
     pub(crate) fn to_files(&self, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
         let mut document = self.document.clone();
         let mut files = Vec::new();

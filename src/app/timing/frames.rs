@@ -45,7 +45,7 @@ impl egui_wgpu::CallbackTrait for Stamp {
 
 impl Frames {
     pub fn begin(&mut self, gpu: &Gpu, painter: &Painter) {
-        let reading = self.stopwatch.take().and_then(|stopwatch| stopwatch.read(gpu));
+        let reading = self.stopwatch.take().and_then(|stopwatch| gpu.read_stopwatch(stopwatch));
         self.waiting.extend(self.last.take().map(|costs| (costs, reading)));
         while let Some((mut costs, drawing)) = self.waiting.front().map(|(costs, reading)| (*costs, reading)) {
             let Some(seconds) = drawing.as_ref().map_or(Some(0.0), |reading| reading.seconds(gpu)) else { break };
@@ -54,13 +54,14 @@ impl Frames {
             self.costs.push_back(costs);
         }
         self.costs.drain(..self.costs.len().saturating_sub(KEPT));
-        (self.stopwatch, self.began) = (Stopwatch::start(gpu), Some(Instant::now()));
+        self.stopwatch = gpu.start_stopwatch();
+        self.began = Some(Instant::now());
         self.stamp(painter);
     }
 
     pub fn end(&mut self, simulation: &Simulation, painter: &Painter) {
         self.stamp(painter);
-        Stopwatch::release(simulation.gpu());
+        simulation.gpu().release_stopwatch();
         let (step, seconds) = (simulation.step(), simulation.pass_seconds().values().sum());
         let (last_step, last_seconds) = self.solved.replace((step, seconds)).unwrap_or((step, seconds));
         let compute = match simulation.last_timing() {

@@ -1,5 +1,6 @@
 //! Light in an empty conducting box: slabs on the CPU, an invocation a cell on the GPU, and Fieldscope's tiles.
 
+mod fields;
 mod plain;
 mod slabs;
 
@@ -8,7 +9,7 @@ use super::contestant::Own;
 use super::report::{Chart, Entry, Form, Quantity};
 use super::runner::{Check, Rung, Runner, entrant};
 use crate::error::Result;
-use crate::solvers::Arrays;
+use fields::{COURANT, Fields};
 use plain::Plain;
 #[cfg(test)]
 pub use plain::shader;
@@ -25,8 +26,6 @@ pub const EXPERIMENT: Experiment = Experiment {
     run,
 };
 
-/// The time step, in cells.
-const COURANT: f32 = 0.5;
 /// Times are given for this many steps, as the study's are.
 const STEPS: f64 = 10_000.0;
 /// More than one of the tiled kernel's dispatches. Rounding leaves a few parts in ten million.
@@ -104,24 +103,4 @@ fn scene([nx, ny]: [usize; 2]) -> String {
         polarization = 'te'
         initial = {{ ey = 'sin(p*(x + {nx}/2))*cos(q*(y + {ny}/2))' }}"
     )
-}
-
-/// Row by row. Ex has one more row than there are cells, and Ey one more column. Hz is half a step behind.
-#[derive(Clone)]
-struct Fields {
-    cells: [usize; 2],
-    ex: Vec<f32>,
-    ey: Vec<f32>,
-    hz: Vec<f32>,
-}
-
-impl Fields {
-    fn of(cells @ [nx, ny]: [usize; 2], arrays: &Arrays) -> Result<Self> {
-        let field = |name, shape: [usize; 2]| arrays.get::<f32>(name, &shape).map(<[f32]>::to_vec);
-        Ok(Self { cells, ex: field("ex", [ny + 1, nx])?, ey: field("ey", [ny, nx + 1])?, hz: field("hz", [ny, nx])? })
-    }
-
-    fn all(&self) -> Vec<f32> {
-        [&self.ex[..], &self.ey, &self.hz].concat()
-    }
 }

@@ -1,6 +1,6 @@
 //! The study's GPU method: an invocation a cell, in two passes.
 
-use super::{COURANT, Fields};
+use super::fields::{COURANT, Fields};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader};
 use crate::lab::contestant::{Answer, Contestant};
@@ -32,7 +32,7 @@ impl Plain {
 
 impl Contestant for Plain {
     fn advance(&mut self, steps: u64) -> Result<()> {
-        let buffers = self.fields.each_ref().map(|(buffer, _)| buffer);
+        let buffers = [("ex", &self.fields[0].0), ("ey", &self.fields[1].0), ("hz", &self.fields[2].0)];
         Stream::run(&self.gpu, |stream| {
             for kernel in (0..steps).flat_map(|_| &self.passes) {
                 stream.dispatch(kernel, &self.cells, &buffers, self.cells[0] * self.cells[1]);

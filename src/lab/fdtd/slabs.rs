@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{COURANT, Fields};
+use super::fields::{COURANT, Fields};
 use crate::error::{Error, Result};
 use crate::lab::contestant::{Answer, Contestant};
 

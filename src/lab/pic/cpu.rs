@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::plasma::{COURANT, GUIDE_FIELD, KICK, Line, Plasma, TIME_STEP, change};
-use super::{BFIELD, CURRNT, EFIELD, POSITN, VELCTY};
+use super::stages::{BFIELD, CURRNT, EFIELD, POSITN, VELCTY};
 use crate::error::Result;
 use crate::lab::contestant::{Answer, Contestant, Stages, timed};
 

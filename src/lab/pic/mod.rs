@@ -3,6 +3,7 @@
 mod cpu;
 mod plasma;
 mod staged;
+mod stages;
 
 use super::Experiment;
 use super::contestant::{Answer, Contestant, Own};
@@ -15,6 +16,7 @@ use plasma::Plasma;
 #[cfg(test)]
 pub use staged::shaders;
 use staged::{Deposit, Staged};
+use stages::*;
 
 pub const EXPERIMENT: Experiment = Experiment {
     name: "pic",
@@ -26,14 +28,6 @@ pub const EXPERIMENT: Experiment = Experiment {
     charts,
     run,
 };
-
-const BFIELD: &str = "BFIELD";
-const VELCTY: &str = "VELCTY";
-const POSITN: &str = "POSITN";
-const CURRNT: &str = "CURRNT";
-const EFIELD: &str = "EFIELD";
-const COPYING: &str = "Copying";
-const REGROUPING: &str = "Regrouping";
 
 const CPU: &str = "CPU alone";
 const HYBRID: &str = "Hybrid";

@@ -1,7 +1,8 @@
 //! KEMPO1's stages on the GPU, a kernel each, with three ways of finding the current.
 
+use super::cpu;
 use super::plasma::{COURANT, GUIDE_FIELD, KICK, Line, Plasma, SUBDOMAIN, TIME_STEP, change};
-use super::{BFIELD, COPYING, CURRNT, EFIELD, POSITN, REGROUPING, VELCTY, cpu};
+use super::stages::*;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader};
 use crate::lab::contestant::{Answer, Contestant, Stages, timed};
@@ -84,19 +85,20 @@ impl Staged {
     }
 
     fn record(&self, stream: &mut Stream, kernels: &[(&str, Kernel)]) {
+        let buffers = [("particles", &self.particles), ("fields", &self.fields), ("currents", &self.currents)];
         for (stage, kernel) in kernels {
             let invocations = match *stage {
                 BFIELD | EFIELD => self.line.cells,
                 CURRNT if self.deposit == Deposit::Tiles => self.line.count.div_ceil(self.line.run) * GROUP,
                 _ => self.line.count,
             };
-            stream.dispatch(kernel, &self.line, &[&self.particles, &self.fields, &self.currents], invocations);
+            stream.dispatch(kernel, &self.line, &buffers, invocations);
         }
     }
 
     fn regroup(&mut self, stream: &mut Stream) {
         if let Some((binner, line, spare)) = &mut self.regrouping {
-            let buffers = [line.clone(), self.particles.clone(), spare.clone()];
+            let buffers = [("line", &*line), ("particles", &self.particles), ("regrouped", &*spare)];
             binner.encode(stream.encoder(self.line.count), self.line.count, &buffers);
             std::mem::swap(&mut self.particles, spare);
         }

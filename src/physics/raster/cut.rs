@@ -4,7 +4,7 @@
 
 use glam::{BVec3, DVec3};
 
-use super::{Patch, Piece, Stack};
+use super::stack::{Patch, Piece, Stack};
 use crate::scene::Cuboid;
 
 /// A surface counts as flat once it bows by less than this share of its shape's fineness.

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use glam::{BVec3, DVec3};
 use num_complex::Complex64;
 
-use super::{Layer, Stack};
+use super::stack::{Layer, Stack};
 use crate::formula::real;
 use crate::scene::Cuboid;
 

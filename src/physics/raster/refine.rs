@@ -6,7 +6,7 @@
 use glam::{BVec3, DMat3, DVec3};
 
 use super::cut::Plane;
-use super::{Patch, Stack};
+use super::stack::{Patch, Stack};
 use crate::formula::Formula;
 use crate::scene::Cuboid;
 

@@ -6,6 +6,7 @@ use super::*;
 use crate::formula::Scope;
 use crate::scene::Settings;
 use crate::scene::common::grid::boundary;
+use crate::scene::shape::Shape;
 use crate::solvers::find;
 use crate::testing::{assert_close, scene};
 

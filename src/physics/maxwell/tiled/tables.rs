@@ -1,4 +1,4 @@
-//! What the kernels appearance up: the PML's profiles, the materials' update coefficients and the sources' currents.
+//! What the kernels look up: the PML's profiles, the materials' update coefficients and the sources' currents.
 //!
 //! Each block of cells points to its coefficients, which all blocks of one plain material share, and to a list of
 //! currents, each of one source on one component.

@@ -130,7 +130,7 @@ fn every_scene_steps_and_draws_within_the_default_limits() {
     for name in gallery::names() {
         let mut simulation = Simulation::new(&gpu(), Scene::open(name).unwrap()).unwrap();
         // A long preparation, such as relaxing a 3D cloud, is not waited for.
-        simulation.ask_for_step();
+        simulation.scheduler.ask_for_step();
         for _ in 0..3 {
             simulation.tick(0.0, Pace::Paused).unwrap();
         }

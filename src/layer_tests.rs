@@ -57,6 +57,23 @@ fn no_solver_uses_another() {
     }
 }
 
+#[test]
+fn the_session_has_no_interface_no_files_no_threads_and_no_waiting() {
+    let foreign = ["egui", "eframe", "crate::figure", "crate::render", "crate::export", "pollster", "rayon"];
+    let files = ["fs::", "File::", "files::write", "files::unused", "Scene::open", "Snapshot::open", "Document::open"];
+    let asks_the_disk = [".exists(", ".is_file(", ".is_dir(", ".metadata(", ".read_dir(", ".save("];
+    let waits = ["thread", "block_on", "sleep", ".recv(", ".recv_timeout(", ".join()", ".lock(", ".wait(", ".finish("];
+    // Every method of a simulation that waits for the GPU is in this file.
+    let waiting = names_after(include_str!("simulation/waiting.rs"), " fn ").map(|name| format!(".{name}("));
+    let banned = foreign.into_iter().chain(files).chain(asks_the_disk).chain(waits).map(str::to_owned).chain(waiting);
+    let banned: Vec<String> = banned.collect();
+    let sources = sources(Path::new("src/session"));
+    assert!(sources.len() > 10 && banned.iter().any(|call| call == ".advance("));
+    for (path, code) in sources {
+        assert_eq!(banned.iter().find(|word| code.contains(*word)), None, "in {}", path.display());
+    }
+}
+
 /// A module or an item, as in `["scene", "shape", "Shape"]`.
 type ItemPath = Vec<String>;
 

@@ -12,7 +12,8 @@ const TYPE_SIZE: f32 = 18.0;
 
 pub fn show(ui: &mut Ui, session: &Session, page: Page, theme: &Theme) {
     let Some(now) = on_page(session, page) else { return };
-    let (cue, most) = (now.cue(), 0.4 * ui.available_height());
+    let cue = now.cue();
+    let most = 0.4 * ui.available_height();
     if cue.caption.is_empty() && cue.question.is_none() {
         return;
     }
@@ -62,9 +63,8 @@ fn cue_list(ui: &mut Ui, now: &Presentation, session: &Session) {
         ui.add(Label::new(RichText::new(&now.lecture.title).font(semibold(15.0))).truncate());
         ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
             for (index, cue) in now.lecture.cues.iter().enumerate() {
-                if ui.selectable_label(index == now.index, format!("{}  {}", index + 1, short_name(cue))).clicked() {
-                    session.send(Command::GoToCue(index));
-                }
+                let row = ui.selectable_label(index == now.index, format!("{}  {}", index + 1, short_name(cue)));
+                session.send_if(row.clicked(), Command::GoToCue(index));
             }
         });
         ui.separator();

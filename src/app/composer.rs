@@ -39,12 +39,8 @@ impl Composer {
             ui.checkbox(&mut self.draft.stops_here, "Pause at the present time");
             if ui.button("Add to the lecture").clicked() {
                 let Viewpoint { turn, span, centre: focus, .. } = *viewpoint;
-                session.send(Command::AddCue(Box::new(CueDraft {
-                    turn,
-                    zoom: span.recip(),
-                    focus,
-                    ..self.draft.clone()
-                })));
+                let draft = CueDraft { turn, zoom: span.recip(), focus, ..self.draft.clone() };
+                session.send(Command::AddCue(Box::new(draft)));
             }
         });
     }

@@ -9,18 +9,12 @@ use crate::error::Result;
 use crate::files;
 use crate::gpu::COMPILER_STACK;
 use crate::scene::lecture::Document;
-use crate::session::{Host, LOCK, Places, Session, Stamp, Storage, Work};
+use crate::session::{Folders, Host, LOCK, Session, Stamp, Storage, Work};
 use crate::simulation::Simulation;
 use crate::snapshot::Snapshot;
 use crate::solvers::Arrays;
 
 const MOST_WINDOWS: usize = 16;
-
-pub struct Folders {
-    pub documents: PathBuf,
-    pub config: PathBuf,
-    pub cache: PathBuf,
-}
 
 struct Desktop {
     context: egui::Context,
@@ -29,16 +23,14 @@ struct Desktop {
 }
 
 /// It takes the first folder for recovery that no open window holds.
-pub fn session(context: &egui::Context, Folders { documents, config, cache }: Folders, run: Simulation) -> Session {
+pub fn session(context: &egui::Context, folders: Folders, run: Simulation) -> Session {
     let claim = |number: usize| {
-        let folder = cache.join(format!("window-{number}"));
+        let folder = folders.cache.join(format!("window-{number}"));
         let lock = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(LOCK))).ok()?;
         lock.try_lock().is_ok().then_some((folder, lock))
     };
     let (recovery, _lock) = (1..=MOST_WINDOWS).find_map(claim).unzip();
-    let places =
-        Places { documents, preferences: config.join("preferences.toml"), unsaved: cache.join("unsaved"), recovery };
-    Session::new(Arc::new(Desktop { context: context.clone(), _lock }), &Disk, places, run)
+    Session::new(Arc::new(Desktop { context: context.clone(), _lock }), &Disk, folders, recovery, run)
 }
 
 impl Host for Desktop {
@@ -71,8 +63,8 @@ impl Storage for Disk {
         std::fs::read_to_string(path).ok()
     }
 
-    fn write(&self, path: &Path, text: &str) -> Result<()> {
-        files::write(path, |file| file.write_all(text.as_bytes()))
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        files::write(path, |file| file.write_all(bytes))
     }
 
     fn remove(&self, path: &Path) -> bool {

@@ -6,7 +6,7 @@ use toml_edit::{InlineTable, Value as Toml};
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Scope, is_name};
 use crate::scene::common::{NAME, measure, probe, theory, view};
-use crate::scene::{Arity, Edit, Grid, Handle, Scene, Section, Settings, Table, Tool};
+use crate::scene::{Arity, Edit, Grid, Handle, Scene, Section, Settings, Table, Tool, Value};
 use crate::session::tidy;
 use crate::simulation::Setup;
 use crate::solvers::View;
@@ -25,10 +25,9 @@ pub fn evaluate(formula: &str, settings: &Settings, grid: &Grid) -> Result<f64> 
     let mut scope = Scope::default();
     let tables = settings.sections.iter().filter(|(section, _)| section.most.is_none()).flat_map(|(_, tables)| tables);
     for slot in tables.flat_map(|table| &table.slots) {
-        slot.value
-            .iter()
-            .filter_map(|value| value.number())
-            .for_each(|number| scope.define(slot.param.key, number.into()));
+        if let Some(number) = slot.value.as_ref().and_then(Value::number) {
+            scope.define(slot.param.key, number.into());
+        }
     }
     scope.define("L", (0..grid.axes).map(|axis| grid.size[axis]).fold(f64::INFINITY, f64::min).into());
     scope.define("h", grid.finest_spacing().into());
@@ -105,6 +104,11 @@ pub fn slider(scene: &Scene, stem: &str, label: &str, value: f64, [min, max]: [f
     (name, edit)
 }
 
+/// A value's numbers and words, however deep in lists they lie.
+pub fn leaves(toml: &Toml) -> Vec<&Toml> {
+    toml.as_array().map_or(vec![toml], |list| list.iter().flat_map(leaves).collect())
+}
+
 pub fn coordinates(point: DVec3, axes: usize, grain: f64) -> Toml {
     point.to_array()[..axes].iter().map(|x| tidy(snapped(*x, round_step(grain)))).collect()
 }
@@ -130,9 +134,9 @@ pub fn put(entry: &mut InlineTable, section: &Section, [pressed, released]: [DVe
 
 /// The tool's entry, at the middle of the box.
 pub fn central(section: &Section, tool: &Tool, setup: &Setup, view: &View) -> Result<InlineTable> {
-    let (mut entry, grid) = (entry(section, tool, setup, view)?, &setup.plan.grid);
+    let mut entry = entry(section, tool, setup, view)?;
     if tool.icon.is_some() {
-        put(&mut entry, section, [DVec3::ZERO; 2], grid, 0.1 * grid.finest_spacing());
+        put(&mut entry, section, [DVec3::ZERO; 2], &setup.plan.grid, 0.1 * setup.plan.grid.finest_spacing());
     }
     Ok(entry)
 }
@@ -151,9 +155,7 @@ pub fn removal(section: &Section, table: &Table, settings: &Settings) -> Vec<Edi
     let name = table.text(&NAME).ok().filter(|_| section.key == probe::SECTION.key);
     let reads_it = |other: &&Table| {
         let mut texts = [&measure::PROBE, &measure::RELATIVE_TO].into_iter().filter_map(|param| other.text(param).ok());
-        texts.any(|text| {
-            name.is_some_and(|name| text == name || Formula::names_in(text).iter().any(|used| used == name))
-        })
+        name.is_some_and(|name| texts.any(|text| text == name || Formula::names_in(text).contains(&name.into())))
     };
     // From the end, so that those known by number keep theirs.
     let readers = [&measure::SECTION, &theory::SECTION].into_iter().flat_map(|list| settings.list(list).iter().rev());

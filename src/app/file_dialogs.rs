@@ -36,7 +36,8 @@ impl FileDialogs {
         without: impl FnOnce(&dyn Storage) -> Result<PathBuf> + Send + 'static,
     ) {
         self.open.get_or_insert_with(|| {
-            let (asked, answer) = (Instant::now(), show());
+            let asked = Instant::now();
+            let answer = show();
             Job::start(&*session.host, move |storage| match pollster::block_on(answer) {
                 None if asked.elapsed() < QUICKEST_CANCEL => without(storage).map(command).map(Some),
                 file => Ok(file.map(|file| command(file.path().to_owned()))),
@@ -53,7 +54,8 @@ impl FileDialogs {
 
     /// Offers the scene's own file, if it has one.
     pub fn ask_to_save(&mut self, session: &Session) {
-        let (stem, folder) = (session.simulation().scene().stem(), session.preferences.folder().to_owned());
+        let stem = session.simulation().scene().stem();
+        let folder = session.preferences.folder().to_owned();
         let offered = session.own_file().and_then(|path| std::path::absolute(path).ok());
         let offered = offered.unwrap_or_else(|| folder.join(format!("{stem}.toml")));
         let mut dialog = AsyncFileDialog::new().add_filter("Scenes", &["toml"]);

@@ -1,8 +1,8 @@
 //! The gallery page: a thumbnail for each lecture, and for each scene by subject.
 
 use egui::{
-    Align2, Color32, ColorImage, FontId, Frame, Key, Margin, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind,
-    TextEdit, TextureHandle, Ui, vec2,
+    Align2, ColorImage, FontId, Frame, Key, Margin, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind, TextEdit,
+    TextureHandle, Ui, vec2,
 };
 use include_dir::{Dir, include_dir};
 
@@ -51,7 +51,8 @@ pub fn thumbnail(name: &str) -> Option<ColorImage> {
 impl Gallery {
     /// Typing goes to the search box as soon as the page is up.
     pub fn begin_search(&mut self) {
-        (self.search, self.wants_keyboard) = (String::new(), true);
+        self.search.clear();
+        self.wants_keyboard = true;
     }
 
     fn load(&mut self, context: &egui::Context, session: &mut Session) {
@@ -84,7 +85,8 @@ impl Gallery {
             return;
         }
         let is_entered = std::mem::take(&mut self.is_entered);
-        let (found, current) = (self.found(), session.simulation().scene().origin());
+        let found = self.found();
+        let current = session.simulation().scene().origin();
         let open = |card: &&Card| session.send(Command::Open(card.name.clone().into()));
         found.first().filter(|_| is_entered).into_iter().for_each(open);
         let is_searching = !self.search.trim().is_empty();
@@ -134,13 +136,8 @@ impl Gallery {
 impl Card {
     fn of_scene(context: &egui::Context, setup: &Setup) -> Self {
         let name = setup.scene.origin().to_owned();
-        Self {
-            thumbnail: texture(context, &name),
-            name,
-            subject: setup.method.subject,
-            title: setup.title(),
-            note: setup.settings.heading.text(&NOTE).unwrap_or_default().to_owned(),
-        }
+        let note = setup.settings.heading.text(&NOTE).unwrap_or_default().to_owned();
+        Self { thumbnail: texture(context, &name), name, subject: setup.method.subject, title: setup.title(), note }
     }
 
     /// It borrows the picture of its first scene.
@@ -167,7 +164,7 @@ impl Card {
         ui.painter().rect_filled(rect, 8.0, theme.surface);
         if let Some(thumbnail) = &self.thumbnail {
             let corners = egui::CornerRadius { nw: 8, ne: 8, sw: 0, se: 0 };
-            egui::Image::new(thumbnail).corner_radius(corners).tint(Color32::WHITE).paint_at(ui, picture);
+            egui::Image::new(thumbnail).corner_radius(corners).paint_at(ui, picture);
         }
         let text_area: Rect = caption.shrink2(vec2(10.0, 0.0));
         let painter = ui.painter().with_clip_rect(text_area.intersect(ui.clip_rect()));

@@ -1,6 +1,6 @@
 //! The keyboard, and the list of it that `?` shows.
 
-use egui::{Context, Event, Key, Modifiers, RichText};
+use egui::{Context, Event, Key, RichText};
 
 use super::action::Action::{self, Send};
 use super::action::Page;
@@ -64,19 +64,14 @@ pub fn pressed(context: &Context) -> Vec<Action> {
         Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => has_focus,
         _ => is_typing,
     };
-    let (bindings, mut actions) = (bindings(), Vec::new());
+    let bindings = bindings();
+    let mut actions = Vec::new();
     context.input_mut(|input| {
         input.events.retain(|event| {
-            let Event::Key {
-                key, pressed: true, repeat, modifiers: Modifiers { command, shift, alt: false, .. }, ..
-            } = event
-            else {
-                return true;
-            };
-            let key = if *key == Key::Z && *shift { &Key::Y } else { key };
-            let bound = bindings
-                .iter()
-                .find(|binding| binding.keys.contains(key) && binding.command == *command && !is_the_controls(key));
+            let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return true };
+            let key = if *key == Key::Z && modifiers.shift { &Key::Y } else { key };
+            let matches = |binding: &&Binding| binding.keys.contains(key) && binding.command == modifiers.command;
+            let bound = bindings.iter().find(matches).filter(|_| !modifiers.alt && !is_the_controls(key));
             actions.extend(bound.filter(|binding| binding.repeats || !repeat).map(|binding| binding.action.clone()));
             bound.is_none() || *key == Key::Escape
         });

@@ -28,17 +28,25 @@ pub struct LabPage {
 
 impl Default for LabPage {
     fn default() -> Self {
-        let (experiment, reports) = (&EXPERIMENTS[0], HashMap::new());
-        Self { experiment, seconds: USUAL_SECONDS, reports, running: None, is_due: false, is_cued: false, saving: None }
+        Self {
+            experiment: &EXPERIMENTS[0],
+            seconds: USUAL_SECONDS,
+            reports: HashMap::new(),
+            running: None,
+            is_due: false,
+            is_cued: false,
+            saving: None,
+        }
     }
 }
 
 impl LabPage {
     /// Turns to the experiment of that name, and runs it unless it has run to its end before.
     pub fn choose(&mut self, name: &str) -> Result<()> {
-        (self.experiment, self.is_cued) = (Experiment::find(name)?, true);
+        self.experiment = Experiment::find(name)?;
+        self.is_cued = true;
         if !self.is_running() && self.report().is_none_or(|report| report.progress < 1.0) {
-            self.start();
+            self.run_or_cancel();
         }
         Ok(())
     }
@@ -60,12 +68,9 @@ impl LabPage {
     }
 
     pub fn run_or_cancel(&mut self) {
-        if self.is_running() { self.cancel() } else { self.start() }
-    }
-
-    fn start(&mut self) {
+        let starts = !self.is_running();
         self.cancel();
-        self.is_due = true;
+        self.is_due = starts;
     }
 
     /// A scene is on the stage, and would take from what an experiment measures.
@@ -110,15 +115,15 @@ impl LabPage {
                 let (subject, _) = experiment.title.split_once(':').unwrap_or_default();
                 let tab = Button::new(subject).selected(experiment.name == self.experiment.name);
                 if ui.add(tab).on_hover_text(experiment.title).clicked() {
-                    (self.experiment, self.is_due) = (experiment, false);
+                    self.experiment = experiment;
+                    self.is_due = false;
                 }
             }
         });
     }
 
-    /// Returns whether the results are to be saved.
-    fn controls(&mut self, ui: &mut Ui, theme: &Theme) -> bool {
-        let (is_running, mut saves) = (self.is_running(), false);
+    fn controls(&mut self, ui: &mut Ui, session: &mut Session, theme: &Theme) {
+        let is_running = self.is_running();
         let row = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
         ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
             let button = Button::new(if is_running { "Cancel" } else { "Run" }).selected(!is_running);
@@ -127,7 +132,9 @@ impl LabPage {
                 self.run_or_cancel();
             }
             let can_save = self.report().is_some() && !self.is_busy();
-            saves = ui.add_enabled(can_save, Button::new("Save table and chart")).clicked();
+            if ui.add_enabled(can_save, Button::new("Save table and chart")).clicked() {
+                session.report(self.save(session, *theme));
+            }
             let status = match self.report() {
                 Some(report) if is_running => {
                     ui.visuals_mut().extreme_bg_color = theme.raised;
@@ -140,24 +147,21 @@ impl LabPage {
             };
             ui.add(Label::new(RichText::new(status).weak()).truncate());
         });
-        saves
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, theme: &Theme) {
         self.keep_up(session);
-        let margin = Margin::symmetric(14, 10);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(margin).show(ui, |ui| {
+            Frame::new().inner_margin(Margin::symmetric(14, 10)).show(ui, |ui| {
                 if !self.is_cued || session.presentation.is_none() {
                     self.tabs(ui);
                     ui.label(self.experiment.summary);
                 }
-                if self.controls(ui, theme) {
-                    session.report(self.save(session, *theme));
-                }
-                let (experiment, blank) = (self.experiment, self.experiment.blank_report());
+                self.controls(ui, session, theme);
+                let blank = self.experiment.blank_report();
                 let report = self.report().unwrap_or(&blank);
-                ui.small(RichText::new(format!("Published: {}. {}", experiment.study, report.notes.join(" "))).weak());
+                let published = format!("Published: {}. {}", self.experiment.study, report.notes.join(" "));
+                ui.small(RichText::new(published).weak());
                 report.failures.iter().for_each(|failure| _ = ui.colored_label(theme.bad, failure));
                 show_charts(ui, report, theme);
             });

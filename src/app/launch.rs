@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 
 use egui_wgpu::{RenderState, WgpuSetup, WgpuSetupCreateNew};
 
-use super::desktop::Folders;
 use super::{App, icon};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::lecture::Lecture;
 use crate::scene::{Scene, gallery};
-use crate::session;
+use crate::session::{self, Folders};
 use crate::simulation::Simulation;
 
 /// Tells a new process how many before it failed in quick succession.
@@ -34,7 +33,8 @@ pub enum Opening {
 }
 
 pub fn wgpu_setup() -> WgpuSetup {
-    let (instance_descriptor, device_descriptor) = (Gpu::instance_descriptor(), Arc::new(Gpu::descriptor));
+    let instance_descriptor = Gpu::instance_descriptor();
+    let device_descriptor = Arc::new(Gpu::descriptor);
     WgpuSetupCreateNew { instance_descriptor, device_descriptor, ..WgpuSetupCreateNew::without_display_handle() }.into()
 }
 
@@ -48,7 +48,8 @@ impl App {
         let state = creation.wgpu_render_state.as_ref();
         let RenderState { adapter, device, queue, target_format, .. } =
             state.ok_or_else(|| Error::failure("the window has no graphics device"))?;
-        let (gpu, is_free) = (Gpu::adopt(adapter, device.clone(), queue.clone()), matches!(opening, Opening::Unasked));
+        let gpu = Gpu::adopt(adapter, device.clone(), queue.clone());
+        let is_free = matches!(opening, Opening::Unasked);
         let usual = || Simulation::new(&gpu, Scene::open(gallery::OPENING)?);
         let (simulation, lecture) = match opening {
             Opening::Unasked => (usual()?, None),
@@ -67,8 +68,8 @@ impl App {
 
 /// Runs the window until it is closed.
 pub fn open_window(opening: Opening) -> Result<()> {
-    let (started, relaunches) =
-        (Instant::now(), std::env::var(RELAUNCHES).map_or(0, |count| count.parse().unwrap_or(0)));
+    let started = Instant::now();
+    let relaunches = std::env::var(RELAUNCHES).map_or(0, |count| count.parse().unwrap_or(0));
     // Asked first, because its message says what to install.
     while let Err(error) = Gpu::find_adapter() {
         if relaunches == 0 || started.elapsed() > RESET {
@@ -107,7 +108,8 @@ pub fn open_window(opening: Opening) -> Result<()> {
 
 /// eframe panics in the frame in which its device is lost, and cannot open a second window after that.
 fn relaunch_on_panic(start_again: impl Fn() + Send + Sync + 'static) {
-    let (report, window) = (std::panic::take_hook(), std::thread::current().id());
+    let report = std::panic::take_hook();
+    let window = std::thread::current().id();
     std::panic::set_hook(Box::new(move |panic| {
         report(panic);
         if std::thread::current().id() == window {

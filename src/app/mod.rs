@@ -34,7 +34,7 @@ use std::time::Duration;
 
 use egui::{Context, Ui};
 
-use crate::session::{BETWEEN_LOOKS, Frame, Session};
+use crate::session::{BETWEEN_LOOKS, Folders, Frame, Session};
 use crate::simulation::Simulation;
 pub use launch::{Opening, open_window};
 use screen::Screen;
@@ -47,7 +47,7 @@ pub struct App {
 }
 
 impl App {
-    fn new(context: &Context, simulation: Simulation, format: wgpu::TextureFormat, folders: desktop::Folders) -> Self {
+    fn new(context: &Context, simulation: Simulation, format: wgpu::TextureFormat, folders: Folders) -> Self {
         let session = desktop::session(context, folders, simulation);
         Self { screen: Screen::new(context, &session, format), session, relaunch: Box::new(|| ()) }
     }

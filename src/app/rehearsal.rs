@@ -5,14 +5,13 @@ use std::time::Instant;
 use tempfile::TempDir;
 
 use super::App;
-use super::desktop::Folders;
 use crate::error::{Error, Result};
 use crate::export::Offscreen;
 use crate::figure::Theme;
 use crate::gpu::Gpu;
 use crate::render::texture::COLOR_FORMAT;
 use crate::scene::Scene;
-use crate::session::Command;
+use crate::session::{Command, Folders};
 use crate::simulation::{Setup, Simulation};
 
 const SCREEN: [u32; 2] = [1920, 1080];

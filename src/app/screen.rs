@@ -111,11 +111,10 @@ impl Screen {
         self.perform_all(keys::pressed(context), context, session);
         let is_confirmed = keys::confirms(context);
         self.file_dialogs.keep_up(context, session);
-        let (theme, page, is_projecting) = (self.theme, self.page, self.projector.is_on);
-        let toolbar =
-            Toolbar { session, page, is_projecting, is_timing: self.timing.is_open, shows_keys: self.shows_keys };
-        let mut actions = Vec::new();
-        toolbar.show(ui, &theme, &mut actions);
+        let Self { theme, page, shows_keys, .. } = *self;
+        let is_projecting = self.projector.is_on;
+        let toolbar = Toolbar { session, page, is_projecting, is_timing: self.timing.is_open, shows_keys };
+        let mut actions = toolbar.show(ui, &theme);
         banner::show(ui, session, page, &theme);
         let whole = ui.available_rect_before_wrap();
         // Where messages go: over the pictures, or else the page.
@@ -131,7 +130,8 @@ impl Screen {
                 self.timing.show(ui.painter(), whole, session.simulation(), &theme);
             }
         }
-        actions.extend(self.exports.show(context, session, is_confirmed, room, &theme).map(Action::Export));
+        self.exports.jobs.show(context, session, room);
+        actions.extend(self.exports.dialog.show(context, is_confirmed, session, &theme).map(Action::Export));
         self.composer.show(context, session, &self.stage.viewpoint);
         keys::show_list(context, &mut self.shows_keys, &theme);
         notices::show(context, session, room, &theme);
@@ -187,7 +187,7 @@ impl Screen {
                 self.page = Page::Stage;
                 self.shows_keys = false;
                 self.composer.is_open = false;
-                self.exports.dialog = None;
+                self.exports.dialog.open = None;
                 session.notices.clear_error();
             }
         }

@@ -16,18 +16,20 @@ use crate::text::significant;
 
 /// On a projector: the scene's own controls, in at most `height`.
 pub fn own_controls(ui: &mut Ui, session: &Session, height: f32, theme: &Theme) {
-    let (setup, mut edits) = (session.setup(), Vec::new());
+    let setup = session.setup();
     ScrollArea::vertical().max_height(height).min_scrolled_height(0.0).id_salt(setup.scene.origin()).show(ui, |ui| {
+        let mut edits = Vec::new();
         controls(ui, &setup, session.fork.is_some(), 0.0, &mut edits);
         if stability::is_unlocked(&setup) {
             stability::show(ui, session.simulation(), &setup, theme, &mut edits);
         }
+        session.send_edits(edits);
     });
-    session.send_edits(edits);
 }
 
 pub fn show(ui: &mut Ui, session: &Session, tools: &mut Tools, theme: &Theme) {
-    let (setup, mut edits) = (session.setup(), Vec::new());
+    let setup = session.setup();
+    let mut edits = Vec::new();
     let view = session.simulation().view();
     ScrollArea::vertical().auto_shrink(false).id_salt(setup.scene.origin()).show(ui, |ui| {
         Frame::new().inner_margin(Margin::symmetric(18, 16)).show(ui, |ui| {
@@ -40,7 +42,8 @@ pub fn show(ui: &mut Ui, session: &Session, tools: &mut Tools, theme: &Theme) {
             controls(ui, &setup, false, 8.0, &mut edits);
             solid_sliders(ui, &setup, view, &mut edits);
             tools.inspector(ui, &setup, theme, &mut edits);
-            let objection = setup.objection.as_ref().filter(|objection| !session.notices.says(&objection.text));
+            let said = session.notices.latest.as_ref().map(|notice| &notice.text);
+            let objection = setup.objection.as_ref().filter(|objection| said != Some(&objection.text));
             // While an objection stands, lesser doubts would only repeat it.
             let doubts = setup.plan.warnings.iter().chain(&session.coarser.warning);
             for each in objection.into_iter().chain(doubts.filter(|_| setup.objection.is_none())) {
@@ -91,7 +94,8 @@ fn warning(ui: &mut Ui, warning: &Warning, theme: &Theme, edits: &mut Vec<Edit>)
 fn slider(ui: &mut Ui, slider: &scene::Slider, is_compact: bool) -> Option<f64> {
     let spacing = ui.spacing().clone();
     if is_compact {
-        (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (16.0, 1.0);
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.spacing_mut().button_padding.y = 1.0;
     }
     let mut value = slider.value;
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -136,7 +140,8 @@ fn solid_sliders(ui: &mut Ui, setup: &Setup, view: &View, edits: &mut Vec<Edit>)
         edits.extend(moved.map(|level| Edit::set("view.level", tidy(level.clamp(0.01, 0.99)))));
     }
     for axis in (0..3).filter(|_| styles.contains(&Style::Slices)) {
-        let (size, mut slices) = (setup.plan.grid.size[axis], setup.look.slices);
+        let size = setup.plan.grid.size[axis];
+        let mut slices = setup.look.slices;
         // A little past each face, where the slice is put away.
         let reach = 0.55 * size;
         let state = if slices[axis].abs() > 0.5 * size { ": hidden" } else { "" };

@@ -6,7 +6,7 @@ use super::style::named;
 use super::tools::Tools;
 use super::{side_panel, transport};
 use crate::figure::pair::arrange;
-use crate::figure::{Figure, Theme, Viewpoint, plots, theme::semibold};
+use crate::figure::{Figure, Place, Theme, Viewpoint, plots, theme::semibold};
 use crate::gpu::Gpu;
 use crate::render::Renderer;
 use crate::session::{Command, Run, Session};
@@ -62,22 +62,28 @@ impl Stage {
 
     /// Fills `ui` with the picture, or with both of a fork's.
     fn pictures(&mut self, ui: &mut Ui, session: &mut Session, theme: Theme, is_projecting: bool) {
-        let Self { viewpoint, tools, format, renderer, second_renderer } = self;
-        let Some(fork) = &mut session.fork else {
-            return tools.picture(ui, ui.max_rect().into(), session, renderer, viewpoint, theme);
-        };
+        let Some(fork) = &mut session.fork else { return self.picture(ui, ui.max_rect().into(), session, theme) };
         let [original_name, changed_name] = fork.names(session.run.simulation.setup());
         let simulation = &mut fork.original.simulation;
         let [(first_row, first), (second_row, second)] = arrange([simulation, &session.run.simulation], ui.max_rect());
         let keeps_original = heading(ui, first_row, &original_name, "Keep the original", is_projecting);
-        let own = second_renderer.get_or_insert_with(|| Renderer::new(simulation.gpu(), *format));
+        let renderer = self.second_renderer.get_or_insert_with(|| Renderer::new(simulation.gpu(), self.format));
         let place = ui.new_child(UiBuilder::new().id_salt("original").max_rect(first.area));
-        let shown = Figure { renderer: own, simulation, viewpoint, theme }.show(&place, first);
+        let shown = Figure { renderer, simulation, viewpoint: &mut self.viewpoint, theme }.show(&place, first);
         session.report(shown);
         session.send_if(keeps_original, Command::KeepOriginal);
         session.send_if(heading(ui, second_row, &changed_name, "Keep the change", is_projecting), Command::ToggleFork);
         let place = ui.new_child(UiBuilder::new().id_salt("changed").max_rect(second.area));
-        tools.picture(&place, second, session, renderer, viewpoint, theme);
+        self.picture(&place, second, session, theme);
+    }
+
+    /// The run that edits change, for the pointer to work on.
+    fn picture(&mut self, ui: &Ui, place: Place, session: &mut Session, theme: Theme) {
+        let Self { viewpoint, tools, renderer, .. } = self;
+        let setup = session.setup();
+        let figure = Figure { renderer, simulation: &mut session.run.simulation, viewpoint, theme };
+        let outcome = tools.picture(ui, place, figure, &setup).map(|edits| session.send_edits(edits));
+        session.report(outcome);
     }
 }
 
@@ -95,7 +101,8 @@ fn heading(ui: &mut Ui, row: Rect, name: &str, label: &str, is_projecting: bool)
 
 /// A projected picture is short of height, so nothing goes under it.
 fn column_beside_the_picture(ui: &mut Ui, session: &Session, theme: &Theme) {
-    let (whole, setup) = (ui.available_size(), session.simulation().setup());
+    let whole = ui.available_size();
+    let setup = session.simulation().setup();
     if setup.settings.sliders.is_empty() && setup.plan.buttons.is_empty() && !plots::has_content(setup) {
         return;
     }

@@ -6,10 +6,13 @@ use crate::figure::{Theme, theme::semibold};
 
 pub fn apply(context: &Context, theme: &Theme) {
     let mut visuals = if theme.dark { Visuals::dark() } else { Visuals::light() };
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-        (theme.surface, theme.surface, theme.backdrop);
-    (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, theme.rule), CornerRadius::same(10));
-    (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(theme.muted), true);
+    visuals.panel_fill = theme.surface;
+    visuals.window_fill = theme.surface;
+    visuals.extreme_bg_color = theme.backdrop;
+    visuals.window_stroke = Stroke::new(1.0, theme.rule);
+    visuals.window_corner_radius = CornerRadius::same(10);
+    visuals.weak_text_color = Some(theme.muted);
+    visuals.slider_trailing_fill = true;
     visuals.selection.bg_fill = theme.surface.lerp_to_gamma(theme.accent, if theme.dark { 0.5 } else { 0.35 });
     visuals.selection.stroke = Stroke::new(1.0, theme.text);
     visuals.handle_shape = egui::style::HandleShape::Circle;
@@ -25,8 +28,10 @@ pub fn apply(context: &Context, theme: &Theme) {
     ] {
         state.bg_fill = theme.raised.lerp_to_gamma(toward, tint);
         state.weak_bg_fill = state.bg_fill;
-        (state.bg_stroke, state.fg_stroke) = (Stroke::NONE, Stroke::new(1.5, theme.text));
-        (state.corner_radius, state.expansion) = (CornerRadius::same(6), 0.0);
+        state.bg_stroke = Stroke::NONE;
+        state.fg_stroke = Stroke::new(1.5, theme.text);
+        state.corner_radius = CornerRadius::same(6);
+        state.expansion = 0.0;
     }
     context.set_theme(if theme.dark { egui::Theme::Dark } else { egui::Theme::Light });
     context.global_style_mut(|style| {

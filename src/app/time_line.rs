@@ -11,7 +11,8 @@ const HANDLE_RADIUS: f32 = 6.5;
 pub fn show(ui: &mut Ui, session: &Session, theme: &Theme) {
     let Run { simulation, rewind, .. } = &session.run;
     let setup = simulation.setup();
-    let (time, unit) = (simulation.time(), setup.plan.units.of("time"));
+    let time = simulation.time();
+    let unit = setup.plan.units.of("time");
     let end = setup.end.filter(|end| *end > 0.0).unwrap_or(15.0 * setup.natural_speed);
     let decimals = (2.0 - (end * unit.factor).log10().floor()).clamp(0.0, 12.0) as usize;
     // A resumed run prepares too, but in no time.
@@ -31,7 +32,8 @@ pub fn show(ui: &mut Ui, session: &Session, theme: &Theme) {
     // Past the scene's end it rescales.
     let span = end.max(latest);
     let rail = Rect::from_center_size(rect.center(), vec2((rect.width() - 2.0 * HANDLE_RADIUS).max(1.0), 4.0));
-    let (painter, place) = (ui.painter(), |time: f64| lerp(rail.x_range(), (time / span).min(1.0) as f32));
+    let painter = ui.painter();
+    let place = |time: f64| lerp(rail.x_range(), (time / span).min(1.0) as f32);
     let shown = preparation.map_or(time, |done| f64::from(done) * span);
     painter.rect_filled(rail, 2.0, theme.raised);
     painter.rect_filled(rail.with_max_x(place(latest)), 2.0, theme.accent.gamma_multiply(0.35));
@@ -61,6 +63,6 @@ fn rewind_summary(Run { simulation, rewind, .. }: &Run) -> String {
     if !rewind.can_hold(simulation) {
         return format!("This scene is too large to rewind in {budget}. Raise rewind_megabytes in the preferences.");
     }
-    let (count, bytes) = (rewind.checkpoints.len(), prefixed(rewind.bytes() as f64, "B"));
-    format!("Drag to rewind (←). {count} checkpoints take {bytes} of {budget}.")
+    let bytes = prefixed(rewind.bytes() as f64, "B");
+    format!("Drag to rewind (←). {} checkpoints take {bytes} of {budget}.", rewind.checkpoints.len())
 }

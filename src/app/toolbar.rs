@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use egui::{Align, Button, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use egui::{Align, Button, Direction, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 
 use super::action::{Action, Page};
 use super::{banner, exports};
@@ -23,7 +23,8 @@ pub struct Toolbar<'a> {
 }
 
 impl Toolbar<'_> {
-    pub fn show(&self, ui: &mut Ui, theme: &Theme, actions: &mut Vec<Action>) {
+    pub fn show(&self, ui: &mut Ui, theme: &Theme) -> Vec<Action> {
+        let mut actions = Vec::new();
         let margin = Margin::symmetric(14, if self.is_projecting { 4 } else { 8 });
         let bar = Panel::top("toolbar").frame(Frame::new().fill(theme.surface).inner_margin(margin));
         bar.show_separator_line(!self.is_projecting).show(ui, |ui| {
@@ -33,7 +34,7 @@ impl Toolbar<'_> {
                     let gallery = ui.add(Button::new("Gallery").selected(self.page == Page::Gallery));
                     let gallery = gallery.on_hover_text("Choose a scene or a lecture (G)");
                     actions.extend(gallery.clicked().then_some(Action::TogglePage(Page::Gallery)));
-                    ui.menu_button("File", |ui| self.file_menu(ui, actions));
+                    ui.menu_button("File", |ui| self.file_menu(ui, &mut actions));
                     actions.extend(exports::menu(ui, self.session).map(Action::Export));
                     ui.add_space(6.0);
                 }
@@ -44,11 +45,9 @@ impl Toolbar<'_> {
                         let leave = leave.on_hover_text("Leave projector mode (P)");
                         actions.extend(leave.clicked().then_some(Action::ToggleProjector));
                     } else if is_narrow {
-                        ui.menu_button("Menu", |ui| {
-                            self.switches().into_iter().for_each(|each| each.show(ui, actions))
-                        });
+                        ui.menu_button("Menu", |ui| self.switches(ui, &mut actions));
                     } else {
-                        self.switches().into_iter().rev().for_each(|each| each.show(ui, actions));
+                        self.switches(ui, &mut actions);
                     }
                     ui.add_space(8.0);
                     banner::cue_buttons(ui, self.session);
@@ -58,6 +57,7 @@ impl Toolbar<'_> {
                 });
             });
         });
+        actions
     }
 
     fn title(&self) -> String {
@@ -75,7 +75,8 @@ impl Toolbar<'_> {
             let is_chosen = ui.button(name.unwrap_or_default().to_string_lossy()).clicked();
             self.session.send_if(is_chosen, Command::Open(path.clone()));
         };
-        let (unsaved, recent) = (&self.session.unsaved.files, &self.session.preferences.recent);
+        let unsaved = &self.session.unsaved.files;
+        let recent = &self.session.preferences.recent;
         if !unsaved.is_empty() {
             ui.menu_button("Left unsaved", |ui| unsaved.iter().for_each(|path| open(ui, path.file_stem(), path)));
         }
@@ -91,22 +92,31 @@ impl Toolbar<'_> {
         recent.iter().for_each(|path| open(ui, path.file_name(), path));
     }
 
-    fn switches(&self) -> [Switch; 7] {
-        let plain = |label, tip, action| Switch { label, tip, action, is_on: false, is_enabled: true };
-        let switch = |label, tip, action, is_on| Switch { is_on, ..plain(label, tip, action) };
-        let step = |label, tip, command, versions: &[_]| Switch {
-            is_enabled: !versions.is_empty(),
-            ..plain(label, tip, Action::Send(command))
-        };
-        [
-            step("Undo", "Undo the last change (Ctrl+Z)", Command::Undo, &self.session.undo.earlier),
-            step("Redo", "Make it again (Ctrl+Shift+Z)", Command::Redo, &self.session.undo.later),
-            switch("Lab", "What a GPU buys, on this machine", Action::TogglePage(Page::Lab), self.page == Page::Lab),
-            switch("Timing", "How fast it runs (T)", Action::ToggleTiming, self.is_timing),
-            plain("Theme", "Light or dark (L)", Action::ToggleTheme),
-            plain("Projector", "Full screen and large type (P)", Action::ToggleProjector),
-            switch("Keys", "List the keys (?)", Action::ToggleKeys, self.shows_keys),
-        ]
+    fn switches(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let mut switches = [
+            ("Undo", "Undo the last change (Ctrl+Z)", Action::Send(Command::Undo)),
+            ("Redo", "Make it again (Ctrl+Shift+Z)", Action::Send(Command::Redo)),
+            ("Lab", "What a GPU buys, on this machine", Action::TogglePage(Page::Lab)),
+            ("Timing", "How fast it runs (T)", Action::ToggleTiming),
+            ("Theme", "Light or dark (L)", Action::ToggleTheme),
+            ("Projector", "Full screen and large type (P)", Action::ToggleProjector),
+            ("Keys", "List the keys (?)", Action::ToggleKeys),
+        ];
+        if ui.layout().main_dir() == Direction::RightToLeft {
+            switches.reverse();
+        }
+        for (label, tip, action) in switches {
+            let (is_enabled, is_on) = match action {
+                Action::Send(Command::Undo) => (!self.session.undo.earlier.is_empty(), false),
+                Action::Send(Command::Redo) => (!self.session.undo.later.is_empty(), false),
+                Action::TogglePage(page) => (true, self.page == page),
+                Action::ToggleTiming => (true, self.is_timing),
+                Action::ToggleKeys => (true, self.shows_keys),
+                _ => (true, false),
+            };
+            let button = ui.add_enabled(is_enabled, Button::selectable(is_on, label));
+            actions.extend(button.on_hover_text(tip).clicked().then_some(action));
+        }
     }
 }
 
@@ -114,20 +124,5 @@ impl Toolbar<'_> {
 pub fn blank_scenes(ui: &mut Ui, session: &Session) {
     for (title, scene) in blank::all() {
         session.send_if(ui.button(title).clicked(), Command::Start(Box::new(scene)));
-    }
-}
-
-struct Switch {
-    label: &'static str,
-    tip: &'static str,
-    action: Action,
-    is_on: bool,
-    is_enabled: bool,
-}
-
-impl Switch {
-    fn show(self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let button = ui.add_enabled(self.is_enabled, Button::selectable(self.is_on, self.label));
-        actions.extend(button.on_hover_text(self.tip).clicked().then_some(self.action));
     }
 }

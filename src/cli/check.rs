@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::progress::Bar;
-use super::source::{Edits, Source};
+use super::source::{Edits, Source, or_gallery};
 use super::{lecture, print, tell};
 use crate::error::{Error, Result};
 use crate::export::{Meter, Stepper};
 use crate::gpu::Gpu;
-use crate::scene::gallery;
 use crate::simulation::Measurement;
 use crate::text::significant;
 
@@ -27,20 +26,17 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<()> {
-        let names = if self.scenes.is_empty() {
-            gallery::names().into_iter().map(PathBuf::from).collect()
-        } else {
-            self.scenes
-        };
-        let (mut lectures, mut sources) = (Vec::new(), Vec::new());
-        for name in &names {
+        let mut lectures = Vec::new();
+        let mut sources = Vec::new();
+        for name in &or_gallery(self.scenes) {
             match lecture::open(name, &self.edits)? {
                 Some(lecture) => lectures.push(lecture::validate(lecture)?),
                 None => sources.push(open(name, &self.edits)?),
             }
         }
         let gpu = Gpu::new()?;
-        let (mut rows, mut failures) = (Vec::new(), 0);
+        let mut rows = Vec::new();
+        let mut failures = 0;
         for source in sources {
             let scene = source.setup.scene.origin().to_owned();
             let (measurements, has_run) = measure(source, &gpu)?;
@@ -60,7 +56,8 @@ impl Check {
                 }
             }
         }
-        let (measures, mut misfits) = (rows.len(), 0);
+        let measures = rows.len();
+        let mut misfits = 0;
         for lecture in &lectures {
             for index in 0..lecture.cues.len() {
                 let timing = lecture::time_cue(lecture, index, &gpu);
@@ -99,10 +96,10 @@ fn open(name: &std::path::Path, edits: &Edits) -> Result<Source> {
 
 /// Also says whether the run came to its end. One that fails has measured nothing, and the others still get their turn.
 fn measure(source: Source, gpu: &Gpu) -> Result<(Vec<Measurement>, bool)> {
+    let name = source.setup.scene.stem();
     let mut simulation = source.start(gpu)?;
-    let (goal, bar) = (simulation.goal(None)?, Bar::new(simulation.scene().stem()));
-    let ran = Stepper::new(false).advance(&mut simulation, goal, Meter::new(&bar), |_| Ok(()));
-    drop(bar);
+    let goal = simulation.goal(None)?;
+    let ran = Stepper::new(false).advance(&mut simulation, goal, Meter::new(&Bar::new(name)), |_| Ok(()));
     let mut measurements = simulation.final_measurements();
     if let Err(error) = &ran {
         tell(format!("error: {error}"));

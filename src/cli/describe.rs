@@ -40,7 +40,7 @@ fn solver_text(method: &Method) -> String {
 }
 
 fn scene_text(setup: &Setup) -> String {
-    let (plan, settings) = (&setup.plan, &setup.settings);
+    let Setup { plan, settings, .. } = setup;
     let number = |value: f64| significant(value, 6);
     let each_axis = |values: glam::DVec3| values.to_array().map(number)[..settings.axes].join(" × ");
     let mut text = format!("{}\n", setup.title());

@@ -62,13 +62,15 @@ struct Cost {
 pub fn time_cue<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> CueTiming<'a> {
     let cue = &lecture.cues[index];
     let outcome = Setup::of_cue(cue, |scene| Setup::new(scene, &gpu.limits())).and_then(|setups| {
-        let (mut cost, mut load, started) = (Cost::default(), 0.0, Instant::now());
-        let mut runs =
-            setups.iter().map(|setup| Simulation::new(gpu, setup.scene.clone())).collect::<Result<Vec<_>>>()?;
+        let mut cost = Cost::default();
+        let started = Instant::now();
+        let runs = setups.iter().map(|setup| Simulation::new(gpu, setup.scene.clone()));
+        let mut runs = runs.collect::<Result<Vec<_>>>()?;
         runs.iter_mut().try_for_each(|run| run.advance(1))?;
         if started.elapsed() > NOTICEABLE {
             cost.advice.push(format!("takes {:.0} s to start", started.elapsed().as_secs_f64()));
         }
+        let mut load = 0.0;
         for run in &mut runs {
             load += cue.speed * run.setup().natural_speed / (SOLVERS_SHARE * time_a_second(run)?);
             cost.memory += run.memory();
@@ -85,12 +87,13 @@ pub fn time_cue<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> CueTiming<
 fn time_a_second(run: &mut Simulation) -> Result<f64> {
     let mut steps = 2;
     loop {
-        let (started, before) = (Instant::now(), run.time());
+        let before = run.time();
+        let started = Instant::now();
         let advanced = run.advance(steps);
         // A cue that breaks the stability limit is meant to blow up.
-        let is_meant = run.has_blown_up() && run.setup().plan.is_unstable();
+        let is_meant = run.has_blown_up && run.setup().plan.is_unstable();
         // Timing may run far past the scene's end, and so into what the audit would stop.
-        let is_overrun = run.fault().is_some() && run.setup().end.is_some_and(|end| before > end);
+        let is_overrun = run.fault.is_some() && run.setup().end.is_some_and(|end| before > end);
         let has_ended = run.is_finished() || is_meant || is_overrun;
         if has_ended || advanced.map(|()| started.elapsed() >= LONG_ENOUGH)? {
             return Ok((run.time() - before).max(run.setup().plan.time_step) / started.elapsed().as_secs_f64());

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::print;
-use super::source::{Edits, Source};
+use super::source::{Edits, Source, or_gallery};
 use crate::app::rehearsal::{FRAME, Performance, Rehearsal};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::scene::gallery;
 use crate::text::prefixed;
 
 #[derive(clap::Args)]
@@ -31,18 +30,19 @@ pub struct Rehearse {
 
 impl Rehearse {
     pub fn execute(self) -> Result<()> {
-        let gallery = || gallery::names().into_iter().map(PathBuf::from).collect();
-        let names: Vec<PathBuf> = if self.scenes.is_empty() { gallery() } else { self.scenes };
         let open = |name: &PathBuf| Ok(Source::open(name, &self.edits)?.setup.scene);
-        let (scenes, gpu) = (names.iter().map(open).collect::<Result<Vec<_>>>()?, Gpu::new()?);
+        let scenes = or_gallery(self.scenes).iter().map(open).collect::<Result<Vec<_>>>()?;
+        let gpu = Gpu::new()?;
         eprintln!("Playing at 1920×1080 on {}", gpu.description());
-        let (mut rehearsal, mut failures) = (Rehearsal::new(&gpu)?, 0);
+        let mut rehearsal = Rehearsal::new(&gpu)?;
+        let mut failures = 0;
         if !self.json {
             print(format!("{:26}{}", "Scene", HEADINGS.map(|heading| format!("{heading:>12}")).concat()))?;
         }
         for lap in 1..=self.laps {
             for scene in &scenes {
-                let (name, played) = (scene.stem(), rehearsal.play(scene.clone(), self.seconds.into()));
+                let name = scene.stem();
+                let played = rehearsal.play(scene.clone(), self.seconds.into());
                 failures += usize::from(played.is_err());
                 print(if self.json { json_line(&name, lap, played) } else { text_line(&name, played) })?;
             }

@@ -103,7 +103,8 @@ impl Render {
     }
 
     fn picture(&self, simulation: &mut Simulation, goal: Goal, options: PictureOptions) -> Result<()> {
-        let (bar, mut stepper) = (Bar::new(simulation.scene().stem()), Stepper::new(true));
+        let bar = Bar::new(simulation.scene().stem());
+        let mut stepper = Stepper::new(true);
         stepper.advance(simulation, goal.by_step(simulation.step()), Meter::new(&bar).part(0, 0, 1), |_| Ok(()))?;
         simulation.grow_ranges()?;
         for part in 0..RANGE_UPDATES {

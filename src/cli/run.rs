@@ -82,8 +82,8 @@ impl Run {
         interrupt::defer();
         let name = simulation.scene().stem();
         recording.run(&mut simulation, goal, Meter::new(&Bar::new(name)))?;
-        let (step, time) = (simulation.step(), significant(simulation.time(), 6));
-        tell(format!("Ran to step {step}, t = {time}. The results are in {}", self.out.display()));
+        let time = significant(simulation.time(), 6);
+        tell(format!("Ran to step {}, t = {time}. The results are in {}", simulation.step(), self.out.display()));
         // A reader would take these for part of the new series, but they may be wanted.
         let left: Vec<_> = earlier.iter().zip(dates).filter(|(path, date)| modified(path) == *date).collect();
         if let Some((path, _)) = left.first() {
@@ -99,7 +99,8 @@ impl Run {
             return Err(Error::at("--sweep", "runs a scene from its start, and this is a snapshot")
                 .in_file(self.scene.display()));
         }
-        let (scene, path) = (&source.setup.scene, self.out.join("sweep"));
+        let scene = &source.setup.scene;
+        let path = self.out.join("sweep");
         sweep.check(scene, self.steps)?;
         recording.of_run(0).refuse_long_names(&source.setup.plan.contents, self.steps.unwrap_or(0))?;
         let _lock = FolderLock::new(&self.out)?;

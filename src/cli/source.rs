@@ -1,12 +1,12 @@
 //! What a command starts from: a scene or a snapshot, with its `--set` flags.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::tell;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::lecture::Document;
-use crate::scene::{Edit, Scene};
+use crate::scene::{Edit, Scene, gallery};
 use crate::simulation::{Setup, Simulation};
 use crate::snapshot::Snapshot;
 
@@ -67,6 +67,11 @@ impl Source {
         let mut simulation = Simulation::resume(gpu, &snapshot)?;
         simulation.edit_live(&edits).map(|()| simulation)
     }
+}
+
+/// No names stand for the whole gallery.
+pub fn or_gallery(names: Vec<PathBuf>) -> Vec<PathBuf> {
+    if names.is_empty() { gallery::names().into_iter().map(PathBuf::from).collect() } else { names }
 }
 
 fn open_scene(name: &Path) -> Result<Scene> {

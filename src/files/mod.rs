@@ -195,10 +195,10 @@ pub fn have_same_contents(first: &Path, second: &Path) -> bool {
         if first.canonicalize()? == second.canonicalize()? {
             return Ok(true);
         }
-        let (mut first, mut second) = (File::open(first)?, File::open(second)?);
+        let mut files = [File::open(first)?, File::open(second)?];
         loop {
             let mut pieces = [Vec::new(), Vec::new()];
-            for (file, piece) in [&mut first, &mut second].into_iter().zip(&mut pieces) {
+            for (file, piece) in files.iter_mut().zip(&mut pieces) {
                 file.take(1 << 20).read_to_end(piece)?;
             }
             if pieces[0] != pieces[1] || pieces[0].is_empty() {

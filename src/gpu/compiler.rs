@@ -78,7 +78,7 @@ mod tests {
         let mut simulation = start(UNSTABLE_LAYER, &[]);
         let (release, held) = std::sync::mpsc::channel();
         gpu().shared.compiler.start(move || Err(Error::failure(held.recv().unwrap_or("never released"))));
-        simulation.ask_for_step();
+        simulation.scheduler.ask_for_step();
         simulation.tick(0.1, Pace::Paused).unwrap();
         assert!(simulation.step() == 0 && simulation.is_busy());
         release.send("released").unwrap();

@@ -87,7 +87,8 @@ impl Session {
 
     /// The setup for controls to show. It has the settings of edits that are yet to land, so that none jumps back.
     pub fn setup(&self) -> Arc<Setup> {
-        let (running, waiting) = (self.simulation().setup(), self.agenda.waiting.borrow());
+        let running = self.simulation().setup();
+        let waiting = self.agenda.waiting.borrow();
         let commands = self.agenda.current.iter().chain(waiting.iter().map(|(command, _)| command));
         let mut edits = commands.flat_map(Command::edits).peekable();
         if edits.peek().is_none() {
@@ -133,22 +134,18 @@ impl Session {
     /// Adds a step that goes on with what `poll` gives, once it gives anything.
     fn once<T, O: Outcome>(
         &mut self,
-        mut poll: impl FnMut(&mut Self) -> Option<Result<T>> + 'static,
+        mut poll: impl FnMut(&Self) -> Option<T> + 'static,
         step: impl FnOnce(&mut Self, T) -> O + 'static,
     ) {
         let mut step = Some(step);
         self.agenda.steps.push_back(Box::new(move |session| {
-            let (value, step) = poll(session).and_then(|value| Some((value, step.take()?)))?;
-            Some(value.and_then(|value| step(session, value).into_result()))
+            let value = poll(session)?;
+            Some(step.take()?(session, value).into_result())
         }));
     }
 
-    pub(super) fn when<O: Outcome>(
-        &mut self,
-        is_ready: fn(&Self) -> bool,
-        step: impl FnOnce(&mut Self) -> O + 'static,
-    ) {
-        self.once(move |session| is_ready(session).then_some(Ok(())), |session, ()| step(session));
+    pub(super) fn when<O: Outcome>(&mut self, test: fn(&Self) -> bool, step: impl FnOnce(&mut Self) -> O + 'static) {
+        self.once(move |session| test(session).then_some(()), |session, ()| step(session));
     }
 
     pub(super) fn then<O: Outcome>(&mut self, step: impl FnOnce(&mut Self) -> O + 'static) {
@@ -161,9 +158,19 @@ impl Session {
         work: impl FnOnce(&dyn Storage) -> Result<T> + Send + 'static,
         step: impl FnOnce(&mut Self, T) -> O + 'static,
     ) {
-        let (mut job, mut result) = (Some(Job::start(&*self.host, work)), None);
-        let poll = move |session: &mut Self| {
-            result = result.take().or_else(|| Job::take(&mut job));
+        self.after_trying(work, |session, result| step(session, result?).into_result());
+    }
+
+    /// Like `after`, but the step is taken even if the work fails.
+    pub(super) fn after_trying<T: Send + 'static, O: Outcome>(
+        &mut self,
+        work: impl FnOnce(&dyn Storage) -> Result<T> + Send + 'static,
+        step: impl FnOnce(&mut Self, Result<T>) -> O + 'static,
+    ) {
+        let job = Job::start(&*self.host, work);
+        let mut result = None;
+        let poll = move |session: &Self| {
+            result = result.take().or_else(|| job.poll());
             result.take_if(|_| !session.simulation().gpu().is_compiling())
         };
         self.once(poll, step);

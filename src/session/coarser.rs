@@ -25,10 +25,8 @@ impl Offer {
         if let Some(Ok(warning)) = Job::take(&mut self.job) {
             self.warning = warning;
         }
-        let Some(speed) = simulation.attainable_speed().filter(|speed| *speed < TOO_SLOW && self.updates.is_none())
-        else {
-            return;
-        };
+        let speed = simulation.attainable_speed().filter(|speed| *speed < TOO_SLOW);
+        let Some(speed) = speed.filter(|_| self.updates.is_none()) else { return };
         let text = format!(
             "This adapter plays the scene at about {:.0}% of its natural speed. A coarser grid is quicker, \
              and less accurate.",

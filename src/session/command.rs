@@ -86,7 +86,7 @@ impl Session {
             Command::Step => {
                 self.playback.is_playing = false;
                 self.leave_the_past();
-                self.run.simulation.ask_for_step();
+                self.run.simulation.scheduler.ask_for_step();
             }
             Command::Restart => self.restart(),
             Command::Faster(notches) => self.playback.set_notch(self.playback.notch + notches),

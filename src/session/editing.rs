@@ -3,7 +3,7 @@
 use super::Session;
 use super::host::Storage;
 use crate::error::Result;
-use crate::scene::{Edit, Effect, Scene};
+use crate::scene::{Edit, Scene};
 use crate::simulation::Revision;
 use crate::solvers::Plan;
 use crate::text::significant;
@@ -33,15 +33,6 @@ pub struct Undo {
 }
 
 impl Undo {
-    pub(super) fn record(&mut self, before: Scene, after: &Scene) {
-        if self.recorded != Some(self.gesture) && before.to_string() != after.to_string() {
-            self.earlier.push(before);
-            self.earlier.drain(..self.earlier.len().saturating_sub(MOST_UNDONE));
-            self.later.clear();
-            self.recorded = Some(self.gesture);
-        }
-    }
-
     /// The stack to take from, and the one to put on.
     fn stacks(&mut self, backward: bool) -> (&mut Vec<Scene>, &mut Vec<Scene>) {
         if backward { (&mut self.earlier, &mut self.later) } else { (&mut self.later, &mut self.earlier) }
@@ -59,14 +50,26 @@ impl Session {
     }
 
     pub(super) fn edit(&mut self, edits: &[Edit]) -> Result<()> {
-        let shared = self.fork.as_ref().and_then(|fork| fork.original.simulation.edited(edits).ok());
-        self.change_scene(self.simulation().edited(edits)?, shared, edits.iter().map(Edit::to_string).collect());
+        let shared = self.fork.as_ref().and_then(|fork| fork.original.simulation.setup().edited(edits).ok());
+        let scene = self.simulation().setup().edited(edits)?;
+        self.revise(scene, shared, edits.iter().map(Edit::to_string).collect(), Self::record_change);
         Ok(())
     }
 
     /// Turns the run into another version of its scene, in a way that can be undone.
-    pub(super) fn change_scene(&mut self, scene: Scene, shared: Option<Scene>, what: Vec<String>) {
-        self.revise(scene, shared, what, |session, before| session.undo.record(before, session.run.simulation.scene()));
+    pub(super) fn change_scene(&mut self, scene: Scene, what: &str) {
+        self.revise(scene, None, vec![what.to_owned()], Self::record_change);
+    }
+
+    /// Lets the scene be undone to what it was `before`.
+    pub(super) fn record_change(&mut self, before: Scene) {
+        let undo = &mut self.undo;
+        if undo.recorded != Some(undo.gesture) && before.to_string() != self.run.simulation.scene().to_string() {
+            undo.earlier.push(before);
+            undo.earlier.drain(..undo.earlier.len().saturating_sub(MOST_UNDONE));
+            undo.later.clear();
+            undo.recorded = Some(undo.gesture);
+        }
     }
 
     pub(super) fn step_through_edits(&mut self, backward: bool) {
@@ -85,27 +88,29 @@ impl Session {
         record: impl FnOnce(&mut Self, Scene) + 'static,
     ) {
         let planner = self.simulation().planner();
-        let original = self.fork.as_ref().map(|fork| fork.original.simulation.planner());
+        let original = self.fork.as_ref().map(|fork| &fork.original.simulation);
+        let original = original.map(|original| (original.planner(), original.restarter()));
         let plan = move |_: &dyn Storage| {
             let revision = planner.plan(scene)?;
             let originals = match (&revision, original, shared) {
-                (Revision::Restart(_), Some(original), _) => Some(Revision::Restart(Box::new(original.restart()?))),
-                (Revision::Display(_), Some(original), Some(shared)) => original.plan_display(shared),
+                (Revision::Restart(_), Some((_, restart)), _) => Some(Revision::Restart(Box::new(restart()?))),
+                (Revision::Display(_), Some((planner, _)), Some(shared)) => planner.plan_display(shared),
                 _ => None,
             };
             Ok((revision, originals))
         };
         self.after(plan, |session, (revision, originals)| {
             let before = session.simulation().scene().clone();
-            let effect = session.run.simulation.revise(revision, what)?;
+            let follow = match revision {
+                Revision::Restart(_) => Self::has_started_again,
+                Revision::Live(..) => Self::leave_the_past,
+                Revision::Display(_) => |_: &mut Self| (),
+            };
+            session.run.simulation.revise(revision, what)?;
             if let Some((fork, revision)) = session.fork.as_mut().zip(originals) {
                 fork.original.simulation.revise(revision, Vec::new())?;
             }
-            match effect {
-                Effect::Restart => session.has_started_again(),
-                Effect::Live => session.leave_the_past(),
-                Effect::Display => {}
-            }
+            follow(session);
             session.notices.clear_error();
             record(session, before);
             Ok(())

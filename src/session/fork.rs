@@ -1,7 +1,6 @@
 //! Two versions of a run side by side: the original, which keeps its settings, and the one that is being changed.
 
 use super::Session;
-use super::host::Storage;
 use super::run::Run;
 use crate::error::Error;
 use crate::simulation::{Checkpoint, Setup, Simulation};
@@ -36,14 +35,13 @@ impl Session {
     pub(super) fn begin_fork(&mut self) {
         self.leave_the_past();
         if self.simulation().step() == 0 {
-            let (planner, time) = (self.simulation().planner(), self.simulation().time());
-            let copy = move |_: &dyn Storage| planner.restart();
-            return self.after(copy, move |session, original| session.compare_with(original, time, None));
+            let restart = self.simulation().restarter();
+            return self.after(|_| restart(), |session, original| session.compare_with(original, 0.0, None));
         }
         self.run.rewind.save_now();
         self.when(Self::has_saved, |session| {
             let now = session.run.rewind.saved.take().ok_or_else(|| Error::failure("the run could not be copied"))?;
-            let restore = session.simulation().restorer(&now, session.simulation().record().into());
+            let restore = session.simulation().restorer(&now, session.simulation().record());
             session.after(|_| restore(), |session, original| session.compare_with(original, now.time(), Some(now)));
             Ok(())
         });
@@ -61,7 +59,7 @@ impl Session {
     pub(super) fn end_fork(&mut self, keep_original: bool) {
         if let Some(Fork { original, time }) = self.fork.take().filter(|_| keep_original) {
             let changed = std::mem::replace(&mut self.run, original);
-            self.undo.record(changed.simulation.scene().clone(), self.run.simulation.scene());
+            self.record_change(changed.simulation.scene().clone());
             self.run.rewind.inherit(changed.rewind, time);
             self.recovery.forget_state();
         }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::SystemTime;
 
 use crate::error::{Error, Result};
-use crate::scene::lecture::Document;
+use crate::scene::{Scene, lecture::Document};
 use crate::snapshot::Snapshot;
 use crate::solvers::Arrays;
 
@@ -26,13 +26,18 @@ pub trait Storage {
     fn open_snapshot(&self, path: &Path) -> Result<Snapshot>;
     fn save_snapshot(&self, path: &Path, snapshot: &Snapshot, more: &Arrays) -> Result<()>;
     fn read(&self, path: &Path) -> Option<String>;
-    fn write(&self, path: &Path, text: &str) -> Result<()>;
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()>;
     /// Says whether it could.
     fn remove(&self, path: &Path) -> bool;
     /// `None` unless it is a file.
     fn stamp(&self, path: &Path) -> Option<Stamp>;
     /// `None` unless it is a folder.
     fn list(&self, folder: &Path) -> Option<Vec<PathBuf>>;
+
+    /// Writes a scene, after any files that it carries.
+    fn save_scene(&self, path: &Path, scene: &Scene) -> Result<()> {
+        scene.to_files(path).iter().try_for_each(|(path, bytes)| self.write(path, bytes))
+    }
 
     /// A name for a new TOML file.
     fn unused(&self, folder: &Path, stem: &str) -> PathBuf {

@@ -35,29 +35,28 @@ impl Presentation {
 impl Session {
     /// Opens a lecture at its first cue. A faulty cue is reported, and the others can still be given.
     pub(super) fn present(&mut self, lecture: Lecture) {
-        self.adopt_lecture(lecture, 0);
+        self.adopt_lecture(lecture, 0, false);
         self.then(|session| session.go_to_cue(0, false));
         self.then(Self::check_cues);
     }
 
     /// Makes it the open lecture, leaving the stage as it is.
-    pub(super) fn adopt_lecture(&mut self, lecture: Lecture, index: usize) -> &mut Presentation {
+    pub(super) fn adopt_lecture(&mut self, lecture: Lecture, index: usize, is_on_stage: bool) -> &mut Presentation {
         self.watched.lecture = None;
         if !lecture.is_built_in() {
             self.watch(lecture.origin().into(), |watched| &mut watched.lecture);
         }
         let index = index.min(lecture.cues.len() - 1);
-        let now = Presentation { lecture, index, is_revealed: false, is_on_stage: false, arriving: None, check: None };
+        let now = Presentation { lecture, index, is_revealed: false, is_on_stage, arriving: None, check: None };
         self.presentation.insert(now)
     }
 
     /// After its file was edited: stays at the same cue, and shows it afresh.
     pub(super) fn replace_lecture(&mut self, lecture: Lecture) {
         let Some(now) = &mut self.presentation else { return };
-        let index = now.index.min(lecture.cues.len() - 1);
-        now.index = index;
+        now.index = now.index.min(lecture.cues.len() - 1);
         now.lecture = lecture;
-        if now.is_on_stage {
+        if let Some(&Presentation { index, .. }) = self.on_stage() {
             self.then(move |session| session.go_to_cue(index, false));
         }
         self.then(Self::check_cues);
@@ -66,7 +65,8 @@ impl Session {
     /// The clicker does not wait for this.
     fn check_cues(&mut self) {
         let Some(now) = &mut self.presentation else { return };
-        let (cues, limits) = (now.lecture.cues.clone(), self.run.simulation.gpu().limits());
+        let cues = now.lecture.cues.clone();
+        let limits = self.run.simulation.gpu().limits();
         let check = move |(index, cue)| {
             Setup::of_cue(&cue, |scene| Setup::new(scene, &limits)).map(drop).map_err(|error| in_cue(index, error))
         };
@@ -129,14 +129,14 @@ impl Session {
         let gpu = self.simulation().gpu().clone();
         let build = move |_: &dyn Storage| {
             let mut run = Simulation::on_any_grid(&gpu, scene)?;
-            let original = (!compare.is_empty()).then(|| run.planner().restart()).transpose()?;
+            let original = (!compare.is_empty()).then(|| run.restarter()()).transpose()?;
             original.iter().try_for_each(|_| run.edit(&compare))?;
             Ok((run, original))
         };
         self.after(build, move |session, (run, original)| {
             session.take_over(run);
             if let Some(original) = original {
-                session.undo.record(original.scene().clone(), session.run.simulation.scene());
+                session.record_change(original.scene().clone());
                 session.compare_with(original, 0.0, None);
             }
             session.show_cue(index, &cue);
@@ -146,7 +146,7 @@ impl Session {
 
     fn carry_on(&mut self, index: usize, cue: Cue, scene: Scene, compare: Vec<Edit>) {
         self.end_fork(true);
-        self.change_scene(scene, None, vec!["the next cue's settings".to_owned()]);
+        self.change_scene(scene, "the next cue's settings");
         self.then(move |session| {
             session.show_cue(index, &cue);
             if !compare.is_empty() {
@@ -175,9 +175,8 @@ impl Session {
 
     /// Call as each command ends. Even a cue that fails is moved to, or the clicker could not get past it.
     pub(super) fn finish_cue(&mut self, outcome: Result<()>) -> Result<()> {
-        let Some((index, now)) = self.presentation.as_mut().and_then(|now| Some((now.arriving.take()?, now))) else {
-            return outcome;
-        };
+        let Some(now) = &mut self.presentation else { return outcome };
+        let Some(index) = now.arriving.take() else { return outcome };
         outcome.inspect_err(|_| now.move_to(index, false)).map_err(|error| in_cue(index, error))
     }
 }

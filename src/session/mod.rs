@@ -42,14 +42,11 @@ pub use run::Run;
 pub const BETWEEN_LOOKS: f64 = 0.5;
 
 /// Where a session keeps its files.
-pub struct Places {
-    /// The folder for exports and lectures, unless another is chosen.
+pub struct Folders {
+    /// For exports and lectures, unless another is chosen.
     pub documents: PathBuf,
-    pub preferences: PathBuf,
-    /// The folder for scenes that were left unsaved.
-    pub unsaved: PathBuf,
-    /// A folder that no other session uses, in which to keep the run against a crash.
-    pub recovery: Option<PathBuf>,
+    pub config: PathBuf,
+    pub cache: PathBuf,
 }
 
 /// What the front end says of each frame.
@@ -88,16 +85,22 @@ pub struct Session {
 
 impl Session {
     /// Reads the preferences and what the last session left, so it belongs before the first frame.
-    pub fn new(host: Arc<dyn Host>, storage: &dyn Storage, places: Places, simulation: Simulation) -> Self {
+    /// `own` is a folder that no other session uses, in which to keep the run against a crash.
+    pub fn new(
+        host: Arc<dyn Host>,
+        disk: &dyn Storage,
+        folders: Folders,
+        own: Option<PathBuf>,
+        run: Simulation,
+    ) -> Self {
         let lender = Arc::downgrade(&host);
-        simulation
-            .gpu()
-            .compile_in(move |work| lender.upgrade().map(|host| host.spawn(Box::new(|_| work()))).is_some());
-        let mut preferences = preferences::Preferences::new(places.preferences, places.documents);
-        let loaded = preferences.load(storage);
+        let spawn = move |work: Box<dyn FnOnce() + Send>| lender.upgrade().map(|host| host.spawn(Box::new(|_| work())));
+        run.gpu().compile_in(move |work| spawn(work).is_some());
+        let mut preferences = preferences::Preferences::new(&folders.config, folders.documents);
+        let loaded = preferences.load(disk);
         let mut session = Self {
             host,
-            run: Run::new(simulation, preferences.rewind_bytes()),
+            run: Run::new(run, preferences.rewind_bytes()),
             fork: None,
             playback: Default::default(),
             undo: Default::default(),
@@ -105,12 +108,12 @@ impl Session {
             coarser: Default::default(),
             notices: Default::default(),
             preferences,
-            unsaved: unsaved::Unsaved::new(places.unsaved, storage),
+            unsaved: unsaved::Unsaved::new(folders.cache.join("unsaved"), disk),
             events: Vec::new(),
             frame: Frame::default(),
             agenda: Default::default(),
             watched: Default::default(),
-            recovery: recovery::Recovery::new(places.recovery, storage),
+            recovery: recovery::Recovery::new(own, disk),
             last_look: 0.0,
         };
         session.report(loaded);
@@ -124,7 +127,8 @@ impl Session {
         let seconds = (frame.time - self.frame.time).clamp(0.0, 0.25);
         self.frame = frame;
         let is_time_to_look = frame.time - self.last_look >= BETWEEN_LOOKS;
-        self.follow_recovery();
+        let kept = self.recovery.keep_up();
+        self.report(kept);
         if is_time_to_look {
             self.last_look = frame.time;
             self.save_for_recovery(false);

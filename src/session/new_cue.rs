@@ -63,28 +63,22 @@ impl Session {
                 Some((old, at)) if old.is_built_in() => old.with(&cue, at, &storage.unused(&folder, old.origin()))?,
                 Some((old, at)) => old.with(&cue, at, old.origin().as_ref())?,
             };
-            storage.write(lecture.origin().as_ref(), &lecture.to_string())?;
-            Ok((lecture, index, setups.len() > 1 && compare.is_none()))
+            storage.write(lecture.origin().as_ref(), lecture.to_string().as_bytes())?;
+            let mut message = format!("Added cue {} to {}", index + 1, lecture.origin());
+            if setups.len() > 1 && compare.is_none() {
+                message += ". It has only the changed run: a fork is kept when sliders alone differ.";
+            }
+            Ok((lecture, index, message))
         };
         // Our own writing is no edit to reload.
         let watched = self.watched.lecture.take();
-        self.after(
-            |storage| Ok(write(storage)),
-            |session, written| {
-                let (lecture, index, is_halved) = written.inspect_err(|_| session.watched.lecture = watched)?;
-                let caveat = if is_halved {
-                    ". It has only the changed run: a fork is kept when sliders alone differ."
-                } else {
-                    ""
-                };
-                session.notices.announce(format!("Added cue {} to {}{caveat}", index + 1, lecture.origin()));
-                session.unsaved.has_work = false;
-                session.events.push(Event::CueAdded);
-                let now = session.adopt_lecture(lecture, index);
-                now.is_on_stage = true;
-                now.is_revealed = true;
-                Ok(())
-            },
-        );
+        self.after_trying(write, |session, written| {
+            let (lecture, index, message) = written.inspect_err(|_| session.watched.lecture = watched)?;
+            session.notices.announce(message);
+            session.unsaved.has_work = false;
+            session.events.push(Event::CueAdded);
+            session.adopt_lecture(lecture, index, true).is_revealed = true;
+            Ok(())
+        });
     }
 }

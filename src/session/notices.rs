@@ -49,10 +49,6 @@ impl Notices {
         self.latest = Some(Notice { text, expires: None, offers });
     }
 
-    pub fn says(&self, text: &str) -> bool {
-        self.latest.as_ref().is_some_and(|notice| notice.text == text)
-    }
-
     pub fn error_on_show(&self) -> Option<&str> {
         let error = self.latest.as_ref().filter(|notice| notice.expires.is_none() && notice.offers.is_empty());
         error.map(|notice| &*notice.text)

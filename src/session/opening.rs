@@ -52,16 +52,14 @@ impl Session {
                 session.note_scene_file();
             });
         }
-        self.after(
-            move |storage| storage.open_document(&path),
-            |session, document| match document {
-                Document::Lecture(lecture) => session.present(lecture),
-                Document::Scene(scene) => {
-                    session.start(scene);
-                    session.then(Self::note_scene_file);
-                }
-            },
-        );
+        let read = move |storage: &dyn Storage| storage.open_document(&path);
+        self.after(read, |session, document| match document {
+            Document::Lecture(lecture) => session.present(lecture),
+            Document::Scene(scene) => {
+                session.start(scene);
+                session.then(Self::note_scene_file);
+            }
+        });
     }
 
     pub(super) fn start(&mut self, scene: Scene) {
@@ -100,7 +98,7 @@ impl Session {
                 session.preferences.note_recent(&file.path);
                 let save = session.preferences.saver();
                 // The list is a convenience, and no reason to interrupt a class.
-                session.after(|storage| Ok(save(storage)), |_, _| ());
+                session.after_trying(save, |_, _| ());
             }
             *slot(&mut session.watched) = file.filter(|file| !Snapshot::is_named_by(&file.path));
         });
@@ -113,11 +111,11 @@ impl Session {
     }
 
     pub(super) fn save_scene(&mut self, path: PathBuf) {
-        let text = self.simulation().scene().to_string();
+        let scene = self.simulation().scene().clone();
         // Our own writing is no edit to reload.
         let watched = self.watched.scene.take();
-        let write = move |storage: &dyn Storage| Ok(storage.write(&path, &text).map(|()| path));
-        self.after(write, |session, written| {
+        let write = move |storage: &dyn Storage| storage.save_scene(&path, &scene).map(|()| path);
+        self.after_trying(write, |session, written| {
             let path = written.inspect_err(|_| session.watched.scene = watched)?;
             session.unsaved.has_work = false;
             session.notices.announce(format!("Saved the scene as {}", path.display()));
@@ -136,23 +134,21 @@ impl Session {
     }
 
     pub(super) fn reload(&mut self, path: PathBuf) {
+        let is_watched = |file: &Option<File>| file.as_ref().is_some_and(|file| file.path == path);
         // Something else may have been opened since it was edited.
-        let [is_scene, is_lecture] =
-            [&self.watched.scene, &self.watched.lecture].map(|file| file.iter().any(|file| file.path == path));
+        let [is_scene, is_lecture] = [&self.watched.scene, &self.watched.lecture].map(is_watched);
         let reloaded = format!("Reloaded {}", path.display());
-        self.after(
-            move |storage| storage.open_document(&path),
-            move |session, document| match document {
-                Document::Scene(scene) if is_scene => {
-                    session.change_scene(scene, None, vec!["an edit to the scene's file".to_owned()]);
-                    session.then(|session| session.notices.announce(reloaded));
-                }
-                Document::Lecture(lecture) if is_lecture => {
-                    session.notices.announce(reloaded);
-                    session.replace_lecture(lecture)
-                }
-                _ => {}
-            },
-        );
+        let read = move |storage: &dyn Storage| storage.open_document(&path);
+        self.after(read, move |session, document| match document {
+            Document::Scene(scene) if is_scene => {
+                session.change_scene(scene, "an edit to the scene's file");
+                session.then(|session| session.notices.announce(reloaded));
+            }
+            Document::Lecture(lecture) if is_lecture => {
+                session.notices.announce(reloaded);
+                session.replace_lecture(lecture)
+            }
+            _ => {}
+        });
     }
 }

@@ -7,6 +7,7 @@ use super::command::Command;
 use super::editing::edits_to_mend;
 use super::host::Storage;
 use super::rewind::Rewind;
+use super::run::Run;
 use crate::error::{Error, Result};
 use crate::scene::Edit;
 use crate::simulation::{Build, Pace, Simulation};
@@ -100,10 +101,10 @@ impl Session {
             None if self.is_playing() => self.playback.pace(),
             None => Pace::Paused,
         };
-        let (simulation, playback) = (&mut self.run.simulation, &mut self.playback);
+        let Self { run: Run { simulation, .. }, playback, .. } = self;
         simulation.scheduler.stop = playback.replay.or(playback.stop);
         simulation.scheduler.times_each_pass = self.frame.times_each_pass;
-        simulation.attend(self.frame.is_attended);
+        simulation.scheduler.pacer.is_attended = self.frame.is_attended;
         let ticked = match &mut self.fork {
             Some(fork) => simulation.tick_beside(&mut fork.original.simulation, seconds, pace),
             None => simulation.tick(seconds, pace),
@@ -122,9 +123,9 @@ impl Session {
         let label =
             if self.run.rewind.last_good().is_some() { "Go back to the last good state" } else { "Start again" };
         let way_back = (label.to_owned(), Command::LastGoodState);
-        let offers = match self.simulation().fault() {
+        let offers = match &self.simulation().fault {
             Some(fault) => offers(fault, Some(way_back)),
-            None => self.simulation().has_blown_up().then_some(way_back).into_iter().collect(),
+            None => self.simulation().has_blown_up.then_some(way_back).into_iter().collect(),
         };
         self.notices.offer(error.to_string(), offers);
     }
@@ -136,7 +137,7 @@ impl Session {
     }
 
     /// Builds simulations in the background, to take the places of the run's and of a fork's original in one frame.
-    fn replace(&mut self, builds: Vec<Option<Build>>, then: impl FnOnce(&mut Self) + 'static) {
+    fn replace(&mut self, builds: [Option<Build>; 2], then: impl FnOnce(&mut Self) + 'static) {
         let build = |_: &dyn Storage| builds.into_iter().map(|build| build.map(|build| build()).transpose()).collect();
         self.after(build, |session, built: Vec<Option<Simulation>>| {
             let before = session.simulation().scene().clone();
@@ -145,19 +146,20 @@ impl Session {
                 run.simulation = simulation;
             }
             // Settings that this took away are one undo away.
-            session.undo.record(before, session.run.simulation.scene());
+            session.record_change(before);
             session.notices.clear_error();
             then(session);
         });
     }
 
     pub(super) fn restart(&mut self) {
-        self.replace(self.restarts(), Self::has_started_again);
+        self.restart_with(self.simulation().restarter());
     }
 
-    fn restarts(&self) -> Vec<Option<Build>> {
-        let planners = self.runs().map(|run| run.simulation.planner());
-        planners.map(|planner| Some(Box::new(move || planner.restart()) as Build)).collect()
+    /// `build` starts the run afresh. A fork's original starts again beside it.
+    fn restart_with(&mut self, build: Build) {
+        let original = self.fork.as_ref().map(|fork| fork.original.simulation.restarter());
+        self.replace([Some(build), original], Self::has_started_again);
     }
 
     /// After the runs have gone back to their beginning.
@@ -186,7 +188,7 @@ impl Session {
         self.runs_mut().for_each(|run| run.rewind.save_tip(&run.simulation));
         self.when(Self::has_saved, move |session| {
             let way = session.run.rewind.seek(&session.run.simulation, time.max(earliest));
-            let builds = vec![way.restore, session.rewind_original(way.from)];
+            let builds = [way.restore, session.rewind_original(way.from)];
             session.replace(builds, move |session| session.playback.replay = Some(way.until));
         });
     }
@@ -206,16 +208,15 @@ impl Session {
     pub(super) fn go_to_last_good_state(&mut self) -> Result<()> {
         let simulation = self.simulation();
         let Some(good) = self.run.rewind.last_good() else {
-            let scene = simulation.edited(&edits_to_mend(&simulation.setup().plan))?;
-            let (gpu, mut builds) = (simulation.gpu().clone(), self.restarts());
-            builds[0] = Some(Box::new(move || Simulation::on_any_grid(&gpu, scene)));
-            self.replace(builds, Self::has_started_again);
+            let scene = simulation.setup().edited(&edits_to_mend(&simulation.setup().plan))?;
+            self.restart_with(Simulation::starter(simulation.gpu(), scene));
             return Ok(());
         };
-        let (time, restore) = (good.time(), simulation.restorer(good, simulation.record().into()));
+        let time = good.time();
+        let restore = simulation.restorer(good, simulation.record());
         self.fork.iter_mut().for_each(|fork| fork.original.rewind.save_tip(&fork.original.simulation));
         self.when(Self::has_saved, move |session| {
-            let builds = vec![Some(restore), session.rewind_original(time)];
+            let builds = [Some(restore), session.rewind_original(time)];
             session.replace(builds, move |session| session.run.rewind.forget_after(time));
         });
         Ok(())

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 
 const MOST_RECENT: usize = 10;
 
+#[derive(Default)]
 pub struct Preferences {
     pub is_dark: bool,
     rewind_megabytes: u32,
@@ -24,16 +25,9 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    pub(super) fn new(path: PathBuf, documents: PathBuf) -> Self {
-        Self {
-            is_dark: true,
-            rewind_megabytes: 512,
-            folder: None,
-            documents,
-            recent: Vec::new(),
-            path,
-            document: DocumentMut::new(),
-        }
+    pub(super) fn new(config: &Path, documents: PathBuf) -> Self {
+        let path = config.join("preferences.toml");
+        Self { is_dark: true, rewind_megabytes: 512, documents, path, ..Self::default() }
     }
 
     /// With no file, or a damaged one, the defaults stay.
@@ -63,8 +57,9 @@ impl Preferences {
             self.document["folder"] = value(folder);
         }
         self.document["recent"] = value(self.recent.iter().filter_map(|path| path.to_str()).collect::<Array>());
-        let (path, text) = (self.path.clone(), self.document.to_string());
-        move |storage| storage.write(&path, &text)
+        let path = self.path.clone();
+        let text = self.document.to_string();
+        move |storage| storage.write(&path, text.as_bytes())
     }
 
     pub(super) fn note_recent(&mut self, path: &Path) {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::host::{Host, Job};
 use crate::error::Result;
-use crate::simulation::{Build, Change, Checkpoint, CheckpointRequest, Record, Simulation};
+use crate::simulation::{Build, Change, Checkpoint, Pending, Record, Simulation};
 use crate::solvers::Arrays;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(400);
@@ -24,7 +24,7 @@ pub struct Rewind {
     /// In order of time.
     pub checkpoints: Vec<Checkpoint>,
     /// A checkpoint on its way is first copied by the GPU, and then decoded by the host.
-    copying: Option<CheckpointRequest>,
+    copying: Option<Pending<Checkpoint>>,
     decoding: Option<Job<Checkpoint>>,
     /// Whether a command is waiting for a checkpoint of the present; and that checkpoint, whether or not it was kept.
     pub(super) is_urgent: bool,
@@ -59,7 +59,7 @@ impl Rewind {
     }
 
     fn is_sound(&self, simulation: &Simulation) -> bool {
-        simulation.preparation().is_none() && !simulation.has_blown_up() && self.can_hold(simulation)
+        simulation.preparation().is_none() && !simulation.has_blown_up && self.can_hold(simulation)
     }
 
     fn is_due(&self, simulation: &Simulation) -> bool {
@@ -70,18 +70,18 @@ impl Rewind {
 
     /// Call once a frame.
     pub(super) fn keep_up(&mut self, simulation: &mut Simulation, host: &dyn Host) -> Result<()> {
-        if let Some(request) = self.copying.take_if(|request| request.copy.is_ready()) {
-            self.decoding = Some(Job::start(host, |_| request.decode()));
+        if let Some(request) = self.copying.take_if(|request| request.is_ready()) {
+            self.decoding = Some(Job::start(host, |_| request.take()));
         } else if let Some(checkpoint) = Job::take(&mut self.decoding).transpose()? {
             self.saved = std::mem::take(&mut self.is_urgent).then(|| checkpoint.clone());
             self.add(checkpoint);
         } else if self.is_due(simulation) {
             let waited = self.resting.get_or_insert_with(Instant::now).elapsed();
-            let Some(request) = simulation.request_checkpoint()? else { return Ok(()) };
+            let Some(snapshot) = simulation.request_snapshot()? else { return Ok(()) };
             self.resting = None;
             self.rested = waited;
             self.requested = Some((simulation.step(), simulation.journal().len()));
-            self.copying = Some(request);
+            self.copying = Some(simulation.checkpoint(snapshot));
         }
         Ok(())
     }
@@ -141,7 +141,7 @@ impl Rewind {
         let is_on_the_way = self.future.is_some()
             && simulation.journal().len() == checkpoint.context.changes
             && (checkpoint.time()..=time.max(checkpoint.time())).contains(&simulation.time());
-        let future = self.future.get_or_insert_with(|| simulation.record().into());
+        let future = self.future.get_or_insert_with(|| simulation.record());
         let next_change = future.journal.get(checkpoint.context.changes).map_or(time, |change| change.time);
         WayBack {
             restore: (!is_on_the_way).then(|| simulation.restorer(checkpoint, Arc::clone(future))),

@@ -54,14 +54,15 @@ impl Session {
         }
         let title = self.simulation().setup().title();
         let name = Some(plain_name(&title)).filter(|name| !name.is_empty()).unwrap_or_else(|| "scene".to_owned());
-        let (folder, text) = (self.unsaved.folder.clone(), self.simulation().scene().to_string());
+        let folder = self.unsaved.folder.clone();
+        let scene = self.simulation().scene().clone();
         let keep = move |storage: &dyn Storage| {
-            let written = storage.write(&storage.unused(&folder, &name), &text);
+            let written = storage.save_scene(&storage.unused(&folder, &name), &scene);
             let mut files = scenes_in(&folder, storage);
             files.drain(MOST_KEPT.min(files.len())..).for_each(|old| _ = storage.remove(&old));
-            Ok(written.map(|()| files))
+            written.map(|()| files)
         };
-        self.after(keep, move |session, kept| {
+        self.after_trying(keep, move |session, kept| {
             let is_in_class = session.frame.is_projecting || session.presentation.is_some();
             let fate = match kept.map(|files| session.unsaved.files = files) {
                 Ok(()) if is_in_class => return,

@@ -161,7 +161,7 @@ impl Auditor {
             places.push(known.unwrap_or(read.len()));
             if known.is_none() {
                 read.push(field);
-                readings.take(encoder, solver, field, &TOTAL)?;
+                readings.take(encoder, solver, (field, &TOTAL))?;
             }
         }
         let readback = readings.send(encoder);
@@ -174,11 +174,8 @@ impl Auditor {
             let summaries: Vec<Summary> =
                 places.iter().map(|place| Summary::from_slots(&slots[place * TOTAL.slots()..])).collect();
             let mut rest = summaries.as_slice();
-            let values = audit.totals.iter().map(|total| {
-                let own;
-                (own, rest) = rest.split_at(total.fields.len());
-                (total.combine)(own)
-            });
+            let values = (audit.totals.iter())
+                .map(|total| (total.combine)(rest.split_off(..total.fields.len()).unwrap_or_default()));
             let evidence = Evidence { clock, values: values.chain(tallies).collect(), is_first: !before.has_baseline };
             let earlier = before.latest.as_ref().map(Review::finding).transpose()?;
             let mut ledger = earlier.map(|finding| finding.ledger).unwrap_or_default();

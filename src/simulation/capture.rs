@@ -8,30 +8,34 @@ use crate::snapshot::{Download, Snapshot};
 /// A snapshot's cells, where its scene gives none.
 pub const SAVED_CELLS: &str = "_state/cells";
 
-/// It may be sent to another thread.
-pub struct PendingSnapshot {
+/// What will be made of a copy of the state. It may be sent to another thread.
+pub struct Pending<T> {
     copy: Box<Submission>,
-    decode: Box<dyn FnOnce() -> Result<Snapshot> + Send>,
+    decode: Box<dyn FnOnce() -> Result<T> + Send>,
 }
 
-impl PendingSnapshot {
+impl<T: 'static> Pending<T> {
     /// Whether the GPU has made the copy, which is known only after it has been polled.
     pub fn is_ready(&self) -> bool {
         self.copy.is_done()
     }
 
-    /// Decodes the copy, waiting for it if it is not ready.
-    pub fn take(self) -> Result<Snapshot> {
+    /// Decodes the copy, which is slow. Before it is ready, this waits for the GPU and so holds up every other thread.
+    pub fn take(self) -> Result<T> {
         (self.decode)()
+    }
+
+    pub(super) fn map<U>(self, make: impl FnOnce(T) -> U + Send + 'static) -> Pending<U> {
+        Pending { copy: self.copy, decode: Box::new(|| (self.decode)().map(make)) }
     }
 }
 
 impl Simulation {
     /// Starts copying the state, and never waits. A step that is half done is no state to save, so then it returns
     /// `None` and the next tick only brings the run to rest: ask again each frame.
-    pub(crate) fn request_snapshot(&mut self) -> Result<Option<PendingSnapshot>> {
+    pub(crate) fn request_snapshot(&mut self) -> Result<Option<Pending<Snapshot>>> {
         if !self.scheduler.is_at_rest() {
-            self.scheduler.hold();
+            self.scheduler.is_held = true;
             return Ok(None);
         }
         let gpu = self.gpu.clone();
@@ -44,7 +48,8 @@ impl Simulation {
         })?;
         let scene = self.scene().clone();
         let clock = self.scheduler.clock;
-        let journal = self.journal_text();
+        let changes = self.journal.iter().map(|change| format!("step {}: {}\n", change.step, change.what));
+        let journal = self.earlier_journal.clone() + &changes.collect::<String>();
         let auditor = self.scheduler.auditor.clone();
         let cells = self.setup.chosen_cells();
         let decode = move || {
@@ -55,7 +60,7 @@ impl Simulation {
             }
             Ok(Snapshot { scene, clock, journal, arrays })
         };
-        Ok(Some(PendingSnapshot { copy, decode: Box::new(decode) }))
+        Ok(Some(Pending { copy, decode: Box::new(decode) }))
     }
 }
 

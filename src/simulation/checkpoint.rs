@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Change, History, PendingSnapshot, Ranges, Simulation};
+use super::{Change, History, Pending, Ranges, Simulation};
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::scene::Scene;
 use crate::snapshot::Snapshot;
 use crate::solvers::{Arrays, Data};
 
@@ -42,19 +43,6 @@ pub struct Record {
     earlier_journal: String,
 }
 
-/// A checkpoint on its way.
-pub struct CheckpointRequest {
-    pub copy: PendingSnapshot,
-    context: Context,
-}
-
-impl CheckpointRequest {
-    /// It is slow. Before the copy is ready it would also wait for the GPU, and so hold up every other thread's work.
-    pub fn decode(self) -> Result<Checkpoint> {
-        Ok(Checkpoint::new(self.copy.take()?, self.context))
-    }
-}
-
 impl Checkpoint {
     fn new(snapshot: Snapshot, context: Context) -> Self {
         let mut peak = 0;
@@ -90,9 +78,8 @@ impl Checkpoint {
 }
 
 impl Simulation {
-    /// `None` until the run has come to rest: ask again each frame.
-    pub(crate) fn request_checkpoint(&mut self) -> Result<Option<CheckpointRequest>> {
-        let Some(copy) = self.request_snapshot()? else { return Ok(None) };
+    /// Makes a checkpoint of a snapshot that has just been asked for.
+    pub(crate) fn checkpoint(&self, snapshot: Pending<Snapshot>) -> Pending<Checkpoint> {
         let context = Context {
             is_unstable: self.setup.plan.is_unstable(),
             changes: self.journal.len(),
@@ -101,12 +88,21 @@ impl Simulation {
             probes_since: self.history.since.clone(),
             ranges: self.ranges.clone(),
         };
-        Ok(Some(CheckpointRequest { copy, context }))
+        snapshot.map(|snapshot| Checkpoint::new(snapshot, context))
     }
 
-    pub(crate) fn record(&self) -> Record {
+    pub(crate) fn record(&self) -> Arc<Record> {
         let earlier_journal = self.earlier_journal.clone();
-        Record { history: self.history.clone(), journal: self.journal.clone(), earlier_journal }
+        Arc::new(Record { history: self.history.clone(), journal: self.journal.clone(), earlier_journal })
+    }
+
+    pub(crate) fn starter(gpu: &Gpu, scene: Scene) -> Build {
+        let gpu = gpu.clone();
+        Box::new(move || Self::on_any_grid(&gpu, scene))
+    }
+
+    pub(crate) fn restarter(&self) -> Build {
+        Self::starter(&self.gpu, self.scene().clone())
     }
 
     /// Makes the run as it was at a checkpoint.
@@ -126,15 +122,12 @@ impl Simulation {
     }
 
     /// Makes a run that carries on from a snapshot of the present, with the same view, ranges and plots.
-    pub(crate) fn copier(&self, snapshot: PendingSnapshot) -> Build {
-        let (gpu, view) = (self.gpu.clone(), self.view().name.clone());
-        let recorded = (self.history.clone(), self.ranges.clone(), self.epoch, self.measured.clone());
-        Box::new(move || {
-            let mut copy = Self::resume(&gpu, &snapshot.take()?)?;
-            (copy.history, copy.ranges, copy.epoch, copy.measured) = recorded;
-            copy.show(&view);
-            Ok(copy)
-        })
+    pub(crate) fn copier(&self, snapshot: Pending<Snapshot>) -> Build {
+        let gpu = self.gpu.clone();
+        let Self { view, epoch, .. } = *self;
+        let history = self.history.clone();
+        let ranges = self.ranges.clone();
+        Box::new(move || Ok(Self { view, epoch, history, ranges, ..Self::resume(&gpu, &snapshot.take()?)? }))
     }
 
     /// Resumes from a snapshot, with the plots too if [`Checkpoint::samples`] were saved in it.

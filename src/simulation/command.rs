@@ -33,27 +33,21 @@ pub struct Planner {
 
 impl Planner {
     pub fn plan(&self, scene: Scene) -> Result<Revision> {
-        match self.weigh(scene)? {
-            (setup, Some((Effect::Restart, _))) => {
-                Ok(Revision::Restart(Box::new(Simulation::start(&self.gpu, setup, None)?)))
-            }
+        Ok(match self.weigh(scene)? {
+            (setup, Some((Effect::Restart, _))) => Revision::Restart(Simulation::start(&self.gpu, setup, None)?.into()),
             (setup, Some((Effect::Live, _))) => {
                 let tables = self.gpu.guard(|| (self.tabulate)(&self.gpu, &setup.settings, setup.plan.time_step));
                 let tables = tables.map_err(|error| error.in_file(setup.scene.origin()))?;
-                Ok(Revision::Live(Arc::new(setup), tables))
+                Revision::Live(Arc::new(setup), tables)
             }
-            (setup, _) => Ok(Revision::Display(Arc::new(setup))),
-        }
+            (setup, _) => Revision::Display(Arc::new(setup)),
+        })
     }
 
     /// `None` unless the scene is good, and differs only in what is shown or measured.
     pub fn plan_display(&self, scene: Scene) -> Option<Revision> {
         let (setup, effect) = self.weigh(scene).ok()?;
         effect.is_none_or(|(effect, _)| effect == Effect::Display).then(|| Revision::Display(Arc::new(setup)))
-    }
-
-    pub fn restart(&self) -> Result<Simulation> {
-        Simulation::on_any_grid(&self.gpu, self.setup.scene.clone())
     }
 
     /// The scene's setup, with the strongest effect of changing to it and a key that has that effect.
@@ -75,7 +69,7 @@ impl Simulation {
     /// The state is kept where the physics allows; otherwise the run starts again.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         let edits = [Edit::parse(assignment)?];
-        self.refuse_coarsening(self.planner().weigh(self.edited(&edits)?)?.0)?;
+        self.refuse_coarsening(self.planner().weigh(self.setup.edited(&edits)?)?.0)?;
         self.edit(&edits)
     }
 
@@ -85,16 +79,11 @@ impl Simulation {
     }
 
     pub(crate) fn edit(&mut self, edits: &[Edit]) -> Result<()> {
-        self.change_to(self.edited(edits)?, edits.iter().map(Edit::to_string).collect()).map(drop)
+        self.change_to(self.setup.edited(edits)?, edits.iter().map(Edit::to_string).collect())
     }
 
-    /// The scene as these edits would leave it.
-    pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Scene> {
-        self.setup.edited(edits)
-    }
-
-    /// Turns into another version of the scene, and says what that took. `what` is for the journal.
-    pub(crate) fn change_to(&mut self, scene: Scene, what: Vec<String>) -> Result<Effect> {
+    /// Turns into another version of the scene. `what` is for the journal.
+    pub(crate) fn change_to(&mut self, scene: Scene, what: Vec<String>) -> Result<()> {
         self.revise(self.planner().plan(scene)?, what)
     }
 
@@ -103,43 +92,34 @@ impl Simulation {
     }
 
     /// Takes a revision that was planned for the run's present scene. It is quick enough for a frame.
-    pub(crate) fn revise(&mut self, revision: Revision, what: Vec<String>) -> Result<Effect> {
+    pub(crate) fn revise(&mut self, revision: Revision, what: Vec<String>) -> Result<()> {
         match revision {
-            Revision::Display(setup) => {
-                self.adopt(setup);
-                Ok(Effect::Display)
-            }
+            Revision::Display(setup) => self.adopt(setup),
             Revision::Live(setup, tables) => {
-                self.change_physics(&setup, tables, what)?;
+                self.scheduler.change(&setup, tables).map_err(|error| error.in_file(setup.scene.origin()))?;
+                let clock = self.scheduler.clock;
+                self.epoch = clock.time();
+                self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
                 self.adopt(setup);
-                Ok(Effect::Live)
             }
             Revision::Restart(run) => {
                 let view = self.view_after(&run.setup);
                 *self = *run;
                 self.show(&view);
-                Ok(Effect::Restart)
             }
         }
+        Ok(())
     }
 
     /// Like `edit`, but refuses what would lose the state.
     pub(crate) fn edit_live(&mut self, edits: &[Edit]) -> Result<()> {
-        match self.planner().weigh(self.edited(edits)?)? {
+        match self.planner().weigh(self.setup.edited(edits)?)? {
             (_, Some((Effect::Restart, key))) => {
                 let cause = "cannot change in a run that is under way; start from the scene instead";
                 Err(Error::at(key, cause).in_file(self.scene().origin()))
             }
             (next, _) => self.refuse_coarsening(next).and_then(|()| self.edit(edits)),
         }
-    }
-
-    fn change_physics(&mut self, setup: &Setup, tables: Tables, what: Vec<String>) -> Result<()> {
-        self.scheduler.change(setup, tables).map_err(|error| error.in_file(setup.scene.origin()))?;
-        let clock = self.scheduler.clock;
-        self.epoch = clock.time();
-        self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));
-        Ok(())
     }
 
     fn adopt(&mut self, setup: Arc<Setup>) {
@@ -160,10 +140,5 @@ impl Simulation {
 
     pub(crate) fn journal(&self) -> &[Change] {
         &self.journal
-    }
-
-    pub(super) fn journal_text(&self) -> String {
-        let lines = self.journal.iter().map(|change| format!("step {}: {}\n", change.step, change.what));
-        self.earlier_journal.clone() + &lines.collect::<String>()
     }
 }

@@ -3,7 +3,7 @@
 use super::Simulation;
 use super::audit::{Finding, Review};
 use crate::error::{Error, Result};
-use crate::solvers::{Plan, Warning};
+use crate::solvers::Plan;
 use crate::text::significant;
 
 impl Simulation {
@@ -42,21 +42,12 @@ impl Simulation {
         Error::failure(cause).in_file(self.scene().origin())
     }
 
-    /// What the audit stopped the run for, until the scene is changed.
-    pub(crate) fn fault(&self) -> Option<&Warning> {
-        self.fault.as_ref()
-    }
-
-    pub(crate) fn has_blown_up(&self) -> bool {
-        self.has_blown_up
-    }
-
     fn likely_cause(&self) -> String {
         let plan = &self.setup.plan;
         if let Some(share) = plan.step_over_limit().filter(|_| plan.is_unstable()) {
-            let share = significant(100.0 * share, 4);
+            let percent = significant(100.0 * share, 4);
             return format!(
-                "The time step is {share}% of the stability limit, so the shortest waves grow at every step."
+                "The time step is {percent}% of the stability limit, so the shortest waves grow at every step."
             );
         }
         let suspect = match (self.setup.objection.as_ref().or(plan.warnings.first()), self.journal.last()) {

@@ -1,10 +1,9 @@
 //! Fitting a scene, or a lecture's cue, to the machine at hand.
 
-use super::Setup;
+use super::setup::{Setup, find_view};
 use crate::error::{Error, Result};
 use crate::scene::lecture::{Cue, Subject};
 use crate::scene::{Edit, Scene};
-use crate::text::suggestion;
 
 impl Setup {
     /// A grid with fewer cells for an adapter that attains only this share of the natural speed, if there is one that
@@ -35,10 +34,8 @@ impl Setup {
         if !compare.is_empty() {
             setups.push(check(setups[0].edited(compare)?)?);
         }
-        let names = || setups[0].plan.views.iter().map(|view| view.name.as_str());
-        match cue.view.as_ref().filter(|view| !names().any(|name| name.eq_ignore_ascii_case(view))) {
-            Some(view) => Err(Error::at("view", format!("unknown view \"{view}\"{}", suggestion(view, names())))),
-            None => Ok(setups),
-        }
+        let view = cue.view.as_ref().map(|name| find_view(&setups[0].plan, name));
+        view.transpose().map_err(|cause| Error::at("view", cause))?;
+        Ok(setups)
     }
 }

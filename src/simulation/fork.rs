@@ -8,7 +8,7 @@ impl Simulation {
     pub(crate) fn tick_beside(&mut self, original: &mut Self, seconds: f64, pace: Pace) -> Result<()> {
         let stop = self.scheduler.stop;
         original.collect()?;
-        original.attend(self.scheduler.pacer.is_attended);
+        original.scheduler.pacer.is_attended = self.scheduler.pacer.is_attended;
         if !original.is_finished() {
             self.scheduler.stop = Some(original.scheduler.reach(seconds).min(stop.unwrap_or(f64::INFINITY)));
         }
@@ -21,10 +21,9 @@ impl Simulation {
             self.scheduler.commit();
         }
         original.scheduler.stop = if self.is_finished() { stop } else { Some(self.scheduler.time_aimed_at()) };
-        if original.view().name != self.view().name
-            && original.setup.plan.views.iter().any(|view| view.name == self.view().name)
-        {
-            original.show(&self.view().name);
+        let name = &self.view().name;
+        if original.view().name != *name && original.setup.plan.views.iter().any(|view| view.name == *name) {
+            original.show(name);
         }
         original.tick(seconds, if self.is_finished() { pace } else { Pace::FlatOut })?;
         original.share_ranges(self);

@@ -77,8 +77,7 @@ impl History {
                 self.columns.iter_mut().for_each(|column| column.push(f64::NAN));
             }
             for (probe, column) in probes.iter().zip(&columns) {
-                let own;
-                (own, rest) = rest.split_at(probe.slots());
+                let own = rest.split_off(..probe.slots()).unwrap_or_default();
                 let Some(column) = *column else { continue };
                 self.columns[column][self.steps.len() - 1] = probe.value(own);
                 if row + 1 == clocks.len() {
@@ -175,9 +174,7 @@ impl History {
         Ok(Self {
             steps: arrays.get::<i64>(&format!("{prefix}step"), &[rows])?.iter().map(|&step| step as u64).collect(),
             times: numbers("time", &[rows])?,
-            columns: (0..names.len())
-                .map(|index| numbers(&format!("probe_{index}"), &[rows]))
-                .collect::<Result<_>>()?,
+            columns: (0..names.len()).map(|n| numbers(&format!("probe_{n}"), &[rows])).collect::<Result<_>>()?,
             since: numbers("since", &[names.len()])?,
             forgotten: numbers("forgotten", &[gaps, 2])?.as_chunks().0.to_vec(),
             ..Self::new(names)

@@ -49,7 +49,8 @@ pub struct Inspector {
 impl Inspector {
     /// The latest values from one of the view's panels. They lag a frame or two behind `point`.
     pub fn read(&mut self, simulation: &mut Simulation, panel: usize, point: DVec3) -> Result<&[Inspected]> {
-        let (gpu, setup) = (simulation.gpu().clone(), simulation.setup().clone());
+        let gpu = simulation.gpu().clone();
+        let setup = simulation.setup().clone();
         if let Some((fields, readback)) = self.pending.take_if(|(_, readback)| readback.is_ready()) {
             let slots: Vec<Vec4> = readback.take(&gpu)?;
             self.latest = fields.iter().zip(slots).flat_map(|(field, slot)| values(&setup, field, slot)).collect();
@@ -76,9 +77,8 @@ impl Inspector {
             return Ok(&self.latest);
         }
         let mut encoder = Encoder::new(&gpu);
-        fields
-            .iter()
-            .try_for_each(|field| readings.take(&mut encoder, &mut *simulation.scheduler.solver, field, &reading))?;
+        let solver = &mut *simulation.scheduler.solver;
+        fields.iter().try_for_each(|field| readings.take(&mut encoder, solver, (field, &reading)))?;
         self.asked = Some(question);
         self.pending = Some((fields, readings.send(&mut encoder)));
         encoder.submit();
@@ -98,7 +98,8 @@ impl Inspector {
 
 /// A complex field is read as it is shown: by density and phase.
 fn values(setup: &Setup, field: &Field, slot: Vec4) -> Vec<Inspected> {
-    let (unit, value) = (setup.plan.units.of(&field.name), scalar(field.kind, slot));
+    let unit = setup.plan.units.of(&field.name);
+    let value = scalar(field.kind, slot);
     let plain = |label: &str, value| Inspected { label: label.to_owned(), value, unit: "" };
     match field.kind {
         FieldKind::Complex => vec![plain("Density", slot.z.into()), plain("Phase", scalar(FieldKind::Phase, slot))],

@@ -83,6 +83,7 @@ impl Measure {
         };
         let columns =
             variables.clone().with_inputs(["t"].into_iter().chain(probes.iter().map(|probe| probe.name.as_str())));
+        let of_value = variables.clone().with_inputs(["value"]);
         let series = |param: &Param| {
             let text = table.text(param)?;
             if let Some(column) = probes.iter().position(|probe| probe.name == text) {
@@ -113,10 +114,7 @@ impl Measure {
             window: table.interval(&WINDOW)?.unwrap_or([0.0, end.unwrap_or(f64::INFINITY)]),
             levels,
             band: table.interval(&BAND)?,
-            result: table
-                .has(&RESULT)
-                .then(|| parse(&RESULT, &variables.clone().with_inputs(["value"])))
-                .transpose()?,
+            result: table.has(&RESULT).then(|| parse(&RESULT, &of_value)).transpose()?,
         })
     }
 
@@ -231,7 +229,7 @@ impl Series {
     }
 }
 
-/// A zero of `excess` near `start`, by Newton's method.
+/// A zero of f = `excess` near `start`, by Newton's method: x ← x − f(x) / f′(x), with a forward difference for f′.
 fn solve(excess: impl Fn(f64) -> f64, start: f64) -> Option<f64> {
     let mut value = start;
     for _ in 0..30 {

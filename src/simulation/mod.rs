@@ -35,9 +35,9 @@ use crate::scene::{Edit, Scene};
 use crate::snapshot::Snapshot;
 use crate::solvers::{Clock, Warning};
 use audit::Auditor;
-pub use capture::PendingSnapshot;
+pub use capture::Pending;
 use capture::SAVED_CELLS;
-pub use checkpoint::{Build, Checkpoint, CheckpointRequest, Record};
+pub use checkpoint::{Build, Checkpoint, Record};
 pub use command::{Change, Revision};
 pub use goal::Goal;
 pub use history::History;
@@ -46,7 +46,7 @@ pub use measure::{Measure, Measurement};
 pub use probe::Probe;
 use ranges::Ranges;
 pub use scheduler::Pace;
-use scheduler::{Order, Results, Scheduler};
+use scheduler::Scheduler;
 pub use setup::Setup;
 pub use theory::{Over, Theory};
 
@@ -66,8 +66,9 @@ pub struct Simulation {
 
     view: usize,
     ranges: Ranges,
-    fault: Option<Warning>,
-    has_blown_up: bool,
+    /// What the audit stopped the run for, until the scene is changed.
+    pub(crate) fault: Option<Warning>,
+    pub(crate) has_blown_up: bool,
 }
 
 impl Simulation {
@@ -125,26 +126,22 @@ impl Simulation {
             // The view or the probes are new, and the frame must not wait for their kernels.
             self.scheduler.prepare_readings(&self.setup, self.view)?;
         }
-        self.scheduler.order_for_frame(&self.setup, seconds, pace).map_or(Ok(()), |order| self.launch(order))
-    }
-
-    fn launch(&mut self, order: Order) -> Result<()> {
-        self.scheduler.launch(&self.setup, self.view, order)
+        let order = self.scheduler.order_for_frame(&self.setup, seconds, pace);
+        order.map_or(Ok(()), |order| self.scheduler.launch(&self.setup, self.view, order))
     }
 
     /// Takes in the results of every batch that has finished.
     fn collect(&mut self) -> Result<()> {
         self.gpu.poll();
-        while let Some(results) = self.scheduler.next_results()? {
-            let Results { setup, summaries, .. } = &results;
-            self.history.record(&setup.probes, &results.clocks, &results.samples);
+        while let Some(batch) = self.scheduler.next_finished()? {
+            self.history.record(&batch.setup.probes, &batch.clocks, &batch.samples);
             self.require_convergence()?;
-            self.require_audit_passed(&results.reviews, &setup.plan)?;
-            if !summaries.iter().all(Summary::is_finite) {
-                return Err(self.blow_up(results.end.time()));
+            self.require_audit_passed(&batch.reviews, &batch.setup.plan)?;
+            if !batch.summaries.iter().all(Summary::is_finite) {
+                return Err(self.blow_up(batch.end.time()));
             }
-            if let Some(view) = results.view_to_fit {
-                self.ranges.grow(&setup.plan.views[view], summaries);
+            if let Some(view) = batch.view_to_fit {
+                self.ranges.grow(&batch.setup.plan.views[view], &batch.summaries);
             }
         }
         self.gpu.check()
@@ -173,15 +170,6 @@ impl Simulation {
     /// The multiple of the scene's natural speed that this adapter could keep up, once steps have been timed.
     pub(crate) fn attainable_speed(&self) -> Option<f64> {
         Some(self.time_step() / (self.scheduler.seconds_per_step()? * self.setup.natural_speed))
-    }
-
-    /// While someone is at the controls, a slow adapter takes fewer steps a frame so as to answer sooner.
-    pub(crate) fn attend(&mut self, is_attended: bool) {
-        self.scheduler.pacer.is_attended = is_attended;
-    }
-
-    pub(crate) fn ask_for_step(&mut self) {
-        self.scheduler.ask_for_step();
     }
 
     /// The number of steps taken since time 0.

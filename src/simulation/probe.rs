@@ -40,9 +40,8 @@ impl Probe {
         let name = table.text(&NAME)?;
         // A spreadsheet would run a heading that starts like a formula.
         if !name.starts_with(|c: char| c.is_alphanumeric() || c == '_') || ["step", "time"].contains(&name) {
-            return Err(
-                table.error(&NAME, format!("\"{name}\" must start with a letter, and not be \"step\" or \"time\""))
-            );
+            let cause = format!("\"{name}\" must start with a letter, and not be \"step\" or \"time\"");
+            return Err(table.error(&NAME, cause));
         }
         let places: Vec<&Param> = [&AT, &MODE, &FROM].into_iter().filter(|place| table.has(place)).collect();
         if let Some(stray) = [&TO, &TAKE].into_iter().find(|param| table.is_written(param) && !table.has(&FROM)) {
@@ -54,35 +53,29 @@ impl Probe {
         let quantity = table.text(&QUANTITY)?;
         let field = plan.fields.iter().find(|field| field.name.eq_ignore_ascii_case(quantity));
         let total = plan.totals.iter().find(|total| total.name.eq_ignore_ascii_case(quantity));
+        let refuse = |param: &Param, cause: String| Err(table.error(param, cause));
         let (label, readings, form) = match (field, total, &places[..]) {
             (_, Some(total), []) => {
                 let readings = total.fields.iter().map(|field| (field.clone(), Reading::Summary(Weight::Plain)));
-                (total.label.clone(), readings.collect(), Form::Total(total.combine.clone()))
+                Ok((total.label.clone(), readings.collect(), Form::Total(total.combine.clone())))
             }
             (Some(field), _, [_]) => {
                 let (label, reading, form) = Self::of_field(table, field, &plan.grid)?;
                 let is_largest = matches!(&form, Form::Line(Take::Largest));
                 let readings = [Some(reading), nodes_along(reading, field).filter(|_| is_largest)];
-                (label, readings.into_iter().flatten().map(|reading| (field.clone(), reading)).collect(), form)
+                Ok((label, readings.into_iter().flatten().map(|reading| (field.clone(), reading)).collect(), form))
             }
             (Some(_), _, []) => {
-                return Err(
-                    table.error(&AT, format!("missing; \"{quantity}\" needs \"at\", \"mode\", or \"from\" and \"to\""))
-                );
+                refuse(&AT, format!("missing; \"{quantity}\" needs \"at\", \"mode\", or \"from\" and \"to\""))
             }
-            (Some(_), _, [first, second, ..]) => {
-                return Err(table.error(second, format!("cannot go with \"{}\"", first.key)));
-            }
-            (None, Some(_), [place, ..]) => {
-                return Err(table.error(place, format!("\"{quantity}\" is a total over the whole box")));
-            }
+            (Some(_), _, [first, second, ..]) => refuse(second, format!("cannot go with \"{}\"", first.key)),
+            (None, Some(_), [place, ..]) => refuse(place, format!("\"{quantity}\" is a total over the whole box")),
             (None, None, _) => {
-                let known =
-                    plan.fields.iter().map(|field| &field.name).chain(plan.totals.iter().map(|total| &total.name));
-                let hint = suggestion(quantity, known.map(String::as_str));
-                return Err(table.error(&QUANTITY, format!("unknown quantity \"{quantity}\"{hint}")));
+                let fields = plan.fields.iter().map(|field| field.name.as_str());
+                let hint = suggestion(quantity, fields.chain(plan.totals.iter().map(|total| total.name.as_str())));
+                refuse(&QUANTITY, format!("unknown quantity \"{quantity}\"{hint}"))
             }
-        };
+        }?;
         let plot = table.word(&PLOT)?;
         let takes_place = matches!(&form, Form::Line(Take::Peak | Take::Trough | Take::Center | Take::Width));
         let (family, unit) = match (&form, field) {
@@ -133,7 +126,7 @@ impl Probe {
             let reading = Reading::Summary(Weight::Fourier { mode: mode.as_ivec3(), period });
             return Ok((format!("{}, mode {}", field.label, listed(&MODE)?), reading, form));
         }
-        let (from, to) = (point(&FROM)?, point(&TO)?);
+        let [from, to] = [point(&FROM)?, point(&TO)?];
         if from == to {
             return Err(table.error(&TO, "is the same point as \"from\""));
         }
@@ -149,19 +142,15 @@ impl Probe {
         if field.kind != FieldKind::Vector {
             return Err(table.error(&TAKE, format!("\"{}\" is not a vector, so it has no flux", field.name)));
         }
-        let (corner, sides, normal) =
-            match (grid.axes, (0..3).filter(|&axis| from[axis] == to[axis]).collect::<Vec<_>>().as_slice()) {
-                (3, &[across]) => {
-                    let sides = [1, 2].map(|turn| (to - from).abs() * DVec3::AXES[(across + turn) % 3]);
-                    (from.min(to), sides, sides[0].cross(sides[1]))
-                }
-                (3, _) => {
-                    return Err(
-                        table.error(&TO, "must share exactly one coordinate with \"from\", to make a rectangle")
-                    );
-                }
-                _ => (from, [to - from, DVec3::ZERO], (to - from).cross(DVec3::Z)),
-            };
+        let shared: Vec<_> = (0..3).filter(|&axis| from[axis] == to[axis]).collect();
+        let (corner, sides, normal) = match (grid.axes, &shared[..]) {
+            (1 | 2, _) => (from, [to - from, DVec3::ZERO], (to - from).cross(DVec3::Z)),
+            (_, &[across]) => {
+                let sides = [1, 2].map(|turn| (to - from).abs() * DVec3::AXES[(across + turn) % 3]);
+                (from.min(to), sides, sides[0].cross(sides[1]))
+            }
+            _ => return Err(table.error(&TO, "must share exactly one coordinate with \"from\", to make a rectangle")),
+        };
         let counts = sides.map(|side| (side / grid.spacing()).length().round().max(1.0) as u32);
         let form = Form::Flux(normal / (f64::from(counts[0]) * f64::from(counts[1])));
         Ok((format!("{} flux", field.label), Reading::Sheet { corner, sides, counts }, form))
@@ -199,10 +188,8 @@ impl Probe {
     /// The name of the coordinate along its line.
     pub fn coordinate(&self) -> &'static str {
         let direction = self.place().map(|[from, to]| (to - from).normalize_or_zero());
-        DVec3::AXES
-            .iter()
-            .position(|axis| Some(*axis) == direction)
-            .map_or("Position along the line", |axis| COORDINATES[axis])
+        let axis = DVec3::AXES.iter().position(|axis| Some(*axis) == direction);
+        axis.map_or("Position along the line", |axis| COORDINATES[axis])
     }
 
     pub fn value(&self, slots: &[Vec4]) -> f64 {
@@ -230,7 +217,7 @@ impl Probe {
 
     /// A line's values against the coordinate along it. Empty for other probes.
     pub fn profile(&self, slots: &[Vec4]) -> Vec<Sample> {
-        let (Form::Line(_), Some([from, to])) = (&self.form, self.place()) else { return Vec::new() };
+        let Some([from, to]) = self.place().filter(|_| matches!(self.form, Form::Line(_))) else { return Vec::new() };
         let slots = &slots[..self.readings[0].1.slots()];
         let start = from.dot((to - from).normalize());
         let stride = from.distance(to) / (slots.len() - 1) as f64;
@@ -248,11 +235,8 @@ fn nodes_along(line: Reading, field: &Field) -> Option<Reading> {
     let axis = (0..3).find(|&axis| (to - from) * DVec3::AXES[axis] == to - from)?;
     let first = field.lattice.locate(from.min(to))[axis].ceil();
     let last = field.lattice.locate(from.max(to))[axis].floor();
-    let [from, to] = [first, last].map(|node| {
-        let mut point = from;
-        point[axis] = field.lattice.origin[axis] + node * field.lattice.spacing[axis];
-        point
-    });
+    let places = [first, last].map(|node| field.lattice.origin + node * field.lattice.spacing);
+    let [from, to] = places.map(|place| DVec3::select(DVec3::AXES[axis].cmpeq(DVec3::ONE), place, from));
     (first <= last).then(|| Reading::Line { from, to, count: (last - first) as u32 + 1 })
 }
 

@@ -30,11 +30,8 @@ impl Ranges {
 
     /// `summaries` holds the squares and extremes of each layer of each panel, in order.
     pub fn grow(&mut self, view: &View, summaries: &[Summary]) {
-        let layers = view
-            .panels
-            .iter()
-            .enumerate()
-            .flat_map(|(index, panel)| panel.layers.iter().map(move |layer| (index, layer)));
+        let panels = view.panels.iter().enumerate();
+        let layers = panels.flat_map(|(index, panel)| panel.layers.iter().map(move |layer| (index, layer)));
         for ((index, layer), summary) in layers.zip(summaries) {
             let Some([least, most]) = extent(&view.panels[index], layer, summary) else { continue };
             let [low, high] = self.get(view, index, layer.style.role());
@@ -44,10 +41,8 @@ impl Ranges {
             let grown =
                 [if least < low { -round_up(-least) } else { low }, if most > high { round_up(most) } else { high }];
             let reach = grown[1].max(-grown[0]);
-            self.0.insert(
-                (view.name.clone(), index, layer.style.role()),
-                if low == -high { [-reach, reach] } else { grown },
-            );
+            let range = if low == -high { [-reach, reach] } else { grown };
+            self.0.insert((view.name.clone(), index, layer.style.role()), range);
         }
     }
 }

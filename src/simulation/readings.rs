@@ -45,13 +45,8 @@ impl Readings {
         self.reader.kernel(gpu, field, reading).map(drop)
     }
 
-    pub fn take(
-        &mut self,
-        encoder: &mut Encoder,
-        solver: &mut dyn Solver,
-        field: &Field,
-        reading: &Reading,
-    ) -> Result<()> {
+    pub fn take(&mut self, encoder: &mut Encoder, solver: &mut dyn Solver, wanted: (&Field, &Reading)) -> Result<()> {
+        let (field, reading) = wanted;
         let buffers = solver.field_buffers(encoder, field)?;
         self.reader.encode(encoder, (field, &buffers), reading, (&self.results, self.slots as u32))?;
         self.slots += reading.slots();

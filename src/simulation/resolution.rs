@@ -20,7 +20,7 @@ pub fn choose_cells(method: &Method, settings: &mut Settings, earlier: Option<UV
     if settings.grid().has(&CELLS) {
         return Ok(());
     }
-    let size = size(settings)?;
+    let size = settings.grid().vector(&SIZE)?;
     if let Some(cells) = earlier {
         settings.set_cells(cells);
         let spacing = size / cells.as_dvec3();
@@ -46,7 +46,7 @@ pub fn coarseness(method: &Method, settings: &Settings) -> Result<Option<Warning
     if needs.is_empty() {
         return Ok(None);
     }
-    let size = size(settings)?;
+    let size = settings.grid().vector(&SIZE)?;
     let given = settings.grid().vector(&CELLS)?.max(DVec3::ONE);
     let spacing = size / given;
     let pairs = needs.iter().flat_map(|need| (0..settings.axes).map(move |axis| (need, axis)));
@@ -68,10 +68,6 @@ pub fn coarseness(method: &Method, settings: &Settings) -> Result<Option<Warning
     let list: toml_edit::Value = cells.iter().map(|count| i64::from(*count)).collect();
     let edits = vec![Edit::set("grid.cells", list), Edit::remove("time.step")];
     Ok(Some(Warning { text, remedy: Some(Button { label: "Refine the grid".to_owned(), edits }) }))
-}
-
-fn size(settings: &Settings) -> Result<DVec3> {
-    settings.grid().vector(&SIZE)
 }
 
 fn is_wider(spacing: DVec3, limit: DVec3, axes: usize) -> bool {

@@ -63,10 +63,8 @@ impl Setup {
 
     /// Checks a scene as the largest adapter would, for when none is open.
     pub fn without_adapter(scene: Scene) -> Result<Self> {
-        Self::new(
-            scene,
-            &Limits { max_buffer_size: u64::MAX, max_storage_buffer_binding_size: u64::MAX, ..Limits::default() },
-        )
+        let limits = Limits { max_buffer_size: u64::MAX, ..Limits::default() };
+        Self::new(scene, &Limits { max_storage_buffer_binding_size: u64::MAX, ..limits })
     }
 
     /// Every gallery scene, by subject and then by name.
@@ -87,14 +85,11 @@ impl Setup {
         let coarseness = resolution::coarseness(method, &settings)?.map(|warning| ("grid.cells".to_owned(), warning));
         let first = coarseness.or(plan.objections.first().cloned()).filter(|_| !shows_artefact);
         let (objection_key, objection) = first.unzip();
-        let objection_key = objection_key.unwrap_or_default();
         let opening_view = apply_view_settings(&settings, &mut plan)?;
 
         let times = settings.table(&time::SECTION);
-        let end = times
-            .number(&time::END)
-            .ok()
-            .or(plan.counter.as_ref().map(|counter| counter.last_step as f64 * plan.time_step));
+        let counters_end = plan.counter.as_ref().map(|counter| counter.last_step as f64 * plan.time_step);
+        let end = times.number(&time::END).ok().or(counters_end);
         let by_end = end.filter(|end| *end > 0.0).map(|end| end / 15.0);
         let natural_speed = times.number(&time::SPEED).ok().or(by_end).unwrap_or(120.0 * plan.time_step);
         let sample_every = times.number(&time::SAMPLE_EVERY)? as u64;
@@ -106,8 +101,7 @@ impl Setup {
         let measures = measures.collect::<Result<_>>()?;
         let theories =
             settings.list(&theory::SECTION).iter().map(|table| Theory::read(table, &settings.scope, &probes, &plan));
-        let mut theories = theories.collect::<Result<Vec<_>>>()?;
-        theories.retain(|theory| !theory.is_withdrawn);
+        let theories = theories.filter_map(Result::transpose).collect::<Result<_>>()?;
         let setup = Self {
             look: look(&settings)?,
             scene,
@@ -115,7 +109,7 @@ impl Setup {
             settings,
             plan,
             objection,
-            objection_key,
+            objection_key: objection_key.unwrap_or_default(),
             shows_artefact,
             probes,
             measures,
@@ -177,28 +171,29 @@ fn look(settings: &Settings) -> Result<Look> {
     })
 }
 
+/// The index of the view with this name, or else what to say.
+pub fn find_view(plan: &Plan, name: &str) -> Result<usize, String> {
+    let names = || plan.views.iter().map(|view| view.name.as_str());
+    let found = names().position(|known| known.eq_ignore_ascii_case(name));
+    found.ok_or_else(|| format!("unknown view \"{name}\"{}", suggestion(name, names())))
+}
+
 fn apply_view_settings(settings: &Settings, plan: &mut Plan) -> Result<usize> {
     let table = settings.table(&view::SECTION);
-    let names = || plan.views.iter().map(|view| view.name.as_str());
-    let opening = match table.text(&view::SHOW) {
-        Ok(name) => names()
-            .position(|known| known.eq_ignore_ascii_case(name))
-            .ok_or_else(|| table.error(&view::SHOW, format!("unknown view \"{name}\"{}", suggestion(name, names()))))?,
-        Err(_) => 0,
-    };
+    let named = table.text(&view::SHOW).map_or(Ok(0), |name| find_view(plan, name));
+    let opening = named.map_err(|cause| table.error(&view::SHOW, cause))?;
     if let Some([low, high]) = table.interval(&view::RANGE)? {
         // It holds in every view whose top panel shows the same field.
         let subject =
             |view: &View| view.panels.first()?.layers.first().map(|layer| (layer.field.name.clone(), layer.field.kind));
         let wanted = subject(&plan.views[opening]);
         let is_magnitude = matches!(wanted, Some((_, FieldKind::Magnitude))) && high > 0.0;
-        let views =
-            plan.views.iter_mut().enumerate().filter(|(index, view)| *index == opening || subject(view) == wanted);
-        for panel in views.filter_map(|(index, view)| {
-            view.panels.first_mut().filter(|panel| index == opening || panel.space != Space::Graph)
-        }) {
-            panel.values =
-                Scale::fixed(&panel.values.label, [if is_magnitude && low == -high { 0.0 } else { low }, high]);
+        let range = [if is_magnitude && low == -high { 0.0 } else { low }, high];
+        for (index, view) in plan.views.iter_mut().enumerate() {
+            let is_alike = subject(view) == wanted && view.panels.iter().take(1).all(|top| top.space != Space::Graph);
+            if let Some(panel) = view.panels.first_mut().filter(|_| index == opening || is_alike) {
+                panel.values = Scale::fixed(&panel.values.label, range);
+            }
         }
     }
     if let Some(key) = table.texts(&view::CONTROLS).unwrap_or_default().iter().find(|key| settings.find(key).is_none())

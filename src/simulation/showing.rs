@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{History, Setup, Simulation};
 use crate::error::Result;
-use crate::gpu::{Bindings, Encoder, Gpu, Timing};
+use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::Field;
 use crate::scene::Attachments;
 use crate::solvers::{Role, View};
@@ -36,11 +36,6 @@ impl Simulation {
 
     pub(crate) fn memory(&self) -> u64 {
         self.gpu.memory()
-    }
-
-    /// The steps in the last finished batch, and its cost.
-    pub(crate) fn last_timing(&self) -> Option<&(u64, Timing)> {
-        self.scheduler.pacer.last.as_ref()
     }
 
     /// GPU seconds by kernel, over the steps taken while `times_each_pass` was on.

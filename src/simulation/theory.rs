@@ -19,7 +19,6 @@ pub struct Theory {
     /// Empty if it continues the curve before it.
     pub label: String,
     pub over: Over,
-    pub is_withdrawn: bool,
     range: Option<[f64; 2]>,
     /// The value, or else each coordinate of the path.
     formulas: Vec<Formula>,
@@ -35,14 +34,13 @@ pub enum Over {
 }
 
 impl Theory {
-    pub fn read(table: &Table, variables: &Scope, probes: &[Probe], plan: &Plan) -> Result<Self> {
+    /// `None` if an edit has withdrawn it.
+    pub fn read(table: &Table, variables: &Scope, probes: &[Probe], plan: &Plan) -> Result<Option<Self>> {
         let over = match (table.text(&PROBE), table.text(&FIELD), table.has(&PATH)) {
             (Ok(name), Err(_), false) => Over::Probe(Self::find_probe(table, name, probes)?),
             (Err(_), Ok(name), false) => Over::Graph(Self::find_field(table, name, plan)?),
             (Err(_), Err(_), true) if plan.grid.axes > 1 => Over::Picture,
-            (Err(_), Err(_), true) => {
-                return Err(table.error(&PATH, "needs a plane or space; on a line give \"field\""));
-            }
+            (Err(_), Err(_), true) => Err(table.error(&PATH, "needs a plane or space; on a line give \"field\""))?,
             _ => return Err(table.error(&PROBE, "a curve needs just one of \"probe\", \"field\" and \"path\"")),
         };
         let formulas = match over {
@@ -55,13 +53,8 @@ impl Theory {
             _ => vec![table.formula(&VALUE)?.clone()],
         };
         let label = table.text(&NAME).unwrap_or_default().to_owned();
-        Ok(Self {
-            label,
-            over,
-            is_withdrawn: claim::withdrawn_by(table).is_some(),
-            range: table.interval(&RANGE)?,
-            formulas,
-        })
+        let theory = Self { label, over, range: table.interval(&RANGE)?, formulas };
+        Ok(claim::withdrawn_by(table).is_none().then_some(theory))
     }
 
     fn find_probe(table: &Table, name: &str, probes: &[Probe]) -> Result<usize> {

@@ -1,7 +1,7 @@
 //! The calls that wait for the GPU, for the command line, the lab and the library. Each is a loop over the scheduler.
 
 use super::Simulation;
-use super::capture::PendingSnapshot;
+use super::capture::Pending;
 use super::goal::Goal;
 use super::scheduler::{MOST_IN_FLIGHT, Order, Survey};
 use crate::error::{Error, Result};
@@ -35,7 +35,7 @@ impl Simulation {
     }
 
     /// Waits for a step that is half done, and then starts copying the state.
-    pub(crate) fn rest_and_request_snapshot(&mut self) -> Result<PendingSnapshot> {
+    pub(crate) fn rest_and_request_snapshot(&mut self) -> Result<Pending<Snapshot>> {
         if self.preparation().is_none() && !self.scheduler.is_at_rest() {
             self.advance(0)?;
         }
@@ -49,12 +49,13 @@ impl Simulation {
         self.wait_for_batches(0)?;
         while !self.scheduler.has_arrived(goal) {
             if self.scheduler.awaits_results(&self.setup, goal) {
-                self.wait_for_batches(self.scheduler.batches_in_flight() - 1)?;
+                self.wait_for_batches(self.scheduler.in_flight.len() - 1)?;
                 continue;
             }
             let work = self.scheduler.pacer.allowance(SECONDS_A_BATCH);
             let survey = self.scheduler.survey_if_due(Survey::Guard);
-            self.launch(Order { goal, work, encoding_budget, ends_at_audit: true, survey })?;
+            let order = Order { goal, work, encoding_budget, ends_at_audit: true, survey };
+            self.scheduler.launch(&self.setup, self.view, order)?;
             encoding_budget = (1.5 * encoding_budget).min(LONGEST_RECORDING);
             self.wait_for_batches(MOST_IN_FLIGHT)?;
         }
@@ -64,7 +65,11 @@ impl Simulation {
     /// Does a bounded part of the work that comes before the first step, and says whether more is left.
     pub(crate) fn prepare_further(&mut self) -> Result<bool> {
         if self.preparation().is_some() {
-            self.launch(Order::survey(self.scheduler.survey_if_due(Survey::Guard)))?;
+            self.scheduler.launch(
+                &self.setup,
+                self.view,
+                Order::survey(self.scheduler.survey_if_due(Survey::Guard)),
+            )?;
             self.wait_for_batches(MOST_IN_FLIGHT)?;
         }
         Ok(self.preparation().is_some())
@@ -82,15 +87,15 @@ impl Simulation {
     }
 
     fn survey(&mut self, survey: Survey) -> Result<()> {
-        self.launch(Order::survey(survey))?;
+        self.scheduler.launch(&self.setup, self.view, Order::survey(survey))?;
         self.wait_for_batches(0)
     }
 
     /// Takes in every finished batch, waiting until no more than `most_left` are in flight.
     pub(super) fn wait_for_batches(&mut self, most_left: usize) -> Result<()> {
         self.collect()?;
-        while let Some(oldest) = self.scheduler.oldest().filter(|_| self.scheduler.batches_in_flight() > most_left) {
-            oldest.wait(&self.gpu)?;
+        while self.scheduler.in_flight.len() > most_left {
+            self.scheduler.in_flight[0].submission.wait(&self.gpu)?;
             self.collect()?;
         }
         Ok(())

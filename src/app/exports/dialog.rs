@@ -63,34 +63,32 @@ pub struct SweptSlider {
     pub count: usize,
 }
 
-pub struct Choices {
+pub struct Dialog {
+    pub open: Option<Kind>,
     pub figure: Look,
     pub clip: Clip,
     pub data: Data,
     pub sweep: SweptSlider,
 }
 
-impl Default for Choices {
+impl Default for Dialog {
     fn default() -> Self {
         let look = |size| Look { size, is_dark: true, layout: Layout::Whole };
+        let format = ClipFormat::Gif;
         Self {
+            open: None,
             figure: look([1920, 1080]),
-            clip: Clip {
-                look: look([960, 540]),
-                format: ClipFormat::Gif,
-                is_from_start: false,
-                seconds: 5.0,
-                speed: 1.0,
-            },
+            clip: Clip { look: look([960, 540]), format, is_from_start: false, seconds: 5.0, speed: 1.0 },
             data: Data { npz: true, openpmd: false, vtk: false, is_series: false, every: 100, states: 10 },
             sweep: SweptSlider { name: String::new(), ends: [0.0; 2], count: 9 },
         }
     }
 }
 
-impl Choices {
+impl Dialog {
     /// A dialog opens with the window's colours, and with the whole range of the scene's first slider.
-    pub fn prepare(&mut self, kind: Kind, theme: &Theme) {
+    pub fn ask(&mut self, kind: Kind, theme: &Theme) {
+        self.open = Some(kind);
         match kind {
             Kind::Figure => self.figure.is_dark = theme.dark,
             Kind::Clip => self.clip.look.is_dark = theme.dark,
@@ -99,15 +97,8 @@ impl Choices {
         }
     }
 
-    pub fn show(
-        &mut self,
-        context: &Context,
-        open: &mut Option<Kind>,
-        is_confirmed: bool,
-        session: &Session,
-        theme: &Theme,
-    ) -> Option<Request> {
-        let (kind, simulation) = ((*open)?, session.simulation());
+    pub fn show(&mut self, context: &Context, is_confirmed: bool, session: &Session, theme: &Theme) -> Option<Request> {
+        let kind = self.open?;
         let mut is_open = true;
         let mut request = None;
         let title = match kind {
@@ -127,9 +118,9 @@ impl Choices {
                         self.figure.rows(ui);
                         Ok("The scene is saved inside: drop the picture on this window to open it again.".to_owned())
                     }
-                    Kind::Clip => Ok(self.clip.rows(ui, simulation)),
-                    Kind::Data => Ok(self.data.rows(ui, simulation.step())),
-                    Kind::Sweep => self.sweep.rows(ui, simulation.setup()),
+                    Kind::Clip => Ok(self.clip.rows(ui, session.simulation())),
+                    Kind::Data => Ok(self.data.rows(ui, session.simulation().step())),
+                    Kind::Sweep => self.sweep.rows(ui, session.simulation().setup()),
                 });
                 ui.add_space(4.0);
                 match &rows.inner {
@@ -147,7 +138,7 @@ impl Choices {
                 request = save.or(ui.button("Folder…").clicked().then_some(Request::AskForFolder));
             });
         });
-        open.take_if(|_| !is_open);
+        self.open.take_if(|_| !is_open);
         request
     }
 }
@@ -204,8 +195,8 @@ impl Clip {
             ui.label("speed");
         });
         self.look.rows(ui);
-        let (setup, Timetable { frames, stride, .. }) = (simulation.setup(), self.timetable(simulation));
-        let unit = setup.plan.units.of("time");
+        let Timetable { frames, stride, .. } = self.timetable(simulation);
+        let unit = simulation.setup().plan.units.of("time");
         let span = significant(((frames - 1) * stride) as f64 * simulation.time_step() * unit.factor, 3);
         format!("{frames} frames, evenly spaced over a time of {}.", format!("{span} {}", unit.symbol).trim_end())
     }
@@ -235,10 +226,8 @@ impl Data {
             named(ui.add(DragValue::new(&mut self.every).range(1..=1_000_000_000)), "Steps between states");
             ui.label("steps apart");
         });
-        format!(
-            "A new folder with the run from here to step {}, and the probes' samples.",
-            step + self.steps_after(step)
-        )
+        let last = step + self.steps_after(step);
+        format!("A new folder with the run from here to step {last}, and the probes' samples.")
     }
 }
 
@@ -259,10 +248,10 @@ impl SweptSlider {
         });
         let slider = &sliders[chosen];
         if known != Some(chosen) {
-            (self.name, self.ends) = (slider.name.clone(), [slider.min, slider.max]);
             // A slider with few notches is run at each of them.
             let notches = slider.step.map(|step| ((slider.max - slider.min) / step).round() as usize + 1);
-            self.count = notches.filter(|notches| (2..=16).contains(notches)).unwrap_or(9);
+            let count = notches.filter(|notches| (2..=16).contains(notches)).unwrap_or(9);
+            *self = Self { name: slider.name.clone(), ends: [slider.min, slider.max], count };
         }
         row(ui, "From", |ui| {
             let speed = (slider.max - slider.min) / 200.0;
@@ -270,9 +259,8 @@ impl SweptSlider {
             ui.label("to");
             named(ui.add(DragValue::new(&mut self.ends[1]).speed(speed)), "Last value");
         });
-        row(ui, "Runs", |ui| {
-            _ = named(ui.add(DragValue::new(&mut self.count).range(2..=MOST_VALUES)), "Number of runs")
-        });
+        let runs = DragValue::new(&mut self.count).range(2..=MOST_VALUES);
+        row(ui, "Runs", |ui| _ = named(ui.add(runs), "Number of runs"));
         Ok("One table and one plot of measured against theory.".to_owned())
     }
 }

@@ -125,13 +125,9 @@ impl Jobs {
 
     /// Names what closing the window would cancel. Each job objects once, so that closing again goes through.
     pub fn object_to_closing(&mut self) -> Option<String> {
-        let at_risk = |job: &Job| job.is_long && !job.shared.wants_to_stop();
-        let mut names = Vec::new();
-        for job in self.0.iter_mut().filter(|job| at_risk(job) && !job.has_held_the_window) {
-            job.has_held_the_window = true;
-            names.push(job.name());
-        }
-        (!names.is_empty()).then(|| names.join(" and "))
+        let at_risk = self.0.iter_mut().filter(|job| job.is_long && !job.shared.wants_to_stop());
+        let objection = |job: &mut Job| (!std::mem::replace(&mut job.has_held_the_window, true)).then(|| job.name());
+        at_risk.filter_map(objection).reduce(|names, name| format!("{names} and {name}"))
     }
 
     /// Waits, as the window closes.

@@ -4,19 +4,18 @@ mod dialog;
 mod jobs;
 mod work;
 
-use egui::{Button, Context, Rect, RichText, Ui, ViewportCommand};
+use egui::{Button, Context, RichText, Ui, ViewportCommand};
 
 use crate::error::Result;
 use crate::export::Curves;
 use crate::figure::{Theme, Viewpoint};
 use crate::session::{Command, Session};
 pub use dialog::Request;
-use dialog::{Choices, Kind};
+use dialog::{Dialog, Kind};
 
 #[derive(Default)]
 pub struct Exports {
-    pub dialog: Option<Kind>,
-    choices: Choices,
+    pub dialog: Dialog,
     pub jobs: jobs::Jobs,
 }
 
@@ -50,26 +49,13 @@ pub fn menu(ui: &mut Ui, session: &Session) -> Option<Request> {
 }
 
 impl Exports {
-    pub fn show(
-        &mut self,
-        context: &Context,
-        session: &mut Session,
-        is_confirmed: bool,
-        room: Rect,
-        theme: &Theme,
-    ) -> Option<Request> {
-        self.jobs.show(context, session, room);
-        self.choices.show(context, &mut self.dialog, is_confirmed, session, theme)
-    }
-
     pub fn start(&mut self, request: Request, session: &mut Session, viewpoint: Viewpoint, theme: Theme) -> Result<()> {
         if let Request::Ask(kind) = request {
-            self.choices.prepare(kind, &theme);
-            self.dialog = Some(kind);
+            self.dialog.ask(kind, &theme);
             return Ok(());
         }
         self.jobs.check_room()?;
-        let mut exporter = work::Exporter { session, choices: &self.choices, viewpoint, theme };
+        let mut exporter = work::Exporter { session, choices: &self.dialog, viewpoint, theme };
         let work = match request {
             Request::Ask(_) | Request::AskForFolder => return Ok(()),
             Request::Capture => exporter.capture(),
@@ -81,7 +67,7 @@ impl Exports {
             Request::Start(Kind::Sweep) => exporter.sweep_files(),
         };
         self.jobs.start(work?, session)?;
-        self.dialog.take_if(|_| matches!(request, Request::Start(_)));
+        self.dialog.open.take_if(|_| matches!(request, Request::Start(_)));
         Ok(())
     }
 

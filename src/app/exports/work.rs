@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::dialog::Choices;
+use super::dialog::{Clip, Dialog};
 use super::jobs::Work;
 use crate::error::{Error, Result};
 use crate::export::{
     ClipFormat, Curves, Exhibit, Format, Layout, Meter, Picture, PictureOptions, ProbeTable, Recording, Sweep,
-    SweepOptions, record_clip,
+    SweepOptions, record_clip, save_snapshot, scene_as_shown,
 };
 use crate::figure::{Theme, Viewpoint};
 use crate::files::{plain_name, unused};
 use crate::session::Session;
-use crate::simulation::{Build, Simulation};
+use crate::simulation::Simulation;
 
 const CAPTURE_SIZE: [u32; 2] = [1920, 1080];
 
@@ -33,7 +33,7 @@ impl Work {
 
 pub struct Exporter<'a> {
     pub session: &'a mut Session,
-    pub choices: &'a Choices,
+    pub choices: &'a Dialog,
     pub viewpoint: Viewpoint,
     pub theme: Theme,
 }
@@ -41,13 +41,13 @@ pub struct Exporter<'a> {
 impl Exporter<'_> {
     /// A path named after the scene and `detail`, with the first of `extensions`, that is free with each of them.
     fn free_path(&self, detail: &str, extensions: &[&str]) -> PathBuf {
-        let stem = self.session.run.simulation.scene().stem().replace('.', "-");
+        let stem = self.session.simulation().scene().stem().replace('.', "-");
         let name = format!("{}-{detail}", stem.split("-step-").next().unwrap_or_default());
         unused(self.session.preferences.folder(), &name, extensions).with_added_extension(extensions[0])
     }
 
     fn this_step(&self) -> String {
-        format!("step-{}", self.session.run.simulation.step())
+        format!("step-{}", self.session.simulation().step())
     }
 
     /// The run on the stage, or a fork's original and changed runs, each with its name.
@@ -88,41 +88,38 @@ impl Exporter<'_> {
     pub fn capture(&mut self) -> Result<Work> {
         let options =
             PictureOptions { size: CAPTURE_SIZE, theme: self.theme, viewpoint: self.viewpoint, layout: Layout::Whole };
-        let (snapshot, picture) = (self.session.run.simulation.rest_and_request_snapshot()?, self.draw_stage(options)?);
+        let snapshot = self.session.run.simulation.rest_and_request_snapshot()?;
+        let picture = self.draw_stage(options)?;
         let both = work(self.free_path(&self.this_step(), &["png", "npz"]), false, move |path, meter| {
             picture.save(path)?;
-            crate::export::save_snapshot(&snapshot.take()?, &path.with_extension("npz"), meter)
+            save_snapshot(&snapshot.take()?, &path.with_extension("npz"), meter)
         });
         Ok(both.and(if self.session.fork.is_some() { ".npz, which has the changed run" } else { ".npz" }.to_owned()))
     }
 
     pub fn figure_file(&mut self) -> Result<Work> {
         let picture = self.draw_stage(self.choices.figure.options(self.viewpoint))?;
-        Ok(work(self.free_path(&self.this_step(), &["png"]), false, move |path, meter| {
-            meter.report(1, 2).and_then(|()| picture.save(path))
-        }))
+        let path = self.free_path(&self.this_step(), &["png"]);
+        Ok(work(path, false, move |path, meter| meter.report(1, 2).and_then(|()| picture.save(path))))
     }
 
     pub fn clip_file(&mut self) -> Result<Work> {
         let clip = &self.choices.clip;
-        let (options, plan) =
-            (clip.look.options(self.viewpoint), (clip.format, clip.timetable(&self.session.run.simulation)));
-        let (is_from_start, extension) =
-            (clip.is_from_start, if clip.format == ClipFormat::Gif { "gif" } else { "mp4" });
+        let options = clip.look.options(self.viewpoint);
+        let timetable = clip.timetable(self.session.simulation());
+        let Clip { format, is_from_start, .. } = *clip;
+        let extension = if format == ClipFormat::Gif { "gif" } else { "mp4" };
         let detail = if is_from_start { "clip".to_owned() } else { format!("{}-clip", self.this_step()) };
-        let start = |(name, run): (String, &mut Simulation)| -> Result<(String, Build)> {
-            if !is_from_start {
-                return run.rest_and_request_snapshot().map(|snapshot| (name, run.copier(snapshot)));
-            }
-            let (gpu, scene) = (run.gpu().clone(), crate::export::scene_as_shown(run)?);
-            Ok((name, Box::new(move || Simulation::on_any_grid(&gpu, scene))))
+        let start = |(name, run): (String, &mut Simulation)| match is_from_start {
+            true => scene_as_shown(run).map(|scene| (name, Simulation::starter(run.gpu(), scene))),
+            false => run.rest_and_request_snapshot().map(|snapshot| (name, run.copier(snapshot))),
         };
         let (names, starts): (Vec<_>, Vec<_>) = self.runs().into_iter().map(start).collect::<Result<_>>()?;
         Ok(work(self.free_path(&detail, &[extension]), true, move |path, meter| {
-            plan.0.check()?;
+            format.check()?;
             let mut copies = starts.into_iter().map(|start| start()).collect::<Result<Vec<_>>>()?;
             let runs = names.iter().zip(&mut copies).map(|(name, simulation)| Exhibit { name, simulation });
-            record_clip(&mut runs.collect::<Vec<_>>(), path, plan, options, meter)?.0.finish()
+            record_clip(&mut runs.collect::<Vec<_>>(), path, (format, timetable), options, meter)?.0.finish()
         }))
     }
 
@@ -138,8 +135,10 @@ impl Exporter<'_> {
                 is_resumable: false,
                 continues: false,
             };
-            let (gpu, contents) = (run.gpu().clone(), run.setup().plan.contents.clone());
-            let (snapshot, goal) = (run.rest_and_request_snapshot()?, run.goal(Some(data.steps_after(run.step())))?);
+            let gpu = run.gpu().clone();
+            let contents = run.setup().plan.contents.clone();
+            let snapshot = run.rest_and_request_snapshot()?;
+            let goal = run.goal(Some(data.steps_after(run.step())))?;
             Ok(Box::new(move |meter| {
                 let saved = match recording.every {
                     Some(_) => recording.run(&mut Simulation::resume(&gpu, &snapshot.take()?)?, goal, meter),
@@ -152,9 +151,10 @@ impl Exporter<'_> {
     }
 
     pub fn sweep_files(&mut self) -> Result<Work> {
-        let (choice, theme) = (&self.choices.sweep, self.theme);
+        let Self { choices: Dialog { sweep: choice, .. }, theme, .. } = *self;
         let sweep = Sweep::over(&choice.name, choice.ends, choice.count)?;
-        let (gpu, scene) = (self.session.run.simulation.gpu().clone(), self.session.run.simulation.scene().clone());
+        let gpu = self.session.simulation().gpu().clone();
+        let scene = self.session.simulation().scene().clone();
         let path = self.free_path(&format!("sweep-{}", plain_name(&choice.name)), &["csv", "png"]);
         let both = work(path, true, move |path, meter| {
             sweep.check(&scene, None)?;

@@ -39,44 +39,41 @@ pub fn entry_rows(ui: &mut Ui, setup: &Setup, table: &Table, edits: &mut Vec<Edi
 
 /// One parameter's name and its control.
 pub fn row(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<Edit>) {
-    let (param, key) = (slot.param, table.key(slot.param.key));
+    let param = slot.param;
+    let key = table.key(param.key);
     if let Some(Value::Table(inner)) = &slot.value {
         ui.collapsing(param.label, |ui| all(ui, setup, inner, edits));
         return;
     }
     let text = format!("{}{}", param.label, if param.effect == Effect::Restart { " •" } else { "" });
-    let (label, ()) = ui
-        .push_id(&key, |ui| {
-            beside_name(ui, &text, |ui| match known_words(setup, table, slot) {
-                Some(words) => edits.extend(pick(ui, slot, &words).map(|word| Edit::set(&key, word))),
-                None => control(ui, table, slot, &key, edits),
-            })
-        })
-        .inner;
+    let current = slot.value.as_ref().and_then(Value::text);
+    let label = beside_name(ui, &key, &text, |ui| match known_words(setup, table, slot) {
+        Some(words) => edits.extend(choose(ui, param.label, &words, current).map(|word| Edit::set(&key, word))),
+        None => control(ui, table, slot, &key, edits),
+    });
     let unit = if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
     let help = format!("{}{unit}\n{}", param.label, param.help.replace('`', ""));
     label.on_hover_text(help).context_menu(|ui| menu(ui, setup, table, slot, edits));
 }
 
-pub fn labelled<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
-    ui.push_id(name, |ui| beside_name(ui, name, control)).inner.1
-}
-
-fn beside_name<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> T) -> (Response, T) {
-    let row = ui.horizontal_top(|ui| {
+/// Returns the name's label.
+pub fn beside_name(ui: &mut Ui, id: &str, name: &str, control: impl FnOnce(&mut Ui)) -> Response {
+    let row = |ui: &mut Ui| {
         let size = vec2(0.42 * ui.available_width(), 24.0);
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
             let label = Label::new(RichText::new(name).size(13.0).weak()).truncate();
             ui.add(label.show_tooltip_when_elided(false).sense(egui::Sense::CLICK))
         });
-        (label.inner, ui.vertical(control).inner)
-    });
-    row.inner
+        ui.vertical(control);
+        label.inner
+    };
+    ui.push_id(id, |ui| ui.horizontal_top(row).inner).inner
 }
 
 fn menu(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<Edit>) {
-    let (param, key) = (slot.param, &table.key(slot.param.key));
+    let param = slot.param;
+    let key = &table.key(param.key);
     if ui.add_enabled(slot.written.is_some() && !param.required, Button::new("Use the default")).clicked() {
         edits.push(Edit::remove(key));
     }
@@ -116,8 +113,8 @@ fn menu(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<
             };
             let range = [value - reach, value + reach].map(|end| end.clamp(param.min, param.max));
             let owner = table.text(&NAME).map_or(String::new(), |name| format!(" of {name}"));
-            let (stem, label) =
-                (format!("{}{which}", param.key).replace(' ', "_"), format!("{}{which}{owner}", param.label));
+            let stem = format!("{}{which}", param.key).replace(' ', "_");
+            let label = format!("{}{which}{owner}", param.label);
             let (name, declaration) = entries::slider(&setup.scene, &stem, &label, value, range);
             edits.extend([declaration, with(part, name)]);
         }
@@ -126,29 +123,22 @@ fn menu(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<
 
 /// For a key that names something in the scene: each word that it could hold, with its label.
 fn known_words<'a>(setup: &'a Setup, table: &Table, slot: &Slot) -> Option<Vec<(&'a str, &'a str)>> {
-    let (plan, pair) = (&setup.plan, |name: &'a String, label: &'a String| (name.as_str(), label.as_str()));
-    let fields = || plan.fields.iter().map(|field| pair(&field.name, &field.label)).collect();
+    let Setup { plan, probes, .. } = setup;
+    let fields = || plan.fields.iter().map(|field| (&*field.name, &*field.label)).collect();
+    let totals = || plan.totals.iter().map(|total| (&*total.name, &*total.label)).collect();
     let is = |section: &Section, param: &Param| {
         (table.path.split('.').next(), slot.param.key) == (Some(section.key), param.key)
     };
     if is(&probe::SECTION, &probe::QUANTITY) {
         let is_placed = [&probe::AT, &probe::MODE, &probe::FROM].iter().any(|place| table.has(place));
-        Some(if is_placed {
-            fields()
-        } else {
-            plan.totals.iter().map(|total| pair(&total.name, &total.label)).collect()
-        })
+        Some(if is_placed { fields() } else { totals() })
     } else if is(&theory::SECTION, &theory::PROBE) {
-        Some(setup.probes.iter().map(|probe| pair(&probe.name, &probe.name)).collect())
+        Some(probes.iter().map(|probe| (&*probe.name, &*probe.name)).collect())
     } else if is(&theory::SECTION, &theory::FIELD) {
         Some(fields())
     } else {
-        is(&view::SECTION, &view::SHOW).then(|| plan.views.iter().map(|view| pair(&view.name, &view.label)).collect())
+        is(&view::SECTION, &view::SHOW).then(|| plan.views.iter().map(|view| (&*view.name, &*view.label)).collect())
     }
-}
-
-fn pick<'a>(ui: &mut Ui, slot: &Slot, words: &[(&'a str, &'a str)]) -> Option<&'a str> {
-    choose(ui, slot.param.label, words, slot.value.as_ref().and_then(Value::text))
 }
 
 fn control(ui: &mut Ui, table: &Table, slot: &Slot, key: &str, edits: &mut Vec<Edit>) {
@@ -166,10 +156,8 @@ fn control(ui: &mut Ui, table: &Table, slot: &Slot, key: &str, edits: &mut Vec<E
         (Kind::Choice(choices), value) if param.arity == Arity::One => {
             let Some(word) = choose(ui, param.label, choices, value.as_ref().and_then(Value::text)) else { return };
             // Keys that belonged to the old choice go with it.
-            let orphans = table
-                .slots
-                .iter()
-                .filter(|other| other.param.only.is_some_and(|(on, words)| on == param.key && !words.contains(&word)));
+            let is_left_behind = |(on, words): (&str, &[&str])| on == param.key && !words.contains(&word);
+            let orphans = table.slots.iter().filter(|other| other.param.only.is_some_and(is_left_behind));
             edits.extend(orphans.map(|orphan| Edit::remove(table.key(orphan.param.key))).chain([Edit::set(key, word)]));
         }
         (Kind::Number | Kind::Integer, Some(value))
@@ -182,18 +170,13 @@ fn control(ui: &mut Ui, table: &Table, slot: &Slot, key: &str, edits: &mut Vec<E
 }
 
 fn is_literal(slot: &Slot) -> bool {
-    slot.written
-        .as_ref()
-        .is_none_or(|toml| !toml.is_str() && toml.as_array().is_none_or(|list| !list.iter().any(Toml::is_str)))
+    !slot.written.iter().flat_map(entries::leaves).any(Toml::is_str)
 }
 
 fn numbers(ui: &mut Ui, slot: &Slot, value: &Value) -> Option<Toml> {
     let param = slot.param;
-    let before: Vec<f64> = if let Value::List(list) = value {
-        list.iter().filter_map(Value::number).collect()
-    } else {
-        value.number().into_iter().collect()
-    };
+    let items = if let Value::List(list) = value { list } else { std::slice::from_ref(value) };
+    let before: Vec<f64> = items.iter().filter_map(Value::number).collect();
     let mut after = before.clone();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -250,17 +233,12 @@ pub fn text_box(ui: &mut Ui, name: &str, written: &str, hint: &str, is_long: boo
 
 fn choose<'a>(ui: &mut Ui, name: &str, choices: &[(&'a str, &'a str)], current: Option<&str>) -> Option<&'a str> {
     let shown = choices.iter().find(|(word, _)| Some(*word) == current).map_or("Not set", |(_, label)| *label);
-    let picker = ComboBox::from_id_salt(name)
-        .selected_text(shown)
-        .width(ui.available_width())
-        .height(400.0)
-        .truncate()
-        .show_ui(ui, |ui| {
-            let clicked =
-                choices.iter().filter(|(word, label)| ui.selectable_label(Some(*word) == current, *label).clicked());
-            // Only a pointer's click closes it unasked.
-            clicked.last().map(|(word, _)| *word).inspect(|_| ui.close())
-        });
+    let picker = ComboBox::from_id_salt(name).selected_text(shown).width(ui.available_width()).height(400.0);
+    let picker = picker.truncate().show_ui(ui, |ui| {
+        let is_clicked = |(word, label): &&(&str, &str)| ui.selectable_label(Some(*word) == current, *label).clicked();
+        // Only a pointer's click closes it unasked.
+        choices.iter().filter(is_clicked).last().map(|(word, _)| *word).inspect(|_| ui.close())
+    });
     // A narrow panel cuts a long choice short.
     named(picker.response, name).on_hover_text(shown);
     picker.inner.flatten().filter(|word| Some(*word) != current)

@@ -3,7 +3,7 @@
 use egui::{CollapsingHeader, Ui};
 use toml_edit::{InlineTable, Value as Toml};
 
-use super::rows::{labelled, text_box};
+use super::rows::{as_typed, beside_name, text_box};
 use crate::app::entries::free_variable;
 use crate::scene::{Edit, Scene};
 use crate::simulation::Setup;
@@ -20,16 +20,17 @@ const PARTS: [(&str, &str, bool); 6] = [
 
 pub fn show(ui: &mut Ui, setup: &Setup, edits: &mut Vec<Edit>) {
     for (number, (name, definition)) in setup.scene.variables().into_iter().enumerate() {
-        let (key, table) = (format!("variables.{name}"), definition.as_inline_table());
+        let key = format!("variables.{name}");
+        let table = definition.as_inline_table();
         let kind = if setup.settings.sliders.iter().any(|slider| slider.name == name) { "Slider" } else { "Variable" };
         CollapsingHeader::new(format!("{kind}: {name}")).id_salt(("variable", number)).show(ui, |ui| {
-            let renamed = labelled(ui, "Name", |ui| text_box(ui, "Variable name", name, "", false));
-            edits.extend(renamed.into_iter().flat_map(|new| renaming(&setup.scene, name, &definition, &new)));
+            if let Some(new) = text_row(ui, "Name", "Variable name", name, "") {
+                edits.extend(renaming(&setup.scene, name, &definition, &new));
+            }
             for (part, label, is_words) in PARTS.into_iter().filter(|(part, ..)| table.is_some() || *part == "value") {
-                let (written, key) =
-                    table.map_or((Some(&definition), key.clone()), |table| (table.get(part), format!("{key}.{part}")));
-                let written = written.map_or(String::new(), super::rows::as_typed);
-                if let Some(typed) = labelled(ui, label, |ui| text_box(ui, label, &written, "not set", false)) {
+                let key = if table.is_some() { format!("{key}.{part}") } else { key.clone() };
+                let written = table.map_or(Some(&definition), |table| table.get(part)).map_or(String::new(), as_typed);
+                if let Some(typed) = text_row(ui, label, label, &written, "not set") {
                     let value = if is_words { typed.as_str().into() } else { Edit::typed(&typed) };
                     edits.push(Edit { key, value: (!typed.is_empty()).then_some(value) });
                 }
@@ -39,6 +40,12 @@ pub fn show(ui: &mut Ui, setup: &Setup, edits: &mut Vec<Edit>) {
             }
         });
     }
+}
+
+fn text_row(ui: &mut Ui, label: &str, name: &str, written: &str, hint: &str) -> Option<String> {
+    let mut typed = None;
+    beside_name(ui, label, label, |ui| typed = text_box(ui, name, written, hint, false));
+    typed
 }
 
 /// A name that is taken gets a number. Formulas are not rewritten, so a variable in use is refused its new name.

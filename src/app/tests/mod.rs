@@ -50,8 +50,7 @@ impl Window {
     ) -> Self {
         let (path, has_relaunched) = (folder.path(), Rc::new(Cell::new(false)));
         let flag = Rc::clone(&has_relaunched);
-        let folders =
-            desktop::Folders { documents: path.to_owned(), config: path.join(".own"), cache: path.join(".own") };
+        let folders = Folders { documents: path.to_owned(), config: path.join(".own"), cache: path.join(".own") };
         let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).wgpu_setup(device);
         let harness = builder.build_eframe(move |creation| App {
             relaunch: Box::new(move || flag.set(true)),

@@ -47,7 +47,7 @@ impl Frames {
     pub fn begin(&mut self, gpu: &Gpu, painter: &Painter) {
         let reading = self.stopwatch.take().and_then(|stopwatch| gpu.read_stopwatch(stopwatch));
         self.waiting.extend(self.last.take().map(|costs| (costs, reading)));
-        while let Some((mut costs, drawing)) = self.waiting.front().map(|(costs, reading)| (*costs, reading)) {
+        while let Some(&(mut costs, ref drawing)) = self.waiting.front() {
             let Some(seconds) = drawing.as_ref().map_or(Some(0.0), |reading| reading.seconds(gpu)) else { break };
             costs[DRAWING] = seconds;
             self.waiting.pop_front();
@@ -62,9 +62,10 @@ impl Frames {
     pub fn end(&mut self, simulation: &Simulation, painter: &Painter) {
         self.stamp(painter);
         simulation.gpu().release_stopwatch();
-        let (step, seconds) = (simulation.step(), simulation.pass_seconds().values().sum());
+        let step = simulation.step();
+        let seconds = simulation.pass_seconds().values().sum();
         let (last_step, last_seconds) = self.solved.replace((step, seconds)).unwrap_or((step, seconds));
-        let compute = match simulation.last_timing() {
+        let compute = match &simulation.scheduler.pacer.last {
             Some((_, timing)) if timing.gpu.is_none() && step != last_step => timing.wall,
             _ => (seconds - last_seconds).max(0.0),
         };
@@ -88,7 +89,8 @@ impl Frames {
         let top = (usual * 60.0).log2().ceil().max(-2.0).exp2() / 60.0;
         let width = rect.width() / KEPT as f32;
         for (age, costs) in self.costs.iter().rev().enumerate() {
-            let (right, mut bottom) = (rect.right() - age as f32 * width, rect.bottom());
+            let right = rect.right() - age as f32 * width;
+            let mut bottom = rect.bottom();
             for (part, seconds) in costs.iter().enumerate() {
                 let above = bottom - rect.height() * (seconds / top) as f32;
                 let bar = Rect::from_x_y_ranges(right - width..=right, above..=bottom);

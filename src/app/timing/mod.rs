@@ -20,16 +20,10 @@ const PERIOD: f64 = 0.5;
 #[derive(Default)]
 pub struct TimingPanel {
     pub is_open: bool,
-    /// The counters when the present period began, and the frames since.
+    frames: f64,
+    /// The counters when the present period began, and what they gained each second in the last one.
     start: Counters,
-    frames: u32,
-    frames_a_second: f64,
-    steps_a_second: f64,
-    updates_a_second: f64,
-    /// Seconds a frame, for each kernel.
-    passes: Vec<(&'static str, f64)>,
-    /// For each second that the GPU spent on the solver.
-    bytes_a_second: f64,
+    rates: Counters,
     copy: CopyMeter,
     pub history: Frames,
 }
@@ -37,9 +31,25 @@ pub struct TimingPanel {
 #[derive(Default)]
 struct Counters {
     time: f64,
-    step: u64,
+    frames: f64,
+    steps: f64,
     updates: f64,
     pass_seconds: BTreeMap<&'static str, f64>,
+}
+
+impl Counters {
+    /// One that has gone back, as in a rewind, has no rate.
+    fn rates_since(&self, start: &Self) -> Self {
+        let rate = |now: f64, then: f64| (now - then).max(0.0) / (self.time - start.time);
+        let then = |label| start.pass_seconds.get(label).copied().unwrap_or(0.0);
+        Self {
+            time: 1.0,
+            frames: rate(self.frames, start.frames),
+            steps: rate(self.steps, start.steps),
+            updates: rate(self.updates, start.updates),
+            pass_seconds: self.pass_seconds.iter().map(|(label, now)| (*label, rate(*now, then(label)))).collect(),
+        }
+    }
 }
 
 impl TimingPanel {
@@ -76,28 +86,15 @@ impl TimingPanel {
     }
 
     fn count(&mut self, time: f64, simulation: &Simulation) {
-        self.frames += 1;
-        let elapsed = time - self.start.time;
-        if elapsed < PERIOD {
+        self.frames += 1.0;
+        if time - self.start.time < PERIOD {
             return;
         }
-        let now = Counters {
-            time,
-            step: simulation.step(),
-            updates: simulation.updates(),
-            pass_seconds: simulation.pass_seconds().clone(),
-        };
-        self.frames_a_second = f64::from(self.frames) / elapsed;
-        self.steps_a_second = now.step.saturating_sub(self.start.step) as f64 / elapsed;
-        self.updates_a_second = (now.updates - self.start.updates).max(0.0) / elapsed;
-        let since = |label, seconds: f64| (seconds - self.start.pass_seconds.get(label).unwrap_or(&0.0)).max(0.0);
-        let passes = now.pass_seconds.iter();
-        self.passes =
-            passes.map(|(label, &seconds)| (*label, since(label, seconds) / f64::from(self.frames))).collect();
-        let busy = self.passes.iter().map(|(_, seconds)| seconds).sum::<f64>() * self.frames_a_second;
-        let bytes = self.updates_a_second * simulation.setup().plan.bytes_an_update;
-        self.bytes_a_second = if busy > 0.0 { bytes / busy } else { bytes };
-        (self.start, self.frames) = (now, 0);
+        let pass_seconds = simulation.pass_seconds().clone();
+        let steps = simulation.step() as f64;
+        let now = Counters { time, frames: self.frames, steps, updates: simulation.updates(), pass_seconds };
+        self.rates = now.rates_since(&self.start);
+        self.start = now;
     }
 
     fn contents(&self, ui: &mut Ui, simulation: &Simulation, theme: &Theme) {
@@ -106,35 +103,39 @@ impl TimingPanel {
         ui.label(simulation.gpu().description());
         let updates = format!("Updates a second ({}s)", plan.update_unit.replace("cg-", ""));
         let rates = [
-            ("Frames a second", format!("{:.0}", self.frames_a_second)),
-            ("Steps a second", prefixed(self.steps_a_second, "")),
-            (&updates, prefixed(self.updates_a_second, "")),
+            ("Frames a second", format!("{:.0}", self.rates.frames)),
+            ("Steps a second", prefixed(self.rates.steps, "")),
+            (&updates, prefixed(self.rates.updates, "")),
             ("Solver's GPU memory", prefixed(simulation.memory() as f64, "B")),
         ];
         table(ui, "rates", rates);
         caption(ui, "Memory traffic", theme);
+        // For each second that the GPU spent on the solver.
+        let busy: f64 = self.rates.pass_seconds.values().sum();
+        let bandwidth = self.rates.updates * plan.bytes_an_update / if busy > 0.0 { busy } else { 1.0 };
         let share = match self.copy.rate() {
-            Some(rate) => {
-                format!("{}% of {}", significant(100.0 * self.bytes_a_second / rate, 2), prefixed(rate, "B/s"))
-            }
+            Some(rate) => format!("{}% of {}", significant(100.0 * bandwidth / rate, 2), prefixed(rate, "B/s")),
             None if self.copy.is_done() => "needs timestamps".to_owned(),
             None => "measuring…".to_owned(),
         };
         let traffic = [
             ("Bytes an update", prefixed(plan.bytes_an_update, "B")),
-            ("Bandwidth achieved", prefixed(self.bytes_a_second, "B/s")),
+            ("Bandwidth achieved", prefixed(bandwidth, "B/s")),
             ("Share of the copy rate", share),
         ];
         table(ui, "traffic", traffic);
         caption(ui, "Recent frames", theme);
         self.history.show(ui, theme);
         ui.add_space(6.0);
-        if let Some((steps, timing)) = simulation.last_timing().filter(|(_, timing)| timing.gpu.is_none()) {
+        if let Some((steps, timing)) =
+            simulation.scheduler.pacer.last.as_ref().filter(|(_, timing)| timing.gpu.is_none())
+        {
             ui.colored_label(theme.warning, "This adapter gives no GPU timestamps, so this is wall time.");
             table(ui, "wall", [(&*format!("Last batch, of {steps} steps"), milliseconds(timing.wall))]);
         } else {
             caption(ui, "GPU time a frame", theme);
-            table(ui, "passes", self.passes.iter().map(|(label, seconds)| (*label, milliseconds(*seconds))));
+            let passes = self.rates.pass_seconds.iter();
+            table(ui, "passes", passes.map(|(label, seconds)| (*label, milliseconds(seconds / self.rates.frames))));
         }
     }
 }

@@ -4,7 +4,7 @@ use egui::Pos2;
 use glam::DVec3;
 
 use super::gizmo::{Gizmo, Knob};
-use super::grip::{Grip, Pull};
+use super::grip::{Grip, Lever, Pull};
 use super::sheet::Sheet;
 use crate::scene::{Edit, Table};
 
@@ -28,22 +28,20 @@ pub struct Drag {
 }
 
 impl Drag {
-    pub fn begin(gizmo: &Gizmo<'_>, knob: Option<&Knob>, pressed: Pos2, sheet: &Sheet, time: f64) -> Self {
+    pub fn begin(gizmo: &Gizmo<'_>, knob: Option<&Knob>, pressed: Pos2, sheet: &Sheet) -> Self {
         let (grip, held) = knob.map_or((&gizmo.body, gizmo.origin), |knob| (&knob.grip, knob.at));
         let on_slice = sheet.spot(pressed).filter(|spot| knob.is_none() && gizmo.covers(spot.point));
+        let is_along_a_line = |levers: &[Lever]| levers.iter().all(|lever| lever.gradient == levers[0].gradient);
         let normal = match grip {
             Grip::Turn(_, axis) => *axis,
-            Grip::Slide(levers)
-                if knob.is_some() && levers.iter().all(|lever| lever.gradient == levers[0].gradient) =>
-            {
-                sheet.line_of_sight(pressed)
-            }
+            Grip::Slide(levers) if knob.is_some() && is_along_a_line(levers) => sheet.line_of_sight(pressed),
             _ => on_slice.map_or(sheet.squarest(pressed), |spot| DVec3::AXES[spot.across]),
         };
         let bounds =
             gizmo.anchors(knob).into_iter().map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        let (grip, table, origin) = (grip.clone(), gizmo.table.clone(), gizmo.origin);
-        Self { grip, table, time, origin, held, normal, bounds, pressed, edits: Vec::new() }
+        let grip = grip.clone();
+        let table = gizmo.table.clone();
+        Self { grip, table, time: sheet.time, origin: gizmo.origin, held, normal, bounds, pressed, edits: Vec::new() }
     }
 
     /// A change that restarts the run waits until the handle is let go.
@@ -54,9 +52,10 @@ impl Drag {
     /// Returns whether that changed anything. With `is_coarse` it keeps to one axis, or to round angles.
     pub fn follow(&mut self, position: Pos2, is_coarse: bool, sheet: &Sheet) -> bool {
         let is_a_click = self.edits.is_empty() && f64::from(position.distance(self.pressed)) < SLACK;
-        let [from, to] = [self.pressed, position].map(|end| sheet.meet(end, self.held, self.normal));
-        let (Some(from), Some(to), false) = (from, to, is_a_click) else { return false };
-        let (grain, mut shift) = (sheet.grain(), to - from);
+        let ends = [self.pressed, position].map(|end| sheet.meet(end, self.held, self.normal).filter(|_| !is_a_click));
+        let [Some(from), Some(to)] = ends else { return false };
+        let grain = sheet.grain();
+        let mut shift = to - from;
         if matches!(self.grip, Grip::Slide(_)) {
             let least = if is_coarse { shift.abs().max_element() } else { SLACK * grain };
             shift = DVec3::select(shift.abs().cmplt(DVec3::splat(least)), DVec3::ZERO, shift);

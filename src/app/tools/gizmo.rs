@@ -1,12 +1,12 @@
 //! An entry as it stands on the picture: its place, its outline and its knobs, all from its section's handles.
 
-use std::f64::consts::TAU;
+use std::f32::consts::TAU;
 
-use egui::{Color32, Painter, Pos2, Stroke, vec2};
+use egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
 use glam::{DQuat, DVec2, DVec3};
 
 use super::grip::{Grip, Lever, numbers, vector};
-use super::outline;
+use super::outline::{self, circle};
 use super::sheet::Sheet;
 use crate::app::entries;
 use crate::figure::SHADOW;
@@ -44,7 +44,6 @@ pub struct Gizmo<'a> {
     pub knobs: Vec<Knob>,
     sheet: &'a Sheet,
     settings: &'a Settings,
-    time: f64,
     turn: DQuat,
     shape: Option<Shape>,
     /// Lines that show its extent, and by which it may be picked up.
@@ -55,16 +54,19 @@ pub struct Gizmo<'a> {
 
 impl<'a> Gizmo<'a> {
     /// `None` for an entry that has no place.
-    pub fn new(
-        section: &Section,
-        table: &'a Table,
-        sheet: &'a Sheet,
-        settings: &'a Settings,
-        time: f64,
-    ) -> Option<Self> {
-        let (origin, turn, body) = (DVec3::NAN, DQuat::IDENTITY, Grip::Slide(Vec::new()));
-        let (knobs, guides, extent) = Default::default();
-        let mut gizmo = Self { table, origin, body, knobs, sheet, settings, time, turn, shape: None, guides, extent };
+    pub fn new(section: &Section, table: &'a Table, sheet: &'a Sheet, settings: &'a Settings) -> Option<Self> {
+        let mut gizmo = Self {
+            table,
+            origin: DVec3::NAN,
+            body: Grip::Slide(Vec::new()),
+            knobs: Vec::new(),
+            sheet,
+            settings,
+            turn: DQuat::IDENTITY,
+            shape: None,
+            guides: Vec::new(),
+            extent: Vec::new(),
+        };
         for handle in section.handles {
             gizmo.add(handle);
         }
@@ -72,14 +74,13 @@ impl<'a> Gizmo<'a> {
     }
 
     fn value(&self, key: &str) -> Option<DVec3> {
-        numbers(self.table, key, self.time).map(|numbers| vector(&numbers))
+        numbers(self.table, key, self.sheet.time).map(|numbers| vector(&numbers))
     }
 
     /// Levers that move a key's numbers with the pointer, along the axes of `frame`.
     fn levers(&self, key: &'static str, frame: DQuat, factor: f64) -> Vec<Lever> {
-        (0..self.sheet.grid.axes)
-            .map(|part| Lever { key, part, gradient: factor * (frame * DVec3::AXES[part]) })
-            .collect()
+        let lever = |part| Lever { key, part, gradient: factor * (frame * DVec3::AXES[part]) };
+        (0..self.sheet.grid.axes).map(lever).collect()
     }
 
     fn knob(&mut self, key: &str, own: DVec3, tip: Tip, grip: Grip) {
@@ -91,16 +92,12 @@ impl<'a> Gizmo<'a> {
         self.guides.push(own.into_iter().map(|point| self.origin + self.turn * point).collect());
     }
 
-    fn circle(&mut self, radius: f64, across: usize) {
-        let [u, v] = [1, 2].map(|turn| radius * DVec3::AXES[(across + turn) % 3]);
-        self.guide((0..=48).map(|n| DVec2::from_angle(TAU * f64::from(n) / 48.0)).map(|unit| u * unit.x + v * unit.y));
-    }
-
     /// A knob at `start` plus the key's value times `along`, which changes its first so many numbers.
     fn length(&mut self, key: &'static str, start: DVec3, along: DVec3, parts: usize) -> Option<f64> {
         // A line has only x to offer.
         let along = if self.sheet.grid.axes == 1 && along.x == 0.0 { DVec3::X * along.element_sum() } else { along };
-        let (value, gradient) = (self.value(key)?.x, self.turn * along / along.length_squared());
+        let value = self.value(key)?.x;
+        let gradient = self.turn * along / along.length_squared();
         let levers = (0..parts).map(|part| Lever { key, part, gradient }).collect();
         if gradient.is_finite() {
             self.knob(key, start + value * along, Tip::Square, Grip::Slide(levers));
@@ -110,10 +107,13 @@ impl<'a> Gizmo<'a> {
 
     /// Does nothing if the entry lacks the handle's keys.
     fn add(&mut self, handle: &Handle) -> Option<()> {
-        let (axes, grain, world) = (self.sheet.grid.axes, self.sheet.grain(), DQuat::IDENTITY);
+        let axes = self.sheet.grid.axes;
+        let grain = self.sheet.grain();
+        let world = DQuat::IDENTITY;
         match *handle {
             Handle::Place(key) => {
-                (self.origin, self.body) = (self.value(key)?, Grip::Slide(self.levers(key, world, 1.0)))
+                self.origin = self.value(key)?;
+                self.body = Grip::Slide(self.levers(key, world, 1.0));
             }
             Handle::Ends(first, second) => {
                 let ends = [self.value(first)?, self.value(second)?];
@@ -148,10 +148,10 @@ impl<'a> Gizmo<'a> {
             }
             Handle::Ball(key) => {
                 let radius = self.length(key, DVec3::ZERO, DVec3::Y, 1)?;
-                [2, 0, 1].into_iter().take([0, 1, 3][axes - 1]).for_each(|across| self.circle(radius, across));
+                [2, 0, 1].into_iter().take([0, 1, 3][axes - 1]).for_each(|across| self.guide(circle(radius, across)));
             }
             Handle::Ring(key) => match self.length(key, DVec3::ZERO, DVec3::Y, 1)? {
-                radius if axes == 3 => self.circle(radius, 0),
+                radius if axes == 3 => self.guide(circle(radius, 0)),
                 radius => self.guide([-radius, radius].map(|y| y * DVec3::Y)),
             },
             Handle::Sides(key, share) => self.sides(key, share)?,
@@ -163,7 +163,7 @@ impl<'a> Gizmo<'a> {
             Handle::Corners(key) => self.corners(key)?,
             Handle::Arrow(key, long) => {
                 let per_length = entries::evaluate(long, self.settings, &self.sheet.grid).ok()? / (LONG_ARROW * grain);
-                let arrow = vector(&numbers(self.table, key, self.time)?[..axes]) / per_length;
+                let arrow = vector(&numbers(self.table, key, self.sheet.time)?[..axes]) / per_length;
                 let tip = self.turn.inverse() * (arrow + STUB * grain * arrow.normalize_or(DVec3::X));
                 self.knob(key, tip, Tip::Arrow, Grip::Slide(self.levers(key, world, per_length)));
             }
@@ -192,7 +192,8 @@ impl<'a> Gizmo<'a> {
     }
 
     fn corners(&mut self, key: &'static str) -> Option<()> {
-        let points = numbers(self.table, key, self.time).filter(|points| points.len() <= 2 * MOST_CORNER_KNOBS)?;
+        let points =
+            numbers(self.table, key, self.sheet.time).filter(|points| points.len() <= 2 * MOST_CORNER_KNOBS)?;
         for (number, pair) in points.chunks(2).enumerate() {
             let levers = self.levers(key, self.turn, 1.0).into_iter().take(2);
             let levers = levers.map(|lever| Lever { part: 2 * number + lever.part, ..lever });
@@ -222,14 +223,16 @@ impl<'a> Gizmo<'a> {
 
     /// Whether the pointer is on its centre or one of its lines.
     pub fn is_touched(&self, position: Pos2) -> bool {
-        let (wide, centre) = (|at: Pos2| DVec2::new(at.x.into(), at.y.into()), self.sheet.screen(self.origin));
-        let is_on = |pair: &[DVec3]| {
-            segment_distance([0, 1].map(|end| wide(self.sheet.screen(pair[end]))), wide(position))
-                < 0.7 * f64::from(REACH)
-        };
+        let wide = |at: Pos2| DVec2::new(at.x.into(), at.y.into());
+        let is_on = |ends: [Pos2; 2]| segment_distance(ends.map(wide), wide(position)) < 0.7 * f64::from(REACH);
+        let centre = self.sheet.screen(self.origin);
         let off_centre =
             if self.sheet.grid.axes == 1 { (centre.x - position.x).abs() } else { centre.distance(position) };
-        off_centre < REACH || self.guides.iter().flat_map(|guide| guide.windows(2)).any(is_on)
+        off_centre < REACH || self.guide_lines().any(is_on)
+    }
+
+    fn guide_lines(&self) -> impl Iterator<Item = [Pos2; 2]> {
+        self.guides.iter().flat_map(|guide| guide.array_windows()).map(|ends| ends.map(|end| self.sheet.screen(end)))
     }
 
     pub fn covers(&self, point: DVec3) -> bool {
@@ -247,12 +250,7 @@ impl<'a> Gizmo<'a> {
 
     pub fn draw_outline(&self, painter: &Painter, color: Color32) {
         let mut lines = self.shape.as_ref().map_or(Vec::new(), |shape| outline::trace(shape, self.sheet));
-        lines.extend(
-            self.guides
-                .iter()
-                .flat_map(|guide| guide.windows(2))
-                .map(|pair| [0, 1].map(|end| self.sheet.screen(pair[end]))),
-        );
+        lines.extend(self.guide_lines());
         if self.sheet.grid.axes == 1 && self.shape.is_none() {
             lines.push(outline::upright(self.sheet, self.origin));
         }
@@ -261,26 +259,26 @@ impl<'a> Gizmo<'a> {
     }
 
     pub fn draw_knobs(&self, painter: &Painter, color: Color32, hot: Option<Pos2>) {
-        let (centre, hot) = (self.sheet.screen(self.origin), hot.and_then(|position| self.knob_at(position)));
+        let hot = hot.and_then(|position| self.knob_at(position));
+        let centre = self.sheet.screen(self.origin);
         for knob in &self.knobs {
-            let (at, rim) = (self.position(knob), Stroke::new(1.5, color));
+            let at = self.position(knob);
             let size = if hot.is_some_and(|hot| std::ptr::eq(hot, knob)) { 6.5 } else { 4.8 };
             if knob.tip != Tip::Square {
                 draw_lines(painter, &[[centre, at]], color);
             }
             let ahead = (at - centre).normalized() * size;
-            let corners = match knob.tip {
-                Tip::Square => [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
-                    .map(|(x, y)| at + 0.9 * size * vec2(x, y))
-                    .into(),
-                Tip::Arrow => {
-                    vec![at + 1.7 * ahead, at - ahead - 1.3 * ahead.rot90(), at - ahead + 1.3 * ahead.rot90()]
-                }
-                Tip::Round => {
-                    (0..16).map(|n| at + 1.15 * size * egui::Vec2::angled(n as f32 * TAU as f32 / 16.0)).collect()
-                }
+            let polygon = |sides: u8, radius: f32| {
+                let corner = |n| at + radius * Vec2::angled((f32::from(n) + 0.5) * TAU / f32::from(sides));
+                (0..sides).map(corner).collect()
             };
-            painter.add(egui::Shape::convex_polygon(corners, Color32::WHITE, rim));
+            let across = 1.3 * ahead.rot90();
+            let corners = match knob.tip {
+                Tip::Square => polygon(4, 1.27 * size),
+                Tip::Round => polygon(16, 1.15 * size),
+                Tip::Arrow => vec![at + 1.7 * ahead, at - ahead - across, at - ahead + across],
+            };
+            painter.add(egui::Shape::convex_polygon(corners, Color32::WHITE, Stroke::new(1.5, color)));
         }
     }
 }

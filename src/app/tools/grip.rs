@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use toml_edit::Value as Toml;
 
-use crate::app::entries::{round_step, snapped};
+use crate::app::entries::{leaves, round_step, snapped};
 use crate::scene::{Arity, Edit, Effect, Slot, Table, Value};
 use crate::session::tidy;
 
@@ -53,7 +53,8 @@ impl Grip {
     /// From the entry as it was when the drag began, at that time.
     pub fn edits(&self, table: &Table, time: f64, pull: &Pull) -> Vec<Edit> {
         let edit = |key: &'static str| {
-            let (slot, old) = (table.slots.iter().find(|slot| slot.param.key == key)?, numbers(table, key, time)?);
+            let slot = table.slots.iter().find(|slot| slot.param.key == key)?;
+            let old = numbers(table, key, time)?;
             let changes: Vec<_> = (0..old.len()).map(|part| self.change(key, part, &old, pull)).collect();
             Some(Edit::set(table.key(key), rewritten(slot, &old, &changes)))
         };
@@ -75,9 +76,8 @@ impl Grip {
             }
             Grip::Turn(_, axis) => (swept(*axis).to_degrees(), degrees),
             Grip::Aim(_) => {
-                let (before, Some(axis)) = (vector(old), pull.from.cross(pull.to).try_normalize()) else {
-                    return (0.0, 1.0);
-                };
+                let Some(axis) = pull.from.cross(pull.to).try_normalize() else { return (0.0, 1.0) };
+                let before = vector(old);
                 // It snaps to whole steps from the nearest axis of the plane.
                 let start = before.reject_from(axis);
                 let reference = DVec3::AXES[(axis.abs().max_position() + 1) % 3];
@@ -107,7 +107,8 @@ pub fn vector(numbers: &[f64]) -> DVec3 {
 
 /// The key's value as it is written, with each number changed.
 fn rewritten(slot: &Slot, old: &[f64], changes: &[(f64, f64)]) -> Toml {
-    let (param, written) = (slot.param, slot.written.as_ref().map_or(Vec::new(), leaves));
+    let param = slot.param;
+    let written = slot.written.as_ref().map_or(Vec::new(), leaves);
     let part = |(n, (&old, &(change, step))): (usize, (&f64, &(f64, f64)))| {
         // A length stops short of vanishing.
         let least = if param.min >= 0.0 { old.min(param.min + step) } else { param.min };
@@ -126,16 +127,13 @@ fn rewritten(slot: &Slot, old: &[f64], changes: &[(f64, f64)]) -> Toml {
     }
 }
 
-fn leaves(toml: &Toml) -> Vec<&Toml> {
-    toml.as_array().map_or(vec![toml], |list| list.iter().flat_map(leaves).collect())
-}
-
 /// The formula plus a number. An offset that it already ends with takes that in, so the text does not grow.
 fn offset(formula: &str, change: f64) -> String {
     if change == 0.0 {
         return formula.to_owned();
     }
-    let (mut depth, formula) = (0, formula.trim());
+    let formula = formula.trim();
+    let mut depth = 0;
     let compares = formula.chars().any(|c| {
         depth += i32::from(c == '(') - i32::from(c == ')');
         depth == 0 && "<>".contains(c)
@@ -162,14 +160,17 @@ mod tests {
 
     #[test]
     fn offsets_add_up_and_do_not_pile_up() {
-        let (mut scope, mut random) = (Scope::default(), fastrand::Rng::with_seed(1));
+        let mut scope = Scope::default();
+        let mut random = fastrand::Rng::with_seed(1);
         scope.define("a", 1.5.into());
         let value = |text: &str| Formula::parse(text, &scope).unwrap().constant().unwrap().re;
         for start in ["a", "-a^2", "2*(a - 1)", "3 - a/2 - 0.25", "a < 1 + 2", "a * - 3", "1e-3", "min(a, 2 + 1)"] {
-            let (mut text, mut expected) = (start.to_owned(), value(start));
+            let mut text = start.to_owned();
+            let mut expected = value(start);
             for _ in 0..50 {
                 let change = f64::from(random.i32(-300..300)) / 100.0;
-                (text, expected) = (offset(&text, change), expected + change);
+                text = offset(&text, change);
+                expected += change;
                 assert!((value(&text) - expected).abs() < 1e-9 && text.len() <= start.len() + 11, "{text}");
             }
         }

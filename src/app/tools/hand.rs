@@ -1,7 +1,6 @@
 //! What the pointer does on one panel, from pressing the button to letting it go.
 
 use egui::{Align2, CursorIcon, Pos2, Rect, Sense, Ui, Vec2};
-use glam::DVec3;
 
 use super::drag::Drag;
 use super::gizmo::{Gizmo, draw_lines};
@@ -12,54 +11,29 @@ use super::stroke::Stroke;
 use super::{Tools, outline};
 use crate::app::entries;
 use crate::error::{Error, Result};
-use crate::figure::{Figure, Pane, Place, Theme, Viewpoint};
-use crate::render::Renderer;
+use crate::figure::{Figure, Pane, Place, Theme};
 use crate::scene::{Edit, Handle, Section, Settings, Tool};
-use crate::session::Session;
 use crate::simulation::{Setup, Simulation};
 
 impl Tools {
     /// Draws the run's figure, and lets the pointer work on it.
-    pub fn picture(
-        &mut self,
-        ui: &Ui,
-        place: Place,
-        session: &mut Session,
-        renderer: &mut Renderer,
-        viewpoint: &mut Viewpoint,
-        theme: Theme,
-    ) {
-        let (setup, mut edits) = (session.setup(), Vec::new());
-        let mut figure = Figure { renderer, simulation: &mut session.run.simulation, viewpoint, theme };
-        let outcome =
-            figure.draw(ui, place).and_then(|panes| self.work_on(ui, &mut figure, &setup, &panes, &mut edits));
-        session.report(outcome);
-        session.send_edits(edits);
-    }
-
-    fn work_on(
-        &mut self,
-        ui: &Ui,
-        figure: &mut Figure<'_>,
-        setup: &Setup,
-        panes: &[Pane],
-        edits: &mut Vec<Edit>,
-    ) -> Result<()> {
+    pub fn picture(&mut self, ui: &Ui, place: Place, mut figure: Figure<'_>, setup: &Setup) -> Result<Vec<Edit>> {
+        let panes = figure.draw(ui, place)?;
         let theme = figure.theme;
         let has_shift = ui.input(|input| input.modifiers.shift);
-        self.obey_keys(ui, &setup.settings, edits);
-        for pane in panes {
+        let mut edits = self.obey_keys(ui, &setup.settings);
+        for pane in &panes {
             let sheet = Sheet::of(figure.simulation, pane.placement);
             let hand = Hand { ui, simulation: figure.simulation, setup, pane, sheet, theme, has_shift };
-            let is_free = hand.work(self, edits)?;
+            let is_free = hand.work(self, &mut edits)?;
             figure.steer(pane, is_free)?;
         }
         if !ui.input(|input| input.pointer.primary_down()) {
             self.gesture = None;
         }
         let Tools { inspector, selection, old_warnings, mode, .. } = self;
-        match panes.iter().find_map(|pane| Some((pane.placement, pane.response.hover_pos()?))) {
-            Some(pointer) => readout::hover(ui, inspector, figure.simulation, pointer, &theme)?,
+        match panes.iter().find(|pane| pane.response.hover_pos().is_some()) {
+            Some(pane) => readout::hover(ui, inspector, &mut figure, pane)?,
             None => inspector.forget(),
         }
         let is_at_work = matches!(mode, Mode::Add(..)) || selection.is_some();
@@ -68,7 +42,7 @@ impl Tools {
         if let Some((warning, rect)) = warning.zip(panes.first().map(|pane| pane.placement.rect)) {
             readout::chip(ui, rect, (rect.center_top(), Align2::CENTER_TOP), &warning.text, theme.warning, &theme);
         }
-        Ok(())
+        Ok(edits)
     }
 }
 
@@ -87,19 +61,19 @@ struct Hand<'a> {
 impl Hand<'_> {
     /// Returns whether the main button is free to move the view.
     fn work(&self, tools: &mut Tools, edits: &mut Vec<Edit>) -> Result<bool> {
-        let (response, panel) = (&self.pane.response, self.pane.placement.index);
-        let (is_down, pressed, position) = self
-            .ui
-            .input(|input| (input.pointer.primary_down(), input.pointer.press_origin(), input.pointer.interact_pos()));
-        let is_pressed = is_down && response.is_pointer_button_down_on() || response.clicked();
+        let response = &self.pane.response;
+        let panel = self.pane.placement.index;
+        let pointer = self.ui.input(|input| input.pointer.clone());
+        let is_pressed = pointer.primary_down() && response.is_pointer_button_down_on() || response.clicked();
+        let position = pointer.interact_pos();
         let mut is_free = matches!(tools.mode, Mode::Select);
-        if let Some(pressed) = pressed.or(position).filter(|_| is_pressed && tools.gesture.is_none()) {
+        if let Some(pressed) = pointer.press_origin().or(position).filter(|_| is_pressed && tools.gesture.is_none()) {
             tools.gesture = Some((panel, Gesture::Spent));
             tools.gesture = Some((panel, self.begin(tools, pressed, edits)?));
         }
         if let Some((_, mut gesture)) = tools.gesture.take_if(|(own, _)| *own == panel) {
             is_free = matches!(gesture, Gesture::Free);
-            position.map_or(Ok(()), |position| self.go_on(tools, &mut gesture, position, !is_down, edits))?;
+            position.map_or(Ok(()), |position| self.go_on(tools, &mut gesture, position, edits))?;
             tools.gesture = Some((panel, gesture));
         }
         self.draw(tools);
@@ -107,32 +81,28 @@ impl Hand<'_> {
     }
 
     fn begin(&self, tools: &mut Tools, pressed: Pos2, edits: &mut Vec<Edit>) -> Result<Gesture> {
-        let (setup, placement) = (self.setup, self.pane.placement);
+        let setup = self.setup;
+        let placement = self.pane.placement;
         tools.old_warnings = Some(setup.plan.warnings.iter().map(|warning| warning.text.clone()).collect());
         Ok(match (tools.mode, &self.sheet) {
             (Mode::Ruler, _) => {
-                let (view, start) =
-                    (self.simulation.view().name.clone(), readout::point_at(self.simulation, placement, pressed));
+                let view = self.simulation.view().name.clone();
+                let start = readout::point_at(self.simulation, placement, pressed);
                 tools.ruler = start.map(|start| Ruler { view, panel: placement.index, ends: [start; 2] });
                 Gesture::Measure
             }
             (Mode::Select, None) => Gesture::Free,
             (Mode::Select, Some(sheet)) => {
-                let drag = |gizmo: &Gizmo<'_>, knob| {
-                    Box::new(Drag::begin(gizmo, knob, pressed, sheet, self.simulation.time()))
-                };
-                let selected = tools.selection.and_then(|selection| self.gizmo(selection, &self.setup.settings));
-                if let Some((gizmo, knob)) = selected.as_ref().and_then(|gizmo| Some((gizmo, gizmo.knob_at(pressed)?)))
+                if let Some(gizmo) = tools.selection.and_then(|selection| self.gizmo(selection, &setup.settings))
+                    && let Some(knob) = gizmo.knob_at(pressed)
                 {
-                    return Ok(Gesture::Drag(drag(gizmo, Some(knob))));
+                    return Ok(Gesture::Drag(Drag::begin(&gizmo, Some(knob), pressed, sheet).into()));
                 }
                 let Some((selection, gizmo)) = self.pick(pressed, tools.selection) else { return Ok(Gesture::Free) };
                 tools.selection = Some(selection);
-                Gesture::Drag(drag(&gizmo, None))
+                Gesture::Drag(Drag::begin(&gizmo, None, pressed, sheet).into())
             }
-            (Mode::Add(..), None) => {
-                return Err(Error::input("this panel does not show the box; choose a view that does"));
-            }
+            (Mode::Add(..), None) => Err(Error::input("this panel does not show the box; choose a view that does"))?,
             (Mode::Add(section, tool), Some(sheet)) => match sheet.spot(pressed) {
                 Some(spot) if tool.paints => {
                     let radius = 0.5 * tools.brush_width(setup) * sheet.grid.finest_spacing();
@@ -146,14 +116,8 @@ impl Hand<'_> {
         })
     }
 
-    fn go_on(
-        &self,
-        tools: &mut Tools,
-        gesture: &mut Gesture,
-        position: Pos2,
-        is_over: bool,
-        edits: &mut Vec<Edit>,
-    ) -> Result<()> {
+    fn go_on(&self, tools: &mut Tools, gesture: &mut Gesture, position: Pos2, edits: &mut Vec<Edit>) -> Result<()> {
+        let is_over = !self.ui.input(|input| input.pointer.primary_down());
         match (gesture, &self.sheet) {
             (Gesture::Free, _) if self.pane.response.clicked() => tools.selection = None,
             (Gesture::Measure, _) => {
@@ -167,22 +131,17 @@ impl Hand<'_> {
                     edits.extend(drag.edits.iter().cloned());
                 }
             }
-            (Gesture::Paint(stroke), Some(sheet)) => {
-                edits.extend(stroke.extend(position, self.has_shift, sheet, &self.setup.settings))
+            // Its entry may have been refused.
+            (Gesture::Paint(stroke), Some(sheet)) if self.setup.settings.find(&stroke.key).is_some() => {
+                edits.extend(stroke.extend(position, self.has_shift, sheet))
             }
             (&mut Gesture::Place(section, tool, start), Some(sheet)) if is_over => {
-                let (mut entry, end) = (self.entry(section, tool)?, sheet.follow(position, start));
-                entries::put(
-                    &mut entry,
-                    section,
-                    [start.point, end.unwrap_or(start.point)],
-                    &sheet.grid,
-                    sheet.grain(),
-                );
+                let mut entry = self.entry(section, tool)?;
+                let end = sheet.follow(position, start).unwrap_or(start.point);
+                entries::put(&mut entry, section, [start.point, end], &sheet.grid, sheet.grain());
                 edits.push(Edit::append(section.key, entry));
                 if !self.has_shift {
-                    (tools.mode, tools.selection) =
-                        (Mode::Select, Some(Selection::next(section, &self.setup.settings)));
+                    tools.select_next(section, &self.setup.settings);
                 }
             }
             _ => {}
@@ -195,8 +154,7 @@ impl Hand<'_> {
     }
 
     fn gizmo<'b>(&'b self, selection: Selection, settings: &'b Settings) -> Option<Gizmo<'b>> {
-        let table = selection.table(settings)?;
-        Gizmo::new(selection.section, table, self.sheet.as_ref()?, settings, self.simulation.time())
+        Gizmo::new(selection.section, selection.table(settings)?, self.sheet.as_ref()?, settings)
     }
 
     /// Every entry that has a place, the topmost first.
@@ -210,16 +168,15 @@ impl Hand<'_> {
 
     /// Points and lines come before areas, which they could otherwise never be picked from.
     fn pick(&self, position: Pos2, selected: Option<Selection>) -> Option<(Selection, Gizmo<'_>)> {
-        let (mut all, spot): (Vec<_>, _) = (self.gizmos().collect(), self.sheet.as_ref()?.spot(position));
-        let touched = (0..all.len()).filter(|&n| all[n].1.is_touched(position));
-        let touched = touched.min_by_key(|&n| Some(all[n].0.id()) != selected.map(Selection::id));
-        let found =
-            touched.or_else(|| all.iter().position(|(_, gizmo)| spot.is_some_and(|spot| gizmo.covers(spot.point))));
-        Some(all.swap_remove(found?))
+        let spot = self.sheet.as_ref()?.spot(position);
+        let touched = self.gizmos().filter(|(_, gizmo)| gizmo.is_touched(position));
+        let touched = touched.min_by_key(|(selection, _)| Some(selection.id()) != selected.map(Selection::id));
+        touched.or_else(|| self.gizmos().find(|(_, gizmo)| spot.is_some_and(|spot| gizmo.covers(spot.point))))
     }
 
     fn draw(&self, tools: &Tools) {
-        let (placement, hover) = (self.pane.placement, self.pane.response.hover_pos());
+        let placement = self.pane.placement;
+        let hover = self.pane.response.hover_pos();
         let is_here = |ruler: &&Ruler| (&ruler.view, ruler.panel) == (&self.simulation.view().name, placement.index);
         if let Some(ruler) = tools.ruler.as_ref().filter(is_here).filter(|ruler| ruler.ends[0] != ruler.ends[1]) {
             ruler.draw(self.ui, self.simulation, placement, &self.theme);
@@ -228,7 +185,8 @@ impl Hand<'_> {
             self.ui.set_cursor_icon(CursorIcon::Crosshair);
         }
         let Some(sheet) = &self.sheet else { return };
-        let (painter, color) = (self.ui.painter().with_clip_rect(sheet.rect()), Theme::DARK.series(4));
+        let painter = self.ui.painter().with_clip_rect(sheet.rect());
+        let color = Theme::DARK.series(4);
         let gesture = tools.gesture.as_ref().map(|(_, gesture)| gesture);
         if !matches!(tools.mode, Mode::Select) {
             draw_lines(&painter, &sheet.borders(), self.theme.accent);
@@ -249,7 +207,7 @@ impl Hand<'_> {
             (_, Some(position), Some(Gesture::Place(section, tool, start))) => {
                 let is_line = |handle: &Handle| matches!(handle, Handle::Ends(first, _) if tool.entry.contains(first));
                 if section.handles.iter().any(is_line) {
-                    let ends: [DVec3; 2] = [start.point, sheet.follow(position, *start).unwrap_or(start.point)];
+                    let ends = [start.point, sheet.follow(position, *start).unwrap_or(start.point)];
                     draw_lines(&painter, &[ends.map(|end| sheet.screen(end))], color);
                 }
             }
@@ -257,9 +215,10 @@ impl Hand<'_> {
             _ => {}
         }
         // A drag that waits to be let go is shown where it would leave the entry.
-        let waiting =
-            if let Some(Gesture::Drag(drag)) = gesture { Some(drag).filter(|drag| drag.waits()) } else { None };
-        let preview = waiting.and_then(|drag| self.setup.draft(&drag.edits).ok());
+        let preview = match gesture {
+            Some(Gesture::Drag(drag)) if drag.waits() => self.setup.draft(&drag.edits).ok(),
+            _ => None,
+        };
         let settings = &preview.as_ref().unwrap_or(self.setup).settings;
         if let Some(gizmo) = tools.selection.and_then(|selection| self.gizmo(selection, settings)) {
             gizmo.draw_outline(&painter, color);

@@ -6,8 +6,8 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use crate::scene::Icon;
 
-pub struct Nib<'a> {
-    pub painter: &'a Painter,
+pub struct Nib {
+    pub painter: Painter,
     pub rect: Rect,
     pub color: Color32,
 }
@@ -29,7 +29,7 @@ fn graph(height: impl Fn(f32) -> f32) -> Vec<Point> {
     curve(|along| (2.0 + 20.0 * along, height(2.0 * along - 1.0)))
 }
 
-impl Nib<'_> {
+impl Nib {
     fn place(&self, points: &[Point]) -> Vec<Pos2> {
         points.iter().map(|&(x, y)| self.rect.lerp_inside(vec2(x, y) / 24.0)).collect()
     }
@@ -67,9 +67,8 @@ impl Nib<'_> {
         let [before, tip] = [2, 1].map(|back| Vec2::from(points[points.len() - back]));
         let ahead = 2.6 * (tip - before).normalized();
         self.line(points);
-        self.solid(
-            &[tip + ahead, tip - 0.7 * ahead - ahead.rot90(), tip - 0.7 * ahead + ahead.rot90()].map(Into::into),
-        );
+        let base = tip - 0.7 * ahead;
+        self.solid(&[tip + ahead, base - ahead.rot90(), base + ahead.rot90()].map(Into::into));
     }
 
     pub fn pointer(&self) {
@@ -95,10 +94,9 @@ impl Nib<'_> {
             Icon::Box => self.body(&[(5.0, 4.0), (19.0, 4.0), (19.0, 20.0), (5.0, 20.0)]),
             Icon::Ball => self.disc(MIDDLE, 8.5),
             Icon::Cylinder => {
-                self.body(
-                    &[arc((12.0, 6.0), (6.0, 3.0), [1.0, 2.0]), arc((12.0, 18.0), (6.0, 3.0), [0.0, 1.0])].concat(),
-                );
-                self.line(&arc((12.0, 6.0), (6.0, 3.0), [0.0, 1.0]));
+                let rim = |y, angles| arc((12.0, y), (6.0, 3.0), angles);
+                self.body(&[rim(6.0, [1.0, 2.0]), rim(18.0, [0.0, 1.0])].concat());
+                self.line(&rim(6.0, [0.0, 1.0]));
             }
             Icon::Lens => {
                 let face = |side: f32| {

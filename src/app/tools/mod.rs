@@ -71,7 +71,7 @@ impl Tools {
                     }
                     if ui.button("Copy").on_hover_text("Adds another in the same place").clicked() {
                         edits.push(entries::copy(section, table, &setup.settings));
-                        self.selection = Some(Selection::next(section, &setup.settings));
+                        self.select_next(section, &setup.settings);
                     }
                     let heading = RichText::new(settings::heading(section, index, table)).font(semibold(14.0));
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -89,7 +89,9 @@ impl Tools {
 
     /// Selects the entry that is about to be added to a list, so that its settings come into view.
     pub fn select_next(&mut self, section: &'static Section, settings: &Settings) {
-        (self.mode, self.selection, self.revealed) = (Mode::Select, Some(Selection::next(section, settings)), None);
+        self.mode = Mode::Select;
+        self.selection = Some(Selection::next(section, settings));
+        self.revealed = None;
     }
 
     fn brush_width(&self, setup: &Setup) -> f64 {
@@ -97,16 +99,16 @@ impl Tools {
         self.brush_width.unwrap_or_else(suited)
     }
 
-    fn obey_keys(&mut self, ui: &Ui, settings: &Settings, edits: &mut Vec<Edit>) {
-        let is_typing = ui.ctx().text_edit_focused();
-        let pressed = |key| !is_typing && ui.input(|input| input.key_pressed(key));
+    fn obey_keys(&mut self, ui: &Ui, settings: &Settings) -> Vec<Edit> {
+        let pressed = |key| !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(key));
         if pressed(Key::Escape) {
-            (self.mode, self.selection, self.ruler) = (Mode::Select, None, None);
+            self.mode = Mode::Select;
+            self.selection = None;
+            self.ruler = None;
         }
-        if let Some(selection) = self.selection.filter(|_| pressed(Key::Delete) || pressed(Key::Backspace)) {
-            let table = selection.table(settings);
-            edits.extend(table.into_iter().flat_map(|table| entries::removal(selection.section, table, settings)));
-            (self.selection, self.gesture) = (None, None);
-        }
+        let deleted = self.selection.take_if(|_| pressed(Key::Delete) || pressed(Key::Backspace));
+        let Some(deleted) = deleted else { return Vec::new() };
+        self.gesture = None;
+        deleted.table(settings).map_or(Vec::new(), |table| entries::removal(deleted.section, table, settings))
     }
 }

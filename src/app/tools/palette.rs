@@ -1,6 +1,6 @@
 //! The tools beside the picture, in groups as the scene's schema lists them.
 
-use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
+use egui::{Color32, Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
 
 use super::{Tools, icons::Nib, mode::Mode};
 use crate::figure::Theme;
@@ -48,11 +48,16 @@ impl Tools {
         ScrollArea::vertical().min_scrolled_height(0.0).show(&mut inside, |ui| {
             ui.spacing_mut().item_spacing = Vec2::ZERO;
             if folds {
-                let (label, is_open) =
-                    (if self.is_unfolded { "Hide the tools" } else { "Show the tools" }, self.is_unfolded);
-                let draw = |nib: &Nib<'_>| if is_open { nib.fold() } else { nib.pointer() };
-                if button(ui, label, false, theme.muted, draw, theme).on_hover_text(label).clicked() {
-                    (self.is_unfolded, self.mode) = (!is_open, Mode::Select);
+                let label = if self.is_unfolded { "Hide the tools" } else { "Show the tools" };
+                let (response, nib) = button(ui, label, false, theme.muted, theme);
+                if self.is_unfolded {
+                    nib.fold()
+                } else {
+                    nib.pointer()
+                }
+                if response.on_hover_text(label).clicked() {
+                    self.is_unfolded ^= true;
+                    self.mode = Mode::Select;
                 }
             }
             for (number, group) in groups.iter().enumerate() {
@@ -74,12 +79,12 @@ impl Tools {
 
 fn offer(ui: &mut Ui, choice: Mode, mode: &mut Mode, theme: &Theme) {
     let is_chosen = choice.label() == mode.label();
-    let draw = |nib: &Nib<'_>| match choice {
+    let (response, nib) = button(ui, choice.label(), is_chosen, theme.text.lerp_to_gamma(theme.muted, 0.45), theme);
+    match choice {
         Mode::Select => nib.pointer(),
         Mode::Ruler => nib.ruler(),
         Mode::Add(_, tool) => tool.icon.into_iter().for_each(|icon| nib.icon(icon)),
-    };
-    let response = button(ui, choice.label(), is_chosen, theme.text.lerp_to_gamma(theme.muted, 0.45), draw, theme);
+    }
     let tip = |ui: &mut Ui| {
         ui.strong(choice.label());
         ui.weak(choice.hint());
@@ -89,14 +94,8 @@ fn offer(ui: &mut Ui, choice: Mode, mode: &mut Mode, theme: &Theme) {
     }
 }
 
-fn button(
-    ui: &mut Ui,
-    label: &str,
-    is_chosen: bool,
-    color: egui::Color32,
-    draw: impl Fn(&Nib<'_>),
-    theme: &Theme,
-) -> Response {
+/// A blank button, and the pen for its icon.
+fn button(ui: &mut Ui, label: &str, is_chosen: bool, color: Color32, theme: &Theme) -> (Response, Nib) {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(BUTTON), Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, label));
     let is_lit = response.hovered() || response.has_focus();
@@ -104,10 +103,6 @@ fn button(
         let fill = if is_chosen { ui.visuals().selection.bg_fill } else { theme.raised };
         ui.painter().rect_filled(rect.shrink(1.0), 6.0, fill);
     }
-    draw(&Nib {
-        painter: ui.painter(),
-        rect: rect.shrink(4.5),
-        color: if is_chosen || is_lit { theme.text } else { color },
-    });
-    response
+    let color = if is_chosen || is_lit { theme.text } else { color };
+    (response, Nib { painter: ui.painter().clone(), rect: rect.shrink(4.5), color })
 }

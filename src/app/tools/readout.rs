@@ -7,7 +7,7 @@ use super::gizmo::draw_lines;
 use super::sheet::Sheet;
 use crate::app::entries::{round_step, snapped};
 use crate::error::Result;
-use crate::figure::{Placement, Theme};
+use crate::figure::{Figure, Pane, Placement, Theme};
 use crate::formula::COORDINATES;
 use crate::simulation::{Inspector, Simulation};
 use crate::solvers::{Space, Unit};
@@ -33,7 +33,8 @@ struct Scale {
 impl Scale {
     /// A graph's vertical axis comes last.
     fn all(simulation: &Simulation, placement: Placement) -> Vec<Self> {
-        let (panel, centre) = (&simulation.view().panels[placement.index], placement.rect.center());
+        let panel = &simulation.view().panels[placement.index];
+        let centre = placement.rect.center();
         let labels = match &panel.space {
             Space::Graph => vec![&panel.x.label, &panel.values.label],
             Space::Plane(y) | Space::Map(y) => vec![&panel.x.label, &y.label],
@@ -61,16 +62,13 @@ fn equation(name: &str, value: f64, digits: usize, unit: &str) -> String {
 }
 
 /// The pointer's coordinates and the values there, in the panel's corner.
-pub fn hover(
-    ui: &Ui,
-    inspector: &mut Inspector,
-    simulation: &mut Simulation,
-    (placement, position): (Placement, Pos2),
-    theme: &Theme,
-) -> Result<()> {
-    let Some(point) = point_at(simulation, placement, position) else { return Ok(()) };
-    let (scales, is_graph) =
-        (Scale::all(simulation, placement), simulation.view().panels[placement.index].space == Space::Graph);
+pub fn hover(ui: &Ui, inspector: &mut Inspector, figure: &mut Figure<'_>, pane: &Pane) -> Result<()> {
+    let Figure { simulation, theme, .. } = figure;
+    let placement = pane.placement;
+    let point = pane.response.hover_pos().and_then(|position| point_at(simulation, placement, position));
+    let Some(point) = point else { return Ok(()) };
+    let scales = Scale::all(simulation, placement);
+    let is_graph = simulation.view().panels[placement.index].space == Space::Graph;
     let values = inspector.read(simulation, placement.index, point)?;
     let axes = scales.iter().zip(point.to_array()).take(if is_graph && !values.is_empty() { 1 } else { 3 });
     let places = axes.map(|(scale, x)| scale.read(&scale.label, x));
@@ -93,13 +91,11 @@ pub struct Ruler {
 impl Ruler {
     pub fn draw(&self, ui: &Ui, simulation: &Simulation, placement: Placement, theme: &Theme) {
         let [from, to] = self.ends.map(|end| placement.screen(end));
-        let (across, scales) = (6.0 * (to - from).normalized().rot90(), Scale::all(simulation, placement));
+        let across = 6.0 * (to - from).normalized().rot90();
+        let scales = Scale::all(simulation, placement);
         let lines = [[from, to], [from - across, from + across], [to - across, to + across]];
-        draw_lines(
-            &ui.painter().with_clip_rect(placement.rect),
-            &lines,
-            theme.series(4).lerp_to_gamma(Theme::DARK.series(4), 0.7),
-        );
+        let color = theme.series(4).lerp_to_gamma(Theme::DARK.series(4), 0.7);
+        draw_lines(&ui.painter().with_clip_rect(placement.rect), &lines, color);
         let span = self.ends[1] - self.ends[0];
         let parts = match simulation.view().panels[placement.index].space {
             Space::Plane(_) | Space::Solid(_) => {
@@ -116,8 +112,7 @@ impl Ruler {
                 equation("Slope", span.y / span.x, 3, ""),
             ],
         };
-        let top = if from.y < to.y { from } else { to };
-        let anchor = egui::pos2(from.lerp(to, 0.5).x, top.y);
+        let anchor = Rect::from_two_pos(from, to).center_top();
         chip(ui, placement.rect, (anchor, Align2::CENTER_BOTTOM), &parts.join(GAP), theme.text, theme);
     }
 }

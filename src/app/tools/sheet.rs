@@ -15,6 +15,8 @@ const RAIL: f32 = 0.16;
 pub struct Sheet {
     placement: Placement,
     pub grid: Grid,
+    /// The run's time, for entries that move.
+    pub time: f64,
     /// The axis that each workable plane crosses, and where.
     planes: Vec<(usize, f64)>,
 }
@@ -28,8 +30,9 @@ pub struct Spot {
 
 impl Sheet {
     pub fn of(simulation: &Simulation, placement: Placement) -> Option<Self> {
-        let (setup, panel) = (simulation.setup(), &simulation.view().panels[placement.index]);
-        let (grid, slices) = (setup.plan.grid.clone(), setup.look.slices);
+        let panel = &simulation.view().panels[placement.index];
+        let grid = simulation.setup().plan.grid.clone();
+        let slices = simulation.setup().look.slices;
         let planes = match (&panel.space, grid.axes) {
             (Space::Graph | Space::Map(_), 1) | (Space::Plane(_), 2) if panel.x.label == "x" => vec![(2, 0.0)],
             (Space::Solid(_), 3) => {
@@ -43,16 +46,11 @@ impl Sheet {
             }
             _ => return None,
         };
-        Some(Self { placement, grid, planes })
+        Some(Self { placement, grid, time: simulation.time(), planes })
     }
 
     pub fn rect(&self) -> Rect {
         self.placement.rect
-    }
-
-    /// The axes that its planes cross.
-    pub fn normals(&self) -> impl Iterator<Item = usize> {
-        self.planes.iter().map(|(axis, _)| *axis)
     }
 
     /// The edges of its planes, in 3D.
@@ -66,8 +64,8 @@ impl Sheet {
     }
 
     pub fn screen(&self, point: DVec3) -> Pos2 {
-        let (position, rect) = (self.placement.screen(point), self.rect());
-        if self.grid.axes == 1 { pos2(position.x, rect.top() + RAIL * rect.height()) } else { position }
+        let position = self.placement.screen(point);
+        if self.grid.axes == 1 { pos2(position.x, self.rect().top() + RAIL * self.rect().height()) } else { position }
     }
 
     pub fn line_of_sight(&self, position: Pos2) -> DVec3 {
@@ -104,7 +102,8 @@ impl Sheet {
     /// The normal of whichever plane is seen most squarely at this position.
     pub fn squarest(&self, position: Pos2) -> DVec3 {
         let sight = self.line_of_sight(position).abs();
-        DVec3::AXES[self.normals().max_by(|&a, &b| sight[a].total_cmp(&sight[b])).unwrap_or(2)]
+        let normals = self.planes.iter().map(|(axis, _)| *axis);
+        DVec3::AXES[normals.max_by(|&a, &b| sight[a].total_cmp(&sight[b])).unwrap_or(2)]
     }
 
     /// The length that one point of the screen stands for.

@@ -8,7 +8,7 @@ use crate::app::entries::coordinates;
 use crate::scene::common::NAME;
 use crate::scene::shape::keys::{ANGLE, AXIS, CENTER, POINTS, RADIUS, SHAPE};
 use crate::scene::shape::{MOST_CORNERS, segment_distance};
-use crate::scene::{Edit, Section, Settings};
+use crate::scene::{Edit, Section};
 use crate::session::tidy;
 
 /// For a plane across each axis, the turn that lays a shape's own xy in it.
@@ -18,7 +18,7 @@ const TOLERANCE: f64 = 0.9;
 
 pub struct Stroke {
     /// The dotted key of its points.
-    key: String,
+    pub key: String,
     start: Spot,
     points: Vec<DVec2>,
 }
@@ -41,15 +41,7 @@ impl Stroke {
     }
 
     /// Goes on to the pointer, or with `is_straight` in one line from the start.
-    pub fn extend(
-        &mut self,
-        position: egui::Pos2,
-        is_straight: bool,
-        sheet: &Sheet,
-        settings: &Settings,
-    ) -> Option<Edit> {
-        // Its entry may have been refused.
-        settings.find(&self.key)?;
+    pub fn extend(&mut self, position: egui::Pos2, is_straight: bool, sheet: &Sheet) -> Option<Edit> {
         let (axis, angle) = TURNS[self.start.across];
         let to_own =
             DQuat::from_axis_angle(DVec3::from_array(axis.map(|part| part as f64)).normalize(), -angle.to_radians());
@@ -70,7 +62,7 @@ impl Stroke {
     }
 }
 
-/// Douglas and Peucker's method: keeps the point that strays most from the chord, and does the same on each side.
+/// The Ramer–Douglas–Peucker algorithm: keeps the point furthest from the chord, and does the same on each side.
 fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
     let &[first, .., last] = points else { return points.to_vec() };
     let stray = |n: usize| segment_distance([first, last], points[n]);

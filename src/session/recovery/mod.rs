@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::command::Command;
 use super::host::Storage;
 use super::{Session, event::Event};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::scene::Scene;
 use crate::scene::lecture::{Lecture, Subject};
@@ -46,11 +46,6 @@ impl Session {
 
     pub(super) fn save_for_recovery(&mut self, is_urgent: bool) {
         self.recovery.write(self.summary(), &self.run, self.fork.as_ref(), is_urgent, &*self.host);
-    }
-
-    pub(super) fn follow_recovery(&mut self) {
-        let outcome = self.recovery.keep_up();
-        self.report(outcome.map_err(|error| Error::failure(format!("Nothing is being kept against a crash: {error}"))));
     }
 
     /// Saves what the next session needs. Tick on until it has no commands left.
@@ -134,8 +129,8 @@ impl Session {
     }
 
     fn return_to_cue(&mut self, lecture: Lecture, summary: &Value) {
-        let now = self.adopt_lecture(lecture, summary["cue"].as_u64().unwrap_or(0) as usize);
-        now.is_on_stage = summary["on_stage"] == true;
+        let index = summary["cue"].as_u64().unwrap_or(0) as usize;
+        let now = self.adopt_lecture(lecture, index, summary["on_stage"] == true);
         now.is_revealed = summary["revealed"] == true;
         // The lab keeps no state, so it begins again.
         let lab = Some(now.cue().clone()).filter(|cue| now.is_on_stage && matches!(cue.subject, Subject::Lab(_)));

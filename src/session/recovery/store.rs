@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::Value;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::session::fork::Fork;
 use crate::session::host::{Host, Job, Storage};
 use crate::session::run::Run;
@@ -76,7 +76,9 @@ impl Recovery {
 
     /// Takes in the outcome of the writing under way. After a failure nothing more is tried.
     pub fn keep_up(&mut self) -> Result<()> {
-        Job::take(&mut self.writer).unwrap_or(Ok(())).inspect_err(|_| self.folder = None)
+        let Some(Err(error)) = Job::take(&mut self.writer) else { return Ok(()) };
+        self.folder = None;
+        Err(Error::failure(format!("Nothing is being kept against a crash: {error}")))
     }
 
     /// Writes whatever has changed. A new state waits for its turn unless it `is_urgent`.
@@ -110,16 +112,12 @@ impl Recovery {
         let previous_state = self.previous.as_ref().map_or(Value::Null, |previous| previous["state"].clone());
         self.writer = Some(Job::start(host, move |storage| {
             states.iter().try_for_each(|(path, snapshot, samples)| storage.save_snapshot(path, snapshot, samples))?;
-            storage.write(&folder.join(SUMMARY), &summary.to_string())?;
+            storage.write(&folder.join(SUMMARY), summary.to_string().as_bytes())?;
             let kept = [Some(SUMMARY), Some(LOCK), summary["state"].as_str(), previous_state.as_str()];
             let is_kept = |file: &PathBuf| kept.iter().flatten().any(|name| file.to_string_lossy().ends_with(name));
+            let files = storage.list(&folder).unwrap_or_default();
             // One that cannot be removed now is tried again at the next writing.
-            storage
-                .list(&folder)
-                .iter()
-                .flatten()
-                .filter(|file| !is_kept(file))
-                .for_each(|file| _ = storage.remove(file));
+            files.iter().filter(|file| !is_kept(file)).for_each(|file| _ = storage.remove(file));
             Ok(())
         }));
     }

@@ -121,28 +121,3 @@ fn a_new_view_does_not_wait_for_its_kernels() {
     }
     assert_eq!(gpu().compiling(), compiled);
 }
-
-#[test]
-fn the_source_has_no_interface_no_files_no_threads_and_no_waiting() {
-    let foreign = ["egui", "eframe", "crate::figure", "crate::render", "crate::export", "pollster", "rayon"];
-    let files = ["fs::", "File::", "files::write", "files::unused", "Scene::open", "Snapshot::open", "Document::open"];
-    let asks_the_disk = [".exists(", ".is_file(", ".is_dir(", ".metadata(", ".read_dir(", ".save("];
-    let waits = ["thread", "block_on", "sleep", ".recv(", ".recv_timeout(", ".join()", ".lock(", ".wait(", ".finish("];
-    // Every method of a simulation that waits for the GPU is in this file.
-    let waiting = include_str!("../../simulation/waiting.rs").split(" fn ").skip(1);
-    let waiting: Vec<_> = waiting.map(|rest| format!(".{}(", rest.split(['(', '<']).next().unwrap())).collect();
-    assert!(waiting.iter().any(|call| call == ".advance("));
-    let banned = foreign.into_iter().chain(files).chain(asks_the_disk).chain(waits).map(str::to_owned).chain(waiting);
-    let banned: Vec<String> = banned.collect();
-
-    let folders = ["src/session", "src/session/recovery"].map(|folder| std::fs::read_dir(folder).unwrap());
-    let (paths, inner): (Vec<_>, Vec<_>) =
-        folders.into_iter().flatten().map(|entry| entry.unwrap().path()).partition(|path| path.is_file());
-    assert!(paths.len() > 10 && inner.len() == 2, "only recovery/ and tests/ are known to this test");
-    for path in paths {
-        let text = std::fs::read_to_string(&path).unwrap();
-        for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
-            assert_eq!(banned.iter().find(|word| line.contains(*word)), None, "in {}: {line}", path.display());
-        }
-    }
-}

@@ -35,6 +35,29 @@ fn a_saved_scene_is_not_reloaded_or_kept_and_a_failed_save_says_so() {
 }
 
 #[test]
+fn a_scene_from_a_figure_takes_its_data_along_when_it_is_saved_or_put_by() {
+    use crate::export::{Layout, Picture, PictureOptions};
+
+    let folder = tempfile::tempdir().unwrap();
+    let figure = folder.path().join("figure.png");
+    let mut drawn = Simulation::new(&gpu(), Scene::open("tests/fixtures/scenes/figure.png").unwrap()).unwrap();
+    drawn.advance(1).unwrap();
+    let theme = crate::figure::Theme::DARK;
+    let options = PictureOptions { size: [64, 64], theme, viewpoint: Default::default(), layout: Layout::Bare };
+    Picture::draw(&mut drawn, options).unwrap().save(&figure).unwrap();
+
+    let mut rig = Rig::open(Scene::open(&figure).unwrap());
+    rig.obey(Command::SaveScene("/elsewhere/mine.toml".into()));
+    rig.obey(edit("title='Mine'"));
+    let files = rig.close(true);
+    for folder in ["/elsewhere", "/own/unsaved"] {
+        let paths = files.list(folder.as_ref()).unwrap();
+        let find = |extension| paths.iter().find(|path| path.extension().unwrap() == extension).unwrap();
+        assert!(files.read(find("toml")).unwrap().contains(find("npy").file_name().unwrap().to_str().unwrap()));
+    }
+}
+
+#[test]
 fn an_edit_sent_just_before_quitting_is_kept() {
     let rig = Rig::open(rod());
     rig.send(edit("object.rod.radius=0.5625"));

@@ -14,7 +14,7 @@ use crate::solvers::Arrays;
 
 #[derive(Clone)]
 enum Contents {
-    Text(String),
+    Bytes(Vec<u8>),
     State(Box<Snapshot>),
 }
 
@@ -61,11 +61,11 @@ impl Storage for Memory {
     }
 
     fn read(&self, path: &Path) -> Option<String> {
-        if let Contents::Text(text) = self.get(path)? { Some(text) } else { None }
+        if let Contents::Bytes(bytes) = self.get(path)? { String::from_utf8(bytes).ok() } else { None }
     }
 
-    fn write(&self, path: &Path, text: &str) -> Result<()> {
-        self.put(path, Contents::Text(text.to_owned()))
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.put(path, Contents::Bytes(bytes.to_owned()))
     }
 
     fn remove(&self, path: &Path) -> bool {

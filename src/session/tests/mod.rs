@@ -64,14 +64,10 @@ impl Rig {
     }
 
     fn with_files(scene: Scene, files: Memory) -> Self {
-        let places = Places {
-            documents: "/documents".into(),
-            preferences: "/own/preferences.toml".into(),
-            unsaved: "/own/unsaved".into(),
-            recovery: Some("/own/window-1".into()),
-        };
+        let folders = Folders { documents: "/documents".into(), config: "/own".into(), cache: "/own".into() };
+        let run = Simulation::new(&gpu(), scene).unwrap();
         let host = Arc::new(TestHost { files, jobs: Default::default() });
-        let session = Session::new(host.clone(), &host.files, places, Simulation::new(&gpu(), scene).unwrap());
+        let session = Session::new(host.clone(), &host.files, folders, Some("/own/window-1".into()), run);
         Self { session, host, holds_jobs: false }
     }
 
@@ -159,7 +155,7 @@ impl Rig {
 
     /// Writes a file, as an editor would.
     fn write(&self, path: &str, text: &str) {
-        self.host.files.write(path.as_ref(), text).unwrap();
+        self.host.files.write(path.as_ref(), text.as_bytes()).unwrap();
     }
 
     fn open_file(&mut self, path: &str, text: &str) {

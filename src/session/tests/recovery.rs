@@ -79,7 +79,7 @@ fn a_damaged_checkpoint_still_gives_the_scene_and_the_cue() {
     let mut states = files.list("/own/window-1".as_ref()).unwrap();
     states.retain(|path| path.extension().is_some_and(|extension| extension == "npz"));
     assert_eq!(states.len(), 1);
-    files.write(&states[0], "PK").unwrap();
+    files.write(&states[0], b"PK").unwrap();
     assert_eq!(Rig::launch(files, false, 1).caption(), "Second");
 }
 

@@ -52,36 +52,27 @@ struct Row {
     stride: Option<(u64, u64)>,
 }
 
-/// What has been recorded into a batch.
-#[derive(Default)]
-struct Contents {
+/// What went into a batch and, once it has finished, what it found.
+pub struct Batch {
+    /// The run's own may have been replaced by the time the batch finishes.
+    pub setup: Arc<Setup>,
     work: u64,
     rows: Vec<Row>,
-    reviews: Vec<Review>,
-}
-
-pub struct Batch {
-    submission: Submission,
-    readback: Readback,
-    /// The setup may have been replaced by the time the results arrive.
-    setup: Arc<Setup>,
-    contents: Contents,
-    view_to_fit: Option<usize>,
-    end: Clock,
-}
-
-/// What a finished batch found.
-pub struct Results {
-    pub setup: Arc<Setup>,
+    pub reviews: Vec<Review>,
+    pub end: Clock,
     /// When each sample was taken, and the probes' readings, sample after sample.
     pub clocks: Vec<Clock>,
     pub samples: Vec<Vec4>,
-    pub reviews: Vec<Review>,
     /// The survey's: one for each layer of the view.
     pub summaries: Vec<Summary>,
     /// The view whose ranges are to grow by those.
     pub view_to_fit: Option<usize>,
-    pub end: Clock,
+}
+
+pub struct InFlight {
+    pub submission: Submission,
+    readback: Readback,
+    batch: Batch,
 }
 
 /// A survey's readings: one of each layer of the view.
@@ -104,7 +95,17 @@ impl Scheduler {
     /// Submits one batch.
     pub fn launch(&mut self, setup: &Arc<Setup>, view: usize, order: Order) -> Result<()> {
         let mut encoder = Encoder::timed(&self.gpu, self.times_each_pass);
-        let mut contents = Contents::default();
+        let mut batch = Batch {
+            setup: Arc::clone(setup),
+            work: 0,
+            rows: Vec::new(),
+            reviews: Vec::new(),
+            end: self.clock,
+            clocks: Vec::new(),
+            samples: Vec::new(),
+            summaries: Vec::new(),
+            view_to_fit: None,
+        };
         self.readings.reserve(&self.gpu, setup.row_slots());
         if order.survey != Survey::Skip {
             self.last_survey = Some(Instant::now());
@@ -113,54 +114,40 @@ impl Scheduler {
             self.preparation = self.solver.prepare(&mut encoder)?;
         }
         // The clock has counted the steps before a failure, so they are submitted all the same.
-        let stepped = if self.preparation.is_none() {
-            self.encode_steps(&mut encoder, setup, &order, &mut contents)
-        } else {
-            Ok(())
-        };
-        let surveyed = self.encode_survey(&mut encoder, setup, view, order.survey, &mut contents);
-        self.in_flight.push_back(Batch {
-            readback: self.readings.send(&mut encoder),
-            submission: encoder.submit(),
-            setup: Arc::clone(setup),
-            contents,
-            view_to_fit: (order.survey == Survey::Ranges && surveyed.is_ok()).then_some(view),
-            end: self.clock,
-        });
+        let stepped = self.preparation.map_or_else(|| self.encode_steps(&mut encoder, &order, &mut batch), |_| Ok(()));
+        let surveyed = self.encode_survey(&mut encoder, view, order.survey, &mut batch);
+        batch.end = self.clock;
+        let readback = self.readings.send(&mut encoder);
+        self.in_flight.push_back(InFlight { submission: encoder.submit(), readback, batch });
         stepped.and(surveyed)
     }
 
     /// The steps of an order, with the samples and the audits that fall among them.
-    fn encode_steps(
-        &mut self,
-        encoder: &mut Encoder,
-        setup: &Setup,
-        order: &Order,
-        contents: &mut Contents,
-    ) -> Result<()> {
+    fn encode_steps(&mut self, encoder: &mut Encoder, order: &Order, batch: &mut Batch) -> Result<()> {
+        let setup = &*batch.setup;
         let started = Instant::now();
         let row_slots = setup.row_slots();
         // With no probes a sample is only a step and a time, so the solver need not stop for it.
         let pause_every = if setup.probes.is_empty() { u64::MAX } else { setup.sample_every };
         if self.is_at_rest() && std::mem::take(&mut self.needs_sample) {
-            contents.rows.push(self.encode_row(encoder, setup, None)?);
+            batch.rows.push(self.encode_row(encoder, setup, None)?);
         }
-        while contents.work < order.work && self.work_to(order.goal) > 0 && self.readings.has_room(row_slots) {
-            let reviews = contents.reviews.len();
-            let steps_to_audit = self.encode_audit(encoder, setup, &mut contents.reviews)?;
-            let steers_later = contents.reviews.len() > reviews && setup.plan.steer().is_some();
+        while batch.work < order.work && self.work_to(order.goal) > 0 && self.readings.has_room(row_slots) {
+            let reviews = batch.reviews.len();
+            let steps_to_audit = self.encode_audit(encoder, setup, &mut batch.reviews)?;
+            let steers_later = batch.reviews.len() > reviews && setup.plan.steer().is_some();
             let steps = self.steps_to(order.goal).min(steps_to_audit);
-            let work = self.solver.work_to(self.clock, steps).min(order.work - contents.work);
+            let work = self.solver.work_to(self.clock, steps).min(order.work - batch.work);
             if work == 0 || (steers_later && order.ends_at_audit) {
                 break;
             }
             let first = self.clock.step;
             let stride = self.solver.stride(encoder, self.clock, Request { steps, work, pause_every })?;
             self.clock.step += stride.steps;
-            contents.work += stride.work;
+            batch.work += stride.work;
             let falls_between_samples = stride.steps > 0 && !self.clock.step.is_multiple_of(pause_every);
             if setup.probes.is_empty() || !falls_between_samples {
-                contents.rows.push(self.encode_row(encoder, setup, Some((first, stride.work)))?);
+                batch.rows.push(self.encode_row(encoder, setup, Some((first, stride.work)))?);
             }
             if started.elapsed().as_secs_f64() > order.encoding_budget {
                 break;
@@ -170,9 +157,7 @@ impl Scheduler {
     }
 
     fn encode_row(&mut self, encoder: &mut Encoder, setup: &Setup, stride: Option<(u64, u64)>) -> Result<Row> {
-        for (field, reading) in setup.row() {
-            self.readings.take(encoder, &mut *self.solver, field, reading)?;
-        }
+        setup.row().try_for_each(|wanted| self.readings.take(encoder, &mut *self.solver, wanted))?;
         Ok(Row { clock: self.clock, stride })
     }
 
@@ -197,58 +182,36 @@ impl Scheduler {
         Ok(stretch.steps)
     }
 
-    fn encode_survey(
-        &mut self,
-        encoder: &mut Encoder,
-        setup: &Setup,
-        view: usize,
-        survey: Survey,
-        contents: &mut Contents,
-    ) -> Result<()> {
+    fn encode_survey(&mut self, encoder: &mut Encoder, view: usize, survey: Survey, batch: &mut Batch) -> Result<()> {
         let solver = &mut *self.solver;
-        for (field, reading) in surveyed(setup, view).filter(|_| survey != Survey::Skip) {
-            self.readings.take(encoder, solver, field, reading)?;
+        for wanted in surveyed(&batch.setup, view).filter(|_| survey != Survey::Skip) {
+            self.readings.take(encoder, solver, wanted)?;
         }
-        if let Some(audit) = setup.plan.audit.as_ref().filter(|_| survey == Survey::Audit) {
-            contents.reviews.push(self.auditor.read(encoder, solver, &mut self.audit_readings, audit, self.clock)?);
+        if let Some(audit) = batch.setup.plan.audit.as_ref().filter(|_| survey == Survey::Audit) {
+            batch.reviews.push(self.auditor.read(encoder, solver, &mut self.audit_readings, audit, self.clock)?);
         }
+        batch.view_to_fit = (survey == Survey::Ranges).then_some(view);
         Ok(())
     }
 
-    /// The submission of the oldest batch in flight.
-    pub fn oldest(&self) -> Option<&Submission> {
-        self.in_flight.front().map(|batch| &batch.submission)
-    }
-
-    /// The results of the oldest batch in flight, if it has finished.
-    pub fn next_results(&mut self) -> Result<Option<Results>> {
-        let is_done = |batch: &mut Batch| batch.submission.is_done() && batch.readback.is_ready();
-        let Some(batch) = self.in_flight.pop_front_if(is_done) else { return Ok(None) };
-        let Batch { setup, contents, view_to_fit, end, .. } = batch;
-        let slots: Vec<Vec4> = batch.readback.take(&self.gpu)?;
-        let row_slots = setup.row_slots();
-        let summaries = slots[contents.rows.len() * row_slots..].chunks(3).map(Summary::from_slots).collect();
-        let mut results = Results {
-            setup,
-            clocks: Vec::new(),
-            samples: Vec::new(),
-            reviews: contents.reviews,
-            summaries,
-            view_to_fit,
-            end,
-        };
-        let mut work = contents.work;
-        for (index, row) in contents.rows.iter().enumerate() {
-            work -= self.take_in_row(row, &slots[index * row_slots..][..row_slots], &mut results);
+    /// The oldest batch in flight, if it has finished.
+    pub fn next_finished(&mut self) -> Result<Option<Batch>> {
+        let oldest = self.in_flight.pop_front_if(|oldest| oldest.submission.is_done() && oldest.readback.is_ready());
+        let Some(InFlight { submission, readback, mut batch }) = oldest else { return Ok(None) };
+        let slots: Vec<Vec4> = readback.take(&self.gpu)?;
+        let row_slots = batch.setup.row_slots();
+        batch.summaries = slots[batch.rows.len() * row_slots..].chunks(3).map(Summary::from_slots).collect();
+        for (index, row) in std::mem::take(&mut batch.rows).iter().enumerate() {
+            self.take_in_row(row, &slots[index * row_slots..][..row_slots], &mut batch);
         }
-        self.pacer.record(work, batch.submission.timing());
-        self.auditor.has_received(&results.reviews);
-        Ok(Some(results))
+        self.pacer.record(batch.work, submission.timing());
+        self.auditor.has_received(&batch.reviews);
+        Ok(Some(batch))
     }
 
-    /// Keeps the samples that a row turns out to hold, and moves the clock on. Returns the work that was idle.
-    fn take_in_row(&mut self, row: &Row, slots: &[Vec4], results: &mut Results) -> u64 {
-        let Setup { probes, sample_every, .. } = &*results.setup;
+    /// Keeps the samples that a row turns out to hold, moves the clock on, and discounts the work that was idle.
+    fn take_in_row(&mut self, row: &Row, slots: &[Vec4], batch: &mut Batch) {
+        let Setup { probes, sample_every, .. } = &*batch.setup;
         let (readings, counter) = slots.split_at(probes.iter().map(|probe| probe.slots()).sum());
         let report = self.solver.report(row.clock, row.stride.map_or(0, |(_, work)| work), counter);
         self.clock.step = self.clock.step.max(report.step);
@@ -260,10 +223,10 @@ impl Scheduler {
             Some(_) => first_due(report.step).filter(|_| report.is_between_steps),
         };
         for step in first.into_iter().flat_map(|first| (first..=report.step).step_by(*sample_every as usize)) {
-            results.clocks.push(Clock { step, ..row.clock });
-            results.samples.extend(readings);
+            batch.clocks.push(Clock { step, ..row.clock });
+            batch.samples.extend(readings);
             self.last_sampled = Some(step);
         }
-        report.idle_work
+        batch.work -= report.idle_work;
     }
 }

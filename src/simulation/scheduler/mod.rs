@@ -14,8 +14,8 @@ use super::setup::Setup;
 use crate::error::Result;
 use crate::gpu::{Encoder, Gpu};
 use crate::solvers::{Arrays, Clock, Progress, Solver, Tables};
-use batch::Batch;
-pub use batch::{Order, Results, Survey};
+use batch::InFlight;
+pub use batch::{Order, Survey};
 pub use pacing::Pace;
 use pacing::Pacer;
 
@@ -40,12 +40,12 @@ pub struct Scheduler {
     pub last_survey: Option<Instant>,
     /// The step that it goes to even while paused.
     promised_step: u64,
-    /// Whether the next frame only brings it to rest.
-    is_held: bool,
+    /// Whether the next frame does no more than finish the step that is under way.
+    pub is_held: bool,
     last_sampled: Option<u64>,
     readings: Readings,
     audit_readings: Readings,
-    in_flight: VecDeque<Batch>,
+    pub in_flight: VecDeque<InFlight>,
 }
 
 impl Scheduler {
@@ -167,18 +167,9 @@ impl Scheduler {
         !self.has_arrived(Goal::step(self.promised_step)) || self.last_survey.is_none()
     }
 
-    pub fn batches_in_flight(&self) -> usize {
-        self.in_flight.len()
-    }
-
     /// Whether more frames are needed even while paused.
     pub fn is_busy(&self) -> bool {
         self.has_work_waiting() || !self.in_flight.is_empty()
-    }
-
-    /// Makes the next frame do no more than finish the step that is under way.
-    pub fn hold(&mut self) {
-        self.is_held = true;
     }
 
     /// Promises one more step, even past the stop.

@@ -22,10 +22,11 @@ const COSTS_KEPT: usize = 25;
 
 #[derive(Default)]
 pub struct Pacer {
-    /// The steps of the last batch, and its cost.
+    /// The work in the last finished batch, and its cost.
     pub last: Option<(u64, Timing)>,
     /// GPU seconds by kernel, over all the batches that were timed so.
     pub pass_seconds: BTreeMap<&'static str, f64>,
+    /// While someone is at the controls, a slow adapter takes fewer steps a frame so as to answer sooner.
     pub is_attended: bool,
     seconds_per_step: f64,
     /// What a step cost in each of the latest batches.

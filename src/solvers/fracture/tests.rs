@@ -226,7 +226,7 @@ fn thresholds_come_from_a_file_beside_the_scene_and_a_snapshot_or_a_figure_needs
     );
     drop(folder);
     let mut resumed = Simulation::resume(&crate::testing::gpu(), &snapshot).unwrap();
-    let refusal = resumed.planner().restart().err().unwrap().to_string();
+    let refusal = resumed.restarter()().err().unwrap().to_string();
     assert!(refusal.contains("t.npy: there is no such file. Starting from time 0 needs it"), "{refusal}");
 
     let elsewhere = tempfile::tempdir().unwrap();

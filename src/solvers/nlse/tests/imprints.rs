@@ -105,7 +105,7 @@ fn a_button_imprints_on_the_running_state_once_a_press() {
     assert!(peak_density(&mut simulation) < 1.3, "the edges did not follow");
     let mut resumed = Simulation::resume(&crate::testing::gpu(), &simulation.snapshot().unwrap()).unwrap();
     assert_same_state(&state(&mut resumed), &state(&mut simulation));
-    simulation = simulation.planner().restart().unwrap();
+    simulation = simulation.restarter()().unwrap();
     assert_same_state(&state(&mut simulation), &untouched);
 }
 

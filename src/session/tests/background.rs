@@ -40,7 +40,9 @@ fn the_old_run_plays_on_while_a_scene_an_edit_a_fork_or_a_restart_is_made_ready(
             assert_eq!((rig.text(), rig.fork.is_some()), (before, number > 1));
             let step = rig.step();
             rig.release();
-            assert_eq!((rig.step() < step, rig.fork.is_some()), (number > 1, number == 1 || number == 2), "{text}");
+            // A plasma's density cannot change live.
+            let starts_again = number > 1 || number == 0 && text.contains("density = 'knob'");
+            assert_eq!((rig.step() < step, rig.fork.is_some()), (starts_again, number == 1 || number == 2), "{text}");
             rig.play_past(5);
         }
         assert_eq!(rig.text(), rod().to_string());

@@ -1,5 +1,6 @@
 //! The physics that solvers share.
 
+pub mod bisection;
 pub mod maxwell;
 pub mod particles;
 pub mod poisson;

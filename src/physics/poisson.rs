@@ -43,7 +43,7 @@ impl Nodes {
 
     /// The φ with −∇²φ = `charge`, which is zero on the walls.
     pub fn potential(&self, charge: &[f64], spacing: DVec2) -> Vec<f64> {
-        let (width, height) = (self.period.x as usize, self.period.y as usize);
+        let [width, height] = self.period.as_usizevec2().to_array();
         let mut waves: Vec<Complex64> = Self::all(self.period).map(|node| self.at(charge, node).into()).collect();
         // Each call transforms the rows and then transposes, so two make a whole transform.
         let mut planner = FftPlanner::new();

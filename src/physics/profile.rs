@@ -1,28 +1,40 @@
-//! A formula of position, with the key to blame for a bad value.
+//! A scene's formula, evaluated and checked on the CPU, with the key to blame for a bad value.
 
 use glam::{DVec2, DVec3};
+use num_complex::Complex64;
+use rayon::prelude::*;
 
-use super::raster::{Layer, Stack};
+use super::raster::extremes;
 use super::sampling::even_points;
 use crate::error::{Error, Result};
-use crate::formula::{Formula, real};
+use crate::formula::{COORDINATES, Formula, real};
+use crate::ops::Lattice;
 use crate::scene::shape::Shape;
 use crate::scene::{Grid, Param, Table};
 use crate::text::significant;
 
 /// Momenta and fields stay far enough below the range of f32 to be squared and summed.
 pub const LARGEST: f64 = 1e9;
+/// |ψ|⁴ must still fit an f32 when summed over the nodes.
+pub const LARGEST_PSI: f64 = 1e7;
+pub const LARGEST_REAL: f64 = 1e18;
 pub const SAMPLES: usize = 2048;
 
 #[derive(Clone)]
 pub struct Profile {
     pub key: String,
     pub formula: Formula,
+    /// The formula less any terms that the cells are known to resolve.
+    pub unproven: Formula,
 }
 
 impl Profile {
+    fn new(table: &Table, param: &Param, formula: &Formula) -> Self {
+        Self { key: table.key(param.key), formula: formula.clone(), unproven: formula.clone() }
+    }
+
     pub fn read(table: &Table, param: &Param) -> Result<Self> {
-        Ok(Self { key: table.key(param.key), formula: table.formula(param)?.clone() })
+        Ok(Self::new(table, param, table.formula(param)?))
     }
 
     /// One for each of the `params` that a table gives.
@@ -31,8 +43,7 @@ impl Profile {
     }
 
     pub fn list(table: &Table, param: &Param) -> Vec<Self> {
-        let formulas = table.formulas(param).unwrap_or_default();
-        formulas.into_iter().map(|formula| Self { key: table.key(param.key), formula: formula.clone() }).collect()
+        table.formulas(param).unwrap_or_default().into_iter().map(|formula| Self::new(table, param, formula)).collect()
     }
 
     pub fn varies_along(&self, axis: usize) -> bool {
@@ -54,9 +65,8 @@ impl Profile {
     fn within(&self, point: DVec2, least: f64, wanted: &str) -> Result<f64> {
         let value = real(self.formula.at(point.extend(0.0), 0.0));
         value.filter(|value| (least..=LARGEST).contains(value)).ok_or_else(|| {
-            let [largest, x, y] = [LARGEST, point.x, point.y].map(|number| significant(number, 4));
-            let place = if self.varies_along(1) { format!("x = {x}, y = {y}") } else { format!("x = {x}") };
-            Error::at(&self.key, format!("must be {wanted} below {largest} in size, and is not at {place}"))
+            let fault = format!("must be {wanted} below {} in size, and is not", significant(LARGEST, 4));
+            self.error_at(&fault, 1 + usize::from(self.varies_along(1)), point.extend(0.0), 0.0)
         })
     }
 
@@ -71,13 +81,74 @@ impl Profile {
     pub fn amplitude(&self, grid: &Grid) -> f64 {
         self.samples(grid).map(f64::abs).fold(0.0, f64::max)
     }
+
+    /// 1 along each axis that it uses.
+    pub fn used_axes(&self, grid: &Grid) -> DVec3 {
+        grid.per_axis(|axis| f64::from(self.formula.uses_input(axis)))
+    }
+
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::at(&self.key, cause)
+    }
+
+    pub fn error_at(&self, fault: &str, axes: usize, point: DVec3, time: f64) -> Error {
+        let inputs = (0..axes).chain(self.formula.uses_input(3).then_some(3));
+        let place = inputs.map(|n| format!("{} = {}", COORDINATES[n], significant(point.extend(time)[n], 4)));
+        self.error(format!("{fault} at {}", place.collect::<Vec<_>>().join(", ")))
+    }
+
+    pub fn real_value(&self, lattice: &Lattice, point: DVec3, time: f64) -> Result<f64> {
+        let value = finite(self.formula.at(point, time)).and_then(as_real);
+        value.map_err(|fault| self.error_at(fault, lattice.axes, point, time))
+    }
+
+    /// Its values at every `stride`-th node, which must be real.
+    pub fn real_values(&self, lattice: &Lattice, stride: usize, time: f64) -> Result<Vec<f32>> {
+        self.sample(lattice, stride, time, |value| as_real(value).map(|value| value as f32))
+    }
+
+    /// Its values at every `stride`-th node at t = 0, as a wave function.
+    pub fn wave_values(&self, lattice: &Lattice, stride: usize) -> Result<Vec<Complex64>> {
+        self.sample(lattice, stride, 0.0, |value| match value.norm_sqr() <= LARGEST_PSI.powi(2) {
+            true => Ok(value),
+            false => Err("is too large for single precision"),
+        })
+    }
+
+    fn sample<T: Send>(
+        &self,
+        lattice: &Lattice,
+        stride: usize,
+        time: f64,
+        accept: impl Fn(Complex64) -> Result<T, &'static str> + Sync,
+    ) -> Result<Vec<T>> {
+        let position = |index| lattice.position(lattice.node(index));
+        let value = |index| finite(self.formula.at(position(index), time)).and_then(&accept);
+        let indices = (0..lattice.len() as usize).into_par_iter().step_by(stride);
+        indices.clone().map(|index| value(index).ok()).collect::<Option<_>>().ok_or_else(|| {
+            // Found afresh, so that the place named does not depend on which thread met one first.
+            let first = indices.find_map_first(|index| value(index).err().map(|fault| (position(index), fault)));
+            let (point, fault) = first.unwrap_or_default();
+            self.error_at(fault, lattice.axes, point, time)
+        })
+    }
+}
+
+fn finite(value: Complex64) -> Result<Complex64, &'static str> {
+    if value.is_finite() { Ok(value) } else { Err("is not a finite number") }
+}
+
+fn as_real(value: Complex64) -> Result<f64, &'static str> {
+    match real(value) {
+        Some(value) if value.abs() <= LARGEST_REAL => Ok(value),
+        Some(_) => Err("is too large"),
+        None => Err("is not real"),
+    }
 }
 
 /// The largest magnitude of a formula within a shape, or in the whole box.
 pub fn peak(formula: &Formula, shape: Option<&Shape>, grid: &Grid) -> f64 {
-    let layers = [Layer { shape, formulas: vec![formula] }];
-    let extremes = Stack::new(grid, &layers, 0.0).extremes(0, 0);
-    extremes.map_or(0.0, |[least, most]| least.value.abs().max(most.value.abs()))
+    extremes(formula, shape, grid).map_or(0.0, |[least, most]| least.value.abs().max(most.value.abs()))
 }
 
 /// Components that are missing are 0.

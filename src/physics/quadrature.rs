@@ -4,7 +4,9 @@ use std::collections::BinaryHeap;
 
 use glam::DVec3;
 use num_complex::Complex64;
+use ordered_float::OrderedFloat;
 
+use super::sampling::even_point;
 use crate::formula::{Formula, Interval};
 use crate::scene::{Cuboid, Grid};
 
@@ -12,8 +14,6 @@ use crate::scene::{Cuboid, Grid};
 const PARTS: [usize; 3] = [64, 192, 384];
 /// Shared among the parts by their volume, besides the one that each has.
 const SPREAD_POINTS: f64 = 512.0;
-/// Steps of Roberts's sequence, which spreads points evenly and never falls in step with a wave.
-const STRIDES: DVec3 = DVec3::new(0.819_172_513_396_164_4, 0.671_043_606_703_789_2, 0.549_700_477_901_970_3);
 
 /// The Gauss–Legendre rule of five points, from −1 to 1, with weights that add up to 1.
 const GAUSS: [(f64, f64); 5] = [
@@ -44,17 +44,13 @@ pub struct Sample {
 /// Stratified sampling, with strata found by interval arithmetic, so that no narrow feature is missed.
 /// Points at which the formula is not finite are left out.
 pub fn samples(formula: &Formula, grid: &Grid) -> Vec<Sample> {
-    let whole = Part { low: grid.corner(), high: -grid.corner() };
-    let parts = partition(formula, whole, grid.axes);
     let mut samples = Vec::new();
-    let mut place = DVec3::splat(0.5);
-    for part in parts {
-        let volume = part.volume(grid.axes);
-        let count = (SPREAD_POINTS * volume / whole.volume(grid.axes)) as usize + 1;
+    for part in partition(formula, grid) {
+        let count = (SPREAD_POINTS * share(part, grid)) as usize + 1;
+        let volume = share(part, grid) * grid.size.element_product() / count as f64;
         for _ in 0..count {
-            place = (place + STRIDES).fract();
-            let point = part.low + place * (part.high - part.low);
-            samples.push(Sample { point, volume: volume / count as f64, value: formula.at(point, 0.0) });
+            let point = part.low() + even_point(samples.len() as u32 + 1, 3) * 2.0 * part.half;
+            samples.push(Sample { point, volume, value: formula.at(point, 0.0) });
         }
     }
     samples.retain(|sample| sample.value.norm_sqr().is_finite());
@@ -62,54 +58,37 @@ pub fn samples(formula: &Formula, grid: &Grid) -> Vec<Sample> {
 }
 
 /// Halves, again and again, the part that leaves ∫|f|² most in doubt.
-fn partition(formula: &Formula, whole: Part, axes: usize) -> Vec<Part> {
-    let used: Vec<usize> = (0..axes).filter(|&axis| formula.uses_input(axis)).collect();
-    let doubt = |part: &Part| part.spread(formula).powi(2) * (part.volume(axes) / whole.volume(axes));
-    let mut parts = vec![whole];
-    // The bits of positive numbers are in their order.
-    let mut queue = BinaryHeap::from([(doubt(&whole).to_bits(), 0)]);
+fn partition(formula: &Formula, grid: &Grid) -> Vec<Cuboid> {
+    let used: Vec<usize> = (0..grid.axes).filter(|&axis| formula.uses_input(axis)).collect();
+    let doubt = |part: Cuboid| spread(formula, part).powi(2) * share(part, grid);
+    let mut parts = vec![grid.cuboid()];
+    let mut queue = BinaryHeap::from([(OrderedFloat(doubt(parts[0])), 0)]);
     while parts.len() < PARTS[used.len().saturating_sub(1)] {
-        let Some((_, index)) = queue.pop().filter(|&(bits, _)| bits > 0) else { break };
-        let part = parts[index];
+        let Some((_, index)) = queue.pop().filter(|(doubt, _)| doubt.0 != 0.0) else { break };
         let cuts = used.iter().map(|&axis| {
-            let halves = part.halves(axis);
-            let doubts = halves.each_ref().map(doubt);
+            let halves = parts[index].split(axis);
+            let doubts = halves.map(doubt);
             // A long side is cut before a short one, unless the short one settles much more.
-            let cost = (doubts[0] + doubts[1]) / (part.high[axis] - part.low[axis]).powf(0.25);
-            (cost, halves, doubts)
+            ((doubts[0] + doubts[1]) / parts[index].half[axis].powf(0.25), halves, doubts)
         });
         let Some((_, halves, doubts)) = cuts.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
         parts[index] = halves[0];
-        queue.extend([(doubts[0].to_bits(), index), (doubts[1].to_bits(), parts.len())]);
+        queue.extend([(OrderedFloat(doubts[0]), index), (OrderedFloat(doubts[1]), parts.len())]);
         parts.push(halves[1]);
     }
     parts
 }
 
-#[derive(Clone, Copy)]
-struct Part {
-    low: DVec3,
-    high: DVec3,
+/// Of the box's volume.
+fn share(part: Cuboid, grid: &Grid) -> f64 {
+    (0..grid.axes).map(|axis| 2.0 * part.half[axis] / grid.size[axis]).product()
 }
 
-impl Part {
-    fn volume(&self, axes: usize) -> f64 {
-        (0..axes).map(|axis| self.high[axis] - self.low[axis]).product()
-    }
-
-    fn halves(&self, axis: usize) -> [Self; 2] {
-        let mut halves = [*self; 2];
-        halves[0].high[axis] = 0.5 * (self.low[axis] + self.high[axis]);
-        halves[1].low[axis] = halves[0].high[axis];
-        halves
-    }
-
-    /// How far apart the formula's values may lie in it. Of two parts with no bound, the larger is then cut first.
-    fn spread(&self, formula: &Formula) -> f64 {
-        let [x, y, z] = [0, 1, 2].map(|axis| Interval::new(self.low[axis], self.high[axis]));
-        let bounds = formula.bounds([x, y, z, Interval::new(0.0, 0.0)]);
-        bounds.re.width().hypot(bounds.im.width()).min(1e100)
-    }
+/// How far apart the formula's values may lie. Of two parts with no bound, the larger is then cut first.
+fn spread(formula: &Formula, part: Cuboid) -> f64 {
+    let [x, y, z] = [0, 1, 2].map(|axis| Interval::new(part.low()[axis], part.high()[axis]));
+    let bounds = formula.bounds([x, y, z, Interval::ZERO]);
+    bounds.re.width().hypot(bounds.im.width()).min(1e100)
 }
 
 /// The least value that all but the share `rest` of the weight lies at or below. Each pair is a value and its weight.

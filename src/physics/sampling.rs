@@ -85,13 +85,7 @@ pub fn sub_lattice(index: u32, count: u32) -> DVec2 {
         return (UVec2::new(index % side, index / side).as_dvec2() + 0.5) / f64::from(side);
     }
     // Otherwise y goes round in strides of about the golden section, which visit every row once.
-    let coprime = |&stride: &u32| {
-        let (mut a, mut b) = (stride, count);
-        while b > 0 {
-            (a, b) = (b, a % b);
-        }
-        a == 1
-    };
+    let coprime = |&stride: &u32| num_integer::gcd(stride, count) == 1;
     let stride = ((0.382 * f64::from(count)).round() as u32..).find(coprime).unwrap_or(1);
     let row = u64::from(index) * u64::from(stride) % u64::from(count);
     (DVec2::new(index.into(), row as f64) + 0.5) / f64::from(count)

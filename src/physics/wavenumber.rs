@@ -53,11 +53,9 @@ impl Variation<'_> {
     /// A step far shorter than the waves, and long enough that rounding leaves third differences alone.
     fn difference_step(&self, axis: usize, side: f64, power: f64) -> f64 {
         let nudge = 1e-9 * side;
-        let rises = self
-            .samples
-            .iter()
-            .map(|sample| (self.beside(sample, axis, nudge) - sample.value).norm_sqr() * sample.volume);
-        let typical = (rises.filter(|rise| rise.is_finite()).sum::<f64>() / power).sqrt() / nudge;
+        let rise = |sample: &Sample| (self.beside(sample, axis, nudge) - sample.value).norm_sqr() * sample.volume;
+        let typical =
+            (self.samples.iter().map(rise).filter(|rise| rise.is_finite()).sum::<f64>() / power).sqrt() / nudge;
         (3e-3 / typical).min(1e-4 * side)
     }
 
@@ -120,7 +118,8 @@ mod tests {
             ("7", 2, [0.0; 3], 0.0),
         ];
         for (text, axes, expected, tolerance) in cases {
-            let (found, expected) = (of(text, axes), DVec3::from(expected));
+            let found = of(text, axes);
+            let expected = DVec3::from(expected);
             assert!((found - expected).abs().cmple(tolerance * expected).all(), "{text}: {found}");
         }
     }

@@ -43,6 +43,12 @@ impl Cuboid {
         self.half.cmpgt(DVec3::ZERO)
     }
 
+    /// Its low and its high half along one axis.
+    pub fn split(self, axis: usize) -> [Self; 2] {
+        let shift = 0.5 * self.half[axis] * DVec3::AXES[axis];
+        [self.center - shift, self.center + shift].map(|center| Self { center, half: self.half - shift })
+    }
+
     /// Its equal parts after halving these axes.
     pub fn halves(self, axes: BVec3) -> impl Iterator<Item = Self> {
         let half = DVec3::select(axes, 0.5 * self.half, self.half);

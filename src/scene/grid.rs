@@ -51,6 +51,16 @@ impl Grid {
         (0..self.axes).map(|axis| self.spacing()[axis]).fold(f64::INFINITY, f64::min)
     }
 
+    pub fn widest_spacing(&self) -> f64 {
+        self.per_axis(|axis| self.spacing()[axis]).max_element()
+    }
+
+    /// The shortest of an offset's periodic images along these axes.
+    pub fn nearest_image(&self, mut offset: DVec3, axes: impl Iterator<Item = usize>) -> DVec3 {
+        axes.for_each(|axis| offset[axis] -= self.size[axis] * (offset[axis] / self.size[axis]).round());
+        offset
+    }
+
     pub fn cell_diagonal(&self) -> f64 {
         (0..self.axes).map(|axis| self.spacing()[axis].powi(2)).sum::<f64>().sqrt()
     }

@@ -92,9 +92,24 @@ impl Arrays {
     pub fn field<T: Element>(&self, name: &str, lattice: &Lattice) -> Result<&[T]> {
         self.get(name, &field_shape(lattice))
     }
+
+    /// One whose values must all be finite.
+    pub fn finite(&self, name: &str, shape: &[usize]) -> Result<&[f32]> {
+        let values = Some(self.get::<f32>(name, shape)?).filter(|values| values.iter().all(|value| value.is_finite()));
+        values.ok_or_else(|| damaged(name, "holds a value that is not finite"))
+    }
+
+    /// The length of an array's first axis, if it is there.
+    pub fn rows(&self, name: &str) -> Option<usize> {
+        self.0.get(name)?.shape.first().copied()
+    }
 }
 
-fn field_shape(lattice: &Lattice) -> Vec<usize> {
+pub fn damaged(name: impl std::fmt::Display, fault: &str) -> Error {
+    Error::at(name.to_string(), format!("{fault}; the snapshot is damaged"))
+}
+
+pub fn field_shape(lattice: &Lattice) -> Vec<usize> {
     (0..lattice.axes).rev().map(|axis| lattice.counts[axis] as usize).collect()
 }
 

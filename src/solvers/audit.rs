@@ -12,6 +12,35 @@ use super::{Clock, Total, Warning};
 /// that depends on the order in which the GPU added things up.
 pub type Ledger = BTreeMap<String, f64>;
 
+/// The ledger's running values, which start afresh at a first reading.
+pub struct Books<'a> {
+    pub ledger: &'a mut Ledger,
+    pub is_first: bool,
+}
+
+impl Books<'_> {
+    /// Merges the entry so far with this value, and returns the result.
+    pub fn keep(&mut self, name: &str, value: f64, merge: fn(f64, f64) -> f64) -> f64 {
+        let kept = self.ledger.get(name).filter(|_| !self.is_first).map_or(value, |&known| merge(known, value));
+        self.ledger.insert(name.to_owned(), kept);
+        kept
+    }
+
+    pub fn most(&mut self, name: &str, value: f64) -> f64 {
+        self.keep(&format!("most_{name}"), value, f64::max)
+    }
+
+    /// Since the first reading.
+    pub fn gain(&mut self, name: &str, value: f64) -> f64 {
+        value - self.keep(&format!("first_{name}"), value, |first, _| first)
+    }
+
+    /// Since the last reading.
+    pub fn change(&mut self, name: &str, value: f64) -> f64 {
+        value - self.ledger.insert(name.to_owned(), value).filter(|_| !self.is_first).unwrap_or(value)
+    }
+}
+
 /// Compares a reading with the ledger, and brings that up to date. A warning stops the run.
 pub type Check = Arc<dyn Fn(&Evidence, &mut Ledger) -> Option<Warning> + Send + Sync>;
 

@@ -55,7 +55,7 @@ pub fn choose_time_step(settings: &Settings, limit: f64, default: f64) -> Result
     let is_meant = table.flag(&time::UNSTABLE);
     match table.number(&time::STEP) {
         Ok(step) if step > limit * (1.0 + 1e-9) * if is_meant { MOST_UNSTABLE } else { 1.0 } => {
-            let (step, limit) = (significant(step, 6), significant(limit, 6));
+            let [step, limit] = [step, limit].map(|number| significant(number, 6));
             let how_far = if is_meant { format!("more than {MOST_UNSTABLE} times") } else { "above".to_owned() };
             let cause = format!(
                 "{step} is {how_far} the stability limit of {limit}; lower it, or leave it out to have it chosen"

@@ -1,6 +1,7 @@
 //! What a snapshot's arrays mean, for file formats that carry staggering and units.
 
 use crate::ops::Lattice;
+use crate::physics::maxwell::VectorField;
 
 #[derive(Clone, Default)]
 pub struct Contents {
@@ -28,14 +29,6 @@ pub struct Mesh {
     pub lattice: Lattice,
     /// How many steps before the snapshot's time it stands.
     pub lag: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum VectorField {
-    E,
-    B,
-    H,
-    J,
 }
 
 /// The arrays `NAME_position`, `NAME_momentum` and `NAME_id`. The momentum is u = γv, half a step before the position.

@@ -18,11 +18,12 @@ mod view;
 mod warning;
 
 use crate::error::{Error, Result};
+pub use crate::physics::maxwell::VectorField;
 use crate::text::suggestion;
 pub use arrays::{Array, Arrays, Data, shed};
-pub use audit::{Audit, Evidence, Ledger, Schedule, Steer, Stretch};
+pub use audit::{Audit, Books, Evidence, Ledger, Schedule, Steer, Stretch};
 pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
-pub use contents::{Contents, Mesh, Particles, VectorField};
+pub use contents::{Contents, Mesh, Particles};
 pub use contract::{Capture, Method, Plan, Solver, Tables, Tabulate, unpack};
 pub use fracture::love_spectrum;
 pub use progress::{Counter, Progress, Report, Request, Stride};

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::DVec4;
+
 use crate::ops::{Field, Summary};
 
 /// How a number reads on screen: times `factor`, followed by `symbol`.
@@ -50,9 +52,14 @@ impl Total {
         Self { name: name.to_owned(), label: label.to_owned(), fields, combine: Arc::new(combine) }
     }
 
-    /// The integral of one field over the box.
-    pub fn integral(name: &str, label: &str, density: Field) -> Self {
+    /// The integral over the box of a field's four numbers, each with its weight.
+    pub fn integral(name: &str, label: &str, density: Field, weights: DVec4) -> Self {
         let volume = density.lattice.cell_volume();
-        Self::new(name, label, vec![density], move |sums| sums[0].sum.x * volume)
+        Self::of(name, label, density, move |all| all.sum.dot(weights) * volume)
+    }
+
+    /// One that needs a single field.
+    pub fn of(name: &str, label: &str, field: Field, value: impl Fn(&Summary) -> f64 + Send + Sync + 'static) -> Self {
+        Self::new(name, label, vec![field], move |sums| value(&sums[0]))
     }
 }

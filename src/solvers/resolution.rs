@@ -12,3 +12,15 @@ pub struct Need {
     /// A sentence on what wider cells would do, and to which length.
     pub cause: String,
 }
+
+impl Need {
+    /// `lengths` must span the `fewest` cells, and by default span `good` many.
+    pub fn spanning(lengths: DVec3, [fewest, good]: [f64; 2], cause: String) -> Self {
+        Self { widest: lengths / fewest, good: lengths / good, cause }
+    }
+
+    /// The same as a guide to the choice of cells, which refuses none.
+    pub fn advisory(self) -> Self {
+        Self { widest: DVec3::INFINITY, ..self }
+    }
+}

@@ -111,7 +111,8 @@ fn a_line_of_more_than_65535_workgroups_moves_as_a_short_one_does() {
         simulation.advance(1).unwrap();
         numbers(&state(&mut simulation), "psi")
     };
-    let (short, long) = (psi(2), psi(65_538));
+    let short = psi(2);
+    let long = psi(65_538);
     assert!(short.chunks(2).any(|value| value[1].abs() > 0.01), "the step has turned the phase");
     assert!(long.chunks(short.len()).all(|period| relative_error(period, &short) < 1e-6));
 }

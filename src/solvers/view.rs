@@ -28,8 +28,12 @@ pub struct Axis {
 }
 
 impl Axis {
+    pub fn new(label: &str, range: [f64; 2]) -> Self {
+        Self { label: label.to_owned(), range }
+    }
+
     pub fn of(grid: &Grid, axis: usize) -> Self {
-        Self { label: COORDINATES[axis].to_owned(), range: [-0.5 * grid.size[axis], 0.5 * grid.size[axis]] }
+        Self::new(COORDINATES[axis], [-0.5 * grid.size[axis], 0.5 * grid.size[axis]])
     }
 }
 
@@ -93,8 +97,11 @@ impl Panel {
         Self::new(Axis::of(grid, 0), Space::Graph, layers, values)
     }
 
-    /// A field over the plane, in colour.
+    /// A field in colour, over the plane or on slices through space.
     pub fn image(grid: &Grid, field: Field, values: Scale) -> Self {
+        if grid.axes == 3 {
+            return Self::solid(grid, field, Style::Slices, values);
+        }
         let layers = vec![Layer { field, style: Style::Image }];
         Self::new(Axis::of(grid, 0), Space::Plane(Axis::of(grid, 1)), layers, values)
     }
@@ -114,6 +121,18 @@ impl Panel {
     pub fn with_arrows(mut self, field: Field, least: f64) -> Self {
         self.arrows = Some(Scale::growing(&field.label, [0.0, least]));
         self.layers.push(Layer { field, style: Style::Arrows });
+        self
+    }
+
+    /// Draws a field of matter over the first layer, in the styles that go with that.
+    pub fn with_matter(mut self, matter: Option<Field>) -> Self {
+        let styles: &[Style] = match self.layers[0].style {
+            Style::Image => &[Style::Image],
+            Style::Slices => &[Style::Slices, Style::Surface],
+            Style::Volume | Style::Surface => &[Style::Surface],
+            _ => &[],
+        };
+        self.layers.extend(styles.iter().filter_map(|&style| Some(Layer { field: matter.clone()?, style })));
         self
     }
 

@@ -1,6 +1,6 @@
 //! What a solver has to say about a scene, and the edits that it offers.
 
-use crate::scene::Edit;
+use crate::scene::{Edit, Grid};
 
 /// A doubt about a scene that still runs, in plain words and with what to do about it.
 #[derive(Clone, Debug)]
@@ -20,4 +20,18 @@ impl From<String> for Warning {
 pub struct Button {
     pub label: String,
     pub edits: Vec<Edit>,
+}
+
+impl Button {
+    /// Leaves the time step to be chosen.
+    pub fn freeing_step(label: &str) -> Self {
+        Self { label: label.to_owned(), edits: vec![Edit::remove("time.step")] }
+    }
+
+    /// Gives each axis so many `cells`, with a time step to suit.
+    pub fn refining(grid: &Grid, cells: impl Fn(usize) -> u32) -> Self {
+        let cells: toml_edit::Array = (0..grid.axes).map(|axis| i64::from(cells(axis))).collect();
+        let edits = vec![Edit::set("grid.cells", cells), Edit::remove("time.step")];
+        Self { label: "Refine the grid".to_owned(), edits }
+    }
 }

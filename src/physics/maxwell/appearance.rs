@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::material::Object;
-use crate::scene::Grid;
+use crate::scene::{Cuboid, Grid};
 
 /// How the objects look at a point, as a `FieldKind::Matter` value: each from 0 to 1.
 pub fn at(objects: &[&Object], grid: &Grid, point: DVec3) -> DVec3 {
@@ -14,13 +14,8 @@ pub fn at(objects: &[&Object], grid: &Grid, point: DVec3) -> DVec3 {
         let fill = match object.outline.has_distance() {
             true => (0.5 - 0.5 * distance / cell).clamp(0.0, 1.0),
             false => {
-                let corner = |bits: usize| {
-                    DVec3::from_array(
-                        [0, 1, 2].map(|axis| if axis < grid.axes { (bits >> axis & 1) as f64 - 0.5 } else { 0.0 }),
-                    )
-                };
-                let inside = (0..1 << grid.axes)
-                    .filter(|&bits| object.outline.distance(point + 0.7 * corner(bits) * grid.spacing()) < 0.0);
+                let corners = Cuboid { center: point, half: 0.7 * grid.cell_around(point).half }.corners();
+                let inside = corners.take(1 << grid.axes).filter(|corner| object.outline.distance(*corner) < 0.0);
                 inside.count() as f64 / f64::from(1 << grid.axes)
             }
         };

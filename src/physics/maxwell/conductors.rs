@@ -35,11 +35,8 @@ pub fn wire_stiffness(wire: &Wire, grid: &Grid) -> Material {
     let axes = if grid.axes == 3 { 0..3 } else { 2..3 };
     axes.filter(|_| wire.radius > 0.0).fold(Material::VACUUM, |stiffest, axis| {
         let factor = inductance_factor(grid, axis, wire.radius);
-        stiffest.stiffest(Material {
-            mu: factor,
-            epsilon: if grid.axes == 3 { factor.recip() } else { 1.0 },
-            ..stiffest
-        })
+        let epsilon = if grid.axes == 3 { factor.recip() } else { 1.0 };
+        stiffest.stiffest(Material { epsilon, mu: factor, ..stiffest })
     })
 }
 
@@ -58,7 +55,7 @@ impl<'a> Conductors<'a> {
         let solids = || objects.iter().filter(|object| !is_wire(object, grid, mode));
         let mut conductors = Self {
             grid,
-            layers: solids().map(|object| Layer { shape: Some(&object.shape), formulas: Vec::new() }).collect(),
+            layers: solids().map(|object| Layer::plain(&object.shape)).collect(),
             is_metal: solids().map(|object| object.conductor).collect(),
             wire_edges: HashSet::new(),
             factors: HashMap::new(),

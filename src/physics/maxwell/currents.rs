@@ -11,6 +11,7 @@ use super::model::Model;
 use super::source::{Kind, Source, Wave};
 use super::yee::Component;
 use crate::error::{Error, Result};
+use crate::physics::bisection::bisect;
 use crate::physics::raster::sample;
 use crate::scene::{Cuboid, Grid};
 
@@ -79,13 +80,10 @@ pub fn on_grid(source: &Source, direction: DVec3, model: &Model) -> (Complex64, 
     let cell = model.grid.spacing();
     let omega = 2.0 * (PI * source.signal.frequency * model.time_step).sin().abs() / model.time_step;
     let index = material.index(omega);
-    let (mut low, mut high) = (0.0, PI / (direction * cell).abs().max_element());
-    for _ in 0..60 {
-        let middle = 0.5 * (low + high);
-        *(if differenced(middle * direction, cell).length() < omega * index.norm() { &mut low } else { &mut high }) =
-            middle;
-    }
-    (Complex64::from_polar(high, index.arg()), material.mu / index)
+    let finest = PI / (direction * cell).abs().max_element();
+    let [_, wavenumber] =
+        bisect([0.0, finest], 60, |k| differenced(k * direction, cell).length() < omega * index.norm());
+    (Complex64::from_polar(wavenumber, index.arg()), material.mu / index)
 }
 
 /// The wave vector as the grid's differences see it.
@@ -128,23 +126,13 @@ impl<'a> Incident<'a> {
         }
         let forward = differenced(wavenumber.norm() * direction, grid.spacing()).normalize();
         let electric = source.polarization.reject_from(forward).normalize();
-        Self {
-            source,
-            wave,
-            grid,
-            direction,
-            wavenumber,
-            impedance,
-            frame: [forward, electric, forward.cross(electric)],
-        }
+        let frame = [forward, electric, forward.cross(electric)];
+        Self { source, wave, grid, direction, wavenumber, impedance, frame }
     }
 
     fn field(&self, component: Component, point: DVec3) -> Complex64 {
         let k = self.wavenumber;
-        let mut offset = point - self.source.center;
-        for axis in self.wave.seams(self.grid) {
-            offset[axis] -= self.grid.size[axis] * (offset[axis] / self.grid.size[axis]).round();
-        }
+        let offset = self.grid.nearest_image(point - self.source.center, self.wave.seams(self.grid));
         let ahead = offset.dot(self.direction);
         let across = offset - ahead * self.direction;
         let plane = [Complex64::ONE, Complex64::ZERO];
@@ -155,8 +143,8 @@ impl<'a> Incident<'a> {
         let tilt = 2.0 * Complex64::I * exponent / k.norm();
         let [forward, e, h] = self.frame;
         let along = |vector: DVec3| vector[component.axis] + tilt * across.dot(vector) * forward[component.axis];
-        let (first, second, scale) =
-            if component.magnetic { (h, -e, self.impedance.inv()) } else { (e, h, Complex64::ONE) };
+        let [first, second] = if component.magnetic { [h, -e] } else { [e, h] };
+        let scale = if component.magnetic { self.impedance.inv() } else { Complex64::ONE };
         let polarized =
             (along(first) + Complex64::I * self.wave.ellipticity * along(second)) / self.wave.ellipticity.hypot(1.0);
         let profile = sample(&self.source.profile, self.grid, self.grid.cell_around(point));

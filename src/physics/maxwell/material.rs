@@ -6,7 +6,7 @@ use num_complex::Complex64;
 use super::keys::object::*;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, real};
-use crate::physics::raster::{Extreme, Layer, Stack};
+use crate::physics::raster::{Extreme, Layer, extremes};
 use crate::scene::shape::{Shape, keys};
 use crate::scene::{Grid, Param, Table};
 use crate::text::{listed, significant};
@@ -110,9 +110,7 @@ impl Object {
 
     /// Checks each property's range over the object, and notes those ends that matter.
     fn find_extremes(&mut self, table: &Table, grid: &Grid) -> Result<()> {
-        let layers = [self.layer()];
         let mut stiffest = [1.0, 1.0, 0.0, 0.0, 0.0];
-        let mut densest_at = self.densest_at;
         for (index, (formula, param)) in self.properties.iter().zip(PROPERTIES).enumerate() {
             if let Some(value) = formula.constant() {
                 stiffest[index] = real(value).unwrap_or(f64::NAN);
@@ -123,7 +121,7 @@ impl Object {
                 // Losses do not bear on the time step, and are checked cell by cell.
                 continue;
             }
-            let Some([least, most]) = Stack::new(grid, &layers, 0.0).extremes(0, index) else { continue };
+            let Some([least, most]) = extremes(formula, Some(&self.shape), grid) else { continue };
             for Extreme { value, at, .. } in [least, most] {
                 let place = listed(&at.to_array()[..grid.axes], 4);
                 check_value(value, param).map_err(|cause| table.error(param, format!("at ({place}), {cause}")))?;
@@ -131,10 +129,9 @@ impl Object {
             let Extreme { value, bound, .. } = if index < 2 { least } else { most };
             // A bound that is far from anything found comes from the arithmetic, not from the material.
             stiffest[index] = if (0.02..0.5).contains(&(bound / value - 1.0).abs()) { bound } else { value };
-            densest_at.get_mut(index).into_iter().for_each(|place| *place = most.at);
+            self.densest_at.get_mut(index).into_iter().for_each(|place| *place = most.at);
         }
         self.stiffest = Material::VACUUM.stiffest(Material::from_array(stiffest));
-        self.densest_at = densest_at;
         Ok(())
     }
 

@@ -27,4 +27,4 @@ pub use media::Media;
 pub use model::Model;
 pub use source::{Kind, Source, Wave};
 pub use timing::Timing;
-pub use yee::{Component, Mode, declare_grid};
+pub use yee::{Component, Mode, VectorField, declare_grid};

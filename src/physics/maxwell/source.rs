@@ -57,9 +57,8 @@ impl Source {
             (_, Some(vector)) => (false, vector.normalize_or_zero()),
             _ => (named.unwrap_or(mode.main()).magnetic, DVec3::AXES[named.unwrap_or(mode.main()).axis]),
         };
-        if let Some(absent) =
-            (0..3).filter(|&axis| along[axis] != 0.0).map(|axis| Component { magnetic, axis }).find(|c| !mode.has(*c))
-        {
+        let mut driven = (0..3).filter(|&axis| along[axis] != 0.0).map(|axis| Component { magnetic, axis });
+        if let Some(absent) = driven.find(|component| !mode.has(*component)) {
             return Err(table.error(&POLARIZATION, mode.lacks(absent)));
         }
         let (kind, polarization) = match table.word(&KIND)? {

@@ -11,6 +11,15 @@ pub fn declare_grid(shader: Shader, grid: &Grid) -> Shader {
     shader.constant("AXES", grid.axes).mask::<3>("PERIODIC", grid.periodic_axes().into())
 }
 
+/// The first three are in the order in which a node holds them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum VectorField {
+    E,
+    B,
+    J,
+    H,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Component {
     pub magnetic: bool,
@@ -62,13 +71,12 @@ impl Component {
 
     /// Where its value with this index sits. The index may lie outside the box.
     pub fn position(self, grid: &Grid, node: IVec3) -> DVec3 {
-        let half = |axis: usize| if axis < grid.axes && self.staggered()[axis] { 0.5 } else { 0.0 };
-        grid.corner() + (node.as_dvec3() + DVec3::from_array([0, 1, 2].map(half))) * grid.spacing()
+        grid.point_at(node.as_dvec3() + grid.per_axis(|axis| 0.5 * f64::from(self.staggered()[axis])))
     }
 
     /// Its rate of change in vacuum, ∂E/∂t = ∇×H or ∂H/∂t = −∇×E, as weights on its neighbours of the other field.
     pub fn curl(self, grid: &Grid, node: IVec3) -> impl Iterator<Item = (Component, IVec3, f64)> {
-        let (next, last) = ((self.axis + 1) % 3, (self.axis + 2) % 3);
+        let [next, last] = [1, 2].map(|turn| (self.axis + turn) % 3);
         let terms = [(next, last, 1.0), (last, next, -1.0)].into_iter().filter(|(along, ..)| *along < grid.axes);
         terms.flat_map(move |(along, axis, sign)| {
             let other = Component { magnetic: !self.magnetic, axis };

@@ -1,15 +1,17 @@
 //! A species' density where it varies: how much of it each cell holds, in the box and ahead of a moving one.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use glam::{DVec2, DVec3, UVec2};
+use ordered_float::OrderedFloat;
 use rayon::prelude::*;
 
 use super::keys::{CENTER, DENSITY, SIZE};
 use crate::error::{Error, Result};
 use crate::physics::profile::Profile;
-use crate::physics::raster::{Layer, Piece, Stack};
+use crate::physics::raster::{Layer, Piece, Stack, extremes};
 use crate::scene::shape::Shape;
 use crate::scene::{Cuboid, Grid, Table};
 
@@ -88,8 +90,8 @@ impl Density {
 
     /// The parts of a region that hold plasma, each with its share of the region times its density.
     pub fn pieces(&self, region: Cuboid) -> Result<Vec<Piece>> {
-        let (layers, mut pieces) = (self.layers(), Vec::new());
-        Stack::new(&self.world, &layers, 0.0).dissect(region, |piece| pieces.extend(piece.layer.map(|_| piece)));
+        let mut pieces = Vec::new();
+        Stack::new(&self.world, &self.layers(), 0.0).dissect(region, |piece| pieces.extend(piece.layer.map(|_| piece)));
         for piece in &mut pieces {
             piece.share *= self.profile.density_at(piece.point.truncate())?;
         }
@@ -106,7 +108,8 @@ impl Density {
 
     /// Whether it changes so gently across a region that a slope describes it.
     pub fn is_gentle(&self, region: Cuboid) -> bool {
-        let (layers, mut point) = (self.layers(), region.center);
+        let layers = self.layers();
+        let mut point = region.center;
         let stack = Stack::new(&self.world, &layers, 0.0).within(region);
         // Across a periodic edge, the formula is taken beyond it.
         stack.dissect(Cuboid::point(region.center), |piece| point = piece.layer.map_or(point, |_| piece.point));
@@ -141,8 +144,7 @@ impl Density {
     /// The highest value at any point of the box, and along each axis the thickness of a slab that dense which holds
     /// as much as any line of cells does.
     pub fn slab(&self) -> (f64, DVec2) {
-        let layers = self.layers();
-        let extremes = Stack::new(&self.grid, &layers, 0.0).extremes(0, 0);
+        let extremes = extremes(&self.profile.formula, self.shape.as_ref().map(|(shape, _)| shape), &self.grid);
         let highest = extremes.map_or(0.0, |[_, most]| most.value).max(self.peak());
         let columns = || self.means.chunks(self.counts.y as usize);
         let rows = (0..self.counts.y as usize).map(|row| columns().map(|column| column[row]).sum::<f64>());
@@ -161,13 +163,13 @@ impl Density {
             let inside = Cuboid::between(region.low().with_x(low), region.high().with_x(high));
             if low < high { self.profile.formula.bounds(inside.inputs(0.0)).re.high.max(0.0) } else { 0.0 }
         };
-        // Numbers that are not negative order as their bits do. Of equal bounds, the shortest span comes first.
-        let entry =
-            |columns: Range<u64>| (bound(&columns).abs().to_bits(), !(columns.end - columns.start), !columns.start);
+        // Of equal bounds, the shortest span comes first.
+        let entry = |span: Range<u64>| (OrderedFloat(bound(&span)), Reverse([span.end - span.start, span.start]));
         let mut spans = BinaryHeap::from_iter((!columns.is_empty()).then(|| entry(columns)));
-        let (mut best, mut cells, mut visits) = (0.0f64, 0, 0);
-        while let Some((bits, length, start)) = spans.pop() {
-            let (highest, length, start) = (f64::from_bits(bits), !length, !start);
+        let mut best = 0.0f64;
+        let mut cells = 0;
+        let mut visits = 0;
+        while let Some((OrderedFloat(highest), Reverse([length, start]))) = spans.pop() {
             let is_spent = visits > MOST_SPANS || cells > MOST_CELLS_SEARCHED;
             if highest <= best * (1.0 + TOLERANCE) || (is_spent && highest <= 2.0 * best) {
                 return highest.max(best);

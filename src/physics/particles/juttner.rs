@@ -23,14 +23,15 @@ impl Juttner {
         Self { stride, shares: shares.iter().map(|sum| sum / shares[ENTRIES]).collect() }
     }
 
-    /// A momentum from four uniform numbers, in a frame where the gas moves with u = `drift`.
+    /// By Zenitani's flipping method, a momentum from four uniform numbers, in a frame where the gas moves with u = `drift`.
     pub fn draw(&self, [size, polar, turn, flip]: [f64; 4], drift: DVec3) -> DVec3 {
         let above = self.shares.partition_point(|&share| share < size).max(1);
         let (low, high) = (self.shares[above - 1], self.shares[above]);
         let magnitude = self.stride * (above as f64 - (high - size) / (high - low));
         let cosine = 2.0 * polar - 1.0;
         let u = magnitude * (DVec2::from_angle(TAU * turn) * (1.0 - cosine * cosine).sqrt()).extend(cosine);
-        let (gamma, drift_gamma) = (magnitude.hypot(1.0), drift.length().hypot(1.0));
+        let gamma = magnitude.hypot(1.0);
+        let drift_gamma = drift.length().hypot(1.0);
         // A boost crowds the particles that move with it, so some of those that move against it are turned round.
         let u = if -drift.dot(u) > flip * gamma * drift_gamma { -u } else { u };
         u + drift * (gamma + drift.dot(u) / (drift_gamma + 1.0))

@@ -82,7 +82,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(plasma: &'a Plasma, index: usize, columns: Range<u64>, progress: &mut Progress) -> Result<Self> {
-        let (species, rows) = (&plasma.species[index], u64::from(plasma.grid().cells.y));
+        let species = &plasma.species[index];
+        let rows = u64::from(plasma.grid().cells.y);
         let period = plasma.count(species);
         let mut loader = Self { plasma, index, species, first_cell: columns.start * rows, cells: Vec::new(), period };
         let Some(density) = &species.profile else { return Ok(loader) };
@@ -141,7 +142,8 @@ impl<'a> Loader<'a> {
     /// The place in cells and the momentum of the particle with this number, if the density there calls for it.
     fn draw(&self, number: u64) -> Result<Option<(DVec2, DVec3)>> {
         let Self { plasma, species, .. } = self;
-        let (per_cell, rows) = (u64::from(species.per_cell), u64::from(plasma.grid().cells.y));
+        let per_cell = u64::from(species.per_cell);
+        let rows = u64::from(plasma.grid().cells.y);
         let (cell, rank) = (number / per_cell, (number % per_cell) as u32);
         // Quiet momenta go by the count of real particles. Slots would give a thin plasma only the slowest.
         let (within, serial) = match self.cells.get((cell - self.first_cell) as usize) {
@@ -211,10 +213,8 @@ impl<'a> Loader<'a> {
         let Self { plasma, species, .. } = self;
         let in_cells = species.displacement.iter().zip(plasma.spacing().to_array());
         let largest = in_cells.map(|(profile, cell)| profile.amplitude(plasma.grid()) / cell).fold(0.0, f64::max);
-        if !species.is_slow
-            || largest == 0.0
-            || largest > f64::from(1 << FAINT_BITS) * plasma.domain.fixed_point.charge_unit()
-        {
+        let faint = f64::from(1 << FAINT_BITS) * plasma.domain.fixed_point.charge_unit();
+        if !species.is_slow || largest == 0.0 || largest > faint {
             return Ok(None);
         }
         // The charge is linear in so small a move, which is magnified until f64 resolves it.

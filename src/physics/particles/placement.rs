@@ -73,17 +73,12 @@ pub fn follow_density(density: &Density, region: Cuboid, points: &mut [DVec2]) -
 /// The inverse of the cumulative density, by halving along each axis in turn.
 fn place(density: &Density, region: Cuboid, points: &mut [&mut DVec2], depth: usize) -> Result<()> {
     let axes = if region.half.y > 0.0 { 2 } else { 1 };
-    let halves = |axis: usize| {
-        let mut half = region.half;
-        half[axis] *= 0.5;
-        [-1.0, 1.0].map(|side| Cuboid { center: region.center + side * (region.half - half), half })
-    };
     if points.is_empty() {
         return Ok(());
     }
     if density.is_gentle(region) {
         for axis in 0..axes {
-            let [low, high] = halves(axis).map(|half| density.at(half.center.truncate()));
+            let [low, high] = region.split(axis).map(|half| density.at(half.center.truncate()));
             let slope = relative_slope(low?, high?);
             points.iter_mut().for_each(|point| point[axis] = linear_quantile(point[axis], slope));
         }
@@ -99,7 +94,7 @@ fn place(density: &Density, region: Cuboid, points: &mut [&mut DVec2], depth: us
         return Ok(());
     }
     let axis = depth % axes;
-    let halves = halves(axis);
+    let halves = region.split(axis);
     let (low, high) = (density.mean(halves[0])?, density.mean(halves[1])?);
     let border = if low + high > 0.0 { low / (low + high) } else { 0.5 };
     points.sort_by(|a, b| a[axis].total_cmp(&b[axis]));

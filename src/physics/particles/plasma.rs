@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use super::density::Density;
 use super::domain::Domain;
 use super::filter::Filter;
 use super::species::Species;
@@ -88,10 +89,6 @@ impl Plasma {
         self.species.iter().any(|species| species.is_slow)
     }
 
-    pub fn widest_spacing(&self) -> f64 {
-        self.spacing().to_array()[..self.grid().axes].iter().copied().fold(0.0, f64::max)
-    }
-
     pub fn nodes(&self) -> usize {
         self.grid().nodes().element_product() as usize
     }
@@ -127,6 +124,22 @@ impl Plasma {
 
     pub fn plasma_frequency(&self) -> f64 {
         self.species.iter().map(Species::plasma_frequency_squared).sum::<f64>().abs().sqrt()
+    }
+
+    /// The same, if each density that varies comes to its `peak`.
+    pub fn plasma_frequency_with(&self, peak: impl Fn(&Density) -> f64) -> f64 {
+        let square = |own: &Species| own.plasma_frequency_squared_at(own.profile.as_deref().map_or(own.density, &peak));
+        self.species.iter().map(square).sum::<f64>().abs().sqrt()
+    }
+
+    /// Those that have particles, and a charge.
+    pub fn charged_species(&self) -> impl Iterator<Item = &Species> {
+        self.species.iter().filter(|species| species.plasma_frequency_squared() > 0.0)
+    }
+
+    /// The highest of any laser, or 0.
+    pub fn laser_frequency(&self) -> f64 {
+        self.maxwell.lasers.iter().map(|laser| laser.frequency()).fold(0.0, f64::max)
     }
 
     /// The fastest, in the initial and the background field.

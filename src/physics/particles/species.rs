@@ -63,7 +63,8 @@ impl Species {
             let cause = format!("is a speed of {} c, and must be slower than light", significant(drift.length(), 4));
             return Err(table.error(&DRIFT, cause));
         }
-        let (thermal, temperature) = (table.vector(&THERMAL)?, table.number(&TEMPERATURE).ok());
+        let thermal = table.vector(&THERMAL)?;
+        let temperature = table.number(&TEMPERATURE).ok();
         if temperature.is_some() && thermal != DVec3::ZERO {
             return Err(table.error(&TEMPERATURE, "cannot go with \"thermal\""));
         }
@@ -102,7 +103,12 @@ impl Species {
 
     /// Where it is densest.
     pub fn plasma_frequency_squared(&self) -> f64 {
-        self.density * self.charge * self.charge / self.mass
+        self.plasma_frequency_squared_at(self.density)
+    }
+
+    /// ωp² = n q²/m.
+    pub fn plasma_frequency_squared_at(&self, density: f64) -> f64 {
+        density * self.charge * self.charge / self.mass
     }
 
     /// Its size, whatever its sign.

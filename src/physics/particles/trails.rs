@@ -48,11 +48,8 @@ impl Trails {
     }
 
     pub fn clear(&self, gpu: &Gpu, trail: u32) {
-        gpu.write(
-            &self.particles,
-            16 * u64::from(trail * self.length),
-            &vec![UVec4::splat(ABSENT); self.length as usize],
-        );
+        let absent = vec![UVec4::splat(ABSENT); self.length as usize];
+        gpu.write(&self.particles, 16 * u64::from(trail * self.length), &absent);
     }
 
     /// Copies the chosen ones among a `source`'s `slots`, as the point with this `number`.

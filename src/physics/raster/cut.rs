@@ -26,7 +26,7 @@ impl Plane {
     /// The nearest plane to a surface, if that may pass through the box; and how far it bows along each axis.
     pub fn fit(surface: &dyn Fn(DVec3) -> f64, part: Cuboid) -> Option<(Self, DVec3)> {
         let middle = surface(part.center);
-        let (mut slope, mut bow) = (DVec3::ZERO, DVec3::ZERO);
+        let [mut slope, mut bow] = [DVec3::ZERO; 2];
         for axis in (0..3).filter(|&axis| part.half[axis] > 0.0) {
             let [behind, ahead] = [-1.0, 1.0].map(|side| surface(part.center + side * part.half * DVec3::AXES[axis]));
             slope[axis] = 0.5 * (ahead - behind);
@@ -37,8 +37,8 @@ impl Plane {
             return None;
         }
         // With the surface's mean over the box, as much is cut off on either side.
-        let (offset, span) = (middle + bow.element_sum() / 3.0, span.max(1e-9 * bow.abs().element_sum()));
-        let plane = Self { offset: offset / span, slope: slope / span };
+        let span = span.max(1e-9 * bow.abs().element_sum());
+        let plane = Self { offset: (middle + bow.element_sum() / 3.0) / span, slope: slope / span };
         Some((plane, bow.abs() / span / plane.gradient(part).length().max(1e-9 / part.half.length())))
     }
 
@@ -53,33 +53,26 @@ impl Plane {
 }
 
 /// What lies on the same side of every plane.
-struct Room {
+struct Polytope {
     sides: u64,
     share: f64,
     moment: DVec3,
 }
 
 pub struct Dissection<'a, 'b> {
-    stack: &'b Stack<'a>,
+    pub stack: &'b Stack<'a>,
     /// Where a formula jumps, if that is as good as flat.
-    switch: Option<&'b dyn Fn(DVec3) -> f64>,
-    visit: &'b mut dyn FnMut(Piece),
+    pub switch: Option<&'b dyn Fn(DVec3) -> f64>,
+    pub visit: &'b mut dyn FnMut(Piece),
     /// The squared parts of the normals between layers, weighted by how much they part.
     pub across: DVec3,
 }
 
-impl<'a, 'b> Dissection<'a, 'b> {
-    pub fn new(
-        stack: &'b Stack<'a>,
-        switch: Option<&'b dyn Fn(DVec3) -> f64>,
-        visit: &'b mut dyn FnMut(Piece),
-    ) -> Self {
-        Self { stack, switch, visit, across: DVec3::ZERO }
-    }
-
+impl<'a> Dissection<'a, '_> {
     /// Formulas are taken at `sample` if there is one, and else in the middle of each piece.
     pub fn cut(&mut self, patches: &[Patch<'a>], part: Cuboid, share: f64, sample: Option<DVec3>, depth: u32) {
-        let (mut planes, mut curved) = (Vec::<Plane>::new(), BVec3::FALSE);
+        let mut planes = Vec::<Plane>::new();
+        let mut curved = BVec3::FALSE;
         planes.extend(self.switch.and_then(|switch| Plane::fit(switch, part)).map(|(plane, _)| plane));
         let room_for_planes = if depth < DEEPEST_FOR_PLANES { FEW_PLANES + 1 } else { u64::BITS as usize };
         for instance in patches.iter().filter(|patch| patch.is_cut).filter_map(|patch| patch.instance) {
@@ -112,23 +105,21 @@ impl<'a, 'b> Dissection<'a, 'b> {
     }
 
     fn cut_along(&mut self, planes: &[Plane], patches: &[Patch<'a>], part: Cuboid, share: f64, sample: Option<DVec3>) {
-        let mut rooms = Vec::new();
+        let mut polytopes = Vec::new();
         let axes: Vec<usize> = (0..3).filter(|&axis| planes.iter().any(|plane| plane.slope[axis] != 0.0)).collect();
         let corner: DVec3 = axes.iter().map(|&axis| -DVec3::AXES[axis]).sum();
         kuhn_simplices(&axes, [corner; 4], 1, 1.0, &mut |simplex, share| {
-            split(planes, 0, (simplex, axes.len() + 1), share, 0, &mut rooms);
+            split(planes, 0, (simplex, axes.len() + 1), share, 0, &mut polytopes);
         });
-        let owners: Vec<_> = (rooms.iter())
-            .map(|room| {
-                self.assign(patches, part.center + part.half * room.moment / room.share, sample, share * room.share)
-            })
-            .collect();
-        for (first, second) in (0..rooms.len()).flat_map(|first| (0..first).map(move |second| (first, second))) {
-            let between = rooms[first].sides ^ rooms[second].sides;
-            let [one, other] = [first, second].map(|room| owners[room].map(|patch| &patch.entry.layer.formulas));
+        let centroid = |each: &Polytope| part.center + part.half * each.moment / each.share;
+        let owners: Vec<_> =
+            polytopes.iter().map(|each| self.assign(patches, centroid(each), sample, share * each.share)).collect();
+        for (first, second) in (0..polytopes.len()).flat_map(|first| (0..first).map(move |second| (first, second))) {
+            let between = polytopes[first].sides ^ polytopes[second].sides;
+            let [one, other] = [first, second].map(|each| owners[each].map(|patch| &patch.entry.layer.formulas));
             if between.count_ones() == 1 && one != other {
                 let normal = planes[between.trailing_zeros() as usize].gradient(part).normalize_or_zero();
-                self.across += share * rooms[first].share.min(rooms[second].share) * normal * normal;
+                self.across += share * polytopes[first].share.min(polytopes[second].share) * normal * normal;
             }
         }
     }
@@ -141,7 +132,8 @@ impl<'a, 'b> Dissection<'a, 'b> {
         sample: Option<DVec3>,
         share: f64,
     ) -> Option<Patch<'a>> {
-        let (mut left, mut top) = (share, None::<Patch<'a>>);
+        let mut left = share;
+        let mut top = None::<Patch<'a>>;
         for patch in patches {
             let instance = patch.instance.filter(|_| patch.is_cut);
             let holds = |point: DVec3| instance.is_none_or(|instance| instance.contains(point, self.stack.slack()));
@@ -177,29 +169,36 @@ fn kuhn_simplices(axes: &[usize], path: [DVec3; 4], length: usize, share: f64, v
 }
 
 /// Splits a simplex, given with its number of corners, along the planes from `next` on.
-fn split(planes: &[Plane], next: usize, simplex: ([DVec3; 4], usize), share: f64, sides: u64, rooms: &mut Vec<Room>) {
+fn split(
+    planes: &[Plane],
+    next: usize,
+    simplex: ([DVec3; 4], usize),
+    share: f64,
+    sides: u64,
+    polytopes: &mut Vec<Polytope>,
+) {
     const ON_PLANE: f64 = 1e-13;
     let (corners, count) = simplex;
     let Some(plane) = planes.get(next) else {
         let moment = share * corners[..count].iter().sum::<DVec3>() / count as f64;
-        return match rooms.iter_mut().find(|room| room.sides == sides) {
-            Some(room) => {
-                room.share += share;
-                room.moment += moment;
+        return match polytopes.iter_mut().find(|each| each.sides == sides) {
+            Some(each) => {
+                each.share += share;
+                each.moment += moment;
             }
-            None => rooms.extend((share > 0.0).then_some(Room { sides, share, moment })),
+            None => polytopes.extend((share > 0.0).then_some(Polytope { sides, share, moment })),
         };
     };
     let heights = corners.map(|corner| plane.offset + plane.slope.dot(corner));
     let above = (0..count).find(|&corner| heights[corner] > ON_PLANE);
     let below = (0..count).find(|&corner| heights[corner] < -ON_PLANE);
     let Some((above, below)) = above.zip(below) else {
-        return split(planes, next + 1, simplex, share, sides | u64::from(above.is_some()) << next, rooms);
+        return split(planes, next + 1, simplex, share, sides | u64::from(above.is_some()) << next, polytopes);
     };
     let along = heights[above] / (heights[above] - heights[below]);
     for (replaced, part) in [(below, along), (above, 1.0 - along)] {
         let mut smaller = corners;
         smaller[replaced] = corners[above].lerp(corners[below], along);
-        split(planes, next, (smaller, count), share * part, sides, rooms);
+        split(planes, next, (smaller, count), share * part, sides, polytopes);
     }
 }

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use crate::formula::Formula;
 use crate::ops::Lattice;
 use crate::scene::{Cuboid, Grid};
-pub use extremes::Extreme;
+pub use extremes::{Extreme, extremes};
 use stack::GENTLE;
 pub use stack::{Layer, Piece, Stack};
 
@@ -30,7 +30,9 @@ impl Stack<'_> {
             let patches = self.patches(part);
             let variation = refine::variation(&patches, part, self.time);
             let switch = variation.is_infinite().then(|| refine::flat_switch(&patches, part, self.time)).flatten();
-            let mut dissection = cut::Dissection::new(self, switch.as_ref().map(|(surface, _)| &**surface), &mut visit);
+            let surface = switch.as_ref().map(|(surface, _)| &**surface);
+            let mut dissection =
+                cut::Dissection { stack: self, switch: surface, visit: &mut visit, across: DVec3::ZERO };
             let of_formulas = if variation <= GENTLE || switch.is_some() {
                 dissection.cut(&patches, part, share, None, 0);
                 switch.as_ref().map_or(DVec3::ZERO, |(_, normal)| 0.25 * normal * normal)
@@ -85,7 +87,8 @@ pub fn sample(formula: &Formula, grid: &Grid, cell: Cuboid) -> Complex64 {
     if !has_jumps(formula, cell) {
         return formula.at(cell.center, 0.0);
     }
-    let (layers, mut mean) = ([Layer { shape: None, formulas: vec![formula] }], Complex64::ZERO);
+    let layers = [Layer { shape: None, formulas: vec![formula] }];
+    let mut mean = Complex64::ZERO;
     Stack::new(grid, &layers, 0.0).dissect(cell, |piece| mean += piece.share * formula.at(piece.point, 0.0));
     mean
 }
@@ -94,7 +97,7 @@ pub fn sample(formula: &Formula, grid: &Grid, cell: Cuboid) -> Complex64 {
 fn parts_in_box(grid: &Grid, cell: Cuboid) -> impl Iterator<Item = (Cuboid, f64)> {
     // Each as its middle, its half width and its share.
     let spans = |axis: usize| {
-        let (middle, half, size) = (cell.center[axis], cell.half[axis], grid.size[axis]);
+        let [middle, half, size] = [cell.center, cell.half, grid.size].map(|vector| vector[axis]);
         let edge = 0.5 * size;
         if axis >= grid.axes || middle.abs() + half <= edge * (1.0 + 1e-12) {
             return [Some((middle, half, 1.0)), None];
@@ -107,7 +110,8 @@ fn parts_in_box(grid: &Grid, cell: Cuboid) -> impl Iterator<Item = (Cuboid, f64)
             let (middle, half) = inside(middle, half);
             return [Some((middle, half, 1.0)), None];
         }
-        let (middle, half) = (middle - size * (middle / size).round(), half.min(edge));
+        let middle = middle - size * (middle / size).round();
+        let half = half.min(edge);
         if half == 0.0 {
             return [Some((middle, 0.0, 1.0)), None];
         }

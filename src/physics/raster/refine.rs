@@ -33,6 +33,11 @@ fn formulas<'b>(patches: &'b [Patch<'_>], part: Cuboid) -> impl Iterator<Item = 
     })
 }
 
+/// Those that vary too much in the box for Gauss's rule.
+fn rough<'b>(patches: &'b [Patch<'_>], part: Cuboid, time: f64) -> impl Iterator<Item = (&'b Formula, Cuboid, DMat3)> {
+    formulas(patches, part).filter(move |(formula, own, _)| formula.bounds(own.inputs(time)).variation > SMOOTH)
+}
+
 pub fn variation(patches: &[Patch<'_>], part: Cuboid, time: f64) -> f64 {
     formulas(patches, part).map(|(formula, own, _)| formula.bounds(own.inputs(time)).variation).fold(0.0, f64::max)
 }
@@ -43,8 +48,7 @@ type Surface<'a> = Box<dyn Fn(DVec3) -> f64 + 'a>;
 /// The box can then be cut along it, as along a shape's.
 pub fn flat_switch<'b>(patches: &'b [Patch<'_>], part: Cuboid, time: f64) -> Option<(Surface<'b>, DVec3)> {
     const NEARLY_FLAT: f64 = 0.1;
-    let is_rough = |(formula, own, _): &(&Formula, Cuboid, DMat3)| formula.bounds(own.inputs(time)).variation > SMOOTH;
-    let mut rough = formulas(patches, part).filter(is_rough);
+    let mut rough = rough(patches, part, time);
     let (formula, own, turn) = rough.next().filter(|_| rough.next().is_none())?;
     // A region's formula has its own scale.
     let scale = own.half.length() / part.turned(turn.transpose()).half.length();
@@ -96,7 +100,9 @@ impl Refinement<'_, '_> {
     /// of each.
     fn isolate_sheets(&mut self, cell: Cuboid) -> (Vec<Cuboid>, f64) {
         let dimensions = self.axes.bitmask().count_ones();
-        let (mut rough, mut share, mut last_level) = (vec![cell], 1.0, DEEPEST);
+        let mut rough = vec![cell];
+        let mut share = 1.0;
+        let mut last_level = DEEPEST;
         for level in 0.. {
             rough.retain(|&part| !self.settle(part, part, share));
             let as_a_wire = if dimensions == 3 { MOST_BOXES.min(4 << level.min(16)) } else { 4 };
@@ -117,19 +123,17 @@ impl Refinement<'_, '_> {
 
     /// Integrates along the line through a box that best crosses its sheet.
     fn cross(&mut self, part: Cuboid, share: f64) -> DVec3 {
-        let mut rough = formulas(self.patches, part)
-            .filter(|(formula, own, _)| formula.bounds(own.inputs(self.time)).variation > SMOOTH);
-        let normal = rough
-            .next()
-            .map_or(DVec3::ZERO, |(formula, own, turn)| turn * formula.feature_normal(own.inputs(self.time)));
-        drop(rough);
+        let first = rough(self.patches, part, self.time).next();
+        let normal =
+            first.map_or(DVec3::ZERO, |(formula, own, turn)| turn * formula.feature_normal(own.inputs(self.time)));
         let steepness = DVec3::select(self.axes, (normal.abs() + 1e-9) * part.half, DVec3::ZERO);
         let axis = steepness.max_position();
         let along = BVec3::new(axis == 0, axis == 1, axis == 2);
         let line = |segment: Cuboid| Cuboid { half: DVec3::select(along, segment.half, DVec3::ZERO), ..segment };
 
         // Each with the levels since its ends first differed.
-        let (mut segments, mut own_share) = (vec![(part, 0)], share);
+        let mut segments = vec![(part, 0)];
+        let mut own_share = share;
         for level in 0..=DEEPEST {
             segments.retain(|&(segment, _)| !self.settle(segment, line(segment), own_share));
             let is_last = level == DEEPEST || segments.len() > MOST_SEGMENTS;

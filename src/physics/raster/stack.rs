@@ -22,6 +22,17 @@ pub struct Layer<'a> {
     pub formulas: Vec<&'a Formula>,
 }
 
+impl<'a> Layer<'a> {
+    /// One with nothing to evaluate.
+    pub fn plain(shape: &'a Shape) -> Self {
+        Self { shape: Some(shape), formulas: Vec::new() }
+    }
+
+    fn is_constant(&self) -> bool {
+        self.formulas.iter().all(|formula| formula.constant().is_some())
+    }
+}
+
 /// A part of a cell that lies in one layer, or in none.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
@@ -71,11 +82,7 @@ impl Patch<'_> {
 impl<'a> Stack<'a> {
     /// Formulas are taken at this time.
     pub fn new(grid: &'a Grid, layers: &'a [Layer<'a>], time: f64) -> Self {
-        let entry = |(index, layer): (usize, &'a Layer<'a>)| Entry {
-            index,
-            layer,
-            is_gentle: layer.formulas.iter().all(|formula| formula.constant().is_some()),
-        };
+        let entry = |(index, layer): (usize, &'a Layer<'a>)| Entry { index, layer, is_gentle: layer.is_constant() };
         Self { grid, time, entries: layers.iter().enumerate().rev().map(entry).collect(), is_covered: false }
     }
 
@@ -85,10 +92,12 @@ impl<'a> Stack<'a> {
 
     /// The same, for cells within a region: it forgets the layers that do not show there, and so is quicker.
     pub fn within(&self, region: Cuboid) -> Self {
-        let (mut entries, mut is_covered) = (Vec::new(), false);
+        let mut entries = Vec::new();
+        let mut is_covered = false;
         let is_in_box = region.low().cmpge(self.grid.corner()).all() && region.high().cmple(-self.grid.corner()).all();
         for &(mut entry) in &self.entries {
-            let (mut shows, mut is_shifted) = (entry.layer.shape.is_none(), !is_in_box);
+            let mut shows = entry.layer.shape.is_none();
+            let mut is_shifted = !is_in_box;
             is_covered = shows;
             if let Some(shape) = entry.layer.shape {
                 let relations = shape.copies(region).map(|copy| (copy.relation(region, self.slack()), copy.shift));
@@ -148,9 +157,8 @@ impl<'a> Stack<'a> {
         for patch in all {
             let cut = patch.instance.filter(|_| patch.is_cut);
             let relation = cut.map_or(Relation::Inside, |instance| instance.relation(region, self.slack()));
-            kept.extend(
-                (relation != Relation::Outside).then_some(Patch { is_cut: relation == Relation::Cut, ..patch }),
-            );
+            let is_cut = relation == Relation::Cut;
+            kept.extend((relation != Relation::Outside).then_some(Patch { is_cut, ..patch }));
             if relation == Relation::Inside && patch.opacity() == 1.0 {
                 return true;
             }
@@ -160,7 +168,6 @@ impl<'a> Stack<'a> {
 
     /// Whether the region is empty, or filled by one layer whose formulas are constant.
     pub fn is_uniform(&self) -> bool {
-        let is_constant = |entry: &Entry<'_>| entry.layer.formulas.iter().all(|formula| formula.constant().is_some());
-        self.entries.is_empty() || (self.sole_layer().is_some() && is_constant(&self.entries[0]))
+        self.entries.is_empty() || (self.sole_layer().is_some() && self.entries[0].layer.is_constant())
     }
 }

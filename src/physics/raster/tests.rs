@@ -108,6 +108,6 @@ fn a_formula_keeps_its_integral_and_shows_its_extremes() {
         let means = stack.means(&Lattice::on(&grid, [false; 3]), |_, point| [formula.at(point, 0.0).re]);
         let error = integral(&grid, &means) / expected - 1.0;
         assert!(error.abs() < 3e-3, "{text}: off by {error}");
-        assert_close(stack.extremes(0, 0).unwrap()[1].value, highest, 0.011 * highest);
+        assert_close(extremes(&formula, None, &grid).unwrap()[1].value, highest, 0.011 * highest);
     }
 }

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use glam::DVec4;
+
 use super::fields;
 use super::light::{LARGEST_TURN, Light};
 use crate::physics::maxwell::{Kind, Model};
@@ -23,20 +25,21 @@ const SUPPLY_LEEWAY: f64 = 2.5;
 /// A layer is unstable once its energy has risen at so many readings in a row, to above all that the box has held.
 const RISES: f64 = 3.0;
 
+const UNSTABLE_SCHEME: &str = "the scheme has turned unstable. Try a smaller time.step.";
 const UNSTABLE_LAYER: &str = "The absorbing layer has turned unstable: move gratings and plasma out of it.";
 
 pub fn audit(light: &Light) -> Audit {
     let model = &light.model;
-    let (energy, volume) = (fields::energy_parts(model), model.grid.spacing().element_product());
-    let in_layer = Total::new("in_layer", "", vec![energy.clone()], move |sums| volume * sums[0].sum.w);
-    let energy = Total::new("energy", "", vec![energy], move |sums| volume * sums[0].sum.truncate().element_sum());
-    let mut totals: Vec<Total> = [energy].into_iter().chain(model.absorbs().then_some(in_layer)).collect();
+    let total = |name, parts| Total::integral(name, "", fields::energy_parts(model), parts);
+    let mut totals = vec![total("energy", fields::ALL_ENERGY)];
+    totals.extend(model.absorbs().then(|| total("in_layer", DVec4::W)));
     // About the time that light takes to cross the box.
     let steps = u64::from(2 * model.grid.cells.max_element()).next_power_of_two().clamp(128, 4096);
     let mut schedule = Schedule::Every(steps);
     if steers(light) {
-        totals.push(Total::new("induction", "", vec![fields::induction(model)], |sums| sums[0].most.x));
-        let (longest, expected) = (model.time_step, expected_induction(model));
+        totals.push(Total::of("induction", "", fields::induction(model), |all| all.most.x));
+        let longest = model.time_step;
+        let expected = expected_induction(model);
         schedule = Schedule::Steered(Arc::new(move |ledger, _| {
             let induction = ledger.get("induction").map_or(expected, |seen| seen.max(expected));
             Stretch { time_step: gyration_step(longest, induction), steps }
@@ -86,7 +89,8 @@ struct Balance {
 
 impl Balance {
     fn check(&self, Evidence { clock, values, is_first }: &Evidence, ledger: &mut Ledger) -> Option<Warning> {
-        let (energy, supply) = (values[0].max(0.0), values[values.len() - 1]);
+        let energy = values[0].max(0.0);
+        let supply = values[values.len() - 1];
         let in_layer = if self.absorbs { values[1] } else { 0.0 };
         let before = std::mem::take(ledger);
         let earlier = |name: &str| before.get(name).copied().filter(|_| !is_first);
@@ -120,9 +124,7 @@ impl Balance {
         } else if !self.absorbs && energy > (1.0 + DRIFT) * ceiling
             || self.is_closed && energy < (1.0 - DRIFT) * ceiling
         {
-            format!(
-                "The energy is {ratio} times what it should be, so the scheme has turned unstable. Try a smaller time.step."
-            )
+            format!("The energy is {ratio} times what it should be, so {UNSTABLE_SCHEME}")
         } else {
             return None;
         };

@@ -57,27 +57,21 @@ fn highest_energy(Light { model, bunches, spectrum, .. }: &Light) -> f64 {
 
 pub fn totals(light: &Light) -> Vec<Total> {
     let all = f64::from(light.electron_count());
-    let summed = |name: &str, label: &str, function: &str, value: Box<dyn Fn(DVec4) -> f64 + Send + Sync>| {
-        let fields = of_bunches(light, FieldKind::Signed, function);
-        Total::new(name, label, fields, move |bunches| value(bunches.iter().map(|bunch| bunch.sum).sum()))
-    };
+    let census = || of_bunches(light, FieldKind::Signed, "census");
+    let sum = |bunches: &[Summary]| bunches.iter().map(|bunch| bunch.sum).sum::<DVec4>();
     let highest = |bunches: &[Summary]| bunches.iter().map(|bunch| bunch.most.z).fold(0.0, f64::max);
     let mut totals = vec![
-        summed("electrons_free", "Free electrons", "census", Box::new(|sum| sum.x)),
-        summed("electrons_absorbed", "Absorbed electrons", "census", Box::new(move |sum| all - sum.x)),
-        summed("electron_reflections", "Reflections", "census", Box::new(|sum| sum.y)),
-        summed("electron_energy", "Mean electron energy", "census", Box::new(|sum| sum.z / sum.x.max(1.0))),
-        Total::new(
-            "electron_max_energy",
-            "Highest electron energy",
-            of_bunches(light, FieldKind::Signed, "census"),
-            highest,
-        ),
+        Total::new("electrons_free", "Free electrons", census(), move |each| sum(each).x),
+        Total::new("electrons_absorbed", "Absorbed electrons", census(), move |each| all - sum(each).x),
+        Total::new("electron_reflections", "Reflections", census(), move |each| sum(each).y),
+        Total::new("electron_energy", "Mean electron energy", census(), move |each| sum(each).z / sum(each).x.max(1.0)),
+        Total::new("electron_max_energy", "Highest electron energy", census(), highest),
     ];
     for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
         let mean = |of: String, function| {
-            let value = Box::new(move |sum: DVec4| sum[axis] / sum.w.max(1.0));
-            summed(&format!("electron_{of}"), &format!("Electrons' mean {of}"), function, value)
+            let value = move |each: &[Summary]| sum(each)[axis] / sum(each).w.max(1.0);
+            let fields = of_bunches(light, FieldKind::Signed, function);
+            Total::new(&format!("electron_{of}"), &format!("Electrons' mean {of}"), fields, value)
         };
         totals.push(mean(format!("v{letter}"), "free_velocity"));
         totals.extend((axis < light.model.grid.axes).then(|| mean(letter.to_owned(), "free_position")));

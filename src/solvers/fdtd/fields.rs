@@ -1,14 +1,16 @@
 //! What can be probed and shown of an FDTD run.
 
-use glam::DVec3;
+use glam::{DVec3, DVec4};
 
 use super::electron_outputs as electrons;
 use super::light::Light;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::physics::maxwell::{self, Component, Kind, Mode, Model, tiled};
-use crate::solvers::{Layer, Mark, Panel, Scale, Style, Total, Units, View};
+use crate::solvers::{Mark, Panel, Scale, Style, Total, Units, View};
 
 pub const INTENSITY: &str = "intensity";
+/// The weights that add up the [`energy_parts`].
+pub const ALL_ENERGY: DVec4 = DVec4::new(1.0, 1.0, 1.0, 0.0);
 
 #[derive(PartialEq)]
 pub enum Source {
@@ -30,10 +32,8 @@ fn scalar(model: &Model, name: &str, label: &str, kind: FieldKind, value: &str) 
 
 fn component(model: &Model, component: Component) -> Field {
     let value = format!("{}({}, node)", if component.magnetic { "magnetic_now" } else { "electric" }, component.axis);
-    Field {
-        lattice: component.lattice(&model.grid),
-        ..scalar(model, component.name(), component.label(), FieldKind::Signed, &value)
-    }
+    let field = scalar(model, component.name(), component.label(), FieldKind::Signed, &value);
+    Field { lattice: component.lattice(&model.grid), ..field }
 }
 
 /// The main component comes first, and the last scalar is the energy density.
@@ -68,18 +68,13 @@ pub fn induction(model: &Model) -> Field {
 }
 
 pub fn totals(light: &Light) -> Vec<Total> {
-    let parts = energy_parts(&light.model);
-    let volume = parts.lattice.cell_volume();
-    let total = |name: &str, label: &str, weights: DVec3| {
-        Total::new(name, label, vec![parts.clone()], move |sums| volume * sums[0].sum.truncate().dot(weights))
-    };
-    let mut totals = vec![
-        total("energy", "Energy", DVec3::ONE),
-        total("electric_energy", "Electric energy", DVec3::X),
-        total("magnetic_energy", "Magnetic energy", DVec3::Y),
+    let total = |name, label, parts| Total::integral(name, label, energy_parts(&light.model), parts);
+    let energies = vec![
+        total("energy", "Energy", ALL_ENERGY),
+        total("electric_energy", "Electric energy", DVec4::X),
+        total("magnetic_energy", "Magnetic energy", DVec4::Y),
     ];
-    totals.extend((!light.bunches.is_empty()).then(|| electrons::totals(light)).into_iter().flatten());
-    totals
+    if light.bunches.is_empty() { energies } else { [energies, electrons::totals(light)].concat() }
 }
 
 pub fn views(light: &Light, fields: &[Field], units: &Units) -> Vec<View> {
@@ -87,23 +82,23 @@ pub fn views(light: &Light, fields: &[Field], units: &Units) -> Vec<View> {
     // Far below what any source will bring, and far above rounding noise.
     let least = if model.sources.is_empty() && model.initial_formulas().count() == 0 { 0.05 } else { 1e-9 };
     let faint = model.sources.iter().map(|source| 0.05 * source.amplitude.abs()).fold(least, f64::max);
-    let (vectors, scalars): (Vec<&Field>, Vec<&Field>) =
-        fields.iter().partition(|field| field.kind == FieldKind::Vector);
-    let panel = |field: &Field, style: Style| {
-        let start = if field.kind == FieldKind::Signed { [-faint, faint] } else { [0.0, faint * faint] };
-        dressed(light, field, style, Scale::growing(&field.label, start))
+    let (vectors, scalars): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.kind == FieldKind::Vector);
+    let scale = |field: &Field| {
+        Scale::growing(
+            &field.label,
+            if field.kind == FieldKind::Signed { [-faint, faint] } else { [0.0, faint * faint] },
+        )
     };
-    let view = |name: String, label: String, panel: Panel| View { name, label, panels: vec![panel] };
-    let flat = if model.grid.axes == 3 { Style::Slices } else { Style::Image };
+    let image = |field: &Field| annotated(light, Panel::image(&model.grid, field.clone(), scale(field)));
     let mut views = Vec::new();
-    for field in &scalars {
-        let Field { name, label, .. } = field;
-        views.push(view(name.clone(), label.clone(), panel(field, flat)));
+    for field @ Field { name, label, .. } in scalars.iter().copied() {
+        views.push(View::new(name, label, [image(field)]));
         // H costs five times as much to read, too much for every step of every ray.
-        let is_electric = model.mode.components().any(|own| !own.magnetic && component(model, own) == **field);
+        let is_electric = model.mode.components().any(|own| !own.magnetic && component(model, own) == *field);
         if model.grid.axes == 3 && (is_electric || field.source() == Ok(&Source::Intensity)) {
             for (word, style) in [("volume", Style::Volume), ("surface", Style::Surface)] {
-                views.push(view(format!("{name}_{word}"), format!("{label}, {word}"), panel(field, style)));
+                let panel = annotated(light, Panel::solid(&model.grid, field.clone(), style, scale(field)));
+                views.push(View::new(&format!("{name}_{word}"), &format!("{label}, {word}"), [panel]));
             }
         }
     }
@@ -111,37 +106,25 @@ pub fn views(light: &Light, fields: &[Field], units: &Units) -> Vec<View> {
         // The Poynting vector comes last, and goes over the energy density.
         let is_flow = Some(&vector) == vectors.last();
         let under = scalars[if is_flow { scalars.len() - 1 } else { 0 }];
-        let panel = panel(under, flat).with_arrows(vector.clone(), if is_flow { faint * faint } else { faint });
-        views.push(view(format!("{}_arrows", vector.name), format!("{} arrows", vector.label), panel));
+        let panel = image(under).with_arrows(vector.clone(), if is_flow { faint * faint } else { faint });
+        views.push(View::new(&format!("{}_arrows", vector.name), &format!("{} arrows", vector.label), [panel]));
     }
     if !light.bunches.is_empty() {
-        let mut both =
-            View { name: "electron_spectrum".to_owned(), label: "Electron spectrum".to_owned(), ..views[0].clone() };
-        both.panels.push(electrons::spectrum(light, units.of(electrons::NAME)));
-        views.push(both);
+        let panels = [image(scalars[0]), electrons::spectrum(light, units.of(electrons::NAME))];
+        views.push(View::new("electron_spectrum", "Electron spectrum", panels));
     }
     views
 }
 
 /// A field's panel, with the objects and sources over it.
-fn dressed(light: &Light, field: &Field, style: Style, values: Scale) -> Panel {
-    let model = &light.model;
-    let mut panel = match style {
-        Style::Image => Panel::image(&model.grid, field.clone(), values),
-        _ => Panel::solid(&model.grid, field.clone(), style, values),
-    };
-    let styles: &[Style] = match style {
-        _ if model.objects.is_empty() => &[],
-        Style::Image => &[Style::Image],
-        Style::Slices => &[Style::Slices, Style::Surface],
-        _ => &[Style::Surface],
-    };
-    let matter = derived(model, "objects", "Objects", FieldKind::Matter, "appearance(node)");
-    panel.layers.extend(styles.iter().map(|&style| Layer { field: matter.clone(), style }));
+fn annotated(light @ Light { model, .. }: &Light, panel: Panel) -> Panel {
+    let matter = || derived(model, "objects", "Objects", FieldKind::Matter, "appearance(node)");
+    let mut panel = panel.with_matter((!model.objects.is_empty()).then(matter));
     if !light.bunches.is_empty() {
         electrons::overlay(light, &mut panel);
     }
-    let ([low, high], is_flat) = (model.interior(), model.grid.axes == 2);
+    let [low, high] = model.interior();
+    let is_flat = model.grid.axes == 2;
     let sources = model.sources.iter().filter(|source| is_flat || matches!(source.kind, Kind::Current { .. }));
     panel.marks.extend(sources.map(|source| source_mark(model, source)));
     panel.marks.extend((is_flat && model.absorbs()).then_some(Mark::Interior { low, high }));

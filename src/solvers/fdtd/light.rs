@@ -3,7 +3,7 @@
 use super::bunch::Bunch;
 use super::schema::fdtd::{self, Polarization};
 use super::schema::{electrons, grid, scale};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::physics::maxwell::{Component, Mode, Model, Object};
 use crate::physics::profile::{Profile, peak};
 use crate::scene::common::time;
@@ -42,7 +42,7 @@ impl Light {
         let initial = initial.map(|profile| profile.filter(|profile| !profile.is_zero()));
         for absent in Component::all().filter(|component| !mode.has(*component)) {
             if let Some(profile) = &initial[absent.index()] {
-                return Err(Error::at(&profile.key, mode.lacks(absent)));
+                return Err(profile.error(mode.lacks(absent)));
             }
         }
         let mut model = Model::read(settings, &grid, mode, initial)?;
@@ -52,9 +52,8 @@ impl Light {
 
         let tables = settings.list(&electrons::SECTION);
         let by_default = || tables.iter().filter(|table| table.text(&electrons::NAME) == Ok("electrons"));
-        if let Some(unnamed) =
-            by_default().find(|table| by_default().count() > 1 && !table.is_written(&electrons::NAME))
-        {
+        let unnamed = by_default().find(|table| !table.is_written(&electrons::NAME));
+        if let Some(unnamed) = unnamed.filter(|_| by_default().count() > 1) {
             return Err(unnamed.error(&electrons::NAME, "missing; with several bunches, each needs a name"));
         }
         let times = settings.table(&time::SECTION);
@@ -79,9 +78,8 @@ impl Light {
 /// The highest frequency of the plasmas that a starting field lies in, and so sets oscillating.
 fn ringing_frequency(model: &Model) -> f64 {
     let is_struck = |object: &&Object| {
-        let mut formulas = model.initial_formulas().map(|(_, formula)| formula);
-        formulas
-            .any(|formula| peak(formula, Some(&object.shape), &model.grid) > 0.01 * peak(formula, None, &model.grid))
+        let is_there = |field| peak(field, Some(&object.shape), &model.grid) > 0.01 * peak(field, None, &model.grid);
+        model.initial_formulas().any(|(_, field)| is_there(field))
     };
     let plasmas = model.objects.iter().filter(|object| object.stiffest.plasma_frequency > 0.0).filter(is_struck);
     plasmas.map(|object| object.stiffest.plasma_frequency / object.stiffest.epsilon.sqrt()).fold(0.0, f64::max)

@@ -18,6 +18,8 @@ const FEWEST_CELLS: f64 = 5.5;
 const DOUBTFUL_CELLS: f64 = 7.0;
 /// In a plane, and in space.
 const GOOD_CELLS: [f64; 2] = [24.0, 14.0];
+/// The fewest across a slit or a hole, and the number chosen.
+const CELLS_AN_OPENING: [f64; 2] = [1.5, 8.0];
 
 /// A wave as it sets out.
 struct Launch {
@@ -34,12 +36,8 @@ pub fn needs(light @ Light { model, .. }: &Light) -> Vec<Need> {
     let initial = model.initial_formulas().map(|(component, formula)| {
         let wave_vector = wavenumber(formula, &model.grid);
         let index = model.material_at(DVec3::ZERO).index(wave_vector.max_element()).re.max(1.0);
-        Launch {
-            name: format!("The starting {}", component.label()),
-            omega: wave_vector.max_element() / index,
-            index,
-            wave_vector,
-        }
+        let name = format!("The starting {}", component.label());
+        Launch { name, omega: wave_vector.max_element() / index, index, wave_vector }
     });
     let waves = sources.chain(initial).filter(|launch| launch.omega > 0.0).map(|launch| wavelengths(&launch, model));
     let layers = DVec3::from_array(model.layers.map(|[low, high]| f64::from(low + high)));
@@ -54,16 +52,19 @@ pub fn doubts(light @ Light { model, .. }: &Light) -> impl Iterator<Item = Strin
         let cells = (0..model.grid.axes).map(|axis| FEWEST_CELLS * widest[axis] / model.grid.spacing()[axis]);
         let cells = cells.fold(f64::INFINITY, f64::min);
         (FEWEST_CELLS..DOUBTFUL_CELLS).contains(&cells).then(|| {
-            let (name, cells) = (called(&source.path), significant(cells, 2));
+            let name = called(&source.path);
+            let cells = significant(cells, 2);
             format!("{name} has only {cells} cells a wavelength, so it travels too slowly. Add cells or lower its frequency.")
         })
     })
 }
 
 fn of_source(source: &Source, Light { model, end, .. }: &Light) -> Launch {
-    let (grid, omega) = (&model.grid, TAU * source.signal.highest_frequency(*end));
+    let grid = &model.grid;
+    let omega = TAU * source.signal.highest_frequency(*end);
     let index = model.material_at(source.center).index(omega).re.max(1.0);
-    let (k, of_profile) = (omega * index, wavenumber(&source.profile, grid));
+    let k = omega * index;
+    let of_profile = wavenumber(&source.profile, grid);
     let wave_vector = match &source.kind {
         Kind::Wave(wave) => {
             let spread = wave.beam.map_or(0.0, |beam| 2.0 / beam.waist);
@@ -90,12 +91,9 @@ fn wavelengths(launch: &Launch, model: &Model) -> Need {
     let indices = model.objects.iter().map(|object| (highest_index(object, launch.omega, model), object));
     let densest = indices.filter(|(index, _)| *index > launch.index).max_by(|a, b| a.0.total_cmp(&b.0));
     let k = launch.omega * densest.map_or(launch.index, |(index, _)| index);
-    let is_uniform = |axis: usize| {
-        model
-            .objects
-            .iter()
-            .all(|object| object.shape.is_uniform_along(axis, &model.grid) && !object.varies_along(axis))
-    };
+    let is_even =
+        |object: &Object, axis| object.shape.is_uniform_along(axis, &model.grid) && !object.varies_along(axis);
+    let is_uniform = |axis| model.objects.iter().all(|object| is_even(object, axis));
     let turned = DVec3::select([0, 1, 2].map(is_uniform).into(), DVec3::ZERO, spreading(k, model));
     let wavelengths = TAU / launch.wave_vector.max(turned);
     let place =
@@ -105,14 +103,14 @@ fn wavelengths(launch: &Launch, model: &Model) -> Need {
         launch.name,
         significant(TAU / k, 3)
     );
-    Need { widest: wavelengths / FEWEST_CELLS, good: wavelengths / GOOD_CELLS[model.grid.axes - 2], cause }
+    Need::spanning(wavelengths, [FEWEST_CELLS, GOOD_CELLS[model.grid.axes - 2]], cause)
 }
 
 /// Of a wave that travels within it. None does in a metal, nor in a sheet that is thin beside its own wavelength.
 fn highest_index(object: &Object, omega: f64, model: &Model) -> f64 {
     let index_at = |point: DVec3| {
-        let (material, media) = (object.material(point), Media::new(model));
-        let (index, bare) = (material.index(omega), (material.epsilon * material.mu).sqrt());
+        let material = object.material(point);
+        let index = material.index(omega);
         let width = TAU / (FEWEST_CELLS * omega * index.re);
         if object.conductor
             || index.im > 0.5 * index.re
@@ -121,28 +119,24 @@ fn highest_index(object: &Object, omega: f64, model: &Model) -> f64 {
             return 0.0;
         }
         let around = Cuboid { center: point, half: model.grid.cuboid().half.min(DVec3::splat(0.5 * width)) };
-        let mean = media.average(&media.stack(), around, 2).map_or(bare, |mean| (mean.epsilon * mean.mu).sqrt());
-        if object.is_graded() && mean * mean < 0.4 * bare * bare { 0.0 } else { index.re }
+        let media = Media::new(model);
+        let mean = media.average(&media.stack(), around, 2).unwrap_or(material);
+        if object.is_graded() && mean.epsilon * mean.mu < 0.4 * material.epsilon * material.mu { 0.0 } else { index.re }
     };
     object.densest_at.map(index_at).into_iter().fold(0.0, f64::max)
 }
 
 /// Slits in a conductor, and holes cut in one, close if they are narrower than the cells.
 fn openings(model: &Model) -> impl Iterator<Item = Need> {
-    let is_opening = |(index, object): &(usize, &Object)| match object.conductor {
+    let under = |index: usize| object_at(model.objects[..index].iter(), model.objects[index].shape.center, 0.0);
+    let is_opening = move |(index, object): &(usize, &Object)| match object.conductor {
         true => object.shape.has_slits(),
-        false => {
-            object_at(model.objects[..*index].iter(), object.shape.center, 0.0).is_some_and(|under| under.conductor)
-        }
+        false => under(*index).is_some_and(|under| under.conductor),
     };
     model.objects.iter().enumerate().filter(is_opening).filter_map(|(_, object)| {
         let (width, across) = object.shape.narrowest();
-        let spacing = width / across.abs();
-        let cause = format!(
-            "{} is an opening {} wide in metal, which they would close.",
-            called(&object.path),
-            significant(width, 3)
-        );
-        (width > 0.0).then_some(Need { widest: spacing / 1.5, good: spacing / 8.0, cause })
+        let name = called(&object.path);
+        let cause = format!("{name} is an opening {} wide in metal, which they would close.", significant(width, 3));
+        (width > 0.0).then(|| Need::spanning(width / across.abs(), CELLS_AN_OPENING, cause))
     })
 }

@@ -22,10 +22,6 @@ pub struct Part {
 }
 
 impl Part {
-    fn is_field(&self) -> bool {
-        !self.name.starts_with('_')
-    }
-
     fn shape(&self) -> Vec<usize> {
         self.nodes[..self.lattice.axes].iter().rev().map(Vec::len).collect()
     }
@@ -93,9 +89,9 @@ pub fn save(mut parts: Vec<Part>, storage: &Storage, buffers: &mut [Vec<u32>], a
             row.iter_mut().zip(xs).for_each(|(value, &x)| *value = f32::from_bits(words[index(x)]));
             shed(words, index(xs[0]));
         }
-        match part.is_field() {
-            true => arrays.insert_field(&part.name, &part.lattice, values),
-            false => arrays.insert(&part.name, &part.shape(), values),
+        match part.name.starts_with("_state/") {
+            true => arrays.insert(&part.name, &part.shape(), values),
+            false => arrays.insert_field(&part.name, &part.lattice, values),
         }
     }
 }

@@ -91,7 +91,8 @@ impl<T: Float> Twin<T> {
     /// The curl of E where a component of H sits, or of H where one of E does.
     fn curl(&mut self, for_magnetic: bool, component: usize, index: usize) -> T {
         let mut derivative = |of: usize, along: usize| {
-            let (cells, stride) = (self.cells[along], self.cells[..along].iter().product::<usize>());
+            let cells = self.cells[along];
+            let stride = self.cells[..along].iter().product::<usize>();
             let own = self.node(index)[along];
             let shifted = |by: usize| index - own * stride + (own + by) % cells * stride;
             let difference = match for_magnetic {
@@ -110,13 +111,15 @@ impl<T: Float> Twin<T> {
             *memory = cast::<T>(decay) * *memory + cast::<T>(decay - 1.0) * slope;
             slope + *memory
         };
-        let (next, last) = ((component + 1) % 3, (component + 2) % 3);
+        let next = (component + 1) % 3;
+        let last = (component + 2) % 3;
         derivative(last, next) - derivative(next, last)
     }
 
     /// `source` gives the driving current density of a component at an index, half a step from now.
     pub fn step(&mut self, source: impl Fn(usize, usize) -> f64) {
-        let (dt, count) = (self.dt, self.e[0].len());
+        let dt = self.dt;
+        let count = self.e[0].len();
         let everywhere = || (0..3).flat_map(move |component| (0..count).map(move |index| (component, index)));
         for (component, index) in everywhere() {
             let mu = (self.medium)(self.position(true, component, index)).mu;
@@ -134,7 +137,8 @@ impl<T: Float> Twin<T> {
                 let gain = if rate > 0.0 { -(-rate * dt).exp_m1() / rate } else { dt };
                 cast::<T>((-rate * dt).exp()) * value + cast::<T>(gain) * drive
             };
-            let (e, current) = (self.e[component][index], &mut self.plasma_current[component][index]);
+            let e = self.e[component][index];
+            let current = &mut self.plasma_current[component][index];
             *current = decayed(*current, collision_rate, cast::<T>(plasma_frequency.powi(2)) * e);
             let currents = *current + cast(source(component, index));
             let rate = self.curl(false, component, index) - currents;

@@ -46,7 +46,8 @@ pub fn called(path: &str) -> String {
 }
 
 pub fn is_in_layer(model: &Model, point: DVec3) -> bool {
-    let ([low, high], slack) = (model.interior(), 1e-6 * model.grid.finest_spacing());
+    let [low, high] = model.interior();
+    let slack = 1e-6 * model.grid.finest_spacing();
     let beyond = |axis: usize| {
         model.layers[axis][0] > 0 && point[axis] < low[axis] - slack
             || model.layers[axis][1] > 0 && point[axis] > high[axis] + slack
@@ -68,10 +69,10 @@ fn guides_plasmons_into_layer(model: &Model, object: &Object) -> bool {
     let crosses = |(axis, end): (usize, usize)| {
         let mut side = Lattice::on(&model.grid, [false; 3]);
         side.counts[axis] = 1;
-        let (count, level) = (side.len() as usize, model.interior()[end][axis]);
+        let count = side.len() as usize;
         let mut covered = (0..count).step_by(count.div_ceil(POINTS_A_SIDE)).map(|index| {
             let mut point = side.position(side.node(index));
-            point[axis] = level;
+            point[axis] = model.interior()[end][axis];
             object.shape.distance(point) < 0.0
         });
         let first = covered.next();

@@ -178,15 +178,14 @@ impl Model {
 
     /// Each fibre's threshold or `BROKEN`, and 1 where it has been toughened. The preload acts only `at_start`.
     /// A fibre takes the mean toughness over its cell, and is broken if a cut covers its middle.
-    pub fn thresholds<'a>(&'a self, sample: &[f32], at_start: bool) -> Vec<[f32; 2]> {
+    pub fn thresholds(&self, sample: &[f32], at_start: bool) -> Vec<[f32; 2]> {
         let lattice = self.lattice();
         let plain = |index: usize| {
             let row = lattice.node(index).y;
             let threshold = f64::from(sample[index]) + self.gradient * f64::from(row);
             if row < self.notch || (at_start && threshold < self.preload) { BROKEN } else { threshold as f32 }
         };
-        let layer = |(shape, _): &'a (Shape, f32)| Layer { shape: Some(shape), formulas: Vec::new() };
-        let layers: Vec<_> = self.patches.iter().map(layer).collect();
+        let layers: Vec<_> = self.patches.iter().map(|(shape, _)| Layer::plain(shape)).collect();
         let stack = Stack::new(&self.grid, &layers, 0.0);
         let toughness = |layer: Option<usize>| layer.map_or(1.0, |layer| f64::from(self.patches[layer].1));
         let threshold = |(index, [mean, cut]): (usize, [f64; 2])| {

@@ -33,10 +33,8 @@ fn magnitude(model: &Model, [name, label, function]: [&str; 3], sharpness: u32) 
 }
 
 fn finer(model: &Model, sharpness: u32) -> Lattice {
-    Lattice::on(
-        &Grid { cells: model.grid.cells * UVec3::new(sharpness, sharpness, 1), ..model.grid.clone() },
-        [true; 3],
-    )
+    let cells = model.grid.cells * UVec3::new(sharpness, sharpness, 1);
+    Lattice::on(&Grid { cells, ..model.grid.clone() }, [true; 3])
 }
 
 const DAMAGE: [&str; 3] = ["damage", "When it broke", "damage"];
@@ -70,7 +68,7 @@ pub fn totals(model: &Model) -> Vec<Total> {
     // `value` is given the summary, and the means of the field's four numbers.
     let total = |name, label, field: &Field, value: fn(&Summary, DVec4) -> f64| {
         let count = field.lattice.len() as f64;
-        Total::new(name, label, vec![field.clone()], move |sums| value(&sums[0], sums[0].sum / count))
+        Total::of(name, label, field.clone(), move |all| value(all, all.sum / count))
     };
     vec![
         total("stress", "Stress", &latest, |_, mean| mean.x),
@@ -92,10 +90,8 @@ pub fn views(model: &Model) -> Vec<View> {
     let front = format!("front_and_toughness(node, {sharpness})");
     let front = field("front", "Front", FieldKind::Matter, finer(model, sharpness), &front);
     let picture = |quantity: [&str; 3], scale: fn(&str, [f64; 2]) -> Scale, top: f64| {
-        let mut panel =
-            Panel::image(&model.grid, magnitude(model, quantity, sharpness), scale(quantity[1], [0.0, top]));
-        panel.layers.push(Layer { field: front.clone(), style: Style::Image });
-        panel
+        let values = scale(quantity[1], [0.0, top]);
+        Panel::image(&model.grid, magnitude(model, quantity, sharpness), values).with_matter(Some(front.clone()))
     };
     let damage = picture(DAMAGE, Scale::fixed, 1.0);
     let surface = picture(SURFACE, Scale::growing, (0.5 * stiffening(model)).clamp(1e-9, 0.5));
@@ -116,8 +112,10 @@ fn stiffening(model: &Model) -> f64 {
 }
 
 fn graph(model: &Model, label: &str, reach: f64, field: Field, style: Style, values: Scale) -> Panel {
-    let x = Axis { label: label.to_owned(), range: [-0.03 * reach, reach] };
-    Panel { x, ..Panel::graph(&model.grid, vec![Layer { field, style }], values) }
+    Panel {
+        x: Axis::new(label, [-0.03 * reach, reach]),
+        ..Panel::graph(&model.grid, vec![Layer { field, style }], values)
+    }
 }
 
 fn stress_curve(model: &Model) -> Panel {

@@ -69,7 +69,8 @@ impl Bundle {
         let places: Vec<usize> = (0..self.thresholds.len()).map(|index| image.index(map(self.site(index)))).collect();
         places.iter().zip(&self.thresholds).for_each(|(&place, &threshold)| image.thresholds[place] = threshold);
         image.disc = map(self.disc);
-        let ([order, stresses, forces], [image_order, image_stresses, image_forces]) = (self.run(), image.run());
+        let [order, stresses, forces] = self.run();
+        let [image_order, image_stresses, image_forces] = image.run();
         let about = format!("{:?}, {:?}, {}, {:?}", self.cells, self.periodic, self.keys, self.disc);
         assert_eq!(order.len() as u64, BREAKS);
         assert_eq!(
@@ -91,7 +92,8 @@ const EDGES: [[bool; 2]; 4] = [[false, false], [true, false], [false, true], [tr
 fn a_mirrored_bundle_breaks_alike() {
     let mut random = fastrand::Rng::with_seed(1);
     for periodic in EDGES {
-        let (bundle, axis) = (Bundle::random(&mut random, periodic), random.usize(..2));
+        let bundle = Bundle::random(&mut random, periodic);
+        let axis = random.usize(..2);
         bundle.assert_alike(bundle.clone(), |mut site| {
             site[axis] = bundle.cells[axis] - 1 - site[axis];
             site
@@ -103,7 +105,8 @@ fn a_mirrored_bundle_breaks_alike() {
 fn a_transposed_bundle_breaks_alike() {
     let mut random = fastrand::Rng::with_seed(2);
     for periodic in EDGES {
-        let (bundle, swap) = (Bundle::random(&mut random, periodic), |[x, y]: Site| [y, x]);
+        let bundle = Bundle::random(&mut random, periodic);
+        let swap = |[x, y]: Site| [y, x];
         let image = Bundle { cells: swap(bundle.cells), periodic: [periodic[1], periodic[0]], ..bundle.clone() };
         bundle.assert_alike(image, swap);
     }

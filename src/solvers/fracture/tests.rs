@@ -72,7 +72,8 @@ fn twin<T: num_traits::Float>(
 #[test]
 fn fibres_break_in_the_twins_order() {
     let mut simulation = after(200, &[]);
-    let (order, stresses) = (array(&mut simulation, "break_order"), array(&mut simulation, "break_stress"));
+    let order = array(&mut simulation, "break_order");
+    let stresses = array(&mut simulation, "break_stress");
     assert_eq!(order[..6], [202.0, 102.0, 8.0, 127.0, 95.0, 66.0]);
     assert_close(last(&simulation, "peak"), 0.202_57, 1e-4);
     assert_eq!(simulation.probe("peak").unwrap().len(), 201);
@@ -110,7 +111,8 @@ fn every_kind_of_edge_matches_the_twin_on_an_oblong() {
 fn a_stiff_block_shares_the_load_equally_to_the_last_fibre() {
     let mut simulation = start(BUNDLE, &["fracture.softness=1e-6", "time.sample_every=64"]);
     simulation.run_to_end().unwrap();
-    let (order, thresholds) = (array(&mut simulation, "break_order"), array(&mut simulation, "_state/sample"));
+    let order = array(&mut simulation, "break_order");
+    let thresholds = array(&mut simulation, "_state/sample");
     assert_close(thresholds[0], 0.236_455_5, 1e-7);
     assert!(order.len() == 256 && order.is_sorted_by_key(|&fibre| thresholds[fibre as usize]));
     assert_close(last(&simulation, "peak"), 0.256_154, 1e-5);
@@ -264,7 +266,8 @@ fn long_lines_are_convolved_as_a_direct_sum_would() {
     for (cells, edges) in [([2048, 16], "open"), ([16, 2048], "open"), ([256, 128], "periodic")] {
         let mut simulation = start(bundle, &[&format!("grid.cells={cells:?}"), &format!("grid.boundary={edges}")]);
         simulation.advance(0).unwrap();
-        let (error, residual) = (last(&simulation, "error"), last(&simulation, "residual"));
+        let error = last(&simulation, "error");
+        let residual = last(&simulation, "residual");
         assert!(error < 1e-4 && residual < 5e-3, "{cells:?}: {error}, {residual}");
     }
 }
@@ -284,7 +287,8 @@ fn a_solve_that_does_not_converge_stops_the_run() {
 fn a_large_bundle_shares_out_the_load_of_one_broken_fibre() {
     let excess_beside_the_break = |side: usize| {
         let mut simulation = after(1, &[&format!("grid.cells=[{side},{side}]"), "grid.boundary=periodic"]);
-        let (broken, forces) = (array(&mut simulation, "break_order")[0] as usize, array(&mut simulation, "force"));
+        let broken = array(&mut simulation, "break_order")[0] as usize;
+        let forces = array(&mut simulation, "force");
         forces[(broken + side) % forces.len()] / mean(&forces) - 1.0
     };
     let small = excess_beside_the_break(32);

@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use glam::{DVec3, DVec4, UVec3};
 
-use super::formula::SceneFormula;
 use super::formula::means::{self, CellMean, Effort};
 use super::imprint::{self, Button, Imprint};
 use super::schema::*;
@@ -12,6 +11,7 @@ use super::walls::Walls;
 use crate::error::Result;
 use crate::formula::{COORDINATES, Formula, Scope};
 use crate::ops::Lattice;
+use crate::physics::profile::Profile;
 use crate::scene::common::grid::CELLS;
 use crate::scene::common::time;
 use crate::scene::{Boundary, Grid, Settings, Table};
@@ -40,7 +40,7 @@ pub struct Model {
     pub a: f64,
     pub s: f64,
     /// With the obstacles.
-    pub potential: SceneFormula,
+    pub potential: Profile,
     /// Added to the potential.
     pub walls: Walls,
     first_means: OnceLock<Result<Vec<CellMean>>>,
@@ -48,7 +48,7 @@ pub struct Model {
     pub given_step: Option<f64>,
     /// `time.end`. It bears on what is refused, and never on the steps that are taken.
     pub end: Option<f64>,
-    pub initial: SceneFormula,
+    pub initial: Profile,
     pub imprints: Vec<Imprint>,
     pub buttons: Vec<Button>,
     /// 2SHOC, or else CD2.
@@ -59,8 +59,8 @@ pub struct Model {
     pub frame: DVec4,
     pub layer: Layer,
     pub relaxation: Option<Relaxation>,
-    pub exact: Option<SceneFormula>,
-    pub regions: Vec<SceneFormula>,
+    pub exact: Option<Profile>,
+    pub regions: Vec<Profile>,
     pub outline: Option<f64>,
     pub history: f64,
 }
@@ -81,15 +81,14 @@ impl Model {
         if !table.is_written(&INITIAL) && !imprints.iter().any(Imprint::adds) {
             return Err(table.error(&INITIAL, "missing; give ψ as a formula, or a packet or bright soliton to imprint"));
         }
-        let mut potential = SceneFormula::read(table, &POTENTIAL)?;
+        let mut potential = Profile::read(table, &POTENTIAL)?;
         for obstacle in settings.list(&obstacle::SECTION) {
             potential.formula = with_obstacle(potential.formula, obstacle, &grid)?;
-            let widest_cell = grid.per_axis(|axis| grid.spacing()[axis]).max_element();
-            if obstacle.number(&obstacle::RADIUS)? < RESOLVED_RADIUS * widest_cell {
+            if obstacle.number(&obstacle::RADIUS)? < RESOLVED_RADIUS * grid.widest_spacing() {
                 potential.unproven = with_obstacle(potential.unproven, obstacle, &grid)?;
             }
         }
-        let regions = settings.list(&region::SECTION).iter().map(|region| SceneFormula::read(region, &region::INSIDE));
+        let regions = settings.list(&region::SECTION).iter().map(|region| Profile::read(region, &region::INSIDE));
         Ok(Self {
             lattice: Lattice::on(&grid, [false; 3]),
             a: table.number(&A)?,
@@ -99,7 +98,7 @@ impl Model {
             first_means: OnceLock::new(),
             given_step: times.number(&time::STEP).ok(),
             end: times.number(&time::END).ok(),
-            initial: SceneFormula::read(table, &INITIAL)?,
+            initial: Profile::read(table, &INITIAL)?,
             imprints,
             buttons,
             fourth_order: table.word::<Laplacian>(&SCHEME)? == Laplacian::FourthOrder,
@@ -108,7 +107,7 @@ impl Model {
             frame: read_frame(table, &grid)?,
             layer: read_layer(table, &grid)?,
             relaxation: relaxation.transpose()?,
-            exact: SceneFormula::read(table, &EXACT).ok(),
+            exact: Profile::read(table, &EXACT).ok(),
             regions: regions.collect::<Result<_>>()?,
             outline: table.number(&OUTLINE).ok(),
             history: table.number(&HISTORY)?,
@@ -123,7 +122,7 @@ impl Model {
 
     /// a/h² on the coarsest axis: about the most kinetic energy that a resolved wave has.
     pub fn cell_energy(&self) -> f64 {
-        self.stiffness().to_array().into_iter().take(self.grid.axes).fold(f64::INFINITY, f64::min)
+        self.a / self.grid.widest_spacing().powi(2)
     }
 
     /// The means that the potential takes at t = 0, in the cells where it is rough.

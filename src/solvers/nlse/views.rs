@@ -47,35 +47,21 @@ impl Pictures<'_> {
     /// Curves on a line, an image of a plane, or slices through space.
     fn panel(&self, shown: Vec<Field>, values: Scale) -> Panel {
         let model = self.model;
-        let grid = &model.grid;
-        let mut panel = match grid.axes {
-            1 => {
-                let curves = shown.into_iter().enumerate().map(|(n, field)| Layer { field, style: Style::Curve(n) });
-                Panel::graph(grid, curves.collect(), values)
-            }
-            2 => Panel::image(grid, shown[0].clone(), values),
-            _ => Panel::solid(grid, shown[0].clone(), Style::Slices, values),
-        };
-        if grid.axes == 2 {
-            let [low, high] = model.interior();
-            panel
-                .layers
-                .extend(model.outline.map(|_| Layer { field: Quantity::Outline.field(model), style: Style::Image }));
-            panel.marks.extend((model.layer.strength > 0.0).then_some(Mark::Interior { low, high }));
+        if model.grid.axes == 1 {
+            let curves = shown.into_iter().enumerate().map(|(n, field)| Layer { field, style: Style::Curve(n) });
+            return Panel::graph(&model.grid, curves.collect(), values);
         }
-        self.with_walls(panel)
+        let mut panel = Panel::image(&model.grid, shown[0].clone(), values);
+        if model.grid.axes == 2 {
+            let [low, high] = model.interior();
+            panel.marks.extend((model.layer.strength > 0.0).then_some(Mark::Interior { low, high }));
+            panel = panel.with_matter(model.outline.map(|_| Quantity::Outline.field(model)));
+        }
+        panel.with_matter(self.walls())
     }
 
-    fn with_walls(&self, mut panel: Panel) -> Panel {
-        let styles: &[Style] = match panel.layers[0].style {
-            _ if self.model.walls.is_empty() => &[],
-            Style::Image => &[Style::Image],
-            Style::Slices => &[Style::Slices, Style::Surface],
-            Style::Volume | Style::Surface => &[Style::Surface],
-            _ => &[],
-        };
-        panel.layers.extend(styles.iter().map(|&style| Layer { field: Quantity::Walls.field(self.model), style }));
-        panel
+    fn walls(&self) -> Option<Field> {
+        (!self.model.walls.is_empty()).then(|| Quantity::Walls.field(self.model))
     }
 
     fn both(&self) -> Panel {
@@ -91,11 +77,8 @@ impl Pictures<'_> {
     }
 
     fn flow(&self) -> View {
-        View::new(
-            "flow",
-            "Flow",
-            [self.density().with_arrows(Quantity::Current.field(self.model), self.faint_current())],
-        )
+        let current = Quantity::Current.field(self.model);
+        View::new("flow", "Flow", [self.density().with_arrows(current, self.faint_current())])
     }
 
     /// There even while a slider holds the potential flat, so that the picture does not jump when it moves.
@@ -115,7 +98,7 @@ impl Pictures<'_> {
         let parts = self.panel(parts, signed("ψ", 1.15 * self.peak.sqrt()));
         let current = self.panel(vec![Quantity::Current.field(model)], signed("Current", self.faint_current()));
         let diagram = diagnostics::recording(model, time_step).map(|recording| {
-            let time = Axis { label: "Time from now".into(), range: recording.times() };
+            let time = Axis::new("Time from now", recording.times());
             let rows = recording.field("spacetime").with_source(Source::Diagram);
             Panel { weight: 1.6, ..Panel::map(Axis::of(&model.grid, 0), time, rows, self.density_scale()) }
         });
@@ -147,7 +130,7 @@ impl Pictures<'_> {
 
     fn of_space(&self) -> Vec<View> {
         let solid = |shown: Quantity, style, values| {
-            [self.with_walls(Panel::solid(&self.model.grid, shown.field(self.model), style, values))]
+            [Panel::solid(&self.model.grid, shown.field(self.model), style, values).with_matter(self.walls())]
         };
         let missing = Scale::fixed("Missing density", [0.0, self.peak]);
         let surface = solid(Quantity::Psi, Style::Surface, self.density_scale());
@@ -166,7 +149,7 @@ impl Pictures<'_> {
     fn momentum(&self, field: Field) -> View {
         let axes = field.lattice.axes;
         let reach = |axis: usize| PI / (3.0 * self.model.lattice.spacing[axis]);
-        let axis = |axis: usize, label: &str| Axis { label: label.to_owned(), range: [-reach(axis), reach(axis)] };
+        let axis = |axis: usize, label: &str| Axis::new(label, [-reach(axis), reach(axis)]);
         let even = self.rates.norm / (0..axes).map(|axis| 2.0 * reach(axis)).product::<f64>();
         let values = Scale::growing(&field.label, [0.0, even.max(1e-30)]);
         let panels = match axes {

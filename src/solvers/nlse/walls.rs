@@ -51,8 +51,7 @@ impl Walls {
             if self.is_empty() {
                 return vec![Vec2::ZERO];
             }
-            let layers: Vec<_> =
-                self.shapes.iter().map(|(shape, _)| Layer { shape: Some(shape), formulas: Vec::new() }).collect();
+            let layers: Vec<_> = self.shapes.iter().map(|(shape, _)| Layer::plain(shape)).collect();
             let held = |layer: Option<usize>, _| {
                 let height = layer.map_or(0.0, |layer| self.shapes[layer].1);
                 [height, f64::from(height != 0.0)]

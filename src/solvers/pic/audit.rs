@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::outputs::{Source, charge_density};
 use super::time_step::{Peaks, steer};
-use super::warnings::{WIDEST_CELL, chosen_step, refinement};
+use super::warnings::{CHOOSE_STEP, WIDEST_CELL};
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
 use crate::physics::particles::{Plasma, TRAFFIC_BINS};
 use crate::scene::Edit;
-use crate::solvers::{Audit, Button, Evidence, Ledger, Schedule, Total, Warning};
+use crate::solvers::{Audit, Books, Button, Evidence, Ledger, Schedule, Total, Warning};
 use crate::text::significant;
 
 /// With a given time step. A reading costs about as much as five steps.
@@ -72,8 +72,7 @@ fn totals(plasma: &Plasma) -> Vec<Total> {
     };
     let mut totals = Vec::new();
     let mut add = |field: Field, numbers: &[fn(&Summary) -> f64]| {
-        let total = |number: fn(&Summary) -> f64| Total::new("", "", vec![field.clone()], move |sums| number(&sums[0]));
-        totals.extend(numbers.iter().copied().map(total));
+        totals.extend(numbers.iter().map(|&number| Total::of("", "", field.clone(), number)));
     };
     add(of_fields(true), &[|all| all.sum.x, |all| all.sum.y, |all| all.sum.z, |all| all.sum.w]);
     add(of_fields(false), &[|all| all.most.x, |all| all.most.y, |all| all.sum.z, |all| all.sum.w]);
@@ -85,8 +84,8 @@ fn totals(plasma: &Plasma) -> Vec<Total> {
             Source::Energies(index).field("", FieldKind::Signed, Lattice::list(plasma.count(species)), shader);
         add(energies, &[|all| all.sum.x]);
         if plasma.is_open() {
-            let (bins, shader) = (Lattice::list(TRAFFIC_BINS), plasma.shader("pic/read_traffic"));
-            let traffic = Source::Species(index).field("", FieldKind::Signed, bins, shader);
+            let shader = plasma.shader("pic/read_traffic");
+            let traffic = Source::Species(index).field("", FieldKind::Signed, Lattice::list(TRAFFIC_BINS), shader);
             add(traffic, &[|all| all.sum.x, |all| all.sum.y, |all| all.sum.z]);
         }
     }
@@ -105,8 +104,8 @@ impl Reading {
             let [left, entered, turned_away] = [(); 3].map(|()| if plasma.is_open() { next() } else { 0.0 });
             SpeciesReading { kinetic, left: species.mass * left, entered: species.mass * entered, turned_away }
         });
-        let (peaks, species) =
-            (Peaks { plasma_frequency, electric: highest_e, magnetic: highest_b }, species.collect());
+        let species = species.collect();
+        let peaks = Peaks { plasma_frequency, electric: highest_e, magnetic: highest_b };
         Self { field, electric, magnetic, ripples, peaks, inflow, throughput, highest_charge, gauss_miss, species }
     }
 
@@ -115,44 +114,16 @@ impl Reading {
     }
 }
 
-/// The ledger's entries, for one reading.
-struct Books<'a> {
-    ledger: &'a mut Ledger,
-    is_first: bool,
-}
-
-impl Books<'_> {
-    fn keep(&mut self, name: String, value: f64, merge: fn(f64, f64) -> f64) -> f64 {
-        let entry = self.ledger.entry(name).or_insert(value);
-        *entry = if self.is_first { value } else { merge(*entry, value) };
-        *entry
-    }
-
-    fn first(&mut self, name: &str, value: f64) -> f64 {
-        self.keep(format!("first_{name}"), value, |first, _| first)
-    }
-
-    fn most(&mut self, name: &str, value: f64) -> f64 {
-        self.keep(format!("most_{name}"), value, f64::max)
-    }
-
-    fn gain(&mut self, name: &str, value: f64) -> f64 {
-        value - self.first(name, value)
-    }
-}
-
 fn check(plasma: &Plasma, evidence: &Evidence, ledger: &mut Ledger) -> Option<Warning> {
     let reading = Reading::new(plasma, &evidence.values);
     reading.peaks.record(plasma, ledger);
     ledger.insert("time".to_owned(), evidence.clock.time());
     let mut books = Books { ledger, is_first: evidence.is_first };
-    let faults = [
-        crowding(plasma, &reading),
-        gauss(plasma, &reading, &mut books),
-        cherenkov(plasma, &reading, &mut books),
-        energy(plasma, &reading, evidence, &mut books),
-    ];
-    faults.into_iter().flatten().next()
+    // Each is run, to keep its books.
+    crowding(plasma, &reading)
+        .or(gauss(plasma, &reading, &mut books))
+        .or(cherenkov(plasma, &reading, &mut books))
+        .or(energy(plasma, &reading, evidence, &mut books))
 }
 
 fn crowding(plasma: &Plasma, reading: &Reading) -> Option<Warning> {
@@ -179,8 +150,8 @@ fn gauss(plasma: &Plasma, reading: &Reading, books: &mut Books) -> Option<Warnin
 /// It feeds on the drift and nearly conserves energy, so it is known by the ripples that it makes.
 fn cherenkov(plasma: &Plasma, reading: &Reading, books: &mut Books) -> Option<Warning> {
     plasma.fast_drift_axis()?;
-    let (kinetic, ripples) =
-        (books.most("drift", reading.sum(|own| own.kinetic)), books.gain("ripples", reading.ripples));
+    let kinetic = books.most("drift", reading.sum(|own| own.kinetic));
+    let ripples = books.gain("ripples", reading.ripples);
     // A physical instability fills long waves, and light that the grid resolves has under 3% in ripples.
     let is_rough = ripples > 0.05 * books.gain("magnetic", reading.magnetic);
     let share = significant(100.0 * ripples / kinetic, 2);
@@ -194,14 +165,12 @@ fn radiation(plasma: &Plasma, finding: &str) -> Warning {
          Leave time.step and pic.smoothing to be chosen, and use finer, square cells."
     );
     let remedy = if plasma.is_step_given || !plasma.filter.is_compensated {
-        Button {
-            label: "Choose them for me".to_owned(),
-            edits: ["time.step", "pic.smoothing"].map(Edit::remove).into(),
-        }
+        let edits = ["time.step", "pic.smoothing"].map(Edit::remove).into();
+        Button { label: "Choose them for me".to_owned(), edits }
     } else {
         let finest = plasma.grid().finest_spacing();
-        let spacing = if plasma.widest_spacing() > 1.2 * finest { finest } else { 0.5 * finest };
-        refinement((0..2).map(|axis| (plasma.grid().size[axis] / spacing).round() as i64).collect())
+        let spacing = if plasma.grid().widest_spacing() > 1.2 * finest { finest } else { 0.5 * finest };
+        Button::refining(plasma.grid(), |axis| (plasma.grid().size[axis] / spacing).round() as u32)
     };
     Warning { text, remedy: Some(remedy) }
 }
@@ -234,10 +203,8 @@ fn energy(plasma: &Plasma, reading: &Reading, evidence: &Evidence, books: &mut B
         let change = if error > 0.0 { "appeared from nowhere" } else { "vanished" };
         let finding = format!("energy equal to {share}% of the particles' has {change}");
         return Some(if plasma.is_step_given && turn * evidence.clock.time_step > HASTY {
-            Warning {
-                text: format!("The time step is too long for this plasma: {finding}."),
-                remedy: Some(chosen_step()),
-            }
+            let text = format!("The time step is too long for this plasma: {finding}.");
+            Warning { text, remedy: Some(Button::freeing_step(CHOOSE_STEP)) }
         } else if error > 0.0 {
             heating(plasma, &finding)
         } else {
@@ -248,8 +215,8 @@ fn energy(plasma: &Plasma, reading: &Reading, evidence: &Evidence, books: &mut B
     // Beside a hot species the whole energy hides the heating of a cold one. A wave would hold as much in its field.
     let mut species = plasma.species.iter().zip(&reading.species).zip(gains);
     let ((heated, _), _) = species.find(|&((species, own), gain)| {
-        let is_cold =
-            plasma.is_major(species) && WIDEST_CELL * species.debye_length(species.density) < plasma.widest_spacing();
+        let is_cold = plasma.is_major(species)
+            && WIDEST_CELL * species.debye_length(species.density) < plasma.grid().widest_spacing();
         let is_heated = gain > (0.5 * own.kinetic).max(4.0 * reading.electric).max(0.005 * scale);
         is_cold && is_heated && error > 0.7 * gain + slack
     })?;
@@ -265,5 +232,5 @@ fn heating(plasma: &Plasma, finding: &str) -> Warning {
 }
 
 fn finer_grid(plasma: &Plasma) -> Button {
-    refinement((0..plasma.grid().axes).map(|axis| 2 * i64::from(plasma.grid().cells[axis])).collect())
+    Button::refining(plasma.grid(), |axis| 2 * plasma.grid().cells[axis])
 }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::schema::curve::{NAME, RELATION};
 use crate::error::Result;
 use crate::formula::{Formula, Scope};
+use crate::physics::bisection::bisect;
 use crate::scene::Table;
 use crate::solvers::Mark;
 
@@ -47,12 +48,8 @@ fn roots(function: impl Fn(f64) -> f64, [low, high]: [f64; 2]) -> impl Iterator<
     let samples = (0..=ROWS).map(|row| low + (high - low) * (row as f64 + 1e-3) / ROWS as f64);
     let samples: Vec<[f64; 2]> = samples.map(|x| [x, function(x)]).collect();
     (0..ROWS).filter_map(move |row| {
-        let ([mut below, first], [mut above, second]) = (samples[row], samples[row + 1]);
-        let changes_sign = first * second < 0.0;
-        for _ in 0..if changes_sign { 14 } else { 0 } {
-            let middle = 0.5 * (below + above);
-            *(if function(middle) * first > 0.0 { &mut below } else { &mut above }) = middle;
-        }
-        (changes_sign && function(below).abs() <= first.abs() && function(above).abs() <= second.abs()).then_some(below)
+        let [[start, first], [end, second]] = [samples[row], samples[row + 1]];
+        let [below, above] = (first * second < 0.0).then(|| bisect([start, end], 14, |x| function(x) * first > 0.0))?;
+        (function(below).abs() <= first.abs() && function(above).abs() <= second.abs()).then_some(below)
     })
 }

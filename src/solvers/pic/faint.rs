@@ -20,13 +20,12 @@ const BRISK_QUIVER: f64 = 0.05;
 /// The speed on each axis that moves a particle by `cells` in a step, or across the grid that deposits one unit.
 fn unit_speeds(plasma: &Plasma, cells: f64) -> DVec3 {
     let along = |axis: usize| cells * plasma.grid().spacing()[axis] / plasma.first_step;
-    DVec3::from(
-        [0, 1, 2].map(|axis| if axis < plasma.grid().axes { along(axis) } else { 0.5f64.powi(DEPOSIT_BITS as i32) }),
-    )
+    let across = 0.5f64.powi(DEPOSIT_BITS as i32);
+    DVec3::from([0, 1, 2].map(|axis| if axis < plasma.grid().axes { along(axis) } else { across }))
 }
 
 /// The axes along which anything can come to move.
-pub fn stirred_axes(plasma: &Plasma) -> BVec3 {
+fn stirred_axes(plasma: &Plasma) -> BVec3 {
     let has_fields =
         plasma.maxwell.initial.iter().skip(1).any(Option::is_some) || plasma.maxwell.background_b != DVec3::ZERO;
     let is_stirred = |axis: usize| {
@@ -52,24 +51,22 @@ pub fn slow_axes(plasma: &Plasma, species: &Species) -> BVec3 {
 
 /// Refuses a scene all of whose waves would be lost in rounding.
 pub fn check_waves(plasma: &Plasma) -> Result<()> {
-    let charged = || plasma.species.iter().filter(|species| species.plasma_frequency_squared() > 0.0);
-    let all_slow = charged().fold(BVec3::TRUE, |all, species| all & slow_axes(plasma, species));
+    let all_slow = plasma.charged_species().fold(BVec3::TRUE, |all, species| all & slow_axes(plasma, species));
     let rounding = FEWEST_UNITS * unit_speeds(plasma, plasma.domain.fixed_point.units_per_cell().recip());
     let least = DVec3::select(all_slow, DVec3::splat(SLOWEST), rounding);
     let strongest = waves(plasma).into_iter().max_by(|a, b| (a.2 / least[a.1]).total_cmp(&(b.2 / least[b.1])));
-    match strongest.filter(|(_, axis, speed)| *speed > 0.0 && *speed < least[*axis] && charged().count() > 0) {
-        Some((key, axis, speed)) => {
-            let what =
-                if all_slow.test(axis) { "single precision" } else { "the currents of a warm or drifting plasma" };
-            let [speed, least] = [speed, least[axis]].map(|speed| significant(speed, 2));
-            let cause = format!(
-                "moves particles at about {speed} c, which is lost in the rounding of {what}; make it {least} c or \
-                 more. A wave this faint is linear, so only its scale will change"
-            );
-            Err(Error::at(key, cause))
-        }
-        None => Ok(()),
-    }
+    let is_lost = |&(_, axis, speed): &(String, usize, f64)| speed > 0.0 && speed < least[axis];
+    let Some((key, axis, speed)) = strongest.filter(|wave| is_lost(wave) && plasma.charged_species().count() > 0)
+    else {
+        return Ok(());
+    };
+    let what = if all_slow.test(axis) { "single precision" } else { "the currents of a warm or drifting plasma" };
+    let [speed, least] = [speed, least[axis]].map(|speed| significant(speed, 2));
+    let cause = format!(
+        "moves particles at about {speed} c, which is lost in the rounding of {what}; make it {least} c or more. \
+         A wave this faint is linear, so only its scale will change"
+    );
+    Err(Error::at(key, cause))
 }
 
 /// Each thing that starts a wave: its key, an axis, and about how fast it moves particles along that.

@@ -1,13 +1,12 @@
 //! One field's recent past, as a space-time diagram and as its spectrum over wave number and frequency.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use glam::{DVec3, UVec2};
 
 use super::outputs::{Source, fields};
 use super::schema::GridField;
 use super::schema::history::{DURATION, FIELD, SECTION};
-use super::state::finite;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader};
@@ -49,7 +48,7 @@ pub fn recording(settings: &Settings, plasma: &Plasma) -> Option<Recording> {
 /// The rows of a plasma's fastest ringing, or of its lasers, must be at most this far apart: a third of a period.
 fn longest_interval(plasma: &Plasma) -> f64 {
     let upper_hybrid = plasma.plasma_frequency().hypot(plasma.gyrofrequency());
-    TAU / 3.0 / plasma.maxwell.lasers.iter().map(|laser| laser.frequency()).fold(upper_hybrid, f64::max)
+    TAU / 3.0 / upper_hybrid.max(plasma.laser_frequency())
 }
 
 fn is_dense_enough(recording: &Recording, plasma: &Plasma) -> bool {
@@ -70,12 +69,8 @@ pub fn check(settings: &Settings, plasma: &Plasma) -> Result<()> {
 
 /// Light of a higher wave number than this rings so fast that its alias would show below the frequency `highest`.
 pub fn unaliased_wavenumber(recording: &Recording, plasma: &Plasma, highest: f64) -> f64 {
-    let fastest = 2.0 * PI / recording.interval - highest;
-    if recording.every == 1 {
-        f64::INFINITY
-    } else {
-        (fastest * fastest - plasma.plasma_frequency().powi(2)).abs().sqrt()
-    }
+    let fastest = if recording.every == 1 { f64::INFINITY } else { TAU / recording.interval - highest };
+    (fastest * fastest - plasma.plasma_frequency().powi(2)).abs().sqrt()
 }
 
 pub fn diagram(recording: &Recording) -> Field {
@@ -123,12 +118,9 @@ struct Analyser {
 impl History {
     pub fn new(gpu: &Gpu, recording: Recording, saved: Option<&Arrays>) -> Result<Self> {
         // The first release always kept the fewest rows. Where more are needed, the record starts again.
-        let had_fewer = |arrays: &Arrays| {
-            let rows = arrays.0.get(SAVED_ROWS).and_then(|rows| rows.shape.first().copied());
-            rows == Some(FEWEST_ROWS as usize) && recording.rows > FEWEST_ROWS
-        };
-        let saved = saved.filter(|arrays| !had_fewer(arrays));
-        let rows = saved.map(|arrays| finite(SAVED_ROWS, arrays.get(SAVED_ROWS, &recording.shape())?)).transpose()?;
+        let had_fewer = |arrays: &Arrays| arrays.rows(SAVED_ROWS) == Some(FEWEST_ROWS as usize);
+        let saved = saved.filter(|arrays| recording.rows <= FEWEST_ROWS || !had_fewer(arrays));
+        let rows = saved.map(|arrays| arrays.finite(SAVED_ROWS, &recording.shape())).transpose()?;
         let filled = saved.map_or(Ok(&[0][..]), |arrays| arrays.get::<u32>(SAVED_COUNT, &[]))?[0].min(recording.rows);
         Ok(Self { recorder: Recorder::new(gpu, recording, rows)?, filled, analyser: None })
     }
@@ -154,7 +146,7 @@ impl History {
     }
 
     pub fn spectrum_buffers(&mut self, encoder: &mut Encoder) -> Result<Bindings> {
-        let (recording, rows) = (&self.recorder.recording, self.recorder.buffers());
+        let recording = &self.recorder.recording;
         let lattice = diagram(recording).lattice;
         let size = transform_size(&lattice);
         let analyser = match &mut self.analyser {
@@ -166,7 +158,9 @@ impl History {
         let own = [("waves", waves), ("highest", highest), ("decibels", decibels)];
         if !std::mem::replace(&mut analyser.is_fresh, true) {
             let spectral = Spectral { lattice: lattice.for_gpu(), size, filled: self.filled, padding: 0 };
-            let (spectral, across) = (bytemuck::bytes_of(&spectral), size.x.div_ceil(CELL_GROUP));
+            let rows = self.recorder.buffers();
+            let spectral = bytemuck::bytes_of(&spectral);
+            let across = size.x.div_ceil(CELL_GROUP);
             encoder.dispatch_on(taper, spectral, &own, &rows, [across, size.y, 1]);
             // Opposite signs for x and t put a wave that travels toward +x at positive k.
             analyser.fft.encode(encoder, waves, 0, false)?;
@@ -179,7 +173,9 @@ impl History {
 
     /// The buffer to capture, and what adds its words to a snapshot's arrays.
     pub fn capture(&self) -> (Buffer, impl FnOnce(&[u32], &mut Arrays) + Send + use<>) {
-        let ((ring, in_order), shape, filled) = (self.recorder.capture(), self.recording().shape(), self.filled);
+        let (ring, in_order) = self.recorder.capture();
+        let shape = self.recording().shape();
+        let filled = self.filled;
         (ring, move |words: &[u32], arrays: &mut Arrays| {
             arrays.insert(SAVED_ROWS, &shape, in_order(words));
             arrays.insert(SAVED_COUNT, &[], vec![filled]);
@@ -189,8 +185,8 @@ impl History {
 
 impl Analyser {
     fn new(gpu: &Gpu, recording: &Recording, size: UVec2) -> Result<Self> {
-        let (shader, points) = (spectrum_shader(recording), u64::from(size.element_product()));
-        let kernel = |entry| gpu.kernel(LABEL, &shader, entry);
+        let points = u64::from(size.element_product());
+        let kernel = |entry| gpu.kernel(LABEL, &spectrum_shader(recording), entry);
         Ok(Self {
             fft: Fft::new(gpu, LABEL, size.extend(1))?,
             buffers: [8 * points, 4, 2 * points].map(|bytes| gpu.zeroed("spectrum", bytes)),

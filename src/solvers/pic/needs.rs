@@ -30,19 +30,13 @@ pub fn needs(settings: &Settings) -> Result<Vec<Need>> {
     let plasma = read::plasma(settings)?;
     let mut needs = of_lasers(&plasma);
     let of_species = plasma.species.iter().flat_map(|species| species.kick.iter().chain(&species.displacement));
-    needs.extend(
-        plasma.maxwell.initial.iter().flatten().chain(of_species).filter_map(|profile| of_formula(&plasma, profile)),
-    );
+    let profiles = plasma.maxwell.initial.iter().flatten().chain(of_species);
+    needs.extend(profiles.filter_map(|profile| of_formula(&plasma, profile)));
     for species in plasma.species.iter().filter(|species| plasma.is_major(species)) {
         needs.extend(of_plasma(&plasma, species));
     }
     needs.extend(of_streams(&plasma));
     Ok(needs)
-}
-
-/// `lengths` is infinite along an axis that it does not concern.
-fn need(lengths: DVec3, [fewest, chosen]: [f64; 2], cause: String) -> Need {
-    Need { widest: lengths / fewest, good: lengths / chosen, cause }
 }
 
 fn along(axis: usize, length: f64) -> DVec3 {
@@ -55,10 +49,10 @@ fn of_lasers(plasma: &Plasma) -> Vec<Need> {
         let wavelength = laser.shortest_wavelength;
         let cause =
             format!("The light of {}, {} long, would go at the wrong speed.", laser.path, significant(wavelength, 3));
-        needs.push(need(along(0, wavelength), CELLS_A_WAVELENGTH, cause));
+        needs.push(Need::spanning(along(0, wavelength), CELLS_A_WAVELENGTH, cause));
         needs.extend(laser.beam.map(|GaussianBeam { waist, .. }| {
             let cause = format!("The waist of {}, {}, would come out too wide.", laser.path, significant(waist, 3));
-            need(along(1, waist), CELLS_A_WAIST, cause)
+            Need::spanning(along(1, waist), CELLS_A_WAIST, cause)
         }));
     }
     needs
@@ -71,7 +65,7 @@ fn of_formula(plasma: &Plasma, profile: &Profile) -> Option<Need> {
         let shortest = significant(wavelengths.min_element(), 3);
         let cause = format!("The waves of {}, {shortest} long, would ring at the wrong frequency.", profile.key);
         // The wavenumber is an estimate, which must not tip a wave of just enough cells.
-        need(1.05 * wavelengths, CELLS_A_WAVELENGTH, cause)
+        Need::spanning(1.05 * wavelengths, CELLS_A_WAVELENGTH, cause)
     })
 }
 
@@ -80,12 +74,13 @@ fn of_plasma(plasma: &Plasma, species: &Species) -> Vec<Need> {
         Some(profile) if profile.peak() >= 0.5 * species.density => profile.slab(),
         _ => (species.density, glam::DVec2::INFINITY),
     };
-    let frequency = (density * species.charge * species.charge / species.mass).sqrt();
-    let (name, mut needs) = (&species.name, Vec::new());
+    let frequency = species.plasma_frequency_squared_at(density).sqrt();
+    let name = &species.name;
+    let mut needs = Vec::new();
     // A foil thinner than one of these lengths acts as a sheet, which cells of any width hold.
     let mut add = |length: f64, cells: [f64; 2], cause: &dyn Fn(String) -> String| {
         if length > 0.0 && length < thickness.min_element() {
-            needs.push(need(DVec3::splat(length), cells, cause(significant(length, 3))));
+            needs.push(Need::spanning(DVec3::splat(length), cells, cause(significant(length, 3))));
         }
     };
     let [fewest, chosen] = CELLS_A_DEBYE_LENGTH;
@@ -117,10 +112,10 @@ fn of_plasma(plasma: &Plasma, species: &Species) -> Vec<Need> {
     }
 
     // A sheet is smeared over a cell, which strengthens it by up to a quarter of Δ ∫ωp² dx.
-    let (axis, width) = (thickness.min_position(), thickness.min_element());
+    let width = thickness.min_element();
     if has_light && width <= skin {
         let cause = format!("The foil of {name} would act as a thicker one.");
-        needs.push(need(along(axis, skin * skin / width), CELLS_A_SHEET_LENGTH, cause));
+        needs.push(Need::spanning(along(thickness.min_position(), skin * skin / width), CELLS_A_SHEET_LENGTH, cause));
     }
     needs
 }
@@ -128,10 +123,8 @@ fn of_plasma(plasma: &Plasma, species: &Species) -> Vec<Need> {
 /// Streams that part faster than they spread are unstable at wavenumbers up to about 2ωp over that speed.
 fn of_streams(plasma: &Plasma) -> Option<Need> {
     let mut lengths = DVec3::INFINITY;
-    let charged = || plasma.species.iter().filter(|species| species.plasma_frequency_squared() > 0.0);
-    for (major, other) in
-        charged().filter(|species| plasma.is_major(species)).flat_map(|a| charged().map(move |b| (a, b)))
-    {
+    let majors = plasma.charged_species().filter(|species| plasma.is_major(species));
+    for (major, other) in majors.flat_map(|major| plasma.charged_species().map(move |other| (major, other))) {
         let speed = (major.velocity() - other.velocity()).abs();
         let is_felt = other.plasma_frequency_squared() > 1e-4 * major.plasma_frequency_squared();
         let is_unstable = speed.cmpgt(2.0 * (major.thermal + other.thermal)) & BVec3::splat(is_felt);
@@ -141,5 +134,5 @@ fn of_streams(plasma: &Plasma) -> Option<Need> {
     let shortest = lengths.to_array()[..plasma.grid().axes].iter().copied().fold(f64::INFINITY, f64::min);
     let cause =
         || format!("The streams would not grow their waves, {} long, at the right rate.", significant(shortest, 3));
-    shortest.is_finite().then(|| need(lengths, CELLS_A_RESONANCE, cause()))
+    shortest.is_finite().then(|| Need::spanning(lengths, CELLS_A_RESONANCE, cause()))
 }

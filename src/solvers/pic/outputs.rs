@@ -5,9 +5,9 @@ use glam::UVec2;
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
 use crate::physics::maxwell::declare_grid;
-use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity, Vector};
+use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity};
 use crate::physics::particles::{Coordinate, Ensemble, Histograms, Plasma, Species, Tally};
-use crate::solvers::Total;
+use crate::solvers::{Total, VectorField};
 
 const MOST_BINS: UVec2 = UVec2::new(640, 400);
 /// Bins widen until they would hold about this many particles each, so that the picture is not all noise.
@@ -104,7 +104,7 @@ fn node_field(plasma: &Plasma, source: Source, label: &str, flag: &'static str) 
 /// For arrows, to which half a cell is nothing.
 pub fn magnetic_field_in_plane(plasma: &Plasma) -> Field {
     let field = node_field(plasma, Source::Grid, "Magnetic field", "IN_PLANE");
-    Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", Vector::B as u32), ..field }
+    Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", VectorField::B as u32), ..field }
 }
 
 /// Its second number is the miss in Gauss's law, and its third the squared plasma frequency.
@@ -149,9 +149,7 @@ pub fn totals(plasma: &Plasma) -> Vec<Total> {
         Total::new("highest_gamma", "Highest Lorentz factor", energies, |sums| {
             1.0 + sums.iter().map(|summary| summary.most.x).fold(0.0, f64::max)
         }),
-        Total::new("gauss_residual", "Error in Gauss's law", vec![charge_density(plasma)], move |sums| {
-            sums[0].largest().y / ions
-        }),
+        Total::of("gauss_residual", "Error in Gauss's law", charge_density(plasma), move |all| all.largest().y / ions),
     ];
     let cells = plasma.grid().cells.as_dvec3().element_product();
     totals.extend(["x", "y", "z"].into_iter().enumerate().map(|(axis, letter)| {

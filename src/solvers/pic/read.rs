@@ -94,7 +94,7 @@ pub fn check_fits(plasma: &Plasma, limits: &Limits) -> Result<()> {
         let room = most.min(MOST_PARTICLES - earlier - kept_for_later);
         let wanted = cells * u64::from(species.per_cell);
         if wanted > room {
-            let (wanted, most) = (prefixed(wanted as f64, ""), prefixed(room as f64, ""));
+            let [wanted, most] = [wanted, room].map(|count| prefixed(count as f64, ""));
             let cause = format!(
                 "makes {wanted} particles, and there is room for {most}; {} would fit, or use fewer grid.cells",
                 room / cells
@@ -121,7 +121,7 @@ fn initial_fields(pic: &Table, grid: &Grid) -> Result<[Option<Profile>; 6]> {
     ];
     for (index, cause) in must_be_uniform {
         if let Some(profile) = initial[index].as_ref().filter(|profile| grid.axes == 1 && profile.varies_along(0)) {
-            return Err(Error::at(&profile.key, cause));
+            return Err(profile.error(cause));
         }
     }
     Ok(initial)

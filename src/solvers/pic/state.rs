@@ -5,10 +5,11 @@ use std::mem::take;
 use glam::{DVec2, UVec3, Vec2, Vec3};
 
 use crate::error::{Error, Result};
-use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity, Vector};
+use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity};
 use crate::physics::particles::{
     self, ABSENT, Filter, Particle, Plasma, Progress, Species, SpeciesState, TRAFFIC_WORDS, id_in_slot,
 };
+use crate::solvers::arrays::{damaged, field_shape};
 use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField};
 
 const BACKGROUND: &str = "_state/background_charge";
@@ -23,29 +24,14 @@ pub struct State {
     pub species: Vec<SpeciesState>,
 }
 
-/// The names of a species' arrays.
-struct Names {
-    position: String,
-    momentum: String,
-    id: String,
-    exact_position: String,
-    weight: String,
-    progress: String,
-    traffic: String,
+/// The name of one of a species' arrays that are there for users to read.
+fn public(species: &Species, part: &str) -> String {
+    format!("{}_{part}", species.name)
 }
 
-impl Names {
-    fn of(Species { name, .. }: &Species) -> Self {
-        Self {
-            position: format!("{name}_position"),
-            momentum: format!("{name}_momentum"),
-            id: format!("{name}_id"),
-            exact_position: format!("_state/{name}_position"),
-            weight: format!("_state/{name}_weight"),
-            progress: format!("_state/{name}_loading"),
-            traffic: format!("_state/{name}_traffic"),
-        }
-    }
+/// The name of one that only resuming needs.
+fn private(species: &Species, part: &str) -> String {
+    format!("_state/{}", public(species, part))
 }
 
 impl State {
@@ -57,55 +43,45 @@ impl State {
     pub fn restore(plasma: &Plasma, arrays: &Arrays) -> Result<Self> {
         let mut grid = vec![Cell::default(); plasma.nodes()];
         for quantity in &QUANTITIES {
-            let values =
-                finite(quantity.name, arrays.field(quantity.name, &quantity.component().lattice(plasma.grid()))?)?;
-            let indices = quantity.indices(plasma.grid());
-            indices.zip(values).for_each(|(index, value)| *quantity.of(&mut grid[index]) = *value);
+            let values = arrays.finite(quantity.name, &field_shape(&quantity.component().lattice(plasma.grid())))?;
+            quantity
+                .indices(plasma.grid())
+                .zip(values)
+                .for_each(|(index, value)| *quantity.of(&mut grid[index]) = *value);
         }
-        let background = finite(BACKGROUND, arrays.get(BACKGROUND, &[grid.len()])?)?;
-        grid.iter_mut().zip(background).for_each(|(cell, density)| cell.j.w = *density);
-        let rounding = finite(ROUNDING, arrays.get(ROUNDING, &[grid.len(), 2])?)?;
-        for (cell, pair) in grid.iter_mut().zip(rounding.chunks(2)) {
+        let background = arrays.finite(BACKGROUND, &[grid.len()])?;
+        let rounding = arrays.finite(ROUNDING, &[grid.len(), 2])?;
+        for ((cell, density), pair) in grid.iter_mut().zip(background).zip(rounding.chunks(2)) {
+            cell.j.w = *density;
             [cell.e.w, cell.b.w] = [pair[0], pair[1]];
         }
-        let rows = plasma.grid().cells.y;
-        let mut state = Self { flows: vec![Vec2::ZERO; grid.len()], grid, species: Vec::new() };
-        for species in &plasma.species {
-            let particles = restore_species(plasma, species, arrays)?;
-            state.species.push(SpeciesState {
-                particles,
-                progress: Progress::new(rows),
-                traffic: vec![0; TRAFFIC_WORDS],
-            });
-        }
-        // The first release kept no accounts, so its snapshots open them afresh.
-        if arrays.0.contains_key(FLOWS) {
-            state.flows =
-                finite(FLOWS, arrays.get(FLOWS, &[plasma.nodes(), 2])?)?.chunks(2).map(Vec2::from_slice).collect();
-            for (names, own) in plasma.species.iter().map(Names::of).zip(&mut state.species) {
-                let progress = arrays.get::<u32>(&names.progress, &[1 + rows as usize])?;
-                own.progress = Progress { loaded: progress[0], remainders: progress[1..].to_vec() };
-                own.traffic = arrays.get(&names.traffic, &[TRAFFIC_WORDS])?.to_vec();
-            }
-        }
-        Ok(state)
+        let flows = match is_first_release(arrays) {
+            true => vec![Vec2::ZERO; grid.len()],
+            false => arrays.finite(FLOWS, &[grid.len(), 2])?.chunks(2).map(Vec2::from_slice).collect(),
+        };
+        let species = plasma.species.iter().map(|species| restore_species(plasma, species, arrays));
+        Ok(Self { grid, flows, species: species.collect::<Result<_>>()? })
     }
+}
+
+/// The first release kept no accounts of energy or loading, so its snapshots open them afresh.
+fn is_first_release(arrays: &Arrays) -> bool {
+    !arrays.0.contains_key(FLOWS)
 }
 
 /// Takes from a snapshot what was chosen when its run began, and must hold for as long as it goes on.
 pub fn recall_choices(plasma: &mut Plasma, arrays: &Arrays) -> Result<()> {
-    let is_first_release = !arrays.0.contains_key(FLOWS);
-    if plasma.filter.is_compensated && (is_first_release || arrays.get::<u32>(COMPENSATED, &[])?[0] == 0) {
+    if plasma.filter.is_compensated && (is_first_release(arrays) || arrays.get::<u32>(COMPENSATED, &[])?[0] == 0) {
         plasma.filter = Filter::default();
     }
     for index in 0..plasma.species.len() {
-        let name = Names::of(&plasma.species[index]).weight;
-        let weight = match is_first_release {
+        let name = private(&plasma.species[index], "weight");
+        let weight = match is_first_release(arrays) {
             true => midpoint_weight(plasma, &plasma.species[index]),
             false => arrays.get::<f64>(&name, &[2])?[0],
         };
         if !(0.0..f64::INFINITY).contains(&weight) {
-            return Err(Error::at(name, "is no weight; the snapshot is damaged"));
+            return Err(damaged(name, "is no weight"));
         }
         plasma.species[index].weight = weight;
         plasma.species[index].quota_weight = weight;
@@ -124,46 +100,44 @@ fn midpoint_weight(plasma: &Plasma, species: &Species) -> f64 {
     densities.fold(0.0, f64::max) / f64::from(species.per_cell)
 }
 
-fn restore_species(plasma: &Plasma, species: &Species, arrays: &Arrays) -> Result<Vec<Particle>> {
-    let names = Names::of(species);
+fn restore_species(plasma: &Plasma, species: &Species, arrays: &Arrays) -> Result<SpeciesState> {
     let count = plasma.count(species);
     let axes = plasma.grid().axes;
-    let saved_rows = arrays.0.get(&names.id).and_then(|ids| ids.shape.first().copied());
-    let rows = saved_rows.filter(|_| plasma.domain.is_sparse).unwrap_or(count as usize);
-    let ids = arrays.get::<u32>(&names.id, &[rows])?;
+    let rows = arrays.rows(&public(species, "id")).filter(|_| plasma.domain.is_sparse).unwrap_or(count as usize);
+    let ids = arrays.get::<u32>(&public(species, "id"), &[rows])?;
     if !ids.is_sorted_by(|a, b| a < b) || ids.last().is_some_and(|&id| id >= count) {
-        return Err(Error::at(names.id, format!("must count upward, below {count}; the snapshot is damaged")));
+        return Err(damaged(public(species, "id"), &format!("must count upward, below {count}")));
     }
-    let positions = arrays.get::<u32>(&names.exact_position, &[rows, axes])?;
-    let momenta = finite(&names.momentum, arrays.get(&names.momentum, &[rows, 3])?)?;
+    let positions = arrays.get::<u32>(&private(species, "position"), &[rows, axes])?;
+    let momenta = arrays.finite(&public(species, "momentum"), &[rows, 3])?;
     let mut by_id = vec![Particle::NONE; count as usize];
     for ((&id, position), momentum) in ids.iter().zip(positions.chunks(axes)).zip(momenta.chunks(3)) {
         let position = padded(position);
         if !plasma.domain.fixed_point.contains(position) {
-            return Err(Error::at(names.exact_position, "places a particle outside the box; the snapshot is damaged"));
+            return Err(damaged(private(species, "position"), "places a particle outside the box"));
         }
         by_id[id as usize] = Particle { position, momentum: Vec3::from_slice(momentum) };
     }
-    Ok((0..count).map(|slot| by_id[id_in_slot(slot, plasma.cells_with_ids(), species.per_cell) as usize]).collect())
+    let particles = (0..count).map(|slot| by_id[id_in_slot(slot, plasma.cells_with_ids(), species.per_cell) as usize]);
+    let mut progress = Progress::new(plasma.grid().cells.y);
+    let mut traffic = vec![0; TRAFFIC_WORDS];
+    if !is_first_release(arrays) {
+        let saved = arrays.get::<u32>(&private(species, "loading"), &[1 + progress.remainders.len()])?;
+        progress = Progress { loaded: saved[0], remainders: saved[1..].to_vec() };
+        traffic = arrays.get(&private(species, "traffic"), &[TRAFFIC_WORDS])?.to_vec();
+    }
+    Ok(SpeciesState { particles: particles.collect(), progress, traffic })
 }
 
 fn padded(position: &[u32]) -> UVec3 {
     UVec3::from([0, 1, 2].map(|axis| position.get(axis).copied().unwrap_or(0)))
 }
 
-pub fn finite<'a>(name: &str, values: &'a [f32]) -> Result<&'a [f32]> {
-    match values.iter().all(|value| value.is_finite()) {
-        true => Ok(values),
-        false => Err(Error::at(name, "holds a value that is not finite; the snapshot is damaged")),
-    }
-}
-
 pub fn contents(plasma: &Plasma) -> Contents {
     let mesh = |quantity: &Quantity| {
-        let vector = [VectorField::E, VectorField::B, VectorField::J][quantity.vector as usize];
-        let lag = if quantity.vector == Vector::J { 0.5 } else { 0.0 };
+        let lag = if quantity.vector == VectorField::J { 0.5 } else { 0.0 };
         let lattice = quantity.component().lattice(plasma.grid());
-        Mesh { name: quantity.name, component: Some((vector, quantity.axis)), lattice, lag }
+        Mesh { name: quantity.name, component: Some((quantity.vector, quantity.axis)), lattice, lag }
     };
     let particles = plasma.species.iter().map(|species| Particles {
         name: species.name.clone(),
@@ -191,16 +165,12 @@ pub fn decode(plasma: &Plasma, progress: &[Progress], buffers: &mut [Vec<u32>]) 
     arrays.insert::<f32>(FLOWS, &[nodes, 2], bytemuck::pod_collect_to_vec(&take(&mut buffers[1])[..2 * nodes]));
     arrays.insert::<u32>(COMPENSATED, &[], vec![plasma.filter.is_compensated.into()]);
     for ((species, progress), words) in plasma.species.iter().zip(progress).zip(buffers[2..].chunks_mut(4)) {
-        let names = Names::of(species);
         let axes = plasma.grid().axes;
         let progress = [&[progress.loaded], &progress.remainders[..]].concat();
-        arrays.insert::<u32>(names.progress, &[progress.len()], progress);
-        arrays.insert::<u32>(names.traffic, &[TRAFFIC_WORDS], take(&mut words[3]));
-        arrays.insert::<f64>(
-            names.weight,
-            &[2],
-            vec![species.weight, species.weight * plasma.grid().spacing().element_product()],
-        );
+        arrays.insert::<u32>(private(species, "loading"), &[progress.len()], progress);
+        arrays.insert::<u32>(private(species, "traffic"), &[TRAFFIC_WORDS], take(&mut words[3]));
+        let per_particle = species.weight * plasma.grid().spacing().element_product();
+        arrays.insert(private(species, "weight"), &[2], vec![species.weight, per_particle]);
         let mut slots = slots_by_id(&take(&mut words[2])[..plasma.count(species) as usize])?;
         let [particles, transverse] = [0, 1].map(|index| take(&mut words[index]));
         let is_present = |slot: u32| !plasma.domain.is_sparse || particles[4 * slot as usize] != ABSENT;
@@ -209,12 +179,16 @@ pub fn decode(plasma: &Plasma, progress: &[Progress], buffers: &mut [Vec<u32>]) 
         let rows = ids.len();
         let each = || slots.iter().map(|&slot| Particle::in_slot(slot as usize, &particles, &transverse, axes));
         let exact: Vec<u32> = each().flat_map(|particle| particle.position.to_array().into_iter().take(axes)).collect();
-        arrays.insert(names.momentum, &[rows, 3], each().flat_map(|particle| particle.momentum.to_array()).collect());
+        arrays.insert(
+            public(species, "momentum"),
+            &[rows, 3],
+            each().flat_map(|particle| particle.momentum.to_array()).collect(),
+        );
         drop((particles, transverse, slots));
         let coordinates = exact.chunks(axes).flat_map(|position| plasma.domain.coordinates(padded(position)));
-        arrays.insert::<f64>(names.position, &[rows, axes], coordinates.collect());
-        arrays.insert::<u32>(names.exact_position, &[rows, axes], exact);
-        arrays.insert::<u32>(names.id, &[rows], ids);
+        arrays.insert::<f64>(public(species, "position"), &[rows, axes], coordinates.collect());
+        arrays.insert::<u32>(private(species, "position"), &[rows, axes], exact);
+        arrays.insert::<u32>(public(species, "id"), &[rows], ids);
     }
     Ok(arrays)
 }

@@ -47,10 +47,6 @@ pub struct Peaks {
 impl Peaks {
     const NAMES: [&str; 3] = ["plasma_frequency", "electric_field", "magnetic_field"];
 
-    fn values(self) -> [f64; 3] {
-        [self.plasma_frequency, self.electric, self.magnetic]
-    }
-
     fn max(self, other: Self) -> Self {
         Self {
             plasma_frequency: self.plasma_frequency.max(other.plasma_frequency),
@@ -69,7 +65,11 @@ impl Peaks {
         let [before, now] = [Self::recall(ledger), self].map(|peaks| peaks.fastest(plasma));
         let calm = ledger.entry("calm".to_owned()).or_default();
         *calm = if now <= 1.2 * before || now == 0.0 { CALMEST.min(*calm + 1.0) } else { 0.0 };
-        ledger.extend(Self::NAMES.map(str::to_owned).into_iter().zip(self.values()));
+        ledger.extend(Self::NAMES.map(str::to_owned).into_iter().zip([
+            self.plasma_frequency,
+            self.electric,
+            self.magnetic,
+        ]));
     }
 
     fn fastest(self, plasma: &Plasma) -> f64 {
@@ -78,11 +78,8 @@ impl Peaks {
 
     /// What a moving window will load in these columns.
     fn ahead(plasma: &Plasma, columns: Range<u64>) -> Self {
-        let squares = plasma.species.iter().map(|species| {
-            let density = species.profile.as_ref().map_or(species.density, |n| n.peak_among(columns.clone()));
-            density * species.charge * species.charge / species.mass
-        });
-        let mut peaks = Self { plasma_frequency: squares.sum::<f64>().abs().sqrt(), ..Self::default() };
+        let plasma_frequency = plasma.plasma_frequency_with(|density| density.peak_among(columns.clone()));
+        let mut peaks = Self { plasma_frequency, ..Self::default() };
         let varies = |axis| plasma.maxwell.initial.iter().flatten().any(|profile| profile.varies_along(axis));
         let rows = if varies(1) { plasma.grid().cells.y } else { 1 };
         for (column, row) in columns.filter(|_| varies(0)).flat_map(|column| (0..rows).map(move |row| (column, row))) {
@@ -96,8 +93,7 @@ impl Peaks {
     /// The longest step that turns nothing by more than its `angle`. `masked` of the magnetic field is taken for light.
     fn longest_step(self, plasma: &Plasma, masked: f64, angle: fn(Angles) -> f64) -> f64 {
         let response = plasma.charge_over_mass();
-        let laser =
-            plasma.maxwell.lasers.iter().filter(|_| response > 0.0).map(|laser| laser.frequency()).fold(0.0, f64::max);
+        let laser = if response > 0.0 { plasma.laser_frequency() } else { 0.0 };
         let oscillation = match plasma.fast_drift_axis() {
             Some(_) => (self.plasma_frequency * plasma.drift_slowing(), DRIFTING_OSCILLATION),
             None => (self.plasma_frequency, OSCILLATION),
@@ -114,16 +110,9 @@ impl Peaks {
 
 /// From what is in the box at time 0, and the lasers.
 pub fn first_step(plasma: &Plasma) -> f64 {
-    let (light, [electric, magnetic]) = (plasma.laser_field(), plasma.initial_peaks);
-    let squares = plasma.species.iter().map(|species| {
-        let density = species.profile.as_ref().map_or(species.density, |density| density.peak());
-        density * species.charge * species.charge / species.mass
-    });
-    let peaks = Peaks {
-        plasma_frequency: squares.sum::<f64>().abs().sqrt(),
-        electric: electric + light,
-        magnetic: magnetic + light,
-    };
+    let light = plasma.laser_field();
+    let [electric, magnetic] = plasma.initial_peaks.map(|peak| peak + light);
+    let peaks = Peaks { plasma_frequency: plasma.plasma_frequency_with(|density| density.peak()), electric, magnetic };
     let quiet = plasma.fast_drift_axis().map_or(f64::INFINITY, |axis| CHERENKOV_COURANT * plasma.spacing()[axis]);
     peaks.longest_step(plasma, light, |angles| angles.chosen).min(quiet).min(COURANT * plasma.stability_limit())
 }

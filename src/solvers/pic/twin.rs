@@ -98,13 +98,15 @@ impl<T: Float> Twin<T> {
 impl<T: Float> Samples<T> {
     /// Particles run on past the box's ends, and the grid repeats under them.
     fn index(&self, [x, y]: [i64; 2]) -> usize {
-        let (width, height) = (self.width as i64, (self.values.len() / self.width) as i64);
+        let width = self.width as i64;
+        let height = (self.values.len() / self.width) as i64;
         (y.rem_euclid(height) * width + x.rem_euclid(width)) as usize
     }
 
     /// The four values around a place, and their bilinear weights.
     fn shares(&self, place: Place<T>) -> [(usize, T); 4] {
-        let (node, past) = (place.map(|x| x.floor().to_i64().unwrap()), place.map(|x| x - x.floor()));
+        let node = place.map(|x| x.floor().to_i64().unwrap());
+        let past = place.map(|x| x - x.floor());
         let share = |axis: usize, side: i64| if side == 1 { past[axis] } else { T::one() - past[axis] };
         [[0, 0], [1, 0], [0, 1], [1, 1]]
             .map(|[x, y]| (self.index([node[0] + x, node[1] + y]), share(0, x) * share(1, y)))

@@ -19,10 +19,6 @@ use crate::text::suggestion;
 /// The half-height of a panel of fields, until they outgrow it.
 const QUIET_FIELD: f64 = 1e-3;
 
-fn view(name: &str, label: &str, panels: Vec<Panel>) -> View {
-    View { name: name.to_owned(), label: label.to_owned(), panels }
-}
-
 fn is_spatial(coordinate: Coordinate) -> bool {
     matches!(coordinate, X | Y)
 }
@@ -66,10 +62,9 @@ impl<'a> Pictures<'a> {
         let names = || plasma.species.iter().map(|species| species.name.as_str());
         let mut species = 0;
         for name in table.texts(&phase_space::SPECIES).unwrap_or_else(|_| names().collect()) {
-            let unknown = || {
-                table.error(&phase_space::SPECIES, format!("unknown species \"{name}\"{}", suggestion(name, names())))
-            };
-            species |= 1 << names().position(|known| known == name).ok_or_else(unknown)?;
+            let cause = || format!("unknown species \"{name}\"{}", suggestion(name, names()));
+            let index = names().position(|known| known == name);
+            species |= 1 << index.ok_or_else(|| table.error(&phase_space::SPECIES, cause()))?;
         }
         let chosen =
             Projection { across: coordinate(&phase_space::ACROSS)?, up: coordinate(&phase_space::UP)?, species };
@@ -90,9 +85,9 @@ impl<'a> Pictures<'a> {
     }
 
     fn of_line(&self) -> Vec<View> {
-        let fields = vec![self.graph("Electric field", &[Ex, Ey, Ez]), self.graph("Magnetic field", &[By, Bz])];
-        let sources = vec![self.graph("Charge density", &[Rho]), self.graph("Current density", &[Jx, Jy, Jz])];
-        vec![view("fields", "Fields", fields), view("sources", "Charge and current", sources)]
+        let fields = [self.graph("Electric field", &[Ex, Ey, Ez]), self.graph("Magnetic field", &[By, Bz])];
+        let sources = [self.graph("Charge density", &[Rho]), self.graph("Current density", &[Jx, Jy, Jz])];
+        vec![View::new("fields", "Fields", fields), View::new("sources", "Charge and current", sources)]
     }
 
     fn of_plane(&self) -> Vec<View> {
@@ -101,12 +96,16 @@ impl<'a> Pictures<'a> {
             if of == Jz {
                 panel = panel.with_arrows(magnetic_field_in_plane(self.plasma), 10.0 * QUIET_FIELD);
             }
-            view(of.word(), &self.fields[of as usize].label, vec![panel])
+            View::new(of.word(), &self.fields[of as usize].label, [panel])
         };
         let wake = self.plasma.maxwell.lasers.first().map(|laser| {
             // Stretched, since two planes to scale would leave most of the screen empty.
             let panel = |of, weight| Panel { weight, space: Space::Map(self.axis(Y)), ..self.image(of) };
-            view("laser", "Charge and laser", vec![panel(Rho, 2.0), panel(GridField::ALL[laser.component().axis], 1.0)])
+            View::new(
+                "laser",
+                "Charge and laser",
+                [panel(Rho, 2.0), panel(GridField::ALL[laser.component().axis], 1.0)],
+            )
         });
         wake.into_iter().chain(GridField::ALL.iter().map(image_view)).collect()
     }
@@ -122,7 +121,7 @@ impl<'a> Pictures<'a> {
         let reach = self.chosen.indices().map(|index| reach(&self.plasma.species[index])).fold(QUIET_FIELD, f64::max);
         let range = self.momenta.unwrap_or([-reach, reach]);
         let range = if matches!(coordinate, Px | Py | Pz) { range } else { range.map(|u| u / u.hypot(1.0)) };
-        Axis { label: Coordinate::CHOICES[coordinate as usize].1.to_owned(), range }
+        Axis::new(Coordinate::CHOICES[coordinate as usize].1, range)
     }
 
     fn points(&self, shown: Projection) -> Panel {
@@ -138,7 +137,7 @@ impl<'a> Pictures<'a> {
     }
 
     fn density(&self, shown: Projection) -> Panel {
-        let (across, up) = (self.axis(shown.across), self.axis(shown.up));
+        let [across, up] = [shown.across, shown.up].map(|coordinate| self.axis(coordinate));
         let field = histogram(self.plasma, shown, "Density in phase space", &[across.range, up.range]);
         let values = Scale::growing(&field.label, [0.0, 1e-9]);
         let mut panel = Panel { weight: 3.0, ..Panel::map(across, up, field, values) };
@@ -170,31 +169,33 @@ impl<'a> Pictures<'a> {
         let is_plane = self.plasma.is_plane();
         let over = |panel: Panel, label: &str, names: &[GridField]| {
             let fields = (!is_plane && panel.x == self.axis(X)).then(|| self.graph(label, names));
-            [panel].into_iter().chain(fields).collect()
+            [panel].into_iter().chain(fields)
         };
         let against_x = |up| self.points(Projection { across: X, up, ..chosen });
         let mut views = vec![
-            view("phase", "Phase space", over(self.points(chosen), "Electric field", &[Ex])),
-            view("phase_density", "Phase-space density", over(self.density(chosen), "Electric field", &[Ex])),
-            view("distribution", "Velocity distribution", vec![self.points(chosen), self.distribution()]),
+            View::new("phase", "Phase space", over(self.points(chosen), "Electric field", &[Ex])),
+            View::new("phase_density", "Phase-space density", over(self.density(chosen), "Electric field", &[Ex])),
+            View::new("distribution", "Velocity distribution", [self.points(chosen), self.distribution()]),
         ];
         if is_plane {
-            views.push(view("particles", "Particles", vec![against_x(Y)]));
+            views.push(View::new("particles", "Particles", [against_x(Y)]));
         } else {
-            views.push(view("phase_y", "Motion along y", over(against_x(Py), "Fields", &[Ey, Bz])));
-            views.push(view("phase_z", "Motion along z", over(against_x(Pz), "Fields", &[Ez, By])));
+            views.push(View::new("phase_y", "Motion along y", over(against_x(Py), "Fields", &[Ey, Bz])));
+            views.push(View::new("phase_z", "Motion along z", over(against_x(Pz), "Fields", &[Ez, By])));
         }
         views
     }
 
     fn of_history(&self, settings: &Settings, recording: &Recording) -> Result<[View; 2]> {
         use schema::history::{DURATION, FIELD, FREQUENCY, SECTION, WAVE_NUMBERS};
-        let (table, diagram, spectrum) =
-            (settings.table(&SECTION), history::diagram(recording), history::spectrum(recording));
-        let axis = |label: &str, range| Axis { label: label.to_owned(), range };
-        let (past, values) = (axis("Time from now", [-table.number(&DURATION)?, 0.0]), signed(&diagram.label));
+        let table = settings.table(&SECTION);
+        let diagram = history::diagram(recording);
+        let past = Axis::new("Time from now", [-table.number(&DURATION)?, 0.0]);
+        let values = signed(&diagram.label);
 
-        let (finest, fastest) = (-spectrum.lattice.origin.x, PI / recording.interval);
+        let spectrum = history::spectrum(recording);
+        let finest = -spectrum.lattice.origin.x;
+        let fastest = PI / recording.interval;
         let natural = 3.0 * self.plasma.plasma_frequency().max(self.plasma.gyrofrequency());
         let highest = table.number(&FREQUENCY).unwrap_or(if natural > 0.0 { natural } else { fastest }).min(fastest);
         let k = table.interval(&WAVE_NUMBERS)?.unwrap_or([-0.5 * finest, 0.5 * finest]);
@@ -207,17 +208,18 @@ impl<'a> Pictures<'a> {
         let clear = clear.min(finest);
         let clear = if k[0] < clear && k[1] > -clear { clear } else { finest };
         let ranges = [k.map(|k| k.clamp(-clear, clear)), [0.0, highest]];
-        let curves = settings
-            .list(&curve::SECTION)
-            .iter()
-            .filter(|table| claim::withdrawn_by(table).is_none())
-            .map(|table| curves::trace(table, &settings.scope, ranges));
+        let curves = settings.list(&curve::SECTION).iter().filter(|table| claim::withdrawn_by(table).is_none());
+        let marks = curves.map(|table| curves::trace(table, &settings.scope, ranges)).collect::<Result<_>>()?;
         let power = Scale::fixed(&spectrum.label, [-50.0, 0.0]);
-        let waves =
-            Panel::map(axis("Wave number k", ranges[0]), axis("Angular frequency ω", ranges[1]), spectrum, power);
+        let waves = Panel::map(
+            Axis::new("Wave number k", ranges[0]),
+            Axis::new("Angular frequency ω", ranges[1]),
+            spectrum,
+            power,
+        );
         Ok([
-            view("space_time", "Space-time diagram", vec![Panel::map(self.axis(X), past, diagram, values)]),
-            view("spectrum", "ω–k spectrum", vec![Panel { marks: curves.collect::<Result<_>>()?, ..waves }]),
+            View::new("space_time", "Space-time diagram", [Panel::map(self.axis(X), past, diagram, values)]),
+            View::new("spectrum", "ω–k spectrum", [Panel { marks, ..waves }]),
         ])
     }
 }

@@ -13,6 +13,7 @@ pub const WIDEST_CELL: f64 = PI;
 /// A remedy brings them down to this.
 const SAFE_CELL: f64 = 2.5;
 const MOST_RADIANS_A_STEP: f64 = 0.2;
+pub const CHOOSE_STEP: &str = "Choose the step for me";
 /// A finer grid is offered only if it keeps within this many particles, which any adapter can hold and move.
 const MODEST_PARTICLES: f64 = 2e6;
 
@@ -21,45 +22,28 @@ pub fn warnings(plasma: &Plasma) -> Vec<Warning> {
         (plasma.plasma_frequency(), "plasma period", "plasma waves run at the wrong frequency"),
         (plasma.gyrofrequency(), "gyration", "orbits in the magnetic field come out too slow and too wide"),
     ];
-    let hurried =
-        turns.into_iter().filter(|(frequency, ..)| frequency * plasma.maxwell.time_step > MOST_RADIANS_A_STEP * 1.001);
-    let hurried = hurried.map(|(frequency, turn, harm)| {
-        let steps = significant(2.0 * PI / (frequency * plasma.maxwell.time_step), 2);
-        Warning {
-            text: format!("One {turn} takes only {steps} time steps, so {harm}. Use a shorter step."),
-            remedy: Some(chosen_step()),
-        }
+    let hurried = turns.into_iter().filter_map(|(frequency, turn, harm)| {
+        let angle = frequency * plasma.maxwell.time_step;
+        let steps = significant(2.0 * PI / angle, 2);
+        let text = format!("One {turn} takes only {steps} time steps, so {harm}. Use a shorter step.");
+        (angle > MOST_RADIANS_A_STEP * 1.001).then(|| Warning { text, remedy: Some(Button::freeing_step(CHOOSE_STEP)) })
     });
     grid_heating(plasma).into_iter().chain(hurried).collect()
-}
-
-pub fn chosen_step() -> Button {
-    Button { label: "Choose the step for me".to_owned(), edits: vec![Edit::remove("time.step")] }
-}
-
-pub fn refinement(cells: toml_edit::Array) -> Button {
-    Button {
-        label: "Refine the grid".to_owned(),
-        edits: vec![Edit::set("grid.cells", cells), Edit::remove("time.step")],
-    }
 }
 
 /// A species with no spread at all is taken to be cold on purpose, and is left to the audit.
 fn grid_heating(plasma: &Plasma) -> Option<Warning> {
     let warm = plasma.species.iter().filter(|species| plasma.is_major(species) && species.thermal.max_element() > 0.0);
     let debye = warm.map(|species| species.debye_length(species.density)).fold(f64::INFINITY, f64::min);
-    let (grid, widest) = (plasma.grid(), plasma.widest_spacing() / debye);
+    let grid = plasma.grid();
+    let widest = grid.widest_spacing() / debye;
     if !widest.is_finite() || widest <= WIDEST_CELL {
         return None;
     }
-    let cells: Vec<f64> = (0..grid.axes)
-        .map(|axis| (grid.size[axis] / (SAFE_CELL * debye)).ceil().max(grid.cells[axis].into()))
-        .collect();
+    let cells = grid.per_axis(|axis| (grid.size[axis] / (SAFE_CELL * debye)).ceil()).max(grid.cells.as_dvec3());
     let per_cell: f64 = plasma.species.iter().map(|species| f64::from(species.per_cell)).sum();
-    let is_modest =
-        cells.iter().product::<f64>() * per_cell.max(8.0) <= MODEST_PARTICLES && cells.iter().all(|cells| *cells < 6e4);
-    let remedy = if is_modest {
-        refinement(cells.into_iter().map(|cells| cells as i64).collect())
+    let remedy = if cells.element_product() * per_cell.max(8.0) <= MODEST_PARTICLES && cells.max_element() < 6e4 {
+        Button::refining(grid, |axis| cells[axis] as u32)
     } else {
         let warm = |species: &Species| {
             let thermal: toml_edit::Array = (species.thermal * widest / SAFE_CELL).to_array().into_iter().collect();

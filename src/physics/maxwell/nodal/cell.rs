@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, UVec3, Vec2, Vec4};
 use crate::gpu::Shader;
 use crate::gpu::layout::gpu_struct;
 use crate::physics::maxwell::keys::laser;
-use crate::physics::maxwell::{Component, declare_grid};
+use crate::physics::maxwell::{Component, VectorField, declare_grid};
 use crate::scene::{Boundary, Grid};
 
 /// The invocations in a workgroup that takes nodes.
@@ -47,31 +47,24 @@ gpu_struct! {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Vector {
-    E,
-    B,
-    J,
-}
-
 /// One number of a [`Cell`].
 pub struct Quantity {
     pub name: &'static str,
     pub label: &'static str,
-    pub vector: Vector,
+    pub vector: VectorField,
     pub axis: usize,
 }
 
 pub const QUANTITIES: [Quantity; 9] = [
-    Quantity { name: "ex", label: "Electric field Ex", vector: Vector::E, axis: 0 },
-    Quantity { name: "ey", label: "Electric field Ey", vector: Vector::E, axis: 1 },
-    Quantity { name: "ez", label: "Electric field Ez", vector: Vector::E, axis: 2 },
-    Quantity { name: "bx", label: "Magnetic field Bx", vector: Vector::B, axis: 0 },
-    Quantity { name: "by", label: "Magnetic field By", vector: Vector::B, axis: 1 },
-    Quantity { name: "bz", label: "Magnetic field Bz", vector: Vector::B, axis: 2 },
-    Quantity { name: "jx", label: "Current Jx", vector: Vector::J, axis: 0 },
-    Quantity { name: "jy", label: "Current Jy", vector: Vector::J, axis: 1 },
-    Quantity { name: "jz", label: "Current Jz", vector: Vector::J, axis: 2 },
+    Quantity { name: "ex", label: "Electric field Ex", vector: VectorField::E, axis: 0 },
+    Quantity { name: "ey", label: "Electric field Ey", vector: VectorField::E, axis: 1 },
+    Quantity { name: "ez", label: "Electric field Ez", vector: VectorField::E, axis: 2 },
+    Quantity { name: "bx", label: "Magnetic field Bx", vector: VectorField::B, axis: 0 },
+    Quantity { name: "by", label: "Magnetic field By", vector: VectorField::B, axis: 1 },
+    Quantity { name: "bz", label: "Magnetic field Bz", vector: VectorField::B, axis: 2 },
+    Quantity { name: "jx", label: "Current Jx", vector: VectorField::J, axis: 0 },
+    Quantity { name: "jy", label: "Current Jy", vector: VectorField::J, axis: 1 },
+    Quantity { name: "jz", label: "Current Jz", vector: VectorField::J, axis: 2 },
 ];
 
 impl Quantity {
@@ -81,7 +74,7 @@ impl Quantity {
 
     /// Its place on the Yee cell, where J goes with E.
     pub fn component(&self) -> Component {
-        Component { magnetic: self.vector == Vector::B, axis: self.axis }
+        Component { magnetic: self.vector == VectorField::B, axis: self.axis }
     }
 
     /// Where each value of its lattice lies among the grid's cells.
@@ -95,7 +88,7 @@ impl Quantity {
     pub fn is_shorted(&self, grid: &Grid, node: UVec3) -> bool {
         let is_conductor = |axis: usize, end: usize| grid.edges[axis][end] != Boundary::Open && !grid.is_periodic(axis);
         let wall = |axis: usize, end: usize| is_conductor(axis, end) && node[axis] == end as u32 * grid.cells[axis];
-        self.vector == Vector::E && (0..2).any(|axis| axis != self.axis && (wall(axis, 0) || wall(axis, 1)))
+        self.vector == VectorField::E && (0..2).any(|axis| axis != self.axis && (wall(axis, 0) || wall(axis, 1)))
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Exterior {
     /// The low and high end of x, then of y.
     edges: [Edge; 4],
     /// For each node of each edge, the steady incoming wave that stands for the field outside.
-    waves: [VecDeque<Vec4>; 4],
+    waves: Vec<VecDeque<Vec4>>,
     pub(super) can_move: bool,
     pub(super) moved: u64,
 }
@@ -43,14 +43,9 @@ pub struct Exterior {
 impl Exterior {
     /// For a box that has `moved` so many cells, if it moves at all. `current` gives the starting J at a point.
     pub fn new(model: &Model, moved: Option<u64>, current: &dyn Fn(DVec2) -> DVec3) -> Result<Self> {
-        let can_move = moved.is_some();
-        let moved = moved.unwrap_or(0);
         let edges = [0, 1, 2, 3].map(|n| Edge::new(model, n / 2, n % 2, current));
-        let mut waves: [VecDeque<Vec4>; 4] = Default::default();
-        for (edge, waves) in edges.iter().zip(&mut waves) {
-            *waves = edge.waves(model, moved)?;
-        }
-        Ok(Self { edges, waves, can_move, moved })
+        let waves = edges.iter().map(|edge| edge.waves(model, moved.unwrap_or(0))).collect::<Result<_>>()?;
+        Ok(Self { edges, waves, can_move: moved.is_some(), moved: moved.unwrap_or(0) })
     }
 
     /// As `maxwell/nodal/step.wgsl` reads them.
@@ -123,16 +118,11 @@ impl Edge {
         {
             let mut place = DVec2::splat(along.into());
             place[self.axis] = [depth, cells[self.axis] - 1 - depth][self.end].into();
-            let point = model
-                .grid
-                .point_at(place.extend(0.0) + DVec3::new(0.5, 0.5 * f64::from(model.grid.axes == 2), 0.0))
-                .truncate();
+            let point = model.grid.point_at(place.extend(0.0) + model.grid.per_axis(|_| 0.5)).truncate();
             let slope = |component: usize, axis: usize| {
-                let Some(profile) = model.initial[component].as_ref().filter(|_| axis < model.grid.axes) else {
-                    return 0.0;
-                };
-                let at = |side: f64| profile.at(point + side * spacing * DVec2::AXES[axis]).unwrap_or(0.0);
-                (at(0.5) - at(-0.5)) / spacing[axis]
+                let profile = model.initial[component].as_ref().filter(|_| axis < model.grid.axes);
+                let at = |side: f64| profile.and_then(|f| f.at(point + side * spacing * DVec2::AXES[axis]).ok());
+                (at(0.5).unwrap_or(0.0) - at(-0.5).unwrap_or(0.0)) / spacing[axis]
             };
             let current = current(point);
             let laws: [(usize, [f64; 3]); 6] = [

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::cell::{Cell, QUANTITIES};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::physics::maxwell::Model;
 use crate::physics::poisson::Nodes;
 
@@ -58,10 +58,6 @@ fn check_no_monopoles(model: &Model, terms: impl Iterator<Item = [f64; 2]>) -> R
     let [divergence, size] =
         terms.fold([0.0; 2], |[sum, size], [x, y]| [sum + (x + y).abs(), size + x.abs() + y.abs()]);
     let blamed = (0..2).find_map(|axis| model.initial[3 + axis].as_ref().filter(|profile| profile.varies_along(axis)));
-    match blamed.filter(|_| divergence > MOST_DIVERGENCE * size) {
-        Some(profile) => {
-            Err(Error::at(&profile.key, "gives the magnetic field a divergence; ∂Bx/∂x + ∂By/∂y must be 0"))
-        }
-        None => Ok(()),
-    }
+    let cause = "gives the magnetic field a divergence; ∂Bx/∂x + ∂By/∂y must be 0";
+    blamed.filter(|_| divergence > MOST_DIVERGENCE * size).map_or(Ok(()), |profile| Err(profile.error(cause)))
 }

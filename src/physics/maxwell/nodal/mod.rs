@@ -5,7 +5,7 @@ mod exterior;
 mod initial;
 mod stepper;
 
-pub use cell::{CELL_GROUP, Cell, Mesh, QUANTITIES, Quantity, Vector, declare};
+pub use cell::{CELL_GROUP, Cell, Mesh, QUANTITIES, Quantity, declare};
 pub use exterior::Exterior;
 pub use initial::initial_fields;
 pub use stepper::{Stepper, shaders};

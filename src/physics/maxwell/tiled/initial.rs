@@ -36,7 +36,7 @@ pub fn initial_field(model: &Model, component: Component, electric: [Option<&[f3
         let point = component.position(grid, node);
         let cell = grid.cell_around(point);
         let mut value = 0.0;
-        if let Some(Profile { key, formula }) = profile {
+        if let Some(Profile { key, formula, .. }) = profile {
             let given = real(if has_jumps { sample(formula, grid, cell) } else { formula.at(point, 0.0) });
             let cause = || format!("is not a finite real number at ({})", listed(&point.to_array()[..grid.axes], 4));
             value = given.filter(|value| value.abs() < 1e18).ok_or_else(|| Error::at(key, cause()))?;

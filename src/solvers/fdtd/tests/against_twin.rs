@@ -80,7 +80,8 @@ fn compare<T: num_traits::Float>(cells: &[usize], edges: &[Edge], polarization: 
         let density = 0.1 * (TAU * 0.7 * (step as f64 + 0.5) * DT).sin() / spacing.iter().product::<f64>();
         twin.step(|component, index| if (component, index) == (driven, source) { density } else { 0.0 });
     }
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let mut ours = Vec::new();
+    let mut theirs = Vec::new();
     for (letter, fields) in [("e", &twin.e), ("h", &twin.h)] {
         for (name, field) in NAMES
             .map(|axis| format!("{letter}{axis}"))
@@ -88,8 +89,10 @@ fn compare<T: num_traits::Float>(cells: &[usize], edges: &[Edge], polarization: 
             .zip(fields)
             .filter(|(name, _)| arrays.0.contains_key(*name))
         {
-            let (values, shape) = (numbers(&arrays, name), &arrays.0[name].shape);
-            let (row, rows) = (shape[axes - 1], shape[axes - 2]);
+            let values = numbers(&arrays, name);
+            let shape = &arrays.0[name].shape;
+            let row = shape[axes - 1];
+            let rows = shape[axes - 2];
             ours.extend((0..count).map(|index| twin.node(index)).map(|[x, y, z]| values[(z * rows + y) * row + x]));
             theirs.extend(field.iter().map(|value| value.to_f64().unwrap()));
         }

@@ -37,7 +37,8 @@ fn three_dimensions_resume_to_the_same_bits() {
 fn the_time_step_follows_a_thin_medium_and_a_negative_one_is_refused() {
     let mut simulation = start(BUSY, &["grid.cells=[90,80]", "source.beam.frequency=0.5"]);
     simulation.advance(10).unwrap();
-    let (time, step) = (simulation.time(), simulation.setup().plan.time_step);
+    let time = simulation.time();
+    let step = simulation.setup().plan.time_step;
     simulation.set("object.lens.epsilon=0.25").unwrap();
     assert_eq!((simulation.time(), simulation.setup().plan.time_step), (time, 0.5 * step));
     let message = simulation.set("object.lens.epsilon=-1").unwrap_err().to_string();

@@ -25,8 +25,11 @@ fn orbit(a0: f64, steps_a_cycle: f64) -> (Vec<Vec4>, f64) {
             }
         }",
     );
-    let (gpu, dt, bytes) = (gpu(), TAU / steps_a_cycle, 16 * 1400);
-    let (rows, mut encoder) = (gpu.zeroed("rows", bytes), Encoder::new(&gpu));
+    let gpu = gpu();
+    let dt = TAU / steps_a_cycle;
+    let bytes = 16 * 1400;
+    let rows = gpu.zeroed("rows", bytes);
+    let mut encoder = Encoder::new(&gpu);
     encoder.dispatch(
         &gpu.kernel("Orbit", &shader, "orbit").unwrap(),
         &[a0 as f32, dt as f32],

@@ -46,7 +46,8 @@ fn a_coarse_axis_is_refused_only_if_the_waves_use_it() {
 fn chosen_cells_are_right_and_last_through_edits_and_snapshots() {
     let mut simulation = run(STRIP, &["grid={ size = [12, 0.2], boundary = ['pml', 'periodic'] }"]);
     assert_close(amplitude(&simulation, "e", 9.0), 1.0, 0.01);
-    let (cells, step) = (simulation.setup().plan.grid.cells, simulation.step());
+    let cells = simulation.setup().plan.grid.cells;
+    let step = simulation.step();
     simulation.set("source.1.frequency=1.2").unwrap();
     let resumed = Simulation::resume(&gpu(), &simulation.snapshot().unwrap()).unwrap();
     assert_eq!((resumed.setup().plan.grid.cells, resumed.step()), (cells, step));

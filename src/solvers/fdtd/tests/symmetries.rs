@@ -21,7 +21,8 @@ const PLAIN: Variant =
 
 /// A pulse among glass, a lossy film and perhaps metal, in a periodic box, as three probes see it.
 fn signals(seed: u64, has_metal: bool, variant: Variant) -> Vec<f64> {
-    let (mut random, Variant { shift, mirrors, swaps, cells, step, scale }) = (fastrand::Rng::with_seed(seed), variant);
+    let mut random = fastrand::Rng::with_seed(seed);
+    let Variant { shift, mirrors, swaps, cells, step, scale } = variant;
     let size = DVec2::new(4.0, 3.2);
     let turned = |vector: DVec2| (if swaps { vector.yx() } else { vector }).to_array();
     let mut place = || {

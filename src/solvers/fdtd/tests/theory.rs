@@ -64,7 +64,8 @@ fn reflectance(rows: u32, wavelength: f64, epsilon: f64, assignments: &[&str]) -
         let scene = line_scene(rows, wavelength, 40.0, &format!("epsilon = {epsilon}"));
         since(&run(&scene, &[assignments, &["time.sample_every=8"]].concat()), "p", 30.0 * wavelength)
     };
-    let (total, incident) = (series(epsilon), series(1.0));
+    let total = series(epsilon);
+    let incident = series(1.0);
     let reflected: Vec<Sample> =
         total.iter().zip(&incident).map(|([t, total], [_, incident])| [*t, total - incident]).collect();
     let reflectance = (analysis::amplitude(&reflected).unwrap() / analysis::amplitude(&incident).unwrap()).powi(2);
@@ -99,7 +100,8 @@ fn a_beam_spreads_as_diffraction_says() {
             { name = 'near', quantity = 'intensity', at = [-135, 0] },
         ]";
     let simulation = run(&unit_grid(&[310, 320], "'pml'", 560.0, rest), &["time.sample_every=160"]);
-    let (radius, axial) = (last(&simulation, "radius"), last(&simulation, "far") / last(&simulation, "near"));
+    let radius = last(&simulation, "radius");
+    let axial = last(&simulation, "far") / last(&simulation, "near");
     println!("radius {radius}, axial intensity {axial}");
     assert_close(radius, 56.42, 0.03 * 56.42);
     assert_close(axial, 0.709, 0.03);

@@ -56,7 +56,8 @@ fn a_grating_of_thin_wires_has_their_own_inductance() {
     for (radius, center, assignments) in cases {
         let wire = format!("{{ shape = 'cylinder', radius = {radius}, center = [{center}], conductor = true }}");
         let reactance = 0.2 * (0.2 / (TAU * radius)).ln();
-        let (passed, expected) = (scattered(&wire, assignments)[0], 2.0 * reactance / (2.0 * reactance).hypot(1.0));
+        let passed = scattered(&wire, assignments)[0];
+        let expected = 2.0 * reactance / (2.0 * reactance).hypot(1.0);
         println!("wires of radius {radius}: {passed:.3}, against {expected:.3}");
         // Four cells apart, the wires' links are a fair part of the grating. A bare node would pass 0.42 at any radius.
         assert_close(passed, expected, 0.07);

@@ -1,10 +1,11 @@
 //! What a moving potential is about to do. It is bounded over whole spans of time, so no kick falls between two looks.
 
 use super::blocks::Block;
-use super::sampled::{LARGEST_REAL, SceneFormula, extremes};
+use super::extremes;
 use crate::error::Error;
 use crate::formula::{Bounds, real};
 use crate::ops::Lattice;
+use crate::physics::profile::{LARGEST_REAL, Profile};
 
 /// The box is looked at in this many blocks, the smallest where the potential ranges most.
 const BLOCKS: usize = 24;
@@ -23,7 +24,7 @@ const INSTANT: f64 = 1e-12;
 pub type Span = [f64; 2];
 
 pub struct Forecast<'a> {
-    potential: &'a SceneFormula,
+    potential: &'a Profile,
     lattice: &'a Lattice,
     /// They cover the box, and then the middle node of each stands by itself.
     blocks: Vec<Block>,
@@ -31,7 +32,7 @@ pub struct Forecast<'a> {
 
 impl<'a> Forecast<'a> {
     /// For any times within the `span`.
-    pub fn new(potential: &'a SceneFormula, lattice: &'a Lattice, span: Span) -> Self {
+    pub fn new(potential: &'a Profile, lattice: &'a Lattice, span: Span) -> Self {
         let formula = &potential.formula;
         // Of blocks that range alike, the longest goes first.
         let doubt = |block: Block| {
@@ -147,7 +148,7 @@ fn halves([from, to]: Span) -> [Span; 2] {
 }
 
 /// The first place and time in the span at which a potential is not a finite real number, by branch and bound.
-pub fn first_fault(potential: &SceneFormula, lattice: &Lattice, mut span: Span) -> Option<Error> {
+pub fn first_fault(potential: &Profile, lattice: &Lattice, mut span: Span) -> Option<Error> {
     let mut fault = None;
     let mut open = vec![(Block::all(lattice), span)];
     for _ in 0..MOST_BOUNDS {
@@ -176,7 +177,7 @@ fn is_sound(bounds: &Bounds) -> bool {
 }
 
 /// Whether the doubt about one node at one instant is borne out. A pole shows by how the values grow toward it.
-fn fault_at(potential: &SceneFormula, lattice: &Lattice, block: &Block, instant: Span) -> Option<Error> {
+fn fault_at(potential: &Profile, lattice: &Lattice, block: &Block, instant: Span) -> Option<Error> {
     let point = lattice.position(block.first);
     let value = |time: f64| potential.real_value(lattice, point, time);
     let near = match instant.map(value) {
@@ -186,5 +187,5 @@ fn fault_at(potential: &SceneFormula, lattice: &Lattice, block: &Block, instant:
     let before = value(instant[0] * (1.0 - 1e-4)).ok()?;
     let is_unbounded = !block.bounds(&potential.formula, lattice, 0.0, instant).re.width().is_finite();
     (is_unbounded && near.abs() > 2.0 * before.abs())
-        .then(|| potential.error_at("grows without bound", lattice, point, instant[1]))
+        .then(|| potential.error_at("grows without bound", lattice.axes, point, instant[1]))
 }

@@ -5,10 +5,10 @@ use glam::{DVec3, IVec3, UVec3};
 use rayon::prelude::*;
 
 use super::blocks::Block;
-use super::sampled::SceneFormula;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::ops::Lattice;
+use crate::physics::profile::Profile;
 use crate::physics::quadrature::gauss_legendre;
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::{Cuboid, Grid};
@@ -62,7 +62,7 @@ enum Roughness {
 }
 
 /// In the order of the nodes. The `scale` is a/h² for a potential, and 1 for a weight.
-pub fn find(function: &SceneFormula, grid: &Grid, time: f64, scale: f64, effort: Effort) -> Result<Vec<CellMean>> {
+pub fn find(function: &Profile, grid: &Grid, time: f64, scale: f64, effort: Effort) -> Result<Vec<CellMean>> {
     let lattice = Lattice::on(grid, [false; 3]);
     let layers = [Layer { shape: None, formulas: vec![&function.formula] }];
     let cells = Cells { function, lattice: &lattice, stack: Stack::new(grid, &layers, time), time };
@@ -107,7 +107,7 @@ pub fn find(function: &SceneFormula, grid: &Grid, time: f64, scale: f64, effort:
 
 /// Here a cell is a block of one node along the axes that the formula uses, and of all nodes along the others.
 struct Cells<'a> {
-    function: &'a SceneFormula,
+    function: &'a Profile,
     lattice: &'a Lattice,
     stack: Stack<'a>,
     time: f64,
@@ -204,10 +204,8 @@ impl Cells<'_> {
 
     /// If its corners differ by about all that they can, nothing thin hides between them.
     fn points_for(&self, cell: Block) -> u32 {
-        let Cuboid { center, half } = self.cuboid(cell);
-        let signs = |corner: u32| DVec3::from_array([0, 1, 2].map(|axis| f64::from(corner >> axis & 1) * 2.0 - 1.0));
-        let corners: Vec<_> =
-            (0..1 << self.lattice.axes).map(|corner| self.value(center + half * signs(corner))).collect();
+        let corners = self.cuboid(cell).corners().take(1 << self.lattice.axes);
+        let corners: Vec<_> = corners.map(|corner| self.value(corner)).collect();
         let spread = corners.iter().fold(0.0, |spread: f64, value| spread.max((value - corners[0]).abs()));
         let range = cell.bounds(&self.function.formula, self.lattice, 0.5, [self.time; 2]).re.width();
         if 2.0 * spread >= range { EDGE_POINTS } else { SHEET_POINTS }

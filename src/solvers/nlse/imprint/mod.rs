@@ -8,8 +8,8 @@ use std::f64::consts::{PI, SQRT_2};
 use glam::DVec3;
 use num_complex::Complex64;
 
-use super::formula::LARGEST_PSI;
 use crate::error::Result;
+use crate::physics::profile::LARGEST_PSI;
 use crate::scene::{Edit, Grid, Settings, Table, Word};
 use keys::*;
 pub use pattern::Pattern;
@@ -108,9 +108,8 @@ impl Imprint {
             VortexRing => Form::Ring { radius: table.number(&RADIUS)? },
             VortexGas => Form::gas(grid, table.number(&PAIRS)? as usize, table.number(&SEED)? as u64),
         };
-        let key = table.key(KIND.key).trim_end_matches(KIND.key).trim_end_matches('.').to_owned();
         let healing_length = table.number(&HEALING_LENGTH).ok();
-        Ok(Self { key, form, center: table.vector(&CENTER)?, direction, healing_length })
+        Ok(Self { key: table.path.clone(), form, center: table.vector(&CENTER)?, direction, healing_length })
     }
 
     /// Whether it is added to ψ. The others multiply it.
@@ -152,10 +151,7 @@ impl Imprint {
     /// What it adds at a point. It goes on across periodic edges.
     pub fn addend(&self, grid: &Grid, point: DVec3) -> Complex64 {
         let Form::Lump { is_soliton, width, height, wave_vector } = self.form else { return Complex64::ZERO };
-        let mut offset = point - self.center;
-        for axis in (0..grid.axes).filter(|&axis| grid.is_periodic(axis)) {
-            offset[axis] -= grid.size[axis] * (offset[axis] / grid.size[axis]).round();
-        }
+        let offset = grid.nearest_image(point - self.center, (0..grid.axes).filter(|&axis| grid.is_periodic(axis)));
         let envelope = match is_soliton {
             true => (offset / width).dot(self.direction).cosh().recip(),
             false => (-0.5 * (offset / width).length_squared()).exp(),

@@ -72,11 +72,6 @@ impl Survey<'_> {
         }
     }
 
-    /// One that only guides the choice of cells.
-    fn wish(&self, wavenumber: DVec3) -> Need {
-        Need { widest: DVec3::INFINITY, ..self.wave("", wavenumber) }
-    }
-
     fn waves(&self) -> Vec<Need> {
         let model = self.model;
         let mut needs = Vec::new();
@@ -127,7 +122,7 @@ impl Survey<'_> {
         let is_cut_into = self.cloud.has_holes || self.potential_range() > interaction || !model.walls.is_empty();
         let has_cores = model.s > 0.0 || (self.cloud.fills_box && is_cut_into && model.relaxation.is_none());
         let own = need(length, varying);
-        needs.push(if has_cores { own } else { Need { widest: DVec3::INFINITY, ..own } });
+        needs.push(if has_cores { own } else { own.advisory() });
         needs
     }
 
@@ -137,9 +132,9 @@ impl Survey<'_> {
         // What is finer than a wave can probe acts only by its integral, which the cells keep.
         let probed = (self.potential_range() / model.a).sqrt();
         let mut needs = vec![
-            self.wish(0.5 * wavenumber(&model.potential.formula, &model.grid).min(DVec3::splat(probed))),
-            self.wish(uneven * (model.walls.deepest() / model.a).sqrt()),
-            self.wish(trajectories::kicked(model, &self.cloud)),
+            self.wave("", 0.5 * wavenumber(&model.potential.formula, &model.grid).min(DVec3::splat(probed))).advisory(),
+            self.wave("", uneven * (model.walls.deepest() / model.a).sqrt()).advisory(),
+            self.wave("", trajectories::kicked(model, &self.cloud)).advisory(),
         ];
         if model.settles() {
             let cause = "The ground state of the potential holds";
@@ -147,7 +142,7 @@ impl Survey<'_> {
         }
         if !model.relaxes() {
             let fall = trajectories::fall(model, &self.cloud);
-            needs.push(self.wish(fall.at_most));
+            needs.push(self.wave("", fall.at_most).advisory());
             // Walls and damping may stop the fall, and a moving potential is not the one that was followed.
             if model.walls.is_empty() && model.damping == 0.0 && !model.potential_moves() {
                 needs.push(self.wave("Pushed by the potential, the wave reaches", fall.by_the_end));
@@ -164,7 +159,7 @@ impl Survey<'_> {
         let at_rest = (carried + turning * DVec3::new(1.0, 1.0, 0.0)) / (2.0 * model.a);
         vec![
             self.wave("At the speed of the frame, the wave has", at_rest),
-            self.wish(at_rest + carried / (2.0 * model.a)),
+            self.wave("", at_rest + carried / (2.0 * model.a)).advisory(),
         ]
     }
 }

@@ -87,7 +87,7 @@ pub fn kicked(model: &Model, cloud: &Cloud) -> DVec3 {
     }
     let times = Interval::new(0.0, model.end.unwrap_or(DEFAULT_HORIZON));
     let change = |point: &DVec3| {
-        let [x, y, z] = point.to_array().map(|place| Interval::new(place, place));
+        let [x, y, z] = point.to_array().map(Interval::point);
         model.potential.formula.bounds([x, y, z, times]).re.width()
     };
     let [least, most] = extremes(cloud.particles.iter().map(change).filter(|change| change.is_finite()));

@@ -1,5 +1,7 @@
 //! What probes can read of a condensate as a whole.
 
+use glam::DVec4;
+
 use super::fields::{self, Quantity};
 use crate::error::Result;
 use crate::formula::COORDINATES;
@@ -10,16 +12,14 @@ use crate::solvers::nlse::model::Model;
 use crate::solvers::nlse::schema::region;
 
 pub fn all(model: &Model, settings: &Settings) -> Result<Vec<Total>> {
-    let mut totals = vec![Total::integral("norm", "Norm", Quantity::Norm.field(model))];
+    let mut totals = vec![Total::integral("norm", "Norm", Quantity::Norm.field(model), DVec4::X)];
     totals.extend(energies(model));
     totals.extend(motion(model));
     if model.grid.axes > 1 {
         totals.extend(vortices(model));
     }
     if model.exact.is_some() {
-        totals.push(Total::new("largest_error", "Largest error", vec![Quantity::Error.field(model)], |sums| {
-            sums[0].most.x
-        }));
+        totals.push(Total::of("largest_error", "Largest error", Quantity::Error.field(model), |all| all.most.x));
     }
     for (number, table) in settings.list(&region::SECTION).iter().enumerate() {
         let name = table.text(&region::NAME)?;
@@ -27,7 +27,7 @@ pub fn all(model: &Model, settings: &Settings) -> Result<Vec<Total>> {
         if totals.iter().map(|total| total.name.clone()).chain(fields).any(|known| known.eq_ignore_ascii_case(name)) {
             return Err(table.error(&region::NAME, format!("\"{name}\" is already a quantity; choose another name")));
         }
-        totals.push(Total::integral(name, "Probability", Quantity::Region(number).field(model)));
+        totals.push(Total::integral(name, "Probability", Quantity::Region(number).field(model), DVec4::X));
     }
     Ok(totals)
 }
@@ -37,14 +37,12 @@ pub fn ratio(sum: f64, weight: f64) -> f64 {
     if weight == 0.0 { 0.0 } else { sum / weight }
 }
 
-/// The Gross–Pitaevskii energy ∫ a|∇ψ|² + potential |ψ|² − s|ψ|⁴/2, its
-/// kinetic, potential and interaction parts, and the chemical potential.
+/// The Gross–Pitaevskii energy ∫ a|∇ψ|² + potential |ψ|² − s|ψ|⁴/2, its three parts, and the chemical potential.
 pub fn energies(model: &Model) -> [Total; 5] {
     let Model { s, frame, .. } = *model;
     let volume = model.lattice.cell_volume();
     let own = || vec![Quantity::Energies.field(model)];
-    let in_frame =
-        || own().into_iter().chain((frame != glam::DVec4::ZERO).then(|| Quantity::Momenta.field(model))).collect();
+    let in_frame = || own().into_iter().chain((frame != DVec4::ZERO).then(|| Quantity::Momenta.field(model))).collect();
     // The kinetic and the potential energy, less the frame's velocity times the momentum.
     let linear = move |sums: &[Summary]| {
         sums[0].sum.z + sums[0].sum.w - sums.get(1).map_or(0.0, |momenta| frame.dot(momenta.sum))
@@ -62,15 +60,12 @@ pub fn energies(model: &Model) -> [Total; 5] {
 }
 
 fn motion(model: &Model) -> Vec<Total> {
-    let volume = model.lattice.cell_volume();
-    let momentum = |name: &str, label: &str, part: usize| {
-        Total::new(name, label, vec![Quantity::Momenta.field(model)], move |sums| sums[0].sum[part] * volume)
-    };
+    let momentum = |name: &str, label: &str, part| Total::integral(name, label, Quantity::Momenta.field(model), part);
     let mut totals = centers(model, "center", "Centre of mass", Quantity::Moments.field(model));
     for (axis, letter) in COORDINATES.iter().enumerate().take(model.grid.axes) {
-        totals.push(momentum(&format!("momentum_{letter}"), &format!("Momentum along {letter}"), axis));
+        totals.push(momentum(&format!("momentum_{letter}"), &format!("Momentum along {letter}"), DVec4::AXES[axis]));
     }
-    totals.extend((model.grid.axes > 1).then(|| momentum("angular_momentum", "Angular momentum", 3)));
+    totals.extend((model.grid.axes > 1).then(|| momentum("angular_momentum", "Angular momentum", DVec4::W)));
     totals
 }
 
@@ -84,9 +79,8 @@ fn centers(model: &Model, name: &str, label: &str, moments: Field) -> Vec<Total>
 }
 
 fn vortices(model: &Model) -> Vec<Total> {
-    let tally = |name, label, part: usize| {
-        Total::new(name, label, vec![Quantity::VortexTally.field(model)], move |sums| sums[0].sum[part])
-    };
+    let tally =
+        |name, label, n: usize| Total::of(name, label, Quantity::VortexTally.field(model), move |all| all.sum[n]);
     let spread = |sums: &[Summary]| {
         let length = sums[0].sum.z;
         (ratio(sums[0].sum.w, length) - ratio(sums[1].sum.truncate().length(), length).powi(2)).max(0.0).sqrt()

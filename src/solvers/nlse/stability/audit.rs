@@ -8,11 +8,10 @@ use super::observables::{self, Observables};
 use super::rates::{Demand, MOST_SAMPLES, Rates};
 use super::steering::{Basis, Steering};
 use crate::formula::COORDINATES;
-use crate::scene::Edit;
 use crate::solvers::nlse::formula::forecast::{Forecast, Span, first_fault};
 use crate::solvers::nlse::formula::stride_for;
 use crate::solvers::nlse::model::Model;
-use crate::solvers::{Audit, Button, Clock, Evidence, Ledger, Schedule, Warning};
+use crate::solvers::{Audit, Books, Button, Clock, Evidence, Ledger, Schedule, Warning};
 use crate::text::significant;
 
 const NORM_DRIFT: f64 = 0.01;
@@ -103,31 +102,17 @@ impl Auditor {
         let observed = Observables::of(&self.model, &evidence.values);
         let clock = evidence.clock;
         let before = Basis::read(ledger).filter(|_| !evidence.is_first);
-        let earlier = if before.is_some() { ledger.clone() } else { Ledger::new() };
-        let mut keep = |name: &str, update: &dyn Fn(Option<f64>) -> f64| {
-            let value = update(earlier.get(name).copied());
-            ledger.insert(name.to_owned(), value);
-            value
-        };
-        let largest_norm = keep("largest_norm", &|known| observed.norm.max(known.unwrap_or(0.0)));
-        let scale = keep("energy_scale", &|known| observed.energy_scale.max(known.unwrap_or(0.0)));
-        let drift_from = |norm: f64, energy: f64| {
-            self.unexplained((observed.norm - norm) / largest_norm, (observed.energy - energy) / scale)
-        };
-        let first_norm = keep("first_norm", &|known| known.unwrap_or(observed.norm));
-        let first_energy = keep("first_energy", &|known| known.unwrap_or(observed.energy));
-        let mut drift = drift_from(first_norm, first_energy);
-
-        let last = |name: &str, now: f64| earlier.get(name).copied().unwrap_or(now);
-        let recent = drift_from(last("norm", observed.norm), last("energy", observed.energy));
-        let steps = clock.step as f64 - last("step", clock.step as f64);
+        let mut books = Books { ledger, is_first: before.is_none() };
+        let largest_norm = books.keep("largest_norm", observed.norm, f64::max);
+        let scale = books.keep("energy_scale", observed.energy_scale, f64::max);
+        let unexplained = |norm: f64, energy: f64| self.unexplained(norm / largest_norm, energy / scale);
+        let mut drift = unexplained(books.gain("norm", observed.norm), books.gain("energy", observed.energy));
+        let recent = unexplained(books.change("norm", observed.norm), books.change("energy", observed.energy));
+        let steps = books.change("step", clock.step as f64);
         let loss = before.as_ref().map_or(0.0, |before| self.loss(before, &observed, clock, steps) * observed.norm);
-        let lost = keep("lost_norm", &|known| known.unwrap_or(0.0) + loss);
+        let lost = books.keep("lost_norm", loss, |sum, loss| sum + loss);
         if lost > drift.norm.abs() * largest_norm {
             drift.norm = -lost / largest_norm;
-        }
-        for (name, value) in [("norm", observed.norm), ("energy", observed.energy), ("step", clock.step as f64)] {
-            keep(name, &|_| value);
         }
 
         let noticed = NOTICED_DRIFT + 4.0 * steps * Steering::allowed_loss(clock.step);
@@ -155,10 +140,10 @@ impl Auditor {
     /// Of these changes, leaves only what the equation's own terms and edges cannot have done.
     fn unexplained(&self, norm: f64, energy: f64) -> Drift {
         let model = &self.model;
-        let is_swallowing = model.is_closed() && model.damping == 0.0 && !model.is_imaginary;
+        let only_absorbs = model.is_closed() && model.damping == 0.0 && !model.is_imaginary;
         let norm = match () {
             () if model.keeps_norm() => norm,
-            () if is_swallowing => norm.max(0.0),
+            () if only_absorbs => norm.max(0.0),
             () => 0.0,
         };
         let has_no_source = model.is_closed() && !model.potential_moves();
@@ -199,7 +184,7 @@ impl Auditor {
             }
             let cause = self.given_stretch.and_then(|_| outrun(self.steering(), clock.time_step, ahead(stretch)));
             if let Some(cause) = cause {
-                return Some(self.too_long(&format!("time.step is too long: {cause}.")));
+                return Some(too_long(&format!("time.step is too long: {cause}.")));
             }
         }
         let cause = "has stopped being a finite real number, or passes 10³⁸ on the way to its value.";
@@ -209,9 +194,8 @@ impl Auditor {
     fn collapse(&self, observed: &Observables) -> Option<Warning> {
         let model = &self.model;
         let sharpness = model.s * observed.pinched_density / model.stiffness();
-        let mut axes: Vec<usize> = (0..model.grid.axes).filter(|&axis| model.grid.cells[axis] > 1).collect();
-        axes.sort_by(|&a, &b| sharpness[b].total_cmp(&sharpness[a]));
-        axes.retain(|&axis| sharpness[axis] > COLLAPSE);
+        let is_collapsed = |&axis: &usize| model.grid.cells[axis] > 1 && sharpness[axis] > COLLAPSE;
+        let axes: Vec<usize> = (0..model.grid.axes).filter(is_collapsed).collect();
         let text = format!(
             "The attraction has made a collapse finer than the grid, with a peak density of {}. \
              Weaken nlse.s or thin the cloud. More cells follow a collapse only a little further.",
@@ -230,13 +214,12 @@ impl Auditor {
             true => "The attraction has made a collapse finer than the grid, or the wave has sped up too much for it",
             false => "The wave has become too short for the grid, which would alias it",
         };
-        let remedy = self.refining(&axes);
         let text = format!(
             "{cause}: along {}, {}% of the norm is at the scale of a cell. Raise grid.cells.",
             COORDINATES[axis],
             significant(100.0 * shares[axis], 2)
         );
-        Some(Warning { text, remedy: Some(remedy) })
+        Some(Warning { text, remedy: Some(self.refining(&axes)) })
     }
 
     fn imbalance(&self, drift: Drift) -> Option<Warning> {
@@ -246,32 +229,29 @@ impl Auditor {
             () => return None,
         };
         let what = format!("The {name} has drifted by {}%", significant(100.0 * share, 2));
-        Some(match self.given_stretch {
-            Some(_) => self.too_long(&format!("{what}, because time.step is too long for the rates in the state.")),
-            None => {
-                format!("{what}, because the state changed faster than the step could follow. Give a short time.step.")
-                    .into()
-            }
-        })
+        if self.given_stretch.is_some() {
+            return Some(too_long(&format!("{what}, because time.step is too long for the rates in the state.")));
+        }
+        Some(
+            format!("{what}, because the state changed faster than the step could follow. Give a short time.step.")
+                .into(),
+        )
     }
 
     /// Where no balance can show it, a given step is held to the rates themselves.
     fn outgrown(&self, demand: &Demand, clock: Clock) -> Option<Warning> {
         let turn = demand.frequency * clock.time_step;
         let cause = format!("time.step is too long for the state, which turns {} radians in it.", significant(turn, 2));
-        (self.given_stretch.is_some() && turn > MOST_TURN).then(|| self.too_long(&cause))
-    }
-
-    fn too_long(&self, cause: &str) -> Warning {
-        let remedy =
-            Button { label: "Let the step follow the state".to_owned(), edits: vec![Edit::remove("time.step")] };
-        Warning { text: format!("{cause} Lower it, or leave it out to have it chosen."), remedy: Some(remedy) }
+        (self.given_stretch.is_some() && turn > MOST_TURN).then(|| too_long(&cause))
     }
 
     fn refining(&self, axes: &[usize]) -> Button {
         let grid = &self.model.grid;
-        let cells = (0..grid.axes).map(|axis| i64::from(grid.cells[axis]) << u8::from(axes.contains(&axis)));
-        let edits = vec![Edit::set("grid.cells", cells.collect::<toml_edit::Value>()), Edit::remove("time.step")];
-        Button { label: "Refine the grid".to_owned(), edits }
+        Button::refining(grid, |axis| grid.cells[axis] << u8::from(axes.contains(&axis)))
     }
+}
+
+fn too_long(cause: &str) -> Warning {
+    let remedy = Button::freeing_step("Let the step follow the state");
+    Warning { text: format!("{cause} Lower it, or leave it out to have it chosen."), remedy: Some(remedy) }
 }

@@ -27,7 +27,7 @@ pub struct Observables {
 pub fn totals(model: &Model, with_frequency: bool) -> Vec<Total> {
     let volume = model.lattice.cell_volume();
     let part = |quantity: Quantity, value: fn(&Summary) -> f64, factor: f64| {
-        Total::new("", "", vec![quantity.field(model)], move |sums| factor * value(&sums[0]))
+        Total::of("", "", quantity.field(model), move |all| factor * value(all))
     };
     let mut all = vec![
         part(Quantity::Energies, |parts| parts.sum.x, volume),

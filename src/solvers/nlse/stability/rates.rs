@@ -17,7 +17,8 @@ const LOSSY_REACH: f64 = 2.6;
 const COLLAPSE: [f64; 3] = [f64::INFINITY, 11.7, 17.8];
 
 /// What a state asks of the time step.
-#[derive(Clone, Copy, Default)]
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Demand {
     /// ⟨ω⁶⟩^(1/6), from the kinetic, the potential and the interaction energy and the frame together.
     pub frequency: f64,

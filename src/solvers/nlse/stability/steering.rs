@@ -34,6 +34,8 @@ const UNREAD_STRETCH: u64 = 16;
 const LONGEST_STRETCH: u64 = 4096;
 
 /// What a reading leaves in the ledger for steering.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Basis {
     pub demand: Demand,
     pub time: f64,
@@ -45,29 +47,18 @@ pub struct Basis {
     pub stamp: f64,
 }
 
-/// The names under which snapshots hold it.
+/// The names under which snapshots hold its numbers, in order.
 const ENTRIES: [&str; 8] =
     ["turning", "energy_bias", "peak_density", "peak_potential", "time", "calm", "caution", "stamp"];
 
 impl Basis {
     pub fn read(ledger: &Ledger) -> Option<Self> {
         let values: Vec<f64> = ENTRIES.iter().map(|name| ledger.get(*name).copied()).collect::<Option<_>>()?;
-        let [frequency, energy_bias, peak_density, peak_potential, time, interval, safety, stamp] =
-            values.try_into().ok()?;
-        Some(Self {
-            demand: Demand { frequency, energy_bias, peak_density, peak_potential },
-            time,
-            interval,
-            safety,
-            stamp,
-        })
+        bytemuck::try_cast_slice(&values).ok()?.first().copied()
     }
 
     pub fn write(&self, ledger: &mut Ledger) {
-        let Demand { frequency, energy_bias, peak_density, peak_potential } = self.demand;
-        let values =
-            [frequency, energy_bias, peak_density, peak_potential, self.time, self.interval, self.safety, self.stamp];
-        ledger.extend(ENTRIES.map(str::to_owned).into_iter().zip(values));
+        ledger.extend(ENTRIES.map(str::to_owned).into_iter().zip(bytemuck::cast::<_, [f64; 8]>(*self)));
     }
 }
 

@@ -6,8 +6,8 @@ use super::equation::{self, Equation, node_groups};
 use crate::error::Result;
 use crate::formula::Wgsl;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::physics::profile::Profile;
 use crate::scene::Grid;
-use crate::solvers::nlse::formula::SceneFormula;
 use crate::solvers::nlse::formula::means::{self, CellMean, Effort};
 use crate::solvers::nlse::model::Model;
 
@@ -25,7 +25,7 @@ pub enum Paint {
 }
 
 pub struct Painter {
-    function: SceneFormula,
+    function: Profile,
     grid: Grid,
     /// The size beside which its values are small or large. There is none for a wave.
     scale: Option<f64>,
@@ -37,7 +37,7 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn shader(function: &SceneFormula, paint: Paint) -> Result<Shader> {
+    pub fn shader(function: &Profile, paint: Paint) -> Result<Shader> {
         let wgsl = Wgsl::new(&function.formula);
         if wgsl.constants(0.0).len() > MOST_CONSTANTS {
             let cause = format!("with its variables written out, it has over {MOST_CONSTANTS} numbers");
@@ -48,7 +48,7 @@ impl Painter {
         Ok(shader.constant("MOST_CONSTANTS", MOST_CONSTANTS).code(wgsl.code))
     }
 
-    pub fn new(gpu: &Gpu, model: &Model, function: &SceneFormula, paint: Paint) -> Result<Self> {
+    pub fn new(gpu: &Gpu, model: &Model, function: &Profile, paint: Paint) -> Result<Self> {
         let (scale, still) = match paint {
             Paint::Wave => (None, Vec::new()),
             Paint::Potential => (Some(model.cell_energy()), model.first_means()?.to_vec()),

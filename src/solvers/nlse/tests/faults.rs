@@ -92,7 +92,8 @@ fn a_refused_change_leaves_the_run_as_it_was() {
         grid = { size = [100000], cells = [100000], boundary = 'periodic' }
         time = { step = 0.1 }
         nlse = { s = -1, initial = 'exp(i*sin(x))' }";
-    let (mut refused, mut untouched) = (start(toml, &[]), start(toml, &[]));
+    let mut refused = start(toml, &[]);
+    let mut untouched = start(toml, &[]);
     for (potential, key) in [("1/(x - 1)", "nlse.potential"), ("1e4*(abs(x - 1) < 0.1)", "time.step")] {
         let message = refused.set(&format!("nlse.potential='{potential}'")).unwrap_err().to_string();
         assert!(message.contains(key), "{message}");

@@ -37,7 +37,8 @@ fn positions(simulation: &Simulation) -> Vec<DVec3> {
 
 /// The largest distance from a formula of the scene's variables, position and time.
 fn largest_error(simulation: &mut Simulation, exact: &str) -> f64 {
-    let (exact, time) = (Formula::parse(exact, &simulation.setup().settings.scope).unwrap(), simulation.time());
+    let exact = Formula::parse(exact, &simulation.setup().settings.scope).unwrap();
+    let time = simulation.time();
     let values = positions(simulation).into_iter().zip(psi(simulation));
     values.map(|(point, value)| (value - exact.at(point, time)).norm()).max_by(f64::total_cmp).unwrap()
 }
@@ -62,7 +63,8 @@ fn stop(toml: &str, changes: &[&str]) -> String {
 
 /// A scene in a box with equal sides, and these lines under `[nlse]`.
 fn boxed(axes: usize, side: &str, cells: u32, boundary: &str, nlse: &str) -> String {
-    let (size, cells) = (vec![side; axes], vec![cells; axes]);
+    let size = vec![side; axes];
+    let cells = vec![cells; axes];
     format!(
         "solver = 'nlse'\ngrid = {{ size = {size:?}, cells = {cells:?}, boundary = '{boundary}' }}\n[nlse]\n{nlse}\n"
     )

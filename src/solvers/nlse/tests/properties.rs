@@ -59,7 +59,8 @@ impl Case {
 
     /// The norm, the energy and the momentum at the end, in the first units.
     fn outcome(&self) -> (f64, f64, DVec3) {
-        let (length, time) = (self.length, self.time);
+        let length = self.length;
+        let time = self.time;
         let list = |vector: DVec3| vector.to_array()[..self.axes].to_vec();
         let path =
             (0..self.axes).map(|n| format!("{length:e}*({} + {}*t/{time:e})", self.bump[n], self.bump_velocity[n]));

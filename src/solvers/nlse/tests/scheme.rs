@@ -30,7 +30,8 @@ const STEP: &str = "time.step=0.03";
 
 /// As the GPU worked it out. Far from the origin, that is not the f64 formula to the kernel's own accuracy.
 fn painted_potential(simulation: &mut Simulation) -> Vec<f32> {
-    let (field, mut encoder) = (Quantity::Potential.field(&model(simulation)), Encoder::new(&gpu()));
+    let field = Quantity::Potential.field(&model(simulation));
+    let mut encoder = Encoder::new(&gpu());
     let buffers = simulation.field_buffers(&mut encoder, &field).unwrap();
     let readback = encoder.read(&buffers[2].1, 4 * field.lattice.len());
     encoder.submit();

@@ -102,7 +102,8 @@ fn rk4_is_stable_just_below_its_limit_and_not_above() {
         // No scene may ask for an unstable step, so this drives the solver itself.
         let settings = start(&toml, &[&format!("time.step={}", 0.99 * limit)]).setup().settings.clone();
         let [below, above] = [0.97, 1.05].map(|factor| {
-            let (gpu, mut left) = (gpu(), 60);
+            let gpu = gpu();
+            let mut left = 60;
             let mut encoder = Encoder::new(&gpu);
             let mut solver = (METHOD.build)(&mut encoder, &settings, Clock::new(0.99 * limit), None).unwrap();
             while left > 0 {
@@ -127,7 +128,8 @@ fn a_bright_soliton_keeps_its_shape_and_norm() {
         probe = [{ name = "norm", quantity = "norm" }, { name = "energy", quantity = "energy" }]"#;
     let mut simulation = start(toml, &[]);
     simulation.run_to_end().unwrap();
-    let (error, norm) = (largest_error(&mut simulation, "sech(x - t) * exp(i*x)"), last(&simulation, "norm"));
+    let error = largest_error(&mut simulation, "sech(x - t) * exp(i*x)");
+    let norm = last(&simulation, "norm");
     println!("bright soliton: error {error:.2e}, norm {norm}");
     assert!(error < 1e-3);
     assert_close(norm, 2.0, 1e-4);
@@ -200,7 +202,8 @@ fn probes_read_a_plane_wave() {
 
 /// The zero of the bilinear interpolant, in the cell of the upper half-plane round which the phase winds.
 fn upper_core(simulation: &mut Simulation) -> DVec2 {
-    let (psi, lattice) = (psi(simulation), model(simulation).lattice);
+    let psi = psi(simulation);
+    let lattice = model(simulation).lattice;
     let row = lattice.counts.x as usize;
     let corners = |n: usize| [psi[n], psi[n + 1], psi[n + row + 1], psi[n + row]];
     let winds = |z: [Complex64; 4]| (0..4).map(|k| (z[(k + 1) % 4] / z[k]).arg()).sum::<f64>().abs() > PI;
@@ -208,7 +211,8 @@ fn upper_core(simulation: &mut Simulation) -> DVec2 {
     let [a, b, c, d] = corners(cell);
     let mut place = DVec2::splat(0.5);
     for _ in 0..10 {
-        let (along_x, along_y) = (b - a + (a - b + c - d) * place.y, d - a + (a - b + c - d) * place.x);
+        let along_x = b - a + (a - b + c - d) * place.y;
+        let along_y = d - a + (a - b + c - d) * place.x;
         let value = a + (d - a) * place.y + along_x * place.x;
         let jacobian = glam::DMat2::from_cols_array(&[along_x.re, along_x.im, along_y.re, along_y.im]);
         place -= jacobian.inverse() * DVec2::new(value.re, value.im);
@@ -219,14 +223,16 @@ fn upper_core(simulation: &mut Simulation) -> DVec2 {
 #[test]
 fn a_vortex_pair_moves_at_a_over_r() {
     let mut simulation = start(VORTEX_PAIR, &[]);
-    let (mut along, mut across) = (Vec::new(), Vec::new());
+    let mut along = Vec::new();
+    let mut across = Vec::new();
     for step in (200..=1000).step_by(20) {
         simulation.advance(step - simulation.step()).unwrap();
         let core = upper_core(&mut simulation);
         along.push([simulation.time(), core.x]);
         across.push([simulation.time(), core.y]);
     }
-    let (speed, radius) = (analysis::slope(&along).unwrap().abs(), analysis::mean(&across).unwrap());
+    let speed = analysis::slope(&along).unwrap().abs();
+    let radius = analysis::mean(&across).unwrap();
     println!("vortex pair: speed {speed} at R = {radius}");
     assert_close(speed, 1.0 / radius, 0.04 / radius);
     assert_close(radius, 4.84, 0.05);
@@ -242,7 +248,8 @@ fn a_vortex_ring_moves_as_theory_says() {
     let mut simulation = start(&toml, &[&grid[..], &ring].concat());
     simulation.run_to_end().unwrap();
     let [along, across] = ["x", "radius"].map(|name| simulation.probe(name).unwrap().split_off(4));
-    let (speed, radius) = (analysis::slope(&along).unwrap(), analysis::mean(&across).unwrap());
+    let speed = analysis::slope(&along).unwrap();
+    let radius = analysis::mean(&across).unwrap();
     let expected = ((8.0 * radius).ln() - 0.615) / radius;
     println!("vortex ring: speed {speed} at R = {radius}, expected {expected}");
     assert_close(speed, expected, 0.06 * expected);

@@ -103,7 +103,8 @@ fn the_energy_that_edges_lasers_currents_and_windows_supply_is_accounted_for() {
         "laser=[{ amplitude = 0.3, wavelength = 1, polarization = 'circular' }]",
         "pic.background_current=[0.05, 0.1, -0.1]",
     ];
-    let (window, vacuum) = ("pic.moving_window={ speed = 0.5, start = 3 }", "species=[]");
+    let window = "pic.moving_window={ speed = 0.5, start = 3 }";
+    let vacuum = "species=[]";
     for (toml, more, tolerance) in [
         (MIXTURE, &[vacuum, window][..], 1e-4),
         (PLANE, &[vacuum, window], 1e-4),
@@ -120,7 +121,8 @@ fn the_energy_that_edges_lasers_currents_and_windows_supply_is_accounted_for() {
             ["first_balance", "most_energy"]
                 .map(|name| crate::testing::numbers(&arrays, &format!("_state/audit_latest/{name}"))[0])
         };
-        let ([before, first], [after, last]) = (balance(0), balance(200));
+        let [before, first] = balance(0);
+        let [after, last] = balance(200);
         println!("{more:?}: the balance goes from {before} to {after}, and the energy from {first} to {last}");
         assert!((after - before).abs() < tolerance * first.max(last) && (last - first).abs() > 0.1 * first);
     }

@@ -26,8 +26,10 @@ fn a_cloud_goes_on_across_a_periodic_seam() {
 fn a_foil_keeps_its_integral_and_its_place_at_any_thickness() {
     let mut random = fastrand::Rng::with_seed(14);
     for round in 0..12 {
-        let (place, width) = (8.0 * random.f64() - 4.0, 10f64.powf(-4.0 * random.f64()));
-        let (is_plane, is_box) = (round % 2 == 1, round % 4 < 2);
+        let place = 8.0 * random.f64() - 4.0;
+        let width = 10f64.powf(-4.0 * random.f64());
+        let is_plane = round % 2 == 1;
+        let is_box = round % 4 < 2;
         let keys = match (is_box, is_plane) {
             (true, false) => format!("density = '2/{width}', center = [{place}], size = {width}"),
             (true, true) => format!("density = '2/{width}', center = [{place}, 0], size = [{width}, 3]"),
@@ -63,7 +65,8 @@ fn a_foil_thinner_than_a_cell_passes_half_the_power() {
 fn a_thin_tail_keeps_its_particles_and_their_distribution() {
     let tail = "species=[{ name = 'e', thermal = 0.1, density = '0.01 + (x < -4)' }]";
     let arrays = state(&mut start(BOX, &[tail, "grid.cells=[1000]"]));
-    let (places, momenta) = (numbers(&arrays, "e_position"), numbers(&arrays, "e_momentum"));
+    let places = numbers(&arrays, "e_position");
+    let momenta = numbers(&arrays, "e_momentum");
     let thin: Vec<f64> = places.iter().zip(momenta.chunks(3)).filter(|(x, _)| **x > -4.0).map(|(_, u)| u[0]).collect();
     assert_close(thin.len() as f64 * numbers(&arrays, "_state/e_weight")[1], 0.09, 2e-4);
     assert_close(thin.iter().sum::<f64>() / thin.len() as f64, 0.0, 2e-3);

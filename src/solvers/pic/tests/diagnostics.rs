@@ -28,7 +28,8 @@ fn value_at(simulation: &mut Simulation, layer: (&str, usize, usize), [x, y]: [f
 
 #[test]
 fn histograms_show_the_distribution_in_its_own_units() {
-    let (mut simulation, peak) = (start(WARM, &[]), 2.0 / (0.05 * TAU.sqrt()));
+    let mut simulation = start(WARM, &[]);
+    let peak = 2.0 / (0.05 * TAU.sqrt());
     assert_close(value_at(&mut simulation, ("distribution", 1, 0), [0.02, 0.0]).x / peak, 1.0, 0.01);
     assert_close(value_at(&mut simulation, ("distribution", 1, 0), [-0.03, 0.0]).x / peak, (-0.5f64).exp(), 0.01);
     let row = Reading::Line { from: DVec3::new(-3.0, 0.07, 0.0), to: DVec3::new(3.0, 0.07, 0.0), count: 100 };
@@ -57,7 +58,8 @@ fn a_travelling_wave_lights_one_spot_of_the_spectrum_under_its_curve() {
         curve = [{ name = "Light", relation = "(omega^2 - 1 - k^2)/(omega - 0.77)" }]"#;
     let mut simulation = start(light, &[]);
     simulation.run_to_end().unwrap();
-    let (spectrum, omega) = (("spectrum", 0, 0), 5f64.sqrt());
+    let spectrum = ("spectrum", 0, 0);
+    let omega = 5f64.sqrt();
     assert!(value_at(&mut simulation, spectrum, [2.0, omega]).x > -2.0);
     for elsewhere in [[-2.0, omega], [2.5, omega], [2.0, omega + 0.5], [2.0, omega - 0.5]] {
         assert!(value_at(&mut simulation, spectrum, elsewhere).x < -25.0, "{elsewhere:?}");

@@ -9,7 +9,8 @@ const LASER: &str = "laser=[{ amplitude = 0.1, wavelength = 1, polarization = 'c
 
 #[test]
 fn gausss_law_and_every_bit_survive_each_kind_of_edge() {
-    let (moving, smooth) = ("pic.moving_window={ speed = 0.9, start = 0.3 }", "pic.smoothing=2");
+    let moving = "pic.moving_window={ speed = 0.9, start = 0.3 }";
+    let smooth = "pic.smoothing=2";
     for (toml, assignments) in [
         (MIXTURE, &["grid.boundary='reflecting'", smooth][..]),
         (MIXTURE, &["grid.boundary=[['open', 'reflecting']]", "cells=300", LASER, "history.duration=9"]),
@@ -162,7 +163,8 @@ fn a_moving_window_sees_what_a_long_box_sees() {
         numbers(&state(&mut simulation), "ex")
     };
     // By the end, at 34.02, the window has moved 440 cells, and so has used each id more than once.
-    let (window, long) = (run("pic.moving_window={ start = 12 }"), run("length=36"));
+    let window = run("pic.moving_window={ start = 12 }");
+    let long = run("length=36");
     let error = crate::testing::relative_error(&window[20..], &long[460..680]);
     assert!(error < 0.01, "{error}");
 }

@@ -26,7 +26,8 @@ fn a_relativistic_gas_has_the_moments_of_maxwell_and_juttner() {
     let gas = "solver = 'pic'\ngrid = { size = [5], cells = [50] }
         species = [{ name = 'e', per_cell = 1000, temperature = 1, drift = [0.48, 0, 0.64] }]
         probe = [{ name = 'energy', quantity = 'kinetic_energy' }, { name = 'pressure', quantity = 'pressure_y' }]";
-    let (enthalpy, gamma) = (7.101_262_825 / 1.624_838_899, 5.0 / 3.0);
+    let enthalpy = 7.101_262_825 / 1.624_838_899;
+    let gamma = 5.0 / 3.0;
     for (loading, tolerance) in [("species.e.loading='quiet'", 2e-3), ("species.e.loading='random'", 0.02)] {
         let mut simulation = start(gas, &[loading]);
         let momenta = numbers(&state(&mut simulation), "e_momentum");

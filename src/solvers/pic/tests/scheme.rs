@@ -18,12 +18,16 @@ fn plasma(simulation: &Simulation) -> Plasma {
 }
 
 fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
-    let (plasma, arrays) = (plasma(simulation), state(simulation));
+    let plasma = plasma(simulation);
+    let arrays = state(simulation);
     let real = |value: f64| T::from(value).unwrap();
-    let (axes, width) = (plasma.grid().axes, plasma.grid().cells.x as usize);
+    let axes = plasma.grid().axes;
+    let width = plasma.grid().cells.x as usize;
     let [ex, ey, ez, bx, by, bz] =
         FIELDS.map(|name| Samples { values: numbers(&arrays, name).into_iter().map(real).collect(), width });
-    let (corner, spacing, mut particles) = (plasma.grid().corner(), plasma.spacing(), Vec::new());
+    let corner = plasma.grid().corner();
+    let spacing = plasma.spacing();
+    let mut particles = Vec::new();
     for species in &plasma.species {
         let [positions, momenta] =
             ["position", "momentum"].map(|part| numbers(&arrays, &format!("{}_{part}", species.name)));
@@ -34,7 +38,8 @@ fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
             weight: real(species.charge * species.weight),
         }));
     }
-    let (dt, background_b) = (real(plasma.maxwell.time_step), plasma.maxwell.background_b.to_array().map(real));
+    let dt = real(plasma.maxwell.time_step);
+    let background_b = plasma.maxwell.background_b.to_array().map(real);
     Twin { axes, spacing: spacing.to_array().map(real), dt, e: [ex, ey, ez], b: [bx, by, bz], background_b, particles }
 }
 

@@ -36,7 +36,8 @@ fn a_growing_field_shortens_the_step_and_the_momenta_keep_time() {
         species = [{ name = 'e', per_cell = 1, density = 1e-12 }]";
     let mut simulation = start(rising, &[]);
     simulation.advance(8192).unwrap();
-    let (time, step) = (simulation.time(), simulation.time_step());
+    let time = simulation.time();
+    let step = simulation.time_step();
     assert!(step < 0.5 * simulation.setup().plan.time_step && 0.002 * time * step < 1.5, "{step} at {time}");
     let momentum = numbers(&state(&mut simulation), "e_momentum")[1];
     assert_close(momentum / (0.001 * (time - 0.5 * step).powi(2)), 1.0, 5e-5);

@@ -61,8 +61,8 @@ fn adjust_node(index: u32) {
 #endif
 
 @compute @workgroup_size(NODE_GROUP)
-fn adjust(invocation: NodeInvocation) {
-    let index = own_index(invocation);
+fn adjust(invocation: NodeInvocation, @builtin(num_workgroups) groups: vec3u) {
+    let index = own_index(invocation, groups);
     if is_node(index) {
         adjust_node(index);
     }

@@ -20,13 +20,13 @@ fn node_of(index: u32, counts: vec3i) -> vec3i {
 
 struct NodeInvocation {
     @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) local: u32,
 }
 
 // This invocation's place in a dispatch of one invocation a node.
-fn own_index(invocation: NodeInvocation) -> u32 {
-    return flat_group(invocation.group, invocation.groups) * NODE_GROUP + invocation.local;
+// `groups` comes apart, since for DirectX naga fills in `num_workgroups` only where an entry point reads it.
+fn own_index(invocation: NodeInvocation, groups: vec3u) -> u32 {
+    return flat_group(invocation.group, groups) * NODE_GROUP + invocation.local;
 }
 
 fn is_node(index: u32) -> bool {

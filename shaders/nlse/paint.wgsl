@@ -62,8 +62,8 @@ fn cell_value(rule: CellMean) -> vec2f {
 }
 
 @compute @workgroup_size(NODE_GROUP)
-fn paint(invocation: NodeInvocation) {
-    let index = own_index(invocation);
+fn paint(invocation: NodeInvocation, @builtin(num_workgroups) groups: vec3u) {
+    let index = own_index(invocation, groups);
     if !is_node(index) {
         return;
     }

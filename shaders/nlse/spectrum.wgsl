@@ -33,8 +33,8 @@ fn sampled(place: vec3f) -> vec2f {
 }
 
 @compute @workgroup_size(NODE_GROUP)
-fn pad(invocation: NodeInvocation) {
-    let index = own_index(invocation);
+fn pad(invocation: NodeInvocation, @builtin(num_workgroups) groups: vec3u) {
+    let index = own_index(invocation, groups);
     let node = node_of(index, spectral.counts.xyz);
     if node.z < spectral.counts.z {
         waves[index] = sampled(vec3f(node) * spectral.sampling.xyz);
@@ -54,9 +54,9 @@ fn interpolation_gain(mode: vec3i) -> f32 {
 
 // Squares the waves, adds them up along z, and moves k = 0 to the middle.
 @compute @workgroup_size(NODE_GROUP)
-fn square(invocation: NodeInvocation) {
+fn square(invocation: NodeInvocation, @builtin(num_workgroups) groups: vec3u) {
     let counts = spectral.counts.xyz;
-    let index = own_index(invocation);
+    let index = own_index(invocation, groups);
     let node = node_of(index, counts);
     if node.z > 0 {
         return;

@@ -110,8 +110,7 @@ pub fn joins_up(source: &Source, wave: &Wave, model: &Model) -> bool {
         let fitting = fitting_direction(wave, &model.grid, wavenumber);
         fitting.is_some_and(|direction| direction.distance(wave.direction) < 0.5f64.to_radians())
     };
-    let is_plain = wave.beam.is_none() && source.profile.constant().is_some();
-    is_plain && (fits(model.wavenumber_at(source)) || fits(on_grid(source, wave.direction, model).0.re))
+    source.is_plane_wave() && (fits(model.wavenumber_at(source)) || fits(on_grid(source, wave.direction, model).0.re))
 }
 
 impl<'a> Incident<'a> {

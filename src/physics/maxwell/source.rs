@@ -99,6 +99,11 @@ impl Source {
             signal: Signal::read(table, grid)?,
         })
     }
+
+    /// With neither a waist nor a profile.
+    pub fn is_plane_wave(&self) -> bool {
+        matches!(self.kind, Kind::Wave(Wave { beam: None, .. })) && self.profile.constant().is_some()
+    }
 }
 
 impl Wave {

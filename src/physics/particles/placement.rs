@@ -70,7 +70,7 @@ pub fn follow_density(density: &Density, region: Cuboid, points: &mut [DVec2]) -
     place(density, region, &mut points.iter_mut().collect::<Vec<_>>(), 0)
 }
 
-/// The inverse of the cumulative density, by halving along each axis in turn.
+/// Inverse transform sampling, by halving along each axis in turn.
 fn place(density: &Density, region: Cuboid, points: &mut [&mut DVec2], depth: usize) -> Result<()> {
     let axes = if region.half.y > 0.0 { 2 } else { 1 };
     if points.is_empty() {

@@ -122,6 +122,7 @@ impl Plasma {
         self.window.map_or(0, |window| window.cells_moved(self.grid(), time))
     }
 
+    /// Of all species together, each where it is densest.
     pub fn plasma_frequency(&self) -> f64 {
         self.species.iter().map(Species::plasma_frequency_squared).sum::<f64>().abs().sqrt()
     }

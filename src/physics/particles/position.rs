@@ -77,7 +77,7 @@ impl FixedPoint {
         (self.inside(place) * self.units_per_cell() + 0.5).as_u64vec3().min(last).as_uvec3()
     }
 
-    /// The nodes around a place in cells, and their bilinear shares of a particle there.
+    /// Cloud-in-cell weighting: the nodes around a place in cells, and their bilinear shares of a particle there.
     pub fn shares(self, place: DVec2) -> [(usize, f64); 4] {
         let place = self.inside(place.extend(0.0)).truncate();
         [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| {

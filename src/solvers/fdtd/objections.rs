@@ -25,14 +25,14 @@ pub fn objections(model: &Model) -> Vec<(String, Warning)> {
         let checks = [tight_beam, clipped_beam, broken_seam];
         let (key, text, remedy) = checks.iter().find_map(|check| check(source, wave, model, wavenumber))?;
         let key = format!("{}.{key}", source.path);
-        let remedy = remedy.map(|(label, value)| Button { label, edits: vec![Edit::set(key.clone(), value)] });
+        let remedy = remedy.map(|(label, value)| Button { label: label.into(), edits: vec![Edit::set(&key, value)] });
         Some((key, Warning { text: format!("{} {text}", called(&source.path)), remedy }))
     };
     model.sources.iter().filter_map(of_source).collect()
 }
 
 /// The source's key, the rest of a sentence on it, and a button that sets that key.
-type Objection = Option<(&'static str, String, Option<(String, toml_edit::Value)>)>;
+type Objection = Option<(&'static str, String, Option<(&'static str, toml_edit::Value)>)>;
 
 /// The sheet holds a paraxial beam, whose slanting parts stray from their paraxial phase on the way to the focus.
 fn tight_beam(_: &Source, wave: &Wave, model: &Model, k: f64) -> Objection {
@@ -45,8 +45,8 @@ fn tight_beam(_: &Source, wave: &Wave, model: &Model, k: f64) -> Objection {
         "is focused too tightly for a Gaussian beam, and would fall well short of its amplitude. \
          With this wavelength and focus, a waist of {enough} will do."
     );
-    (beam.waist < least)
-        .then(|| ("waist", text, enough.parse::<f64>().ok().map(|waist| ("Widen the waist".to_owned(), waist.into()))))
+    let remedy = enough.parse::<f64>().ok().map(|waist| ("Widen the waist", waist.into()));
+    (beam.waist < least).then_some(("waist", text, remedy))
 }
 
 /// Far from its focus a beam is wide, and what the box cuts off it is missing there.
@@ -84,18 +84,16 @@ fn broken_seam(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objection
         let size = grid.size[axis];
         let peak = (-16..16).map(|part| field(axis, f64::from(part) / 32.0 * size)).fold(0.0, f64::max);
         let mismatch = 2.0 * (0.5 * k * wave.direction[axis] * size).sin().abs();
-        let is_plain = wave.beam.is_none() && source.profile.constant().is_some();
         let is_slanted = wave.direction[axis].abs() > 1e-6;
-        is_slanted && (is_plain || mismatch * field(axis, 0.5 * size) > 2.0 * TOLERANCE * peak)
+        is_slanted && (source.is_plane_wave() || mismatch * field(axis, 0.5 * size) > 2.0 * TOLERANCE * peak)
     };
     let axis = wave.seams(grid).find(is_broken).filter(|_| !joins_up(source, wave, model))?;
 
     let wavelengths = k * grid.size[axis] / TAU;
     let nearest = (wave.direction[axis].abs() * wavelengths).round() as usize;
-    let orders = (nearest.saturating_sub(MOST_ANGLES_LISTED / 2)..)
-        .take(MOST_ANGLES_LISTED)
-        .map(|order| order as f64 / wavelengths);
-    let angles: Vec<f64> = orders.filter(|sine| *sine < 1.0).map(|sine| sine.asin().to_degrees()).collect();
+    let orders = (nearest.saturating_sub(MOST_ANGLES_LISTED / 2)..).take(MOST_ANGLES_LISTED);
+    let sines = orders.map(|order| order as f64 / wavelengths);
+    let angles: Vec<f64> = sines.filter(|sine| *sine < 1.0).map(|sine| sine.asin().to_degrees()).collect();
     let text = format!(
         "slants by {}° along {}, which is periodic, so it would not join up across the edge, and would break into \
          several waves. These angles fit: {}.",
@@ -105,5 +103,5 @@ fn broken_seam(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objection
     );
     let direction = fitting_direction(wave, grid, k).unwrap_or(wave.sheet_normal(grid));
     let value = direction.to_array()[..grid.axes].iter().map(|part| (part * 1e6).round() / 1e6).collect();
-    Some(("direction", text, Some(("Use the nearest angle that fits".to_owned(), value))))
+    Some(("direction", text, Some(("Use the nearest angle that fits", value))))
 }

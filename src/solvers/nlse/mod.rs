@@ -77,7 +77,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         totals: totals::all(&model, settings)?,
         views: views::all(&model, &rates, time_step, limits),
         warnings: rates.warnings(&model).into_iter().map(Into::into).collect(),
-        buttons: model.buttons.iter().map(imprint::Button::press).collect(),
+        buttons: model.buttons.iter().map(|button| button.press.clone()).collect(),
         units: Default::default(),
         objections: Vec::new(),
         contents: Contents::plain(&["psi"], &model.lattice),

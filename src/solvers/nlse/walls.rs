@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-use super::formula::extremes;
+use super::formula::min_max;
 use super::schema::wall::{HEIGHT, SECTION};
 use crate::error::Result;
 use crate::ops::Lattice;
@@ -38,7 +38,7 @@ impl Walls {
 
     /// The least and the most that they add to the potential at a node.
     pub fn range(&self) -> [f64; 2] {
-        *self.range.get_or_init(|| extremes(self.values().iter().map(|value| value.x.into()).chain([0.0])))
+        *self.range.get_or_init(|| min_max(self.values().iter().map(|value| value.x.into()).chain([0.0])))
     }
 
     pub fn peak(&self) -> f64 {

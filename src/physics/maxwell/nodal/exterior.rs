@@ -164,7 +164,7 @@ impl Edge {
         (0..model.grid.nodes()[1 - self.axis]).map(|node| self.wave(model, moved, node)).collect()
     }
 
-    /// (E + n × B)/2 along the edge, with n pointing out, at one of its nodes.
+    /// The incoming wave of the Silver–Müller condition at one of its nodes: (E + n × B)/2, with n pointing out.
     fn wave(&self, model: &Model, moved: u64, node: u32) -> Result<Vec4> {
         let along = 1 - self.axis;
         let mut wave = DVec3::ZERO;

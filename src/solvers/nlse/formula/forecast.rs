@@ -1,7 +1,7 @@
 //! What a moving potential is about to do. It is bounded over whole spans of time, so no kick falls between two looks.
 
 use super::blocks::Block;
-use super::extremes;
+use super::min_max;
 use crate::error::Error;
 use crate::formula::{Bounds, real};
 use crate::ops::Lattice;
@@ -138,7 +138,7 @@ impl<'a> Forecast<'a> {
         }
         let point = self.lattice.position(block.middle());
         let times = (0..=8).map(|n| span[0] + (span[1] - span[0]) * f64::from(n) / 8.0);
-        extremes(times.filter_map(|time| real(self.potential.formula.at(point, time))))
+        min_max(times.filter_map(|time| real(self.potential.formula.at(point, time))))
     }
 }
 

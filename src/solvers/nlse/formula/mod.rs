@@ -6,8 +6,7 @@ pub mod means;
 
 use crate::ops::Lattice;
 
-/// The least and the most.
-pub fn extremes(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+pub fn min_max(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
     values.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
 }
 

@@ -11,6 +11,7 @@ use num_complex::Complex64;
 use crate::error::Result;
 use crate::physics::profile::LARGEST_PSI;
 use crate::scene::{Edit, Grid, Settings, Table, Word};
+use crate::solvers;
 use keys::*;
 pub use pattern::Pattern;
 
@@ -47,17 +48,10 @@ pub struct Imprint {
 }
 
 pub struct Button {
-    label: String,
-    /// The dotted key of `presses`.
-    key: String,
+    /// The edit that presses it once more.
+    pub press: solvers::Button,
     pub presses: f64,
     pub imprint: Imprint,
-}
-
-impl Button {
-    pub fn press(&self) -> crate::solvers::Button {
-        crate::solvers::Button { label: self.label.clone(), edits: vec![Edit::set(&self.key, self.presses as i64 + 1)] }
-    }
 }
 
 /// `a` and `s` are those of the equation.
@@ -67,8 +61,9 @@ pub fn read_all(settings: &Settings, grid: &Grid, a: f64, s: f64) -> Result<(Vec
     let imprint = |table| Imprint::read(table, grid, balance);
     let button = |table| {
         let imprint = imprint(table)?;
-        let label = table.text(&LABEL)?.to_owned();
-        Ok(Button { label, key: table.key(PRESSES.key), presses: table.number(&PRESSES)?, imprint })
+        let presses = table.number(&PRESSES)?;
+        let edits = vec![Edit::set(table.key(PRESSES.key), presses as i64 + 1)];
+        Ok(Button { press: solvers::Button { label: table.text(&LABEL)?.to_owned(), edits }, presses, imprint })
     };
     Ok((
         settings.list(&IMPRINTS).iter().map(imprint).collect::<Result<_>>()?,

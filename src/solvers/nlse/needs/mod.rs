@@ -9,7 +9,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::DVec3;
 
-use super::formula::extremes;
+use super::formula::min_max;
 use super::model::Model;
 use crate::error::Result;
 use crate::physics::quadrature::{Sample, samples};
@@ -31,12 +31,8 @@ pub fn all(settings: &Settings) -> Result<Vec<Need>> {
     let potential = samples(&model.potential.formula, &model.grid);
     let cloud = Cloud::new(&model, &potential);
     let scene = Survey { model: &model, cloud, potential };
-    let mut needs = scene.waves();
-    needs.extend(scene.healing());
-    needs.extend(scene.forces());
-    needs.extend(scene.frame());
-    needs.retain(|need| need.good.min_element().is_finite());
-    Ok(needs)
+    let needs = [scene.waves(), scene.healing(), scene.forces(), scene.frame()].into_iter().flatten();
+    Ok(needs.filter(|need| need.good.min_element().is_finite()).collect())
 }
 
 /// A kick is not refused, since what it does depends on where the wave is by then.
@@ -87,7 +83,7 @@ impl Survey<'_> {
     }
 
     fn potential_range(&self) -> f64 {
-        let [low, high] = extremes(self.potential.iter().map(|sample| sample.value.re));
+        let [low, high] = min_max(self.potential.iter().map(|sample| sample.value.re));
         high - low
     }
 

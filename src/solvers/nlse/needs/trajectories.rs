@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::cloud::{Cloud, psi};
 use crate::formula::Interval;
 use crate::physics::quadrature::quantile;
-use crate::solvers::nlse::formula::extremes;
+use crate::solvers::nlse::formula::min_max;
 use crate::solvers::nlse::model::Model;
 
 /// A particle makes so many hops, each of this share of the box.
@@ -90,6 +90,6 @@ pub fn kicked(model: &Model, cloud: &Cloud) -> DVec3 {
         let [x, y, z] = point.to_array().map(Interval::point);
         model.potential.formula.bounds([x, y, z, times]).re.width()
     };
-    let [least, most] = extremes(cloud.particles.iter().map(change).filter(|change| change.is_finite()));
+    let [least, most] = min_max(cloud.particles.iter().map(change).filter(|change| change.is_finite()));
     model.potential.used_axes(&model.grid) * ((most - least).max(0.0) / model.a).sqrt()
 }

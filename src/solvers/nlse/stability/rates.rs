@@ -4,7 +4,7 @@
 use std::f64::consts::SQRT_2;
 
 use crate::error::Result;
-use crate::solvers::nlse::formula::{extremes, stride_for};
+use crate::solvers::nlse::formula::{min_max, stride_for};
 use crate::solvers::nlse::model::Model;
 use crate::solvers::nlse::needs::kick_warning;
 
@@ -103,7 +103,7 @@ impl Rates {
 
     /// Takes in more values of the potential.
     pub fn allow_for(&mut self, model: &Model, potential: &[f32]) {
-        self.potential_range = extremes([self.potential_range, potential_range(model, potential)].concat());
+        self.potential_range = min_max([self.potential_range, potential_range(model, potential)].concat());
     }
 
     fn fastest(&self) -> f64 {
@@ -187,6 +187,6 @@ impl Rates {
 /// The range of these values of the formula, with room for the walls on top.
 fn potential_range(model: &Model, values: &[f32]) -> [f64; 2] {
     let [least, most] = model.walls.range();
-    let [low, high] = extremes(values.iter().map(|&value| value.into()));
+    let [low, high] = min_max(values.iter().map(|&value| value.into()));
     [low + least, high + most]
 }

@@ -24,6 +24,11 @@ impl Error {
         Self { key: Some(key.to_string()), ..Self::input(cause) }
     }
 
+    /// A file that was named and cannot be read.
+    pub(crate) fn unreadable(error: std::io::Error) -> Self {
+        Self::input(format!("cannot be read: {error}"))
+    }
+
     /// Good input that could not be carried out.
     pub(crate) fn failure(cause: impl fmt::Display) -> Self {
         Self { bad_input: false, ..Self::input(cause) }

@@ -11,6 +11,8 @@ struct Summary {
 const FOLD_SIZE = 256u;
 const NOTHING = Summary(vec4f(0.0), vec4f(BLOWN_UP), vec4f(-BLOWN_UP));
 
+@group(1) @binding(0) var<storage, read_write> results: array<vec4f>;
+
 var<workgroup> folding: array<Summary, FOLD_SIZE>;
 
 fn merge(a: Summary, b: Summary) -> Summary {
@@ -25,8 +27,8 @@ fn merge_sixteen(first: u32, stride: u32) -> Summary {
     return summary;
 }
 
-// Only invocation 0 gets the whole.
-fn fold(own: Summary, invocation: u32) -> Summary {
+// Writes the whole to three slots of `results`.
+fn fold(own: Summary, invocation: u32, slot: u32) {
     folding[invocation] = own;
     workgroupBarrier();
     if invocation < 16u {
@@ -34,7 +36,9 @@ fn fold(own: Summary, invocation: u32) -> Summary {
     }
     workgroupBarrier();
     if invocation == 0u {
-        return merge_sixteen(0u, 1u);
+        let whole = merge_sixteen(0u, 1u);
+        results[slot] = whole.sum;
+        results[slot + 1u] = whole.least;
+        results[slot + 2u] = whole.most;
     }
-    return own;
 }

@@ -3,7 +3,6 @@
 #import ops/fold
 
 @group(0) @binding(0) var<uniform> reduction: Reduction;
-@group(1) @binding(0) var<storage, read_write> results: array<vec4f>;
 
 fn summand(value: vec4f, node: vec3u) -> vec4f {
     switch reduction.weight {
@@ -39,11 +38,5 @@ fn reduce(
         let checked = select(vec4f(BLOWN_UP), value, is_finite(value));
         summary = merge(summary, Summary(summand(value, node), checked, checked));
     }
-    summary = fold(summary, invocation);
-    if invocation == 0u {
-        let slot = reduction.slot + 3u * group.x;
-        results[slot] = summary.sum;
-        results[slot + 1u] = summary.least;
-        results[slot + 2u] = summary.most;
-    }
+    fold(summary, invocation, reduction.slot + 3u * group.x);
 }

@@ -21,7 +21,8 @@ pub fn frequency(samples: &[Sample], band: Option<[f64; 2]>) -> Option<f64> {
     // A dichotomous search for the maximum of the Lomb–Scargle periodogram.
     let (mut below, mut above) = ((rough - 0.5 / span).max(0.25 / span), rough + 0.5 / span);
     for _ in 0..30 {
-        let (middle, nudge) = (0.5 * (below + above), 0.01 * (above - below));
+        let middle = 0.5 * (below + above);
+        let nudge = 0.01 * (above - below);
         let rising = explained(samples, &weights, middle + nudge) > explained(samples, &weights, middle - nudge);
         (below, above) = if rising { (middle - nudge, above) } else { (below, middle + nudge) };
     }
@@ -31,9 +32,9 @@ pub fn frequency(samples: &[Sample], band: Option<[f64; 2]>) -> Option<f64> {
 /// Amplitude against frequency, under a Hann window and with the mean taken out.
 pub fn spectrum(samples: &[Sample]) -> Option<Vec<Sample>> {
     let even = resample(samples)?;
-    let (weights, offset) = (hann_weights(&even)?, mean(&even)?);
+    let offset = mean(&even)?;
     let mut bins: Vec<Complex64> =
-        even.iter().zip(weights).map(|([_, y], weight)| (weight * (y - offset)).into()).collect();
+        even.iter().zip(hann_weights(&even)?).map(|([_, y], weight)| (weight * (y - offset)).into()).collect();
     let length = (PADDING * even.len()).next_power_of_two();
     bins.resize(length, Complex64::ZERO);
     FftPlanner::new().plan_fft_forward(length).process(&mut bins);

@@ -24,6 +24,11 @@ pub fn integral(samples: &[Sample]) -> f64 {
     samples.windows(2).map(|pair| 0.5 * (pair[0][1] + pair[1][1]) * (pair[1][0] - pair[0][0])).sum()
 }
 
+/// The least and the greatest of some numbers.
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+    values.into_iter().map(|value| [value; 2]).reduce(|[low, high], [value, _]| [low.min(value), high.max(value)])
+}
+
 /// The least-squares slope, Σ (t − t̄)(y − ȳ) / Σ (t − t̄)².
 pub fn slope(samples: &[Sample]) -> Option<f64> {
     let [t0, y0] = centroid(samples);
@@ -48,7 +53,8 @@ fn logarithms(samples: &[Sample]) -> Vec<Sample> {
 pub fn peaks(samples: &[Sample]) -> Vec<Sample> {
     let magnitudes: Vec<Sample> = samples.iter().map(|&[t, y]| [t, y.abs()]).collect();
     let mut peaks = Vec::new();
-    let (mut valley, mut summit) = (f64::INFINITY, None::<usize>);
+    let mut valley = f64::INFINITY;
+    let mut summit = None::<usize>;
     for (index, &[_, y]) in magnitudes.iter().enumerate() {
         match summit {
             None if y > 2.0 * valley => summit = Some(index),
@@ -56,7 +62,8 @@ pub fn peaks(samples: &[Sample]) -> Vec<Sample> {
             Some(top) if y > magnitudes[top][1] => summit = Some(index),
             Some(top) if 2.0 * y < magnitudes[top][1] => {
                 peaks.push(vertex(&magnitudes, top));
-                (summit, valley) = (None, y);
+                summit = None;
+                valley = y;
             }
             Some(_) => {}
         }
@@ -87,7 +94,8 @@ pub fn amplitude(samples: &[Sample]) -> Option<f64> {
 
 /// Weights that sum to one: a Hann window times the time that each sample stands for.
 fn hann_weights(samples: &[Sample]) -> Option<Vec<f64>> {
-    let (start, end, last) = (samples.first()?[0], samples.last()?[0], samples.len() - 1);
+    let (start, end) = (samples.first()?[0], samples.last()?[0]);
+    let last = samples.len() - 1;
     let weight = |n: usize| {
         let share = samples[(n + 1).min(last)][0] - samples[n.saturating_sub(1)][0];
         share * (PI * (samples[n][0] - start) / (end - start)).sin().powi(2)

@@ -72,19 +72,21 @@ pub fn record_clip(
     options: PictureOptions,
     meter: Meter<'_>,
 ) -> Result<(Draft, u64)> {
-    let (mut page, mut draft) = (Page::new(runs[0].simulation.gpu(), options)?, Draft::new(path)?);
+    let mut page = Page::new(runs[0].simulation.gpu(), options)?;
+    let mut draft = Draft::new(path)?;
+    let unwritten = |error| write_error(path, error);
     let mut video = match format {
-        ClipFormat::Gif => {
-            VideoEncoder::gif(&mut draft.writer, options.size).map_err(|error| write_error(path, error))?
-        }
+        ClipFormat::Gif => VideoEncoder::gif(&mut draft.writer, options.size).map_err(unwritten)?,
         ClipFormat::Mp4 => VideoEncoder::ffmpeg(draft.temporary_path(), options.size)?,
     };
     let leader = &runs[runs.len() - 1].simulation;
     let (first_step, start) = (leader.step(), leader.time());
     let interval = timetable.stride as f64 * leader.time_step();
-    let (mut steppers, mut frames) = ([Stepper::new(true), Stepper::new(true)], 0);
+    let mut steppers = [Stepper::new(true), Stepper::new(true)];
+    let mut frames = 0;
     while frames < timetable.frames && (frames == 0 || runs.iter().any(|run| !run.simulation.is_finished())) {
-        let (meter, count) = (meter.part(frames, frames + 1, timetable.frames), runs.len() as u64);
+        let meter = meter.part(frames, frames + 1, timetable.frames);
+        let count = runs.len() as u64;
         for (number, (Exhibit { simulation, .. }, stepper)) in (0..).zip(runs.iter_mut().zip(&mut steppers)) {
             let goal = match timetable.counts_steps && number + 1 == count {
                 true => Goal::step(first_step + frames * timetable.stride),
@@ -96,10 +98,10 @@ pub fn record_clip(
         if let [first, second] = runs {
             first.simulation.share_ranges(second.simulation);
         }
-        video.add(&page.draw(runs)?.rgb()?).map_err(|error| write_error(path, error))?;
+        video.add(&page.draw(runs)?.rgb()?).map_err(unwritten)?;
         frames += 1;
     }
-    video.finish().map_err(|error| write_error(path, error))?;
+    video.finish().map_err(unwritten)?;
     Ok((draft, frames))
 }
 
@@ -170,7 +172,8 @@ struct Ffmpeg {
 impl Ffmpeg {
     /// It logs only errors. Some versions exit with 0 after one, such as a full disk.
     fn wait(&mut self) -> io::Result<()> {
-        let (status, mut log) = (self.child.wait()?, Vec::new());
+        let status = self.child.wait()?;
+        let mut log = Vec::new();
         self.log.rewind()?;
         self.log.read_to_end(&mut log)?;
         match String::from_utf8_lossy(&log).lines().find(|line| line.starts_with("Error") || !status.success()) {

@@ -86,7 +86,9 @@ fn of_plot(simulation: &mut Simulation, index: usize) -> Result<Pending> {
 
 fn of_graph(simulation: &mut Simulation, panel: Panel) -> Result<Pending> {
     let gpu = simulation.gpu().clone();
-    let (mut encoder, mut reader, mut pieces) = (Encoder::new(&gpu), Reader::new(&gpu, "Export")?, Vec::new());
+    let mut encoder = Encoder::new(&gpu);
+    let mut reader = Reader::new(&gpu, "Export")?;
+    let mut pieces = Vec::new();
     for Layer { field, .. } in panel.layers.iter().filter(is_curve) {
         let buffers = simulation.field_buffers(&mut encoder, field)?;
         for first in (0..field.lattice.counts.x).step_by(PIECE as usize) {

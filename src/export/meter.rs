@@ -77,7 +77,8 @@ impl Stepper {
         }
         let first = simulation.step();
         loop {
-            let (stride_end, started) = (simulation.step().saturating_add(self.stride), Instant::now());
+            let stride_end = simulation.step().saturating_add(self.stride);
+            let started = Instant::now();
             let advanced = simulation.advance_to(goal.by_step(stride_end));
             look(simulation).and(advanced)?;
             if !self.keeps_samples {
@@ -86,7 +87,8 @@ impl Stepper {
             if simulation.step() == stride_end && started.elapsed() < meter.observer.patience() {
                 self.stride = (2 * self.stride).min(Self::LONGEST_STRIDE);
             }
-            let (done, left) = (simulation.step() - first, simulation.steps_to(goal));
+            let done = simulation.step() - first;
+            let left = simulation.steps_to(goal);
             meter.report(done, done.saturating_add(left))?;
             if left == 0 || simulation.is_finished() {
                 return if done > 0 { simulation.audit_now() } else { Ok(()) };

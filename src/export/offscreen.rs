@@ -47,11 +47,13 @@ impl Offscreen {
         let context = egui::Context::default();
         context.set_fonts(theme::fonts());
         let mut visuals = if theme.dark { Visuals::dark() } else { Visuals::light() };
-        (visuals.extreme_bg_color, visuals.weak_text_color) = (theme.backdrop, Some(theme.muted));
+        visuals.extreme_bg_color = theme.backdrop;
+        visuals.weak_text_color = Some(theme.muted);
         visuals.widgets.noninteractive.fg_stroke.color = theme.text;
         visuals.widgets.noninteractive.bg_stroke.color = theme.rule;
         context.set_theme(if theme.dark { egui::Theme::Dark } else { egui::Theme::Light });
-        context.global_style_mut(|style| (style.visuals, style.animation_time) = (visuals, 0.0));
+        context.set_visuals(visuals);
+        context.global_style_mut(|style| style.animation_time = 0.0);
         let options = RendererOptions { dithering: false, ..Default::default() };
         Ok(Self {
             texture: gpu.guard(|| Ok(texture::attachment(gpu, size.into(), COLOR_FORMAT)))?,
@@ -64,8 +66,8 @@ impl Offscreen {
     }
 
     fn input(&self) -> egui::RawInput {
-        let (size, scale) = (self.screen.size_in_pixels, self.screen.pixels_per_point);
-        let page = Rect::from_min_size(egui::Pos2::ZERO, vec2(size[0] as f32, size[1] as f32) / scale);
+        let ScreenDescriptor { size_in_pixels: [width, height], pixels_per_point: scale } = self.screen;
+        let page = Rect::from_min_size(egui::Pos2::ZERO, vec2(width as f32, height as f32) / scale);
         let mut input = egui::RawInput { screen_rect: Some(page), ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
         input
@@ -110,9 +112,9 @@ impl Offscreen {
 
     fn paint(&mut self, encoder: &mut Encoder, mut output: egui::FullOutput) {
         self.update_textures(&mut output);
-        let (device, queue, commands) = (&self.gpu.device, &self.gpu.queue, encoder.commands());
+        let commands = encoder.commands();
         let primitives = self.context.tessellate(output.shapes, self.screen.pixels_per_point);
-        self.painter.update_buffers(device, queue, commands, &primitives, &self.screen);
+        self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, commands, &primitives, &self.screen);
         let view = self.texture.create_view(&Default::default());
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[texture::cleared(&view)], ..Default::default() };
         self.painter.render(&mut commands.begin_render_pass(&pass).forget_lifetime(), &primitives, &self.screen);

@@ -19,10 +19,6 @@ struct Si(f64, [i8; 4]);
 impl Si {
     const NONE: Self = Self(1.0, [0; 4]);
 
-    fn length(metres: Option<f64>) -> Self {
-        metres.map_or(Self::NONE, |metres| Self(metres, [1, 0, 0, 0]))
-    }
-
     fn field(field: VectorField, metres: f64) -> Self {
         let electric = ELECTRON_MASS * LIGHT_SPEED * LIGHT_SPEED / (ELEMENTARY_CHARGE * metres);
         match field {
@@ -90,7 +86,8 @@ fn write_meshes(parent: &mut GroupBuilder, arrays: &mut Arrays, contents: &Conte
     // The components of a vector share a corner, from which each is staggered by its `position`.
     let corner = contents.meshes.iter().fold(glam::DVec3::INFINITY, |corner, mesh| corner.min(mesh.lattice.origin));
     for meshes in contents.meshes.chunk_by(|a, b| vector(a).is_some() && vector(a) == vector(b)) {
-        let (first, axes) = (&meshes[0], meshes[0].lattice.axes);
+        let first = &meshes[0];
+        let axes = first.lattice.axes;
         let slowest_first = |values: glam::DVec3| AttrValue::F64Array((0..axes).rev().map(|n| values[n]).collect());
         let unit = vector(first).zip(contents.metres).map_or(Si::NONE, |(field, metres)| Si::field(field, metres));
         let mut record = unit.record(-first.lag * clock.time_step);
@@ -100,7 +97,7 @@ fn write_meshes(parent: &mut GroupBuilder, arrays: &mut Arrays, contents: &Conte
             ("axisLabels", AttrValue::AsciiStringArray((0..axes).rev().map(|n| COORDINATES[n].to_owned()).collect())),
             ("gridSpacing", slowest_first(first.lattice.spacing)),
             ("gridGlobalOffset", slowest_first(corner)),
-            ("gridUnitSI", AttrValue::F64(Si::length(contents.metres).0)),
+            ("gridUnitSI", AttrValue::F64(contents.metres.unwrap_or(1.0))),
         ]);
         let component = |mesh: &Mesh| {
             let staggering = (2.0 * (mesh.lattice.origin - corner) / mesh.lattice.spacing).round() / 2.0;
@@ -138,7 +135,8 @@ fn write_species(
     let saved_weight = arrays.get::<f64>(&format!("_state/{}_weight", particles.name), &[2]).ok().map(|pair| pair[1]);
     let mut array = |part: &str| take(arrays, &format!("{}_{part}", particles.name));
     let (positions, momenta, mut ids) = (array("position")?, array("momentum")?, array("id")?);
-    let (count, axes, length) = (positions.shape[0] as u64, positions.shape[1], Si::length(Some(metres)));
+    let (count, axes) = (positions.shape[0] as u64, positions.shape[1]);
+    let length = Si(metres, [1, 0, 0, 0]);
     // Quantities are those of one real particle, which the weighting multiplies if they add up.
     let record = |unit: Si, offset: f64, adds_up: bool| {
         let power = ("weightingPower", AttrValue::F64(f64::from(u8::from(adds_up))));
@@ -239,7 +237,8 @@ fn columns(Array { mut shape, data }: Array, by_last_index: bool) -> Vec<Column>
 /// Splits interleaved values into `count` lists of bytes. It works from the end, freeing as it goes, so nothing is held twice.
 fn deinterleave<T: Pod>(mut values: Vec<T>, count: usize) -> Vec<Vec<u8>> {
     const ROWS_AT_ONCE: usize = 1 << 16;
-    let (rows, size) = (values.len() / count, size_of::<T>());
+    let rows = values.len() / count;
+    let size = size_of::<T>();
     let mut lists: Vec<Vec<u8>> = (0..count).map(|_| vec![0; rows * size]).collect();
     for first in (0..rows).step_by(ROWS_AT_ONCE).rev() {
         for (index, list) in lists.iter_mut().enumerate() {

@@ -1,6 +1,7 @@
 //! The layout of an exported figure.
 
 use egui::{Align2, FontId, Rect, Ui, UiBuilder, vec2};
+use itertools::Itertools;
 
 use super::Picture;
 use super::offscreen::Offscreen;
@@ -64,8 +65,9 @@ impl Picture {
 
 /// The simulation's scene, set to open with the view that is on show.
 pub fn scene_as_shown(simulation: &Simulation) -> Result<Scene> {
-    let (setup, mut scene) = (simulation.setup(), simulation.scene().clone());
-    if simulation.view().name != setup.plan.views[setup.opening_view].name {
+    let Setup { scene, plan, opening_view, .. } = &**simulation.setup();
+    let mut scene = scene.clone();
+    if simulation.view().name != plan.views[*opening_view].name {
         // The scene's range was chosen for its own view.
         scene.apply(&Edit::remove("view.range"))?;
         scene.apply(&Edit::set("view.show", simulation.view().name.as_str()))?;
@@ -96,7 +98,9 @@ impl Page {
             offscreen.lay_out(|ui| _ = frame(ui, runs, options));
         }
         offscreen.draw(|ui| {
-            let (whole, theme, is_bare) = (frame(ui, runs, options), options.theme, options.layout == Layout::Bare);
+            let whole = frame(ui, runs, options);
+            let theme = options.theme;
+            let is_bare = options.layout == Layout::Bare;
             let places = match &*runs {
                 [first, _] if is_bare => {
                     pair::halves(first.simulation.view(), whole).map(|half| (Rect::NOTHING, half.into()))
@@ -121,11 +125,13 @@ impl Page {
 
 /// Draws all that surrounds the pictures, and returns the room that is left for them.
 fn frame(ui: &mut Ui, runs: &mut [Exhibit<'_>], options: &PictureOptions) -> Rect {
-    let (page, theme) = (ui.max_rect(), options.theme);
+    let page = ui.max_rect();
+    let theme = options.theme;
     let Some(Exhibit { simulation, .. }) = runs.last().filter(|_| options.layout != Layout::Bare) else { return page };
     let setup = simulation.setup().clone();
     let (heading, mut body) = page.shrink2(vec2(14.0, 10.0)).split_top_bottom_at_y(46.0);
-    let (heading, unit) = (heading.shrink2(vec2(8.0, 0.0)), setup.plan.units.of("time"));
+    let heading = heading.shrink2(vec2(8.0, 0.0));
+    let unit = setup.plan.units.of("time");
     let time = format!("t = {} {}", significant(simulation.time() * unit.factor, 4), unit.symbol);
     let time =
         ui.painter().text(heading.right_center(), Align2::RIGHT_CENTER, time, FontId::proportional(16.0), theme.muted);
@@ -161,9 +167,7 @@ fn parameters(setup: &Setup, other: &Setup) -> String {
     let is_shared = |slider: &&Slider| {
         other.settings.sliders.iter().all(|its| its.name != slider.name || its.value == slider.value)
     };
-    let sliders = setup.settings.sliders.iter().filter(is_shared).map(|slider| {
-        let value = typeset(slider.value, 5);
-        format!("{} = {value} {}", slider.label, slider.unit).trim_end().replace(' ', "\u{a0}")
-    });
-    sliders.collect::<Vec<_>>().join("   ·   ")
+    let stated = |Slider { label, value, unit, .. }: &Slider| format!("{label} = {} {unit}", typeset(*value, 5));
+    let texts = setup.settings.sliders.iter().filter(is_shared).map(stated);
+    texts.map(|text| text.trim_end().replace(' ', "\u{a0}")).join("   ·   ")
 }

@@ -101,7 +101,8 @@ impl Recording {
     }
 
     fn open_table(&self, simulation: &mut Simulation) -> Result<ProbeTable> {
-        let (path, names) = (self.folder.join(PROBES), simulation.history().names.clone());
+        let path = self.folder.join(PROBES);
+        let names = simulation.history().names.clone();
         if !self.continues {
             return ProbeTable::create(&path, &names);
         }
@@ -121,25 +122,27 @@ impl Recording {
         self.refuse_long_names(&simulation.setup().plan.contents, last_step)?;
         let mut table = self.open_table(simulation)?;
         [vtk::FOLDER, PLOTS].iter().for_each(|inner| files::tidy(&self.folder.join(inner)));
-        let mut states = States::new(self, &simulation.setup().plan.contents);
+        let mut series = vtk::Series::new(&self.folder, &simulation.setup().plan.contents);
         if self.continues && self.has(Format::Vtk) {
-            states.vtk.go_on(simulation.step());
+            series.go_on(simulation.step());
         }
         let writing = if self.is_resumable { meter.unstoppable() } else { meter };
-        let (first, mut stepper) = (simulation.step(), Stepper::new(self.has(Format::Csv)));
+        let first = simulation.step();
+        let mut stepper = Stepper::new(self.has(Format::Csv));
         let mut stop = goal.by_step(first);
         let mut carry_on = || loop {
             let done = simulation.step() - first;
             let [stretch, left] = [stop, goal].map(|goal| simulation.steps_to(goal));
             let part = meter.part(done, done + stretch, done + left);
             stepper.advance(simulation, stop, part, |simulation| table.extend(simulation.history()))?;
-            let (step, left) = (simulation.step(), simulation.steps_to(goal));
+            let step = simulation.step();
+            let left = simulation.steps_to(goal);
             if left == 0 || simulation.is_finished() {
                 return Ok(());
             }
             if self.is_due(step) {
                 let done = step - first;
-                states.write(simulation.snapshot()?, false, writing.part(done, done, done + left))?;
+                self.write_state(simulation.snapshot()?, &mut series, false, writing.part(done, done, done + left))?;
             }
             stop = self.every.map_or(goal, |every| goal.by_step((step + 1).next_multiple_of(every)));
         };
@@ -151,14 +154,12 @@ impl Recording {
         if ran.is_err() && self.is_resumable && meter.observer.wants_to_stop() {
             let path = self.target(STATE, meter);
             listed.and(simulation.snapshot()?.save(&path))?;
-            let (step, path) = (simulation.step(), path.display());
-            let advice = format!("to carry on: fieldscope run \"{path}\" --out \"{}\"", self.folder.display());
-            return Err(Error::failure(format!(
-                "stopped at step {step}. The samples and the state are saved; {advice}"
-            )));
+            let saved = format!("stopped at step {}. The samples and the state are saved", simulation.step());
+            let command = format!("fieldscope run \"{}\" --out \"{}\"", path.display(), self.folder.display());
+            return Err(Error::failure(format!("{saved}; to carry on: {command}")));
         }
         ran?;
-        states.write(simulation.snapshot()?, true, writing.part(1, 1, 1))?;
+        self.write_state(simulation.snapshot()?, &mut series, true, writing.part(1, 1, 1))?;
         if self.has(Format::Csv) {
             let measurements = simulation.measurements();
             for (number, curves) in (1..).zip(Curves::all(simulation, &measurements)) {
@@ -171,7 +172,27 @@ impl Recording {
 
     /// Writes one state, as a run that ended there would.
     pub fn save_state(&self, snapshot: Snapshot, contents: &Contents, meter: Meter<'_>) -> Result<()> {
-        States::new(self, contents).write(snapshot, true, meter)
+        self.write_state(snapshot, &mut vtk::Series::new(&self.folder, contents), true, meter)
+    }
+
+    fn write_state(&self, snapshot: Snapshot, series: &mut vtk::Series, is_last: bool, meter: Meter<'_>) -> Result<()> {
+        let step = snapshot.clock.step;
+        let numbered = |extension: &str| format!("state_{step:08}.{extension}");
+        let in_series = (self.has(Format::Npz) && self.is_due(step)).then(|| numbered("npz"));
+        let snapshots: Vec<String> = is_last.then(|| STATE.to_owned()).into_iter().chain(in_series).collect();
+        let copies = snapshots.len() + usize::from(self.has(Format::Vtk)) + usize::from(self.has(Format::Openpmd));
+        let counter = ByteCounter::new(meter, copies as u64 * snapshot.arrays.bytes());
+        for name in snapshots {
+            files::write(&self.target(&name, meter), |file| snapshot.write_to(counter.count(file)))?;
+        }
+        if self.has(Format::Vtk) {
+            series.add(&snapshot, &counter)?;
+        }
+        if self.has(Format::Openpmd) {
+            let path = self.target(&numbered("h5"), meter);
+            files::write(&path, |file| openpmd::write(counter.count(file), snapshot, &series.contents, "state_%T.h5"))?;
+        }
+        Ok(())
     }
 
     fn is_due(&self, step: u64) -> bool {
@@ -191,43 +212,5 @@ impl Recording {
 }
 
 pub fn save_snapshot(snapshot: &Snapshot, path: &Path, meter: Meter<'_>) -> Result<()> {
-    files::write(path, |file| snapshot.write_to(ByteCounter::new(meter, bytes(snapshot)).count(file)))
-}
-
-fn bytes(snapshot: &Snapshot) -> u64 {
-    snapshot.arrays.0.values().map(|array| array.data.bytes().len() as u64).sum()
-}
-
-struct States<'a> {
-    recording: &'a Recording,
-    contents: Contents,
-    vtk: vtk::Series,
-}
-
-impl<'a> States<'a> {
-    fn new(recording: &'a Recording, contents: &Contents) -> Self {
-        Self { recording, contents: contents.clone(), vtk: vtk::Series::new(&recording.folder, contents) }
-    }
-
-    fn write(&mut self, snapshot: Snapshot, is_last: bool, meter: Meter<'_>) -> Result<()> {
-        let (recording, step) = (self.recording, snapshot.clock.step);
-        let numbered = |extension: &str| format!("state_{step:08}.{extension}");
-        let in_series = (recording.has(Format::Npz) && recording.is_due(step)).then(|| numbered("npz"));
-        let snapshots: Vec<String> = is_last.then(|| STATE.to_owned()).into_iter().chain(in_series).collect();
-        let copies =
-            snapshots.len() + usize::from(recording.has(Format::Vtk)) + usize::from(recording.has(Format::Openpmd));
-        let counter = ByteCounter::new(meter, copies as u64 * bytes(&snapshot));
-        for name in snapshots {
-            files::write(&recording.target(&name, meter), |file| snapshot.write_to(counter.count(file)))?;
-        }
-        if recording.has(Format::Vtk) {
-            self.vtk.add(&snapshot, &counter)?;
-        }
-        if recording.has(Format::Openpmd) {
-            files::write(&recording.target(&numbered("h5"), meter), |file| {
-                openpmd::write(counter.count(file), snapshot, &self.contents, "state_%T.h5")
-            })?;
-        }
-        Ok(())
-    }
+    files::write(path, |file| snapshot.write_to(ByteCounter::new(meter, snapshot.arrays.bytes()).count(file)))
 }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::files::{self, Draft, write_error};
 use crate::simulation::History;
@@ -71,10 +73,7 @@ impl ProbeTable {
             let cause = "is not a table of probes, so the run cannot go on with it";
             return Err(Error::input(cause).in_file(path.display()));
         }
-        let mut all: Vec<String> = Vec::new();
-        for name in sources.iter().flat_map(|source| &source.names).chain(names) {
-            all.extend((!all.contains(name)).then(|| name.clone()));
-        }
+        let all = sources.iter().flat_map(|source| &source.names).chain(names).unique().cloned().collect_vec();
         let mut table = Self::create(path, &all)?;
         let mut last = None;
         for mut source in sources {

@@ -39,6 +39,7 @@ fn step_in(line: &str) -> Option<u64> {
 
 /// The files of a run so far, and the indexes that give their times.
 pub struct Series {
+    pub contents: Contents,
     /// Where the parts' files go.
     folder: PathBuf,
     parts: Vec<Part>,
@@ -56,7 +57,8 @@ impl Series {
         let part =
             |(name, lattice)| Part { list: Index::new(inner.join(format!("{name}.visit")), "", ""), name, lattice };
         let parts = meshes.chain(species).map(part).collect();
-        Self { folder: inner, parts, collection: Index::new(folder.join(INDEX), PVD_HEAD, PVD_TAIL), listed: None }
+        let collection = Index::new(folder.join(INDEX), PVD_HEAD, PVD_TAIL);
+        Self { contents: contents.clone(), folder: inner, parts, collection, listed: None }
     }
 
     /// Keeps what the folder's indexes have up to this step.
@@ -72,7 +74,7 @@ impl Series {
 
     /// The indexes are written last, so they name only whole files even if the run is cut short.
     pub fn add(&mut self, snapshot: &Snapshot, counter: &ByteCounter<'_>) -> Result<()> {
-        let (arrays, clock) = (&snapshot.arrays, snapshot.clock);
+        let &Snapshot { ref arrays, clock, .. } = snapshot;
         for (Part { name, lattice, .. }, path) in self.parts.iter().zip(self.paths(clock.step)) {
             files::write(&path, |file| match lattice {
                 Some(lattice) => image(counter.count(file), name, array(arrays, name)?, lattice, clock),
@@ -82,10 +84,9 @@ impl Series {
         let is_new = self.listed != Some(clock.step);
         let mut entries = String::new();
         for (number, part) in self.parts.iter_mut().enumerate() {
-            let (time, name, file) = (clock.time(), &part.name, part.file_name(clock.step));
-            entries +=
-                &format!(r#"<DataSet timestep="{time:?}" part="{number}" name="{name}" file="{FOLDER}/{file}"/>"#);
-            entries += "\n";
+            let file = part.file_name(clock.step);
+            let place = format!(r#"timestep="{:?}" part="{number}" name="{}""#, clock.time(), part.name);
+            entries += &format!("<DataSet {place} file=\"{FOLDER}/{file}\"/>\n");
             part.list.add(&if is_new { file + "\n" } else { String::new() })?;
         }
         self.collection.add(if is_new { &entries } else { "" })
@@ -97,44 +98,37 @@ fn array<'a>(arrays: &'a Arrays, name: &str) -> io::Result<&'a Array> {
 }
 
 fn image(file: impl Write, name: &str, values: &Array, lattice: &Lattice, clock: Clock) -> io::Result<()> {
-    let spaced = |values: glam::DVec3| format!("{:?} {:?} {:?}", values.x, values.y, values.z);
-    let (last, origin, spacing) = (lattice.counts - 1, spaced(lattice.origin), spaced(lattice.spacing));
-    let (extent, mut blocks) = (format!("0 {} 0 {} 0 {}", last.x, last.y, last.z), Blocks::default());
-    let (values, time) = (blocks.array(name, &values.data, 1), time(clock));
-    let body = format!(
-        r#"<ImageData WholeExtent="{extent}" Origin="{origin}" Spacing="{spacing}">
-{time}
-<Piece Extent="{extent}">
-<PointData Scalars="{name}">{values}</PointData>
-</Piece>
-</ImageData>"#
-    );
-    blocks.write(file, "ImageData", &body)
+    let [origin, spacing] = [lattice.origin, lattice.spacing].map(|v| format!("{:?} {:?} {:?}", v.x, v.y, v.z));
+    let extent = lattice.counts.to_array().map(|count| format!("0 {}", count - 1)).join(" ");
+    let mut blocks = Blocks::default();
+    let values = blocks.array(name, &values.data, 1);
+    let geometry = format!(r#" WholeExtent="{extent}" Origin="{origin}" Spacing="{spacing}""#);
+    let piece = format!("<Piece Extent=\"{extent}\">\n<PointData Scalars=\"{name}\">{values}</PointData>\n</Piece>");
+    blocks.write(file, "ImageData", &geometry, clock, &piece)
 }
 
 fn points(file: impl Write, prefix: &str, arrays: &Arrays, clock: Clock) -> io::Result<()> {
     let [position, momentum, id] = ["position", "momentum", "id"].map(|part| array(arrays, &format!("{prefix}{part}")));
-    let (Array { shape, data: Data::F64(positions) }, mut blocks) = (position?, Blocks::default()) else {
+    let Array { shape, data: Data::F64(positions) } = position? else {
         return Err(io::Error::other("the particles' positions are of an unknown type"));
     };
     let (count, axes) = (shape[0], shape[1]);
     let in_space = positions.chunks(axes).map(|point| [0, 1, 2].map(|axis| point.get(axis).copied().unwrap_or(0.0)));
-    let (momentum, id) = (blocks.array("momentum", &momentum?.data, 3), blocks.array("id", &id?.data, 1));
+    let mut blocks = Blocks::default();
+    let momentum = blocks.array("momentum", &momentum?.data, 3);
+    let id = blocks.array("id", &id?.data, 1);
     let position = blocks.computed("position", "Float64", 3, in_space);
     // Each point is a cell as well, or ParaView would not draw it.
     let cells = blocks.computed("connectivity", "Int32", 1, 0..count as i32);
-    let (ends, time) = (blocks.computed("offsets", "Int32", 1, 1..count as i32 + 1), time(clock));
-    let body = format!(
-        r#"<PolyData>
-{time}
-<Piece NumberOfPoints="{count}" NumberOfVerts="{count}">
+    let ends = blocks.computed("offsets", "Int32", 1, 1..count as i32 + 1);
+    let piece = format!(
+        r#"<Piece NumberOfPoints="{count}" NumberOfVerts="{count}">
 <PointData Vectors="momentum">{momentum}{id}</PointData>
 <Points>{position}</Points>
 <Verts>{cells}{ends}</Verts>
-</Piece>
-</PolyData>"#
+</Piece>"#
     );
-    blocks.write(file, "PolyData", &body)
+    blocks.write(file, "PolyData", "", clock, &piece)
 }
 
 /// ParaView reads the first of these, and VisIt the others.
@@ -188,11 +182,11 @@ impl<'a> Blocks<'a> {
         )
     }
 
-    fn write(self, file: impl Write, kind: &str, body: &str) -> io::Result<()> {
+    fn write(self, file: impl Write, kind: &str, attributes: &str, clock: Clock, piece: &str) -> io::Result<()> {
         let mut file = io::BufWriter::with_capacity(1 << 20, file);
         writeln!(file, "<?xml version=\"1.0\"?>")?;
         writeln!(file, r#"<VTKFile type="{kind}" version="1.0" byte_order="LittleEndian" header_type="UInt64">"#)?;
-        write!(file, "{body}\n<AppendedData encoding=\"raw\">\n_")?;
+        write!(file, "<{kind}{attributes}>\n{}\n{piece}\n</{kind}>\n<AppendedData encoding=\"raw\">\n_", time(clock))?;
         for (bytes, fill) in self.0 {
             file.write_all(&(bytes as u64).to_le_bytes())?;
             fill(&mut file)?;

@@ -9,7 +9,7 @@ use super::Theme;
 use super::axes::{BAR_WIDTH, BESIDE, Ruler};
 use crate::ops::{Field, FieldKind};
 use crate::render::{BRIGHTNESS_POWER, ColorMap};
-use crate::simulation::Simulation;
+use crate::simulation::{Setup, Simulation};
 use crate::solvers::{Panel, Role, Style, Unit};
 
 const GAP: f32 = 14.0;
@@ -33,7 +33,8 @@ pub fn of(panel: &Panel) -> Vec<(FieldKind, &Field)> {
 }
 
 pub fn draw(painter: &Painter, simulation: &Simulation, index: usize, rect: Rect, theme: &Theme) {
-    let (panel, setup) = (&simulation.view().panels[index], simulation.setup());
+    let panel = &simulation.view().panels[index];
+    let Setup { plan, look, .. } = &**simulation.setup();
     let bars = of(panel);
     let height = (rect.height() + BETWEEN) / bars.len() as f32;
     for (number, (kind, field)) in bars.into_iter().enumerate() {
@@ -41,12 +42,12 @@ pub fn draw(painter: &Painter, simulation: &Simulation, index: usize, rect: Rect
         let role = if kind == FieldKind::Points { Role::Particles } else { Role::Values };
         let ruler = match kind {
             FieldKind::Phase => Ruler::new("Phase", [-PI, PI], Unit::NONE),
-            _ => Ruler::new(&panel.scale(role).label, simulation.range(index, role), setup.plan.units.of(&field.name)),
+            _ => Ruler::new(&panel.scale(role).label, simulation.range(index, role), plan.units.of(&field.name)),
         };
         let map = ColorMap::for_field(kind, theme.dark);
         let color = |along: f32| match kind {
             FieldKind::Complex => Vec3::splat(along.powf(BRIGHTNESS_POWER)),
-            _ => map.color(map.bend(along, setup.look.boost)),
+            _ => map.color(map.bend(along, look.boost)),
         };
         let bar = Rect::from_min_size(corner, vec2(BAR_WIDTH, (height - BETWEEN).max(1.0)));
         ruler.draw_bar(painter, bar, color, theme);

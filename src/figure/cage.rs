@@ -16,7 +16,8 @@ struct Edge {
 }
 
 fn edges(camera: &Camera) -> impl Iterator<Item = Edge> {
-    let (eye, half) = (camera.eye(), camera.half);
+    let eye = camera.eye();
+    let half = camera.half;
     let pairs = (0..3).flat_map(move |axis| Cuboid::centred(half).corners().map(move |corner| (axis, corner)));
     pairs.filter(|(axis, start)| start[*axis] < 0.0).map(move |(axis, start)| {
         let faces_seen =
@@ -51,7 +52,8 @@ pub fn draw_axes(
         let Some(Edge { ends: [from, to], .. }) = outline.max_by(|a, b| preference(a).total_cmp(&preference(b))) else {
             continue;
         };
-        let (along, middle) = (screen(to) - screen(from), screen(from.midpoint(to)));
+        let along = screen(to) - screen(from);
+        let middle = screen(from.midpoint(to));
         if along.length() < 40.0 {
             continue;
         }

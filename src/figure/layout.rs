@@ -41,7 +41,7 @@ pub fn margins(panels: &[Panel], share: Share) -> [f32; 2] {
 
 /// Width over height, for a panel whose two axes are both space and should share a scale.
 pub fn aspect(panel: &Panel) -> Option<f64> {
-    let (x, Space::Plane(Axis { range: y, .. })) = (panel.x.range, &panel.space) else { return None };
+    let Panel { x: Axis { range: x, .. }, space: Space::Plane(Axis { range: y, .. }), .. } = panel else { return None };
     Some(((x[1] - x[0]) / (y[1] - y[0])).clamp(1.0 / MOST_ELONGATED, MOST_ELONGATED))
 }
 
@@ -56,7 +56,8 @@ pub fn fit(panel: &Panel, room: Rect, span: f64) -> (Rect, DVec2) {
             _ => (room, whole),
         };
     };
-    let (room_size, shape) = (DVec2::new(room.width().into(), room.height().into()), DVec2::new(aspect, 1.0));
+    let room_size = DVec2::new(room.width().into(), room.height().into());
+    let shape = DVec2::new(aspect, 1.0);
     let whole = shape * (room_size / shape).min_element() / span;
     let size = whole.min(room_size);
     (Rect::from_center_size(room.center(), vec2(size.x as f32, size.y as f32)), size / whole)

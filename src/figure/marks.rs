@@ -1,7 +1,7 @@
 //! Annotations over a picture: sources, probes, the absorbing layer's edge and curves from theory.
 //! `screen` places a point of the panel, and `ink` stands out from the picture.
 
-use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
+use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use glam::{DVec2, DVec3};
 
 use super::Theme;
@@ -43,6 +43,15 @@ pub fn draw_curve(painter: &Painter, points: &[Pos2], color: Color32) {
     }
 }
 
+/// Crosshairs on a point from theory.
+pub fn draw_point(painter: &Painter, point: Pos2, color: Color32) {
+    for arm in [Vec2::RIGHT, Vec2::LEFT, Vec2::DOWN, Vec2::UP] {
+        let ends = [point + 5.0 * arm, point + 13.0 * arm];
+        painter.line_segment(ends, (4.0, SHADOW));
+        painter.line_segment(ends, (2.0, color));
+    }
+}
+
 /// Each curve's label, points and colour. One with no label continues the one before it, in the same colour.
 pub fn curves<'a>(marks: &'a [Mark], theme: &Theme) -> impl Iterator<Item = (&'a str, &'a [DVec2], Color32)> {
     let mut named = 0_usize;
@@ -65,9 +74,9 @@ pub fn draw_probe(painter: &Painter, [from, to]: [Pos2; 2], ink: Color32) {
 
 fn dashed(painter: &Painter, [from, to]: [Pos2; 2], stroke: Stroke) {
     // Zoomed far in, a line is millions of dashes long; only those near the panel are made.
-    let (centre, reach) = (painter.clip_rect().center(), painter.clip_rect().size().length());
-    let (direction, length) = ((to - from).normalized(), from.distance(to));
-    let nearest = (centre - from).dot(direction);
-    let ends = [nearest - reach, nearest + reach].map(|along| from + direction * along.clamp(0.0, length));
+    let direction = (to - from).normalized();
+    let nearest = (painter.clip_rect().center() - from).dot(direction);
+    let reach = painter.clip_rect().size().length();
+    let ends = [nearest - reach, nearest + reach].map(|along| from + direction * along.clamp(0.0, from.distance(to)));
     painter.extend(Shape::dashed_line(&ends, stroke, 5.0, 4.0));
 }

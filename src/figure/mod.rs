@@ -15,6 +15,7 @@ mod viewpoint;
 
 use egui::{Color32, FontId, Painter, Rect, Sense, Ui, vec2};
 use glam::{DVec2, DVec3, Vec2, Vec4};
+use itertools::Itertools;
 
 use crate::error::Result;
 use crate::formula::COORDINATES;
@@ -22,7 +23,7 @@ use crate::gpu::Encoder;
 use crate::ops::FieldKind;
 use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
 use crate::scene::common::probe::PlotKind;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, Theory};
 use crate::solvers::{Axis, Layer, Mark, Panel, Role, Space, Style, Unit};
 use axes::{BELOW, Ruler};
 pub use axes::{round_values, typeset};
@@ -31,7 +32,6 @@ use layout::{Share, aspect, fit, margins};
 pub use marks::SHADOW;
 pub use pane::{Pane, Placement};
 pub use theme::Theme;
-use theory::Overlay;
 pub use viewer::Viewer;
 pub use viewpoint::Viewpoint;
 
@@ -55,7 +55,7 @@ impl Figure<'_> {
 
     /// Only draws, and leaves the pointer to the caller.
     pub fn draw(&mut self, ui: &Ui, Place { area, share }: Place) -> Result<Vec<Pane>> {
-        let (mut panels, mut panes) = (self.simulation.view().panels.clone(), Vec::new());
+        let mut panels = self.simulation.view().panels.clone();
         if self.viewpoint.hides_theory {
             panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Curve { .. })));
         }
@@ -71,6 +71,7 @@ impl Figure<'_> {
         let gaps: f32 = (1..panels.len()).map(|next| gap(next - 1)).sum();
         let height = (inner.height() - gaps) / panels.iter().map(|panel| panel.weight).sum::<f32>();
         let mut top = inner.top();
+        let mut panes = Vec::new();
         for (index, panel) in panels.iter().enumerate() {
             let room = Rect::from_x_y_ranges(inner.x_range(), top..=top + height * panel.weight);
             top = room.bottom() + gap(index);
@@ -172,8 +173,11 @@ impl Figure<'_> {
         is_numbered: bool,
         share: Share,
     ) -> Result<()> {
-        let (theme, setup, rect) = (self.theme, self.simulation.setup().clone(), placed.rect);
-        let (inside, screen) = (painter.with_clip_rect(rect), |point| placed.screen(point));
+        let theme = self.theme;
+        let setup = self.simulation.setup().clone();
+        let rect = placed.rect;
+        let inside = painter.with_clip_rect(rect);
+        let screen = |point| placed.screen(point);
         let ruler = |axis: &Axis, range| {
             let is_length = COORDINATES[..3].contains(&axis.label.as_str());
             Ruler::new(&axis.label, range, if is_length { setup.plan.units.of("length") } else { Unit::NONE })
@@ -209,15 +213,20 @@ impl Figure<'_> {
         marks::draw(&inside, &panel.marks, screen, self.ink(panel), &theme);
         let across =
             if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
-        self.overlay(panel).iter().for_each(|overlay| overlay.draw(&inside, across, screen));
+        for (theory, color) in self.theories(panel) {
+            match theory::points(theory, across, self.simulation.time()).into_iter().map(screen).collect_vec()[..] {
+                [point] if point.is_finite() => marks::draw_point(&inside, point, color),
+                ref points => marks::draw_curve(&inside, points, color),
+            }
+        }
         Ok(())
     }
 
     fn draw_layers(&mut self, painter: &Painter, panel: &Panel, placed: &Placement) -> Result<()> {
-        let (scale, rect) = (painter.pixels_per_point(), placed.rect);
+        let scale = painter.pixels_per_point();
         let pixels = |vector: egui::Vec2| Vec2::new(vector.x, vector.y) * scale;
         let canvas = Canvas {
-            rect: [pixels(rect.min.to_vec2()), pixels(rect.size())],
+            rect: [placed.rect.min.to_vec2(), placed.rect.size()].map(pixels),
             screen: pixels(painter.ctx().viewport_rect().size()).round().as_uvec2(),
             pixels_per_point: scale,
             detail: self.viewpoint.detail(),
@@ -225,7 +234,8 @@ impl Figure<'_> {
             look: self.simulation.setup().look,
             dark: self.theme.dark,
         };
-        let (mut encoder, mut paints) = (Encoder::new(self.simulation.gpu()), Vec::new());
+        let mut encoder = Encoder::new(self.simulation.gpu());
+        let mut paints = Vec::new();
         for layer in &panel.layers {
             let buffers = self.simulation.field_buffers(&mut encoder, &layer.field)?;
             let color = Vec4::from_array(self.color(panel, layer).to_normalized_gamma_f32());
@@ -239,7 +249,7 @@ impl Figure<'_> {
             }
         };
         edges(false);
-        painter.add(egui_wgpu::Callback::new_paint_callback(rect, Draws(draws)));
+        painter.add(egui_wgpu::Callback::new_paint_callback(placed.rect, Draws(draws)));
         edges(true);
         Ok(())
     }
@@ -253,12 +263,17 @@ impl Figure<'_> {
         if entries.len() == 1 && panel.space == Space::Graph {
             entries.clear();
         }
-        entries.extend(self.overlay(panel).iter().flat_map(Overlay::legend));
+        entries.extend(self.theories(panel).into_iter().map(|(theory, color)| (theory.label.clone(), color)));
+        entries.retain(|(label, _)| !label.is_empty());
         entries
     }
 
-    fn overlay(&self, panel: &Panel) -> Option<Overlay<'_>> {
-        (!self.viewpoint.hides_theory).then(|| Overlay::of(self.simulation, panel, &self.theme))
+    fn theories(&self, panel: &Panel) -> Vec<(&Theory, Color32)> {
+        if self.viewpoint.hides_theory {
+            Vec::new()
+        } else {
+            theory::curves(self.simulation.setup(), panel, &self.theme)
+        }
     }
 
     fn color(&self, panel: &Panel, layer: &Layer) -> Color32 {

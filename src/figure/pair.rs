@@ -20,10 +20,11 @@ pub fn halves(view: &View, whole: Rect) -> [Rect; 2] {
 
 /// The room for each run's name, and the place of its figure. The two pictures come out the same size.
 pub fn arrange(runs: [&Simulation; 2], whole: Rect) -> [(Rect, Place); 2] {
-    let (view, shares) = (runs[0].view(), [Share::Left, Share::Right]);
+    let view = runs[0].view();
     let (areas, shares) = if is_better_stacked(view, whole) || !have_the_same_scales(runs) {
         (halves(view, whole), [Share::Nothing; 2])
     } else {
+        let shares = [Share::Left, Share::Right];
         let [first, second] = shares.map(|share| margins(&view.panels, share).into_iter().sum::<f32>());
         (whole.split_left_right_at_x(whole.center().x + 0.5 * (first - second)).into(), shares)
     };

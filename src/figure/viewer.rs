@@ -25,7 +25,8 @@ impl Viewer {
     /// Starts the scene. Call it before the first frame that shows it, since it adds a font to `context`.
     pub fn new(context: &Context, state: &RenderState, scene: Scene) -> Result<Self> {
         let gpu = Gpu::adopt(&state.adapter, state.device.clone(), state.queue.clone());
-        let (family, fonts) = (theme::semibold(1.0).family, theme::fonts());
+        let family = theme::semibold(1.0).family;
+        let fonts = theme::fonts();
         for name in &fonts.families[&family] {
             let place = InsertFontFamily { family: family.clone(), priority: FontPriority::Lowest };
             let data = FontData::clone(&fonts.font_data[name]);
@@ -70,7 +71,8 @@ mod tests {
     #[test]
     fn it_plays_and_draws_on_a_host_with_its_own_fonts_and_device() {
         let mut harness = egui_kittest::Harness::builder().wgpu().build_eframe(|creation| {
-            let (state, scene) = (creation.wgpu_render_state.as_ref().unwrap(), Scene::open("dark-soliton").unwrap());
+            let state = creation.wgpu_render_state.as_ref().unwrap();
+            let scene = Scene::open("dark-soliton").unwrap();
             Host(Viewer::new(&creation.egui_ctx, state, scene).unwrap())
         });
         // The first frames wait for the kernels, and for the audit's first reading.

@@ -54,10 +54,10 @@ impl Viewpoint {
     /// Unless the main button `is_free`, it is left to a tool, and the second button does its work.
     pub fn follow(&mut self, response: &Response, rect: Rect, shown: DVec2, elevation: Option<f64>, is_free: bool) {
         let wide = |vector: egui::Vec2| DVec2::new(vector.x.into(), -f64::from(vector.y));
-        let (per_point, [low, high]) = (shown / wide(rect.size()).abs(), self.window(shown));
-        let (factor, shift) = response
-            .ctx
-            .input(|input| (input.zoom_delta() * (0.004 * input.smooth_scroll_delta.y).exp(), input.modifiers.shift));
+        let per_point = shown / wide(rect.size()).abs();
+        let [low, high] = self.window(shown);
+        let factor = response.ctx.input(|input| input.zoom_delta() * (0.004 * input.smooth_scroll_delta.y).exp());
+        let shift = response.ctx.input(|input| input.modifiers.shift);
         let main = if is_free { PointerButton::Primary } else { PointerButton::Secondary };
         if let Some(elevation) = elevation.filter(|_| response.dragged_by(main) && !shift) {
             self.turn -= DEGREES_A_POINT * wide(response.drag_delta());

@@ -80,12 +80,12 @@ impl Bounds {
         let is_whole = exponent.is_point() && exponent.is_real() && n.fract() == 0.0 && n.abs() < 1e9;
         match (is_whole, self.is_real()) {
             (true, true) => {
-                let (power, peak) = (self.re.powi(n as i32), self.re.abs().high);
+                let power = self.re.powi(n as i32);
                 let variation = match n {
                     ..0.0 => -0.5 * n * self.re.log_ratio(),
                     0.0..=4.0 => 0.0,
                     _ if power.width() < SATURATED => 0.0,
-                    _ => 0.25 * n * self.re.width() / peak,
+                    _ => 0.25 * n * self.re.width() / self.re.abs().high,
                 };
                 Self::real(power, variation)
             }
@@ -285,7 +285,8 @@ fn slope_of_switch(call: &Node, inputs: &[Interval; 4]) -> DVec3 {
     let shares = [0.513, 0.479, 0.507, 0.5];
     let point: [f64; 4] = std::array::from_fn(|axis| inputs[axis].low + shares[axis] * inputs[axis].width());
     let slope = |axis: usize| {
-        let (mut moved, nudge) = (point, 1e-4 * inputs[axis].width());
+        let nudge = 1e-4 * inputs[axis].width();
+        let mut moved = point;
         moved[axis] += nudge;
         if nudge > 0.0 { (switch(call, moved) - switch(call, point)) / nudge } else { 0.0 }
     };
@@ -304,7 +305,8 @@ mod tests {
         }
         let operator = random.choice(["+", "-", "*", "/", "^", "<", ">="]).unwrap();
         let names: Vec<_> = function_names().collect();
-        let (name, is_call) = (names[random.usize(..names.len())], random.bool());
+        let name = names[random.usize(..names.len())];
+        let is_call = random.bool();
         let count = if is_call { Function::named(name).unwrap().1 } else { 2 };
         let arguments: Vec<_> = (0..count).map(|_| random.u32(..depth)).collect();
         let arguments: Vec<_> = arguments.into_iter().map(|depth| random_formula(random, depth)).collect();
@@ -313,7 +315,8 @@ mod tests {
 
     #[test]
     fn bounds_hold_every_finite_value() {
-        let (mut random, mut tight) = (fastrand::Rng::with_seed(7), 0);
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut tight = 0;
         for _ in 0..4000 {
             let text = random_formula(&mut random, 3);
             let Ok(formula) = Formula::parse(&text, &Scope::spacetime()) else { continue };

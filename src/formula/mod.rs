@@ -112,24 +112,12 @@ impl Formula {
 
     /// The names that `text` mentions, for putting definitions in order.
     pub fn names_in(text: &str) -> Vec<String> {
-        let mut unread: Vec<Node> = parse::parse(text).into_iter().collect();
-        let mut names = Vec::new();
-        while let Some(node) = unread.pop() {
-            match node {
-                Node::Name(name) => names.push(name),
-                Node::Call(_, arguments) => unread.extend(arguments.iter().cloned()),
-                _ => {}
-            }
-        }
-        names
+        parse::parse(text).map(|node| node.names()).unwrap_or_default()
     }
 
     /// The value, if it depends on no input.
     pub fn constant(&self) -> Option<Complex64> {
-        match self.0 {
-            Node::Constant(value) => Some(value),
-            _ => None,
-        }
+        if let Node::Constant(value) = self.0 { Some(value) } else { None }
     }
 
     pub fn uses_input(&self, slot: usize) -> bool {
@@ -150,6 +138,11 @@ impl From<f64> for Formula {
     fn from(value: f64) -> Self {
         Self(Node::Constant(value.into()))
     }
+}
+
+/// The value of a text that uses no variable, if that is a real number.
+pub fn constant(text: &str) -> Option<f64> {
+    real(Formula::parse(text, &Scope::default()).ok()?.constant()?)
 }
 
 /// Whether a formula could refer to something called `name`.

@@ -44,6 +44,13 @@ impl Node {
         test(self) || self.children().iter().any(|child| child.any(test))
     }
 
+    pub fn names(&self) -> Vec<String> {
+        match self {
+            Node::Name(name) => vec![name.clone()],
+            _ => self.children().iter().flat_map(Node::names).collect(),
+        }
+    }
+
     pub fn count(&self) -> usize {
         1 + self.children().iter().map(Node::count).sum::<usize>()
     }

@@ -90,11 +90,14 @@ mod tests {
     }
 
     fn assert_agrees(text: &str, time: f64) {
-        let (gpu, formula, mut random) = (gpu(), parse(text), fastrand::Rng::with_seed(3));
+        let gpu = gpu();
+        let formula = parse(text);
+        let mut random = fastrand::Rng::with_seed(3);
         let points: Vec<_> = (0..64).map(|_| Vec4::from_array([0; 4].map(|_| 6.0 * random.f32() - 3.0))).collect();
         let wgsl = Wgsl::new(&formula);
         let kernel = gpu.kernel("Formula", &Shader::new("common/formula").code(HARNESS).code(&wgsl.code), "run");
-        let (mut encoder, values) = (Encoder::new(&gpu), gpu.zeroed("values", 512));
+        let mut encoder = Encoder::new(&gpu);
+        let values = gpu.zeroed("values", 512);
         let constants: Vec<_> = wgsl.constants(time).chain([Vec4::ZERO]).collect();
         let buffers = [("points", &gpu.upload("points", &points)), ("values", &values)];
         encoder.dispatch_on(

@@ -13,6 +13,9 @@ pub trait Contestant {
     /// Takes `steps` steps, and waits for them.
     fn advance(&mut self, steps: u64) -> Result<()>;
 
+    /// Numbers that the other contestants should match.
+    fn answer(&mut self) -> Result<Vec<f32>>;
+
     /// The steps that are worth timing together, and the most that it can take in all.
     fn steps(&self) -> RangeInclusive<u64> {
         1..=u64::MAX
@@ -27,11 +30,6 @@ pub trait Contestant {
     fn stages(&mut self) -> Result<Stages> {
         Ok(Vec::new())
     }
-}
-
-/// A contestant whose answer is numbers that the others should match.
-pub trait Answer: Contestant {
-    fn answer(&mut self) -> Result<Vec<f32>>;
 }
 
 /// Seconds by stage. A stage may come more than once.
@@ -82,9 +80,7 @@ impl Contestant for Own {
     fn iterations(&self) -> Option<f64> {
         self.simulation.setup().plan.counter.as_ref().map(|_| self.simulation.updates())
     }
-}
 
-impl Answer for Own {
     fn answer(&mut self) -> Result<Vec<f32>> {
         (self.answer)(&self.simulation.snapshot()?.arrays)
     }

@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::contestant::{Answer, Contestant, difference};
+use itertools::Itertools;
+
+use super::contestant::{Contestant, difference};
 use super::report::{Entry, Quantity, Report};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
@@ -39,9 +41,9 @@ pub struct Rung<T> {
 }
 
 /// Makes a contestant when its turn comes, so that only one holds memory at a time.
-pub type Entrant<'a> = (&'static str, Box<dyn FnOnce() -> Result<Box<dyn Answer>> + 'a>);
+pub type Entrant<'a> = (&'static str, Box<dyn FnOnce() -> Result<Box<dyn Contestant>> + 'a>);
 
-pub fn entrant<'a, C: Answer + 'static>(name: &'static str, make: impl FnOnce() -> Result<C> + 'a) -> Entrant<'a> {
+pub fn entrant<'a, C: Contestant + 'static>(name: &'static str, make: impl FnOnce() -> Result<C> + 'a) -> Entrant<'a> {
     (name, Box::new(|| Ok(Box::new(make()?))))
 }
 
@@ -69,7 +71,9 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(gpu: &'a Gpu, board: &'a Board, seconds: f64) -> Self {
-        let (started, compiled_before, case) = (Instant::now(), gpu.compiling(), String::new());
+        let started = Instant::now();
+        let compiled_before = gpu.compiling();
+        let case = String::new();
         Self { gpu, board, seconds, started, compiled_before, case, slice: 0.0, sliced: 0.0, done: 0.0, stride: 0.0 }
     }
 
@@ -112,10 +116,12 @@ impl<'a> Runner<'a> {
         rungs: &[Rung<T>],
         mut run: impl FnMut(&mut Self, &Rung<T>) -> Result<()>,
     ) -> Result<usize> {
-        let (mut climbed, mut seconds_a_cost) = (0, 0.0);
+        let mut climbed = 0;
+        let mut seconds_a_cost = 0.0;
         self.stride = (until - self.done) / (contestants * rungs.len()) as f64;
         for rung in rungs {
-            let (began, sliced_before) = (self.elapsed(), self.sliced);
+            let began = self.elapsed();
+            let sliced_before = self.sliced;
             let spare = until * self.seconds - began - seconds_a_cost * rung.cost;
             if climbed > 0 && spare < 0.0 {
                 self.report().notes.push(format!("Left out for lack of time: {}.", span(&rungs[climbed..])));
@@ -132,7 +138,8 @@ impl<'a> Runner<'a> {
             seconds_a_cost = (self.elapsed() - began - (self.sliced - sliced_before)) / rung.cost;
             climbed += 1;
         }
-        (self.done, self.case) = (until, String::new());
+        self.done = until;
+        self.case.clear();
         self.report().progress = until as f32;
         Ok(climbed)
     }
@@ -142,12 +149,13 @@ impl<'a> Runner<'a> {
     pub fn race(
         &mut self,
         check: Check,
-        (own_name, own): (&'static str, &mut dyn Answer),
+        (own_name, own): (&'static str, &mut dyn Contestant),
         entrants: Vec<Entrant<'_>>,
         mut finish: impl FnMut(&Self, Entry),
     ) -> Result<()> {
         own.advance(check.steps)?;
-        let (reference, mut nearest) = (own.answer()?, f64::INFINITY);
+        let reference = own.answer()?;
+        let mut nearest = f64::INFINITY;
         for (name, make) in entrants {
             self.announce(name)?;
             let mut contestant = make()?;
@@ -180,11 +188,15 @@ impl<'a> Runner<'a> {
     /// The seconds for a step by the wall clock, for a contestant whose answer was that `difference` from the others'.
     pub fn time(&mut self, name: &'static str, contestant: &mut dyn Contestant, difference: f64) -> Result<Entry> {
         self.announce(name)?;
-        let (started, (mut batch, most)) = (Instant::now(), contestant.steps().into_inner());
+        let started = Instant::now();
+        let (mut batch, most) = contestant.steps().into_inner();
         let aim = BATCH_SECONDS.min(self.slice / 4.0);
-        let (mut taken, mut seconds, mut work, mut is_warm) = (0, 0.0, 0.0, false);
+        let mut taken = 0;
+        let mut is_warm = false;
+        let (mut seconds, mut work) = (0.0, 0.0);
         loop {
-            let (began, before) = (Instant::now(), contestant.iterations());
+            let began = Instant::now();
+            let before = contestant.iterations();
             contestant.advance(batch)?;
             let spent = began.elapsed().as_secs_f64();
             // The batches that were too short to tell are forgotten.
@@ -212,7 +224,8 @@ impl<'a> Runner<'a> {
 
     /// Each stage's share of a step, from a few steps taken in pieces.
     fn shares(&self, contestant: &mut dyn Contestant) -> Result<Vec<(&'static str, f64)>> {
-        let (started, mut stages) = (Instant::now(), Vec::<(&str, f64)>::new());
+        let started = Instant::now();
+        let mut stages = Vec::<(&str, f64)>::new();
         for _ in 0..16 {
             for (stage, seconds) in contestant.stages()? {
                 match stages.iter_mut().find(|(known, _)| *known == stage) {
@@ -232,6 +245,6 @@ impl<'a> Runner<'a> {
 fn span<T>(rungs: &[Rung<T>]) -> String {
     match rungs {
         [first, _, .., last] => format!("from {} to {}", first.case, last.case),
-        _ => rungs.iter().map(|rung| rung.case.as_str()).collect::<Vec<_>>().join(" and "),
+        _ => rungs.iter().map(|rung| &rung.case).join(" and "),
     }
 }

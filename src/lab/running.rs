@@ -6,7 +6,6 @@ use std::thread::JoinHandle;
 
 use super::runner::{Board, Runner};
 use super::{Experiment, Report};
-use crate::error::Result;
 use crate::gpu::Gpu;
 
 /// Dropping it cancels the experiment, and waits for the step in hand.
@@ -22,7 +21,11 @@ impl Running {
         let board = Arc::new(Board::new(report));
         let shared = Arc::clone(&board);
         let thread = std::thread::spawn(move || {
-            let outcome = Gpu::with_doubles().and_then(|gpu| conduct(experiment, &gpu, &shared, seconds));
+            let outcome = Gpu::with_doubles().and_then(|gpu| {
+                shared.report().machine =
+                    format!("{} and {} CPU threads", gpu.description(), rayon::current_num_threads());
+                (experiment.run)(&mut Runner::new(&gpu, &shared, seconds))
+            });
             let mut report = shared.report();
             match outcome {
                 Ok(()) => {}
@@ -67,9 +70,4 @@ impl Drop for Running {
         // A driver may crash if the process ends under one of its calls.
         self.thread.take().map(JoinHandle::join);
     }
-}
-
-fn conduct(experiment: &Experiment, gpu: &Gpu, board: &Board, seconds: f64) -> Result<()> {
-    board.report().machine = format!("{} and {} CPU threads", gpu.description(), rayon::current_num_threads());
-    (experiment.run)(&mut Runner::new(gpu, board, seconds))
 }

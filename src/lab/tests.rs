@@ -2,7 +2,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::binning::{Pairs, Sweep};
-use super::contestant::{Answer, Contestant, difference};
+use super::contestant::{Contestant, difference};
 use super::report::{Entry, Quantity};
 use super::runner::{Board, Check, Rung, Runner, entrant};
 use super::*;
@@ -134,9 +134,7 @@ impl Contestant for Sleeper {
         std::thread::sleep(Duration::from_millis(steps));
         Ok(())
     }
-}
 
-impl Answer for Sleeper {
     fn answer(&mut self) -> Result<Vec<f32>> {
         Ok(vec![2.0, self.0])
     }

@@ -31,7 +31,9 @@ gpu_struct! {
 impl Lattice {
     /// The grid's nodes, moved to the cell's middle on each axis that is `staggered`.
     pub fn on(grid: &Grid, staggered: [bool; 3]) -> Self {
-        let (mut counts, mut origin, spacing) = (grid.nodes(), grid.corner(), grid.spacing());
+        let mut counts = grid.nodes();
+        let mut origin = grid.corner();
+        let spacing = grid.spacing();
         for axis in (0..grid.axes).filter(|&axis| staggered[axis]) {
             counts[axis] = grid.cells[axis];
             origin[axis] += 0.5 * spacing[axis];
@@ -146,10 +148,8 @@ impl Field {
 
     /// What the solver gave to [`Self::with_source`].
     pub fn source<T: Any>(&self) -> Result<&T> {
-        self.handle
-            .source
-            .downcast_ref()
-            .ok_or_else(|| Error::failure(format!("{} is another solver's field", self.name)))
+        let foreign = || Error::failure(format!("{} is another solver's field", self.name));
+        self.handle.source.downcast_ref().ok_or_else(foreign)
     }
 
     /// For a shader with no `field_value` of its own: `value` is an expression in `node` over its functions.

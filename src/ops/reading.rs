@@ -156,7 +156,7 @@ impl Reader {
         let mut sample = |corner: DVec3, strides: [DVec3; 2], counts: [u32; 2]| {
             let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
             let [columns, rows] = counts.map(|count| (0..count).step_by(LONGEST_ROW as usize));
-            for [column, row] in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
+            for (row, column) in itertools::iproduct!(rows, columns) {
                 let first = field.lattice.locate(corner + f64::from(column) * strides[0] + f64::from(row) * strides[1]);
                 let tile = UVec2::new(counts[0] - column, counts[1] - row).min(UVec2::splat(LONGEST_ROW));
                 let sampling = Sampling {
@@ -190,13 +190,8 @@ impl Reader {
                 let groups = field.lattice.len().div_ceil(GROUP_SIZE * VALUES_EACH).clamp(1, MOST_PARTIALS) as u32;
                 let (output, first) = if groups == 1 { (results, slot) } else { (&self.partials, 0) };
                 let reduction = Reduction { lattice, turns_per_node, weight, slot: first, padding: UVec2::ZERO };
-                encoder.dispatch_on(
-                    &kernel,
-                    bytemuck::bytes_of(&reduction),
-                    &[("results", output)],
-                    buffers,
-                    [groups, 1, 1],
-                );
+                let own = [("results", output)];
+                encoder.dispatch_on(&kernel, bytemuck::bytes_of(&reduction), &own, buffers, [groups, 1, 1]);
                 if groups > 1 {
                     let buffers = [("partials", &self.partials), ("results", results)];
                     encoder.dispatch(&self.finish, &Finishing { count: groups, slot }, &buffers, [1; 3]);

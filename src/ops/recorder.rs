@@ -43,7 +43,8 @@ impl Recording {
 
     /// The diagram. Its y is the time from now: 0 in the last row, and negative below. Rows not yet taken are zero.
     pub fn field(&self, name: &str) -> Field {
-        let (entry, source) = (self.entry(), &self.source.lattice);
+        let entry = self.entry();
+        let source = &self.source.lattice;
         let spacing = source.spacing.x * f64::from(entry.nodes_each);
         let lattice = Lattice {
             axes: 2,
@@ -112,7 +113,8 @@ impl Recorder {
 
     /// The buffer to capture, and what turns its words into the rows to save, oldest first.
     pub fn capture(&self) -> (Buffer, impl FnOnce(&[u32]) -> Vec<f32> + Send + use<>) {
-        let ([rows, columns, parts], oldest) = (self.recording.shape(), self.entry.row as usize + 1);
+        let [rows, columns, parts] = self.recording.shape();
+        let oldest = self.entry.row as usize + 1;
         let in_order = move |words: &[u32]| {
             let mut values: Vec<f32> = bytemuck::pod_collect_to_vec(&words[..rows * columns * parts]);
             values.rotate_left(oldest * columns * parts);
@@ -144,13 +146,16 @@ mod tests {
             assert_eq!((recording.every, recording.times()), (2, [-4.0, 0.0]));
             let run = |saved: Option<&[f32]>, times: std::ops::Range<u8>| {
                 let mut recorder = Recorder::new(&gpu, recording.clone(), saved).unwrap();
-                let (mut encoder, results) = (Encoder::new(&gpu), gpu.zeroed("results", 80));
+                let mut encoder = Encoder::new(&gpu);
+                let results = gpu.zeroed("results", 80);
                 times.for_each(|now| recorder.record(&mut encoder, &[("now", gpu.upload("now", &[f32::from(now)]))]));
                 let line = Reading::Line { from: DVec3::new(20.0, -4.0, 0.0), to: DVec3::X * 20.0, count: 5 };
-                let (mut reader, field) = (Reader::new(&gpu, "Probes").unwrap(), recording.field("diagram"));
+                let mut reader = Reader::new(&gpu, "Probes").unwrap();
+                let field = recording.field("diagram");
                 reader.encode(&mut encoder, (&field, &recorder.buffers()), &line, (&results, 0)).unwrap();
                 let (ring, in_order) = recorder.capture();
-                let (column, words) = (encoder.read(&results, 80), encoder.read(&ring, ring.size()));
+                let column = encoder.read(&results, 80);
+                let words = encoder.read(&ring, ring.size());
                 encoder.submit();
                 let column = column.take::<Vec4>(&gpu).unwrap().iter().map(|value| value.x.round()).collect::<Vec<_>>();
                 (column, in_order(&words.take(&gpu).unwrap()))

@@ -3,6 +3,7 @@
 use glam::{DMat3, DMat4, DVec2, DVec3};
 
 use crate::scene::Cuboid;
+use crate::scene::shape::bounding_box;
 
 /// From the box's centre, in its radii.
 const DISTANCE: f64 = 4.5;
@@ -24,9 +25,10 @@ pub struct Camera {
 
 /// The unit vectors to the right, upward and toward the camera.
 fn frame(angles: DVec2) -> [DVec3; 3] {
-    let (around, up) =
-        (DVec2::from_angle(angles.x.to_radians()), DVec2::from_angle(angles.y.clamp(-90.0, 90.0).to_radians()));
-    let (right, toward) = (around.extend(0.0), (-around.perp() * up.x).extend(up.y));
+    let around = DVec2::from_angle(angles.x.to_radians());
+    let up = DVec2::from_angle(angles.y.clamp(-90.0, 90.0).to_radians());
+    let right = around.extend(0.0);
+    let toward = (-around.perp() * up.x).extend(up.y);
     [right, toward.cross(right), toward]
 }
 
@@ -45,10 +47,9 @@ impl Camera {
 
     /// From the scene's coordinates to clip space.
     pub fn matrix(&self) -> DMat4 {
-        let at_home =
-            Cuboid::centred(self.half).corners().map(|corner| self.lens(self.home).project_point3(corner).truncate());
-        let (low, high) =
-            at_home.fold((DVec2::MAX, DVec2::MIN), |(low, high), corner| (low.min(corner), high.max(corner)));
+        let lens = self.lens(self.home);
+        let at_home = Cuboid::centred(self.half).corners().map(|corner| lens.project_point3(corner).truncate());
+        let [low, high] = bounding_box(&at_home.collect::<Vec<_>>());
         let scale = 2.0 * self.magnification / (high - low).max_element();
         let shift = self.shift - scale * low.midpoint(high);
         DMat4::from_translation(shift.extend(0.0))

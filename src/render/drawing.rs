@@ -4,7 +4,7 @@ use glam::{DMat4, DVec2, DVec3, IVec4, Mat4, UVec4, Vec2, Vec4};
 
 use super::{Canvas, ColorMap, Projection};
 use crate::gpu::layout::gpu_struct;
-use crate::ops::{FieldKind, GpuLattice};
+use crate::ops::{Field, FieldKind, GpuLattice};
 use crate::solvers::{Layer, Style};
 
 /// Odd, so that a diverging map has an entry at zero.
@@ -54,8 +54,9 @@ gpu_struct! {
 impl Drawing {
     /// `range` is that of the layer's scale; `color` is for layers that have one of their own.
     pub fn new(layer: &Layer, canvas: &Canvas, range: [f64; 2], color: Vec4) -> Self {
-        let (lattice, kind) = (&layer.field.lattice, layer.field.kind);
-        let (map, boost) = (ColorMap::for_field(kind, canvas.dark), canvas.look.boost.max(1e-2));
+        let Field { ref lattice, kind, .. } = layer.field;
+        let map = ColorMap::for_field(kind, canvas.dark);
+        let boost = canvas.look.boost.max(1e-2);
         let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
         let mut drawing = Self {
             lattice: lattice.for_gpu(),
@@ -67,7 +68,7 @@ impl Drawing {
             bend: Vec4::new(boost, boost.asinh(), if kind == FieldKind::Signed { 0.5 } else { 0.0 }, 0.0),
             screen: canvas.screen.as_vec2(),
             range: DVec2::from(range).as_vec2(),
-            size: 1.2 * canvas.pixels_per_point,
+            size: line_width(layer.style) * canvas.pixels_per_point,
             stride: 1,
             count: 1,
             map: std::array::from_fn(|entry| map.color(entry as f32 / (MAP_COLORS - 1) as f32).extend(1.0)),
@@ -95,7 +96,8 @@ impl Drawing {
     }
 
     fn fit_style(&mut self, layer: &Layer, canvas: &Canvas) {
-        let (lattice, point) = (&layer.field.lattice, canvas.pixels_per_point);
+        let lattice = &layer.field.lattice;
+        let point = canvas.pixels_per_point;
         match layer.style {
             Style::Image | Style::Volume | Style::Surface => {}
             Style::Slices => self.count = 3,
@@ -105,9 +107,8 @@ impl Drawing {
                 self.count = segments.div_ceil(self.stride);
                 self.fills =
                     if matches!(layer.field.kind, FieldKind::Magnitude | FieldKind::Complex) { self.count } else { 0 };
-                self.size = 2.2 * point;
             }
-            Style::Dots(_) => (self.count, self.size) = (lattice.len() as u32, 11.0 * point),
+            Style::Dots(_) => self.count = lattice.len() as u32,
             Style::Points(_) | Style::Particles => {
                 let afforded =
                     ((lattice.len() as f32 * canvas.detail.powi(2)).ceil() as u32).clamp(FEW_POINTS, MOST_POINTS);
@@ -120,7 +121,7 @@ impl Drawing {
                 self.size = self.size.min(if layer.style == Style::Particles { 2.4 * point } else { f32::MAX });
                 self.color.w = (0.2 * room / self.size.powi(2)).clamp(0.03, 0.85);
             }
-            Style::Trails => (self.count, self.size) = ((lattice.counts.x - 1) * lattice.counts.y, 1.5 * point),
+            Style::Trails => self.count = (lattice.counts.x - 1) * lattice.counts.y,
             Style::Arrows => {
                 let (low, extent, gap) = match canvas.projection {
                     Projection::Flat([low, high]) => {
@@ -135,18 +136,30 @@ impl Drawing {
                     }
                 };
                 let counts = (extent / gap).round().as_uvec3().clamp(glam::UVec3::ONE, glam::UVec3::splat(512));
-                (self.arrow_grid, self.arrow_counts) = (low.extend(gap).as_vec4(), counts.extend(0));
+                self.arrow_grid = low.extend(gap).as_vec4();
+                self.arrow_counts = counts.extend(0);
                 let on_slices = 3 * counts.max_element().pow(2);
-                (self.count, self.size) =
-                    (if lattice.axes == 3 { on_slices } else { counts.element_product() }, 1.4 * point);
+                self.count = if lattice.axes == 3 { on_slices } else { counts.element_product() };
             }
         }
+    }
+}
+
+/// In points; for a dot, its diameter.
+fn line_width(style: Style) -> f32 {
+    match style {
+        Style::Curve(_) => 2.2,
+        Style::Dots(_) => 11.0,
+        Style::Trails => 1.5,
+        Style::Arrows => 1.4,
+        _ => 1.2,
     }
 }
 
 /// Takes a window of the plane to the panel's place on the screen.
 fn flat_matrix(canvas: &Canvas, [low, high]: [DVec2; 2]) -> DMat4 {
     let [corner, size] = canvas.rect.map(|pixels| 2.0 * pixels.as_dvec2() / canvas.screen.as_dvec2());
-    let (scale, bottom_left) = (size / (high - low), DVec2::new(corner.x - 1.0, 1.0 - corner.y - size.y));
+    let scale = size / (high - low);
+    let bottom_left = DVec2::new(corner.x - 1.0, 1.0 - corner.y - size.y);
     DMat4::from_translation((bottom_left - low * scale).extend(0.0)) * DMat4::from_scale(scale.extend(1.0))
 }

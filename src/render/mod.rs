@@ -44,7 +44,8 @@ impl Renderer {
     /// Every shader that drawing the panel needs.
     #[cfg(test)]
     pub fn shaders(panel: &crate::solvers::Panel, format: wgpu::TextureFormat) -> Vec<crate::gpu::Shader> {
-        let (screen, is_solid) = (Target::Screen(format), matches!(panel.space, crate::solvers::Space::Solid(_)));
+        let screen = Target::Screen(format);
+        let is_solid = matches!(panel.space, crate::solvers::Space::Solid(_));
         let target = |layer| if is_solid { solid::target_of(layer) } else { screen };
         let layers = panel.layers.iter().map(|layer| pipeline::layer_shader(layer, target(layer)));
         layers.chain([pipeline::shader("render/show", screen)]).collect()

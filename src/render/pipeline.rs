@@ -103,7 +103,8 @@ impl Pipelines {
 
 fn compile(gpu: &Gpu, shader: &Shader, target: Target) -> Result<Compiled> {
     let program = gpu.program(shader, wgpu::ShaderStages::VERTEX_FRAGMENT)?;
-    let (module, blend) = (&program.module, Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING));
+    let module = &program.module;
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let format = if let Target::Screen(format) = target { format } else { COLOR_FORMAT };
     let targets = &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
     let depth_stencil = (target == Target::Opaque).then(|| wgpu::DepthStencilState {

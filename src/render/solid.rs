@@ -56,9 +56,9 @@ pub fn target_of(layer: &Layer) -> Target {
 impl Renderer {
     pub(super) fn solid(&mut self, encoder: &mut Encoder, canvas: &Canvas, paints: &[Paint<'_>]) -> Result<Draw> {
         let detail = canvas.detail.min((MOST_PIXELS / canvas.rect[1].element_product()).sqrt());
-        let (gpu, size) = (encoder.gpu().clone(), (canvas.rect[1] * detail).round().as_uvec2().max(UVec2::ONE));
+        let size = (canvas.rect[1] * detail).round().as_uvec2().max(UVec2::ONE);
         self.framebuffer.take_if(|framebuffer| framebuffer.size != size);
-        let framebuffer = self.framebuffer.get_or_insert_with(|| Framebuffer::new(&gpu, size)).clone();
+        let framebuffer = self.framebuffer.get_or_insert_with(|| Framebuffer::new(encoder.gpu(), size)).clone();
         let pixels_per_point = canvas.pixels_per_point * detail;
         let offscreen = Canvas { rect: [Vec2::ZERO, size.as_vec2()], screen: size, pixels_per_point, ..*canvas };
         let (rays, opaque): (Vec<_>, Vec<_>) = paints.iter().partition(|paint| target_of(paint.layer) == Target::Rays);
@@ -66,7 +66,7 @@ impl Renderer {
         framebuffer.draw_opaque(encoder, &draws.collect::<Result<Vec<_>>>()?);
         let own = vec![("framebuffer", framebuffer.pixels)];
         for paint in rays {
-            let kernel = gpu.kernel("Rays", &pipeline::layer_shader(paint.layer, Target::Rays), "march")?;
+            let kernel = encoder.gpu().kernel("Rays", &pipeline::layer_shader(paint.layer, Target::Rays), "march")?;
             let drawing = Drawing::new(paint.layer, &offscreen, paint.range, paint.color);
             let groups = [size.x.div_ceil(RAY_GROUP), size.y.div_ceil(RAY_GROUP), 1];
             encoder.dispatch_on(&kernel, bytemuck::bytes_of(&drawing), &own, &paint.buffers, groups);

@@ -36,8 +36,7 @@ impl Edit {
 
     /// Reads `KEY=VALUE`.
     pub fn parse(assignment: &str) -> Result<Self> {
-        let parts = assignment.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
-        match parts {
+        match assignment.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
             Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok(Self::set(key, Self::typed(value))),
             _ => Err(Error::at("--set", format!("expected KEY=VALUE, such as gap=4, not \"{assignment}\""))),
         }
@@ -88,10 +87,12 @@ impl Edit {
             parents = rest;
             table = if item.is_table_like() {
                 item.as_table_like_mut()
-            } else {
+            } else if entries(item).is_some() {
                 let (name, rest) = parents.split_first().unwrap_or((&"", &[]));
                 parents = rest;
-                self.entry(item, part, name)?
+                item.get_mut(self.entry_index(item, part, name)?).and_then(Item::as_table_like_mut)
+            } else {
+                None
             }
             .ok_or_else(|| Error::at(&self.key, format!("\"{part}\" is not a table")))?;
         }
@@ -138,14 +139,6 @@ impl Edit {
                 Err(Error::at(&self.key, format!("the scene has no variable \"{name}\"{hint}")))
             }
         }
-    }
-
-    fn entry<'a>(&self, item: &'a mut Item, list: &str, name: &str) -> Result<Option<&'a mut dyn TableLike>> {
-        if entries(item).is_none() {
-            return Ok(None);
-        }
-        let index = self.entry_index(item, list, name)?;
-        Ok(item.get_mut(index).and_then(Item::as_table_like_mut))
     }
 
     fn entry_index(&self, item: &Item, list: &str, name: &str) -> Result<usize> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek};
+use std::io::{BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -29,15 +29,15 @@ pub fn too_large() -> Error {
 
 /// Refuses a path that leads nowhere, if it looks like one of the `known` names or only lacks its extension.
 pub fn refuse_unknown_name(path: &Path, known: &[&str]) -> Result<()> {
-    let (name, known) = (path.to_string_lossy(), known.iter().copied());
+    let name = path.to_string_lossy();
     let is_bare = path.extension().is_none() && path.components().count() == 1;
     let with_extension = format!("{name}.toml");
     let meant = if Path::new(&with_extension).is_file() {
         Some(with_extension.as_str())
     } else if is_bare {
-        nearest(&name, known.clone()).or(known.clone().find(|known| known.contains(&*name)))
+        nearest(&name, known.iter().copied()).or(known.iter().copied().find(|known| known.contains(&*name)))
     } else {
-        known.clone().find(|known| name.strip_suffix(".toml") == Some(known))
+        known.iter().copied().find(|known| name.strip_suffix(".toml") == Some(known))
     };
     if path.exists() || !(is_bare || meant.is_some()) {
         return Ok(());
@@ -51,15 +51,7 @@ pub fn read(path: &Path) -> Result<(String, Attachments)> {
     if path.is_dir() {
         return Err(Error::input("is a folder; name a scene in it, or a snapshot such as state.npz"));
     }
-    decode(path, BufReader::new(File::open(path).map_err(unreadable)?))
-}
-
-fn unreadable(error: std::io::Error) -> Error {
-    Error::input(format!("cannot be read: {error}"))
-}
-
-/// The path only tells the kind of file.
-fn decode(path: &Path, file: impl BufRead + Seek) -> Result<(String, Attachments)> {
+    let file = BufReader::new(File::open(path).map_err(Error::unreadable)?);
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "png" => return embedded(file),
         "gif" | "mp4" | "csv" | "npy" | "zip" | "jpg" | "jpeg" | "h5" | "pvd" | "vti" | "vtp" | "visit" => {
@@ -70,7 +62,7 @@ fn decode(path: &Path, file: impl BufRead + Seek) -> Result<(String, Attachments
         _ => {}
     }
     let mut bytes = Vec::new();
-    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable)?;
     if bytes.len() > MAX_BYTES {
         return Err(too_large());
     }
@@ -87,7 +79,7 @@ pub fn png_chunks(scene: String, attachments: &Attachments) -> Vec<ITXtChunk> {
     [ITXtChunk::new(PNG_KEYWORD, scene)].into_iter().chain(attachments.iter().map(attached)).collect()
 }
 
-fn embedded(file: impl BufRead + Seek) -> Result<(String, Attachments)> {
+fn embedded(file: BufReader<File>) -> Result<(String, Attachments)> {
     let damaged = |error: &dyn std::fmt::Display| Error::input(format!("cannot be read as a PNG: {error}"));
     let decoder = png::Decoder::new_with_limits(file, png::Limits { bytes: 8 * MAX_ATTACHED_BYTES });
     let reader = decoder.read_info().map_err(|error| damaged(&error))?;

@@ -22,7 +22,8 @@ pub struct Grid {
 impl Grid {
     /// `boundary` is the solver's own declaration, from [`super::common::grid::boundary`].
     pub fn read(table: &Table, boundary: &Param) -> Result<Self> {
-        let (size, cells) = (table.numbers(&SIZE)?, table.numbers(&CELLS)?);
+        let size = table.numbers(&SIZE)?;
+        let cells = table.numbers(&CELLS)?;
         let padded = |list: &[f64]| DVec3::from_array([0, 1, 2].map(|axis| list.get(axis).copied().unwrap_or(1.0)));
         Ok(Self {
             axes: cells.len(),
@@ -67,7 +68,7 @@ impl Grid {
 
     /// The low corner; zero on unused axes.
     pub fn corner(&self) -> DVec3 {
-        DVec3::from_array(std::array::from_fn(|axis| if axis < self.axes { -0.5 * self.size[axis] } else { 0.0 }))
+        self.per_axis(|axis| -0.5 * self.size[axis])
     }
 
     /// The point that lies so many `cells` from the low corner.
@@ -119,6 +120,7 @@ impl Grid {
         }
         let scaled =
             |factor: f64| Grid { cells: (self.cells.as_dvec3() * factor).as_uvec3().max(UVec3::ONE), ..self.clone() };
+        // Bisection on the factor.
         let (mut fits, mut fails) = (0.0, 1.0);
         for _ in 0..40 {
             let middle = 0.5 * (fits + fails);

@@ -7,6 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use toml_edit::{Item, TableLike, Value as Toml};
 
 use super::common::claim::{UNIVERSAL, WITHDRAWN};
@@ -14,7 +15,7 @@ use super::common::{NAME, measure, probe, theory};
 use super::toml::{entries, entry_name, find};
 use super::{Edit, Effect, Kind, Param, Scene, Schema, Section};
 use crate::error::Result;
-use crate::formula::{COORDINATES, Formula, Scope, real};
+use crate::formula::{COORDINATES, Formula, constant};
 
 /// The keys that say what a probe reads, and those that say where.
 const READING: [Param; 4] = [probe::QUANTITY, probe::MODE, probe::SIGNED, probe::TAKE];
@@ -203,13 +204,10 @@ fn tables<'a>(root: &'a dyn TableLike, list: &Section) -> Vec<&'a dyn TableLike>
 }
 
 fn mentions(item: &Item) -> Vec<String> {
-    let mut unread: Vec<&Toml> = item.as_value().into_iter().collect();
-    let mut names = Vec::new();
-    while let Some(value) = unread.pop() {
-        unread.extend(value.as_array().into_iter().flatten());
-        names.extend(value.as_str().into_iter().flat_map(Formula::names_in));
+    fn of(value: &Toml) -> Vec<String> {
+        value.as_str().map_or_else(|| value.as_array().into_iter().flatten().flat_map(of).collect(), Formula::names_in)
     }
-    names
+    item.as_value().map(of).unwrap_or_default()
 }
 
 /// One text for the ways of writing a value: `2`, `2.0` and `[2, 2]` are alike. `of_text` spells what is in quotes.
@@ -217,9 +215,8 @@ fn spelling(item: &Item, of_text: fn(&str) -> String) -> String {
     fn of(value: &Toml, of_text: fn(&str) -> String) -> String {
         match value {
             Toml::Array(list) => {
-                let items: Vec<String> = list.iter().map(|item| of(item, of_text)).collect();
-                let each = items.first().filter(|first| items.iter().all(|item| item == *first));
-                each.cloned().unwrap_or_else(|| format!("[{}]", items.join(",")))
+                let items = || list.iter().map(|item| of(item, of_text));
+                items().all_equal_value().unwrap_or_else(|_| format!("[{}]", items().join(",")))
             }
             Toml::String(text) => of_text(text.value()),
             Toml::Integer(whole) => whole.value().to_string(),
@@ -231,8 +228,7 @@ fn spelling(item: &Item, of_text: fn(&str) -> String) -> String {
 }
 
 fn formula_spelling(text: &str) -> String {
-    let plain = Formula::parse(text, &Scope::default()).ok().filter(|_| Formula::names_in(text).is_empty());
-    match plain.and_then(|formula| real(formula.constant()?)) {
+    match constant(text).filter(|_| Formula::names_in(text).is_empty()) {
         Some(number) => (number + 0.0).to_string(),
         None => text.split_whitespace().collect(),
     }

@@ -5,7 +5,7 @@ use toml_edit::{Item, TableLike, Value as Toml};
 use super::schema::{Arity, Kind, Param, Schema, Section};
 use super::settings::{Settings, Slot, Table, Value};
 use super::syntax::with_decimal_points;
-use super::toml::{check_keys, entries, entry_name, find, formula, number, shown};
+use super::toml::{check_keys, entry_name, find, formula, list, number, shown};
 use super::{Scene, common, variables};
 use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, Scope};
@@ -22,7 +22,7 @@ impl Settings {
         let (scope, sliders) = variables::read(find(root, "variables"))?;
         let reader = Reader { scope: &scope, axes: count_axes(root, schema)? };
         let heading = reader.slots(root, "", common::HEADING)?;
-        let section = |section: &'static Section| Ok((section, reader.section(find(root, section.key), section)?));
+        let section = |section: &'static Section| Ok((section, reader.section(root, section)?));
         let sections = schema.all_sections().map(section).collect::<Result<_>>()?;
         let folder = std::path::Path::new(&scene.origin).parent().map(Into::into).unwrap_or_default();
         let attachments = scene.attachments.clone();
@@ -54,19 +54,15 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn section(&self, item: Option<&Item>, section: &'static Section) -> Result<Vec<Table>> {
+    fn section(&self, root: &dyn TableLike, section: &'static Section) -> Result<Vec<Table>> {
         let key = section.key;
         let Some(most) = section.most else {
             let empty = toml_edit::Table::new();
-            let table = item.map_or(Some(&empty as &dyn TableLike), Item::as_table_like);
+            let table = find(root, key).map_or(Some(&empty as &dyn TableLike), Item::as_table_like);
             let table = table.ok_or_else(|| Error::at(key, format!("must be one table, written [{key}]")))?;
             return Ok(vec![self.table(table, key, section.params)?]);
         };
-        let list = item.map_or(Some(Vec::new()), entries);
-        let list = list.ok_or_else(|| Error::at(key, format!("is a list: start each entry with [[{key}]]")))?;
-        if list.len() > most {
-            return Err(Error::at(key, format!("has {} entries, and {most} is the most", list.len())));
-        }
+        let list = list(root, key, most)?;
         let names: Vec<_> = list.iter().map(|entry| entry_name(*entry)).collect();
         let read_entry = |(index, entry): (usize, &&dyn TableLike)| {
             let name = names[index];

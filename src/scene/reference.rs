@@ -1,5 +1,7 @@
 //! The schema as Markdown, for `describe` and for the reference page.
 
+use itertools::Itertools;
+
 use super::schema::{Arity, Effect, Kind, Param, Section};
 
 pub fn markdown(sections: &[Section]) -> String {
@@ -36,7 +38,7 @@ fn rows(prefix: &str, params: &[Param]) -> String {
 }
 
 fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    words.map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ")
+    words.map(|word| format!("`{word}`")).join(", ")
 }
 
 fn takes(param: &Param) -> String {
@@ -60,5 +62,5 @@ fn takes(param: &Param) -> String {
     };
     let count = count.map(|count| if param.spreads { count + " or one for all" } else { count });
     let unit = (!param.unit.is_empty()).then(|| param.unit.to_owned());
-    [Some(kind), param.range_text(), count, unit].into_iter().flatten().collect::<Vec<_>>().join("; ")
+    [Some(kind), param.range_text(), count, unit].into_iter().flatten().join("; ")
 }

@@ -193,8 +193,7 @@ impl Settings {
 
     /// The solver's own `[grid]`.
     pub fn grid(&self) -> &Table {
-        let tables = self.sections.iter().find(|(section, _)| section.key == "grid");
-        tables.and_then(|(_, tables)| tables.first()).unwrap_or(&EMPTY)
+        self.table(&Section::table("grid", "", &[]))
     }
 
     /// The table and slot behind a dotted key.

@@ -19,6 +19,15 @@ pub fn entries(item: &Item) -> Option<Vec<&dyn TableLike>> {
     }
 }
 
+/// The entries of the list `key`, which may be left out.
+pub fn list<'a>(root: &'a dyn TableLike, key: &str, most: usize) -> Result<Vec<&'a dyn TableLike>> {
+    match find(root, key).map_or(Some(Vec::new()), entries) {
+        Some(list) if list.len() <= most => Ok(list),
+        Some(list) => Err(Error::at(key, format!("has {} entries, and {most} is the most", list.len()))),
+        None => Err(Error::at(key, format!("is a list: start each entry with [[{key}]]"))),
+    }
+}
+
 pub fn entry_name(entry: &dyn TableLike) -> Option<&str> {
     find(entry, "name")?.as_str()
 }

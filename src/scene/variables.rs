@@ -104,6 +104,6 @@ fn slider(name: &str, table: &dyn TableLike, scope: &Scope) -> Result<Option<Sli
     if step.is_some_and(|step| step <= 0.0) {
         return Err(refuse("step", "must be above 0"));
     }
-    let (label, unit, value) = (text("label", name)?, text("unit", "")?, number("value")?.unwrap_or(min));
-    Ok(Some(Slider { name: name.to_owned(), label, unit, value, min, max, step }))
+    let value = number("value")?.unwrap_or(min);
+    Ok(Some(Slider { name: name.into(), label: text("label", name)?, unit: text("unit", "")?, value, min, max, step }))
 }

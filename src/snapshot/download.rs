@@ -44,7 +44,8 @@ mod tests {
 
     #[test]
     fn pieces_join_in_order() {
-        let (gpu, words) = (crate::testing::gpu(), (0..1000).collect::<Vec<u32>>());
+        let gpu = crate::testing::gpu();
+        let words = (0..1000).collect::<Vec<u32>>();
         let mut encoder = Encoder::new(&gpu);
         let download = Download::in_pieces(&mut encoder, &gpu.upload("words", &words), 768);
         encoder.submit();

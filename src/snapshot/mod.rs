@@ -76,16 +76,12 @@ impl Snapshot {
 
     fn header(clock: Clock) -> Arrays {
         let mut header = Arrays::default();
-        for (name, value) in
-            [("format", FORMAT), ("step", clock.step as i64), ("_state/base_step", clock.base_step as i64)]
-        {
-            header.insert(name, &[], vec![value]);
-        }
-        for (name, value) in
-            [("time", clock.time()), ("time_step", clock.time_step), ("_state/base_time", clock.base_time)]
-        {
-            header.insert(name, &[], vec![value]);
-        }
+        header.insert("format", &[], vec![FORMAT]);
+        header.insert("step", &[], vec![clock.step as i64]);
+        header.insert("time", &[], vec![clock.time()]);
+        header.insert("time_step", &[], vec![clock.time_step]);
+        header.insert("_state/base_step", &[], vec![clock.base_step as i64]);
+        header.insert("_state/base_time", &[], vec![clock.base_time]);
         header
     }
 

@@ -1,11 +1,12 @@
 //! NumPy's `.npz`: a zip archive of `.npy` arrays, here uncompressed.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use npyz::{AutoSerialize, DType, Deserialize, NpyFile, Order, Serialize, WriteOptions, WriterBuilder};
+use itertools::Itertools;
+use npyz::{DType, NpyFile, Order, WriteOptions, WriterBuilder};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -15,43 +16,39 @@ use crate::solvers::{Array, Arrays, Data};
 pub fn write(file: impl Write + Seek, texts: &[(&str, String)], arrays: &[&Arrays]) -> io::Result<()> {
     // Dropped after a failure, it would try to write again and complain on standard error.
     let mut zip = ManuallyDrop::new(ZipWriter::new(file));
-    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored).large_file(true);
     for (name, text) in texts {
-        zip.start_file(format!("{name}.npy"), options)?;
-        let dtype = format!("<U{}", text.chars().count().max(1)).parse().map_err(io::Error::other)?;
-        write_npy(&mut *zip, DType::Plain(dtype), &[], [text.as_str()])?;
+        // UTF-32, and never empty.
+        let characters: Vec<u32> = text.chars().map(u32::from).pad_using(1, |_| 0).collect();
+        write_npy(&mut zip, name, &format!("<U{}", characters.len()), &[], bytemuck::cast_slice(&characters))?;
     }
     for (name, Array { shape, data }) in arrays.iter().flat_map(|arrays| &arrays.0) {
-        zip.start_file(format!("{name}.npy"), options)?;
-        match data {
-            Data::F32(values) => write_numbers(&mut *zip, shape, values),
-            Data::F64(values) => write_numbers(&mut *zip, shape, values),
-            Data::C32(values) => write_numbers(&mut *zip, shape, values),
-            Data::I32(values) => write_numbers(&mut *zip, shape, values),
-            Data::I64(values) => write_numbers(&mut *zip, shape, values),
-            Data::U32(values) => write_numbers(&mut *zip, shape, values),
-        }?;
+        let dtype = match data {
+            Data::F32(_) => "<f4",
+            Data::F64(_) => "<f8",
+            Data::C32(_) => "<c8",
+            Data::I32(_) => "<i4",
+            Data::I64(_) => "<i8",
+            Data::U32(_) => "<u4",
+        };
+        write_npy(&mut zip, name, dtype, shape, data.bytes())?;
     }
     ManuallyDrop::into_inner(zip).finish()?;
     Ok(())
 }
 
-fn write_numbers<T: AutoSerialize>(out: impl Write, shape: &[usize], values: &[T]) -> io::Result<()> {
-    write_npy(out, T::default_dtype(), shape, values)
-}
-
-fn write_npy<'a, T: Serialize + ?Sized + 'a>(
-    out: impl Write,
-    dtype: DType,
+fn write_npy(
+    zip: &mut ZipWriter<impl Write + Seek>,
+    name: &str,
+    dtype: &str,
     shape: &[usize],
-    values: impl IntoIterator<Item = &'a T>,
+    bytes: &[u8],
 ) -> io::Result<()> {
-    let shape: Vec<u64> = shape.iter().map(|&length| length as u64).collect();
-    let mut out = BufWriter::with_capacity(1 << 20, out);
-    let mut writer = WriteOptions::<T>::new().dtype(dtype).shape(&shape).writer(&mut out).begin_nd()?;
-    values.into_iter().try_for_each(|value| writer.push(value))?;
-    writer.finish()?;
-    out.flush()
+    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored).large_file(true);
+    zip.start_file(format!("{name}.npy"), options)?;
+    let dtype = DType::Plain(dtype.parse().map_err(io::Error::other)?);
+    let shape = shape.iter().map(|&length| length as u64).collect_vec();
+    WriteOptions::new_header_only().dtype(dtype).shape(&shape).writer(&mut *zip).write_header_only()?;
+    zip.write_all(bytes)
 }
 
 pub struct Reader {
@@ -62,9 +59,8 @@ pub struct Reader {
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self> {
-        let unreadable = |error: io::Error| Error::input(format!("cannot be read: {error}"));
-        let file = File::open(path).map_err(unreadable)?;
-        let bytes = file.metadata().map_err(unreadable)?.len();
+        let file = File::open(path).map_err(Error::unreadable)?;
+        let bytes = file.metadata().map_err(Error::unreadable)?.len();
         let mut zip = ZipArchive::new(file)
             .map_err(|error| Error::input(format!("is cut short, or is not a snapshot ({error})")))?;
         if zip.by_index_raw(0).is_ok_and(|entry| entry.compression() != zip::CompressionMethod::Stored) {
@@ -101,20 +97,17 @@ impl Reader {
 }
 
 fn read_array(npy: NpyFile<&mut dyn Read>) -> io::Result<Array> {
-    fn values<T: Deserialize>(npy: NpyFile<&mut dyn Read>) -> io::Result<Vec<T>> {
-        npy.into_vec()
-    }
     let shape: Vec<usize> = npy.shape().iter().map(|&length| length as usize).collect();
     if npy.order() == Order::Fortran && shape.len() > 1 {
         return Err(io::Error::other("it is in Fortran order; save it through numpy.ascontiguousarray"));
     }
     let data = match npy.dtype().descr().trim_matches(['\'', '<', '>']) {
-        "f4" => Data::F32(values(npy)?),
-        "f8" => Data::F64(values(npy)?),
-        "c8" => Data::C32(values(npy)?),
-        "i4" => Data::I32(values(npy)?),
-        "i8" => Data::I64(values(npy)?),
-        "u4" => Data::U32(values(npy)?),
+        "f4" => Data::F32(npy.into_vec()?),
+        "f8" => Data::F64(npy.into_vec()?),
+        "c8" => Data::C32(npy.into_vec()?),
+        "i4" => Data::I32(npy.into_vec()?),
+        "i8" => Data::I64(npy.into_vec()?),
+        "u4" => Data::U32(npy.into_vec()?),
         other => return Err(io::Error::other(format!("snapshots hold no arrays of type {other}"))),
     };
     Ok(Array { shape, data })

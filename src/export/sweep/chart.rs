@@ -1,12 +1,15 @@
 //! A sweep's plot: a panel for each measure, with the runs as dots on the curve from theory.
 
 use egui::{FontId, Rect, RichText, TextStyle, Ui, UiBuilder, vec2};
-use egui_plot::{Line, LineStyle, Plot, Points};
+use egui_plot::{Line, LineStyle, Points};
 
-use super::values::{Outcome, Sweep, SweepOptions, constant, spelt};
+use super::values::{Outcome, Sweep, SweepOptions, spelt};
+use crate::analysis::extent;
 use crate::error::Result;
 use crate::export::Picture;
-use crate::figure::{Theme, plots::marks, theme::semibold};
+use crate::figure::plots::{blank, marks};
+use crate::figure::{Theme, theme::semibold};
+use crate::formula::constant;
 use crate::gpu::Gpu;
 use crate::simulation::Setup;
 use crate::text::significant;
@@ -31,7 +34,8 @@ struct Across {
 
 pub fn draw(gpu: &Gpu, sweep: &Sweep, rows: &[Vec<Outcome>], options: &SweepOptions<'_>) -> Result<Picture> {
     let setup_with = |value: &toml_edit::Value| Setup::without_adapter(sweep.scene_with(options.scene, value)?);
-    let (setup, words) = (setup_with(&sweep.values[0])?, sweep.values.iter().map(spelt).collect::<Vec<_>>());
+    let setup = setup_with(&sweep.values[0])?;
+    let words = sweep.values.iter().map(spelt).collect::<Vec<_>>();
     let numbers: Option<Vec<f64>> = words.iter().map(|word| constant(word)).collect();
     let slider = setup.settings.sliders.iter().find(|slider| slider.name == sweep.key);
     let label = slider.map_or(sweep.key.clone(), |slider| match slider.unit.as_str() {
@@ -41,8 +45,7 @@ pub fn draw(gpu: &Gpu, sweep: &Sweep, rows: &[Vec<Outcome>], options: &SweepOpti
     let across = Across { label, words: numbers.is_none().then_some(words) };
 
     // Theory costs no run, so it is worked out between the runs too, wherever the scene allows the value.
-    let ends = numbers.iter().flatten().map(|&place| [place; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-    let between = ends.into_iter().flat_map(|ends| {
+    let between = extent(numbers.iter().flatten().copied()).into_iter().flat_map(|ends| {
         (1..THEORY_POINTS).map(move |point| egui::lerp(ends[0]..=ends[1], f64::from(point) / f64::from(THEORY_POINTS)))
     });
     let between: Vec<(f64, Vec<f64>)> = between
@@ -63,8 +66,8 @@ pub fn draw(gpu: &Gpu, sweep: &Sweep, rows: &[Vec<Outcome>], options: &SweepOpti
             theory,
         })
     };
-    let (panels, theme): (Vec<Panel>, _) = ((0..MOST_PANELS).map_while(panel).collect(), options.theme);
-    Picture::of(gpu, SIZE, theme, |ui| page(ui, &setup.title(), &panels, &across, &theme))
+    let panels: Vec<Panel> = (0..MOST_PANELS).map_while(panel).collect();
+    Picture::of(gpu, SIZE, options.theme, |ui| page(ui, &setup.title(), &panels, &across, &options.theme))
 }
 
 fn page(ui: &mut Ui, title: &str, panels: &[Panel], across: &Across, theme: &Theme) {
@@ -92,8 +95,7 @@ fn page(ui: &mut Ui, title: &str, panels: &[Panel], across: &Across, theme: &The
 
 fn plot(ui: &mut Ui, index: usize, panel: &Panel, across: &Across, theme: &Theme) {
     ui.add(egui::Label::new(RichText::new(&panel.name).font(semibold(15.0))).truncate());
-    let mut plot = Plot::new(index)
-        .x_axis_label(across.label.clone())
+    let mut plot = blank(index, &across.label, theme)
         .x_grid_spacer(|input| marks(input, 5.0, f64::from(across.words.is_some())))
         .y_grid_spacer(|input| marks(input, 2.5, 0.0))
         .x_axis_formatter(|mark, _| match &across.words {
@@ -102,9 +104,6 @@ fn plot(ui: &mut Ui, index: usize, panel: &Panel, across: &Across, theme: &Theme
         })
         .y_axis_formatter(|mark, _| significant(mark.value, 7))
         .y_axis_min_width(48.0)
-        .show_background(false)
-        .grid_color(theme.rule)
-        .grid_spacing(18.0..=120.0)
         .set_margin_fraction(vec2(0.06, 0.08));
     // A level theory keeps its tolerance in view, or rounding would fill the panel.
     for [_, value] in &panel.theory {

@@ -7,7 +7,7 @@ use toml_edit::Value as Toml;
 use crate::error::{Error, Result};
 use crate::export::Recording;
 use crate::figure::Theme;
-use crate::formula::{Formula, Scope, real};
+use crate::formula::constant;
 use crate::scene::{Edit, Scene};
 use crate::text::significant;
 
@@ -96,10 +96,6 @@ impl Sweep {
         let mut scene = scene.clone();
         scene.apply(&Edit::set(&self.key, value.clone())).map(|()| scene)
     }
-}
-
-pub fn constant(formula: &str) -> Option<f64> {
-    real(Formula::parse(formula, &Scope::default()).ok()?.constant()?)
 }
 
 /// A value as it would be typed.

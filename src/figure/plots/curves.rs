@@ -1,11 +1,12 @@
 //! Turns a run's history, fits and theory into plots.
 
 use glam::DVec3;
+use itertools::Itertools;
 
 use super::{Curve, Origin, Plot};
 use crate::analysis::{self, Sample, Trend};
 use crate::scene::common::probe::PlotKind;
-use crate::simulation::{Measure, Measurement, Over, Probe, Simulation};
+use crate::simulation::{History, Measure, Measurement, Over, Probe, Setup, Simulation};
 use crate::solvers::Unit;
 
 const MOST_POINTS: usize = 1500;
@@ -17,16 +18,14 @@ const TOLERANCES: f64 = 10.0;
 
 /// Every plot of the run, with the fits of these measurements.
 pub fn all(simulation: &Simulation, measurements: &[Measurement]) -> Vec<Plot> {
-    let (setup, history) = (simulation.setup(), simulation.history());
+    let setup = simulation.setup();
     // Past the scene's end the plots scroll, though for a while they stretch instead to keep a fit in view.
     let length = setup.end.filter(|end| *end > 0.0).unwrap_or(15.0 * setup.natural_speed);
     let now = simulation.time();
     let fitted = measurements.iter().flat_map(|measurement| &measurement.fit).map(|fit| fit.window[0]);
     let start = fitted.filter(|start| now - start < MOST_LENGTHS * length).fold(now - length, f64::min);
-    let start = start.max(history.times.first().copied().unwrap_or(0.0));
-    let first_row = history.times.partition_point(|&time| time < start);
-    let measures: Vec<_> = setup.measures.iter().zip(measurements).collect();
-    let plotter = Plotter { simulation, measures, span: [start, now.max(start + length)], first_row, is_thinned: true };
+    let start = start.max(simulation.history().times.first().copied().unwrap_or(0.0));
+    let plotter = Plotter::new(simulation, measurements, [start, now.max(start + length)], true);
     let mut plots: Vec<Plot> = groups(&setup.probes).iter().map(|group| plotter.of_probes(group)).collect();
     plots.extend(plotter.of_first_measure());
     // They are drawn in f32.
@@ -38,11 +37,10 @@ pub fn all(simulation: &Simulation, measurements: &[Measurement]) -> Vec<Plot> {
 
 /// One of the plots of [`all`], with every sample of the whole run.
 pub fn whole(simulation: &Simulation, measurements: &[Measurement], index: usize) -> Option<Plot> {
-    let setup = simulation.setup();
     let span = [simulation.history().times.first().copied().unwrap_or(0.0), simulation.time()];
-    let measures = setup.measures.iter().zip(measurements).collect();
-    let plotter = Plotter { simulation, measures, span, first_row: 0, is_thinned: false };
-    groups(&setup.probes).get(index).map(|group| plotter.of_probes(group)).or_else(|| plotter.of_first_measure())
+    let plotter = Plotter::new(simulation, measurements, span, false);
+    let of_probes = groups(&plotter.setup.probes).get(index).map(|group| plotter.of_probes(group));
+    of_probes.or_else(|| plotter.of_first_measure())
 }
 
 /// Probes share a plot when they are plotted the same way and read the same kind of thing.
@@ -62,7 +60,9 @@ fn groups(probes: &[Probe]) -> Vec<Vec<usize>> {
 }
 
 struct Plotter<'a> {
-    simulation: &'a Simulation,
+    setup: &'a Setup,
+    history: &'a History,
+    now: f64,
     measures: Vec<(&'a Measure, &'a Measurement)>,
     /// The times on show.
     span: [f64; 2],
@@ -71,21 +71,28 @@ struct Plotter<'a> {
     is_thinned: bool,
 }
 
-impl Plotter<'_> {
+impl<'a> Plotter<'a> {
+    fn new(run: &'a Simulation, measurements: &'a [Measurement], span: [f64; 2], is_thinned: bool) -> Self {
+        let measures = run.setup().measures.iter().zip(measurements).collect();
+        let first_row = run.history().times.partition_point(|&time| time < span[0]);
+        Self { setup: run.setup(), history: run.history(), now: run.time(), measures, span, first_row, is_thinned }
+    }
+
     fn of_probes(&self, group: &[usize]) -> Plot {
-        let (setup, history) = (self.simulation.setup(), self.simulation.history());
+        let Self { setup, history, .. } = self;
         let first = &setup.probes[group[0]];
         let title = first.unit.label(if group.len() == 1 { &first.label } else { &first.family });
-        let mut plot = Plot { is_log: first.plot == PlotKind::Log, ..self.against_time(&first.name, title) };
         let time = setup.plan.units.of("time");
-        let mut across = time.factor;
-        if first.plot == PlotKind::Profile {
-            let length = setup.plan.units.of("length");
-            (plot.x_label, plot.ranges[0], across) = (length.label(first.coordinate()), None, length.factor);
-        } else if first.plot == PlotKind::Spectrum {
-            let unit = if time.symbol.is_empty() { String::new() } else { format!(" (1/{})", time.symbol) };
-            (plot.x_label, plot.ranges[0], across) = (format!("Frequency{unit}"), None, time.factor.recip());
-        }
+        let length = setup.plan.units.of("length");
+        let per_time = if time.symbol.is_empty() { String::new() } else { format!(" (1/{})", time.symbol) };
+        let (x_label, x_range, across) = match first.plot {
+            PlotKind::Profile => (length.label(first.coordinate()), None, length.factor),
+            PlotKind::Spectrum => (format!("Frequency{per_time}"), None, time.factor.recip()),
+            _ => (time.label("t"), Some(self.span), time.factor),
+        };
+        let is_log = first.plot == PlotKind::Log;
+        let mut plot =
+            Plot { name: first.name.clone(), title, x_label, is_log, ranges: [x_range, None], ..Plot::default() };
         for (order, &index) in group.iter().enumerate() {
             let probe = &setup.probes[index];
             let points = match probe.plot {
@@ -111,48 +118,38 @@ impl Plotter<'_> {
 
     /// The scene's first measure is its point, so it has a plot of its own if its samples are on no other.
     fn of_first_measure(&self) -> Option<Plot> {
-        let (setup, history) = (self.simulation.setup(), self.simulation.history());
+        let Self { setup, history, .. } = self;
         let &(measure, measurement) = self.measures.first()?;
         let probe = measure.column().map(|column| &setup.probes[column]);
         if !measure.is_a_level() || probe.is_some_and(Probe::is_against_time) {
             return None;
         }
-        let mut plot = self.against_time(&measure.name, measure.name.clone());
         let rows = self.first_row..history.times.len();
         let stride = if self.is_thinned { rows.len() / MOST_POINTS + 1 } else { 1 };
         let samples = measure.samples(history, rows.step_by(stride));
         let off = measurement.measured.map_or(0.0, |measured| (measured - measure.theory).abs());
         let reach = (TOLERANCES * measurement.allowed).max(1.5 * off);
-        plot.ranges[1] =
+        let near_theory =
             (reach > 0.0 && !measure.theory.is_nan()).then_some([measure.theory - reach, measure.theory + reach]);
+        let time = setup.plan.units.of("time");
+        let [name, title] = [&measure.name; 2].map(String::clone);
+        let mut plot =
+            Plot { name, title, x_label: time.label("t"), ranges: [Some(self.span), near_theory], ..Plot::default() };
         self.add_fit(&mut plot, measure, measurement, 0);
         plot.add("Measured", Origin::Samples, 0, [samples]);
-        Some(plot.in_units(setup.plan.units.of("time").factor, Unit::NONE))
-    }
-
-    fn against_time(&self, name: &str, title: String) -> Plot {
-        Plot {
-            name: name.to_owned(),
-            title,
-            x_label: self.simulation.setup().plan.units.of("time").label("t"),
-            is_log: false,
-            ranges: [Some(self.span), None],
-            curves: Vec::new(),
-            windows: Vec::new(),
-        }
+        Some(plot.in_units(time.factor, Unit::NONE))
     }
 
     fn samples(&self, column: usize) -> Vec<Sample> {
-        self.simulation.history().samples(column, self.first_row).collect()
+        self.history.samples(column, self.first_row).collect()
     }
 
     fn add_fit(&self, plot: &mut Plot, measure: &Measure, measurement: &Measurement, order: usize) {
         let on_show =
             |[from, to]: [f64; 2]| Some([from.max(self.span[0]), to.min(self.span[1])]).filter(|[from, to]| from < to);
-        let setup = self.simulation.setup();
-        let over_time = measure.column().filter(|&index| setup.probes[index].is_against_time());
+        let over_time = measure.column().filter(|&index| self.setup.probes[index].is_against_time());
         let has_own_curve =
-            over_time.is_some_and(|index| setup.theories.iter().any(|own| own.over == Over::Probe(index)));
+            self.setup.theories.iter().any(|own| over_time.map(Over::Probe).as_ref() == Some(&own.over));
         let Some(fit) = &measurement.fit else {
             let level = (measure.is_a_level() && !has_own_curve).then_some(Trend::Level(measure.theory));
             return plot.add("Theory", Origin::Theory, 0, level.iter().flat_map(|level| level.pieces(self.span)));
@@ -175,8 +172,9 @@ impl Plotter<'_> {
 
     /// Upright lines at the frequencies that were fitted to, and expected of, whatever reads the same as `probe`.
     fn mark_lines(&self, plot: &mut Plot, probe: &Probe, spectrum: &[Sample]) {
-        let (probes, top) = (&self.simulation.setup().probes, spectrum.iter().map(|[_, y]| *y).fold(0.0, f64::max));
-        let is_alike = |measure: &Measure| measure.column().is_some_and(|column| probes[column].reads_as(probe));
+        let top = spectrum.iter().map(|[_, y]| *y).fold(0.0, f64::max);
+        let is_alike =
+            |measure: &Measure| measure.column().is_some_and(|column| self.setup.probes[column].reads_as(probe));
         let fits = self.measures.iter().filter(|(measure, _)| is_alike(measure)).flat_map(|(_, taken)| &taken.fit);
         for fit in fits {
             let trends = [("Fit", Origin::Fit, Some(fit.trend)), ("Theory", Origin::Theory, fit.expected)];
@@ -189,8 +187,9 @@ impl Plotter<'_> {
     }
 
     fn add_theories(&self, plot: &mut Plot, index: usize, samples: &[Sample]) {
-        let (setup, now) = (self.simulation.setup(), self.simulation.time());
-        let (probe, mut label, mut order) = (&setup.probes[index], "Theory", 0);
+        let &Self { setup, now, .. } = self;
+        let probe = &setup.probes[index];
+        let (mut label, mut order) = ("Theory", 0);
         let [from, to] = probe.place().unwrap_or_default();
         let steps = if self.is_thinned { THEORY_POINTS } else { THEORY_POINTS.max(samples.len().saturating_sub(1)) };
         for (number, theory) in setup.theories.iter().filter(|theory| theory.over == Over::Probe(index)).enumerate() {
@@ -244,11 +243,9 @@ fn spectrum(samples: &[Sample]) -> Vec<Sample> {
 /// Keeps each stretch's lowest and highest sample, so that a fast oscillation still shows its full swing.
 fn thin(samples: &[Sample]) -> Vec<Sample> {
     let extremes = samples.chunks(samples.len().div_ceil(MOST_POINTS / 2).max(1)).flat_map(|chunk| {
-        let order = |a: &usize, b: &usize| chunk[*a][1].total_cmp(&chunk[*b][1]);
-        let (low, high) = ((0..chunk.len()).min_by(order).unwrap_or(0), (0..chunk.len()).max_by(order).unwrap_or(0));
+        let (low, high) =
+            chunk.iter().position_minmax_by(|a, b| a[1].total_cmp(&b[1])).into_option().unwrap_or_default();
         [low.min(high), low.max(high)].map(|offset| chunk[offset])
     });
-    let mut kept: Vec<Sample> = extremes.collect();
-    kept.dedup();
-    kept
+    extremes.dedup().collect()
 }

@@ -2,9 +2,10 @@
 
 use egui::{Align, Color32, FontId, Layout, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
 use egui_plot::{GridInput, GridMark, Line, LineStyle, PlotBounds, PlotPoint};
+use itertools::Itertools;
 
 use super::{Curve, Origin, Plot, Run, all, measures};
-use crate::analysis::Sample;
+use crate::analysis::{self, Sample};
 use crate::figure::axes::{round_values, typeset};
 use crate::figure::{Theme, theme::semibold};
 
@@ -40,7 +41,8 @@ pub fn show_column(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
     if runs.iter().any(|run| !run.measurements.is_empty()) {
         ui.scope(|ui| measures::show(ui, runs, theme));
     }
-    let (room, mut stacks) = (ui.available_size(), stacks(runs));
+    let room = ui.available_size();
+    let mut stacks = stacks(runs);
     stacks.truncate((room.y / LEAST_HEIGHT) as usize);
     let height = (room.y / stacks.len() as f32).min(room.x) - ui.spacing().item_spacing.y;
     for stack in &stacks {
@@ -53,7 +55,8 @@ pub fn show_column(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
 
 /// Fills a wide `ui`.
 pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
-    let (whole, mut stacks) = (ui.available_size(), stacks(runs));
+    let whole = ui.available_size();
+    let mut stacks = stacks(runs);
     let has_measures = runs.iter().any(|run| !run.measurements.is_empty());
     let measures_width = if has_measures { MEASURES_WIDTH.min(0.55 * whole.x) } else { 0.0 };
     // Each run lengthens the legends.
@@ -87,7 +90,8 @@ struct Pen {
 impl Pen {
     fn new(curve: &Curve, plot: &Plot, number: usize, runs: &[Run<'_>], theme: &Theme) -> Self {
         let probes = plot.curves.iter().filter(|curve| curve.origin == Origin::Samples).count();
-        let (own, is_alone) = (theme.series(curve.order * runs.len() + number), runs.len() == 1);
+        let own = theme.series(curve.order * runs.len() + number);
+        let is_alone = runs.len() == 1;
         let stroke = match curve.origin {
             Origin::Samples => Stroke::new(1.8, own),
             // A broad band beneath the samples, which a good fit would otherwise hide.
@@ -107,8 +111,8 @@ impl Pen {
 }
 
 fn draw(ui: &mut Ui, stack: &[(usize, Plot)], runs: &[Run<'_>], theme: &Theme) {
-    let (first, mut lines) = (&stack[0].1, Vec::new());
-    let is_log = first.is_log;
+    let first @ &Plot { is_log, .. } = &stack[0].1;
+    let mut lines = Vec::new();
     for (number, plot) in stack {
         lines.extend(plot.curves.iter().map(|curve| {
             let height = |value: f64| if is_log { value.abs().log10() } else { value };
@@ -122,18 +126,14 @@ fn draw(ui: &mut Ui, stack: &[(usize, Plot)], runs: &[Run<'_>], theme: &Theme) {
     heading(ui, &first.title, lines.iter().map(|(_, pen, _)| pen), theme);
     // The highest number on the scale may stand half above the plot.
     ui.add_space(4.0);
-    let plot = egui_plot::Plot::new((&first.name, &first.x_label))
-        .x_axis_label(first.x_label.clone())
+    let plot = blank((&first.name, &first.x_label), &first.x_label, theme)
         .x_grid_spacer(|input| marks(input, 3.5, 0.0))
         .y_grid_spacer(move |input| marks(input, 1.2, f64::from(is_log)))
         .x_axis_formatter(|mark, _| typeset(mark.value, 7))
         .y_axis_min_width(38.0)
         .y_axis_formatter(move |mark, _| typeset(if is_log { 10f64.powf(mark.value) } else { mark.value }, 6))
         .label_formatter(|_| None)
-        .show_background(false)
         .show_crosshair(false)
-        .grid_color(theme.rule)
-        .grid_spacing(18.0..=120.0)
         .sense(Sense::hover())
         .allow_zoom(false)
         .allow_scroll(false)
@@ -164,22 +164,23 @@ fn bounds(stack: &[(usize, Plot)], lines: &[(Origin, Pen, Vec<Sample>)]) -> Plot
     let union = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
     let extent = |axis: usize, origin: Origin| {
         let points = lines.iter().filter(|line| line.0 == origin).flat_map(|(.., points)| points);
-        points.map(|point| [point[axis]; 2]).reduce(union)
+        analysis::extent(points.map(|point| point[axis]))
     };
     let given = |axis: usize| stack.iter().filter_map(|(_, plot)| plot.ranges[axis]).reduce(union);
     let across = given(0).or(extent(0, Origin::Samples)).filter(|[low, high]| low < high).unwrap_or([0.0, 1.0]);
     let up = given(1).unwrap_or_else(|| {
-        let (own, theory) = (extent(1, Origin::Samples), extent(1, Origin::Theory));
+        let theory = extent(1, Origin::Theory);
         let is_log = stack[0].1.is_log;
         // Rounding noise ahead of a wave must not set the scale.
         let size = |[low, high]: [f64; 2]| high.max(-low);
         let noise = theory.filter(|_| !is_log).map_or(0.0, |theory| 1e-6 * size(theory));
-        let [low, high] = match own.filter(|own| size(*own) > noise).or(theory).unwrap_or_default() {
-            // Two decades at least, so that there are two labels.
-            [low, high] if is_log => [low.clamp(high - DECADES, high - 2.0), high],
-            [0.0, 0.0] => [0.0, 1.0],
-            own => union(own, [0.0; 2]),
-        };
+        let [low, high] =
+            match extent(1, Origin::Samples).filter(|own| size(*own) > noise).or(theory).unwrap_or_default() {
+                // Two decades at least, so that there are two labels.
+                [low, high] if is_log => [low.clamp(high - DECADES, high - 2.0), high],
+                [0.0, 0.0] => [0.0, 1.0],
+                own => union(own, [0.0; 2]),
+            };
         let reach = if is_log { 1.0 } else { 1e3 * (high - low) };
         let theory = theory.map(|ends| ends.map(|end| end.clamp(low - reach, high + reach)));
         let [low, high] = union([low, high], theory.unwrap_or([low, high]));
@@ -195,12 +196,7 @@ fn heading<'a>(ui: &mut Ui, title: &str, pens: impl Iterator<Item = &'a Pen>, th
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(10.0, 0.0);
         ui.add(egui::Label::new(RichText::new(title).font(semibold(13.0)).color(theme.text)).truncate());
-        let mut named: Vec<&str> = vec![""];
-        for pen in pens {
-            if named.contains(&pen.label.as_str()) {
-                continue;
-            }
-            named.push(&pen.label);
+        for pen in pens.filter(|pen| !pen.label.is_empty()).unique_by(|pen| &pen.label) {
             let text = ui.painter().layout_no_wrap(pen.label.clone(), FontId::proportional(12.0), Color32::PLACEHOLDER);
             let (rect, response) = ui.allocate_exact_size(text.size() + vec2(SAMPLE + 4.0, 0.0), Sense::hover());
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &pen.label));
@@ -211,6 +207,12 @@ fn heading<'a>(ui: &mut Ui, title: &str, pens: impl Iterator<Item = &'a Pen>, th
             ui.painter().galley(rect.min + vec2(SAMPLE + 4.0, 0.0), text, theme.muted);
         }
     });
+}
+
+/// A plot in the theme's style, with its horizontal axis labelled.
+pub fn blank<'a>(id: impl std::hash::Hash + std::fmt::Debug, x_label: &str, theme: &Theme) -> egui_plot::Plot<'a> {
+    let plot = egui_plot::Plot::new(id).x_axis_label(x_label.to_owned());
+    plot.show_background(false).grid_color(theme.rule).grid_spacing(18.0..=120.0)
 }
 
 /// Round values at least `gaps` of the grid's least spacing apart, and at least `finest`.

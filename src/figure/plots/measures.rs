@@ -1,6 +1,7 @@
 //! Each measured number beside its theory.
 
 use egui::{Color32, Label, RichText, Ui, vec2};
+use itertools::Itertools;
 
 use super::Run;
 use crate::figure::{Theme, theme::semibold};
@@ -20,12 +21,8 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
             ui.label(RichText::new(text).font(semibold(size)).color(theme.muted).extra_letter_spacing(0.8));
         }
     });
-    let mut names: Vec<&str> = Vec::new();
-    for Measurement { name, .. } in runs.iter().flat_map(|run| run.measurements) {
-        if names.contains(&name.as_str()) {
-            continue;
-        }
-        names.push(name);
+    let all = || runs.iter().flat_map(|run| run.measurements);
+    for name in all().map(|measurement| &measurement.name).unique() {
         ui.add_space(6.0);
         ui.label(RichText::new(name).size(13.0).color(theme.muted));
         for (number, run) in runs.iter().enumerate() {
@@ -34,11 +31,11 @@ pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
             own.for_each(|measurement| row(ui, measurement, run.simulation, color, theme));
         }
     }
-    if let Some(key) = runs.iter().flat_map(|run| run.measurements).find_map(|taken| taken.withdrawn_by.as_ref()) {
+    if let Some(key) = all().find_map(|taken| taken.withdrawn_by.as_ref()) {
         ui.add_space(4.0);
         ui.label(RichText::new(format!("Theory does not cover the edit to {key}.")).size(12.0).color(theme.muted));
     }
-    if runs.iter().flat_map(|run| run.measurements).any(needs_a_fresh_start) {
+    if all().any(needs_a_fresh_start) {
         ui.add_space(4.0);
         ui.label(RichText::new("Changed in mid-run: restart to compare.").size(12.0).color(theme.warning));
     }

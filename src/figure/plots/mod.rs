@@ -10,7 +10,7 @@ use crate::analysis::Sample;
 use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Measurement, Setup, Simulation};
 pub use curves::{all, whole};
-pub use draw::{marks, show, show_column};
+pub use draw::{blank, marks, show, show_column};
 
 /// One of the runs whose plots lie over each other.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub struct Run<'a> {
 }
 
 /// All numbers are in the units that the labels state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Plot {
     /// That of its first probe, or of its measure.
     pub name: String,

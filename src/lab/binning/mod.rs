@@ -45,17 +45,13 @@ fn charts() -> Vec<Chart> {
     let chart = |title, axis, curves: &[&'static str], finding| {
         Chart::new(title, Quantity::Seconds, Form::Curves(axis), curves).with_study(finding, [])
     };
-    let (all, phases) = (&[HASH, BITONIC, COUNTING], Hash::PHASES);
+    let all = &[HASH, BITONIC, COUNTING];
+    let over_particles = "sorting wins on short inputs, the hash on long ones.";
     vec![
-        chart(
-            "Time a particle, in 4,096 cells",
-            "Particles",
-            all,
-            "sorting wins on short inputs, the hash on long ones.",
-        ),
+        chart("Time a particle, in 4,096 cells", "Particles", all, over_particles),
         chart("Time a particle, over cells", "Cells", all, "the hash is fastest at a middling number of cells."),
-        chart("The hash's phases, in 4,096 cells", "Particles", phases, ""),
-        chart("The hash's phases, over cells", "Cells", phases, ""),
+        chart("The hash's phases, in 4,096 cells", "Particles", Hash::PHASES, ""),
+        chart("The hash's phases, over cells", "Cells", Hash::PHASES, ""),
     ]
 }
 
@@ -89,7 +85,7 @@ fn enter(runner: &mut Runner<'_>, sweep: Sweep, name: &'static str, mut sorting:
     sorting.advance(1)?;
     let entry = runner.time(name, &mut sorting, 0.0)?;
     // Checked last, so that what one sort leaves behind for the next is checked too.
-    if runner.accepts(name, pairs.misplaced(gpu)?, 0.0) {
+    if runner.accepts(name, sorting.answer()?[0].into(), 0.0) {
         let x = match sweep {
             Sweep::Particles => pairs.count,
             Sweep::Cells => pairs.cells(),
@@ -113,6 +109,11 @@ struct Sorting<'a, S> {
 impl<S: Sort> Contestant for Sorting<'_, S> {
     fn advance(&mut self, steps: u64) -> Result<()> {
         Stream::run(self.gpu, |stream| (0..steps).for_each(|_| self.sort.record(stream, self.pairs, None)))
+    }
+
+    /// The share of the pairs that is misplaced.
+    fn answer(&mut self) -> Result<Vec<f32>> {
+        Ok(vec![self.pairs.misplaced(self.gpu)? as f32])
     }
 
     fn stages(&mut self) -> Result<Stages> {

@@ -35,7 +35,9 @@ impl Pairs {
 
     /// The share of `sorted` that is out of order, repeated, or not from the source. At 0, all sorts agree cell by cell.
     pub fn misplaced(&self, gpu: &Gpu) -> Result<f64> {
-        let (mut seen, mut last, mut wrong) = (vec![false; self.count as usize], 0, 0);
+        let mut seen = vec![false; self.count as usize];
+        let mut last = 0;
+        let mut wrong = 0;
         for [cell, index] in read::<[u32; 2]>(gpu, &self.sorted, self.count as usize)? {
             let is_new = seen.get_mut(index as usize).is_some_and(|seen| !std::mem::replace(seen, true));
             wrong += u32::from(!is_new || cell != cell_of(index, self.bits) || cell < last);

@@ -58,7 +58,8 @@ pub struct Hash {
 
 impl Hash {
     pub fn new(gpu: &Gpu, pairs: &Pairs) -> Result<Self> {
-        let ([shader, _], count, keys) = (shaders(), pairs.count, pairs.cells());
+        let [shader, _] = shaders();
+        let (count, keys) = (pairs.count, pairs.cells());
         let kernel = |entry| gpu.kernel("Binning", &shader, entry);
         // Each list may end in a part-filled chunk. A third of the pool stays free, to keep searches short.
         let chunks = ((count / ROOM + keys.min(count)) * 3 / 2) | 1;
@@ -112,8 +113,8 @@ impl Bitonic {
 }
 
 impl Sort for Bitonic {
-    fn record(&self, stream: &mut Stream, pairs: &Pairs, _: Option<&str>) {
-        let (count, buffers) = (pairs.count, [("source", &pairs.source), ("pairs", &pairs.sorted)]);
+    fn record(&self, stream: &mut Stream, &Pairs { count, ref source, ref sorted, .. }: &Pairs, _: Option<&str>) {
+        let buffers = [("source", source), ("pairs", sorted)];
         for level in BLOCK.ilog2()..=count.ilog2() {
             let merge = |stride| Merge { count, run: 1 << level, stride };
             for bits in (BLOCK.ilog2()..level).rev() {

@@ -3,25 +3,13 @@
 use egui::{Align2, Color32, FontId, Rangef, Rect, pos2};
 
 use super::scale::Scale;
-use super::{Card, Key, TYPE};
+use super::{Card, TYPE};
 use crate::lab::report::{Entry, Form};
 
 impl Card<'_> {
-    /// Those that have been measured, in order.
-    fn cases(&self) -> Vec<&str> {
-        let measured = self.chart.entries.iter().filter(|entry| !entry.is_published);
-        let mut cases: Vec<_> = measured.map(|entry| entry.case.as_str()).collect();
-        cases.dedup();
-        cases
-    }
-
-    pub(super) fn case_keys(&self) -> Vec<Key> {
-        let cases = self.cases();
-        self.keys(if cases.len() > 1 { &cases } else { &["Measured here"] })
-    }
-
     pub(super) fn bars(&self, room: Rect) {
-        let (chart, theme, cases) = (self.chart, self.theme, self.cases());
+        let Self { chart, theme, .. } = self;
+        let cases = self.cases();
         let names = chart.contestants.iter().map(|name| self.width_of(name)).fold(0.0, f32::max);
         // The longest bar leaves room for its number.
         let plot = Rect::from_min_max(room.min + egui::vec2(names + 10.0, 0.0), room.max - egui::vec2(62.0, 17.0));
@@ -54,13 +42,10 @@ impl Card<'_> {
             let end = scale.place(entry.value, plot.x_range()).max(plot.left() + 2.0);
             let bar = Rect::from_x_y_ranges(plot.left()..=end, Rangef::point(y).expand(0.42 * pitch));
             self.bar(bar, entry, if entry.is_published { theme.muted } else { theme.series(slot) });
-            let (font, ink) = (FontId::proportional((pitch + 1.0).clamp(9.0, TYPE.size)), self.ink(entry));
+            let font = FontId::proportional((pitch + 1.0).clamp(9.0, TYPE.size));
+            let ink = if entry.is_published { theme.muted } else { theme.text };
             self.painter.text(pos2(end + 5.0, y), Align2::LEFT_CENTER, chart.quantity.text(entry.value), font, ink);
         }
-    }
-
-    fn ink(&self, entry: &Entry) -> Color32 {
-        if entry.is_published { self.theme.muted } else { self.theme.text }
     }
 
     fn bar(&self, bar: Rect, entry: &Entry, color: Color32) {
@@ -70,9 +55,9 @@ impl Card<'_> {
         }
         let mut left = bar.left();
         for (index, stage) in stages.iter().enumerate() {
-            let (seconds, color) = (entry.part(&[stage]), self.theme.series(index));
+            let seconds = entry.part(&[stage]);
             let part = bar.with_min_x(left).with_max_x(left + bar.width() * (seconds / entry.value) as f32);
-            self.painter.rect_filled(part, 0.0, color);
+            self.painter.rect_filled(part, 0.0, self.theme.series(index));
             let text = self.chart.quantity.text(seconds);
             if self.width_of(&text) + 8.0 < part.width() && part.height() > TYPE.size {
                 self.text(part.center(), Align2::CENTER_CENTER, &text, self.theme.backdrop);

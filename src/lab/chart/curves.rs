@@ -1,6 +1,7 @@
 //! Charts of curves on logarithmic scales.
 
 use egui::{Align2, Pos2, Rangef, Rect, Shape, Stroke, pos2, vec2};
+use itertools::Itertools;
 
 use super::Card;
 use super::scale::Scale;
@@ -22,7 +23,7 @@ fn size_text(size: f64) -> String {
 
 impl Card<'_> {
     pub(super) fn curves(&self, room: Rect, axis: &str) {
-        let (chart, theme) = (self.chart, self.theme);
+        let Self { chart, theme, .. } = self;
         let plot = Rect::from_min_max(room.min + vec2(52.0, 4.0), room.max - vec2(4.0, 32.0));
         self.painter.rect_stroke(plot, 0.0, self.rule(), egui::StrokeKind::Middle);
         self.text(pos2(plot.center().x, room.bottom() + 1.0), Align2::CENTER_BOTTOM, axis, theme.muted);
@@ -44,13 +45,12 @@ impl Card<'_> {
             self.marker(ends[0], color(level.contestant), true);
         }
 
-        let mut sizes: Vec<f64> = chart.entries.iter().filter_map(|entry| entry.x).collect();
-        sizes.sort_by(f64::total_cmp);
-        sizes.dedup();
+        let sizes = chart.entries.iter().filter_map(|entry| entry.x).sorted_by(f64::total_cmp).dedup().collect_vec();
         let Some(across) = Scale::logarithmic(sizes.iter().copied(), [0.08, 0.08]) else { return };
         let mut free_from = f32::MIN;
         for size in sizes {
-            let (x, text) = (across.place(size, plot.x_range()), size_text(size));
+            let x = across.place(size, plot.x_range());
+            let text = size_text(size);
             self.painter.vline(x, plot.y_range(), self.rule());
             if x - self.width_of(&text) / 2.0 > free_from {
                 free_from =
@@ -63,9 +63,9 @@ impl Card<'_> {
         let curve_of = |(entry, _): &(&Entry, Pos2)| (!entry.is_published, entry.contestant);
         points.sort_by_key(curve_of);
         for curve in points.chunk_by(|a, b| curve_of(a) == curve_of(b)) {
-            let (color, is_published) = (color(curve[0].0.contestant), curve[0].0.is_published);
-            self.line(curve.iter().map(|(_, point)| *point).collect(), color, is_published);
-            curve.iter().for_each(|(_, point)| self.marker(*point, color, is_published));
+            let &Entry { contestant, is_published, .. } = curve[0].0;
+            self.line(curve.iter().map(|(_, point)| *point).collect(), color(contestant), is_published);
+            curve.iter().for_each(|(_, point)| self.marker(*point, color(contestant), is_published));
         }
         self.name_nearest(plot, &points);
     }

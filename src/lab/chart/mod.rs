@@ -5,6 +5,7 @@ mod curves;
 mod scale;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2};
+use itertools::Itertools;
 
 use super::report::{Chart, Form, Report};
 use crate::figure::Theme;
@@ -39,16 +40,9 @@ struct Card<'a> {
     pointer: Option<Pos2>,
 }
 
-/// An entry of a legend.
-struct Key {
-    name: String,
-    color: Color32,
-    is_published: bool,
-}
-
 impl Card<'_> {
     fn draw(&self, rect: Rect) {
-        let (painter, theme, chart) = (&self.painter, self.theme, self.chart);
+        let Self { painter, theme, chart, .. } = self;
         painter.rect_filled(rect, 8.0, theme.surface);
         let mut inside = rect.shrink2(vec2(14.0, 10.0));
         let title = painter.layout(chart.title.clone(), semibold(14.5), theme.text, inside.width());
@@ -59,44 +53,42 @@ impl Card<'_> {
             inside.max.y -= finding.size().y + 2.0;
             painter.galley(inside.left_bottom() + vec2(0.0, 4.0), finding, theme.muted);
         }
-        let mut keys = match chart.form {
-            Form::Bars => self.case_keys(),
-            Form::Stacks(stages) => self.keys(stages),
-            Form::Curves(_) => self.keys(&chart.contestants),
+        let cases = self.cases();
+        let names = match chart.form {
+            Form::Bars if cases.len() > 1 => &cases[..],
+            Form::Bars => &["Measured here"],
+            Form::Stacks(stages) => stages,
+            Form::Curves(_) => &chart.contestants,
         };
-        if chart.entries.iter().any(|entry| entry.is_published) {
-            keys.push(Key { name: "Published by the study".to_owned(), color: theme.muted, is_published: true });
-        }
-        inside.min.y = self.legend(inside, &keys) + 6.0;
+        inside.min.y = self.legend(inside, names) + 6.0;
         match chart.form {
             Form::Bars | Form::Stacks(_) => self.bars(inside),
             Form::Curves(axis) => self.curves(inside, axis),
         }
     }
 
-    fn keys(&self, names: &[&str]) -> Vec<Key> {
-        let key = |(index, &name): (usize, &&str)| Key {
-            name: name.into(),
-            color: self.theme.series(index),
-            is_published: false,
-        };
-        names.iter().enumerate().map(key).collect()
+    /// Those that have been measured, in order.
+    fn cases(&self) -> Vec<&str> {
+        let measured = self.chart.entries.iter().filter(|entry| !entry.is_published);
+        measured.map(|entry| entry.case.as_str()).dedup().collect()
     }
 
-    /// Returns where it ends.
-    fn legend(&self, room: Rect, keys: &[Key]) -> f32 {
+    /// The names in their colours, and then a key to the published figures if there are any. Returns where it ends.
+    fn legend(&self, room: Rect, names: &[&str]) -> f32 {
+        let has_published = self.chart.entries.iter().any(|entry| entry.is_published);
         let mut at = room.min;
-        for key in keys {
-            let width = 17.0 + self.width_of(&key.name);
+        for (index, name) in names.iter().chain(has_published.then_some(&"Published by the study")).enumerate() {
+            let width = 17.0 + self.width_of(name);
             if at.x > room.left() && at.x + width > room.right() {
                 at = pos2(room.left(), at.y + 17.0);
             }
             let swatch = Rect::from_center_size(at + vec2(6.0, 8.0), vec2(12.0, 9.0));
-            match (key.is_published, self.chart.form) {
-                (true, Form::Curves(_)) => self.marker(swatch.center(), key.color, true),
-                _ => self.block(swatch, key.color, key.is_published),
+            match self.chart.form {
+                _ if index < names.len() => self.block(swatch, self.theme.series(index), false),
+                Form::Curves(_) => self.marker(swatch.center(), self.theme.muted, true),
+                _ => self.block(swatch, self.theme.muted, true),
             }
-            self.text(at + vec2(17.0, 8.0), Align2::LEFT_CENTER, &key.name, self.theme.muted);
+            self.text(at + vec2(17.0, 8.0), Align2::LEFT_CENTER, name, self.theme.muted);
             at.x += width + 12.0;
         }
         at.y + 17.0

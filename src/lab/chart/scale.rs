@@ -2,6 +2,7 @@
 
 use egui::{Rangef, remap};
 
+use crate::analysis::extent;
 use crate::figure::round_values;
 
 pub struct Scale {
@@ -10,8 +11,7 @@ pub struct Scale {
 }
 
 fn extremes(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
-    let drawable = values.filter(|value| value.is_finite() && *value > 0.0);
-    drawable.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    extent(values.filter(|value| value.is_finite() && *value > 0.0))
 }
 
 impl Scale {
@@ -34,12 +34,12 @@ impl Scale {
 
     /// Round values, no more than about `most`.
     pub fn ticks(&self, most: f32) -> Vec<f64> {
-        let ([low, high], most) = (self.range, f64::from(most).max(2.0));
-        let (rough, roundings) = ((high - low) / most, [1.0, 2.0, 5.0]);
+        let [low, high] = self.range;
+        let rough = (high - low) / f64::from(most).max(2.0);
         if !self.is_logarithmic {
             return round_values(self.range, rough).1.collect();
         }
-        let within = if rough <= 0.25 || high - low < 1.8 { &roundings[..] } else { &roundings[..1] };
+        let within: &[f64] = if rough <= 0.25 || high - low < 1.8 { &[1.0, 2.0, 5.0] } else { &[1.0] };
         let decades = (low.floor() as i32..=high as i32).filter(|decade| decade % rough.ceil() as i32 == 0);
         let ticks = decades.flat_map(|decade| within.iter().map(move |factor| factor * 10f64.powi(decade)));
         ticks.filter(|tick| (low..=high).contains(&tick.log10())).collect()

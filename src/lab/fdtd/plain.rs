@@ -3,7 +3,7 @@
 use super::fields::{COURANT, Fields};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader};
-use crate::lab::contestant::{Answer, Contestant};
+use crate::lab::contestant::Contestant;
 use crate::lab::stream::{Stream, read};
 
 pub struct Plain {
@@ -39,9 +39,7 @@ impl Contestant for Plain {
             }
         })
     }
-}
 
-impl Answer for Plain {
     fn answer(&mut self) -> Result<Vec<f32>> {
         let fields = self.fields.iter().map(|(buffer, length)| read(&self.gpu, buffer, *length));
         Ok(fields.collect::<Result<Vec<Vec<f32>>>>()?.concat())

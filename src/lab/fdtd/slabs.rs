@@ -1,11 +1,12 @@
 //! The CPU's method: a thread for each slab of rows, all meeting after H and after E.
 
+use itertools::izip;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::fields::{COURANT, Fields};
 use crate::error::{Error, Result};
-use crate::lab::contestant::{Answer, Contestant};
+use crate::lab::contestant::Contestant;
 
 pub struct Slabs {
     fields: Fields,
@@ -18,19 +19,19 @@ impl Slabs {
     }
 }
 
-fn step(Fields { cells: [nx, ny], ex, ey, hz }: &mut Fields, slabs: usize) {
-    let (nx, rows) = (*nx, ny.div_ceil(slabs));
+/// Yee's leapfrog for TE fields: Hz += C (∂y Ex − ∂x Ey), and then Ex += C ∂y Hz and Ey −= C ∂x Hz.
+fn step(&mut Fields { cells: [nx, ny], ref mut ex, ref mut ey, ref mut hz }: &mut Fields, slabs: usize) {
+    let rows = ny.div_ceil(slabs);
     hz.par_chunks_mut(rows * nx).enumerate().for_each(|(slab, hz)| {
         for (y, hz) in (slab * rows..).zip(hz.chunks_exact_mut(nx)) {
             let (below, above) = ex[y * nx..][..2 * nx].split_at(nx);
             let ey = &ey[y * (nx + 1)..][..=nx];
-            for ((hz, (below, above)), (left, right)) in hz.iter_mut().zip(pairs(below, above)).zip(pairs(ey, &ey[1..]))
-            {
+            for (hz, below, above, left, right) in izip!(hz, below, above, ey, &ey[1..]) {
                 *hz += COURANT * ((above - below) - (right - left));
             }
         }
     });
-    let electric = ex[..*ny * nx].par_chunks_mut(rows * nx).zip(ey.par_chunks_mut(rows * (nx + 1)));
+    let electric = ex[..ny * nx].par_chunks_mut(rows * nx).zip(ey.par_chunks_mut(rows * (nx + 1)));
     electric.enumerate().for_each(|(slab, (ex, ey))| {
         for (y, (ex, ey)) in (slab * rows..).zip(ex.chunks_exact_mut(nx).zip(ey.chunks_exact_mut(nx + 1))) {
             let own = &hz[y * nx..][..nx];
@@ -42,12 +43,8 @@ fn step(Fields { cells: [nx, ny], ex, ey, hz }: &mut Fields, slabs: usize) {
     });
 }
 
-fn pairs<'a>(a: &'a [f32], b: &'a [f32]) -> impl Iterator<Item = (&'a f32, &'a f32)> {
-    a.iter().zip(b)
-}
-
 fn add_difference(field: &mut [f32], plus: &[f32], minus: &[f32]) {
-    for (field, (plus, minus)) in field.iter_mut().zip(pairs(plus, minus)) {
+    for (field, plus, minus) in izip!(field, plus, minus) {
         *field += COURANT * (plus - minus);
     }
 }
@@ -58,9 +55,7 @@ impl Contestant for Slabs {
         self.threads.install(|| (0..steps).for_each(|_| step(&mut self.fields, slabs)));
         Ok(())
     }
-}
 
-impl Answer for Slabs {
     fn answer(&mut self) -> Result<Vec<f32>> {
         Ok(self.fields.all())
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::convolve::{CHUNK, Convolve};
 use crate::error::{Error, Result};
-use crate::lab::contestant::{Answer, Contestant};
+use crate::lab::contestant::Contestant;
 
 /// The residual's mean square on the whole fibres, at which a solve ends.
 const TOLERANCE: f64 = 1e-10;
@@ -124,9 +124,7 @@ impl<C: Convolve> Contestant for Bundle<C> {
     fn iterations(&self) -> Option<f64> {
         Some(self.iterations as f64)
     }
-}
 
-impl<C: Convolve> Answer for Bundle<C> {
     fn answer(&mut self) -> Result<Vec<f32>> {
         Ok(self.forces.clone())
     }

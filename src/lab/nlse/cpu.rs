@@ -1,11 +1,12 @@
 //! Runge–Kutta (RK4) with 2SHOC, or with CD2, on the CPU's threads.
 
+use itertools::izip;
 use num_complex::{Complex, Complex64};
 use rayon::prelude::*;
 
 use super::soliton::{Real, S, Soliton, parts};
 use crate::error::Result;
-use crate::lab::contestant::{Answer, Contestant};
+use crate::lab::contestant::Contestant;
 
 /// Fewer nodes than this are not worth another thread.
 const CHUNK: usize = 8192;
@@ -69,7 +70,7 @@ impl<T: Real> Cpu<T> {
         (trial, psi, slopes).into_par_iter().enumerate().for_each(|(chunk, (trial, psi, slopes))| {
             let [correction, time_step] = numbers;
             let laplacian = differences(&self.laplacian[chunk * CHUNK..]);
-            for (((trial, psi), slopes), (first, difference)) in trial.iter_mut().zip(psi).zip(slopes).zip(laplacian) {
+            for (trial, psi, slopes, (first, difference)) in izip!(trial, psi, slopes, laplacian) {
                 let drive = first - difference * correction + *trial * (T::of(S) * trial.norm_sqr());
                 *trial = combine(Complex::new(-drive.im, drive.re) * time_step, psi, slopes);
             }
@@ -101,8 +102,7 @@ impl<T: Real> Cpu<T> {
 
 /// Each inner value, with its second difference.
 fn differences<T: Real>(values: &[Complex<T>]) -> impl Iterator<Item = (Complex<T>, Complex<T>)> {
-    let neighbours = values.iter().zip(&values[2..]);
-    values[1..].iter().zip(neighbours).map(|(own, (left, right))| (*own, (left - own) + (right - own)))
+    izip!(values, &values[1..], &values[2..]).map(|(left, own, right)| (*own, (left - own) + (right - own)))
 }
 
 impl<T: Real> Contestant for Cpu<T> {
@@ -110,9 +110,7 @@ impl<T: Real> Contestant for Cpu<T> {
         rayon::scope(|_| (0..steps).for_each(|_| self.step()));
         Ok(())
     }
-}
 
-impl<T: Real> Answer for Cpu<T> {
     fn answer(&mut self) -> Result<Vec<f32>> {
         Ok(parts(&self.trial))
     }

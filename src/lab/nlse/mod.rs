@@ -5,7 +5,7 @@ mod plain;
 mod soliton;
 
 use super::Experiment;
-use super::contestant::{Answer, Contestant, Own, difference};
+use super::contestant::{Contestant, Own, difference};
 use super::report::{Chart, Entry, Form, Quantity, counted};
 use super::runner::{Check, Rung, Runner, entrant};
 use crate::error::Result;

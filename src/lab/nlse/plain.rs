@@ -7,7 +7,7 @@ use num_complex::Complex;
 use super::soliton::{Real, S, Soliton, parts};
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader};
-use crate::lab::contestant::{Answer, Contestant};
+use crate::lab::contestant::Contestant;
 use crate::lab::stream::{Stream, read};
 
 pub struct Plain<T> {
@@ -71,9 +71,7 @@ impl<T: Real> Contestant for Plain<T> {
     fn steps(&self) -> RangeInclusive<u64> {
         self.steps_between_readbacks.unwrap_or(1)..=u64::MAX
     }
-}
 
-impl<T: Real> Answer for Plain<T> {
     fn answer(&mut self) -> Result<Vec<f32>> {
         if self.steps_between_readbacks.is_none() {
             self.read_back()?;

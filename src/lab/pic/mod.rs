@@ -6,7 +6,7 @@ mod staged;
 mod stages;
 
 use super::Experiment;
-use super::contestant::{Answer, Contestant, Own};
+use super::contestant::{Contestant, Own};
 use super::report::{Chart, Entry, Form, Quantity, counted};
 use super::runner::{Check, Entrant, Rung, Runner, entrant};
 use crate::error::Result;
@@ -56,17 +56,11 @@ fn charts() -> Vec<Chart> {
         Chart::new(title, Quantity::Seconds, stages, &[CPU, HYBRID, ALONE, GLOBAL, FUSED])
     });
     let published = [(ALONE, 2.0), (PUSH, 5.0), (DEPOSIT, 1.5)].map(|(what, factor)| Entry::new(what, "", factor));
-    let rest = [
-        Chart::new(
-            "Speed-up over the CPU alone",
-            Quantity::SpeedUp,
-            Form::Bars,
-            &[HYBRID, ALONE, PUSH, DEPOSIT, FUSED],
-        )
-        .with_study("the hybrid gains nothing, since copying eats it.", published),
-        Chart::new("The current: time a particle", Quantity::Seconds, Form::Bars, &[BY_ATOMICS, BY_TILES]),
-    ];
-    steps.into_iter().chain(rest).collect()
+    let faster = [HYBRID, ALONE, PUSH, DEPOSIT, FUSED];
+    let speed_up = Chart::new("Speed-up over the CPU alone", Quantity::SpeedUp, Form::Bars, &faster)
+        .with_study("the hybrid gains nothing, since copying eats it.", published);
+    let deposits = Chart::new("The current: time a particle", Quantity::Seconds, Form::Bars, &[BY_ATOMICS, BY_TILES]);
+    steps.into_iter().chain([speed_up, deposits]).collect()
 }
 
 fn run(runner: &mut Runner<'_>) -> Result<()> {
@@ -75,7 +69,8 @@ fn run(runner: &mut Runner<'_>) -> Result<()> {
     let rung = |(index, (cells, most)): (usize, (u32, u32))| {
         let fits = |per_cell: &u32| *per_cell <= most && f64::from(cells * per_cell) <= affordable;
         let per_cell = [10_000, 5000, 2000, 1000, 500, 200, 100, 50, 20].into_iter().find(fits).unwrap_or(10);
-        let (case, each) = (format!("{} cells", counted(cells.into())), counted(per_cell.into()));
+        let case = format!("{} cells", counted(cells.into()));
+        let each = counted(per_cell.into());
         runner.report().charts[index].title += &format!(", {each} particles each");
         if per_cell < STUDY_PER_CELL {
             runner.report().notes.push(format!("On {case} there are {each} particles a cell; the study had 10,000."));
@@ -83,14 +78,14 @@ fn run(runner: &mut Runner<'_>) -> Result<()> {
         Rung { size: (index, per_cell), case, cost: f64::from(cells * per_cell) }
     };
     let rungs: Vec<_> = CASES.into_iter().enumerate().map(rung).collect();
-    runner
-        .climb(1.0, 5, &rungs, |runner, &Rung { size: (index, per_cell), .. }| race(runner, index, per_cell))
-        .map(drop)
+    runner.climb(1.0, 5, &rungs, |runner, rung| race(runner, rung.size.0, rung.size.1)).map(drop)
 }
 
 /// What setting up and checking cost, from a small rehearsal.
 fn seconds_a_particle(runner: &Runner<'_>) -> Result<f64> {
-    let (began, cells, per_cell) = (runner.elapsed(), 128, if runner.seconds_left() > 2.0 { 1000 } else { 10 });
+    let began = runner.elapsed();
+    let cells = 128;
+    let per_cell = if runner.seconds_left() > 2.0 { 1000 } else { 10 };
     runner.announce("Rehearsing")?;
     runner.gpu.guard(|| {
         let (mut own, plasma) = start(runner.gpu, cells, per_cell)?;

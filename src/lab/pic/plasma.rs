@@ -67,7 +67,8 @@ pub fn change(fields: &[f32], start: &[f32]) -> Vec<f32> {
 
 impl Plasma {
     pub fn of(cells: u32, per_cell: u32, arrays: &Arrays) -> Result<Self> {
-        let (count, offset_bits) = ((cells * per_cell) as usize, 32 - cells.ilog2());
+        let count = (cells * per_cell) as usize;
+        let offset_bits = 32 - cells.ilog2();
         let positions = arrays.get::<f64>("electrons_position", &[count, 1])?;
         let momenta = arrays.get::<f32>("electrons_momentum", &[count, 3])?;
         // Neighbours in memory take different cells of a subdomain, as they come to once the plasma has mixed.

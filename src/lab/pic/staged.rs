@@ -5,7 +5,7 @@ use super::plasma::{COURANT, GUIDE_FIELD, KICK, Line, Plasma, SUBDOMAIN, TIME_ST
 use super::stages::*;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, Shader};
-use crate::lab::contestant::{Answer, Contestant, Stages, timed};
+use crate::lab::contestant::{Contestant, Stages, timed};
 use crate::lab::stream::{GROUP, Stream, read};
 use crate::ops::Binner;
 
@@ -61,7 +61,8 @@ pub fn shaders(tiles: bool) -> [Shader; 2] {
 
 impl Staged {
     pub fn new(gpu: &Gpu, plasma: &Plasma, deposit: Deposit) -> Result<Self> {
-        let (line, particles) = (plasma.line, gpu.upload("particles", &plasma.particles));
+        let line = plasma.line;
+        let particles = gpu.upload("particles", &plasma.particles);
         let kernel = |(stage, entry)| {
             let [shader, _] = shaders(stage == CURRNT && deposit == Deposit::Tiles);
             Ok((stage, gpu.kernel(stage, &shader, entry)?))
@@ -105,7 +106,8 @@ impl Staged {
     }
 
     fn deposit_on_cpu(&self) -> Result<Stages> {
-        let (mut copied, mut currents) = (Ok(Vec::new()), Vec::new());
+        let mut copied = Ok(Vec::new());
+        let mut currents = Vec::new();
         let down = timed(COPYING, || copied = read(&self.gpu, &self.particles, 4 * self.line.count as usize));
         let mut particles = copied?;
         let summing = timed(CURRNT, || currents = cpu::currnt(&self.line, &mut particles));
@@ -141,7 +143,8 @@ impl Contestant for Staged {
     }
 
     fn stages(&mut self) -> Result<Stages> {
-        let (gpu, mut stages) = (self.gpu.clone(), Vec::new());
+        let gpu = self.gpu.clone();
+        let mut stages = Vec::new();
         for kernel in self.kernels.chunks(1) {
             match kernel[0].0 {
                 CURRNT if self.deposit == Deposit::OnCpu => stages.extend(self.deposit_on_cpu()?),
@@ -154,9 +157,7 @@ impl Contestant for Staged {
         }
         Ok(stages)
     }
-}
 
-impl Answer for Staged {
     fn answer(&mut self) -> Result<Vec<f32>> {
         Ok(change(&read(&self.gpu, &self.fields, self.start.len())?, &self.start))
     }

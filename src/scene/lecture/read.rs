@@ -8,7 +8,7 @@ use super::{Cue, Lecture, Question, Subject};
 use crate::error::{Error, Result};
 use crate::formula::Scope;
 use crate::scene::read::Reader;
-use crate::scene::toml::{check_keys, entries, find};
+use crate::scene::toml::{check_keys, find, list};
 use crate::scene::{Arity, Edit, Kind, Param, Scene, Table, gallery};
 
 /// The version of the lecture format that this build reads and writes.
@@ -55,10 +55,9 @@ fn read(file: Scene) -> Result<Lecture> {
         _ => return Err(Error::at("format", format!("missing; a lecture starts with the line: format = {FORMAT}"))),
     }
     check_keys(root, "", &["format", "title", "summary", "cue"])?;
-    let tables = find(root, "cue").and_then(entries).filter(|tables| !tables.is_empty());
-    let tables = tables.ok_or_else(|| Error::at("cue", "is a list: start each entry with [[cue]]"))?;
-    if tables.len() > MOST_CUES {
-        return Err(Error::at("cue", format!("has {} entries, and {MOST_CUES} is the most", tables.len())));
+    let tables = list(root, "cue", MOST_CUES)?;
+    if tables.is_empty() {
+        return Err(Error::at("cue", "is a list: start each entry with [[cue]]"));
     }
     let known: Vec<_> = CUE.iter().map(|param| param.key).chain(["set", "compare"]).collect();
     let mut cues: Vec<Cue> = Vec::new();
@@ -126,18 +125,14 @@ fn read_subject(keys: &Table, written: &dyn TableLike, file: &Scene, previous: O
 fn edits(keys: &Table, written: &dyn TableLike, key: &str) -> Result<Vec<Edit>> {
     let Some(item) = find(written, key) else { return Ok(Vec::new()) };
     let table = item.as_table_like().ok_or_else(|| Error::at(keys.key(key), "expected a table, as in { gap = 4 }"))?;
-    let mut edits = Vec::new();
-    flatten(table, "", &mut edits);
-    Ok(edits)
+    Ok(flatten(table, ""))
 }
 
-fn flatten(table: &dyn TableLike, prefix: &str, edits: &mut Vec<Edit>) {
-    for (key, item) in table.iter() {
-        let key = format!("{prefix}{key}");
-        // `"object.+" = { … }` adds a whole entry.
-        match item.as_table_like().filter(|_| !key.ends_with('+')) {
-            Some(inner) => flatten(inner, &format!("{key}."), edits),
-            None => edits.extend(item.clone().into_value().ok().map(|value| Edit::set(key, value))),
-        }
-    }
+fn flatten(table: &dyn TableLike, prefix: &str) -> Vec<Edit> {
+    // `"object.+" = { … }` adds a whole entry.
+    let edits = table.iter().flat_map(|(key, item)| match item.as_table_like().filter(|_| !key.ends_with('+')) {
+        Some(inner) => flatten(inner, &format!("{prefix}{key}.")),
+        None => item.clone().into_value().into_iter().map(|value| Edit::set(format!("{prefix}{key}"), value)).collect(),
+    });
+    edits.collect()
 }

@@ -6,7 +6,7 @@ use glam::DVec2;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::read::FORMAT;
-use super::{Lecture, Subject};
+use super::{Cue, Lecture, Subject};
 use crate::error::Result;
 use crate::scene::{Edit, Scene, Slider, gallery};
 
@@ -39,10 +39,8 @@ impl Lecture {
     /// This lecture with one more cue, to be saved at `path`, and the new cue's index.
     /// It goes after cue `after` and those that carry on from that one.
     pub fn with(&self, cue: &NewCue<'_>, after: usize, path: &Path) -> Result<(Self, usize)> {
-        let continuing = self.cues[after + 1..].iter();
-        let index = after
-            + 1
-            + continuing.take_while(|cue| matches!(cue.subject, Subject::Scene { continues: true, .. })).count();
+        let carries_on = |cue: &&Cue| matches!(cue.subject, Subject::Scene { continues: true, .. });
+        let index = after + 1 + self.cues[after + 1..].iter().take_while(carries_on).count();
         let mut document = self.file.document.clone();
         if let Some((_, list)) = document.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case("cue")) {
             let mut tables: Vec<Table> = std::mem::take(list).into_array_of_tables().into_iter().flatten().collect();

@@ -1,6 +1,7 @@
 //! A shape's copies, in its array and across periodic edges.
 
 use glam::{BVec3, DMat3, DVec3, IVec3};
+use itertools::iproduct;
 
 use super::Shape;
 use super::form::Form;
@@ -27,9 +28,8 @@ pub enum Relation {
 }
 
 fn indices([low, high]: [DVec3; 2]) -> impl Iterator<Item = DVec3> + Clone {
-    let (first, counts) = (low, (high - low + 1.0).max(DVec3::ZERO).as_ivec3());
-    let rows = (0..counts.z).flat_map(move |z| (0..counts.y).map(move |y| (y, z)));
-    rows.flat_map(move |(y, z)| (0..counts.x).map(move |x| first + IVec3::new(x, y, z).as_dvec3()))
+    let counts = (high - low + 1.0).max(DVec3::ZERO).as_ivec3();
+    iproduct!(0..counts.z, 0..counts.y, 0..counts.x).map(move |(z, y, x)| low + IVec3::new(x, y, z).as_dvec3())
 }
 
 /// The whole numbers k for which `claim`, moved by k times `pitch`, reaches `region`; or those round them too.
@@ -103,8 +103,10 @@ impl Shape {
         self.instances(region, false)
     }
 
-    pub(super) fn nearest_copies(&self, point: DVec3) -> impl Iterator<Item = Instance<'_>> {
-        self.instances(Cuboid::point(point), true)
+    /// The signed distance to the nearest copy.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        let distances = self.instances(Cuboid::point(point), true).map(|copy| self.form.distance(copy.own(point)));
+        distances.fold(f64::INFINITY, f64::min)
     }
 
     pub(super) fn copies_in_a_cell(&self, grid: &Grid) -> f64 {
@@ -123,10 +125,6 @@ impl Instance<'_> {
         Cuboid { center: self.own(region.center), half: region.turned(self.shape.to_own).half }
     }
 
-    pub(super) fn form_distance(&self, point: DVec3) -> f64 {
-        self.shape.form.distance(self.own(point))
-    }
-
     /// The period to which an endless shape is cut off.
     pub(super) fn window(&self) -> Cuboid {
         let half = DVec3::select(self.shape.is_cut_off(), 0.5 * self.shape.period, DVec3::INFINITY);
@@ -136,32 +134,32 @@ impl Instance<'_> {
     /// Its surface belongs to it, to within `slack`.
     pub fn contains(&self, point: DVec3, slack: f64) -> bool {
         self.window().overlaps(&Cuboid { center: point, half: DVec3::splat(slack) })
-            && self.form_distance(point) <= slack
+            && self.shape.form.distance(self.own(point)) <= slack
     }
 
     pub fn relation(&self, region: Cuboid, slack: f64) -> Relation {
-        let (own, window) = (self.own_box(region), self.window());
+        let own = self.own_box(region);
+        let window = self.window();
         let padded = |region: Cuboid| Cuboid { half: region.half + slack, ..region };
         if !padded(own).overlaps(&self.shape.bounds) || !padded(region).overlaps(&window) {
             return Relation::Outside;
         }
-        let (reach, form) = (region.half.length(), &self.shape.form);
-        let [least, most] = match *form {
+        let reach = region.half.length();
+        let around = |reach: f64| {
+            let distance = self.shape.form.distance(own.center);
+            [distance - reach, distance + reach]
+        };
+        let [least, most] = match self.shape.form {
             Form::Region(ref inside, scale) => {
                 let truth = inside.bounds(Cuboid { center: own.center / scale, half: own.half / scale }.inputs(0.0)).re;
                 [0.5 - truth.high, 0.5 - truth.low].map(|side| side * f64::INFINITY)
             }
             Form::Box { half } => [-own.half, own.half].map(|reach| (own.center.abs() + reach - half).max_element()),
             // A face's distance holds only near it, on the scale of its curvature.
-            Form::Lens { curvature: [front, back], .. } if reach * front.abs().max(back.abs()) > 0.2 => {
-                [-1.0, 1.0].map(|side| side * reach)
-            }
+            Form::Lens { curvature: [front, back], .. } if reach * front.abs().max(back.abs()) > 0.2 => [-reach, reach],
             Form::Mirror { bend, .. } if reach * bend > 0.1 => [-reach, reach],
-            Form::Lens { .. } | Form::Mirror { .. } => [-1.5, 1.5].map(|side| form.distance(own.center) + side * reach),
-            _ => {
-                let distance = form.distance(own.center);
-                [distance - reach, distance + reach]
-            }
+            Form::Lens { .. } | Form::Mirror { .. } => around(1.5 * reach),
+            _ => around(reach),
         };
         let is_in_window = ((region.center - window.center).abs() + region.half).cmple(window.half + slack).all();
         match (least > slack, most < 0.0 && is_in_window) {

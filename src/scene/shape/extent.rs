@@ -87,8 +87,9 @@ impl Form {
             (old / *size).powi(power)
         };
         let opacity = match &mut self {
-            Form::Cylinder { radius, .. } if grid.axes == 3 => widen(radius, FINEST_WIRE, 2),
-            Form::Stroke { radius, .. } if grid.axes == 3 => widen(radius, FINEST_WIRE, 2),
+            Form::Cylinder { radius, .. } | Form::Stroke { radius, .. } if grid.axes == 3 => {
+                widen(radius, FINEST_WIRE, 2)
+            }
             Form::Mirror { thickness, bend, .. } if *bend != 0.0 => widen(thickness, FINEST_SHELL, 1),
             _ => 1.0,
         };

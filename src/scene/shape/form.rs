@@ -1,6 +1,7 @@
 //! One copy of a shape, in its own coordinates.
 
-use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use itertools::Itertools;
 
 use super::keys::*;
 use crate::error::Result;
@@ -74,7 +75,8 @@ impl Form {
             ShapeKind::Ball => Form::Ball { radius: rounded(table.number(&RADIUS)?) },
             ShapeKind::Cylinder => Form::Cylinder { radius: rounded(table.number(&RADIUS)?), half_length },
             ShapeKind::Lens => {
-                let (radius, curvature) = (table.number(&RADIUS)?, table.vector(&CURVATURE)?.xy());
+                let radius = table.number(&RADIUS)?;
+                let curvature = table.vector(&CURVATURE)?.xy();
                 let conic = table.number(&CONIC)?;
                 if (1.0 + conic) * (curvature.abs().max_element() * radius).powi(2) > 1.0 {
                     let cause = "is too strong for the aperture: a sphere's can be 1/radius at most";
@@ -86,8 +88,8 @@ impl Form {
                 Form::Lens { radius, half_thickness, curvature: curvature.into(), conic }
             }
             ShapeKind::Prism => {
-                let (across, height) =
-                    (table.number(&SIDE)? * DVec2::from_angle(0.5 * table.number(&APEX)?.to_radians()).yx()).into();
+                let half_apex = 0.5 * table.number(&APEX)?.to_radians();
+                let DVec2 { x: height, y: across } = table.number(&SIDE)? * DVec2::from_angle(half_apex);
                 let corners = [(-across, -0.5 * height), (across, -0.5 * height), (0.0, 0.5 * height)];
                 Form::Polygon { corners: corners.map(DVec2::from).into(), half_length }
             }
@@ -105,12 +107,8 @@ impl Form {
             ShapeKind::Stroke => {
                 let points = points(1, "a stroke", "points")?;
                 let radius = table.number(&RADIUS)?.max(0.5 * thinnest);
-                Form::Stroke {
-                    bounds: bounding_box(&points),
-                    points,
-                    radius,
-                    near: radius + 8.0 * grid.cell_diagonal(),
-                }
+                let near = radius + 8.0 * grid.cell_diagonal();
+                Form::Stroke { bounds: bounding_box(&points), points, radius, near }
             }
             ShapeKind::Region => Form::Region(table.formula(&INSIDE)?.is_positive(), table.number(&SCALE)?),
         })
@@ -181,11 +179,9 @@ pub fn segment_distance([start, end]: [DVec2; 2], point: DVec2) -> f64 {
 
 /// The sign is by the even–odd rule.
 fn polygon_distance(corners: &[DVec2], point: DVec2) -> f64 {
-    let (mut nearest, mut inside) = (f64::INFINITY, false);
-    for (start, end) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let (edge, offset) = (end - start, point - start);
-        nearest = nearest.min(segment_distance([*start, *end], point));
-        inside ^= (start.y > point.y) != (end.y > point.y) && offset.x < edge.x * offset.y / edge.y;
-    }
-    if inside { -nearest } else { nearest }
+    let edges = || corners.iter().copied().circular_tuple_windows::<(DVec2, DVec2)>();
+    let nearest = edges().map(|edge| segment_distance(edge.into(), point)).fold(f64::INFINITY, f64::min);
+    let straddling = edges().filter(|(start, end)| (start.y > point.y) != (end.y > point.y));
+    let crossings = straddling.filter(|(a, b)| point.x - a.x < (b.x - a.x) * (point.y - a.y) / (b.y - a.y));
+    if crossings.count() % 2 == 1 { -nearest } else { nearest }
 }

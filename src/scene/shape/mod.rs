@@ -13,7 +13,7 @@ use crate::error::Result;
 pub use copies::{Instance, Relation};
 pub use extent::Wire;
 use form::Form;
-pub use form::{MOST_CORNERS, segment_distance};
+pub use form::{MOST_CORNERS, bounding_box, segment_distance};
 use keys::*;
 
 /// Of a shape's copies and periodic images, no more than this many may reach one cell.
@@ -49,8 +49,8 @@ impl Shape {
         let to_own = DMat3::from_axis_angle(axis, -table.number(&ANGLE)?.to_radians()).to_cols_array();
         let to_own = to_own.map(|entry| if (entry - entry.round()).abs() < 1e-14 { entry.round() } else { entry });
         let pitch = DVec3::select(count.cmpgt(DVec3::ONE), pitch, DVec3::ZERO);
-        let (center, form) = (table.vector(&CENTER)?, Form::read(table, grid, thinnest)?);
-        let shape = Self::new(form, center, DMat3::from_cols_array(&to_own), [count, pitch], grid);
+        let form = Form::read(table, grid, thinnest)?;
+        let shape = Self::new(form, table.vector(&CENTER)?, DMat3::from_cols_array(&to_own), [count, pitch], grid);
         if shape.copies_in_a_cell(grid) > MOST_OVERLAPPING {
             let cause = format!(
                 "more than {MOST_OVERLAPPING} of its copies and periodic images reach one cell; \
@@ -68,9 +68,7 @@ impl Shape {
 
     fn new(form: Form, center: DVec3, to_own: DMat3, [count, pitch]: [DVec3; 2], grid: &Grid) -> Self {
         let (form, opacity) = form.spread(grid);
-        let period =
-            [0, 1, 2].map(|axis| if axis < grid.axes && grid.is_periodic(axis) { grid.size[axis] } else { 0.0 });
-        let period = DVec3::from_array(period);
+        let period = grid.per_axis(|axis| if grid.is_periodic(axis) { grid.size[axis] } else { 0.0 });
         let bounds = form.bounds(grid, grid.size.length() + center.length() + (count * pitch).length());
         let mut shape = Self { center, form, opacity, to_own, count, pitch, period, bounds, claim: bounds };
         shape.claim = shape.image_claim();
@@ -101,20 +99,14 @@ impl Shape {
     ) {
         let [first, last] = [low, high - 1].map(position);
         let distance = self.distance(first.midpoint(last));
-        if high - low == UVec3::ONE {
-            return if distance <= margin {
-                visit(low, distance)
-            };
-        }
-        if distance - 0.5 * first.distance(last) <= margin || !self.has_distance() {
+        let is_one_node = high - low == UVec3::ONE;
+        if is_one_node && distance <= margin {
+            visit(low, distance);
+        } else if !is_one_node && (distance - 0.5 * first.distance(last) <= margin || !self.has_distance()) {
             let axis = (high - low).max_position();
             let half = UVec3::AXES[axis] * ((high - low)[axis] / 2);
             self.cover([low, low + (high - low) * (1 - UVec3::AXES[axis]) + half], position, margin, visit);
             self.cover([low + half, high], position, margin, visit);
         }
-    }
-
-    pub fn distance(&self, point: DVec3) -> f64 {
-        self.nearest_copies(point).map(|copy| copy.form_distance(point)).fold(f64::INFINITY, f64::min)
     }
 }

@@ -16,7 +16,8 @@ impl Instance<'_> {
             visit(&|point| point[axis] - window.low()[axis]);
             visit(&|point| point[axis] - window.high()[axis]);
         }
-        let (center, reach) = (self.own(region.center), region.half.length());
+        let center = self.own(region.center);
+        let reach = region.half.length();
         let is_flat = center.z == 0.0 && self.own_box(region).half.z == 0.0;
         self.shape.form.surfaces(center, reach, is_flat, &mut |surface| visit(&|point| surface(self.own(point))));
     }

@@ -1,10 +1,10 @@
 //! A formula's least and greatest value within a shape, by branch and bound.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 
 use glam::{BVec3, DVec3};
 use num_complex::Complex64;
-use ordered_float::OrderedFloat;
 
 use super::stack::{Layer, Patch, Stack};
 use crate::formula::{Formula, real};
@@ -24,6 +24,35 @@ pub struct Extreme {
     pub bound: f64,
 }
 
+struct Candidate {
+    /// How high the formula can come in it.
+    bound: f64,
+    part: Cuboid,
+    /// Whether the shape's surface may pass through it.
+    is_cut: bool,
+}
+
+impl Ord for Candidate {
+    /// Of equally promising boxes the smaller comes first, which homes in on a thin feature.
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.bound.total_cmp(&other.bound).then(other.part.half.length().total_cmp(&self.part.half.length()))
+    }
+}
+
+impl PartialOrd for Candidate {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Candidate {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Candidate {}
+
 /// The least and the greatest at t = 0, in a shape or else the whole box. `None` if the shape misses the box.
 pub fn extremes(formula: &Formula, shape: Option<&Shape>, grid: &Grid) -> Option<[Extreme; 2]> {
     Some([search(formula, shape, grid, -1.0)?, search(formula, shape, grid, 1.0)?])
@@ -35,22 +64,19 @@ fn search(formula: &Formula, shape: Option<&Shape>, grid: &Grid, sign: f64) -> O
     let stack = Stack::new(grid, &layers, 0.0);
     let is_used = BVec3::new(formula.uses_input(0), formula.uses_input(1), formula.uses_input(2));
     let finest = 1e-9 * grid.spacing();
-    // Boxes rank by how high it can come in them, and then the smaller first, which homes in on a thin feature.
-    let mut numbers = 0..;
-    let mut candidate = |part: Cuboid| {
+    let candidate = |part: Cuboid| {
         let patches = stack.patches(part);
         let mut shifts: Vec<_> = patches.iter().map(Patch::shift).collect();
         shifts.dedup();
         let range = |shift: DVec3| formula.bounds(Cuboid { center: part.center - shift, ..part }.inputs(0.0)).re;
         let tops = shifts.into_iter().map(range).map(|range| if sign > 0.0 { range.high } else { -range.low });
-        let rank = (OrderedFloat(tops.reduce(f64::max)?), OrderedFloat(-part.half.length()), numbers.next());
-        Some((rank, (part, patches.iter().any(|patch| patch.is_cut))))
+        Some(Candidate { bound: tops.reduce(f64::max)?, part, is_cut: patches.iter().any(|patch| patch.is_cut) })
     };
-    let mut queue = BTreeMap::from([candidate(grid.cuboid())?]);
+    let mut queue = BinaryHeap::from([candidate(grid.cuboid())?]);
     let mut best = None::<(f64, DVec3)>;
     for _ in 0..MOST_BOXES {
         let is_beaten = |bound: f64| best.is_some_and(|(value, _)| bound <= value + TOLERANCE * value.abs());
-        let Some((_, (part, is_cut))) = queue.pop_last().filter(|((bound, ..), _)| !is_beaten(bound.0)) else {
+        let Some(Candidate { part, is_cut, .. }) = queue.pop().filter(|next| !is_beaten(next.bound)) else {
             queue.clear();
             break;
         };
@@ -67,9 +93,9 @@ fn search(formula: &Formula, shape: Option<&Shape>, grid: &Grid, sign: f64) -> O
             return Some(Extreme { value, at, bound: value });
         }
         let axes = if is_cut { part.extends() } else { part.extends() & is_used } & part.half.cmpgt(finest);
-        queue.extend(part.halves(axes).filter(|_| axes.any()).filter_map(&mut candidate));
+        part.halves(axes).filter(|_| axes.any()).filter_map(candidate).for_each(|half| queue.push(half));
     }
     let (value, at) = best?;
-    let bound = queue.pop_last().map_or(value + TOLERANCE * value.abs(), |((next, ..), _)| next.0.max(value));
+    let bound = queue.peek().map_or(value + TOLERANCE * value.abs(), |next| next.bound.max(value));
     Some(Extreme { value: sign * value, at, bound: sign * bound })
 }

@@ -1,5 +1,8 @@
 //! What every gallery scene and workload must satisfy. A new one is tested without any new code.
 
+use itertools::Itertools;
+
+use crate::error::Result;
 use crate::export::{Layout, Picture, PictureOptions};
 use crate::figure::Theme;
 use crate::gpu::{Limits, Shader};
@@ -9,10 +12,9 @@ use crate::render::Renderer;
 use crate::scene::common::{NOTE, SECTIONS};
 use crate::scene::reference::markdown;
 use crate::scene::{Scene, gallery};
-use crate::simulation::Setup;
-use crate::simulation::{History, Pace, Simulation};
+use crate::simulation::{History, Setup, Simulation};
 use crate::solvers::{Method, REGISTRY};
-use crate::testing::{assert_measures, gpu};
+use crate::testing::gpu;
 
 /// Every shader that a run of this scene could compile.
 pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
@@ -124,33 +126,127 @@ fn every_scene_explains_itself_and_has_a_measure() {
     }
 }
 
-#[test]
-fn every_scene_steps_and_draws_within_the_default_limits() {
-    let folder = tempfile::tempdir().unwrap();
-    for name in gallery::names() {
-        let mut simulation = Simulation::new(&gpu(), Scene::open(name).unwrap()).unwrap();
-        // A long preparation, such as relaxing a 3D cloud, is not waited for.
-        simulation.scheduler.ask_for_step();
-        for _ in 0..3 {
-            simulation.tick(0.0, Pace::Paused).unwrap();
-        }
-        let options = PictureOptions {
-            size: [200, 140],
-            theme: Theme::DARK,
-            viewpoint: Default::default(),
-            layout: Layout::Bare,
-        };
-        Picture::draw(&mut simulation, options).unwrap().save(&folder.path().join("scene.png")).unwrap();
-        simulation.tick(0.0, Pace::Paused).unwrap_or_else(|error| panic!("{name}: {error}"));
-    }
+/// Settings that make a scene quick enough for a software adapter. A scene that is not listed runs as it is.
+/// The ω–k spectrum is by far the dearest picture there, so its scenes show their fields.
+const REDUCED: &[(&str, &str)] = &[
+    ("bernstein-modes", "species.electrons.per_cell=6 view.show=fields"),
+    ("bump-on-tail", "species.core.per_cell=192 species.beam.per_cell=128"),
+    ("buneman", "species.electrons.per_cell=80 species.ions.per_cell=16"),
+    ("current-filaments", "species.up.per_cell=64 species.down.per_cell=64"),
+    ("dipole", "grid.cells=[160,100]"),
+    ("dipole-3d", "grid.cells=[44,44,44]"),
+    ("double-slit", "grid.cells=[384,240]"),
+    ("equal-load-sharing", "fracture.preload=0.2"),
+    ("fibre-bend", "grid.cells=[320,192]"),
+    ("gaussian-beam", "grid.cells=[404,244]"),
+    ("gaussian-beam-3d", "grid.cells=[134,36,36]"),
+    ("grating", "grid.cells=[336,252]"),
+    ("grid-heating", "species.electrons.per_cell=128"),
+    ("interfering-condensates", "grid.cells=[130,72]"),
+    ("ion-acoustic-wave", "species.electrons.per_cell=128 species.ions.per_cell=64"),
+    ("landau-damping", "species.electrons.per_cell=2048"),
+    ("laser-electrons", "grid.cells=[576,36]"),
+    ("laser-electrons-3d", "grid.cells=[160,20,20]"),
+    ("laser-wakefield", "grid.size=[24,18] grid.cells=[384,72] laser.pulse.delay=0"),
+    ("lens", "grid.cells=[428,244]"),
+    ("light-in-plasma", "species.electrons.per_cell=8 view.show=fields"),
+    ("luneburg-lens", "grid.cells=[260,160]"),
+    ("magnetised-waves", "species.electrons.per_cell=8 view.show=fields"),
+    ("matter-wave-slits", "grid.cells=[176,112]"),
+    ("parabolic-mirror", "grid.cells=[292,190]"),
+    ("particle-trapping", "species.plasma.per_cell=32 species.surfers.per_cell=64 species.deep.per_cell=64"),
+    ("phased-array", "grid.cells=[260,180]"),
+    ("photonic-crystal", "grid.cells=[176,112]"),
+    ("plasma-cutoff", "grid.cells=[330,176]"),
+    ("plasma-oscillation", "species.electrons.per_cell=8"),
+    ("prism", "grid.cells=[364,234]"),
+    ("quantum-turbulence", "grid.cells=[144,90]"),
+    ("ring-resonator", "grid.cells=[240,168]"),
+    ("self-focusing", "grid.cells=[80,60]"),
+    ("snake-instability", "grid.cells=[84,50]"),
+    ("snell-brewster", "grid.cells=[312,192]"),
+    ("soft-block", "time.end=40"),
+    ("total-reflection", "grid.cells=[352,224]"),
+    ("two-stream", "species.right.per_cell=96 species.left.per_cell=96"),
+    ("two-stream-2d", "species.right.per_cell=4 species.left.per_cell=4"),
+    ("vortex-lattice", "grid.cells=[74,74]"),
+    ("vortex-pair", "grid.cells=[112,72]"),
+    ("vortex-shedding", "grid.cells=[132,72]"),
+    ("vortices-by-hand", "grid.cells=[82,82]"),
+    ("waveguide-cutoff", "grid.cells=[150,90]"),
+    ("weibel-filaments", "species.out.per_cell=4 species.in.per_cell=4"),
+    ("whistler-anisotropy", "species.electrons.per_cell=128"),
+    ("whistler-wave", "species.electrons.per_cell=8"),
+];
+
+/// These take too long to meet their theory even so, which is left to `fieldscope check` on a GPU.
+/// Here they take a few steps, and are drawn.
+const TOO_HEAVY: &[&str] = &[
+    "crack-front",
+    "dipole-3d",
+    "equal-load-sharing",
+    "gaussian-beam-3d",
+    "laser-electrons-3d",
+    "laser-wakefield",
+    "leapfrogging-rings",
+    "luneburg-lens",
+    "phased-array",
+    "pinned-front",
+    "prism",
+    "snell-brewster",
+    "two-stream-2d",
+    "vortex-reconnection",
+    "vortex-ring",
+    "weibel-filaments",
+];
+
+/// The scene with its reduced settings. It is read afresh, so that they withdraw no theory.
+fn reduced(name: &str, settings: &str) -> Result<Scene> {
+    let mut scene = Scene::open(name)?;
+    settings.split_whitespace().try_for_each(|assignment| scene.set(assignment))?;
+    Scene::parse(name, &scene.to_string())
 }
 
-/// The whole gallery is `fieldscope check`, which takes a real GPU.
-#[test]
-fn the_quickest_scenes_agree_with_theory() {
-    for name in ["cavity-modes", "coating", "two-stream", "dark-soliton"] {
-        assert_measures(&mut Simulation::new(&gpu(), Scene::open(name).unwrap()).unwrap());
+/// The solver's own layers, with no axes or marks that could pass for them.
+fn pixels(simulation: &mut Simulation) -> Result<Vec<[u8; 3]>> {
+    simulation.grow_ranges()?;
+    let options =
+        PictureOptions { size: [200, 140], theme: Theme::DARK, viewpoint: Default::default(), layout: Layout::Bare };
+    Ok(Picture::draw(simulation, options)?.rgb()?.as_chunks().0.to_vec())
+}
+
+/// What is wrong with a run of the scene.
+fn faults(name: &str, settings: &str, is_too_heavy: bool) -> Result<Vec<String>> {
+    let mut simulation = Simulation::new(&gpu(), reduced(name, settings)?)?;
+    let first = pixels(&mut simulation)?;
+    if is_too_heavy { simulation.advance(24) } else { simulation.run_to_end() }?;
+    let last = pixels(&mut simulation)?;
+    let background = last.iter().counts().into_values().max().unwrap_or(0);
+    let checks = [
+        (simulation.step() > 0 && simulation.time() > 0.0, "it did not advance"),
+        (last.len() - background >= 100, "its picture is blank"),
+        (last != first, "its picture did not change"),
+    ];
+    let mut faults = checks.iter().filter(|(holds, _)| !holds).map(|(_, fault)| fault.to_string()).collect_vec();
+    if !is_too_heavy {
+        let measurements = simulation.final_measurements();
+        faults.extend(measurements.iter().filter(|taken| !taken.agrees()).map(|taken| format!("{taken:?}")));
     }
+    Ok(faults)
+}
+
+#[test]
+fn every_scene_advances_draws_and_meets_its_theory() {
+    for name in REDUCED.iter().map(|(name, _)| name).chain(TOO_HEAVY) {
+        assert!(gallery::names().contains(name), "{name} is not in the gallery");
+    }
+    let mut failures = Vec::new();
+    for name in gallery::names() {
+        let settings = REDUCED.iter().find(|(listed, _)| *listed == name).map_or("", |(_, settings)| settings);
+        let faults = faults(name, settings, TOO_HEAVY.contains(&name)).unwrap_or_else(|error| vec![error.to_string()]);
+        failures.extend(faults.iter().map(|fault| format!("{name}: {fault}")));
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]

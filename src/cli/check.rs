@@ -60,11 +60,11 @@ impl Check {
         let mut misfits = 0;
         for lecture in &lectures {
             for index in 0..lecture.cues.len() {
-                let timing = lecture::time_cue(lecture, index, &gpu);
-                misfits += usize::from(!timing.fits());
-                rows.push(timing.json());
+                let (row, line) = lecture::time_cue(lecture, index, &gpu);
+                misfits += usize::from(row["pass"] == false);
+                rows.push(row);
                 if !self.json {
-                    print(timing)?;
+                    print(line)?;
                 }
             }
         }

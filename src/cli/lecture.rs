@@ -1,6 +1,5 @@
 //! `fieldscope check LECTURE`: whether each cue fits this machine, and how fast it will play.
 
-use std::fmt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -9,7 +8,7 @@ use serde_json::{Value, json};
 use super::source::Edits;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::scene::lecture::{Document, Lecture, Subject};
+use crate::scene::lecture::{Cue, Document, Lecture, Subject};
 use crate::simulation::{Setup, Simulation};
 use crate::snapshot::Snapshot;
 use crate::text::{prefixed, significant};
@@ -45,12 +44,6 @@ pub fn validate(lecture: Lecture) -> Result<Lecture> {
     Ok(lecture)
 }
 
-pub struct CueTiming<'a> {
-    lecture: &'a Lecture,
-    index: usize,
-    outcome: Result<Cost>,
-}
-
 #[derive(Default)]
 struct Cost {
     memory: u64,
@@ -59,9 +52,36 @@ struct Cost {
     advice: Vec<String>,
 }
 
-pub fn time_cue<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> CueTiming<'a> {
+/// How a cue will play here, as JSON and as a line of text.
+pub fn time_cue(lecture: &Lecture, index: usize, gpu: &Gpu) -> (Value, String) {
     let cue = &lecture.cues[index];
-    let outcome = Setup::of_cue(cue, |scene| Setup::new(scene, &gpu.limits())).and_then(|setups| {
+    let subject = match &cue.subject {
+        Subject::Scene { scene, .. } => scene.stem(),
+        Subject::Lab(experiment) => format!("lab {experiment}"),
+    };
+    let cost = Cost::of(cue, gpu);
+    let cost = cost.as_ref();
+    let row = json!({
+        "lecture": lecture.origin(),
+        "cue": index + 1,
+        "scene": subject,
+        "pass": cost.is_ok(),
+        "memory": cost.ok().map(|cost| cost.memory),
+        "speed": cost.ok().and_then(|cost| cost.speed),
+        "advice": cost.map_or_else(Error::to_string, |cost| cost.advice.join("; ")),
+    });
+    let verdict = match cost {
+        Ok(Cost { speed: Some(speed), .. }) if *speed < 0.8 => "slow",
+        Ok(_) => "fits",
+        Err(_) => "FAIL",
+    };
+    let detail = cost.map_or_else(Error::to_string, Cost::text);
+    (row, format!("{verdict}  {} cue {:<3} {subject:26} {detail}", lecture.origin(), index + 1))
+}
+
+impl Cost {
+    fn of(cue: &Cue, gpu: &Gpu) -> Result<Self> {
+        let setups = Setup::of_cue(cue, |scene| Setup::new(scene, &gpu.limits()))?;
         let mut cost = Cost::default();
         let started = Instant::now();
         let runs = setups.iter().map(|setup| Simulation::new(gpu, setup.scene.clone()));
@@ -79,8 +99,17 @@ pub fn time_cue<'a>(lecture: &'a Lecture, index: usize, gpu: &Gpu) -> CueTiming<
         let coarser = setups.first().filter(|_| load > 2.0).and_then(|setup| setup.coarsened(load.recip()));
         cost.advice.extend(coarser.map(|edit| format!("quicker with set = {{ {edit} }}")));
         Ok(cost)
-    });
-    CueTiming { lecture, index, outcome }
+    }
+
+    fn text(&self) -> String {
+        let pace = match self.speed {
+            None => return "scales itself to the machine".to_owned(),
+            Some(speed @ 1.0..) => format!("full speed, and could go {}× as fast", significant(speed, 2)),
+            Some(speed) => format!("{}% of full speed", significant(100.0 * speed, 2)),
+        };
+        let advice: String = self.advice.iter().map(|advice| format!("; {advice}")).collect();
+        format!("{:>8}  {pace}{advice}", prefixed(self.memory as f64, "B"))
+    }
 }
 
 /// Simulated time a second, flat out.
@@ -99,54 +128,5 @@ fn time_a_second(run: &mut Simulation) -> Result<f64> {
             return Ok((run.time() - before).max(run.setup().plan.time_step) / started.elapsed().as_secs_f64());
         }
         steps *= 2;
-    }
-}
-
-impl CueTiming<'_> {
-    pub fn fits(&self) -> bool {
-        self.outcome.is_ok()
-    }
-
-    fn subject(&self) -> String {
-        match &self.lecture.cues[self.index].subject {
-            Subject::Scene { scene, .. } => scene.stem(),
-            Subject::Lab(experiment) => format!("lab {experiment}"),
-        }
-    }
-
-    pub fn json(&self) -> Value {
-        let cost = self.outcome.as_ref();
-        json!({
-            "lecture": self.lecture.origin(),
-            "cue": self.index + 1,
-            "scene": self.subject(),
-            "pass": self.fits(),
-            "memory": cost.ok().map(|cost| cost.memory),
-            "speed": cost.ok().and_then(|cost| cost.speed),
-            "advice": cost.map_or_else(Error::to_string, |cost| cost.advice.join("; ")),
-        })
-    }
-}
-
-impl fmt::Display for CueTiming<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verdict = match &self.outcome {
-            Ok(Cost { speed: Some(speed), .. }) if *speed < 0.8 => "slow",
-            Ok(_) => "fits",
-            Err(_) => "FAIL",
-        };
-        write!(f, "{verdict}  {} cue {:<3} {:26}", self.lecture.origin(), self.index + 1, self.subject())?;
-        match &self.outcome {
-            Err(error) => write!(f, " {error}"),
-            Ok(Cost { speed: None, .. }) => write!(f, " scales itself to the machine"),
-            Ok(Cost { speed: Some(speed), memory, advice }) => {
-                let pace = match *speed >= 1.0 {
-                    true => format!("full speed, and could go {}× as fast", significant(*speed, 2)),
-                    false => format!("{}% of full speed", significant(100.0 * speed, 2)),
-                };
-                write!(f, " {:>8}  {pace}", prefixed(*memory as f64, "B"))?;
-                advice.iter().try_for_each(|advice| write!(f, "; {advice}"))
-            }
-        }
     }
 }

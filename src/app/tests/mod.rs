@@ -85,14 +85,12 @@ impl Window {
         }
     }
 
-    /// So many frames, and as many more as it takes to carry out what they asked for and show it.
+    /// So many frames, at least three, and as many more as it takes to carry out what they asked for and show it.
     fn frames(&mut self, count: usize) {
-        self.harness.run_steps(count);
-        let is_done = |harness: &Harness<'_, App>| !harness.state().session.has_commands();
-        if !is_done(&self.harness) {
-            self.until(is_done);
-            self.harness.run_steps(count.min(3));
-        }
+        self.harness.run_steps(count.saturating_sub(3));
+        // A command may land at the very end of a frame, and so show only in the next.
+        self.until(|harness| !harness.state().session.has_commands());
+        self.harness.run_steps(2);
     }
 
     fn obey(&mut self, command: Command) {
@@ -106,7 +104,7 @@ impl Window {
 
     fn click(&mut self, label: &str) {
         self.harness.get_by_label(label).click();
-        self.frames(12);
+        self.frames(5);
     }
 
     fn press(&mut self, key: Key) {

@@ -65,10 +65,12 @@ fn one_key_saves_a_picture_and_a_snapshot_that_opens() {
     assert_eq!(numbers(&Snapshot::open(&path).unwrap().arrays, "ez"), numbers(&state(window.simulation()), "ez"));
     window.click("Restart");
     window.obey(Command::Open(path));
-    assert_eq!(window.simulation().step(), step);
+    // It plays on at once, so where it began is known by its first sample.
+    let paused = window.pause();
+    assert_eq!(window.simulation().history().steps[0], step);
     window.obey(Command::Open("missing.toml".into()));
     window.harness.get_by_label_contains("missing.toml: cannot be read");
-    assert_eq!(window.simulation().step(), step);
+    assert_eq!(window.simulation().step(), paused);
 }
 
 #[test]

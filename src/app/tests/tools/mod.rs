@@ -49,7 +49,12 @@ impl Window {
         self.harness.drag_at(path[0]);
         path[1..].iter().for_each(|position| self.harness.hover_at(*position));
         self.harness.drop_at(path[path.len() - 1]);
-        self.frames(30);
+        self.frames(4);
+        // Half a second passes, so that the next press makes no double click.
+        let now = self.harness.ctx.input(|input| input.time);
+        self.harness.input_mut().time = Some(now + 0.5);
+        self.harness.step();
+        self.harness.input_mut().time = None;
     }
 
     fn drag(&mut self, path: &[[f64; 2]]) {

@@ -82,6 +82,7 @@ impl Gallery {
         let margin = Margin { left: 28, right: 28, top: 16, bottom: 4 };
         self.is_entered |= Frame::new().inner_margin(margin).show(ui, |ui| self.search_row(ui, session, theme)).inner;
         if self.loading.is_some() {
+            ui.centered_and_justified(|ui| ui.weak("Loading…"));
             return;
         }
         let is_entered = std::mem::take(&mut self.is_entered);

@@ -9,14 +9,16 @@ pub struct QuickClicks {
 }
 
 impl QuickClicks {
-    /// Keeps a release that follows a press, and all after it, for the next frame.
+    /// Keeps a release that follows a press for the next frame. What follows any release waits too, or a slider would
+    /// go to where the pointer went after letting it go.
     pub fn spread(&mut self, context: &Context, events: &mut Vec<Event>) {
         events.splice(..0, self.held_back.drain(..));
         let is_button =
             |event: &Event, down: bool| matches!(event, Event::PointerButton { pressed, .. } if *pressed == down);
-        let press = events.iter().position(|event| is_button(event, true)).unwrap_or(events.len());
-        if let Some(release) = (press..events.len()).find(|&index| is_button(&events[index], false)) {
-            self.held_back = events.split_off(release);
+        let Some(release) = events.iter().position(|event| is_button(event, false)) else { return };
+        let is_quick = events[..release].iter().any(|event| is_button(event, true));
+        self.held_back = events.split_off(if is_quick { release } else { release + 1 });
+        if !self.held_back.is_empty() {
             context.request_repaint();
         }
     }
@@ -27,12 +29,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_release_waits_a_frame_and_nothing_is_lost() {
-        let (pos, button, modifiers) = (egui::Pos2::ZERO, egui::PointerButton::Primary, Default::default());
-        let [down, up] = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
-        let (mut clicks, context) = (QuickClicks::default(), Context::default());
-        let mut frames = [vec![down.clone(), up.clone(), Event::PointerGone], vec![]];
-        frames.iter_mut().for_each(|events| clicks.spread(&context, events));
-        assert_eq!(frames, [vec![down], vec![up, Event::PointerGone]]);
+    fn a_press_its_release_and_a_later_move_each_get_a_frame() {
+        let pos = egui::Pos2::ZERO;
+        let button = egui::PointerButton::Primary;
+        let click = |pressed| Event::PointerButton { pos, button, pressed, modifiers: Default::default() };
+        let events = [click(true), click(false), Event::PointerMoved(egui::pos2(90.0, 0.0))];
+        let mut clicks = QuickClicks::default();
+        let mut frames = [events.to_vec(), vec![], vec![]];
+        frames.iter_mut().for_each(|events| clicks.spread(&Context::default(), events));
+        assert_eq!(frames, events.map(|event| vec![event]));
     }
 }

@@ -74,6 +74,8 @@ impl Session {
 
     pub(super) fn step_through_edits(&mut self, backward: bool) {
         let Some(scene) = self.undo.stacks(backward).0.pop() else { return };
+        // An edit after this is a step of its own, even within the same gesture.
+        self.undo.recorded = None;
         let what = vec![if backward { "an undo" } else { "a redo" }.to_owned()];
         self.revise(scene, None, what, move |session, before| session.undo.stacks(backward).1.push(before));
     }

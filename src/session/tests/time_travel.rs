@@ -157,6 +157,14 @@ fn a_whole_drag_is_one_undo_and_can_be_redone() {
 }
 
 #[test]
+fn a_drag_that_goes_on_after_an_undo_can_be_undone_again() {
+    let mut rig = Rig::open(rod());
+    [edit("n=2"), Command::Undo, edit("n=3")].into_iter().for_each(|command| rig.send(command));
+    rig.obey(Command::Undo);
+    assert_eq!(rig.text(), rod().to_string());
+}
+
+#[test]
 fn a_step_past_the_limit_ends_in_an_offer_of_the_last_good_state() {
     for text in &each_solver()[..3] {
         let mut rig = Rig::open(scene(text, &[]));

@@ -77,7 +77,7 @@ pub fn read(simulation: &mut Simulation, field: &Field, reading: Reading) -> Vec
     let (gpu, bytes) = (gpu(), 16 * reading.slots() as u64);
     let (mut encoder, results) = (Encoder::new(&gpu), gpu.zeroed("results", bytes));
     let buffers = simulation.field_buffers(&mut encoder, field).unwrap();
-    Reader::new(&gpu, "Probes").unwrap().encode(&mut encoder, (field, &buffers), &reading, (&results, 0)).unwrap();
+    Reader::new(&gpu, "Probes").unwrap().encode(&mut encoder, (field, &buffers), &reading, (&results).into()).unwrap();
     let readback = encoder.read(&results, bytes);
     encoder.submit();
     readback.take(&gpu).unwrap()

@@ -11,14 +11,15 @@ fn nearest_node(lattice: Lattice, node: vec3i) -> vec3i {
 
 // Linear interpolation at node + offset. The position comes in two parts so that long axes keep their precision.
 fn interpolate(lattice: Lattice, node: vec3i, offset: vec3f) -> vec4f {
-    let whole = floor(offset);
-    let fraction = offset - whole;
-    let first = node + vec3i(whole);
     var sum = vec4f(0.0);
     for (var corner = 0; corner < (1 << FIELD_AXES); corner++) {
-        let side = (vec3i(corner) >> vec3u(0u, 1u, 2u)) & vec3i(1);
-        let weights = select(1.0 - fraction, fraction, side != vec3i(0));
-        sum += weights.x * weights.y * weights.z * field_value(nearest_node(lattice, first + side));
+        sum += corner_share(lattice, node, offset, corner);
     }
     return sum;
+}
+
+fn corner_share(lattice: Lattice, node: vec3i, offset: vec3f, corner: i32) -> vec4f {
+    let side = (vec3i(corner) >> vec3u(0u, 1u, 2u)) & vec3i(1);
+    let weights = select(1.0 - (offset - floor(offset)), offset - floor(offset), side != vec3i(0));
+    return weights.x * weights.y * weights.z * field_value(nearest_node(lattice, node + vec3i(floor(offset)) + side));
 }

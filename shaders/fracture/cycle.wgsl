@@ -32,7 +32,7 @@ fn share_of_parseval(invocation: u32) -> f32 {
 
 fn may_break(releases: bool) -> bool {
     let breaks = control.record.breaks;
-    return control.is_finished == 0u && breaks < cycle.goal && (releases || breaks % cycle.pause_every != 0u);
+    return control.is_finished == 0u && breaks < cycle.goal && (releases || breaks % cycle.sample_every != 0u);
 }
 
 fn is_resting() -> bool {

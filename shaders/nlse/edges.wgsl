@@ -27,8 +27,14 @@ fn fold_in(coordinate: i32, axis: i32) -> i32 {
     return wrap(coordinate, count);
 }
 
-fn meets_edge(origin: vec2i) -> bool {
-    return any(is_bounded() & ((origin < first_inner()) | (origin + TILE - 1 > last_inner())));
+// The same for four in a row.
+fn folded_four(first: i32, axis: i32) -> vec4i {
+    var four = vec4i(fold_in(first, axis));
+    let last = stepping.equation.lattice.counts[axis] - 1;
+    four.y = select(four.x + 1, 0, four.x == last);
+    four.z = select(four.y + 1, 0, four.y == last);
+    four.w = select(four.z + 1, 0, four.z == last);
+    return four;
 }
 
 fn inward_neighbour(node: vec2i) -> vec2i {
@@ -51,13 +57,13 @@ fn second_difference(local: vec2i, direction: vec2i) -> vec2f {
 
 fn local_rate(value: vec2f, node: vec2i) -> f32 {
     let index = fold_in(node.y, 1) * stepping.equation.lattice.counts.x + fold_in(node.x, 0);
-    return stepping.equation.s * dot(value, value) - potential[index];
+    return stepping.equation.s * dot(value, value) - potential_at(index);
 }
 
 // The value beyond an edge node b that gives it the Laplacian Db = C Dn + (Nn − Nb) ψb / a.
-fn beyond(node: vec2i, inward: vec2i, edge_ratio: vec2f, origin: vec2i) -> vec2f {
+fn beyond(node: vec2i, inward: vec2i, edge_ratio: vec2f, first: vec2i) -> vec2f {
     let stiffness = select(stepping.equation.stiffness.yx, stepping.equation.stiffness.xy, inward.x != 0);
-    let local = node - origin;
+    let local = node - first;
     let edge = read_tile(local);
     let inner = read_tile(local + inward);
     var at_inner = stiffness.x * second_difference(local + inward, inward);
@@ -71,26 +77,26 @@ fn beyond(node: vec2i, inward: vec2i, edge_ratio: vec2f, origin: vec2i) -> vec2f
 }
 
 // Two invocations take the ends of each row of the tile, and two those of each column. All must call it.
-fn fill_edges(origin: vec2i, thread: i32) {
+fn fill_edges(first: vec2i, invocation: i32) {
     let counts = stepping.equation.lattice.counts.xy;
-    let line = thread >> 1u;
+    let line = invocation >> 1u;
     let is_row = line < TILE.y;
-    let is_high = (thread & 1) == 1;
+    let is_high = (invocation & 1) == 1;
     let normal = vec2<bool>(is_row, !is_row);
-    let node = select(origin + vec2i(line - TILE.y, line), select(vec2i(0), counts - 1, is_high), normal);
+    let node = select(first + vec2i(line - TILE.y, line), select(vec2i(0), counts - 1, is_high), normal);
     let is_outside = any(is_bounded() & (vec2u(node) >= vec2u(counts)));
-    let is_edge = any(normal & is_bounded()) && !is_outside && all(vec2u(node - origin) < vec2u(TILE));
+    let is_edge = any(normal & is_bounded()) && !is_outside && all(vec2u(node - first) < vec2u(TILE));
     let is_corner = all(inward_neighbour(node) != node);
     var edge_ratio = vec2f();
     if is_edge && (is_row || !is_corner) {
         edge_ratio = ratio(node);
-        write_tile(node - origin, complex_product(edge_ratio, read_tile(inward_neighbour(node) - origin)));
+        write_tile(node - first, complex_product(edge_ratio, read_tile(inward_neighbour(node) - first)));
     }
     workgroupBarrier();
 #if FOURTH_ORDER
     if is_edge && !is_corner {
         let inward = vec2i(normal) * select(1, -1, is_high);
-        write_tile(node - inward - origin, beyond(node, inward, edge_ratio, origin));
+        write_tile(node - inward - first, beyond(node, inward, edge_ratio, first));
     }
     workgroupBarrier();
 #endif

@@ -1,10 +1,9 @@
-// Writes a formula's value at every node, or its mean over the node's cell where the host has listed one.
+// Writes a formula's value at every node of a block, or its mean over the node's cell where the host has listed one.
 
 #import common/formula
 #import nlse/nodes
 
-// The number of means in two halves and the scale of the values; then the formula's constants.
-@group(0) @binding(0) var<uniform> numbers: array<vec4f, MOST_CONSTANTS + 1>;
+@group(0) @binding(0) var<uniform> painting: Painting;
 // In the order of their nodes.
 @group(1) @binding(0) var<storage, read> means: array<CellMean>;
 #if POTENTIAL
@@ -20,12 +19,13 @@ const UNREAL = 1e-2;
 #endif
 
 fn formula_constant(n: i32) -> vec2f {
-    return numbers[n + 1].xy;
+    let pair = painting.constants[n >> 1u];
+    return select(pair.xy, pair.zw, (n & 1) == 1);
 }
 
 // The entry of `means` for a node, by binary search; or else one that asks for the value at one point.
 fn rule_for(index: u32) -> CellMean {
-    let count = (u32(numbers[0].x) << 16u) + u32(numbers[0].y);
+    let count = painting.means;
     var low = 0u;
     var high = count;
     while low < high {
@@ -63,14 +63,15 @@ fn cell_value(rule: CellMean) -> vec2f {
 
 @compute @workgroup_size(NODE_GROUP)
 fn paint(invocation: NodeInvocation, @builtin(num_workgroups) groups: vec3u) {
-    let index = own_index(invocation, groups);
-    if !is_node(index) {
+    let within = node_of(own_index(invocation, groups), painting.counts.xyz);
+    if within.z >= painting.counts.z {
         return;
     }
+    let index = u32(node_index(painting.first.xyz + within));
     var value = cell_value(rule_for(index));
 #if POTENTIAL
     // The audit stops the run for the mark. Until then ψ has to stay finite, or the cause would be lost in a blow-up.
-    if !is_finite(value.xyxy) || abs(value.y) > UNREAL * (abs(value.x) + numbers[0].z) {
+    if !is_finite(value.xyxy) || abs(value.y) > UNREAL * (abs(value.x) + painting.scale) {
         fault = 1.0;
         value = vec2f();
     }

@@ -2,6 +2,7 @@
 // RK4 keeps its three trial states in place of a running sum, which saves a fifth of the memory traffic.
 // With LINEARISED it writes only the change, and takes the density from `start`: it applies that state's Hamiltonian.
 
+#import nlse/absorption
 #import nlse/state
 
 @group(0) @binding(0) var<uniform> stage: Stage;
@@ -46,9 +47,9 @@ fn base(index: i32) -> vec2f {
 
 fn local_rate(value: vec2f, index: i32) -> f32 {
 #if LINEARISED
-    return equation.s * dot(start[index], start[index]) - potential[index];
+    return equation.s * dot(start[index], start[index]) - potential[index & equation.potential_mask];
 #else
-    return equation.s * dot(value, value) - potential[index];
+    return equation.s * dot(value, value) - potential[index & equation.potential_mask];
 #endif
 }
 
@@ -73,14 +74,6 @@ fn faces_beside(node: vec3i) -> u32 {
     let low = vec3i(node == vec3i(1));
     let high = vec3i(node == equation.lattice.counts.xyz - 2);
     return u32(dot(rim() * (low + 2 * high), vec3i(1, 4, 16)));
-}
-
-// How fast the absorbing layer takes ψ toward the background's modulus, or toward zero if there is none.
-fn absorption(position: vec3f, density: f32) -> f32 {
-    let outside = max(max(equation.interior_low.xyz - position, position - equation.interior_high.xyz), vec3f());
-    let depth = min(length(outside) / equation.layer_thickness, 1.0);
-    let excess = (density - equation.layer_density) / max(density + equation.layer_density, 1e-30);
-    return equation.layer_strength * depth * depth * depth * excess;
 }
 
 // The Gross–Pitaevskii equation: ψ_t = factor × (a∇²ψ + (s|ψ|² − potential) ψ − i u·∇ψ) − Wψ.
@@ -112,7 +105,9 @@ fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x
     }
     var change = complex_product(stage.factor, drive);
     if equation.layer_strength * stage.factor.y > 0.0 {
-        change -= absorption(position_of(node), dot(value, value)) * value;
+        let position = position_of(node);
+        let outside = max(max(equation.interior_low.xyz - position, position - equation.interior_high.xyz), vec3f());
+        change -= absorption(equation, vec4f(length(outside)), vec4f(dot(value, value))).x * value;
     }
     return change;
 }

@@ -11,57 +11,54 @@ struct Block {
 
 #if PLANE
 const BLOCK = vec2i(4, 2);
-const SECOND_QUAD = vec2i(0, 1);
 #else
 const BLOCK = vec2i(8, 1);
-const SECOND_QUAD = vec2i(4, 0);
 #endif
 const THREADS = COLUMNS * ROWS;
 const TILE = vec2i(COLUMNS, ROWS) * BLOCK;
-// Node k of every block lies in run k. The padding keeps a row of nodes in different memory banks.
-const RUN = THREADS + 16 / BLOCK.x;
 
+// Pair k of every block lies in run k, and moves in one access. The padding keeps a row in different memory banks.
 // Nested, so that one bounds check on the invocation serves all the nodes of its block.
-var<workgroup> tile: array<array<vec2f, RUN>, 8>;
+var<workgroup> tile: array<array<array<vec2f, 2>, THREADS + 4>, 4>;
 
 // The run that holds a node of the tile, and its place there.
-fn slot(local: vec2i) -> vec2i {
-    let block = vec2i(vec2u(local) / vec2u(BLOCK));
-    let within = local - block * BLOCK;
-    return vec2i(within.y * BLOCK.x + within.x, block.y * COLUMNS + block.x);
+fn slot(local: vec2i) -> vec3u {
+    let block = vec2u(local) / vec2u(BLOCK);
+    let within = vec2u(local) - block * vec2u(BLOCK);
+    return vec3u((within.y * u32(BLOCK.x) + within.x) >> 1u, block.y * COLUMNS + block.x, within.x & 1u);
 }
 
 // A node outside the tile reads as the nearest one in it, which only the halo sees.
 fn read_tile(local: vec2i) -> vec2f {
     let at = slot(clamp(local, vec2i(0), TILE - 1));
-    return tile[at.x][at.y];
+    return tile[at.x][at.y][at.z];
 }
 
 fn write_tile(local: vec2i, value: vec2f) {
     if all(vec2u(local) < vec2u(TILE)) {
         let at = slot(local);
-        tile[at.x][at.y] = value;
+        tile[at.x][at.y][at.z] = value;
     }
 }
 
 fn publish_quad(quad: Quad, run: i32, thread: i32) {
-    tile[run][thread] = quad[0];
-    tile[run + 1][thread] = quad[1];
-    tile[run + 2][thread] = quad[2];
-    tile[run + 3][thread] = quad[3];
+    tile[run][thread][0] = quad[0];
+    tile[run][thread][1] = quad[1];
+    tile[run + 1][thread][0] = quad[2];
+    tile[run + 1][thread][1] = quad[3];
 }
 
 fn publish(block: Block, thread: i32) {
     publish_quad(block.first, 0, thread);
-    publish_quad(block.second, 4, thread);
+    publish_quad(block.second, 2, thread);
 }
 
 fn published_quad(run: i32, thread: i32) -> Quad {
-    return Quad(tile[run][thread], tile[run + 1][thread], tile[run + 2][thread], tile[run + 3][thread]);
+    return Quad(tile[run][thread][0], tile[run][thread][1], tile[run + 1][thread][0], tile[run + 1][thread][1]);
 }
 
 fn published(thread: i32) -> Block {
-    return Block(published_quad(0, thread), published_quad(4, thread));
+    return Block(published_quad(0, thread), published_quad(2, thread));
 }
 
 // a + factors b. Written with fma so that a node gets the same bits whichever place in a block computes it.

@@ -48,9 +48,9 @@ fn open(first: u32, invocation: u32) {
     if binning.bins > NEAR_BINS {
         first_bin = max(coarse_bin(first), NEAR_BINS / 2u) - NEAR_BINS / 2u;
     }
-    atomicStore(&near[invocation], 0u);
-    atomicStore(&near[invocation + BIN_GROUP], 0u);
-    const_assert NEAR_BINS == 2 * BIN_GROUP;
+    for (var bin = invocation; bin < NEAR_BINS; bin += BIN_GROUP) {
+        atomicStore(&near[bin], 0u);
+    }
     if invocation == 0u {
         atomicStore(&total, 0u);
     }
@@ -157,8 +157,8 @@ fn rank_four(numbers: vec4u, bins: vec4u) -> vec4u {
 
 // Turns a near bin's count into the start of its room in `grouped`, and returns its offset.
 fn reserve(bin: u32) -> u32 {
-    let found = atomicLoad(&near[bin]);
-    if found == 0u {
+    let found = atomicLoad(&near[min(bin, NEAR_BINS - 1u)]);
+    if bin >= NEAR_BINS || found == 0u {
         return 0u;
     }
     let start = atomicAdd(&total, found);
@@ -213,8 +213,13 @@ fn scatter(
     workgroupBarrier();
     group_four(first_ranked, first_bins);
     group_four(last_ranked, last_bins);
-    offsets[invocation] = reserved.x;
-    offsets[invocation + BIN_GROUP] = reserved.y;
+    const_assert NEAR_BINS <= 2 * BIN_GROUP;
+    if invocation < NEAR_BINS {
+        offsets[invocation] = reserved.x;
+    }
+    if invocation + BIN_GROUP < NEAR_BINS {
+        offsets[invocation + BIN_GROUP] = reserved.y;
+    }
     workgroupBarrier();
     let end = atomicLoad(&total);
     move_four(invocation + FIRST_FOUR, end);

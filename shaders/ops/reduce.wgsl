@@ -23,6 +23,29 @@ fn summand(value: vec4f, node: vec3u) -> vec4f {
     }
 }
 
+fn summary_at(node: vec3u) -> Summary {
+    let value = field_value(vec3i(node));
+    let checked = select(vec4f(BLOWN_UP), value, is_finite(value));
+    return Summary(summand(value, node), checked, checked);
+}
+
+fn node_numbered(number: u32, counts: vec3u) -> vec3u {
+    let row = number / counts.x;
+    return vec3u(number - row * counts.x, row % counts.y, row / counts.y);
+}
+
+// Adds with carries, which is far quicker than dividing again.
+fn node_after(node: vec3u, stride: vec3u, counts: vec3u) -> vec3u {
+    var next = node + stride;
+    if next.x >= counts.x {
+        next += vec3u(0u - counts.x, 1u, 0u);
+    }
+    if next.y >= counts.y {
+        next += vec3u(0u, 0u - counts.y, 1u);
+    }
+    return next;
+}
+
 @compute @workgroup_size(FOLD_SIZE)
 fn reduce(
     @builtin(workgroup_id) group: vec3u,
@@ -31,12 +54,11 @@ fn reduce(
 ) {
     let counts = vec3u(reduction.lattice.counts.xyz);
     var summary = NOTHING;
-    for (var n = group.x * FOLD_SIZE + invocation; n < counts.x * counts.y * counts.z; n += groups.x * FOLD_SIZE) {
-        let row = n / counts.x;
-        let node = vec3u(n - row * counts.x, row % counts.y, row / counts.y);
-        let value = field_value(vec3i(node));
-        let checked = select(vec4f(BLOWN_UP), value, is_finite(value));
-        summary = merge(summary, Summary(summand(value, node), checked, checked));
+    let stride = node_numbered(groups.x * FOLD_SIZE, counts);
+    var node = node_numbered(group.x * FOLD_SIZE + invocation, counts);
+    while node.z < counts.z {
+        summary = merge(summary, summary_at(node));
+        node = node_after(node, stride, counts);
     }
     fold(summary, invocation, reduction.slot + 3u * group.x);
 }

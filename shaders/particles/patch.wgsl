@@ -23,6 +23,10 @@ struct Tally {
 // A chunk is short enough that these hold even if all its particles share a cell.
 var<workgroup> patch_sums: array<atomic<i32>, SLOTS * COMPONENTS>;
 
+#if !PLANE
+var<workgroup> middle_cell: i32;
+#endif
+
 // The first row of the copy of the species' tallies that this workgroup adds to.
 var<private> first_row: i32;
 
@@ -35,7 +39,7 @@ fn is_idle(number: u32) -> bool {
 }
 
 // On a plane, each chunk lies in one tile. On a line, chunks are equal, and the middle particle places the patch.
-fn open_chunk(number: u32) -> Chunk {
+fn open_chunk(number: u32, invocation: u32) -> Chunk {
     first_row = (population.index * COPIES + i32(number % COPIES)) * COMPONENTS;
 #if PLANE
     var chunk = chunks[number];
@@ -45,7 +49,12 @@ fn open_chunk(number: u32) -> Chunk {
     if !BINNED {
         return chunk;
     }
-    chunk.origin.x = cell_of(particle_at((first + chunk.end) / 2u).position).x - PATCH / 2;
+    // Only the invocation that will move that particle reads it.
+    let middle = (chunk.end - first) / 2u;
+    if invocation == middle % CHUNK_GROUP {
+        middle_cell = cell_of(particle_at(first + middle).position).x;
+    }
+    chunk.origin.x = workgroupUniformLoad(&middle_cell) - PATCH / 2;
 #endif
     chunk.origin = select(chunk.origin, on_grid(chunk.origin), PERIODIC.xy);
     return chunk;

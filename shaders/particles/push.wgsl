@@ -16,6 +16,11 @@ struct Path {
     is_lost: bool,
 }
 
+// Within ±½, and evenly spread over the steps by the golden section.
+fn dither_at(step: u32) -> f32 {
+    return f32(bitcast<i32>(step * GOLDEN_SECTION) >> 9u) / f32(1 << 23u);
+}
+
 // With a `dither` that is evenly spread over the steps, moves of under a unit add up to the true one.
 fn path_of(particle: Particle, fields: Fields, dither: vec3f) -> Path {
     let kicks = kicks_of(fields);

@@ -41,7 +41,7 @@ fn push_particle(slot: u32, particle: Particle, origin: vec2i) {
 #if FAINT
     let gains = scales[population.index].gains.xyz;
     let is_faint = (gains > vec3f(1.0)) & (USED > vec3i(0));
-    let path = path_of(particle, fields, select(vec3f(0.0), vec3f(population.dither), is_faint));
+    let path = path_of(particle, fields, select(vec3f(0.0), vec3f(dither_at(population.step)), is_faint));
     if any(is_faint) {
         let kept = vec3f(select(vec3i(1), path.travel, path.bounced)) / vec3f(select(vec3i(1), path.whole, path.bounced));
         deposit_faint(site, offset, path.travel.xy, select(vec3f(path.travel), path.exact * gains * kept, is_faint).xy);
@@ -74,14 +74,12 @@ fn push(
     if is_idle(number) {
         return;
     }
-    let chunk = open_chunk(number);
+    let chunk = open_chunk(number, invocation);
     var coming = particle_at(min(chunk.first + invocation, chunk.end - 1u));
     for (var slot = i32(invocation); slot < SLOTS; slot += CHUNK_GROUP) {
         fill_patch(slot, node_in_slot(slot, chunk.origin));
         clear_patch(slot);
     }
-    // The particle that placed the patch must not move until every invocation has read it.
-    storageBarrier();
     workgroupBarrier();
     for (var n = chunk.first + invocation; n < chunk.end; n += CHUNK_GROUP) {
         // The next particle is on its way from memory while this one is pushed.

@@ -1,4 +1,4 @@
-// One step of test particles, which deposit nothing, and stay where they are absorbed.
+// Some steps of test particles, which deposit nothing, and stay where they are absorbed.
 
 #import common/dispatch
 #import particles/push
@@ -8,22 +8,13 @@
 @group(1) @binding(1) var<storage, read_write> transverse: array<u32>;
 @group(1) @binding(2) var<storage, read_write> fates: array<u32>;
 
-@compute @workgroup_size(PARTICLE_GROUP)
-fn push(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) invocation: u32,
-) {
-    let slot = flat_group(group, groups) * PARTICLE_GROUP + invocation;
-    if slot >= population.count || (fates[slot] & ABSORBED) != 0u {
-        return;
-    }
-    let before = particle_at(slot);
-    let path = path_of(before, fields_at(before.position), vec3f(population.dither));
+// Returns what to add to its fate.
+fn push_once(particle: ptr<function, Particle>, step: u32) -> u32 {
+    let before = *particle;
+    let path = path_of(before, fields_at(before.position), vec3f(dither_at(step)));
     if path.is_lost {
-        store_particle(slot, Particle(before.position, path.u));
-        fates[slot] |= ABSORBED;
-        return;
+        (*particle).u = path.u;
+        return ABSORBED;
     }
     var after = moved(before, path);
     var fate = 2u * u32(any(path.bounced));
@@ -37,8 +28,28 @@ fn push(
         fate += 2u;
     }
 #endif
-    store_particle(slot, after);
-    if fate != 0u {
-        fates[slot] += fate;
+    *particle = after;
+    return fate;
+}
+
+@compute @workgroup_size(PARTICLE_GROUP)
+fn push(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) invocation: u32,
+) {
+    let slot = flat_group(group, groups) * PARTICLE_GROUP + invocation;
+    if slot >= population.count {
+        return;
     }
+    var particle = particle_at(slot);
+    var fate = fates[slot];
+    for (var taken = 0u; taken < population.steps && (fate & ABSORBED) == 0u; taken++) {
+#if PAST
+        steps_back = i32(population.steps_back - taken);
+#endif
+        fate += push_once(&particle, population.step + taken);
+    }
+    store_particle(slot, particle);
+    fates[slot] = fate;
 }

@@ -14,7 +14,7 @@ fn weigh(
     if is_idle(number) {
         return;
     }
-    let chunk = open_chunk(number);
+    let chunk = open_chunk(number, invocation);
     for (var slot = i32(invocation); slot < SLOTS; slot += CHUNK_GROUP) {
         clear_patch(slot);
     }

@@ -48,7 +48,7 @@ impl App {
         let state = creation.wgpu_render_state.as_ref();
         let RenderState { adapter, device, queue, target_format, .. } =
             state.ok_or_else(|| Error::failure("the window has no graphics device"))?;
-        let gpu = Gpu::adopt(adapter, device.clone(), queue.clone());
+        let gpu = Gpu::adopt(adapter, device.clone(), queue.clone()).with_cache();
         let is_free = matches!(opening, Opening::Unasked);
         let usual = || Simulation::new(&gpu, Scene::open(gallery::OPENING)?);
         let (simulation, lecture) = match opening {

@@ -11,7 +11,7 @@ use crate::text::prefixed;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// Workloads or gallery scenes; all the workloads if there are none
+    /// Workloads, gallery scenes or scene files; all the workloads if there are none
     workloads: Vec<String>,
     /// Print one JSON line a workload
     #[arg(long)]
@@ -27,7 +27,7 @@ impl Bench {
     pub fn execute(self) -> Result<()> {
         let chosen = self.workloads.iter().map(|name| bench::find(name)).collect::<Result<Vec<_>>>()?;
         let names = if chosen.is_empty() { bench::names() } else { chosen };
-        let (edits, gpu) = (self.edits.parse()?, Gpu::new()?);
+        let (edits, gpu) = (self.edits.parse()?, Gpu::new()?.with_cache());
         tell(format!("Timing on {}", gpu.description()));
         let mut failures = 0;
         for name in &names {

@@ -34,7 +34,7 @@ impl Check {
                 None => sources.push(open(name, &self.edits)?),
             }
         }
-        let gpu = Gpu::new()?;
+        let gpu = Gpu::new()?.with_cache();
         let mut rows = Vec::new();
         let mut failures = 0;
         for source in sources {

@@ -43,7 +43,7 @@ impl Lab {
             // A folder that cannot be written to should not cost a minute.
             Draft::new(path)?;
         }
-        let gpu = Gpu::new()?;
+        let gpu = Gpu::new()?.with_cache();
         let report = watch(Running::start(experiment, self.seconds));
         print(report.text(experiment))?;
         if let Some([table, chart]) = paths {

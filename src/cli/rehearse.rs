@@ -32,7 +32,7 @@ impl Rehearse {
     pub fn execute(self) -> Result<()> {
         let open = |name: &PathBuf| Ok(Source::open(name, &self.edits)?.setup.scene);
         let scenes = or_gallery(self.scenes).iter().map(open).collect::<Result<Vec<_>>>()?;
-        let gpu = Gpu::new()?;
+        let gpu = Gpu::new()?.with_cache();
         eprintln!("Playing at 1920×1080 on {}", gpu.description());
         let mut rehearsal = Rehearsal::new(&gpu)?;
         let mut failures = 0;
@@ -54,8 +54,19 @@ impl Rehearse {
     }
 }
 
-const HEADINGS: [&str; 8] =
-    ["First frame", "First step", "Usual frame", "Slowest", "Late frames", "Speed", "Host memory", "GPU memory"];
+const HEADINGS: [&str; 11] = [
+    "First frame",
+    "First step",
+    "Usual frame",
+    "Slowest",
+    "Late frames",
+    "Speed",
+    "Host memory",
+    "GPU memory",
+    "Live edit",
+    "Shown after",
+    "Compiled",
+];
 
 /// The median frame and the slowest, and the share that missed 60 Hz.
 fn summary(frames: &[f64]) -> [f64; 3] {
@@ -65,12 +76,14 @@ fn summary(frames: &[f64]) -> [f64; 3] {
 
 fn json_line(name: &str, lap: u32, played: Result<Performance>) -> String {
     let line = match played {
-        Ok(Performance { first_frame, first_step, frames, speed, host_memory, gpu_memory, solver_memory }) => {
+        Ok(Performance { first_frame, first_step, frames, speed, host_memory, gpu_memory, solver_memory, drags }) => {
             let [median, slowest, late] = summary(&frames);
             json!({
                 "scene": name, "lap": lap, "first_frame": first_frame, "first_step": first_step, "frames": frames.len(),
                 "median_frame": median, "slowest_frame": slowest, "late": late, "speed": speed,
                 "host_memory": host_memory, "gpu_memory": gpu_memory, "solver_memory": solver_memory,
+                "live_edits": drags.live_edits, "slowest_edit": drags.cost, "edit_frames": drags.frames,
+                "edit_compilations": drags.compilations,
             })
         }
         Err(error) => json!({"scene": name, "lap": lap, "error": error.to_string()}),
@@ -88,6 +101,10 @@ fn text_line(name: &str, played: Result<Performance>) -> String {
     let shares = [late, played.speed].map(|share| format!("{:.0}%", 100.0 * share));
     let sizes = [played.host_memory, played.gpu_memory]
         .map(|bytes| bytes.map_or("unknown".to_owned(), |bytes| prefixed(bytes as f64, "B")));
-    let cells: String = times.iter().chain(&shares).chain(&sizes).map(|cell| format!("{cell:>12}")).collect();
+    let drags = &played.drags;
+    let edits = [prefixed(drags.cost, "s"), format!("{} fr", drags.frames), drags.compilations.to_string()];
+    let edits = edits.map(|cell| if drags.live_edits > 0 { cell } else { "none".to_owned() });
+    let cells: String =
+        times.iter().chain(&shares).chain(&sizes).chain(&edits).map(|cell| format!("{cell:>12}")).collect();
     format!("{name:26}{cells}")
 }

@@ -76,7 +76,7 @@ impl Render {
         refuse_existing(&self.out, self.force)?;
         clip.map_or(Ok(()), ClipFormat::check)?;
         let as_it_stands = (clip.is_none() && source.is_snapshot() && source.setup.end.is_none()).then_some(0);
-        let mut simulation = source.start(&Gpu::new()?)?;
+        let mut simulation = source.start(&Gpu::new()?.with_cache())?;
         let goal = simulation.goal(self.steps.or(as_it_stands))?;
         // A folder that cannot be written is found now, not after the run.
         Draft::new(&self.out)?;

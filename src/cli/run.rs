@@ -76,7 +76,7 @@ impl Run {
         let recording = &Recording { continues, replaces: self.force || continues, ..recording.clone() };
         let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
         let dates: Vec<_> = earlier.iter().map(modified).collect();
-        let mut simulation = source.start(&Gpu::new()?)?;
+        let mut simulation = source.start(&Gpu::new()?.with_cache())?;
         let goal = simulation.goal(self.steps)?;
 
         interrupt::defer();
@@ -108,7 +108,7 @@ impl Run {
         let existing = (0..sweep.len()).flat_map(|index| recording.of_run(index).existing());
         let mut paths = [table.clone(), plot.clone()].into_iter().chain(existing);
         paths.try_for_each(|path| refuse_existing(&path, self.force))?;
-        let gpu = Gpu::new()?;
+        let gpu = Gpu::new()?.with_cache();
         Draft::new(&table)?;
 
         interrupt::defer();

@@ -95,7 +95,7 @@ fn of_graph(simulation: &mut Simulation, panel: Panel) -> Result<Pending> {
             let count = PIECE.min(field.lattice.counts.x - first);
             let [from, to] = [first, first + count - 1].map(|node| field.lattice.position(UVec3::X * node));
             let results = gpu.zeroed("curve", 16 * u64::from(count));
-            reader.encode(&mut encoder, (field, &buffers), &Reading::Line { from, to, count }, (&results, 0))?;
+            reader.encode(&mut encoder, (field, &buffers), &Reading::Line { from, to, count }, (&results).into())?;
             pieces.push((field.clone(), first, encoder.read(&results, 16 * u64::from(count))));
         }
     }

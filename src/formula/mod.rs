@@ -6,6 +6,7 @@ mod complex;
 mod functions;
 mod interval;
 mod parse;
+mod rows;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -23,6 +24,7 @@ pub use bounds::Bounds;
 pub use complex::real;
 use functions::Function;
 pub use interval::Interval;
+pub use rows::Rows;
 use tree::{MAX_DEPTH, MAX_NODES, Node};
 pub use wgsl::Wgsl;
 
@@ -122,6 +124,18 @@ impl Formula {
 
     pub fn uses_input(&self, slot: usize) -> bool {
         self.0.any(&|node| *node == Node::Input(slot))
+    }
+
+    /// If it is a sum, only those of its terms that use an input.
+    pub fn terms_with_input(&self, slot: usize) -> Self {
+        match &self.0 {
+            _ if !self.uses_input(slot) => 0.0.into(),
+            Node::Call(function @ (Function::Add | Function::Subtract), terms) => Self(Node::Call(
+                *function,
+                terms.iter().map(|term| Self(term.clone()).terms_with_input(slot).0).collect(),
+            )),
+            _ => self.clone(),
+        }
     }
 
     pub fn evaluate(&self, inputs: &[f64]) -> Complex64 {

@@ -1,5 +1,6 @@
 //! Compiles kernels side by side, in the background. A driver can take a second over one that it has not seen.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -21,11 +22,13 @@ pub struct Compiler {
     pub executor: Mutex<Option<Executor>>,
     started: Mutex<Vec<(Pipeline, Option<JoinHandle<()>>)>>,
     waited: Mutex<Duration>,
+    pub count: AtomicU64,
 }
 
 impl Compiler {
     pub fn start(&self, compile: impl FnOnce() -> Compiled + Send + 'static) -> Pipeline {
         let pipeline: Pipeline = Arc::new(LazyLock::new(Box::new(compile)));
+        self.count.fetch_add(1, Ordering::Relaxed);
         let shared = Arc::clone(&pipeline);
         let work = move || _ = LazyLock::force(&shared);
         let mut thread = None;

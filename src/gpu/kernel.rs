@@ -1,5 +1,6 @@
 //! Compiled shaders.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use wgpu::ShaderStages;
@@ -50,6 +51,7 @@ impl Gpu {
         }
         let (source, groups) = self.guard(|| self.lay_out(shader, ShaderStages::COMPUTE))?;
         let (device, name, layouts) = (self.device.clone(), shader.name(), groups.clone());
+        let cache = lock(&self.shared.cache).pipelines.clone();
         let compile = move || {
             guard(&device, || {
                 let program = Program::new(&device, &name, source, layouts);
@@ -63,7 +65,7 @@ impl Gpu {
                         zero_initialize_workgroup_memory: false,
                         ..Default::default()
                     },
-                    cache: None,
+                    cache: cache.as_ref(),
                 }))
             })
         };
@@ -79,6 +81,11 @@ impl Gpu {
     /// Hands the compiling of kernels to `execute`, for as long as it says that it has taken the work.
     pub(crate) fn compile_in(&self, execute: impl Fn(Box<dyn FnOnce() + Send>) -> bool + Send + 'static) {
         *lock(&self.shared.compiler.executor) = Some(Box::new(execute));
+    }
+
+    /// How many kernels it has set about compiling.
+    pub(crate) fn compilations(&self) -> u64 {
+        self.shared.compiler.count.load(Ordering::Relaxed)
     }
 
     /// Whether a dispatch might have to wait for its kernel.

@@ -2,6 +2,7 @@
 
 mod binding;
 mod buffer;
+mod cache;
 mod compiler;
 mod encoder;
 mod faults;
@@ -14,6 +15,7 @@ mod readback;
 mod shader;
 mod stopwatch;
 mod timer;
+mod tuning;
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicU64;
@@ -34,6 +36,9 @@ pub use readback::Readback;
 pub use shader::Shader;
 pub use stopwatch::Stopwatch;
 pub use timer::{Reading, Timing};
+#[cfg(test)]
+pub use tuning::FORCED_VARIANT;
+pub use tuning::{Task, is_large};
 
 const WHAT_TO_INSTALL: &str = "Fieldscope needs Vulkan, Metal or DirectX 12. Install your graphics card's current \
     driver; on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` also brings a software one \
@@ -59,6 +64,13 @@ struct Shared {
     compiler: compiler::Compiler,
     stopwatch: Mutex<Option<Stopwatch>>,
     parameters: parameters::ParameterPages,
+    cache: Mutex<cache::Cache>,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        lock(&self.cache).keep_pipelines();
+    }
 }
 
 impl Gpu {
@@ -115,7 +127,7 @@ impl Gpu {
     pub(crate) fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
-            required_features: adapter.features() & stopwatch::FEATURES,
+            required_features: adapter.features() & (stopwatch::FEATURES | wgpu::Features::PIPELINE_CACHE),
             ..Default::default()
         }
     }
@@ -131,9 +143,18 @@ impl Gpu {
         let lost = Arc::clone(&loss);
         device.set_device_lost_callback(move |_, why| _ = lost.set(format!("the device was lost: {why}")));
         let parameters = parameters::ParameterPages::new(&device);
-        let (kernels, compiler, stopwatch) = Default::default();
-        let shared = Shared { info: adapter.get_info(), fault, loss, kernels, compiler, stopwatch, parameters };
+        let (kernels, compiler, stopwatch, cache) = Default::default();
+        let shared = Shared { info: adapter.get_info(), fault, loss, kernels, compiler, stopwatch, parameters, cache };
         Self { device, queue, shared: Arc::new(shared), account: Arc::default() }
+    }
+
+    /// Keeps the kernels that prove fastest, and compiled pipelines, in the user's cache folder for later launches.
+    pub(crate) fn with_cache(self) -> Self {
+        if let Some(folder) = dirs::cache_dir() {
+            *lock(&self.shared.cache) =
+                cache::Cache::open(&folder.join("fieldscope"), &self.description(), &self.device);
+        }
+        self
     }
 
     /// The adapter, its API and its driver.

@@ -37,8 +37,15 @@ fn assert_all_agree(report: &Report, chart: usize, tolerance: f64) {
 #[test]
 fn every_shader_fits_the_default_limits() {
     let ([global, regroup], [tiles, _]) = (pic::shaders(false), pic::shaders(true));
-    let shaders = [fdtd::shader(), global, tiles, Binner::shader(&regroup), nlse::shader::<f32>(), fracture::shader()];
-    let plumbing = [Shader::new("lab/copy"), Binner::shader(&Shader::new("lab/pairs"))];
+    let shaders = [
+        fdtd::shader(),
+        global,
+        tiles,
+        Binner::shader(&regroup, &Default::default()),
+        nlse::shader::<f32>(),
+        fracture::shader(),
+    ];
+    let plumbing = [Shader::new("lab/copy"), Binner::shader(&Shader::new("lab/pairs"), &Default::default())];
     shaders.into_iter().chain(plumbing).chain(binning::shaders()).for_each(|shader| shader.validate().unwrap());
 }
 

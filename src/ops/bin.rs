@@ -3,13 +3,12 @@
 
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Binding, Buffer, Encoder, Gpu, Kernel, Shader, spread};
+use crate::gpu::{Binding, Buffer, Encoder, Gpu, Kernel, Limits, Shader, largest_workgroup, spread};
 
-const GROUP_SIZE: u32 = 256;
 /// The bins that one invocation of the scan takes.
 const RUN: u32 = 4;
-/// The items that a workgroup moves.
-const BLOCK: u32 = 8 * GROUP_SIZE;
+/// The items that an invocation moves.
+const ITEMS_EACH: u32 = 8;
 /// A workgroup counts up to eight blocks, as long as that leaves this many workgroups, since all add to the same counts.
 const ENOUGH_GROUPS: u32 = 1024;
 /// Items in no order are sorted by at most this many bits of their bins at a time.
@@ -27,7 +26,13 @@ gpu_struct! {
     }
 }
 
+/// A larger workgroup has more items of each bin to write side by side.
+fn group_size(limits: &Limits) -> u32 {
+    if largest_workgroup(limits) >= 512 && limits.max_compute_workgroup_storage_size >= 24 << 10 { 512 } else { 256 }
+}
+
 pub struct Binner {
+    group: u32,
     bins: u32,
     counts: Buffer,
     cursors: Buffer,
@@ -38,19 +43,24 @@ impl Binner {
     /// `items` defines `fn bin_of(item: u32) -> u32` and `fn move_item(item: u32, place: u32)` on buffers in group 2.
     /// There may be up to 2²⁴ bins.
     pub fn new(gpu: &Gpu, label: &'static str, items: &Shader, bins: u32) -> Result<Self> {
-        let shader = Self::shader(items);
+        let shader = Self::shader(items, &gpu.limits());
+        let group = group_size(&gpu.limits());
         let kernels = ["count", "sum_stretches", "scan", "scatter"].map(|entry| gpu.kernel(label, &shader, entry));
         Ok(Self {
+            group,
             bins,
-            counts: gpu.zeroed("bin counts", 4 * u64::from(bins + bins.div_ceil(GROUP_SIZE * RUN))),
+            counts: gpu.zeroed("bin counts", 4 * u64::from(bins + bins.div_ceil(group * RUN))),
             cursors: gpu.zeroed("bin cursors", 4 * u64::from(bins)),
             kernels: kernels.into_iter().collect::<Result<_>>()?,
         })
     }
 
-    pub fn shader(items: &Shader) -> Shader {
+    pub fn shader(items: &Shader, limits: &Limits) -> Shader {
         let shader = Shader::new("ops/bin").structure::<Binning>().with(items);
-        shader.constant("BIN_GROUP", GROUP_SIZE).constant("RUN", RUN).constant("BLOCK", BLOCK)
+        shader
+            .constant("BIN_GROUP", group_size(limits))
+            .constant("RUN", RUN)
+            .constant("BLOCK", ITEMS_EACH * group_size(limits))
     }
 
     /// Moves each of `items` items once, to places that run in order of bin. It is fastest if they are almost in order.
@@ -69,10 +79,11 @@ impl Binner {
     }
 
     fn pass(&self, encoder: &mut Encoder, items: u32, shift: u32, buffers: &[impl Binding]) {
-        let counted = BLOCK * (items / BLOCK / ENOUGH_GROUPS).clamp(1, 8);
+        let block = ITEMS_EACH * self.group;
+        let counted = block * (items / block / ENOUGH_GROUPS).clamp(1, 8);
         let binning = Binning { items, bins: self.bins.div_ceil(1 << shift), shift, totals: self.bins, counted };
-        let [counters, blocks] = [counted, BLOCK].map(|each| spread(items.div_ceil(each).into()));
-        let stretches = binning.bins.div_ceil(GROUP_SIZE * RUN);
+        let [counters, blocks] = [counted, block].map(|each| spread(items.div_ceil(each).into()));
+        let stretches = binning.bins.div_ceil(self.group * RUN);
         let own = [("counts", &self.counts), ("cursors", &self.cursors)];
         // The last stretch's total is never needed.
         for (kernel, groups) in self.kernels.iter().zip([counters, [stretches - 1, 1, 1], [stretches, 1, 1], blocks]) {

@@ -11,5 +11,5 @@ mod tests;
 pub use bin::Binner;
 pub use fft::{Fft, roots_of_unity};
 pub use field::{Field, FieldKind, GpuLattice, Handle, Lattice};
-pub use reading::{Reader, Reading, Summary, Weight};
+pub use reading::{Destination, Moments, Reader, Reading, Summary, Weight};
 pub use recorder::{Recorder, Recording};

@@ -10,6 +10,7 @@ use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Binding, Buffer, Encoder, Gpu, Kernel, Shader};
 
 const GROUP_SIZE: u64 = 256;
+const SAMPLE_GROUP: u32 = 64;
 const MOST_PARTIALS: u64 = 1024;
 /// Fewer values than this for each invocation are not worth a second pass.
 const VALUES_EACH: u64 = 16;
@@ -49,14 +50,72 @@ impl Reading {
         }
     }
 
+    /// The places of its samples, if it does not read the whole field.
+    pub fn points(&self) -> Option<impl Iterator<Item = DVec3> + use<>> {
+        let (corner, [along, across], [columns, rows]) = self.raster()?;
+        Some((0..rows).flat_map(move |row| {
+            (0..columns).map(move |column| corner + f64::from(column) * along + f64::from(row) * across)
+        }))
+    }
+
+    /// The first sample, the strides from it, and how many there are along each.
+    fn raster(&self) -> Option<(DVec3, [DVec3; 2], [u32; 2])> {
+        match *self {
+            Reading::Line { from, to, count } => {
+                Some((from, [(to - from) / f64::from(count.max(2) - 1), DVec3::ZERO], [count, 1]))
+            }
+            Reading::Sheet { corner, sides, counts } => {
+                let strides = [0, 1].map(|side| sides[side] / f64::from(counts[side]));
+                Some((corner + 0.5 * (strides[0] + strides[1]), strides, counts))
+            }
+            Reading::Summary(_) => None,
+        }
+    }
+
     pub fn shader(&self, field: &Field) -> Shader {
         field.read_by(match self {
-            Reading::Line { .. } | Reading::Sheet { .. } => Shader::new("ops/sample").structure::<Sampling>(),
+            Reading::Line { .. } | Reading::Sheet { .. } => Shader::new("ops/sample")
+                .structure::<Sampling>()
+                .flag("PAST", true)
+                .constant("SAMPLE_GROUP", SAMPLE_GROUP),
             Reading::Summary(_) => {
                 let shader = Shader::new("ops/reduce").structure::<Reduction>();
                 shader.constant("WEIGHT_SQUARES", 1).constant("WEIGHT_FOURIER", 2)
             }
         })
+    }
+}
+
+/// Where in a buffer of `vec4f` a reading goes, and the steps at which it is taken.
+#[derive(Clone, Copy)]
+pub struct Destination<'a> {
+    pub results: &'a Buffer,
+    pub slot: u32,
+    pub moments: Moments,
+}
+
+/// Evenly spaced steps. Only samples of a field that its solver has recorded can be taken in the past.
+#[derive(Clone, Copy)]
+pub struct Moments {
+    pub count: u32,
+    /// To the first.
+    pub steps_back: u32,
+    pub steps_between: u32,
+    pub slots_between: u32,
+}
+
+impl Moments {
+    pub const NOW: Self = Self { count: 1, steps_back: 0, steps_between: 0, slots_between: 0 };
+
+    /// Those before the present step.
+    pub fn past(self) -> Self {
+        Self { count: self.count.min(self.steps_back.div_ceil(self.steps_between.max(1))), ..self }
+    }
+}
+
+impl<'a> From<&'a Buffer> for Destination<'a> {
+    fn from(results: &'a Buffer) -> Self {
+        Self { results, slot: 0, moments: Moments::NOW }
     }
 }
 
@@ -93,6 +152,10 @@ gpu_struct! {
         counts: UVec2,
         slot: u32,
         row_slots: u32,
+        steps_back: u32,
+        steps_between: u32,
+        slots_between: u32,
+        padding: u32,
     }
 }
 
@@ -143,17 +206,17 @@ impl Reader {
         Ok(self.kernels.entry(field.shader.clone()).or_default()[index].insert(kernel).clone())
     }
 
-    /// Reads `field`, whose buffers are given, into `results` from `slot` on.
+    /// Reads `field`, whose buffers are given, into a destination.
     pub fn encode(
         &mut self,
         encoder: &mut Encoder,
         (field, buffers): (&Field, &[impl Binding]),
         reading: &Reading,
-        (results, slot): (&Buffer, u32),
+        Destination { results, slot, moments }: Destination<'_>,
     ) -> Result<()> {
         let kernel = self.kernel(encoder.gpu(), field, reading)?;
         let lattice = field.lattice.for_gpu();
-        let mut sample = |corner: DVec3, strides: [DVec3; 2], counts: [u32; 2]| {
+        if let Some((corner, strides, counts)) = reading.raster() {
             let wide = |vector: DVec3| vector.as_vec3().extend(0.0);
             let [columns, rows] = counts.map(|count| (0..count).step_by(LONGEST_ROW as usize));
             for (row, column) in itertools::iproduct!(rows, columns) {
@@ -167,35 +230,29 @@ impl Reader {
                     counts: tile,
                     slot: slot + row * counts[0] + column,
                     row_slots: counts[0],
+                    steps_back: moments.steps_back,
+                    steps_between: moments.steps_between,
+                    slots_between: moments.slots_between,
+                    padding: 0,
                 };
-                let groups = [tile.x.div_ceil(64), tile.y, 1];
+                let groups = [(tile.x << field.lattice.axes).div_ceil(SAMPLE_GROUP), tile.y, moments.count];
                 encoder.dispatch_on(&kernel, bytemuck::bytes_of(&sampling), &[("results", results)], buffers, groups);
             }
-        };
-        match *reading {
-            Reading::Line { from, to, count } => {
-                sample(from, [(to - from) / f64::from(count.max(2) - 1), DVec3::ZERO], [count, 1])
-            }
-            Reading::Sheet { corner, sides, counts } => {
-                let strides = [0, 1].map(|side| sides[side] / f64::from(counts[side]));
-                sample(corner + 0.5 * (strides[0] + strides[1]), strides, counts);
-            }
-            Reading::Summary(weight) => {
-                let (weight, turns) = match weight {
-                    Weight::Plain => (0, DVec3::ZERO),
-                    Weight::Squares => (1, DVec3::ZERO),
-                    Weight::Fourier { mode, period } => (2, (mode.as_dvec3() / period).fract_gl()),
-                };
-                let turns_per_node = (turns * 2f64.powi(32)).round().as_uvec3().extend(0);
-                let groups = field.lattice.len().div_ceil(GROUP_SIZE * VALUES_EACH).clamp(1, MOST_PARTIALS) as u32;
-                let (output, first) = if groups == 1 { (results, slot) } else { (&self.partials, 0) };
-                let reduction = Reduction { lattice, turns_per_node, weight, slot: first, padding: UVec2::ZERO };
-                let own = [("results", output)];
-                encoder.dispatch_on(&kernel, bytemuck::bytes_of(&reduction), &own, buffers, [groups, 1, 1]);
-                if groups > 1 {
-                    let buffers = [("partials", &self.partials), ("results", results)];
-                    encoder.dispatch(&self.finish, &Finishing { count: groups, slot }, &buffers, [1; 3]);
-                }
+        } else if let Reading::Summary(weight) = *reading {
+            let (weight, turns) = match weight {
+                Weight::Plain => (0, DVec3::ZERO),
+                Weight::Squares => (1, DVec3::ZERO),
+                Weight::Fourier { mode, period } => (2, (mode.as_dvec3() / period).fract_gl()),
+            };
+            let turns_per_node = (turns * 2f64.powi(32)).round().as_uvec3().extend(0);
+            let groups = field.lattice.len().div_ceil(GROUP_SIZE * VALUES_EACH).clamp(1, MOST_PARTIALS) as u32;
+            let (output, first) = if groups == 1 { (results, slot) } else { (&self.partials, 0) };
+            let reduction = Reduction { lattice, turns_per_node, weight, slot: first, padding: UVec2::ZERO };
+            let own = [("results", output)];
+            encoder.dispatch_on(&kernel, bytemuck::bytes_of(&reduction), &own, buffers, [groups, 1, 1]);
+            if groups > 1 {
+                let buffers = [("partials", &self.partials), ("results", results)];
+                encoder.dispatch(&self.finish, &Finishing { count: groups, slot }, &buffers, [1; 3]);
             }
         }
         Ok(())

@@ -152,7 +152,7 @@ mod tests {
                 let line = Reading::Line { from: DVec3::new(20.0, -4.0, 0.0), to: DVec3::X * 20.0, count: 5 };
                 let mut reader = Reader::new(&gpu, "Probes").unwrap();
                 let field = recording.field("diagram");
-                reader.encode(&mut encoder, (&field, &recorder.buffers()), &line, (&results, 0)).unwrap();
+                reader.encode(&mut encoder, (&field, &recorder.buffers()), &line, (&results).into()).unwrap();
                 let (ring, in_order) = recorder.capture();
                 let column = encoder.read(&results, 80);
                 let words = encoder.read(&ring, ring.size());

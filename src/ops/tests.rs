@@ -19,7 +19,7 @@ fn read(value: impl Fn(DVec3) -> f64, reading: Reading) -> Vec<Vec4> {
     let (gpu, bytes) = (gpu(), 16 * reading.slots() as u64);
     let (buffers, results) = ([("values", gpu.upload("values", &values))], gpu.zeroed("results", bytes));
     let mut encoder = Encoder::new(&gpu);
-    Reader::new(&gpu, "Probes").unwrap().encode(&mut encoder, (&field, &buffers), &reading, (&results, 0)).unwrap();
+    Reader::new(&gpu, "Probes").unwrap().encode(&mut encoder, (&field, &buffers), &reading, (&results).into()).unwrap();
     let readback = encoder.read(&results, bytes);
     encoder.submit();
     readback.take(&gpu).unwrap()

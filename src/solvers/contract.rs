@@ -10,7 +10,7 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Limits, Shader};
-use crate::ops::Field;
+use crate::ops::{Field, Reading};
 use crate::scene::{Grid, Schema, Settings};
 
 /// Makes a solver from a scene, or from a scene and the arrays that [`Solver::capture`] saved.
@@ -98,7 +98,7 @@ pub struct Capture {
 
 /// Works out what a live change needs apart from the state, from the new settings and their planned time step. It may
 /// be slow, and runs on another thread while the solver goes on.
-pub type Tabulate = fn(&Gpu, &Settings, f64) -> Result<Tables>;
+pub type Tabulate = Box<dyn Fn(&Gpu, &Settings, f64) -> Result<Tables> + Send>;
 
 /// What a [`Tabulate`] made, in a type that only its solver knows.
 pub type Tables = Box<dyn Any + Send>;
@@ -119,11 +119,14 @@ pub trait Solver: Send {
     /// The state at a step must not depend on how the steps were grouped.
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64>;
 
+    /// Tells it what the probes read, before the first stride and after every change. It may then keep what they need,
+    /// and stride past samples, which are read back from its fields' past.
+    fn watch(&mut self, _gpu: &Gpu, _readings: &[(&Field, &Reading)], _sample_every: u64) {}
+
     /// Encodes work up to the next point at which the probes may be read.
     /// This and the three that follow need writing only for a solver with a [`Counter`].
     fn stride(&mut self, encoder: &mut Encoder, clock: Clock, request: Request) -> Result<Stride> {
-        let to_pause = request.pause_every - clock.step % request.pause_every;
-        let steps = self.encode(encoder, clock, request.steps.min(request.work).min(to_pause))?;
+        let steps = self.encode(encoder, clock, request.steps_to_sample(clock))?;
         Ok(Stride { steps, work: steps })
     }
 
@@ -148,10 +151,8 @@ pub trait Solver: Send {
         }
     }
 
-    /// The slow half of [`Self::change`], if it has one.
-    fn tabulator(&self) -> Tabulate {
-        |_, _, _| Ok(Box::new(()))
-    }
+    /// The slow half of [`Self::change`].
+    fn tabulator(&self) -> Tabulate;
 
     /// Takes settings that differ only in live parameters, keeping the state. `clock` has the new time step.
     /// It runs within a frame, so it must be quick. After an error the solver must run on as before.
@@ -165,6 +166,12 @@ pub trait Solver: Send {
 
     /// The buffers that a field's shader binds now. It may encode work to bring them up to date.
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings>;
+
+    /// For a field that changes only as a stride ends: its buffers as they stood during the last one.
+    /// They hold good until [`Self::field_buffers`] is next called.
+    fn held_buffers(&self, _field: &Field) -> Option<Bindings> {
+        None
+    }
 
     /// The user has clicked at `centre` on a layer that shows `field`; `radius` is the pointer's reach on each axis.
     fn pick(&mut self, _encoder: &mut Encoder, _field: &Field, _centre: DVec2, _radius: DVec2) -> Result<()> {

@@ -3,6 +3,7 @@
 //! Most solvers take a step in a fixed amount of work, so a step is done once it is encoded. One that iterates to
 //! convergence counts its steps on the GPU instead, and its clock lags behind. These types describe both.
 
+use super::Clock;
 use crate::ops::Field;
 
 /// What is asked of a solver until the probes are next read.
@@ -12,8 +13,15 @@ pub struct Request {
     pub steps: u64,
     /// The most that it may encode, in its own unit of work: a step, or an iteration.
     pub work: u64,
-    /// It stops at the next multiple of this step number, so that no sample is missed.
-    pub pause_every: u64,
+    /// It stops at the next multiple of this step number, unless it keeps what the probes would read there.
+    pub sample_every: u64,
+}
+
+impl Request {
+    /// For a solver whose unit of work is a step.
+    pub fn steps_to_sample(&self, clock: Clock) -> u64 {
+        self.steps.min(self.work).min(self.sample_every - clock.step % self.sample_every)
+    }
 }
 
 /// What a solver encoded for a [`Request`].

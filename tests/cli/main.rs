@@ -40,6 +40,7 @@ impl Folder {
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fieldscope"));
         command.current_dir(self.0.path()).args(line.split(' ')).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command
     }
 
@@ -147,6 +148,8 @@ fn every_workload_checks_itself_and_gives_a_rate() {
     let lines = folder.succeed("bench --quick --json");
     let rows: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(rows.len() >= 10 && rows.iter().all(|row| row["rate"].as_f64().unwrap() > 0.0 && row["unit"].is_string()));
+    let own: Value = serde_json::from_str(&folder.succeed("bench cavité.toml --json")).unwrap();
+    assert!(own["workload"] == "cavité.toml" && own["rate"].as_f64().unwrap() > 0.0);
     let wrong = folder.run("bench fdtd2d-a --quick --json --set omega=0.3");
     assert!(wrong.status == 1 && wrong.out.contains("wrong") && !wrong.out.contains("\"rate\""));
 }
@@ -159,6 +162,7 @@ fn a_rehearsal_times_the_frames_and_holds_no_more_memory_on_a_later_lap() {
     assert!(rows.len() == 8 && rows[7]["scene"] == "dark-soliton" && rows[7]["lap"] == 4);
     assert!(0.0 < number(0, "first_frame") && number(0, "first_frame") <= number(0, "first_step"));
     assert!(number(0, "median_frame") <= number(0, "slowest_frame") && number(0, "speed") > 0.0);
+    assert!(rows.iter().all(|row| row["edit_compilations"] == 0), "{lines}");
     assert!(number(7, "gpu_memory") < 1.1 * number(3, "gpu_memory"), "{lines}");
 }
 
@@ -208,6 +212,7 @@ fn bad_input_exits_with_2_and_names_the_file_the_key_and_the_cause() {
         ("run cavité.toml --out cavité.toml/x", "a file stands where its folder should"),
         ("run good/state.npz --out x --sweep m=1,2", "this is a snapshot"),
         ("bench fdtd2d-z", "unknown workload"),
+        ("bench absent.toml", "absent.toml"),
     ] {
         let Outcome { status, out, err } = folder.run(line);
         assert!(status == 2 && out.is_empty() && err.contains(expected), "{line}: {status} {err}");

@@ -1,4 +1,4 @@
-// Yee's leapfrog in 2D, with temporal blocking: up to HALO steps of a 64×64 tile in one dispatch.
+// Yee's leapfrog in 2D, with temporal blocking: several steps of a tile in one dispatch.
 // Each invocation keeps a 4×4 block in registers, a row to a vector, and passes only its edges on.
 // Errors creep in from the rim one cell a step, so only the middle is stored.
 //
@@ -9,20 +9,18 @@
 
 alias Block = mat4x4f;
 
-struct Edges {
-    column: vec4f,
-    row: vec4f,
-}
-
-const SIDE = 16u;
 const LANES = vec4i(0, 1, 2, 3);
 
-var<workgroup> e_edges: array<Edges, SIDE * SIDE>;
-var<workgroup> h_edges: array<Edges, SIDE * SIDE>;
+// Each block's first column and row of E, and its last of H. Apart, so that neighbours use different memory banks.
+var<workgroup> e_columns: array<vec4f, THREADS>;
+var<workgroup> e_rows: array<vec4f, THREADS>;
+var<workgroup> h_columns: array<vec4f, THREADS>;
+var<workgroup> h_rows: array<vec4f, THREADS>;
 
 var<private> cell: vec3i;
 // Where this block's coefficients and currents start.
 var<private> entry: vec2i;
+var<private> psi: array<Block, 2 * PML_AXES>;
 
 fn filled(row: vec4f) -> Block {
     return Block(row, row, row, row);
@@ -74,17 +72,17 @@ fn load_h(rows: vec4i) -> Block {
 }
 
 fn store_e(rows: vec4i, block: Block) {
-    new_e[rows.x] = block[0];
-    new_e[rows.y] = block[1];
-    new_e[rows.z] = block[2];
-    new_e[rows.w] = block[3];
+    new_e[rows.x] = block[0] * one();
+    new_e[rows.y] = block[1] * one();
+    new_e[rows.z] = block[2] * one();
+    new_e[rows.w] = block[3] * one();
 }
 
 fn store_h(rows: vec4i, block: Block) {
-    new_h[rows.x] = block[0];
-    new_h[rows.y] = block[1];
-    new_h[rows.z] = block[2];
-    new_h[rows.w] = block[3];
+    new_h[rows.x] = block[0] * one();
+    new_h[rows.y] = block[1] * one();
+    new_h[rows.z] = block[2] * one();
+    new_h[rows.w] = block[3] * one();
 }
 
 fn table_block(first: i32) -> Block {
@@ -150,16 +148,17 @@ fn through_matter(field: Block, axis: i32, plasma: ptr<function, Block>) -> Bloc
 }
 
 // The convolutional PML: ψ ← b ψ + a ∂F, and the curl takes ∂F + ψ.
-fn stretch(difference: Block, axis: i32, is_magnetic: bool, psi: ptr<function, Block>) -> Block {
+fn stretch(difference: Block, axis: i32, is_magnetic: bool) -> Block {
 #if ABSORBING
     if in_pml(axis, cell) {
         let at = profile_quad(axis, is_magnetic, cell[axis]);
+        let slot = psi_slot(axis, is_magnetic);
         if axis == 0 {
-            *psi = times_plus(filled(tables[at]), *psi, times(filled(tables[at + 1]), difference));
+            psi[slot] = times_plus(filled(tables[at]), psi[slot], times(filled(tables[at + 1]), difference));
         } else {
-            *psi = times_plus(by_rows(tables[at]), *psi, times(by_rows(tables[at + 1]), difference));
+            psi[slot] = times_plus(by_rows(tables[at]), psi[slot], times(by_rows(tables[at + 1]), difference));
         }
-        return difference + *psi;
+        return difference + psi[slot];
     }
 #endif
     return difference;
@@ -169,25 +168,49 @@ fn psi_rows(axis: i32) -> vec4i {
     return rows_from(psi_quad(axis, 0, cell), psi_size(axis));
 }
 
-@compute @workgroup_size(SIDE, SIDE)
+fn load_psi(axis: i32) {
+    if in_pml(axis, cell) {
+        psi[psi_slot(axis, false)] = load_e(psi_rows(axis));
+        psi[psi_slot(axis, true)] = load_h(psi_rows(axis));
+    }
+}
+
+fn store_psi(axis: i32) {
+    if in_pml(axis, cell) {
+        store_e(psi_rows(axis), psi[psi_slot(axis, false)]);
+        store_h(psi_rows(axis), psi[psi_slot(axis, true)]);
+    }
+}
+
+fn write_tape(step: u32, plane: i32, block: Block) {
+    let number = block_of(cell);
+    let at = taped_quad(tape[number >> 2u][number & 3], i32(stepping.steps - step), plane);
+    tape[at] = bitcast<vec4i>(block[0] * one());
+    tape[at + 1] = bitcast<vec4i>(block[1] * one());
+    tape[at + 2] = bitcast<vec4i>(block[2] * one());
+    tape[at + 3] = bitcast<vec4i>(block[3] * one());
+}
+
+@compute @workgroup_size(THREADS)
 fn step_fields(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_id) lane: vec3u,
     @builtin(local_invocation_index) own: u32,
 ) {
     let tile = flat_group(group, groups);
     if tile >= stepping.count {
         return;
     }
-    // A tile may overhang the storage. There it repeats the last block, which is a whole halo from any that is stored.
-    cell = vec3i(min(tiles[stepping.first + tile] + 4 * vec2i(lane.xy), mesh.size.xy - 4), 0);
+    let lane = lane_in(tiles[stepping.first + tile], own, vec2i(4));
+    // A tile may overhang the storage. There it repeats a block that is beyond a wall, or a whole halo from any that it owns.
+    cell = vec3i(clamp(lane.cell, vec2i(0), mesh.size.xy - 4), 0);
+    let is_taped = stepping.is_taping != 0u && lane.is_owner && record_of(block_of(cell)) != 0;
 #if MATTER
     entry = blocks[block_of(cell)];
 #endif
-    let off_x = off_walls(0, cell.x + LANES);
-    let off_y = off_walls(1, cell.y + LANES);
-    let is_at_wall = any(off_x * off_y == vec4f(0.0));
+    // Where in the block its walls lie.
+    let walls = vec4i(mesh.low_wall.xy, mesh.high_wall.xy) - cell.xyxy;
+    let is_at_wall = any(vec4u(walls) < vec4u(4u));
     let courant = mesh.courant.xy;
 
 #if TE
@@ -207,67 +230,72 @@ fn step_fields(
     plasma_1 = load_e(field_rows(ELECTRIC_PLANES + 1));
 #endif
 #endif
-    var e_psi_x: Block;
-    var e_psi_y: Block;
-    var h_psi_x: Block;
-    var h_psi_y: Block;
 #if ABSORBING
-    if in_pml(0, cell) {
-        e_psi_x = load_e(psi_rows(0));
-        h_psi_x = load_h(psi_rows(0));
-    }
-    if in_pml(1, cell) {
-        e_psi_y = load_e(psi_rows(1));
-        h_psi_y = load_h(psi_rows(1));
-    }
+    load_psi(0);
+    load_psi(1);
 #endif
 
-    // At the rim these wrap round to the wrong neighbour, which is as good as none.
-    let around = (own + vec4u(1u, SIDE, SIDE * SIDE - 1u, SIDE * SIDE - SIDE)) % (SIDE * SIDE);
+    // At the rim these are the wrong neighbours, which are as good as none.
+    let around = min(vec4u(own + 1u, own + lane.row, own - 1u, own - lane.row), vec4u(THREADS - 1u));
     for (var step = 0u; step < stepping.steps; step++) {
 #if TE
-        e_edges[own] = Edges(transpose(ey)[0], ex[0]);
+        if is_taped {
+            write_tape(step, 0, ex);
+            write_tape(step, 1, ey);
+            write_tape(step, 2, hz);
+        }
+        e_columns[own] = transpose(ey)[0];
+        e_rows[own] = ex[0] * one();
         workgroupBarrier();
-        hz = add_term(hz, 5, -courant.x, stretch(forward_x(ey, e_edges[around.x].column), 0, true, &h_psi_x));
-        hz = add_term(hz, 5, courant.y, stretch(forward_y(ex, e_edges[around.y].row), 1, true, &h_psi_y));
+        hz = add_term(hz, 5, -courant.x, stretch(forward_x(ey, e_columns[around.x]), 0, true));
+        hz = add_term(hz, 5, courant.y, stretch(forward_y(ex, e_rows[around.y]), 1, true));
         hz = add_sources(hz, 5, step);
 
-        h_edges[own] = Edges(transpose(hz)[3], hz[3]);
+        h_columns[own] = transpose(hz)[3];
+        h_rows[own] = hz[3];
         workgroupBarrier();
         ex = through_matter(ex, 0, &plasma_0);
         ey = through_matter(ey, 1, &plasma_1);
-        ey = add_term(ey, 1, -courant.x, stretch(backward_x(hz, h_edges[around.z].column), 0, false, &e_psi_x));
-        ex = add_term(ex, 0, courant.y, stretch(backward_y(hz, h_edges[around.w].row), 1, false, &e_psi_y));
+        ey = add_term(ey, 1, -courant.x, stretch(backward_x(hz, h_columns[around.z]), 0, false));
+        ex = add_term(ex, 0, courant.y, stretch(backward_y(hz, h_rows[around.w]), 1, false));
         ex = add_sources(ex, 0, step);
         ey = add_sources(ey, 1, step);
         if is_at_wall {
-            ex = times(ex, by_rows(off_y));
-            ey = times(ey, filled(off_x));
+            ex = times(ex, by_rows(off_walls(1, cell.y + LANES)));
+            ey = times(ey, filled(off_walls(0, cell.x + LANES)));
         }
 #else
-        e_edges[own] = Edges(transpose(ez)[0], ez[0]);
+        if is_taped {
+            write_tape(step, 0, ez);
+            write_tape(step, 1, hx);
+            write_tape(step, 2, hy);
+        }
+        e_columns[own] = transpose(ez)[0];
+        e_rows[own] = ez[0] * one();
         workgroupBarrier();
-        hy = add_term(hy, 4, courant.x, stretch(forward_x(ez, e_edges[around.x].column), 0, true, &h_psi_x));
-        hx = add_term(hx, 3, -courant.y, stretch(forward_y(ez, e_edges[around.y].row), 1, true, &h_psi_y));
+        hy = add_term(hy, 4, courant.x, stretch(forward_x(ez, e_columns[around.x]), 0, true));
+        hx = add_term(hx, 3, -courant.y, stretch(forward_y(ez, e_rows[around.y]), 1, true));
         hx = add_sources(hx, 3, step);
         hy = add_sources(hy, 4, step);
 
-        h_edges[own] = Edges(transpose(hy)[3], hx[3]);
+        h_columns[own] = transpose(hy)[3];
+        h_rows[own] = hx[3];
         workgroupBarrier();
         ez = through_matter(ez, 2, &plasma_0);
-        ez = add_term(ez, 2, courant.x, stretch(backward_x(hy, h_edges[around.z].column), 0, false, &e_psi_x));
-        ez = add_term(ez, 2, -courant.y, stretch(backward_y(hx, h_edges[around.w].row), 1, false, &e_psi_y));
+        ez = add_term(ez, 2, courant.x, stretch(backward_x(hy, h_columns[around.z]), 0, false));
+        ez = add_term(ez, 2, -courant.y, stretch(backward_y(hx, h_rows[around.w]), 1, false));
         ez = add_sources(ez, 2, step);
         if is_at_wall {
-            ez = times(times(ez, filled(off_x)), by_rows(off_y));
+            ez = times(times(ez, filled(off_walls(0, cell.x + LANES))), by_rows(off_walls(1, cell.y + LANES)));
         }
 #endif
     }
 
-    let is_halo = any(lane.xy < vec2u(HALO / 4)) || any(lane.xy >= vec2u(SIDE - HALO / 4));
-    if is_halo || any(cell.xy >= mesh.size.xy - mesh.margin.xy) {
+    if !lane.is_owner {
         return;
     }
+    // So that the addresses are worked out again, and take no registers during the steps.
+    cell.y *= i32(one());
 #if TE
     store_e(field_rows(0), ex);
     store_e(field_rows(1), ey);
@@ -284,13 +312,7 @@ fn step_fields(
 #endif
 #endif
 #if ABSORBING
-    if in_pml(0, cell) {
-        store_e(psi_rows(0), e_psi_x);
-        store_h(psi_rows(0), h_psi_x);
-    }
-    if in_pml(1, cell) {
-        store_e(psi_rows(1), e_psi_y);
-        store_h(psi_rows(1), h_psi_y);
-    }
+    store_psi(0);
+    store_psi(1);
 #endif
 }

@@ -1,7 +1,7 @@
 // The bindings of both stepping kernels.
 
 #import common/dispatch
-#import maxwell/tiled/storage
+#import maxwell/tiled/tape
 
 @group(0) @binding(0) var<uniform> stepping: Stepping;
 @group(1) @binding(0) var<uniform> mesh: Mesh;
@@ -11,7 +11,8 @@
 @group(1) @binding(4) var<storage, read> old_h: array<vec4f>;
 @group(1) @binding(5) var<storage, read_write> new_e: array<vec4f>;
 @group(1) @binding(6) var<storage, read_write> new_h: array<vec4f>;
-@group(1) @binding(7) var<storage, read> tiles: array<vec2i>;
+@group(1) @binding(7) var<storage, read> tiles: array<Tile>;
+@group(1) @binding(8) var<storage, read_write> tape: array<vec4i>;
 
 const SOURCE_QUADS = 1 + 2 * BLOCK_QUADS;
 
@@ -19,4 +20,29 @@ const SOURCE_QUADS = 1 + 2 * BLOCK_QUADS;
 fn signal_of(header: vec4f, step: u32) -> vec2f {
     let signals = stepping.signals[step * stepping.sources + u32(header.x)];
     return select(signals.zw, signals.xy, header.y >= 3.0);
+}
+
+// A tile that meets only one axis's absorbing layer keeps ψ for only one.
+fn psi_slot(axis: i32, is_magnetic: bool) -> i32 {
+    return 2 * min(axis, PML_AXES - 1) + i32(is_magnetic);
+}
+
+// An invocation's place in its tile. Each takes `cells` along x and y, and rows of them run across the tile and its halo.
+struct Lane {
+    cell: vec2i,
+    row: u32,
+    is_owner: bool,
+}
+
+fn lane_in(tile: Tile, own: u32, cells: vec2i) -> Lane {
+    let row = u32(tile.end.x - tile.first.x + LOW_HALO.x + HIGH_HALO.x + 3) >> 2u;
+    let place = tile.first.xy - LOW_HALO + vec2i(vec2u(own % row, own / row)) * cells;
+    // Those left over repeat the last row, and so read nothing new.
+    let last = (tile.end.y + HIGH_HALO.y - 1) & -cells.y;
+    return Lane(vec2i(place.x, min(place.y, last)), row, all(place >= tile.first.xy) && all(place < tile.end.xy));
+}
+
+// 1, though no compiler can tell. If a vector that a loop carries is stored as it is, NVIDIA's keeps two copies of it.
+fn one() -> f32 {
+    return f32(stepping.steps > 0u);
 }

@@ -4,6 +4,8 @@ mod binning;
 mod copy;
 mod outcome;
 
+use std::path::Path;
+
 use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Result};
@@ -25,11 +27,14 @@ pub fn names() -> Vec<&'static str> {
     names
 }
 
-/// A workload, or a gallery scene to be timed as one.
-pub fn find(name: &str) -> Result<&'static str> {
+/// A workload's own name, or else that of a gallery scene or the path of a scene file, which must open.
+pub fn find(name: &str) -> Result<&str> {
     let known = [names(), gallery::names()].concat();
-    let found = known.iter().copied().find(|known| known.eq_ignore_ascii_case(name));
-    found.ok_or_else(|| Error::input(format!("unknown workload \"{name}\"{}", suggestion(name, known))))
+    match known.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+        Some(found) => Ok(found),
+        None if name.contains(['.', '/', '\\']) || Path::new(name).is_file() => Scene::open(name).map(|_| name),
+        None => Err(Error::input(format!("unknown workload \"{name}\"{}", suggestion(name, known)))),
+    }
 }
 
 /// A workload's scene. Each has a variable `quick`, which shrinks it when set to 1.
@@ -69,7 +74,7 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
     let measurements = simulation.measurements();
     let wrong = measurements.iter().filter(|measurement| !measurement.agrees());
     let wrong: Vec<_> = wrong.map(|off| format!("{} is {:?}, not {}", off.name, off.measured, off.theory)).collect();
-    if measurements.is_empty() || !wrong.is_empty() {
+    if !wrong.is_empty() {
         return Err(Error::failure(format!("the result is wrong: {}", wrong.join("; "))));
     }
     let unit = match setup.plan.update_unit {

@@ -20,7 +20,7 @@ pub const EXPERIMENT: Experiment = Experiment {
     title: "Light: slabs, cells and tiles",
     summary: "Maxwell's equations on three grids. The CPU cuts the box into slabs, with threads in place of the \
         study's MPI processes. The plain GPU kernel gives each cell a thread; the tiled one keeps a tile on the chip \
-        for eight steps.",
+        for eight steps or more.",
     study: "a study of FDTD with CUDA, on a GTX Titan Black",
     charts,
     run,
@@ -29,7 +29,7 @@ pub const EXPERIMENT: Experiment = Experiment {
 /// Times are given for this many steps, as the study's are.
 const STEPS: f64 = 10_000.0;
 /// More than one of the tiled kernel's dispatches. Rounding leaves a few parts in ten million.
-const CHECK: Check = Check { steps: 10, tolerance: 2e-5 };
+const CHECK: Check = Check { steps: 14, tolerance: 2e-5 };
 
 const SLABS: [(&str, usize); 4] = [("CPU, 1 slab", 1), ("CPU, 2 slabs", 2), ("CPU, 4 slabs", 4), ("CPU, 8 slabs", 8)];
 const PLAIN: &str = "GPU, plain";

@@ -54,16 +54,11 @@ gpu_struct! {
         kick: f32,
         // The number density that one particle gives a cell.
         weight: f32,
-        // Within ±½, and evenly spread over the steps.
-        dither: f32,
         at_objects: u32,
-        padding: UVec2,
-    }
-}
-
-impl Population {
-    pub fn at_step(self, step: u64) -> Self {
-        Self { dither: ((step as u32).wrapping_mul(GOLDEN_SECTION) as i32 >> 9) as f32 / (1 << 23) as f32, ..self }
+        // The number of the first step to take. Test particles take so many `steps`, from so far back on the tape.
+        step: u32,
+        steps: u32,
+        steps_back: u32,
     }
 }
 
@@ -111,6 +106,7 @@ impl Domain {
         (declare_grid(shader, &self.grid).structure::<Population>())
             .constant("PARTICLE_GROUP", PARTICLE_GROUP)
             .constant("ABSENT", ABSENT)
+            .constant("GOLDEN_SECTION", GOLDEN_SECTION)
             .flag("SPARSE", self.is_sparse)
             .flag("HAS_Y", self.grid.axes > 1)
             .flag("HAS_Z", self.grid.axes > 2)

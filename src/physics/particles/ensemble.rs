@@ -21,9 +21,11 @@ use crate::physics::maxwell::nodal::CELL_GROUP;
 const ENOUGH_INVOCATIONS: u32 = 1 << 17;
 
 /// The invocations that share a chunk. Where every workgroup fills and empties a copy of the whole grid, fewer and
-/// larger ones do less of that.
+/// larger ones do less of that. So they do where a plane's tiles have particles enough for them.
 fn chunk_group(plasma: &Plasma, limits: &Limits) -> u32 {
-    let is_wide = !Tiling::of(plasma.grid()).is_binned && largest_workgroup(limits) >= 2 * PARTICLE_GROUP;
+    let is_crowded = plasma.is_plane() && plasma.species.iter().all(|species| species.per_cell >= 64);
+    let is_wide =
+        (is_crowded || !Tiling::of(plasma.grid()).is_binned) && largest_workgroup(limits) >= 2 * PARTICLE_GROUP;
     if is_wide { 2 * PARTICLE_GROUP } else { PARTICLE_GROUP }
 }
 
@@ -125,6 +127,7 @@ pub struct Ensemble {
     shift: Vec<Kernel>,
     weigh: Kernel,
     energies: Kernel,
+    restagger: Kernel,
     gains: Option<Gains>,
 }
 
@@ -162,7 +165,7 @@ impl Ensemble {
     pub fn shaders(plasma: &Plasma, limits: &Limits) -> Vec<Shader> {
         let [push, weigh, tiles, chunks, shift] = Self::recipes(plasma, limits);
         let surveys = ["REACH", "ENERGY", "RESTAGGER"].map(|task| survey_shader(plasma, task));
-        [push, weigh, Binner::shader(&tiles), chunks, shift, plasma.shader("particles/gains")]
+        [push, weigh, Binner::shader(&tiles, limits), chunks, shift, plasma.shader("particles/gains")]
             .into_iter()
             .chain(surveys)
             .collect()
@@ -181,6 +184,7 @@ impl Ensemble {
             cut: plasma.is_plane().then(|| gpu.kernel("Binning", &chunks, "cut")).transpose()?,
             weigh: gpu.kernel("Charge density", &weigh, "weigh")?,
             energies: gpu.kernel("Audit", &survey_shader(plasma, "ENERGY"), "survey")?,
+            restagger: gpu.kernel("Change of step", &survey_shader(plasma, "RESTAGGER"), "survey")?,
             gains: Gains::new(&gpu, plasma)?,
             shift: shifts.map(|entry| gpu.kernel("Moving window", &shift, entry)).collect::<Result<_>>()?,
         };
@@ -198,14 +202,12 @@ impl Ensemble {
     }
 
     /// Moves the momenta from half the present step behind the positions to half of `time_step` behind.
-    pub fn restagger(&self, encoder: &mut Encoder, plasma: &Plasma, grid: &Buffer, time_step: f64) -> Result<()> {
-        let kernel = encoder.gpu().kernel("Change of step", &survey_shader(plasma, "RESTAGGER"), "survey")?;
+    pub fn restagger(&self, encoder: &mut Encoder, plasma: &Plasma, grid: &Buffer, time_step: f64) {
         for own in &self.each {
             let mut population = own.store.population;
             population.kick *= (0.5 * (1.0 - time_step / plasma.maxwell.time_step)) as f32;
-            encoder.dispatch(&kernel, &population, &own.bindings(&[("grid", grid)]), own.store.groups());
+            encoder.dispatch(&self.restagger, &population, &own.bindings(&[("grid", grid)]), own.store.groups());
         }
-        Ok(())
     }
 
     /// A species' kinetic energies over mass, by id.
@@ -238,7 +240,7 @@ impl Ensemble {
             encoder.dispatch(choose, &0u32, &buffers, [self.each.len() as u32, 1, 1]);
         }
         for own in &self.each {
-            let population = own.store.population.at_step(step);
+            let population = Population { step: step as u32, ..own.store.population };
             encoder.dispatch(&self.push, &population, &own.bindings(&buffers), spread(population.chunks.into()));
         }
     }

@@ -1,13 +1,15 @@
 //! Particles that feel the fields and deposit nothing.
 
+use std::ops::Range;
+
 use glam::IVec4;
 
-use super::domain::{Domain, Population};
+use super::domain::{Domain, PARTICLE_GROUP, Population};
 use super::position::Particle;
 use super::store::Store;
 use super::trails::{Chosen, Trails};
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader, spread};
 use crate::physics::maxwell::{Model, tiled};
 use crate::scene::words;
 
@@ -40,11 +42,12 @@ impl TestSpecies {
 
 #[derive(Clone)]
 pub struct TestParticles {
-    species: TestSpecies,
     pub store: Store,
     /// For each, twice its reflections, plus 1 once it has been absorbed.
     pub fates: Buffer,
+    /// From the fields before the last step, or else from the tape, in which they first claim their blocks.
     push: Kernel,
+    claim: Option<Kernel>,
     follow: Kernel,
 }
 
@@ -53,48 +56,84 @@ impl TestParticles {
         Domain::new(&model.grid, true)
     }
 
-    /// Push and follow.
-    pub fn shaders(model: &Model) -> [Shader; 2] {
+    /// Push, claim and follow.
+    pub fn shaders(model: &Model, uses_tape: bool) -> [Shader; 3] {
         let domain = Self::domain(model);
         let push = (domain.declare(tiled::shader("particles/push_test", model)).flag("TILED", true))
+            .flag("PAST", uses_tape)
             .flag("OBJECTS", !model.objects.is_empty())
             .constant("ABSORB", Encounter::Absorb as u32)
             .constant("REFLECT", Encounter::Reflect as u32);
-        [push, Trails::shader(&domain).flag("TEST", true)]
+        let claim = domain.declare(tiled::vacuum_shader("particles/claim", model)).structure::<tiled::Claims>();
+        [push, claim, Trails::shader(&domain).flag("TEST", true)]
     }
 
-    pub fn new(gpu: &Gpu, model: &Model, species: TestSpecies, particles: &[Particle], fates: &[u32]) -> Result<Self> {
-        let [push, follow] = Self::shaders(model);
+    pub fn upload(
+        gpu: &Gpu,
+        model: &Model,
+        species: TestSpecies,
+        particles: &[Particle],
+        fates: &[u32],
+    ) -> (Store, Buffer) {
+        (Store::upload(gpu, species.population(model), particles, model.grid.axes), gpu.upload("fates", fates))
+    }
+
+    /// The particles may come from a model that has changed live.
+    pub fn new(
+        gpu: &Gpu,
+        model: &Model,
+        species: TestSpecies,
+        (store, fates): (Store, Buffer),
+        uses_tape: bool,
+    ) -> Result<Self> {
+        let [push, claim, follow] = Self::shaders(model, uses_tape);
         Ok(Self {
-            species,
-            store: Store::upload(gpu, species.population(model), particles, model.grid.axes),
-            fates: gpu.upload("fates", fates),
+            store: store.described_by(gpu, species.population(model)),
+            fates,
             push: gpu.kernel("Electrons", &push, "push")?,
+            claim: uses_tape.then(|| gpu.kernel("Electrons", &claim, "claim")).transpose()?,
             follow: gpu.kernel("Electrons", &follow, "follow")?,
         })
-    }
-
-    /// The same particles, in a model that has changed live.
-    pub fn carried_over(&self, gpu: &Gpu, model: &Model) -> Result<Self> {
-        let push = gpu.kernel("Electrons", &Self::shaders(model)[0], "push")?;
-        Ok(Self { store: self.store.described_by(gpu, self.species.population(model)), push, ..self.clone() })
     }
 
     pub fn bindings(&self) -> Bindings {
         self.store.bindings(&[("fates", &self.fates)])
     }
 
-    /// Pushes them through the step with this number, which the `fields` have just taken.
-    pub fn push(&self, encoder: &mut Encoder, fields: &tiled::Stepper, step: u64) {
-        let mut population = self.store.population.at_step(step);
-        // Half a kick at the start staggers the momenta.
-        population.kick *= if step == 0 { 0.5 } else { 1.0 };
-        let buffers = [self.bindings(), fields.before_last_step()].concat();
+    /// Has the tape keep what they will feel in the next dispatch.
+    pub fn claim(&self, encoder: &mut Encoder, fields: &tiled::Stepper, claims: tiled::Claims) {
+        let Some(kernel) = &self.claim else { return };
+        let invocations =
+            u64::from(self.store.population.count) * claims.window.truncate().as_u64vec3().element_product();
+        let groups = spread(invocations.div_ceil(PARTICLE_GROUP.into()));
+        encoder.dispatch(kernel, &claims, &[self.bindings(), fields.readable()].concat(), groups);
+    }
+
+    /// Pushes them through the steps with these numbers. The `fields` have just been stepped up to `now`.
+    pub fn push(&self, encoder: &mut Encoder, fields: &tiled::Stepper, steps: Range<u64>, now: u64) {
+        let own = self.store.population;
+        let population = Population {
+            step: steps.start as u32,
+            steps: (steps.end - steps.start) as u32,
+            steps_back: (now - steps.start) as u32,
+            // Half a kick at the start staggers the momenta. That step must be taken alone.
+            kick: if steps.start == 0 { 0.5 * own.kick } else { own.kick },
+            ..own
+        };
+        let felt = if self.claim.is_some() { fields.readable() } else { fields.before_last_step() };
+        let buffers = [self.bindings(), felt].concat();
         encoder.dispatch_on(&self.push, bytemuck::bytes_of(&population), &buffers, &buffers, self.store.groups());
     }
 
     /// Adds the point with this `number` to the trail of every so-manyth.
     pub fn leave_trails(&self, encoder: &mut Encoder, trails: &Trails, stride: u32, number: u64) {
-        trails.record(encoder, &self.follow, self.bindings(), self.species.count, Chosen::Every(stride), number);
+        trails.record(
+            encoder,
+            &self.follow,
+            self.bindings(),
+            self.store.population.count,
+            Chosen::Every(stride),
+            number,
+        );
     }
 }

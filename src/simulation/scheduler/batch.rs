@@ -8,7 +8,7 @@ use glam::Vec4;
 use super::Scheduler;
 use crate::error::Result;
 use crate::gpu::{Encoder, Readback, Submission};
-use crate::ops::{Field, Reading, Summary, Weight};
+use crate::ops::{Field, Moments, Reading, Summary, Weight};
 use crate::simulation::audit::{Review, TOTAL};
 use crate::simulation::goal::Goal;
 use crate::simulation::setup::Setup;
@@ -124,41 +124,54 @@ impl Scheduler {
 
     /// The steps of an order, with the samples and the audits that fall among them.
     fn encode_steps(&mut self, encoder: &mut Encoder, order: &Order, batch: &mut Batch) -> Result<()> {
-        let setup = &*batch.setup;
+        let setup = &batch.setup;
         let started = Instant::now();
         let row_slots = setup.row_slots();
         // With no probes a sample is only a step and a time, so the solver need not stop for it.
-        let pause_every = if setup.probes.is_empty() { u64::MAX } else { setup.sample_every };
-        if self.is_at_rest() && std::mem::take(&mut self.needs_sample) {
-            batch.rows.push(self.encode_row(encoder, setup, None)?);
+        let sample_every = if setup.probes.is_empty() { u64::MAX } else { setup.sample_every };
+        let row: Vec<_> = setup.row().collect();
+        if !std::mem::replace(&mut self.watched, Arc::downgrade(setup)).ptr_eq(&self.watched) {
+            self.solver.watch(&self.gpu, &row, sample_every);
         }
-        while batch.work < order.work && self.work_to(order.goal) > 0 && self.readings.has_room(row_slots) {
+        if self.is_at_rest() && std::mem::take(&mut self.needs_sample) {
+            self.readings.take_rows(encoder, &mut *self.solver, &row, Moments::NOW)?;
+            batch.rows.push(Row { clock: self.clock, stride: None });
+        }
+        while batch.work < order.work && self.work_to(order.goal) > 0 && self.readings.room_for(row_slots) > 0 {
             let reviews = batch.reviews.len();
             let steps_to_audit = self.encode_audit(encoder, setup, &mut batch.reviews)?;
             let steers_later = batch.reviews.len() > reviews && setup.plan.steer().is_some();
             let steps = self.steps_to(order.goal).min(steps_to_audit);
+            let steps = steps.min(self.readings.room_for(row_slots).saturating_mul(sample_every));
             let work = self.solver.work_to(self.clock, steps).min(order.work - batch.work);
             if work == 0 || (steers_later && order.ends_at_audit) {
                 break;
             }
             let first = self.clock.step;
-            let stride = self.solver.stride(encoder, self.clock, Request { steps, work, pause_every })?;
+            let stride = self.solver.stride(encoder, self.clock, Request { steps, work, sample_every })?;
             self.clock.step += stride.steps;
             batch.work += stride.work;
-            let falls_between_samples = stride.steps > 0 && !self.clock.step.is_multiple_of(pause_every);
-            if setup.probes.is_empty() || !falls_between_samples {
-                batch.rows.push(self.encode_row(encoder, setup, Some((first, stride.work)))?);
+            let due = match setup.probes.is_empty() || stride.steps == 0 {
+                true => self.clock.step,
+                false => (first + 1).next_multiple_of(sample_every),
+            };
+            if let Some(steps_back) = self.clock.step.checked_sub(due) {
+                let count = steps_back / sample_every + 1;
+                let moments = Moments {
+                    count: count as u32,
+                    steps_back: steps_back as u32,
+                    steps_between: sample_every as u32,
+                    slots_between: 0,
+                };
+                self.readings.take_rows(encoder, &mut *self.solver, &row, moments)?;
+                let clocks = (0..count).map(|number| Clock { step: due + number * sample_every, ..self.clock });
+                batch.rows.extend(clocks.map(|clock| Row { clock, stride: Some((first, stride.work)) }));
             }
             if started.elapsed().as_secs_f64() > order.encoding_budget {
                 break;
             }
         }
         Ok(())
-    }
-
-    fn encode_row(&mut self, encoder: &mut Encoder, setup: &Setup, stride: Option<(u64, u64)>) -> Result<Row> {
-        setup.row().try_for_each(|wanted| self.readings.take(encoder, &mut *self.solver, wanted))?;
-        Ok(Row { clock: self.clock, stride })
     }
 
     /// Does what the audit has due before the next step, and returns how many steps may follow.

@@ -5,6 +5,7 @@ mod batch;
 mod pacing;
 
 use std::collections::VecDeque;
+use std::sync::Weak;
 use std::time::Instant;
 
 use super::audit::Auditor;
@@ -43,6 +44,8 @@ pub struct Scheduler {
     /// Whether the next frame does no more than finish the step that is under way.
     pub is_held: bool,
     last_sampled: Option<u64>,
+    /// The setup whose probes the solver has been told of.
+    watched: Weak<Setup>,
     readings: Readings,
     audit_readings: Readings,
     pub in_flight: VecDeque<InFlight>,
@@ -71,6 +74,7 @@ impl Scheduler {
             promised_step: 0,
             is_held: false,
             last_sampled: None,
+            watched: Weak::new(),
             readings: Readings::new(gpu)?,
             audit_readings: Readings::new(gpu)?,
             in_flight: VecDeque::new(),
@@ -87,6 +91,7 @@ impl Scheduler {
         })?;
         self.clock = clock;
         self.auditor = auditor;
+        self.watched = Weak::new();
         Ok(())
     }
 

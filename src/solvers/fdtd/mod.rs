@@ -50,7 +50,8 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         updates: model.grid.cells.as_u64vec3().element_product(),
         update_unit: "cell",
         // Each component is read and written once a dispatch, which in 2D is several steps.
-        bytes_an_update: if model.grid.axes == 3 { 48.0 } else { 24.0 / f64::from(tiled::HALO) },
+        bytes_an_update: 8.0 * model.mode.components().count() as f64
+            / f64::from(tiled::Tiling::most_steps(model, limits)),
         audit: Some(audit::audit(&light)),
         counter: None,
         totals: fields::totals(&light),
@@ -61,7 +62,13 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         units,
         objections: objections::objections(model),
         contents: state::contents(&light),
-        shaders: [tiled::shaders(model, limits), electrons::shaders(&light), vec![intensity::shader(model)]].concat(),
+        shaders: [
+            tiled::shaders(model, limits),
+            tiled::starting_shaders(model),
+            electrons::shaders(&light),
+            vec![intensity::shader(model)],
+        ]
+        .concat(),
         grid: light.model.grid,
     })
 }

@@ -7,13 +7,13 @@ use super::light::Light;
 use super::state;
 use crate::error::Result;
 use crate::gpu::{Bindings, Encoder, Gpu};
-use crate::ops::Field;
+use crate::ops::{Field, Reading};
 use crate::physics::maxwell::Timing;
-use crate::physics::maxwell::tiled::{Scheme, Stepper};
+use crate::physics::maxwell::tiled::{self, Layout, Scheme, Stepper};
 use crate::physics::particles::TestParticles;
 use crate::scene::Settings;
 use crate::scene::common::{probe, view};
-use crate::solvers::{Arrays, Capture, Clock, Solver, Tables, Tabulate, unpack};
+use crate::solvers::{Arrays, Capture, Clock, Request, Solver, Stride, Tables, Tabulate, unpack};
 
 const SAVED_PHASES: &str = "_state/source_phase";
 const SAVED_SUPPLY: &str = "_state/source_supply";
@@ -27,6 +27,8 @@ pub struct Fdtd {
     supply: f64,
     /// Kept from the first time that anything asks for it.
     intensity: Option<Intensity>,
+    /// The present fields join the intensity only once the samples before them have been read.
+    owes_average: bool,
     electrons: Electrons,
 }
 
@@ -45,10 +47,10 @@ impl Fdtd {
         saved: Option<&Arrays>,
     ) -> Result<Box<dyn Solver>> {
         let (light, scheme) = tabulate(encoder.gpu(), settings, clock.time_step)?;
-        let fields = Stepper::new(encoder, scheme, None);
+        let mut fields = Stepper::new(encoder, &light.model, scheme, None);
         match saved {
-            Some(arrays) => state::load(encoder, &light.model, &fields, arrays, true)?,
-            None => state::load(encoder, &light.model, &fields, &state::initial_fields(&light.model)?, false)?,
+            Some(arrays) => state::load(encoder, &light.model, &fields, arrays)?,
+            None => tiled::start(encoder, &light.model, &mut fields)?,
         }
         let count = light.model.sources.len();
         let of_sources =
@@ -64,6 +66,7 @@ impl Fdtd {
             intensity: (is_wanted || was_kept)
                 .then(|| Intensity::new(encoder.gpu(), &light.model, saved))
                 .transpose()?,
+            owes_average: false,
             electrons: Electrons::new(encoder.gpu(), &light, None, saved)?,
             fields,
             light,
@@ -71,47 +74,88 @@ impl Fdtd {
     }
 
     /// Faraday's and Ampère's laws with the sources' currents, then the Lorentz force on the electrons.
-    fn step(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<()> {
+    fn step(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64, is_taping: bool) -> Result<()> {
         let mut signals = Vec::new();
         for step in 0..steps {
             let [start, middle] = [0.0, 0.5].map(|part| clock.time_after(step as f64 + part));
             signals.extend(self.timing.signals(&self.light.model, start, middle)?);
         }
-        self.fields.advance(encoder, steps as u32, &signals);
-        self.electrons.push(encoder, &self.light, &self.fields, clock.step);
+        self.electrons.claim(encoder, &self.light, &self.fields);
+        self.fields.advance(encoder, steps as u32, &signals, is_taping || self.electrons.tape.is_some());
+        self.electrons.push(encoder, &self.light, &self.fields, clock.step..clock.step + steps);
         for (signal, norm) in signals.iter().zip(self.fields.scheme.source_norms.iter().cycle()) {
             self.supply += f64::from(signal.length()) * norm * clock.time_step;
         }
         Ok(())
     }
+
+    /// The most steps of one dispatch. Electrons need the fields of every step.
+    fn most_steps(&self) -> u32 {
+        let for_electrons = self.electrons.tape.as_ref().map_or(1, |tape| tape.steps);
+        self.fields.scheme.most_steps().min(if self.light.bunches.is_empty() { u32::MAX } else { for_electrons })
+    }
+
+    fn average(&mut self, encoder: &mut Encoder) {
+        if let Some(intensity) = self.intensity.as_ref().filter(|_| std::mem::take(&mut self.owes_average)) {
+            intensity.accumulate(encoder, &self.light, &self.fields);
+        }
+    }
+
+    /// Takes what one dispatch can of so many steps. The tape runs if a multiple of `sample_every` falls within them.
+    fn advance(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64, sample_every: u64) -> Result<u64> {
+        self.average(encoder);
+        let interval = self.intensity.as_ref().map(|_| Intensity::interval(&self.light.model));
+        let until_average = interval.map_or(u64::MAX, |interval| interval - clock.step % interval);
+        let steps = steps.min(self.most_steps().into()).min(until_average);
+        self.step(encoder, clock, steps, sample_every - clock.step % sample_every < steps)?;
+        self.owes_average = steps == until_average;
+        Ok(steps)
+    }
 }
 
 impl Solver for Fdtd {
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
-        let interval = self.intensity.as_ref().map(|_| Intensity::interval(&self.light.model));
-        let until_average = interval.map_or(u64::MAX, |interval| interval - clock.step % interval);
-        // Electrons need the fields of every step.
-        let steps =
-            steps.min(if self.light.bunches.is_empty() { self.fields.scheme.most_steps } else { 1 }).min(until_average);
-        self.step(encoder, clock, steps)?;
-        if let Some(intensity) = self.intensity.as_ref().filter(|_| steps == until_average) {
-            intensity.accumulate(encoder, &self.light, &self.fields);
-        }
-        Ok(steps)
+        self.advance(encoder, clock, steps, u64::MAX)
+    }
+
+    fn watch(&mut self, gpu: &Gpu, readings: &[(&Field, &Reading)], sample_every: u64) {
+        let most_steps = u64::from(self.most_steps());
+        // Otherwise, stopping for each sample costs little.
+        let cuts_dispatches = !sample_every.is_multiple_of(most_steps) && sample_every < 4 * most_steps;
+        let model = &self.light.model;
+        let unwatched = self.electrons.tape.clone().unwrap_or(Layout { steps: self.most_steps(), ..Layout::default() });
+        let is_of_light = |field: &Field| field.source::<fields::Source>().is_ok();
+        let points = |(field, reading): &(&Field, &Reading)| reading.points().filter(|_| is_of_light(field));
+        let points = readings.iter().map(points).collect::<Option<Vec<_>>>().filter(|_| cuts_dispatches);
+        let watched =
+            points.and_then(|each| unwatched.watching(model, &self.fields.scheme.storage, each.into_iter().flatten()));
+        self.fields.lay_out_tape(gpu, model, watched.unwrap_or(unwatched));
+    }
+
+    fn stride(&mut self, encoder: &mut Encoder, clock: Clock, request: Request) -> Result<Stride> {
+        let is_watching = !self.fields.tape.layout.watched.is_empty();
+        let steps = if is_watching { request.steps.min(request.work) } else { request.steps_to_sample(clock) };
+        let steps = self.advance(encoder, clock, steps, request.sample_every)?;
+        Ok(Stride { steps, work: steps })
     }
 
     fn tabulator(&self) -> Tabulate {
-        |gpu, settings, time_step| Ok(Box::new(tabulate(gpu, settings, time_step)?))
+        Box::new(|gpu, settings, time_step| Ok(Box::new(tabulate(gpu, settings, time_step)?)))
     }
 
     fn change(&mut self, encoder: &mut Encoder, _: &Settings, clock: Clock, tables: Tables) -> Result<()> {
         let gpu = encoder.gpu().clone();
-        let (light, scheme) = unpack(tables)?;
-        let fields = gpu.guard(|| Ok(Stepper::new(encoder, scheme, Some(&self.fields))))?;
-        self.electrons = gpu.guard(|| Electrons::new(&gpu, &light, Some((&self.electrons, &self.light)), None))?;
+        let (light, scheme): (Light, Scheme) = unpack(tables)?;
+        let fields = gpu.guard(|| Ok(Stepper::new(encoder, &light.model, scheme, Some(&self.fields))))?;
+        let electrons = gpu.guard(|| Electrons::new(&gpu, &light, Some((&self.electrons, &self.light)), None))?;
+        self.average(encoder);
+        let taped_before = std::mem::replace(&mut self.electrons, electrons).tape;
         self.timing = self.timing.carried_over(&self.light.model.sources, &light.model.sources, clock.time());
         self.fields = fields;
         self.light = light;
+        if self.electrons.tape != taped_before {
+            self.watch(&gpu, &[], 1);
+        }
         Ok(())
     }
 
@@ -119,6 +163,7 @@ impl Solver for Fdtd {
         match field.source() {
             Ok(fields::Source::Fields) => Ok(self.fields.readable()),
             Ok(fields::Source::Intensity) => {
+                self.average(encoder);
                 let intensity = match self.intensity.take() {
                     Some(intensity) => intensity,
                     None => encoder.gpu().guard(|| Intensity::new(encoder.gpu(), &self.light.model, None))?,
@@ -129,11 +174,17 @@ impl Solver for Fdtd {
         }
     }
 
+    fn held_buffers(&self, field: &Field) -> Option<Bindings> {
+        let intensity = self.intensity.as_ref().filter(|_| field.source() == Ok(&fields::Source::Intensity))?;
+        Some(self.fields.with_tables(&[("filters", &intensity.buffer)]))
+    }
+
     fn tallies(&self) -> Vec<f64> {
         vec![self.supply]
     }
 
-    fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
+    fn capture(&mut self, encoder: &mut Encoder) -> Result<Capture> {
+        self.average(encoder);
         let Light { model, bunches, .. } = &self.light;
         let electrons =
             self.electrons.each.iter().flat_map(|own| [&own.store.particles, &own.store.transverse, &own.fates]);

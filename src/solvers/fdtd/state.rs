@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formula::COORDINATES;
 use crate::gpu::Encoder;
 use crate::ops::Lattice;
-use crate::physics::maxwell::tiled::{Slab, Stepper, Storage, initial_field};
+use crate::physics::maxwell::tiled::{Slab, Stepper, Storage};
 use crate::physics::maxwell::{Component, Model};
 use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField, shed};
 
@@ -96,10 +96,8 @@ pub fn save(mut parts: Vec<Part>, storage: &Storage, buffers: &mut [Vec<u32>], a
     }
 }
 
-/// Writes those of the `arrays` that hold the fields. All must be there if they are `complete`.
-pub fn load(encoder: &mut Encoder, model: &Model, stepper: &Stepper, arrays: &Arrays, complete: bool) -> Result<()> {
-    let mut parts = parts(model, &stepper.scheme.storage);
-    parts.retain(|part| complete || arrays.0.contains_key(&part.name));
+pub fn load(encoder: &mut Encoder, model: &Model, stepper: &Stepper, arrays: &Arrays) -> Result<()> {
+    let parts = parts(model, &stepper.scheme.storage);
     for parts in parts.chunk_by(|a, b| a.magnetic == b.magnetic) {
         let mut floats = vec![0.0; stepper.scheme.storage.floats(parts[0].magnetic)];
         for part in parts {
@@ -110,16 +108,4 @@ pub fn load(encoder: &mut Encoder, model: &Model, stepper: &Stepper, arrays: &Ar
     }
     stepper.fill_margins(encoder);
     Ok(())
-}
-
-/// The components that do not start at zero.
-pub fn initial_fields(model: &Model) -> Result<Arrays> {
-    let mut arrays = Arrays::default();
-    for component in model.mode.components() {
-        let electric = [0, 1, 2].map(Component::e).map(|e| arrays.field(e.name(), &e.lattice(&model.grid)).ok());
-        if let Some(values) = initial_field(model, component, electric)? {
-            arrays.insert_field(component.name(), &component.lattice(&model.grid), values);
-        }
-    }
-    Ok(arrays)
 }

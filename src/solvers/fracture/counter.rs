@@ -65,7 +65,7 @@ impl Tracker {
 
     /// Notes that a round is being sent, and returns its cycles: about enough to reach the next pause.
     pub fn begin_round(&mut self, goal: u64, request: Request) -> u64 {
-        let to_pause = self.expected_cycles_per_step() * request.pause_every as f64 + 1.0;
+        let to_pause = self.expected_cycles_per_step() * request.sample_every as f64 + 1.0;
         let cycles = request.work.min(to_pause.min(LONGEST_ROUND) as u64);
         self.farthest_goal = if self.cycles_in_flight() == 0 { goal } else { self.farthest_goal.max(goal) };
         self.goal = goal;

@@ -77,7 +77,7 @@ gpu_struct! {
         /// No more breaks than this.
         goal: u32,
         /// It rests at each multiple of this, until a cycle that `releases`.
-        pause_every: u32,
+        sample_every: u32,
         releases: u32,
         starts_warm: u32,
     }

@@ -1,6 +1,8 @@
 //! The running fracture solver. One cycle of kernels is one conjugate gradient iteration, or one break; the GPU
 //! decides which.
 
+use std::sync::Arc;
+
 use glam::Vec4;
 
 use super::counter::Tracker;
@@ -11,7 +13,7 @@ use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader, bindings};
 use crate::ops::{Field, roots_of_unity};
 use crate::scene::{Attachments, Settings};
-use crate::solvers::{Arrays, Capture, Clock, Progress, Report, Request, Solver, Stride, Tables};
+use crate::solvers::{Arrays, Capture, Clock, Progress, Report, Request, Solver, Stride, Tables, Tabulate, unpack};
 
 /// A workgroup transforms as many whole lines as fill a tile of 2 to this power.
 fn tile_bits(model: &Model) -> u32 {
@@ -70,7 +72,7 @@ pub fn bytes_an_iteration(model: &Model) -> f64 {
 
 pub struct Fracture {
     model: Model,
-    sample: Vec<f32>,
+    sample: Arc<[f32]>,
     /// Those that the host writes or saves.
     bundle: Buffer,
     thresholds: Buffer,
@@ -122,17 +124,17 @@ impl Fracture {
             saved: [control, vectors, sites],
             tracker: Tracker::default(),
             model,
-            sample,
+            sample: sample.into(),
             bundle,
             thresholds,
             buffers,
         };
-        solver.apply_thresholds(encoder, saved.is_none(), saved.is_none());
+        solver.apply_thresholds(encoder, &solver.model.thresholds(&solver.sample, saved.is_none()), saved.is_none());
         Ok(Box::new(solver))
     }
 
-    fn apply_thresholds(&self, encoder: &mut Encoder, at_start: bool, solves_afresh: bool) {
-        encoder.gpu().write(&self.thresholds, 0, &self.model.thresholds(&self.sample, at_start));
+    fn apply_thresholds(&self, encoder: &mut Encoder, thresholds: &[[f32; 2]], solves_afresh: bool) {
+        encoder.gpu().write(&self.thresholds, 0, thresholds);
         encoder.dispatch(
             &self.apply,
             &u32::from(solves_afresh),
@@ -144,17 +146,17 @@ impl Fracture {
 
 impl Solver for Fracture {
     fn encode(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64) -> Result<u64> {
-        Ok(self.stride(encoder, clock, Request { steps, work: 1, pause_every: u64::MAX })?.steps)
+        Ok(self.stride(encoder, clock, Request { steps, work: 1, sample_every: u64::MAX })?.steps)
     }
 
     /// One round of cycles.
     fn stride(&mut self, encoder: &mut Encoder, clock: Clock, request: Request) -> Result<Stride> {
         let goal = clock.step.saturating_add(request.steps);
         let cycles = self.tracker.begin_round(goal, request);
-        let [goal, pause_every] = [goal, request.pause_every].map(|step| step.try_into().unwrap_or(u32::MAX));
+        let [goal, sample_every] = [goal, request.sample_every].map(|step| step.try_into().unwrap_or(u32::MAX));
         for index in 0..cycles {
             let cycle =
-                Cycle { goal, pause_every, releases: (index == 0).into(), starts_warm: self.model.starts_warm.into() };
+                Cycle { goal, sample_every, releases: (index == 0).into(), starts_warm: self.model.starts_warm.into() };
             self.cycle
                 .iter()
                 .for_each(|(kernel, groups)| encoder.dispatch(kernel, &cycle, &self.buffers, [*groups, 1, 1]));
@@ -174,12 +176,20 @@ impl Solver for Fracture {
         self.tracker.progress(clock.step)
     }
 
-    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, _: Clock, _: Tables) -> Result<()> {
-        let model = Model::read(settings)?;
-        self.cycle = cycle(encoder.gpu(), &model)?;
+    fn tabulator(&self) -> Tabulate {
+        let sample = Arc::clone(&self.sample);
+        Box::new(move |gpu, settings, _| {
+            let model = Model::read(settings)?;
+            Ok(Box::new((cycle(gpu, &model)?, model.thresholds(&sample, false), model)))
+        })
+    }
+
+    fn change(&mut self, encoder: &mut Encoder, _: &Settings, _: Clock, tables: Tables) -> Result<()> {
+        let (cycle, thresholds, model): (_, Vec<[f32; 2]>, _) = unpack(tables)?;
+        self.cycle = cycle;
         self.model = model;
         encoder.gpu().write(&self.bundle, 0, &[layout::bundle(&self.model)]);
-        self.apply_thresholds(encoder, false, true);
+        self.apply_thresholds(encoder, &thresholds, true);
         self.tracker.restart_solve();
         Ok(())
     }
@@ -190,7 +200,7 @@ impl Solver for Fracture {
 
     fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {
         let lattice = self.model.lattice();
-        let sample = self.sample.clone();
+        let sample = self.sample.to_vec();
         let decode = move |words: Vec<Vec<u32>>| Ok(state::save(&lattice, sample, &words[0], &words[1], &words[2]));
         Ok(Capture { buffers: self.saved.to_vec(), decode: Box::new(decode) })
     }

@@ -67,11 +67,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         updates: model.lattice.len(),
         update_unit: "point",
         // A tile reads ψ and the potential and writes ψ; four separate stages also read one another's results.
-        bytes_an_update: if Tiles::can_advance(&model) {
-            20.0 / f64::from(Tiling::new(&model, limits).most_steps)
-        } else {
-            120.0
-        },
+        bytes_an_update: if Tiles::can_advance(&model) { 20.0 / f64::from(Tiling::most_steps(&model)) } else { 120.0 },
         counter: None,
         fields: fields::probed(&model),
         totals: totals::all(&model, settings)?,
@@ -108,7 +104,8 @@ fn check_ahead(settings: &Settings, steering: Steering) -> Result<()> {
 fn shaders(model: &Model, time_step: f64, limits: &Limits) -> Result<Vec<Shader>> {
     let mut shaders = vec![Painter::shader(&model.potential, Paint::Potential)?, spectrum::Spectrum::shader()];
     shaders.extend(stages::Stages::shaders(model).into_iter().chain(state::State::shaders()).chain(Fft::shaders()));
-    shaders.extend(Tiles::can_advance(model).then(|| Tiling::new(model, limits).shader));
+    let tilings = Tiling::candidates(model, limits).into_iter().filter(|_| Tiles::can_advance(model));
+    shaders.extend(tilings.map(|tiling| tiling.shader(model)));
     shaders.extend(diagnostics::recording(model, time_step).map(|recording| recording.shader()));
     for function in model.exact.iter().chain(&model.regions) {
         shaders.push(Painter::shader(function, Paint::Wave)?);

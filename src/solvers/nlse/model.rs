@@ -54,6 +54,9 @@ pub struct Model {
     /// 2SHOC, or else CD2.
     pub fourth_order: bool,
     pub is_imaginary: bool,
+    /// Whether damping and a frame have keys. Their values do not count, so that a slider compiles nothing.
+    pub may_damp: bool,
+    pub may_have_frame: bool,
     pub damping: f64,
     /// The frame's velocity, then its rate of turning.
     pub frame: DVec4,
@@ -96,6 +99,8 @@ impl Model {
             potential,
             walls: Walls::read(settings, &grid)?,
             first_means: OnceLock::new(),
+            may_damp: table.is_written(&DAMPING),
+            may_have_frame: table.is_written(&ROTATION) || table.is_written(&FRAME_VELOCITY),
             given_step: times.number(&time::STEP).ok(),
             end: times.number(&time::END).ok(),
             initial: Profile::read(table, &INITIAL)?,

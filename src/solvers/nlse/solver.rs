@@ -160,8 +160,7 @@ impl Solver for Condensate {
         let Self { scheme: Scheme { model, stages, tiles, .. }, state, diagnostics, .. } = self;
         let mut taken = 1;
         if let Some(tiles) = tiles {
-            taken =
-                tiles.runge_kutta_steps(encoder, state, clock.time_step, steps.min(diagnostics.steps_to_row(clock)));
+            taken = tiles.runge_kutta_steps(encoder, state, clock, steps.min(diagnostics.steps_to_row(clock)))?;
         } else if model.is_imaginary {
             stages.imaginary_time_step(encoder, state, clock.time_step)?;
             state.potential.step(encoder, clock)?;
@@ -174,7 +173,7 @@ impl Solver for Condensate {
     }
 
     fn tabulator(&self) -> Tabulate {
-        |gpu, settings, _| Ok(Box::new(Scheme::new(gpu, settings, MOST_CHECKED_LIVE)?))
+        Box::new(|gpu, settings, _| Ok(Box::new(Scheme::new(gpu, settings, MOST_CHECKED_LIVE)?)))
     }
 
     fn change(&mut self, encoder: &mut Encoder, _: &Settings, clock: Clock, tables: Tables) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::ops::Field;
 use crate::physics::maxwell::nodal::{Exterior, Stepper};
 use crate::physics::particles::{Deposit, Ensemble, Histograms, Plasma};
 use crate::scene::Settings;
-use crate::solvers::{Arrays, Capture, Clock, Solver, Tables};
+use crate::solvers::{Arrays, Capture, Clock, Solver, Tables, Tabulate, unpack};
 
 const MOST_STEPS_AT_ONCE: u64 = 32;
 
@@ -98,7 +98,7 @@ impl Pic {
         self.fields.change(encoder, &plasma.maxwell, &Deposit::shaders(&plasma)[0])?;
         self.deposit.change(encoder.gpu(), &plasma)?;
         if plasma.maxwell.time_step != self.plasma.maxwell.time_step {
-            self.particles.restagger(encoder, &self.plasma, &self.fields.grid, plasma.maxwell.time_step)?;
+            self.particles.restagger(encoder, &self.plasma, &self.fields.grid, plasma.maxwell.time_step);
             self.histograms.expire();
         }
         self.particles.change(encoder.gpu(), &plasma)?;
@@ -146,9 +146,12 @@ impl Solver for Pic {
         Ok(steps)
     }
 
-    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock, _: Tables) -> Result<()> {
-        let mut plasma =
-            Plasma { filter: self.plasma.filter, ..read::plasma(settings)? }.with_time_step(clock.time_step);
+    fn tabulator(&self) -> Tabulate {
+        Box::new(|_, settings, _| Ok(Box::new(read::plasma(settings)?)))
+    }
+
+    fn change(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock, tables: Tables) -> Result<()> {
+        let mut plasma = Plasma { filter: self.plasma.filter, ..unpack(tables)? }.with_time_step(clock.time_step);
         for (species, running) in plasma.species.iter_mut().zip(&self.plasma.species) {
             species.weight = running.weight;
             species.quota_weight = running.quota_weight;

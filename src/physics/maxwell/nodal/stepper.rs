@@ -22,6 +22,8 @@ pub struct Stepper {
     advance: Kernel,
     /// Book the first column, shift, and book the last.
     shift: Vec<Kernel>,
+    /// For a change of time step: withdraw the energy at the old one, and pay it in at the new.
+    rebook: [Kernel; 2],
 }
 
 /// Step, shift and rebook. `current` defines `current_at` and `clear_current`.
@@ -43,7 +45,7 @@ impl Stepper {
         cells: &[Cell],
         flows: &[Vec2],
     ) -> Result<Self> {
-        let [step, shift, _] = shaders(model, current);
+        let [step, shift, rebook] = shaders(model, current);
         let shifts = ["book_first_column", "shift", "book_last_column"].into_iter().filter(|_| exterior.can_move);
         Ok(Self {
             mesh: mesh(model),
@@ -53,19 +55,22 @@ impl Stepper {
             flows: gpu.upload("energy flows", flows),
             advance: gpu.kernel("Fields", &step, "advance")?,
             shift: shifts.map(|entry| gpu.kernel("Moving window", &shift, entry)).collect::<Result<_>>()?,
+            rebook: [
+                gpu.kernel("Change of step", &rebook, "withdraw")?,
+                gpu.kernel("Change of step", &rebook, "pay_in")?,
+            ],
             exterior_waves: gpu.upload("exterior", &exterior.waves()),
             exterior,
         })
     }
 
     pub fn change(&mut self, encoder: &mut Encoder, model: &Model, current: &Shader) -> Result<()> {
-        let [step, _, rebook] = shaders(model, current);
+        let [step, ..] = shaders(model, current);
         self.advance = encoder.gpu().kernel("Fields", &step, "advance")?;
         let before = std::mem::replace(&mut self.mesh, mesh(model));
         if before.time_step != self.mesh.time_step {
-            for (entry, mesh) in [("withdraw", &before), ("pay_in", &self.mesh)] {
-                let kernel = encoder.gpu().kernel("Change of step", &rebook, entry)?;
-                encoder.dispatch(&kernel, mesh, &self.bindings(&[]), self.groups);
+            for (kernel, mesh) in self.rebook.iter().zip([&before, &self.mesh]) {
+                encoder.dispatch(kernel, mesh, &self.bindings(&[]), self.groups);
             }
         }
         Ok(())

@@ -1,10 +1,14 @@
-//! The kernels that are tuned for speed: tiles that take several steps at once in 2D, and marching sheets in 3D.
+//! The kernels that are tuned for speed: tiles in 2D and marching sheets in 3D, which take several steps at once.
 
 mod initial;
 mod stepper;
 mod storage;
 mod tables;
+mod tape;
+mod tiling;
 
-pub use initial::initial_field;
+pub use initial::{start, starting_shaders};
 pub use stepper::{Scheme, Stepper, shader, shaders, vacuum_shader};
-pub use storage::{HALO, Slab, Storage};
+pub use storage::{Slab, Storage};
+pub use tape::{Claims, Layout};
+pub use tiling::Tiling;

@@ -7,14 +7,16 @@
 use glam::{DVec3, IVec3, IVec4, UVec3, Vec4};
 
 use crate::gpu::layout::gpu_struct;
+use crate::ops::Lattice;
 use crate::physics::maxwell::{Component, Mode, Model};
 use crate::scene::Grid;
 
-/// In 2D a workgroup steps a square of `TILE + 2 HALO` cells, of which the middle stays right for `HALO` steps.
-pub const TILE: u32 = 48;
-pub const HALO: u32 = 8;
+/// In 2D: the most steps that a dispatch can take across a periodic edge.
+pub const PLANE_MARGIN: u32 = 8;
 /// Materials and sources are stored for blocks of this many cells a side; along x that is one `vec4f`, a quad.
 pub const BLOCK: u32 = 4;
+/// The quads before the fields in a record of the tape.
+pub const RECORD_HEAD: usize = 2;
 /// Readers take differences at nodes one cell outside the box.
 const READ_REACH: u32 = 2;
 
@@ -75,7 +77,7 @@ impl Storage {
         // Rows start on a 32-byte boundary, the unit in which memory is written. The PML's edge falls between the cells
         // that one invocation steps together.
         let (margin, unit, together) = match grid.axes {
-            2 => (UVec3::new(HALO, HALO, 0), UVec3::new(2 * BLOCK, BLOCK, 1), UVec3::splat(BLOCK)),
+            2 => (UVec3::new(PLANE_MARGIN, PLANE_MARGIN, 0), UVec3::new(2 * BLOCK, BLOCK, 1), UVec3::splat(BLOCK)),
             _ => (
                 UVec3::new(2 * BLOCK, READ_REACH, READ_REACH),
                 UVec3::new(2 * BLOCK, BLOCK, BLOCK),
@@ -160,9 +162,13 @@ impl Storage {
             + cell.x as usize
     }
 
-    /// Whether stored cells from `first` up to `end` reach the PML.
-    pub fn touches_pml(&self, first: UVec3, end: UVec3) -> bool {
-        (0..3).any(|axis| first[axis] < self.pml_end[axis] || end[axis] > self.pml_end[axis] + self.pml_gap[axis])
+    pub fn is_in_pml(&self, axis: usize, cell: u32) -> bool {
+        cell < self.pml_end[axis] || cell >= self.pml_end[axis] + self.pml_gap[axis]
+    }
+
+    /// The number of the block that holds a stored cell.
+    pub fn block_of(&self, cell: UVec3) -> usize {
+        Lattice { counts: self.blocks(), ..Lattice::list(0) }.index(cell / BLOCK)
     }
 
     pub fn block_size(&self) -> UVec3 {

@@ -8,6 +8,7 @@ mod sources;
 mod symmetries;
 mod theory;
 mod thin;
+mod tilings;
 
 use crate::Simulation;
 use crate::analysis::{self, Sample};

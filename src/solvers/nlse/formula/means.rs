@@ -67,7 +67,7 @@ pub fn find(function: &Profile, grid: &Grid, time: f64, scale: f64, effort: Effo
     let layers = [Layer { shape: None, formulas: vec![&function.formula] }];
     let cells = Cells { function, lattice: &lattice, stack: Stack::new(grid, &layers, time), time };
     let is_hasty = effort == Effort::Hasty && cells.used_axes().count() > 1;
-    let mut doubtful = cells.doubtful(scale);
+    let mut doubtful = cells.doubtful(scale, [time; 2]).collect::<Vec<_>>();
     if !is_hasty {
         doubtful.extend(cells.on_seams(scale).into_iter().map(|cell| (cell, Roughness::Sharp)));
     }
@@ -105,6 +105,13 @@ pub fn find(function: &Profile, grid: &Grid, time: f64, scale: f64, effort: Effo
     Ok(means)
 }
 
+/// Whether [`find`] would, in haste, find nothing at any of these times. On a line it looks at the seam too.
+pub fn is_smooth(function: &Profile, grid: &Grid, times: [f64; 2], scale: f64) -> bool {
+    let lattice = Lattice::on(grid, [false; 3]);
+    let cells = Cells { function, lattice: &lattice, stack: Stack::new(grid, &[], times[0]), time: times[0] };
+    cells.used_axes().count() > 1 && cells.doubtful(scale, times).next().is_none()
+}
+
 /// Here a cell is a block of one node along the axes that the formula uses, and of all nodes along the others.
 struct Cells<'a> {
     function: &'a Profile,
@@ -123,38 +130,39 @@ impl Cells<'_> {
     }
 
     /// Those that may be rough.
-    fn doubtful(&self, scale: f64) -> Vec<(Block, Roughness)> {
+    fn doubtful(&self, scale: f64, times: [f64; 2]) -> impl Iterator<Item = (Block, Roughness)> {
         let formula = &self.function.formula;
         let lattice = self.lattice;
-        let bounds = |block: Block| block.bounds(&self.function.unproven, lattice, 0.5, [self.time; 2]);
+        let bounds = move |block: Block| block.bounds(&self.function.unproven, lattice, 0.5, times);
         // The first node of a periodic axis has half its cell at the far end, which one more node stands for.
         let mut whole = Block::all(lattice);
         self.used_axes().filter(|&axis| lattice.periodic[axis]).for_each(|axis| whole.last[axis] += 1);
         let scale = scale.min(bounds(whole).re.width());
         let mut open = vec![whole];
-        let mut found = Vec::new();
-        while let Some(block) = open.pop() {
-            let own = bounds(block);
-            let (_, nodes) = block.longest_side(formula);
-            let features = if own.re.width() < TAIL * scale { TAIL_FEATURES } else { 1.0 };
-            let allowed = features * if nodes <= LONGEST_BLOCK { f64::from(nodes) } else { 1.0 };
-            if own.variation <= allowed || own.re.width() <= NEGLIGIBLE * scale {
-                continue;
-            }
-            match block.halves(formula) {
-                Some(halves) => open.extend(halves),
-                None => {
-                    let wrapped = Block { first: block.first % lattice.counts, last: block.last % lattice.counts };
-                    let roughness = match own.variation {
-                        variation if variation <= MILD * features => Roughness::Mild,
-                        variation if variation <= SHARP => Roughness::Fine,
-                        _ => Roughness::Sharp,
-                    };
-                    found.push((wrapped, roughness));
+        std::iter::from_fn(move || {
+            loop {
+                let block = open.pop()?;
+                let own = bounds(block);
+                let (_, nodes) = block.longest_side(formula);
+                let features = if own.re.width() < TAIL * scale { TAIL_FEATURES } else { 1.0 };
+                let allowed = features * if nodes <= LONGEST_BLOCK { f64::from(nodes) } else { 1.0 };
+                if own.variation <= allowed || own.re.width() <= NEGLIGIBLE * scale {
+                    continue;
+                }
+                match block.halves(formula) {
+                    Some(halves) => open.extend(halves),
+                    None => {
+                        let wrapped = Block { first: block.first % lattice.counts, last: block.last % lattice.counts };
+                        let roughness = match own.variation {
+                            variation if variation <= MILD * features => Roughness::Mild,
+                            variation if variation <= SHARP => Roughness::Fine,
+                            _ => Roughness::Sharp,
+                        };
+                        return Some((wrapped, roughness));
+                    }
                 }
             }
-        }
-        found
+        })
     }
 
     /// Those on a periodic edge across which the formula jumps.

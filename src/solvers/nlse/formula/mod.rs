@@ -1,8 +1,9 @@
 //! A scene's formulas on the nodes: their means over rough cells, and bounds on what they will do.
 
-mod blocks;
+pub mod blocks;
 pub mod forecast;
 pub mod means;
+pub mod motion;
 
 use crate::ops::Lattice;
 

@@ -90,7 +90,7 @@ impl Diagnostics {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(canvas(encoder.gpu(), model, region)?),
         };
-        painter.paint(encoder, &[("painted", values)], time)?;
+        painter.paint(encoder, &[("painted", values)], time, None)?;
         Ok([state.bindings(), vec![("painted", values.clone())]].concat())
     }
 }

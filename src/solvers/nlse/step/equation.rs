@@ -35,7 +35,8 @@ gpu_struct! {
         layer_strength: f32,
         layer_density: f32,
         outline: f32,
-        padding: f32,
+        /// All bits, or none if the potential is level. Its first value then serves every node, which spares the memory.
+        potential_mask: i32,
     }
 }
 
@@ -64,7 +65,7 @@ impl Equation {
             layer_strength: model.layer.strength as f32,
             layer_density: model.layer.density as f32,
             outline: model.outline.unwrap_or(1.0) as f32,
-            padding: 0.0,
+            potential_mask: -i32::from(model.potential.formula.constant().is_none() || !model.walls.is_empty()),
         }
     }
 }

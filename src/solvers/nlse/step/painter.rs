@@ -1,18 +1,36 @@
 //! Has the GPU write a formula's values into a buffer, with means in the cells where it is rough.
 
-use glam::Vec4;
+use bytemuck::Zeroable;
+use glam::{IVec4, Vec2, Vec4};
 
 use super::equation::{self, Equation, node_groups};
 use crate::error::Result;
 use crate::formula::Wgsl;
+use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::ops::Lattice;
 use crate::physics::profile::Profile;
 use crate::scene::Grid;
+use crate::solvers::nlse::formula::blocks::Block;
 use crate::solvers::nlse::formula::means::{self, CellMean, Effort};
+use crate::solvers::nlse::formula::motion::{Motion, moving_block};
 use crate::solvers::nlse::model::Model;
 
 /// What fits in a dispatch's parameters.
 const MOST_CONSTANTS: usize = 1023;
+
+gpu_struct! {
+    struct Painting {
+        /// The block's first node, and its nodes along each axis.
+        first: IVec4,
+        counts: IVec4,
+        means: u32,
+        scale: f32,
+        padding: Vec2,
+        /// Two complex numbers in each.
+        constants: [Vec4; MOST_CONSTANTS.div_ceil(2)],
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Paint {
@@ -45,7 +63,7 @@ impl Painter {
         }
         let shader =
             equation::shader("nlse/paint").structure::<CellMean>().flag("POTENTIAL", paint == Paint::Potential);
-        Ok(shader.constant("MOST_CONSTANTS", MOST_CONSTANTS).code(wgsl.code))
+        Ok(shader.structure::<Painting>().code(wgsl.code))
     }
 
     pub fn new(gpu: &Gpu, model: &Model, function: &Profile, paint: Paint) -> Result<Self> {
@@ -65,22 +83,51 @@ impl Painter {
         })
     }
 
+    pub fn motion(&self, times: [f64; 2]) -> Motion {
+        let scale = self.scale.unwrap_or(1.0);
+        let block = moving_block(&self.function.formula, &Lattice::on(&self.grid, [false; 3]), times, scale);
+        Motion { times, block, is_smooth: means::is_smooth(&self.function, &self.grid, times, scale) }
+    }
+
     /// `buffers` holds the `painted` values and, for the potential, the walls and the mark of a fault.
-    pub fn paint(&self, encoder: &mut Encoder, buffers: &[(&'static str, &Buffer)], time: f64) -> Result<()> {
+    /// With a `motion`, it paints only what moves.
+    pub fn paint(
+        &self,
+        encoder: &mut Encoder,
+        buffers: &[(&'static str, &Buffer)],
+        time: f64,
+        motion: Option<&Motion>,
+    ) -> Result<()> {
+        let whole = Block::all(&Lattice::on(&self.grid, [false; 3]));
+        let Some(block) = motion.map_or(Some(whole), |motion| motion.block) else { return Ok(()) };
         let (mut means, mut count) = self.still.clone();
         if let Some(scale) = self.scale.filter(|_| self.function.formula.uses_input(3)) {
-            let found = means::find(&self.function, &self.grid, time, scale, Effort::Hasty)?;
+            let is_smooth = motion.is_some_and(|motion| motion.is_smooth);
+            let found = if is_smooth {
+                Vec::new()
+            } else {
+                means::find(&self.function, &self.grid, time, scale, Effort::Hasty)?
+            };
             count = found.len();
             if count > 0 {
                 means = encoder.gpu().upload("cell means", &found);
             }
         }
-        // The count is split, since an f32 holds whole numbers only up to 2²⁴.
-        let head = Vec4::new((count >> 16) as f32, (count & 0xffff) as f32, self.scale.unwrap_or(0.0) as f32, 0.0);
-        let numbers: Vec<_> = [head].into_iter().chain(self.wgsl.constants(time)).collect();
+        let counts = block.last + 1 - block.first;
+        let mut painting = Painting {
+            first: block.first.as_ivec3().extend(0),
+            counts: counts.as_ivec3().extend(0),
+            means: count as u32,
+            scale: self.scale.unwrap_or(0.0) as f32,
+            ..Painting::zeroed()
+        };
+        let constants: Vec<Vec2> =
+            self.wgsl.constants(time).map(|constant| Vec2::new(constant.x, constant.y)).collect();
+        bytemuck::cast_slice_mut(&mut painting.constants)[..constants.len()].copy_from_slice(&constants);
+        let used = std::mem::offset_of!(Painting, constants) + size_of_val(&constants[..]);
         let buffers = [buffers, &[("means", &means), ("equation", &self.equation)]].concat();
-        let groups = node_groups(self.grid.nodes().as_u64vec3().element_product());
-        encoder.dispatch_on(&self.kernel, bytemuck::cast_slice(&numbers), &buffers, &buffers, groups);
+        let groups = node_groups(counts.as_u64vec3().element_product());
+        encoder.dispatch_on(&self.kernel, &bytemuck::bytes_of(&painting)[..used], &buffers, &buffers, groups);
         Ok(())
     }
 }

@@ -1,10 +1,16 @@
 //! The potential on the GPU, at each of the times that a step needs.
 
+use glam::IVec2;
+
 use super::painter::{Paint, Painter};
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::solvers::Clock;
+use crate::solvers::nlse::formula::motion::Motion;
 use crate::solvers::nlse::model::Model;
+
+/// Where a potential moves is found for so many steps at a time.
+const STRETCH: u64 = 64;
 
 pub struct Potential {
     painter: Painter,
@@ -14,6 +20,8 @@ pub struct Potential {
     pub fault: Buffer,
     /// Now; and if it moves, at the middle and the end of the next step.
     values: Vec<Buffer>,
+    /// Over the stretch of the last step.
+    motion: Option<Motion>,
 }
 
 impl Potential {
@@ -27,28 +35,57 @@ impl Potential {
             walls: gpu.upload("walls", model.walls.values()),
             fault: gpu.zeroed("fault in the potential", 8),
             values,
+            motion: None,
         })
     }
 
     pub fn start(&self, encoder: &mut Encoder, time: f64) -> Result<()> {
-        self.paint(encoder, self.now(), time)
+        self.paint(encoder, self.now(), time, None)
     }
 
-    fn paint(&self, encoder: &mut Encoder, values: &Buffer, time: f64) -> Result<()> {
-        self.painter.paint(encoder, &[("painted", values), ("walls", &self.walls), ("fault", &self.fault)], time)
+    fn paint(&self, encoder: &mut Encoder, values: &Buffer, time: f64, motion: Option<&Motion>) -> Result<()> {
+        self.painter.paint(
+            encoder,
+            &[("painted", values), ("walls", &self.walls), ("fault", &self.fault)],
+            time,
+            motion,
+        )
     }
 
     pub fn now(&self) -> &Buffer {
         &self.values[0]
     }
 
+    /// The first row in which the values of the last step differ, and the first past them.
+    pub fn moving_rows(&self) -> IVec2 {
+        let block = self.motion.as_ref().and_then(|motion| motion.block);
+        block.map_or(IVec2::ZERO, |block| IVec2::new(block.first.y as i32, block.last.y as i32 + 1))
+    }
+
     /// Moves on by one step from `clock`, and returns the values at that step's start, middle and end.
     pub fn step(&mut self, encoder: &mut Encoder, clock: Clock) -> Result<[Buffer; 3]> {
+        if self.values.len() > 1 {
+            self.enter_stretch(encoder, clock)?;
+        }
         for (values, steps) in self.values[1..].iter().zip([0.5, 1.0]) {
-            self.paint(encoder, values, clock.time_after(steps))?;
+            self.paint(encoder, values, clock.time_after(steps), self.motion.as_ref())?;
         }
         let during = [0, 1, 2].map(|n| self.values[n % self.values.len()].clone());
         self.values.reverse();
         Ok(during)
+    }
+
+    /// Where it does not move, it keeps its value at the stretch's start. Stretches lie at fixed steps, so that a run
+    /// that is resumed within one paints the same.
+    fn enter_stretch(&mut self, encoder: &mut Encoder, clock: Clock) -> Result<()> {
+        let past = (clock.step % STRETCH) as f64;
+        let times = [clock.time_after(-past).max(clock.base_time), clock.time_after(STRETCH as f64 - past)];
+        if self.motion.as_ref().is_none_or(|motion| motion.times != times) {
+            let motion = self.painter.motion(times);
+            self.values.iter().try_for_each(|values| self.paint(encoder, values, times[0], None))?;
+            self.paint(encoder, self.now(), clock.time(), Some(&motion))?;
+            self.motion = Some(motion);
+        }
+        Ok(())
     }
 }

@@ -103,7 +103,7 @@ impl State {
 
     fn sum_into(&mut self, encoder: &mut Encoder, sums: &Buffer) -> Result<()> {
         let buffers = self.bindings();
-        self.reader.encode(encoder, (&self.norm_field, &buffers), &Reading::Summary(Weight::Plain), (sums, 0))
+        self.reader.encode(encoder, (&self.norm_field, &buffers), &Reading::Summary(Weight::Plain), (sums).into())
     }
 
     fn adjust(&self, encoder: &mut Encoder, kernel: &Kernel, more: &[(&'static str, &Buffer)]) {

@@ -1,113 +1,158 @@
 //! The fast path: a kernel that keeps overlapping tiles of a line or a plane on the chip for whole steps.
 
-use glam::{DVec4, UVec2, Vec3Swizzles};
+use std::cell::LazyCell;
+
+use glam::{IVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::equation::{self, Equation};
 use super::state::State;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Encoder, Gpu, Kernel, Limits, Shader, largest_workgroup, spread};
+use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, Task, is_large, largest_workgroup, spread};
 use crate::scene::Boundary;
+use crate::solvers::Clock;
 use crate::solvers::nlse::model::Model;
 
-/// Invocations along x and y. Each holds eight nodes, so that a plane's tile fills 16 KiB.
-const LINE_THREADS: UVec2 = UVec2::new(128, 1);
-const PLANE_THREADS: UVec2 = UVec2::new(12, 21);
-/// A tile of twice that size wastes less on its halo. It is for adapters that allow it, and for planes with enough
-/// nodes to keep them busy with so few tiles.
-const WIDE_THREADS: UVec2 = UVec2::new(16, 31);
-const WIDE_BYTES: u32 = 32 << 10;
-const WIDE_NODES: u64 = 1 << 19;
 /// On a line the halo is cheap, so one dispatch takes several steps.
 const LINE_STEPS: u32 = 8;
 const STAGES: u32 = 4;
+
+#[cfg(test)]
+thread_local! {
+    /// Makes a test use the general path.
+    pub static WITHOUT_TILES: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
 
 gpu_struct! {
     /// Rates and the time step are in the unit of `stencil.wgsl`.
     struct Stepping {
         equation: Equation,
         tiles: UVec2,
+        /// The first row in which the potential moves, and the first past them.
+        moving_rows: IVec2,
+        /// Turns a velocity times a first difference into that unit.
+        carrying: Vec2,
         steps: u32,
         time_step: f32,
         s: f32,
         y_weight: f32,
         /// Turns the potential into that unit.
         per_unit: f32,
-        padding: u32,
+        damping: f32,
     }
 }
 
-pub struct Tiling {
-    pub shader: Shader,
-    pub most_steps: u32,
-    tiles: UVec2,
-}
+/// A workgroup's invocations along x and y. Each holds eight nodes. No choice here changes a bit of the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Tiling(UVec2);
 
 impl Tiling {
-    pub fn new(model: &Model, limits: &Limits) -> Self {
-        let plane = model.grid.axes == 2;
-        let invocations = largest_workgroup(limits);
-        let has_room =
-            invocations >= WIDE_THREADS.element_product() && limits.max_compute_workgroup_storage_size >= WIDE_BYTES;
-        let in_plane = if has_room && model.lattice.len() >= WIDE_NODES { WIDE_THREADS } else { PLANE_THREADS };
-        let (threads, block) = if plane { (in_plane, UVec2::new(4, 2)) } else { (LINE_THREADS, UVec2::new(8, 1)) };
-        let most_steps = if plane { 1 } else { LINE_STEPS };
+    /// Those worth timing on this grid. The first fits WebGPU's default limits.
+    pub fn candidates(model: &Model, limits: &Limits) -> Vec<Self> {
+        let (first, larger): (_, &[[u32; 2]]) =
+            if model.grid.axes == 1 { ([128, 1], &[]) } else { ([12, 20], &[[16, 28], [16, 32], [20, 32]]) };
+        let fits = |[x, y]: &&[u32; 2]| {
+            x * y <= largest_workgroup(limits) && 64 * (x * y + 4) <= limits.max_compute_workgroup_storage_size
+        };
+        let larger = larger.iter().filter(fits).filter(|_| is_large(model.lattice.len()));
+        [&first].into_iter().chain(larger).map(|threads| Self(UVec2::from(*threads))).collect()
+    }
+
+    /// A moving potential is painted anew for every step.
+    pub fn most_steps(model: &Model) -> u32 {
+        if model.grid.axes == 1 && !model.potential_moves() { LINE_STEPS } else { 1 }
+    }
+
+    fn halo(model: &Model) -> UVec2 {
         let reach = if model.fourth_order { 2 } else { 1 };
-        // The same however few steps a dispatch takes, so that grouping cannot move a node to another tile.
-        let halo = UVec2::new(1, plane.into()) * reach * STAGES * most_steps;
-        let core = threads * block - 2 * halo;
-        let shader = equation::shader("nlse/step")
+        UVec2::new(1, (model.grid.axes == 2).into()) * reach * STAGES * Self::most_steps(model)
+    }
+
+    fn tiles(&self, model: &Model) -> UVec2 {
+        let block = if model.grid.axes == 2 { UVec2::new(4, 2) } else { UVec2::new(8, 1) };
+        let core = self.0 * block - 2 * Self::halo(model);
+        (model.inner_nodes().xy() + core - 1) / core
+    }
+
+    pub fn shader(&self, model: &Model) -> Shader {
+        let halo = Self::halo(model);
+        equation::shader("nlse/step")
             .structure::<Stepping>()
-            .flag("PLANE", plane)
+            .flag("PLANE", model.grid.axes == 2)
             .flag("FOURTH_ORDER", model.fourth_order)
             .flag("BOUNDED", model.lattice.periodic != [true; 3])
-            .constant("COLUMNS", threads.x)
-            .constant("ROWS", threads.y)
-            .constant("HALO", format!("vec2i({}, {})", halo.x, halo.y));
-        Self { shader, most_steps, tiles: (model.inner_nodes().xy() + core - 1) / core }
+            .flag("DAMPED", model.may_damp)
+            .flag("FRAME", model.may_have_frame)
+            .flag("LAYER", model.grid.has_edge(Boundary::Absorbing))
+            .flag("MOVING", model.potential_moves())
+            .constant("COLUMNS", self.0.x)
+            .constant("ROWS", self.0.y)
+            .constant("HALO", format!("vec2i({}, {})", halo.x, halo.y))
     }
 }
 
 pub struct Tiles {
     kernel: Kernel,
-    most_steps: u32,
     /// The weight of the differences along x.
     unit: f64,
+    /// With the most steps of a dispatch.
     constants: Stepping,
 }
 
 impl Tiles {
-    /// Whether the equation has only the terms and edges that this kernel knows.
+    /// Whether the equation has only the edges that this kernel knows.
     pub fn can_advance(model: &Model) -> bool {
-        let is_plain = model.is_lossless() && model.frame == DVec4::ZERO && !model.potential_moves();
-        is_plain && model.grid.axes < 3 && !model.is_imaginary && !model.grid.has_edge(Boundary::Fixed)
+        #[cfg(test)]
+        if WITHOUT_TILES.get() {
+            return false;
+        }
+        model.grid.axes < 3 && !model.is_imaginary && !model.grid.has_edge(Boundary::Fixed)
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        let tiling = Tiling::new(model, &gpu.limits());
         let stiffness = model.stiffness();
-        let unit = if model.fourth_order { stiffness.x / 12.0 } else { stiffness.x };
-        let constants = Stepping {
-            equation: Equation::of(model),
-            tiles: tiling.tiles,
-            s: (model.s / unit) as f32,
-            y_weight: (stiffness.y / stiffness.x) as f32,
-            per_unit: unit.recip() as f32,
-            ..bytemuck::Zeroable::zeroed()
+        let (unit, difference) = if model.fourth_order { (stiffness.x / 12.0, 12.0) } else { (stiffness.x, 2.0) };
+        let prepare = |tiling: &Tiling| {
+            let constants = Stepping {
+                equation: Equation::of(model),
+                tiles: tiling.tiles(model),
+                carrying: (difference * unit * model.lattice.spacing.xy()).recip().as_vec2(),
+                steps: Tiling::most_steps(model),
+                s: (model.s / unit) as f32,
+                y_weight: (stiffness.y / stiffness.x) as f32,
+                per_unit: unit.recip() as f32,
+                damping: model.damping as f32,
+                ..bytemuck::Zeroable::zeroed()
+            };
+            Ok(Self { kernel: gpu.kernel("Wave function", &tiling.shader(model), "advance")?, unit, constants })
         };
-        let kernel = gpu.kernel("Wave function", &tiling.shader, "advance")?;
-        Ok(Self { kernel, most_steps: tiling.most_steps, unit, constants })
+        let scratch = LazyCell::new(|| [8, 8, 4].map(|bytes| gpu.zeroed("trial", bytes * model.lattice.len())));
+        let trial = |encoder: &mut Encoder, tiles: &Self| {
+            let [psi, next, potential] = &*scratch;
+            tiles.dispatch(encoder, tiles.constants, [psi, next, psi], [potential; 3]);
+            1
+        };
+        let kind = format!("condensate, {} axes, frame: {}", model.grid.axes, model.may_have_frame);
+        gpu.fastest(Task::new(kind, model.lattice.len()), &Tiling::candidates(model, &gpu.limits()), prepare, trial)
     }
 
     /// Encodes one dispatch of up to `steps` Runge–Kutta (RK4) steps, and returns how many it takes.
-    pub fn runge_kutta_steps(&self, encoder: &mut Encoder, state: &mut State, time_step: f64, steps: u64) -> u64 {
-        let steps = steps.min(self.most_steps.into());
-        let stepping = Stepping { steps: steps as u32, time_step: (time_step * self.unit) as f32, ..self.constants };
-        let [psi, next] = &state.psi;
-        let buffers =
-            [("psi", psi), ("next_psi", next), ("potential", state.potential.now()), ("ratios", &state.ratios)];
-        encoder.dispatch(&self.kernel, &stepping, &buffers, spread(stepping.tiles.as_u64vec2().element_product()));
+    pub fn runge_kutta_steps(&self, encoder: &mut Encoder, state: &mut State, clock: Clock, steps: u64) -> Result<u64> {
+        let potentials = state.potential.step(encoder, clock)?;
+        let stepping = Stepping {
+            steps: steps.min(self.constants.steps.into()) as u32,
+            time_step: (clock.time_step * self.unit) as f32,
+            moving_rows: state.potential.moving_rows(),
+            ..self.constants
+        };
+        self.dispatch(encoder, stepping, [&state.psi[0], &state.psi[1], &state.ratios], potentials.each_ref());
         state.psi.swap(0, 1);
-        steps
+        Ok(stepping.steps.into())
+    }
+
+    fn dispatch(&self, encoder: &mut Encoder, stepping: Stepping, buffers: [&Buffer; 3], potentials: [&Buffer; 3]) {
+        let names = ["psi", "next_psi", "ratios", "potential", "middle_potential", "end_potential"];
+        let buffers: Vec<_> = names.into_iter().zip(buffers.into_iter().chain(potentials)).collect();
+        encoder.dispatch(&self.kernel, &stepping, &buffers, spread(stepping.tiles.as_u64vec2().element_product()));
     }
 }

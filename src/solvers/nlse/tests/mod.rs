@@ -9,6 +9,7 @@ mod steering;
 mod terms;
 mod theory;
 mod thin;
+mod tilings;
 
 use glam::DVec3;
 use num_complex::Complex64;

@@ -4,13 +4,14 @@ use num_complex::Complex;
 use num_traits::Float;
 
 use super::super::outputs::fields::Quantity;
+use super::super::step::tiles::WITHOUT_TILES;
 use super::super::twin::Twin;
 use super::*;
 use crate::gpu::Encoder;
 use crate::testing::{assert_repeatable, assert_same_state, gpu, relative_error, scene, start};
 
 /// No symmetry, ripples down to the grid's scale, and nowhere near zero.
-fn rough(cells: &[u32], boundary: &str, scheme: &str) -> String {
+pub fn rough(cells: &[u32], boundary: &str, scheme: &str) -> String {
     let size: Vec<f64> =
         cells.iter().zip([0.4, 0.55, 0.47]).map(|(&cells, spacing)| f64::from(cells) * spacing).collect();
     let [y, z] = [(1, "y"), (2, "z")].map(|(axis, name)| if axis < cells.len() { name } else { "0" });
@@ -26,7 +27,7 @@ fn rough(cells: &[u32], boundary: &str, scheme: &str) -> String {
     )
 }
 
-const STEP: &str = "time.step=0.03";
+pub const STEP: &str = "time.step=0.03";
 
 /// As the GPU worked it out. Far from the origin, that is not the f64 formula to the kernel's own accuracy.
 fn painted_potential(simulation: &mut Simulation) -> Vec<f32> {
@@ -66,18 +67,17 @@ fn twin_result<T: Float>(simulation: &mut Simulation) -> Vec<f64> {
 }
 
 fn assert_matches_twin(cells: &[u32], boundary: &str) {
-    // A frame too slow to matter turns the tiled kernel off, so both kernels are tested.
-    let creeping = format!("nlse.frame_velocity={:?}", vec![1e-12; cells.len()]);
     for scheme in ["2shoc", "cd2"] {
         let mut expected = None;
-        for changes in [&[STEP, &creeping][..], &[STEP]] {
-            let mut simulation = start(&rough(cells, boundary, scheme), changes);
+        for is_staged in [true, false] {
+            WITHOUT_TILES.set(is_staged);
+            let mut simulation = start(&rough(cells, boundary, scheme), &[STEP]);
             simulation.advance(19).unwrap();
             let measured = numbers(&state(&mut simulation), "psi");
             let expected = expected.get_or_insert_with(|| twin_result::<f64>(&mut simulation));
             assert_eq!(measured.len(), expected.len());
             let worst = measured.iter().zip(expected).map(|(a, b)| (a - *b).abs()).max_by(f64::total_cmp).unwrap();
-            assert!(worst < 1e-5, "{cells:?} {boundary} {scheme} {changes:?}: {worst}");
+            assert!(worst < 1e-5, "{cells:?} {boundary} {scheme} {is_staged}: {worst}");
         }
     }
 }
@@ -106,8 +106,8 @@ fn a_line_matches_the_twin() {
 #[test]
 fn a_plane_matches_the_twin() {
     let mixed = ["['periodic', 'msd']", "['msd', 'periodic']", "[['zero', 'msd'], ['msd', 'zero']]"];
-    // Tiles keep 32×26 nodes with 2SHOC and 40×34 with CD2.
-    for cells in [[2, 2], [3, 50], [33, 27], [34, 28], [41, 35], [42, 36], [71, 5], [103, 79]] {
+    // Tiles keep 32×24 nodes with 2SHOC and 40×32 with CD2.
+    for cells in [[2, 2], [3, 50], [33, 25], [34, 26], [41, 33], [42, 34], [71, 5], [103, 79]] {
         for boundary in ["'periodic'", "'msd'", "'zero'"].into_iter().chain(mixed) {
             assert_matches_twin(&cells, boundary);
         }

@@ -1,22 +1,21 @@
 //! Plays scenes in the whole interface, off screen, and times each frame.
 
+mod display;
+mod drag;
+
 use std::time::Instant;
 
 use tempfile::TempDir;
 
 use super::App;
 use crate::error::{Error, Result};
-use crate::export::Offscreen;
-use crate::figure::Theme;
 use crate::gpu::Gpu;
 use crate::render::texture::COLOR_FORMAT;
 use crate::scene::Scene;
 use crate::session::{Command, Folders};
 use crate::simulation::{Setup, Simulation};
-
-const SCREEN: [u32; 2] = [1920, 1080];
-/// A frame at 60 Hz, in seconds.
-pub const FRAME: f64 = 1.0 / 60.0;
+use display::Display;
+pub use display::FRAME;
 
 /// How one scene played. Times are in seconds.
 pub struct Performance {
@@ -32,6 +31,7 @@ pub struct Performance {
     /// The bytes in all buffers and textures, and in the solver's.
     pub gpu_memory: Option<u64>,
     pub solver_memory: u64,
+    pub drags: drag::Drags,
 }
 
 pub struct Rehearsal {
@@ -46,11 +46,11 @@ pub struct Rehearsal {
 impl Rehearsal {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let folder = tempfile::tempdir().map_err(|error| Error::failure(format!("no temporary folder: {error}")))?;
-        let display = Display { page: Offscreen::new(gpu, SCREEN, Theme::DARK)?, time: 0.0 };
+        let display = Display::new(gpu)?;
         Ok(Self { gpu: gpu.clone(), app: None, display, folder })
     }
 
-    /// Opens the scene as a click in the gallery does, and plays it for `seconds` or to its end.
+    /// Opens the scene as a click in the gallery does, and plays it for `seconds` or to its end. Then it drags its controls.
     pub fn play(&mut self, scene: Scene, seconds: f64) -> Result<Performance> {
         let scene = Setup::new(scene, &self.gpu.limits())?.resolved()?.scene;
         let (asked, display) = (Instant::now(), &mut self.display);
@@ -94,6 +94,7 @@ impl Rehearsal {
             host_memory: memory_stats::memory_stats().map(|used| (used.physical_mem as u64).saturating_sub(history)),
             gpu_memory: self.gpu.allocated(),
             solver_memory: run.memory(),
+            drags: drag::drag_all(display, app)?,
         })
     }
 }
@@ -101,25 +102,4 @@ impl Rehearsal {
 fn has_more_to_play(app: &App) -> bool {
     let run = app.session.simulation();
     app.session.playback.is_playing && !run.has_reached(run.setup().end.unwrap_or(f64::INFINITY))
-}
-
-struct Display {
-    page: Offscreen,
-    /// The interface's clock. It moves as if each frame waited for a display.
-    time: f64,
-}
-
-impl Display {
-    /// Returns the seconds that it took.
-    fn frame(&mut self, app: &mut App) -> Result<f64> {
-        let started = Instant::now();
-        self.page.play(self.time, |ui| {
-            app.take_turn(&ui.ctx().clone());
-            app.screen.show(ui, &mut app.session);
-        });
-        app.session.simulation().gpu().finish()?;
-        let seconds = started.elapsed().as_secs_f64();
-        self.time += seconds.max(FRAME);
-        app.session.notices.error_on_show().map_or(Ok(seconds), |error| Err(Error::failure(error)))
-    }
 }

@@ -147,10 +147,7 @@ fn the_timing_panel_lists_the_passes() {
     let mut window = Window::small();
     window.press(Key::T);
     window.until(|harness| {
-        harness
-            .query_by_label("Fields at the absorbing layer")
-            .or(harness.query_by_label_contains("wall time"))
-            .is_some()
+        harness.query_by_label("Fields elsewhere").or(harness.query_by_label_contains("wall time")).is_some()
     });
     window.harness.get_by_label("Solver's GPU memory");
 }

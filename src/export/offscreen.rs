@@ -1,5 +1,6 @@
 //! Anything that egui can draw, drawn to pixels with no window.
 
+use egui::epaint::ClippedShape;
 use egui::{Rect, Ui, Visuals, vec2};
 use egui_wgpu::{RendererOptions, ScreenDescriptor};
 
@@ -19,10 +20,11 @@ impl Picture {
     pub fn of(gpu: &Gpu, size: [u32; 2], theme: Theme, mut contents: impl FnMut(&mut Ui)) -> Result<Self> {
         let mut page = Offscreen::new(gpu, size, theme)?;
         page.lay_out(&mut contents);
-        page.draw(|ui| {
+        let shapes = page.compose(|ui| {
             contents(ui);
             Ok(())
-        })
+        })?;
+        page.rasterize(shapes)
     }
 }
 
@@ -86,16 +88,29 @@ impl Offscreen {
         output.textures_delta.clear();
     }
 
-    /// Draws on the theme's backdrop. It does not wait for the GPU.
-    pub fn draw(&mut self, mut contents: impl FnMut(&mut Ui) -> Result<()>) -> Result<Picture> {
+    /// The shapes of `contents`, on the theme's backdrop.
+    pub fn compose(&mut self, mut contents: impl FnMut(&mut Ui) -> Result<()>) -> Result<Vec<ClippedShape>> {
         let mut drawn = Ok(());
-        let output = self.context.run_ui(self.input(), |ui| {
+        let mut output = self.context.run_ui(self.input(), |ui| {
             let everywhere = egui::Painter::new(ui.ctx().clone(), ui.layer_id(), Rect::EVERYTHING);
             everywhere.rect_filled(ui.max_rect().expand(4.0), 0.0, self.theme.backdrop);
             drawn = contents(ui);
         });
-        let pixels = self.gpu.clone().guard(|| Ok(self.rasterize(output)))?;
-        drawn.map(|()| Picture { gpu: self.gpu.clone(), size: self.screen.size_in_pixels, pixels, scene: Vec::new() })
+        self.update_textures(&mut output);
+        drawn.map(|()| output.shapes)
+    }
+
+    /// It does not wait for the GPU.
+    pub fn rasterize(&mut self, shapes: Vec<ClippedShape>) -> Result<Picture> {
+        let pixels = self.gpu.clone().guard(|| {
+            let mut encoder = Encoder::new(&self.gpu);
+            self.paint(&mut encoder, shapes);
+            let copy = |commands: &mut _, buffer: &_| texture::copy(commands, &self.texture, buffer, 0);
+            let pixels = Readback::new(&self.gpu, encoder.commands(), texture::copy_size(&self.texture), copy);
+            encoder.submit();
+            Ok(pixels)
+        })?;
+        Ok(Picture { gpu: self.gpu.clone(), size: self.screen.size_in_pixels, pixels, scene: Vec::new() })
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -104,28 +119,19 @@ impl Offscreen {
 
     /// Draws as a window would at `time`, in seconds, and keeps nothing.
     pub fn play(&mut self, time: f64, contents: impl FnMut(&mut Ui)) {
-        let output = self.context.run_ui(egui::RawInput { time: Some(time), ..self.input() }, contents);
+        let mut output = self.context.run_ui(egui::RawInput { time: Some(time), ..self.input() }, contents);
+        self.update_textures(&mut output);
         let mut encoder = Encoder::new(&self.gpu);
-        self.paint(&mut encoder, output);
+        self.paint(&mut encoder, output.shapes);
         encoder.submit();
     }
 
-    fn paint(&mut self, encoder: &mut Encoder, mut output: egui::FullOutput) {
-        self.update_textures(&mut output);
+    fn paint(&mut self, encoder: &mut Encoder, shapes: Vec<ClippedShape>) {
         let commands = encoder.commands();
-        let primitives = self.context.tessellate(output.shapes, self.screen.pixels_per_point);
+        let primitives = self.context.tessellate(shapes, self.screen.pixels_per_point);
         self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, commands, &primitives, &self.screen);
         let view = self.texture.create_view(&Default::default());
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[texture::cleared(&view)], ..Default::default() };
         self.painter.render(&mut commands.begin_render_pass(&pass).forget_lifetime(), &primitives, &self.screen);
-    }
-
-    fn rasterize(&mut self, output: egui::FullOutput) -> Readback {
-        let mut encoder = Encoder::new(&self.gpu);
-        self.paint(&mut encoder, output);
-        let copy = |commands: &mut _, buffer: &_| texture::copy(commands, &self.texture, buffer, 0);
-        let pixels = Readback::new(&self.gpu, encoder.commands(), texture::copy_size(&self.texture), copy);
-        encoder.submit();
-        pixels
     }
 }

@@ -77,7 +77,7 @@ pub fn scene_as_shown(simulation: &Simulation) -> Result<Scene> {
 
 /// Draws a figure, or each frame of a clip.
 pub struct Page {
-    offscreen: Offscreen,
+    pub(super) offscreen: Offscreen,
     /// One for each run.
     renderers: Vec<Renderer>,
     options: PictureOptions,
@@ -91,13 +91,19 @@ impl Page {
 
     /// `runs` holds one or two.
     pub fn draw(&mut self, runs: &mut [Exhibit<'_>]) -> Result<Picture> {
+        let shapes = self.compose(runs)?;
+        self.offscreen.rasterize(shapes)
+    }
+
+    /// The page's shapes, of which `offscreen` makes pixels or a vector drawing.
+    pub(super) fn compose(&mut self, runs: &mut [Exhibit<'_>]) -> Result<Vec<egui::epaint::ClippedShape>> {
         let Self { offscreen, renderers, options } = self;
         if renderers.is_empty() {
             renderers.extend(runs.iter().map(|run| Renderer::new(run.simulation.gpu(), COLOR_FORMAT)));
             // A plot learns the width of its numbers from the frame before.
             offscreen.lay_out(|ui| _ = frame(ui, runs, options));
         }
-        offscreen.draw(|ui| {
+        offscreen.compose(|ui| {
             let whole = frame(ui, runs, options);
             let theme = options.theme;
             let is_bare = options.layout == Layout::Bare;

@@ -59,6 +59,9 @@ impl Figure<'_> {
         if self.viewpoint.hides_theory {
             panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Curve { .. })));
         }
+        if self.viewpoint.hides_editing_marks {
+            panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Interior { .. })));
+        }
         let [left, right] = margins(&panels, share);
         let has_legend = panels.first().is_some_and(|panel| !self.legend(panel).is_empty());
         let inner = Rect::from_min_max(
@@ -205,7 +208,7 @@ impl Figure<'_> {
             }
             _ => {}
         }
-        if matches!(panel.space, Space::Plane(_) | Space::Solid(_)) {
+        if matches!(panel.space, Space::Plane(_) | Space::Solid(_)) && !self.viewpoint.hides_editing_marks {
             let shown =
                 setup.probes.iter().filter(|probe| probe.plot != PlotKind::Hidden).filter_map(|probe| probe.place());
             shown.for_each(|ends| marks::draw_probe(&inside, ends.map(screen), self.ink(panel)));

@@ -19,6 +19,8 @@ pub struct Viewpoint {
     pub turn: DVec2,
     /// Whether curves from theory are left off the picture, as while a class is to predict it.
     pub hides_theory: bool,
+    /// Whether what only helps to build a scene is left off, as in a figure: probes, and the absorbing layer's edge.
+    pub hides_editing_marks: bool,
     /// The share of the full resolution that a moving solid can afford.
     affordable: f32,
     is_moving: bool,
@@ -31,6 +33,7 @@ impl Default for Viewpoint {
             span: 1.0,
             turn: DVec2::ZERO,
             hides_theory: false,
+            hides_editing_marks: false,
             affordable: 1.0,
             is_moving: false,
         }

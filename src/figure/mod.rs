@@ -5,11 +5,13 @@ mod bars;
 mod cage;
 mod layout;
 mod marks;
+mod math;
 pub mod pair;
 mod pane;
 pub mod plots;
 pub mod theme;
 mod theory;
+pub mod typeset;
 mod viewer;
 mod viewpoint;
 

@@ -1,5 +1,6 @@
 //! Colours and type, shared by the window and by exported pictures.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId};
@@ -75,6 +76,16 @@ pub fn semibold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(SEMIBOLD.into()))
 }
 
+/// Those of KaTeX's faces that TeX can ask for.
+const MATH_FACES: &str = "Main-Regular Main-Bold Main-Italic Main-BoldItalic Math-Italic Math-BoldItalic AMS-Regular \
+    Caligraphic-Regular Fraktur-Regular Fraktur-Bold SansSerif-Regular SansSerif-Bold SansSerif-Italic Script-Regular \
+    Size1-Regular Size2-Regular Size3-Regular Size4-Regular Typewriter-Regular";
+
+pub fn math_font(face: &str, size: f32) -> FontId {
+    let face = MATH_FACES.split(' ').find(|known| *known == face).unwrap_or("Main-Regular");
+    FontId::new(size, FontFamily::Name(format!("KaTeX_{face}").into()))
+}
+
 /// Embedded fonts only, so that every machine shows the same. egui's own Hack fills in the mathematical signs.
 pub fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
@@ -85,6 +96,13 @@ pub fn fonts() -> FontDefinitions {
     for (name, family, bytes) in faces {
         fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
         fonts.families.insert(family, vec![name.to_owned(), "Hack".to_owned()]);
+    }
+    for face in MATH_FACES.split(' ') {
+        let name = format!("KaTeX_{face}");
+        let Some(Cow::Borrowed(bytes)) = ratex_katex_fonts::ttf_bytes(&format!("{name}.ttf")) else { continue };
+        fonts.font_data.insert(name.clone(), Arc::new(FontData::from_static(bytes)));
+        // They lack µ, ħ and upright Greek.
+        fonts.families.insert(math_font(face, 1.0).family, vec![name, "Inter".to_owned(), "Hack".to_owned()]);
     }
     fonts
 }

@@ -1,7 +1,7 @@
 //! A live picture for another egui program.
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use egui::{Context, FontData, Ui};
+use egui::{Context, FontData, FontFamily, Ui};
 use egui_wgpu::RenderState;
 
 use super::{Figure, Theme, Viewpoint, theme};
@@ -22,15 +22,16 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// Starts the scene. Call it before the first frame that shows it, since it adds a font to `context`.
+    /// Starts the scene. Call it before the first frame that shows it, since it adds fonts to `context`.
     pub fn new(context: &Context, state: &RenderState, scene: Scene) -> Result<Self> {
         let gpu = Gpu::adopt(&state.adapter, state.device.clone(), state.queue.clone());
-        let family = theme::semibold(1.0).family;
         let fonts = theme::fonts();
-        for name in &fonts.families[&family] {
-            let place = InsertFontFamily { family: family.clone(), priority: FontPriority::Lowest };
-            let data = FontData::clone(&fonts.font_data[name]);
-            context.add_font(FontInsert::new(&format!("Fieldscope {name}"), data, vec![place]));
+        for (family, names) in fonts.families.iter().filter(|(family, _)| matches!(family, FontFamily::Name(_))) {
+            for name in names {
+                let place = InsertFontFamily { family: family.clone(), priority: FontPriority::Lowest };
+                let data = FontData::clone(&fonts.font_data[name]);
+                context.add_font(FontInsert::new(&format!("Fieldscope {family} {name}"), data, vec![place]));
+            }
         }
         let renderer = Renderer::new(&gpu, state.target_format);
         Ok(Self { simulation: Simulation::new(&gpu, scene)?, renderer, viewpoint: Viewpoint::default() })

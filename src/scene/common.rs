@@ -12,8 +12,12 @@ const fn shown(key: &'static str, label: &'static str, kind: Kind, help: &'stati
 
 pub const TITLE: Param = shown("title", "Title", Kind::Text, "Shown above the picture and in the gallery.");
 pub const NOTE: Param = shown("note", "Note", Kind::Text, "What to watch for, and what to try.");
+pub const EQUATION: Param = shown("equation", "Equation", Kind::Text, "The governing equation, in TeX.");
+pub const COURSE: Param = shown("course", "Course", Kind::Text, "The gallery's shelf, such as `optics`.");
+pub const TAGS: Param =
+    shown("tags", "Tags", Kind::Text, "Words that the gallery's search finds it by.").arity(Arity::Any);
 /// The keys above the first table, besides `format` and `solver`.
-pub const HEADING: &[Param] = &[TITLE, NOTE];
+pub const HEADING: &[Param] = &[TITLE, NOTE, EQUATION, COURSE, TAGS];
 
 pub const SECTIONS: &[Section] = &[time::SECTION, view::SECTION, probe::SECTION, measure::SECTION, theory::SECTION];
 

@@ -1,5 +1,9 @@
 //! Wording shared by messages, tables and labels.
 
+mod markup;
+
+pub use markup::{Segment, plain, segments};
+
 /// The known name that is most like `unknown`, if any is much like it.
 pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = unknown.to_lowercase().chars().take(64).collect();

@@ -9,12 +9,14 @@ use crate::gpu::{Limits, Shader};
 use crate::lab;
 use crate::ops::{Reader, Reading, Weight};
 use crate::render::Renderer;
+use crate::scene::catalog::{Catalog, Entry};
 use crate::scene::common::{NOTE, SECTIONS};
 use crate::scene::reference::markdown;
 use crate::scene::{Scene, gallery};
 use crate::simulation::{History, Setup, Simulation};
 use crate::solvers::{Method, REGISTRY};
 use crate::testing::gpu;
+use crate::text::plain;
 
 /// Every shader that a run of this scene could compile.
 pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
@@ -262,17 +264,25 @@ fn the_key_reference_is_current() {
 
 #[test]
 fn the_gallery_page_is_current() {
-    let mut page = "# The gallery\n\nGenerated from the scenes. `fieldscope NAME` opens one.\n".to_owned();
-    for subject in Setup::gallery().unwrap().chunk_by(|a, b| a.method.name == b.method.name) {
-        page += &format!(
-            "\n## {}\n\n| Picture | Scene | Measured against theory |\n|---|---|---|\n",
-            subject[0].method.subject
-        );
-        for setup in subject {
-            let (name, title) = (setup.scene.origin(), setup.title());
-            let measures: Vec<_> = setup.measures.iter().map(|measure| measure.name.replace('|', "\\|")).collect();
-            let picture = format!("<img src=\"../assets/thumbnails/{name}.png\" width=\"200\" alt=\"\">");
-            page += &format!("| {picture} | {title}<br>`{name}` | {} |\n", measures.join("; "));
+    let mut page = "# The gallery\n\nGenerated from the scenes, in the order of the window's gallery. `fieldscope NAME` opens one.\n"
+        .to_owned();
+    let catalog = Catalog::with(Vec::new()).unwrap();
+    let cell = |text: &str| plain(text).replace('|', "\\|");
+    for shelf in catalog.shelves.iter().filter(|shelf| !catalog.entries[shelf.topics[0].entries[0]].is_lecture) {
+        page += &format!("\n## {}\n", shelf.title);
+        for topic in &shelf.topics {
+            page += &format!(
+                "\n### {}\n\n| Picture | Scene | Equation | Measured against theory |\n|---|---|---|---|\n",
+                topic.title
+            );
+            for Entry { name, title, equation, .. } in topic.entries.iter().map(|index| &catalog.entries[*index]) {
+                let setup = Setup::without_adapter(Scene::open(name).unwrap()).unwrap();
+                let measures = setup.measures.iter().map(|measure| cell(&measure.name)).join("; ");
+                let picture = format!("<img src=\"../assets/thumbnails/{name}.png\" width=\"200\" alt=\"\">");
+                // A bar would end the cell.
+                let equation = equation.replace('|', "\\vert ");
+                page += &format!("| {picture} | {}<br>`{name}` | $`{equation}`$ | {measures} |\n", cell(title));
+            }
         }
     }
     assert_page_is("gallery.md", &page);

@@ -25,6 +25,7 @@ mod simulation;
 mod snapshot;
 mod solvers;
 mod text;
+mod units;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/architecture.md")]
@@ -46,3 +47,4 @@ pub use gpu::Gpu;
 pub use scene::Scene;
 pub use simulation::{Measurement, Simulation};
 pub use snapshot::Snapshot;
+pub use units::Unit;

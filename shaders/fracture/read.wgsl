@@ -39,6 +39,19 @@ fn surface(node: vec3i) -> f32 {
     return vectors[at(SURFACE, fibre_at(node))];
 }
 
+// The gap between the plate and the block, which is the stretch of a whole fibre.
+fn opening(node: vec3i) -> f32 {
+    return max(1.0 - surface(node), 0.0) * control.record.displacement;
+}
+
+fn block_top(node: vec3i) -> vec4f {
+    return vec4f(opening(node), 2.0 * scene_thresholds[fibre_at(node)].y, 0.0, 0.0);
+}
+
+fn strand(node: vec3i) -> vec4f {
+    return vec4f(relative_force(node), opening(node), wholeness(fibre_at(node)), 0.0);
+}
+
 // 0 while whole; then from a quarter for the first to break up to 1 for the latest.
 fn damage(node: vec3i) -> f32 {
     let order = sites[fibre_at(node)].order;

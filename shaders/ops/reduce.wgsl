@@ -24,7 +24,7 @@ fn summand(value: vec4f, node: vec3u) -> vec4f {
 }
 
 fn summary_at(node: vec3u) -> Summary {
-    let value = field_value(vec3i(node));
+    let value = field_value(vec3i(node + vec3u(reduction.first, 0u, 0u)));
     let checked = select(vec4f(BLOWN_UP), value, is_finite(value));
     return Summary(summand(value, node), checked, checked);
 }

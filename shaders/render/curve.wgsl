@@ -43,7 +43,7 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     let own = mix(left.xy, right.xy, corner.x);
     if instance < drawing.fills {
         let top = mix(start, end, corner.x);
-        return Fragment(clip_of(vec2f(top.x, mix(pixel_at(0u, 0.0).y, top.y, corner.y))), vec4f(0.0), own, 1u);
+        return Fragment(clip_of(vec2f(top.x, mix(pixel_at(0u, drawing.fill.x).y, top.y, corner.y))), vec4f(0.0), own, 1u);
     }
 #if PHASE
     // A jump of a whole turn is no jump at all.
@@ -59,7 +59,7 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
 #if COMPLEX
         return output(phase_color(in.value), 0.9);
 #else
-        return output(drawing.color.rgb, 0.2);
+        return output(drawing.color.rgb, drawing.fill.y);
 #endif
     }
     return output(drawing.color.rgb, coverage(distance_to_segment(in.clip.xy, in.ends.xy, in.ends.zw)));

@@ -72,6 +72,11 @@ fn value_color(value: f32) -> vec3f {
     return map_color(mix(drawing.bend.z, 1.0, bent(value)));
 }
 
+// Paler where the picture is dark, as the colour of glass is.
+fn metal_color() -> vec3f {
+    return mix(vec3f(0.02, 0.05, 0.12), vec3f(0.68, 0.71, 0.77), drawing.color.g);
+}
+
 fn phase_of(value: vec2f) -> f32 {
     return select(atan2(value.y, value.x), 0.0, all(value == vec2f(0.0)));
 }

@@ -24,11 +24,11 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) axis
 #endif
 }
 
-// How much of this pixel lies inside, and on the outline of, a shape that fills `fill` of the cell.
-fn inside_and_outline(fill: f32) -> vec2f {
+// How much of this pixel lies inside a shape that fills `fill` of the cell, on its outline, and on that line's casing.
+fn inside_and_outline(fill: f32) -> vec3f {
     let pixels = (fill - 0.5) / max(length(vec2f(dpdx(fill), dpdy(fill))), 1e-4);
     let on_edge = f32(fill > 0.01 && fill < 0.99);
-    return saturate(vec2f(pixels + 0.5, on_edge * (0.5 * drawing.size + 0.5 - abs(pixels))));
+    return saturate(vec3f(pixels + 0.5, on_edge * (vec2f(0.5, 1.1) * drawing.size + 0.5 - abs(pixels))));
 }
 
 @fragment
@@ -37,8 +37,11 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
 #if MATTER
     let clear = inside_and_outline(value.x);
     let opaque = inside_and_outline(value.y).x;
-    let glass = output(drawing.color.rgb, max(0.14 * value.z, 0.6 * clear.y));
-    return mix(glass, output(mix(drawing.color.rgb, vec3f(0.45, 0.48, 0.54), 0.6), 1.0), opaque);
+    // The outline is cased in black or white, so that it shows across the brightest wave.
+    let casing = output(vec3f(step(drawing.color.g, 0.5)), 1.0);
+    let tinted = mix(output(drawing.color.rgb, 0.27 * value.z), casing, 0.55 * clear.z);
+    let glass = mix(tinted, output(drawing.color.rgb, 1.0), 0.9 * clear.y);
+    return mix(glass, output(metal_color(), 1.0), opaque);
 #endif
 #if PHASE
     return output(phase_color(value.xy), 1.0);

@@ -20,6 +20,20 @@ pub fn mean(samples: &[Sample]) -> Option<f64> {
     Some(if span > 0.0 { integral(samples) / span } else { samples[0][1] })
 }
 
+/// At each sample, the mean over the `span` of time before it. Samples with less than that behind them are left out.
+pub fn running_mean(samples: &[Sample], span: f64) -> Vec<Sample> {
+    let mut sums = vec![0.0];
+    samples.windows(2).for_each(|pair| sums.push(sums[sums.len() - 1] + integral(pair)));
+    let mean_before = |(&[time, _], sum): (&Sample, &f64)| {
+        let start = time - span;
+        let row = samples.partition_point(|sample| sample[0] <= start).checked_sub(1)?;
+        let ([from, low], [to, high]) = (samples[row], *samples.get(row + 1)?);
+        let at_start = [start, low + (high - low) * (start - from) / (to - from)];
+        Some([time, (sum - sums[row] - integral(&[samples[row], at_start])) / span])
+    };
+    samples.iter().zip(&sums).filter_map(mean_before).collect()
+}
+
 pub fn integral(samples: &[Sample]) -> f64 {
     samples.windows(2).map(|pair| 0.5 * (pair[0][1] + pair[1][1]) * (pair[1][0] - pair[0][0])).sum()
 }

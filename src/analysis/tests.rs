@@ -51,3 +51,12 @@ fn a_profile_gives_its_place_and_width() {
     assert_close(profile::center(&beam).unwrap(), 9.03, 1e-9);
     assert_close(profile::width(&beam).unwrap(), 2.0, 1e-9);
 }
+
+#[test]
+fn a_running_mean_over_a_period_leaves_the_trend() {
+    let wave = |time: f64| [time, time + (std::f64::consts::TAU * time / 0.77).sin()];
+    let samples: Vec<Sample> = (0..90).map(|row| wave(0.05 * f64::from(row))).collect();
+    let means = running_mean(&samples, 0.77);
+    assert_eq!(means.len(), 90 - 16);
+    assert!(means.iter().all(|[time, mean]| (mean - (time - 0.385)).abs() < 1e-3));
+}

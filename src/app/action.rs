@@ -26,5 +26,8 @@ pub enum Action {
     ToggleTheme,
     ToggleFullScreen,
     ToggleProjector,
+    TogglePictureOnly,
+    ToggleTools,
+    TurnBoard,
     Dismiss,
 }

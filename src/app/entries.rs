@@ -97,9 +97,9 @@ fn numbered(stem: &str) -> impl Iterator<Item = String> {
 }
 
 /// A new slider's name, and the edit that declares it.
-pub fn slider(scene: &Scene, stem: &str, label: &str, value: f64, [min, max]: [f64; 2]) -> (String, Edit) {
+pub fn slider(scene: &Scene, stem: &str, label: &str, [value, min, max]: [Toml; 3]) -> (String, Edit) {
     let name = free_variable(scene, if is_name(stem) { stem } else { "slider" });
-    let parts = [("value", tidy(value)), ("min", tidy(min)), ("max", tidy(max)), ("label", label.into())];
+    let parts = [("value", value), ("min", min), ("max", max), ("label", label.into())];
     let edit = Edit::set(format!("variables.{name}"), InlineTable::from_iter(parts));
     (name, edit)
 }

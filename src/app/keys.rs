@@ -39,6 +39,8 @@ fn bindings() -> Vec<Binding> {
         plain("Page Up", &[Key::PageUp], "Previous cue", Send(Command::PreviousCue)),
         plain("C", &[Key::C], "Add this as a cue", Action::ComposeCue),
         plain("P  or  F5", &[Key::P, Key::F5], "Projector mode", Action::ToggleProjector),
+        plain("H", &[Key::H], "Picture only", Action::TogglePictureOnly),
+        plain("M", &[Key::M], "More plots and measures", Action::TurnBoard),
         plain("G", &[Key::G], "Gallery", Action::TogglePage(Page::Gallery)),
         plain("S", &[Key::S], "Save a picture and a snapshot", Action::Export(Request::Capture)),
         command("Ctrl+Z", &[Key::Z], "Undo", Send(Command::Undo)),

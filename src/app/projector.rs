@@ -4,9 +4,10 @@ use egui::{Context, Vec2, ViewportCommand, vec2};
 
 /// The window is magnified until it would hold no more than this many points, one way or the other.
 const AT_A_DESK: Vec2 = vec2(1920.0, 1080.0);
-const ON_A_WALL: Vec2 = vec2(1120.0, 630.0);
+/// At 1920×1080 the smallest type, of 12 points, is then 24 pixels high.
+const ON_A_WALL: Vec2 = vec2(960.0, 540.0);
 /// Even a small projector gets larger type and thicker lines.
-const LEAST_ON_A_WALL: f32 = 1.25;
+const LEAST_ON_A_WALL: f32 = 1.0625;
 
 #[derive(Default)]
 pub struct Projector {

@@ -3,8 +3,11 @@
 use egui::{CentralPanel, Context, CursorIcon, Frame, Ui, ViewportCommand};
 
 use super::action::{Action, Page};
+use super::stage::Setting;
 use super::toolbar::Toolbar;
-use super::{banner, composer, exports, file_dialogs, gallery, keys, lab, notices, projector, quick_clicks, stage};
+use super::{
+    banner, composer, exports, file_dialogs, gallery, hints, keys, lab, notices, projector, quick_clicks, stage,
+};
 use super::{style, timing};
 use crate::error::Result;
 use crate::figure::{Theme, Viewpoint};
@@ -26,6 +29,7 @@ pub struct Screen {
     composer: composer::Composer,
     file_dialogs: file_dialogs::FileDialogs,
     shows_keys: bool,
+    is_picture_only: bool,
     pub quick_clicks: quick_clicks::QuickClicks,
     /// By egui's clock.
     last_input: f64,
@@ -48,6 +52,7 @@ impl Screen {
             composer: Default::default(),
             file_dialogs: Default::default(),
             shows_keys: false,
+            is_picture_only: false,
             quick_clicks: Default::default(),
             last_input: f64::NEG_INFINITY,
         }
@@ -85,8 +90,7 @@ impl Screen {
             match event {
                 Event::NewRun => {
                     self.page = Page::Stage;
-                    self.stage.viewpoint = Default::default();
-                    self.stage.tools = Default::default();
+                    self.stage.begin_run();
                 }
                 Event::Cue(cue) => {
                     self.page = banner::page_of(&cue);
@@ -112,10 +116,22 @@ impl Screen {
         let is_confirmed = keys::confirms(context);
         self.file_dialogs.keep_up(context, session);
         let Self { theme, page, shows_keys, .. } = *self;
-        let is_projecting = self.projector.is_on;
-        let toolbar = Toolbar { session, page, is_projecting, is_timing: self.timing.is_open, shows_keys };
-        let mut actions = toolbar.show(ui, &theme);
-        banner::show(ui, session, page, &theme);
+        let shows_tools = self.stage.shows_tools;
+        let toolbar = Toolbar { session, page, shows_tools, is_timing: self.timing.is_open, shows_keys };
+        let (mut actions, setting) = if self.is_picture_only && page == Page::Stage {
+            (Vec::new(), Setting::PictureOnly)
+        } else if self.projector.is_on {
+            let (actions, shows_equation) = toolbar.show_projected(ui, &theme);
+            (actions, Setting::Projector(shows_equation))
+        } else {
+            (toolbar.show(ui, &theme), Setting::Desk)
+        };
+        if page == Page::Stage && setting == Setting::Desk {
+            hints::show(ui, session, &theme);
+        }
+        if page == Page::Lab {
+            banner::show(ui, session, page, &theme);
+        }
         let whole = ui.available_rect_before_wrap();
         // Where messages go: over the pictures, or else the page.
         let mut room = whole.shrink(12.0);
@@ -126,12 +142,13 @@ impl Screen {
             Page::Stage => {
                 self.lab.leave();
                 self.timing.begin(ui.painter(), session);
-                room = self.stage.show(ui, session, theme, is_projecting);
+                room = self.stage.show(ui, session, theme, setting);
                 self.timing.show(ui.painter(), whole, session.simulation(), &theme);
             }
         }
         self.exports.jobs.show(context, session, room);
-        actions.extend(self.exports.dialog.show(context, is_confirmed, session, &theme).map(Action::Export));
+        let export = self.exports.dialog.show(context, is_confirmed, session, self.stage.viewpoint, &theme);
+        actions.extend(export.map(Action::Export));
         self.composer.show(context, session, &self.stage.viewpoint);
         keys::show_list(context, &mut self.shows_keys, &theme);
         notices::show(context, session, room, &theme);
@@ -183,7 +200,19 @@ impl Screen {
                 context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
             }
             Action::ToggleProjector => self.projector.switch(context, !self.projector.is_on),
+            Action::TogglePictureOnly => {
+                self.is_picture_only ^= true;
+                if self.is_picture_only {
+                    session.notices.announce("H or Esc brings back the controls.".to_owned());
+                }
+            }
+            Action::ToggleTools => {
+                self.stage.shows_tools ^= true;
+                self.stage.tools = Default::default();
+            }
+            Action::TurnBoard => self.stage.board_page += 1,
             Action::Dismiss => {
+                self.is_picture_only = false;
                 self.page = Page::Stage;
                 self.shows_keys = false;
                 self.composer.is_open = false;

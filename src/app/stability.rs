@@ -1,6 +1,7 @@
 //! How near the time step is to the stability limit, and the switch that lets it pass.
 
-use egui::{Checkbox, Rect, RichText, Sense, Slider, SliderClamping, Stroke, Ui, lerp, vec2};
+use egui::{Checkbox, CollapsingHeader, Rect, RichText, Sense, Slider, SliderClamping, Stroke, Ui, lerp, vec2};
+use itertools::Itertools;
 
 use super::style::named;
 use crate::figure::Theme;
@@ -12,6 +13,15 @@ use crate::solvers::MOST_UNSTABLE;
 
 pub fn is_unlocked(setup: &Setup) -> bool {
     setup.settings.table(&time::SECTION).flag(&time::UNSTABLE)
+}
+
+/// How the physics is computed. It starts folded away, unless the scene is about the time step.
+pub fn section(ui: &mut Ui, simulation: &Simulation, setup: &Setup, theme: &Theme, edits: &mut Vec<Edit>) {
+    CollapsingHeader::new("Numerical method").default_open(is_unlocked(setup)).show(ui, |ui| {
+        let cells = setup.plan.grid.cells.to_array()[..setup.settings.axes].iter().join(" × ");
+        ui.label(RichText::new(format!("Grid: {cells} cells")).size(13.0).weak());
+        show(ui, simulation, setup, theme, edits);
+    });
 }
 
 pub fn show(ui: &mut Ui, simulation: &Simulation, setup: &Setup, theme: &Theme, edits: &mut Vec<Edit>) {

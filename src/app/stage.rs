@@ -1,19 +1,38 @@
-//! The page on which a scene plays: the picture, with the transport, the plots and the side panel around it.
+//! The page on which a scene plays: the picture, with the board, the transport and the side panel around it.
 
-use egui::{Align, CentralPanel, Frame, Label, Layout, Margin, Panel, Rect, RichText, Ui, UiBuilder, vec2};
+use egui::{Align2, CentralPanel, Frame, Margin, Panel, Rect, Ui, UiBuilder, vec2};
 
+use super::action::Page;
 use super::style::named;
 use super::tools::Tools;
-use super::{side_panel, transport};
-use crate::figure::pair::arrange;
+use super::{banner, side_panel, transport};
+use crate::figure::arrange::{Arrangement, LEAST_SPAN, Wishes, arrange};
+use crate::figure::board::{Board, Controls};
+use crate::figure::typeset::Block;
 use crate::figure::{Figure, Place, Theme, Viewpoint, plots, theme::semibold};
 use crate::gpu::Gpu;
 use crate::render::Renderer;
 use crate::session::{Command, Run, Session};
 
+/// A cue's words go beside the picture only in a column at least this wide.
+const LEAST_FOR_WORDS: f32 = 230.0;
+
+/// What surrounds the picture.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    Desk,
+    /// With whether the top bar has had room for the equation.
+    Projector(bool),
+    PictureOnly,
+}
+
 pub struct Stage {
     pub viewpoint: Viewpoint,
     pub tools: Tools,
+    /// On a projector, where the palette is put away until it is asked for.
+    pub shows_tools: bool,
+    /// How many times the board's page has been turned.
+    pub board_page: usize,
     format: wgpu::TextureFormat,
     renderer: Renderer,
     /// For a fork's original, since a renderer keeps one picture's textures.
@@ -22,57 +41,133 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let renderer = Renderer::new(gpu, format);
-        Self { viewpoint: Default::default(), tools: Default::default(), format, renderer, second_renderer: None }
+        Self {
+            viewpoint: Default::default(),
+            tools: Default::default(),
+            shows_tools: false,
+            board_page: 0,
+            format,
+            renderer: Renderer::new(gpu, format),
+            second_renderer: None,
+        }
+    }
+
+    pub fn begin_run(&mut self) {
+        self.viewpoint = Default::default();
+        self.tools = Default::default();
+        self.shows_tools = false;
+        self.board_page = 0;
     }
 
     /// Returns where the pictures are.
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, theme: Theme, is_projecting: bool) -> Rect {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, theme: Theme, setting: Setting) -> Rect {
         self.viewpoint.hides_theory = session.is_asking();
         self.second_renderer.take_if(|_| session.fork.is_none());
-        match (is_projecting, session.fork.is_some()) {
-            (false, _) => self.desk_panels(ui, session, &theme),
-            (true, false) => column_beside_the_picture(ui, session, &theme),
-            (true, true) => strip_under_both_pictures(ui, session, &theme),
+        if setting == Setting::Desk {
+            banner::show(ui, session, Page::Stage, &theme);
+            let widest = (0.5 * ui.available_width()).max(180.0);
+            let side = Panel::right("parameters").default_size(310.0).size_range(180.0..=widest);
+            side.frame(Frame::new().fill(theme.surface))
+                .show(ui, |ui| side_panel::show(ui, session, &mut self.tools, &theme));
+            let frame = Frame::new().inner_margin(Margin::symmetric(14, 8));
+            Panel::bottom("transport")
+                .show_separator_line(false)
+                .frame(frame)
+                .show(ui, |ui| transport::show(ui, session, &theme));
         }
-        let margin = Margin::symmetric(14, if is_projecting { 4 } else { 8 });
-        let bar = Panel::bottom("transport").show_separator_line(false).frame(Frame::new().inner_margin(margin));
-        bar.show(ui, |ui| transport::show(ui, session, &theme, is_projecting));
-        let margin = Margin { left: 6, right: 6, top: if is_projecting { 4 } else { 10 }, bottom: 0 };
-        let middle = CentralPanel::default().frame(Frame::new().inner_margin(margin)).show(ui, |ui| {
-            let mut rest = self.tools.palette(ui, &session.setup().settings, is_projecting, &theme);
-            let room = rest.max_rect();
-            self.pictures(&mut rest, session, theme, is_projecting);
-            room
+        let has_words = matches!(setting, Setting::Projector(_)) && banner::has_words(session, Page::Stage);
+        let has_words_beside = has_words && self.needs_words_beside(ui, session, theme, setting);
+        if has_words && !has_words_beside {
+            banner::show(ui, session, Page::Stage, &theme);
+        }
+        let middle = CentralPanel::default().frame(Frame::new().inner_margin(margin(setting))).show(ui, |ui| {
+            let has_palette = setting == Setting::Desk || self.shows_tools && setting != Setting::PictureOnly;
+            let whole =
+                if has_palette { self.tools.palette(ui, &session.setup().settings, &theme) } else { ui.max_rect() };
+            let Arrangement { pictures, mut board, .. } = self.arrange(ui, whole, session, theme, setting);
+            self.pictures(ui, &pictures, session, theme, setting);
+            if board.is_positive() {
+                ui.painter().rect_filled(board, 8.0, theme.surface);
+                if has_words_beside {
+                    board.min.y = banner::show_within(ui, board, session, &theme);
+                }
+                self.board(ui, board, session, theme, setting);
+            }
+            pictures.iter().fold(Rect::NOTHING, |all, (name, place)| all | *name | place.area)
         });
         middle.inner
     }
 
-    fn desk_panels(&mut self, ui: &mut Ui, session: &Session, theme: &Theme) {
-        let whole = ui.available_size();
-        let side = Panel::right("parameters").default_size(310.0).size_range(180.0..=(0.5 * whole.x).max(180.0));
-        side.frame(Frame::new().fill(theme.surface))
-            .show(ui, |ui| side_panel::show(ui, session, &mut self.tools, theme));
-        if plots::has_content(session.simulation().setup()) && whole.y > 380.0 && !session.is_asking() {
-            let below = Panel::bottom("plots").resizable(true).default_size((0.22 * whole.y).clamp(140.0, 260.0));
-            let below = below.size_range(90.0..=0.6 * whole.y).frame(padded(theme));
-            below.show(ui, |ui| show_plots(ui, session, theme, plots::show));
-        }
+    fn arrange(&mut self, ui: &Ui, whole: Rect, session: &mut Session, theme: Theme, setting: Setting) -> Arrangement {
+        let has_plots = session.runs().any(|run| plots::has_content(run.simulation.setup()));
+        let has_board = match setting {
+            Setting::Desk => has_plots,
+            Setting::Projector(shows_equation) => {
+                let setup = session.setup();
+                has_plots || !side_panel::rows(&setup).is_empty() || !shows_equation && setup.equation(false).is_some()
+            }
+            Setting::PictureOnly => false,
+        };
+        let screen = (setting != Setting::Desk).then(|| ui.ctx().viewport_rect().size());
+        let wishes = Wishes { pictures: session.runs().count(), has_board, screen };
+        let simulation = &mut session.run.simulation;
+        let figure = Figure { renderer: &mut self.renderer, simulation, viewpoint: &mut self.viewpoint, theme };
+        arrange(&figure.blueprint(ui.ctx(), whole.width()), whole, &wishes)
     }
 
-    /// Fills `ui` with the picture, or with both of a fork's.
-    fn pictures(&mut self, ui: &mut Ui, session: &mut Session, theme: Theme, is_projecting: bool) {
-        let Some(fork) = &mut session.fork else { return self.picture(ui, ui.max_rect().into(), session, theme) };
+    /// Whether a cue's words above the picture would leave it small, while the board has room for them.
+    fn needs_words_beside(&mut self, ui: &Ui, session: &mut Session, theme: Theme, setting: Setting) -> bool {
+        let whole = ui.available_rect_before_wrap() - margin(setting);
+        let under_words = whole.with_min_y(whole.top() + banner::height(ui.ctx(), session, whole.width(), &theme));
+        if self.shows_tools || self.arrange(ui, under_words, session, theme, setting).span >= LEAST_SPAN {
+            return false;
+        }
+        let Arrangement { board, span, .. } = self.arrange(ui, whole, session, theme, setting);
+        let is_a_column = board.width() >= LEAST_FOR_WORDS && board.height() >= whole.height();
+        span >= LEAST_SPAN
+            && is_a_column
+            && banner::height(ui.ctx(), session, board.width(), &theme) < 0.45 * board.height()
+    }
+
+    fn board(&mut self, ui: &mut Ui, area: Rect, session: &Session, theme: Theme, setting: Setting) {
+        let runs = session.fork.iter().map(|fork| &fork.original).chain([&session.run]);
+        let runs: Vec<_> =
+            runs.map(|Run { simulation, measurements, .. }| plots::Run { simulation, measurements }).collect();
+        let setup = session.setup();
+        let is_tight = setting != Setting::Desk;
+        let rows = if is_tight { side_panel::rows(&setup) } else { Vec::new() };
+        let equation = setup.equation(true).filter(|_| setting == Setting::Projector(false));
+        let mut edits = Vec::new();
+        let draw = &mut |ui: &mut Ui, index: usize| rows[index].show_compact(ui, session, &setup, &theme, &mut edits);
+        let mut inside = ui.new_child(UiBuilder::new().id_salt(("board", setup.scene.origin())).max_rect(area));
+        let board = Board { runs: &runs, theme, equation, hides_theory: session.is_asking(), is_tight };
+        board.show(&mut inside, area, Controls { count: rows.len(), draw }, Some(&mut self.board_page));
+        session.send_edits(edits);
+    }
+
+    /// The picture, or both of a fork's.
+    fn pictures(
+        &mut self,
+        ui: &mut Ui,
+        places: &[(Rect, Place)],
+        session: &mut Session,
+        theme: Theme,
+        setting: Setting,
+    ) {
+        let (Some(fork), &[(first_row, first), (second_row, second)]) = (&mut session.fork, places) else {
+            return self.picture(ui, places[0].1, session, theme);
+        };
         let [original_name, changed_name] = fork.names(session.run.simulation.setup());
         let simulation = &mut fork.original.simulation;
-        let [(first_row, first), (second_row, second)] = arrange([simulation, &session.run.simulation], ui.max_rect());
-        let keeps_original = heading(ui, first_row, &original_name, "Keep the original", is_projecting);
+        let button = |label| (setting == Setting::Desk).then_some(label);
+        let keeps_original = heading(ui, first_row, &original_name, theme.series(0), button("Keep the original"));
         let renderer = self.second_renderer.get_or_insert_with(|| Renderer::new(simulation.gpu(), self.format));
         let place = ui.new_child(UiBuilder::new().id_salt("original").max_rect(first.area));
         let shown = Figure { renderer, simulation, viewpoint: &mut self.viewpoint, theme }.show(&place, first);
         session.report(shown);
         session.send_if(keeps_original, Command::KeepOriginal);
-        session.send_if(heading(ui, second_row, &changed_name, "Keep the change", is_projecting), Command::ToggleFork);
+        let keeps_change = heading(ui, second_row, &changed_name, theme.series(1), button("Keep the change"));
+        session.send_if(keeps_change, Command::ToggleFork);
         let place = ui.new_child(UiBuilder::new().id_salt("changed").max_rect(second.area));
         self.picture(&place, second, session, theme);
     }
@@ -87,55 +182,24 @@ impl Stage {
     }
 }
 
-/// The name of one of a fork's runs, and the button that keeps it. Returns whether that was clicked.
-fn heading(ui: &mut Ui, row: Rect, name: &str, label: &str, is_projecting: bool) -> bool {
-    let builder = UiBuilder::new().id_salt(label).max_rect(row.shrink2(vec2(14.0, 0.0)));
-    let mut ui = ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
-    // The name matters more than the button's full words.
-    let is_narrow = row.width() < 420.0;
-    let button = (!is_projecting).then(|| named(ui.button(if is_narrow { "Keep" } else { label }), label));
-    let name = RichText::new(name).font(semibold(if is_narrow { 14.0 } else { 16.0 }));
-    ui.centered_and_justified(|ui| ui.add(Label::new(name).truncate()));
-    button.is_some_and(|button| button.on_hover_text("Ends the fork, and goes on with this run").clicked())
+fn margin(setting: Setting) -> Margin {
+    if setting == Setting::Desk { Margin { left: 6, right: 8, top: 8, bottom: 0 } } else { Margin::symmetric(4, 3) }
 }
 
-/// A projected picture is short of height, so nothing goes under it.
-fn column_beside_the_picture(ui: &mut Ui, session: &Session, theme: &Theme) {
-    let whole = ui.available_size();
-    let setup = session.simulation().setup();
-    if setup.settings.sliders.is_empty() && setup.plan.buttons.is_empty() && !plots::has_content(setup) {
-        return;
+/// The name of one of a fork's runs, in the colour of its curves, and any button that keeps it. Returns whether that was clicked.
+fn heading(ui: &mut Ui, mut row: Rect, name: &str, color: egui::Color32, button: Option<&str>) -> bool {
+    let mut is_kept = false;
+    if let Some(label) = button {
+        let place = Align2::RIGHT_CENTER.align_size_within_rect(vec2(56.0, 24.0), row);
+        let mut inside = ui.new_child(UiBuilder::new().id_salt(label).max_rect(place));
+        is_kept =
+            named(inside.button("Keep"), label).on_hover_text("Ends the fork, and goes on with this run").clicked();
+        row.max.x = place.left() - 4.0;
     }
-    let side = Panel::right("projected").resizable(false).exact_size((0.27 * whole.x).clamp(250.0, 300.0));
-    side.frame(padded(theme)).show(ui, |ui| {
-        side_panel::own_controls(ui, session, 0.7 * whole.y, theme);
-        ui.add_space(4.0);
-        show_plots(ui, session, theme, plots::show_column);
-    });
-}
-
-/// Two projected pictures are short of width, so nothing goes beside them.
-fn strip_under_both_pictures(ui: &mut Ui, session: &Session, theme: &Theme) {
-    let height = (0.28 * ui.available_height()).clamp(110.0, 190.0);
-    Panel::bottom("projected strip").resizable(false).exact_size(height).frame(padded(theme)).show(ui, |ui| {
-        let side = Panel::right("projected sliders").resizable(false).show_separator_line(false).exact_size(250.0);
-        side.frame(Frame::new()).show(ui, |ui| side_panel::own_controls(ui, session, ui.available_height(), theme));
-        show_plots(ui, session, theme, plots::show);
-    });
-}
-
-fn padded(theme: &Theme) -> Frame {
-    Frame::new().fill(theme.surface).inner_margin(Margin::symmetric(14, 10))
-}
-
-fn show_plots(ui: &mut Ui, session: &Session, theme: &Theme, show: fn(&mut Ui, &[plots::Run<'_>], &Theme)) {
-    fn plotted<'a>(label: &'a str, Run { simulation, measurements, .. }: &'a Run) -> plots::Run<'a> {
-        plots::Run { label, simulation, measurements }
+    let mut block = Block::line(ui.ctx(), name, semibold(15.0), color);
+    if block.size.x > row.width() {
+        block = Block::new(ui.ctx(), name, semibold(12.0), color, row.width());
     }
-    if session.is_asking() {
-        return;
-    }
-    let Some(fork) = &session.fork else { return show(ui, &[plotted("", &session.run)], theme) };
-    let [original, changed] = fork.names(session.simulation().setup());
-    show(ui, &[plotted(&original, &fork.original), plotted(&changed, &session.run)], theme);
+    block.show(ui, row.center(), Align2::CENTER_CENTER);
+    is_kept
 }

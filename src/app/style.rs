@@ -1,8 +1,10 @@
 //! The theme, applied to egui's widgets.
 
-use egui::{Context, CornerRadius, FontId, RichText, Stroke, TextStyle, Ui, Visuals, vec2};
+use egui::text::LayoutJob;
+use egui::{Align, Color32, Context, CornerRadius, FontId, RichText, Stroke, TextFormat, TextStyle, Ui, Visuals, vec2};
 
 use crate::figure::{Theme, theme::semibold};
+use crate::text::{Segment, plain, segments};
 
 pub fn apply(context: &Context, theme: &Theme) {
     let mut visuals = if theme.dark { Visuals::dark() } else { Visuals::light() };
@@ -53,11 +55,39 @@ pub fn apply(context: &Context, theme: &Theme) {
 
 /// A small heading over a group of controls.
 pub fn caption(ui: &mut Ui, text: &str, theme: &Theme) {
-    ui.label(RichText::new(text.to_uppercase()).font(semibold(11.0)).color(theme.muted).extra_letter_spacing(0.8));
+    ui.label(RichText::new(text.to_uppercase()).font(semibold(12.0)).color(theme.muted).extra_letter_spacing(0.8));
+}
+
+/// Text for a button, a menu or a row's name, where mathematics is no more than symbols and their subscripts.
+pub fn subscripted(text: &str, font: FontId) -> LayoutJob {
+    let upright = TextFormat { valign: Align::Center, ..TextFormat::simple(font.clone(), Color32::PLACEHOLDER) };
+    let small = FontId { size: 0.75 * font.size, ..font };
+    let lowered = TextFormat { font_id: small, valign: Align::BOTTOM, ..upright.clone() };
+    let mut job = LayoutJob::default();
+    for segment in segments(text) {
+        let spelt = match segment {
+            Segment::Prose(prose) => {
+                job.append(prose, 0.0, upright.clone());
+                continue;
+            }
+            Segment::Math(tex, _) => plain(&format!("${}$", tex.trim())),
+        };
+        for (number, part) in spelt.split('_').enumerate() {
+            let end = part.find(|c: char| number == 0 || !c.is_alphanumeric()).unwrap_or(part.len());
+            job.append(&part[..end], 0.0, lowered.clone());
+            job.append(&part[end..], 0.0, upright.clone());
+        }
+    }
+    job
+}
+
+/// The same, in the type of buttons.
+pub fn choice_text(ui: &Ui, text: &str) -> LayoutJob {
+    subscripted(text, TextStyle::Button.resolve(ui.style()))
 }
 
 /// Gives a control without visible text a name for screen readers.
 pub fn named(response: egui::Response, name: &str) -> egui::Response {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(plain(name)));
     response
 }

@@ -1,23 +1,27 @@
-//! The bar along the top. On a projector it holds little but the title.
+//! The bar along the top. On a projector it holds the title, the equation and the transport.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use egui::{Align, Button, Direction, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use egui::{Align, Align2, Button, Direction, FontId, Frame, Layout, Margin, Panel, RichText, Sense, Ui, vec2};
 
 use super::action::{Action, Page};
-use super::{banner, exports};
+use super::style::named;
+use super::{banner, exports, time_line, transport};
+use crate::figure::typeset::Block;
 use crate::figure::{Theme, theme::semibold};
 use crate::scene::blank;
 use crate::session::{Command, Session};
 
 /// Below this width the buttons on the right fold into a menu.
-const NARROW: f32 = 1060.0;
+const NARROW: f32 = 1160.0;
+/// The height of a projector's bar, within its margins.
+const SLIM: f32 = 25.0;
 
 pub struct Toolbar<'a> {
     pub session: &'a Session,
     pub page: Page,
-    pub is_projecting: bool,
+    pub shows_tools: bool,
     pub is_timing: bool,
     pub shows_keys: bool,
 }
@@ -25,39 +29,91 @@ pub struct Toolbar<'a> {
 impl Toolbar<'_> {
     pub fn show(&self, ui: &mut Ui, theme: &Theme) -> Vec<Action> {
         let mut actions = Vec::new();
-        let margin = Margin::symmetric(14, if self.is_projecting { 4 } else { 8 });
-        let bar = Panel::top("toolbar").frame(Frame::new().fill(theme.surface).inner_margin(margin));
-        bar.show_separator_line(!self.is_projecting).show(ui, |ui| {
+        let bar = Panel::top("toolbar").frame(Frame::new().fill(theme.surface).inner_margin(Margin::symmetric(14, 8)));
+        bar.show(ui, |ui| {
             let is_narrow = ui.available_width() < NARROW;
             ui.horizontal(|ui| {
-                if !self.is_projecting {
-                    let gallery = ui.add(Button::new("Gallery").selected(self.page == Page::Gallery));
-                    let gallery = gallery.on_hover_text("Choose a scene or a lecture (G)");
-                    actions.extend(gallery.clicked().then_some(Action::TogglePage(Page::Gallery)));
-                    ui.menu_button("File", |ui| self.file_menu(ui, &mut actions));
-                    actions.extend(exports::menu(ui, self.session).map(Action::Export));
-                    ui.add_space(6.0);
-                }
+                let gallery = ui.add(Button::new("Gallery").selected(self.page == Page::Gallery));
+                let gallery = gallery.on_hover_text("Choose a scene or a lecture (G)");
+                actions.extend(gallery.clicked().then_some(Action::TogglePage(Page::Gallery)));
+                ui.menu_button("File", |ui| self.file_menu(ui, &mut actions));
+                actions.extend(exports::menu(ui, self.session).map(Action::Export));
+                ui.add_space(6.0);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.spacing_mut().item_spacing.x = 2.0;
-                    if self.is_projecting {
-                        let leave = ui.add(Button::selectable(false, RichText::new("Leave").weak()));
-                        let leave = leave.on_hover_text("Leave projector mode (P)");
-                        actions.extend(leave.clicked().then_some(Action::ToggleProjector));
-                    } else if is_narrow {
+                    if is_narrow {
                         ui.menu_button("Menu", |ui| self.switches(ui, &mut actions));
                     } else {
                         self.switches(ui, &mut actions);
                     }
                     ui.add_space(8.0);
                     banner::cue_buttons(ui, self.session);
-                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                        ui.add(Label::new(RichText::new(self.title()).font(semibold(20.0))).truncate());
-                    });
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.show_title(ui, 20.0, theme));
                 });
             });
         });
         actions
+    }
+
+    /// Also returns whether there was room for the equation.
+    pub fn show_projected(&self, ui: &mut Ui, theme: &Theme) -> (Vec<Action>, bool) {
+        let mut actions = Vec::new();
+        let mut shows_equation = false;
+        let frame = Frame::new().fill(theme.surface).inner_margin(Margin::symmetric(10, 2));
+        Panel::top("projected bar").frame(frame).show_separator_line(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding = vec2(6.0, 3.0);
+            let row = vec2(ui.available_width(), SLIM);
+            ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
+                let quiet = |is_on, text: &str| Button::selectable(is_on, RichText::new(text).size(12.0).weak());
+                let leave = ui.add(quiet(false, "Leave")).on_hover_text("Leave projector mode (P)");
+                actions.extend(leave.clicked().then_some(Action::ToggleProjector));
+                if self.page == Page::Stage {
+                    let name = if self.shows_tools { "Hide the tools" } else { "Show the tools" };
+                    let tools = named(ui.add(quiet(self.shows_tools, "Tools")), name).on_hover_text(name);
+                    actions.extend(tools.clicked().then_some(Action::ToggleTools));
+                }
+                banner::cue_buttons(ui, self.session);
+                if self.page == Page::Stage {
+                    let size = vec2((0.3 * row.x).max(250.0).min(ui.available_width()), SLIM);
+                    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+                        transport::buttons(ui, self.session, vec2(26.0, SLIM - 2.0), theme);
+                        ui.add_space(4.0);
+                        time_line::show(ui, self.session, theme);
+                    });
+                }
+                ui.add_space(8.0);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    self.show_title(ui, 17.0, theme);
+                    shows_equation = self.show_equation(ui, theme);
+                });
+            });
+        });
+        (actions, shows_equation)
+    }
+
+    fn show_title(&self, ui: &mut Ui, size: f32, theme: &Theme) {
+        let mut title = Block::line(ui.ctx(), &self.title(), semibold(size), theme.text);
+        if title.size.x > ui.available_width() {
+            title = Block::new(ui.ctx(), &self.title(), semibold(13.0), theme.text, ui.available_width().max(120.0));
+        }
+        let (rect, _) = ui.allocate_exact_size(title.size, Sense::hover());
+        title.show(ui, rect.min, Align2::LEFT_TOP);
+    }
+
+    /// Returns whether it is done with: shown, or not wanted.
+    fn show_equation(&self, ui: &Ui, theme: &Theme) -> bool {
+        let is_wanted = self.page == Page::Stage && !self.session.is_asking();
+        let Some(equation) = self.session.simulation().setup().equation(false).filter(|_| is_wanted) else {
+            return true;
+        };
+        let block = Block::line(ui.ctx(), &equation, FontId::proportional(15.0), theme.text);
+        let room = ui.available_rect_before_wrap();
+        let fits = block.size.x + 16.0 <= room.width() && block.size.y <= SLIM + 4.0;
+        if fits {
+            block.show(ui, room.center(), Align2::CENTER_CENTER);
+        }
+        fits
     }
 
     fn title(&self) -> String {
@@ -100,6 +156,7 @@ impl Toolbar<'_> {
             ("Timing", "How fast it runs (T)", Action::ToggleTiming),
             ("Theme", "Light or dark (L)", Action::ToggleTheme),
             ("Projector", "Full screen and large type (P)", Action::ToggleProjector),
+            ("Picture only", "Hide everything else (H)", Action::TogglePictureOnly),
             ("Keys", "List the keys (?)", Action::ToggleKeys),
         ];
         if ui.layout().main_dir() == Direction::RightToLeft {

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, ComboBox, Label, Layout, RichText, Shape, Slider, Stroke, Ui, vec2};
 
-use super::style::named;
+use super::style::{choice_text, named};
 use super::time_line;
 use crate::figure::Theme;
 use crate::session::{Command, NOTCHES, Session};
@@ -11,12 +11,12 @@ use crate::simulation::Pace;
 /// Below this width the bar takes two rows.
 const NARROW: f32 = 760.0;
 
-pub fn show(ui: &mut Ui, session: &Session, theme: &Theme, is_projecting: bool) {
-    let is_narrow = ui.available_width() < NARROW && !is_projecting;
+pub fn show(ui: &mut Ui, session: &Session, theme: &Theme) {
+    let is_narrow = ui.available_width() < NARROW;
     ui.horizontal(|ui| {
-        buttons(ui, session, theme);
+        buttons(ui, session, vec2(36.0, 30.0), theme);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if !is_narrow && !is_projecting {
+            if !is_narrow {
                 choices(ui, session);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| time_line::show(ui, session, theme));
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, session: &Session, theme: &Theme, is_projecting: bool) 
     }
 }
 
-fn buttons(ui: &mut Ui, session: &Session, theme: &Theme) {
+pub fn buttons(ui: &mut Ui, session: &Session, size: egui::Vec2, theme: &Theme) {
     let triangle = |from: f32, to: f32| vec![vec2(from, -6.5), vec2(to, 0.0), vec2(from, 6.5)];
     let bar =
         |x: f32, half: f32| vec![vec2(x - half, -6.0), vec2(x + half, -6.0), vec2(x + half, 6.0), vec2(x - half, 6.0)];
@@ -41,7 +41,7 @@ fn buttons(ui: &mut Ui, session: &Session, theme: &Theme) {
     let step = ("Step", "→", vec![triangle(-6.0, 4.0), bar(5.5, 1.0)], Command::Step);
     for (name, key, outlines, command) in [restart, play, step] {
         let is_main = matches!(command, Command::PlayOrPause);
-        let button = Button::new("").min_size(vec2(if is_main { 48.0 } else { 36.0 }, 30.0));
+        let button = Button::new("").min_size(size * vec2(if is_main { 1.33 } else { 1.0 }, 1.0));
         let response = named(ui.add(if is_main { button.fill(theme.accent) } else { button }), name);
         let color = if is_main { theme.backdrop } else { theme.text };
         for outline in outlines {
@@ -55,10 +55,11 @@ fn buttons(ui: &mut Ui, session: &Session, theme: &Theme) {
 /// The view, the speed and the fork, laid out from the right.
 fn choices(ui: &mut Ui, session: &Session) {
     let current = session.simulation().view();
-    let picker = ComboBox::from_id_salt("view").selected_text(&current.label).width(130.0).height(480.0);
+    let picker =
+        ComboBox::from_id_salt("view").selected_text(choice_text(ui, &current.label)).width(130.0).height(480.0);
     let picker = picker.show_ui(ui, |ui| {
         for view in &session.simulation().setup().plan.views {
-            let is_chosen = ui.selectable_label(view.name == current.name, &view.label).clicked();
+            let is_chosen = ui.selectable_label(view.name == current.name, choice_text(ui, &view.label)).clicked();
             session.send_if(is_chosen, Command::Show(view.name.clone()));
         }
     });

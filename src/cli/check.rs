@@ -11,13 +11,13 @@ use crate::error::{Error, Result};
 use crate::export::{Meter, Stepper};
 use crate::gpu::Gpu;
 use crate::simulation::Measurement;
-use crate::text::significant;
+use crate::text::{plain, significant};
 
 #[derive(clap::Args)]
 pub struct Check {
     /// Scenes or lectures, by name or path; the whole gallery if there are none
     scenes: Vec<PathBuf>,
-    /// Print an array of {scene, name, measured, theory, allowed, pass}; for a cue, {lecture, cue, scene, pass, memory, speed, advice}
+    /// Print an array of {scene, name, measured, theory, allowed, pass, unit, unit_factor}; for a cue, {lecture, cue, scene, pass, memory, speed, advice}
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -41,16 +41,19 @@ impl Check {
             let scene = source.setup.scene.origin().to_owned();
             let (measurements, has_run) = measure(source, &gpu)?;
             for measurement in measurements {
-                let Measurement { name, measured, theory, allowed, .. } = &measurement;
+                let Measurement { name, measured, theory, allowed, unit, .. } = &measurement;
                 let pass = measurement.agrees() || theory.is_nan() && has_run;
                 failures += usize::from(!pass);
-                rows.push(json!({"scene": scene, "name": name, "measured": measured, "theory": theory, "allowed": allowed, "pass": pass}));
+                rows.push(json!({"scene": scene, "name": name, "measured": measured, "theory": theory, "allowed": allowed, "pass": pass, "unit": unit.symbol, "unit_factor": unit.factor}));
                 if !self.json {
-                    let measured = measured.map_or("nothing".to_owned(), |value| significant(value, 5));
+                    let measured = measured.map_or("nothing".to_owned(), |value| unit.show(value, 5));
                     let (verdict, theory) = match theory.is_nan() {
                         true => ("n/a", why_no_theory(measurement.withdrawn_by.as_deref())),
-                        false => ("pass", format!("{} ± {}", significant(*theory, 5), significant(*allowed, 2))),
+                        false => {
+                            ("pass", format!("{} ± {}", significant(theory * unit.factor, 5), unit.show(*allowed, 2)))
+                        }
                     };
+                    let name = plain(name);
                     let verdict = if pass { verdict } else { "FAIL" };
                     print(format!("{verdict:4}  {scene:24} {name:40} measured {measured:11} theory {theory}"))?;
                 }

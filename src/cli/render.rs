@@ -7,7 +7,8 @@ use super::source::{Edits, Source, refuse_existing};
 use super::{interrupt, parsing, tell};
 use crate::error::{Error, Result};
 use crate::export::{
-    ClipFormat, Exhibit, Layout, MOST_SECONDS, Meter, Picture, PictureOptions, SIDES, Stepper, Timetable, record_clip,
+    ClipFormat, Exhibit, FigureFormat, Layout, MOST_SECONDS, Meter, PictureOptions, SIDES, Stepper, Still, Timetable,
+    record_clip, refuse_unknown_plot,
 };
 use crate::figure::{Theme, Viewpoint};
 use crate::files::Draft;
@@ -24,13 +25,13 @@ const USUAL_SECONDS: [f64; 2] = [2.0, 20.0];
 pub struct Render {
     /// A gallery name, a scene file, a picture that Fieldscope drew, or a snapshot
     scene: PathBuf,
-    /// The picture or clip to write. MP4 needs ffmpeg
-    #[arg(long, value_name = "FILE.png|.gif|.mp4")]
+    /// The figure or clip to write. MP4 needs ffmpeg
+    #[arg(long, value_name = "FILE.png|.pdf|.svg|.gif|.mp4")]
     out: PathBuf,
     /// Take this many more steps, instead of going to time.end
     #[arg(long, value_name = "N", value_parser = parsing::steps::<0>, allow_negative_numbers = true)]
     steps: Option<u64>,
-    /// In pixels [default: 1600x900, or 960x540 for a GIF]
+    /// In pixels [default: 1600x900; 2400x1350 for PDF and SVG, 1200x800 for a plot, 960x540 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
     /// About how long a clip lasts [default: as in the window, within 2 to 20]
@@ -45,11 +46,23 @@ pub struct Render {
     /// Fill the frame with the picture alone: no title, axes or colour bar
     #[arg(long)]
     bare: bool,
+    /// Draw one plot alone, named after its probe or its measure
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["no_plots", "bare"])]
+    plot: Option<String>,
+    /// Keep the editing marks: the probes, and the edge of the absorbing layer
+    #[arg(long)]
+    marks: bool,
     /// Replace an existing file
     #[arg(long)]
     force: bool,
     #[command(flatten)]
     edits: Edits,
+}
+
+#[derive(Clone, Copy)]
+enum Product {
+    Figure(FigureFormat),
+    Clip(ClipFormat),
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {
@@ -65,26 +78,30 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
 
 impl Render {
     pub fn execute(self) -> Result<()> {
-        let clip = match self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "png" if self.seconds.is_some() => return Err(Error::at("--seconds", "is for a clip: a .gif or an .mp4")),
-            "png" => None,
-            "gif" => Some(ClipFormat::Gif),
-            "mp4" => Some(ClipFormat::Mp4),
-            _ => return Err(Error::at("--out", "must end in .png, .gif or .mp4").in_file(self.out.display())),
-        };
+        let product = self.product()?;
+        let clip = if let Product::Clip(format) = product { Some(format) } else { None };
         let source = Source::open(&self.scene, &self.edits)?.resolved()?;
         refuse_existing(&self.out, self.force)?;
         clip.map_or(Ok(()), ClipFormat::check)?;
         let as_it_stands = (clip.is_none() && source.is_snapshot() && source.setup.end.is_none()).then_some(0);
         let mut simulation = source.start(&Gpu::new()?.with_cache())?;
         let goal = simulation.goal(self.steps.or(as_it_stands))?;
+        self.plot.iter().try_for_each(|name| refuse_unknown_plot(&mut simulation, name))?;
         // A folder that cannot be written is found now, not after the run.
         Draft::new(&self.out)?;
 
+        let mut viewpoint = Viewpoint::default();
+        viewpoint.hides_editing_marks = !self.marks;
         let options = PictureOptions {
-            size: self.size.unwrap_or(if clip == Some(ClipFormat::Gif) { [960, 540] } else { [1600, 900] }),
+            size: self.size.unwrap_or(match product {
+                _ if self.plot.is_some() => [1200, 800],
+                Product::Clip(ClipFormat::Gif) => [960, 540],
+                // The field's image must stand up to print.
+                Product::Figure(FigureFormat::Pdf | FigureFormat::Svg) => [2400, 1350],
+                _ => [1600, 900],
+            }),
             theme: if self.theme.eq_ignore_ascii_case("light") { Theme::LIGHT } else { Theme::DARK },
-            viewpoint: Viewpoint::default(),
+            viewpoint,
             layout: match (self.bare, self.no_plots) {
                 (true, _) => Layout::Bare,
                 (_, true) => Layout::Axes,
@@ -92,9 +109,9 @@ impl Render {
             },
         };
         interrupt::defer();
-        let drawn = match clip {
-            Some(format) => self.clip(&mut simulation, goal, format, options),
-            None => self.picture(&mut simulation, goal, options),
+        let drawn = match product {
+            Product::Clip(format) => self.clip(&mut simulation, goal, format, options),
+            Product::Figure(format) => self.figure(&mut simulation, goal, format, options),
         };
         drawn.map_err(|error| match interrupt::was_pressed() {
             true => Error::failure(format!("stopped; {} was not written", self.out.display())),
@@ -102,7 +119,38 @@ impl Render {
         })
     }
 
-    fn picture(&self, simulation: &mut Simulation, goal: Goal, options: PictureOptions) -> Result<()> {
+    /// What the file's extension asks for.
+    fn product(&self) -> Result<Product> {
+        let product = match self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "png" => Product::Figure(FigureFormat::Png),
+            "pdf" => Product::Figure(FigureFormat::Pdf),
+            "svg" => Product::Figure(FigureFormat::Svg),
+            "gif" => Product::Clip(ClipFormat::Gif),
+            "mp4" => Product::Clip(ClipFormat::Mp4),
+            _ => {
+                return Err(
+                    Error::at("--out", "must end in .png, .pdf, .svg, .gif or .mp4").in_file(self.out.display())
+                );
+            }
+        };
+        match product {
+            Product::Figure(_) if self.seconds.is_some() => {
+                Err(Error::at("--seconds", "is for a clip: a .gif or an .mp4"))
+            }
+            Product::Clip(_) if self.plot.is_some() => {
+                Err(Error::at("--plot", "is for a figure: a .png, a .pdf or an .svg"))
+            }
+            _ => Ok(product),
+        }
+    }
+
+    fn figure(
+        &self,
+        simulation: &mut Simulation,
+        goal: Goal,
+        format: FigureFormat,
+        options: PictureOptions,
+    ) -> Result<()> {
         let bar = Bar::new(simulation.scene().stem());
         let mut stepper = Stepper::new(true);
         stepper.advance(simulation, goal.by_step(simulation.step()), Meter::new(&bar).part(0, 0, 1), |_| Ok(()))?;
@@ -113,9 +161,9 @@ impl Render {
             simulation.grow_ranges()?;
         }
         drop(bar);
-        let picture = Picture::draw(simulation, options)?;
+        let still = Still::draw(&mut [Exhibit { name: "", simulation }], options, self.plot.as_deref(), format)?;
         refuse_existing(&self.out, self.force)?;
-        picture.save(&self.out)?;
+        still.save(&self.out)?;
         tell(format!("Wrote {}", self.out.display()));
         Ok(())
     }

@@ -13,6 +13,7 @@ use crate::ops::{FieldKind, Reader, Reading};
 use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Measurement, Simulation};
 use crate::solvers::{Layer, Panel, Style};
+use crate::text::plain;
 
 /// A graph is read in pieces of this many nodes, so that none outgrows a buffer.
 const PIECE: u32 = 1 << 20;
@@ -20,7 +21,7 @@ const PIECE: u32 = 1 << 20;
 pub enum Curves {
     /// As on screen, with its number among the probes' plots.
     Probes(Plot, usize),
-    Graph(Panel),
+    Graph(Box<Panel>),
 }
 
 /// Waits for the GPU, on any thread, and writes the table.
@@ -36,7 +37,7 @@ impl Curves {
         let graphs = simulation.view().panels.iter().filter(|panel| panel.layers.iter().any(|layer| is_curve(&layer)));
         let plots =
             plots::all(simulation, measurements).into_iter().enumerate().map(|(index, plot)| Self::Probes(plot, index));
-        graphs.cloned().map(Self::Graph).chain(plots).collect()
+        graphs.map(|panel| Self::Graph(Box::new(panel.clone()))).chain(plots).collect()
     }
 
     pub fn title(&self) -> String {
@@ -44,32 +45,32 @@ impl Curves {
             Self::Probes(plot, _) => (&plot.title, &plot.x_label),
             Self::Graph(panel) => (&panel.values.label, &panel.x.label),
         };
-        format!("{up} against {across}")
+        plain(&format!("{up} against {across}"))
     }
 
     /// For its file.
     pub fn name(&self) -> String {
-        plain_name(match self {
+        plain_name(&plain(match self {
             Self::Probes(plot, _) => &plot.name,
             Self::Graph(panel) => panel.layers.iter().find(is_curve).map_or("graph", |layer| &layer.field.label),
-        })
+        }))
     }
 
     /// The table has a row for each point: across, up, and the curve's name.
     pub fn request(self, simulation: &mut Simulation) -> Result<Pending> {
         match self {
             Self::Probes(_, index) => of_plot(simulation, index),
-            Self::Graph(panel) => of_graph(simulation, panel),
+            Self::Graph(panel) => of_graph(simulation, *panel),
         }
     }
 }
 
 fn heading(across: &str, up: &str) -> Vec<String> {
-    vec![text(across), text(up), "curve".to_owned()]
+    vec![text(&plain(across)), text(&plain(up)), "curve".to_owned()]
 }
 
 fn row([across, up]: [f64; 2], label: &str) -> Vec<String> {
-    vec![number(across), number(up), text(label)]
+    vec![number(across), number(up), text(&plain(label))]
 }
 
 fn of_plot(simulation: &mut Simulation, index: usize) -> Result<Pending> {

@@ -4,16 +4,21 @@ use egui::epaint::ClippedShape;
 use egui::{Rect, Ui, Visuals, vec2};
 use egui_wgpu::{RendererOptions, ScreenDescriptor};
 
-use super::Picture;
+use super::picture::{Patch, Picture};
 use crate::error::{Error, Result};
 use crate::figure::{Theme, theme};
 use crate::gpu::{Encoder, Gpu, Readback};
 use crate::render::texture::{self, COLOR_FORMAT};
 
 /// Pictures are laid out on a page of at least this many points, so type and lines keep their proportions.
-const PAGE: [f32; 2] = [1200.0, 675.0];
+pub const PAGE: [f32; 2] = [1200.0, 675.0];
 /// Smaller type could not be read.
 const LEAST_PIXELS_PER_POINT: f32 = 0.7;
+
+/// The scale at which `size` holds a page of at least so many `points`.
+pub fn pixels_per_point(size: [u32; 2], points: [f32; 2]) -> f32 {
+    (size[0] as f32 / points[0]).min(size[1] as f32 / points[1]).max(LEAST_PIXELS_PER_POINT)
+}
 
 impl Picture {
     /// Whatever `contents` puts in the `Ui`, such as a chart. The page is about 1200 by 675 points at any size.
@@ -41,11 +46,14 @@ pub struct Offscreen {
 impl Offscreen {
     /// `size` is the width and height in pixels.
     pub fn new(gpu: &Gpu, size: [u32; 2], theme: Theme) -> Result<Self> {
+        Self::with_scale(gpu, size, pixels_per_point(size, PAGE), theme)
+    }
+
+    pub fn with_scale(gpu: &Gpu, size: [u32; 2], pixels_per_point: f32, theme: Theme) -> Result<Self> {
         let largest = gpu.limits().max_texture_dimension_2d;
         if size[0].max(size[1]) > largest {
             return Err(Error::input(format!("this adapter draws at most {largest} pixels a side")));
         }
-        let pixels_per_point = (size[0] as f32 / PAGE[0]).min(size[1] as f32 / PAGE[1]).max(LEAST_PIXELS_PER_POINT);
         let context = egui::Context::default();
         context.set_fonts(theme::fonts());
         let mut visuals = if theme.dark { Visuals::dark() } else { Visuals::light() };
@@ -67,10 +75,20 @@ impl Offscreen {
         })
     }
 
+    /// In pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.screen.size_in_pixels
+    }
+
+    /// The whole page, in points.
+    pub fn rect(&self) -> Rect {
+        let [width, height] = self.size().map(|pixels| pixels as f32);
+        Rect::from_min_size(egui::Pos2::ZERO, vec2(width, height) / self.screen.pixels_per_point)
+    }
+
     fn input(&self) -> egui::RawInput {
-        let ScreenDescriptor { size_in_pixels: [width, height], pixels_per_point: scale } = self.screen;
-        let page = Rect::from_min_size(egui::Pos2::ZERO, vec2(width as f32, height as f32) / scale);
-        let mut input = egui::RawInput { screen_rect: Some(page), ..Default::default() };
+        let scale = self.screen.pixels_per_point;
+        let mut input = egui::RawInput { screen_rect: Some(self.rect()), ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
         input
     }
@@ -111,6 +129,39 @@ impl Offscreen {
             Ok(pixels)
         })?;
         Ok(Picture { gpu: self.gpu.clone(), size: self.screen.size_in_pixels, pixels, scene: Vec::new() })
+    }
+
+    /// Draws some shapes on nothing, and keeps the pixels that they cover, if any. It does not wait for the GPU.
+    pub fn patch(&mut self, shapes: Vec<ClippedShape>) -> Result<Option<Patch>> {
+        let covered = shapes.iter().map(|clipped| clipped.shape.visual_bounding_rect().intersect(clipped.clip_rect));
+        let covered = covered.fold(Rect::NOTHING, Rect::union).intersect(self.rect());
+        if !covered.is_positive() {
+            return Ok(None);
+        }
+        let scale = self.screen.pixels_per_point;
+        // Rounded as egui rounds a clip rectangle.
+        let [low, high] = [covered.min, covered.max].map(|corner| (corner * scale).round());
+        let [width, height] = [high.x - low.x, high.y - low.y].map(|pixels| pixels as u32);
+        if width == 0 || height == 0 {
+            return Ok(None);
+        }
+        let pixels = self.gpu.clone().guard(|| {
+            let mut encoder = Encoder::new(&self.gpu);
+            self.paint(&mut encoder, shapes);
+            let row = 4 * width.next_multiple_of(texture::ROW_PIXELS);
+            let origin = wgpu::Origin3d { x: low.x as u32, y: low.y as u32, z: 0 };
+            let source = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
+            let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
+            let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+            let bytes = u64::from(row) * u64::from(height);
+            let pixels = Readback::new(&self.gpu, encoder.commands(), bytes, |commands, buffer| {
+                commands.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, extent)
+            });
+            encoder.submit();
+            Ok(pixels)
+        })?;
+        let rect = Rect::from_min_max(low / scale, high / scale);
+        Ok(Some(Patch { rect, size: [width, height], gpu: self.gpu.clone(), pixels }))
     }
 
     pub fn context(&self) -> &egui::Context {

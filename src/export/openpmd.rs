@@ -6,32 +6,45 @@ use bytemuck::Pod;
 use hdf5_pure::{AttrValue, DatasetBuilder, Datatype, FileBuilder, GroupBuilder};
 
 use crate::formula::COORDINATES;
-use crate::physics::units::{ELECTRON_MASS, ELEMENTARY_CHARGE, LIGHT_SPEED, VACUUM_PERMITTIVITY};
 use crate::snapshot::Snapshot;
 use crate::solvers::{Array, Arrays, Clock, Contents, Data, Mesh, Particles, VectorField, shed};
+use crate::units::Dimension;
+use crate::units::constants::{ELECTRON_MASS, ELEMENTARY_CHARGE, LIGHT_SPEED, VACUUM_PERMITTIVITY};
 
 type Attributes = Vec<(&'static str, AttrValue)>;
 
 /// The size of a unit in SI, and its powers of length, mass, time and current.
 #[derive(Clone, Copy)]
-struct Si(f64, [i8; 4]);
+struct Si(f64, [f64; 4]);
 
 impl Si {
-    const NONE: Self = Self(1.0, [0; 4]);
+    const NONE: Self = Self(1.0, [0.0; 4]);
+
+    fn new(size: f64, dimension: Dimension) -> Self {
+        Self(size, dimension.0.map(f64::from))
+    }
+
+    /// |ψ|² is a density in as many dimensions as the grid has.
+    fn wave_function(metres: f64, axes: usize) -> Self {
+        let power = -0.5 * axes as f64;
+        Self(metres.powf(power), [power, 0.0, 0.0, 0.0])
+    }
 
     fn field(field: VectorField, metres: f64) -> Self {
         let electric = ELECTRON_MASS * LIGHT_SPEED * LIGHT_SPEED / (ELEMENTARY_CHARGE * metres);
         match field {
-            VectorField::E => Self(electric, [1, 1, -3, -1]),
-            VectorField::B => Self(electric / LIGHT_SPEED, [0, 1, -2, -1]),
-            VectorField::H => Self(electric * VACUUM_PERMITTIVITY * LIGHT_SPEED, [-1, 0, 0, 1]),
-            VectorField::J => Self(electric * VACUUM_PERMITTIVITY * LIGHT_SPEED / metres, [-2, 0, 0, 1]),
+            VectorField::E => Self::new(electric, Dimension::ELECTRIC_FIELD),
+            VectorField::B => Self::new(electric / LIGHT_SPEED, Dimension::MAGNETIC_FIELD),
+            VectorField::H => Self::new(electric * VACUUM_PERMITTIVITY * LIGHT_SPEED, Dimension::FIELD_STRENGTH),
+            VectorField::J => {
+                Self::new(electric * VACUUM_PERMITTIVITY * LIGHT_SPEED / metres, Dimension::CURRENT_DENSITY)
+            }
         }
     }
 
     /// What every record states. `offset` is its time less the iteration's.
     fn record(self, offset: f64) -> Attributes {
-        let powers = self.1.into_iter().map(f64::from).chain([0.0; 3]).collect();
+        let powers = self.1.into_iter().chain([0.0; 3]).collect();
         vec![("unitDimension", AttrValue::F64Array(powers)), ("timeOffset", AttrValue::F64(offset))]
     }
 
@@ -58,7 +71,8 @@ pub fn write(file: impl Write, snapshot: Snapshot, contents: &Contents, pattern:
     root.set_attr("openPMDextension", AttrValue::U32(0));
 
     let mut data = root.create_group("data");
-    let seconds = contents.metres.map_or(1.0, |metres| metres / LIGHT_SPEED);
+    let seconds = contents.matter_waves.and_then(|units| units.size_of(Dimension::TIME));
+    let seconds = seconds.or(contents.metres.map(|metres| metres / LIGHT_SPEED)).unwrap_or(1.0);
     let times = [("time", clock.time()), ("dt", clock.time_step), ("timeUnitSI", seconds)];
     let times = times.map(|(name, value)| (name, AttrValue::F64(value))).into();
     group(&mut data, &clock.step.to_string(), times, |iteration| {
@@ -89,7 +103,12 @@ fn write_meshes(parent: &mut GroupBuilder, arrays: &mut Arrays, contents: &Conte
         let first = &meshes[0];
         let axes = first.lattice.axes;
         let slowest_first = |values: glam::DVec3| AttrValue::F64Array((0..axes).rev().map(|n| values[n]).collect());
-        let unit = vector(first).zip(contents.metres).map_or(Si::NONE, |(field, metres)| Si::field(field, metres));
+        let wave_metres = contents.matter_waves.and_then(|units| units.size_of(Dimension::LENGTH));
+        let unit = match (vector(first).zip(contents.metres), wave_metres) {
+            (Some((field, metres)), _) => Si::field(field, metres),
+            (_, Some(metres)) => Si::wave_function(metres, axes),
+            _ => Si::NONE,
+        };
         let mut record = unit.record(-first.lag * clock.time_step);
         record.extend([
             ("geometry", text("cartesian")),
@@ -97,7 +116,7 @@ fn write_meshes(parent: &mut GroupBuilder, arrays: &mut Arrays, contents: &Conte
             ("axisLabels", AttrValue::AsciiStringArray((0..axes).rev().map(|n| COORDINATES[n].to_owned()).collect())),
             ("gridSpacing", slowest_first(first.lattice.spacing)),
             ("gridGlobalOffset", slowest_first(corner)),
-            ("gridUnitSI", AttrValue::F64(contents.metres.unwrap_or(1.0))),
+            ("gridUnitSI", AttrValue::F64(contents.metres.or(wave_metres).unwrap_or(1.0))),
         ]);
         let component = |mesh: &Mesh| {
             let staggering = (2.0 * (mesh.lattice.origin - corner) / mesh.lattice.spacing).round() / 2.0;
@@ -136,7 +155,7 @@ fn write_species(
     let mut array = |part: &str| take(arrays, &format!("{}_{part}", particles.name));
     let (positions, momenta, mut ids) = (array("position")?, array("momentum")?, array("id")?);
     let (count, axes) = (positions.shape[0] as u64, positions.shape[1]);
-    let length = Si(metres, [1, 0, 0, 0]);
+    let length = Si::new(metres, Dimension::LENGTH);
     // Quantities are those of one real particle, which the weighting multiplies if they add up.
     let record = |unit: Si, offset: f64, adds_up: bool| {
         let power = ("weightingPower", AttrValue::F64(f64::from(u8::from(adds_up))));
@@ -148,7 +167,7 @@ fn write_species(
     };
 
     let lag = if clock.step > 0 || particles.starts_staggered { 0.5 * clock.time_step } else { 0.0 };
-    let momentum = Si(particles.mass * ELECTRON_MASS * LIGHT_SPEED, [1, 1, -1, 0]);
+    let momentum = Si::new(particles.mass * ELECTRON_MASS * LIGHT_SPEED, Dimension::MOMENTUM);
     for (name, array, unit, attributes) in [
         ("position", positions, length, record(length, 0.0, false)),
         ("momentum", momenta, momentum, record(momentum, -lag, true)),
@@ -175,7 +194,7 @@ fn write_species(
     let electrons = VACUUM_PERMITTIVITY * ELECTRON_MASS * (LIGHT_SPEED / ELEMENTARY_CHARGE).powi(2) * metres;
     let mut weighting = Si::NONE.record(0.0);
     weighting.extend([("macroWeighted", AttrValue::U32(1)), ("weightingPower", AttrValue::F64(1.0))]);
-    let (charge, mass) = (Si(ELEMENTARY_CHARGE, [0, 0, 1, 1]), Si(ELECTRON_MASS, [0, 1, 0, 0]));
+    let (charge, mass) = (Si::new(ELEMENTARY_CHARGE, Dimension::CHARGE), Si::new(ELECTRON_MASS, Dimension::MASS));
     for (name, attributes, unit, value) in [
         ("charge", record(charge, 0.0, true), charge, particles.charge),
         ("mass", record(mass, 0.0, true), mass, particles.mass),

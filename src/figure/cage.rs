@@ -1,10 +1,11 @@
 //! The box around a 3D view, and its three axes.
 
-use egui::{Align2, Painter, Pos2, Stroke};
+use egui::{Align2, Painter, Pos2, Shape, Stroke};
 use glam::DVec3;
+use itertools::iproduct;
 
 use super::Theme;
-use super::axes::{LABEL_FONT, Ruler, TICK_FONT};
+use super::axes::{Ruler, TICK_FONT};
 use crate::render::Camera;
 use crate::scene::Cuboid;
 
@@ -26,8 +27,27 @@ fn edges(camera: &Camera) -> impl Iterator<Item = Edge> {
     })
 }
 
-/// The edges that lie behind the picture, or those in front of it.
+/// The floor and the far walls, each in a shade of its own as if lit from above, so that the box reads as a room.
+fn draw_walls(painter: &Painter, camera: &Camera, screen: impl Fn(DVec3) -> Pos2, theme: &Theme) {
+    let half = camera.half;
+    let shades = if theme.dark { [0.09, 0.13, 0.22] } else { [0.11, 0.06, 0.17] };
+    for (axis, side) in iproduct!(0..3, [-1.0, 1.0]).filter(|&(axis, side)| side * camera.eye()[axis] < half[axis]) {
+        let centre = side * half * DVec3::AXES[axis];
+        let [u, v] = [1, 2].map(|turn| half * DVec3::AXES[(axis + turn) % 3]);
+        let corners = [u + v, u - v, -u - v, v - u].map(|corner| screen(centre + corner));
+        painter.add(Shape::convex_polygon(corners.into(), theme.muted.gamma_multiply(shades[axis]), Stroke::NONE));
+        for ((along, across), share) in iproduct!([(u, v), (v, u)], [-0.5, 0.0, 0.5]) {
+            let ends = [along, -along].map(|end| screen(centre + share * across + end));
+            painter.line_segment(ends, Stroke::new(1.0, theme.muted.gamma_multiply(0.1)));
+        }
+    }
+}
+
+/// The walls and edges that lie behind the picture, or the edges in front of it.
 pub fn draw_edges(painter: &Painter, camera: &Camera, screen: impl Fn(DVec3) -> Pos2, in_front: bool, theme: &Theme) {
+    if !in_front {
+        draw_walls(painter, camera, &screen, theme);
+    }
     for edge in edges(camera).filter(|edge| (edge.faces_seen > 0) == in_front) {
         let strength = if edge.faces_seen == 1 { 0.7 } else { 0.28 };
         painter.line_segment(edge.ends.map(&screen), Stroke::new(1.0, theme.muted.gamma_multiply(strength)));
@@ -43,7 +63,7 @@ pub fn draw_axes(
     theme: &Theme,
 ) {
     let centre = screen(DVec3::ZERO);
-    for (axis, ruler) in rulers.iter().enumerate() {
+    for (axis, ruler) in rulers.iter().enumerate().filter(|(_, ruler)| !ruler.label.is_empty()) {
         let preference = |edge: &Edge| {
             let middle = screen(edge.ends[0].midpoint(edge.ends[1]));
             if axis == 2 { -middle.x } else { middle.y + 1e-3 * middle.x }
@@ -66,8 +86,14 @@ pub fn draw_axes(
             painter.line_segment([foot, foot + 4.0 * outward], Stroke::new(1.0, theme.muted));
             painter.text(foot + 17.0 * outward, Align2::CENTER_CENTER, text, TICK_FONT, theme.muted);
         }
-        let label = painter.layout_no_wrap(ruler.label.clone(), LABEL_FONT, theme.text);
-        let place = middle + outward * (38.0 + 0.5 * label.size().x * outward.x.abs());
-        painter.galley(place - 0.5 * label.size(), label, theme.text);
+        let label = ruler.label_block(painter.ctx(), theme);
+        if axis == 2 {
+            let within = painter.clip_rect().shrink2(0.5 * label.size.yx());
+            label.paint_upright(painter, within.clamp(middle + 42.0 * outward));
+        } else {
+            let within = painter.clip_rect().shrink2(0.5 * label.size);
+            let place = middle + outward * (38.0 + 0.5 * label.size.x * outward.x.abs());
+            label.paint(painter, within.clamp(place), Align2::CENTER_CENTER);
+        }
     }
 }

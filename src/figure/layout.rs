@@ -1,42 +1,107 @@
-//! How much of its room a picture gets.
+//! Where a view's panels go within a figure's room.
 
-use egui::{Rect, vec2};
+use egui::{Rect, Vec2, vec2};
 use glam::DVec2;
 
-use super::axes::{BELOW, BESIDE};
-use super::bars;
+use super::axes::{BESIDE, OVERHANG, ROW};
+use super::flow::Flow;
 use crate::solvers::{Axis, Panel, Space};
 
 /// A box longer than this for its width is stretched, or it would be a hairline.
 const MOST_ELONGATED: f64 = 10.0;
-/// Beside a picture's bare side: room for half of the last number under it.
-const OVERHANG: f32 = 16.0;
+/// Between a key and its panel, and between one panel and the next one's key.
+pub const GAP: f32 = 3.0;
+/// The width over the height of what a camera shows of a box, roughly.
+const SOLID_ASPECT: f32 = 1.15;
 
-/// Where a figure goes.
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub area: Rect,
-    pub(super) share: Share,
+/// How much room goes to what surrounds the panels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trim {
+    Full,
+    /// A horizontal axis has its label in the row of its numbers.
+    Tight,
+    /// And a plane has a scale bar in place of its axes.
+    Bare,
 }
 
-/// Of two figures with the same scales, the left one has the upright axes and the right one the bars and the legend.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Share {
-    Nothing,
-    Left,
-    Right,
+/// Where a figure goes.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub area: Rect,
+    pub trim: Trim,
 }
 
 impl From<Rect> for Place {
     fn from(area: Rect) -> Self {
-        Self { area, share: Share::Nothing }
+        Self { area, trim: Trim::Full }
     }
 }
 
-/// The room to the left and to the right of the pictures.
-pub fn margins(panels: &[Panel], share: Share) -> [f32; 2] {
-    let has_bars = share != Share::Left && panels.iter().any(|panel| !bars::of(panel).is_empty());
-    [if share == Share::Right { OVERHANG } else { BESIDE }, if has_bars { bars::WIDTH } else { OVERHANG }]
+/// A view's panels, each with the key that stands above it.
+pub struct Blueprint {
+    pub panels: Vec<Panel>,
+    pub(super) keys: Vec<Flow>,
+}
+
+impl Trim {
+    pub(super) fn has_axes(self, panel: &Panel) -> bool {
+        match panel.space {
+            Space::Solid(_) => false,
+            Space::Plane(_) => self != Trim::Bare,
+            _ => true,
+        }
+    }
+}
+
+impl Blueprint {
+    /// The room under a panel for its horizontal axis. It has none if the next panel shares that axis.
+    pub(super) fn depth(&self, index: usize, trim: Trim) -> f32 {
+        let panel = &self.panels[index];
+        let is_shared = self.panels.get(index + 1).is_some_and(|next| next.x == panel.x && trim.has_axes(next));
+        match trim {
+            _ if is_shared || !trim.has_axes(panel) => 0.0,
+            Trim::Full => 2.0 * ROW,
+            _ => ROW,
+        }
+    }
+
+    /// The most that each panel may cover.
+    pub(super) fn rooms(&self, Place { area, trim }: Place) -> Vec<Rect> {
+        let with_axes = || self.panels.iter().filter(|panel| trim.has_axes(panel));
+        let beside = |panel: &Panel| BESIDE + if matches!(panel.space, Space::Plane(_)) { ROW - 6.0 } else { 0.0 };
+        let left = area.left() + with_axes().map(beside).fold(1.0, f32::max);
+        let right = area.right() - if trim == Trim::Full && with_axes().count() > 0 { OVERHANG } else { 1.0 };
+        let above = |index: usize| self.keys[index].size(area.width()).y + GAP;
+        let below =
+            |index: usize| self.depth(index, trim) + if index + 1 < self.panels.len() { 2.0 * GAP } else { 1.0 };
+        let around: f32 = (0..self.panels.len()).map(|index| above(index) + below(index)).sum();
+        let height = (area.height() - around) / self.panels.iter().map(|panel| panel.weight).sum::<f32>();
+        let mut top = area.top();
+        let room = |(index, panel): (usize, &Panel)| {
+            let start = top + above(index);
+            top = start + height * panel.weight + below(index);
+            Rect::from_x_y_ranges(left..=right, start..=start + height * panel.weight)
+        };
+        self.panels.iter().enumerate().map(room).collect()
+    }
+
+    /// What the panels cover together, and the area of them that is of use to a viewer.
+    pub(super) fn extent(&self, place: Place) -> (Rect, f32) {
+        let mut whole = Rect::NOTHING;
+        let mut useful = 0.0;
+        for (panel, room) in self.panels.iter().zip(self.rooms(place)).filter(|(_, room)| room.is_positive()) {
+            let within = |aspect: f32| room.size().min(vec2(aspect * room.height(), room.width() / aspect));
+            let size = match panel.space {
+                Space::Solid(_) => within(SOLID_ASPECT),
+                _ => fit(panel, room, 1.0).0.size(),
+            };
+            whole |= Rect::from_center_size(room.center(), size);
+            // A graph gains little from being taller than it is wide, or from being a ribbon.
+            let Vec2 { x, y } = size;
+            useful += if aspect(panel).is_some() { x * y } else { x.min(4.0 * y) * y.min(0.6 * x).max(0.0) };
+        }
+        (whole, useful)
+    }
 }
 
 /// Width over height, for a panel whose two axes are both space and should share a scale.
@@ -48,13 +113,7 @@ pub fn aspect(panel: &Panel) -> Option<f64> {
 /// The panel's place within `room`, and the share of each axis that shows there.
 pub fn fit(panel: &Panel, room: Rect, span: f64) -> (Rect, DVec2) {
     let Some(aspect) = aspect(panel) else {
-        let whole = DVec2::splat(span);
-        return match panel.space {
-            Space::Graph => (room, DVec2::new(span, 1.0)),
-            // A solid carries its own axes, so it may have their room.
-            Space::Solid(_) => (room.with_min_x(room.left() - BESIDE).with_max_y(room.bottom() + (BELOW - 8.0)), whole),
-            _ => (room, whole),
-        };
+        return (room, DVec2::new(span, if panel.space == Space::Graph { 1.0 } else { span }));
     };
     let room_size = DVec2::new(room.width().into(), room.height().into());
     let shape = DVec2::new(aspect, 1.0);

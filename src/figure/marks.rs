@@ -5,19 +5,39 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use glam::{DVec2, DVec3};
 
 use super::Theme;
-use crate::solvers::Mark;
+use super::annotations::Caption;
+use super::ink::Ink;
+use crate::solvers::{Mark, Panel};
 
 /// Lines over the picture have a dark edge, so that they show on any colour.
 pub const SHADOW: Color32 = Color32::from_black_alpha(110);
+/// The length of a source's arrow, in points.
+const ARROW: f32 = 52.0;
 
-pub fn draw(painter: &Painter, marks: &[Mark], screen: impl Fn(DVec3) -> Pos2, ink: Color32, theme: &Theme) {
+pub fn draw(painter: &Painter, panel: &Panel, screen: impl Fn(DVec3) -> Pos2, ink: Color32, theme: &Theme) {
+    let sources = Ink { painter, color: Theme::DARK.series(4), casing: Color32::from_black_alpha(190), width: 3.0 };
+    let marks = &panel.marks;
+    let reach = 0.05 * (panel.x.range[1] - panel.x.range[0]);
     for mark in marks {
         match *mark {
-            Mark::Source { from, to } if from == to => {
-                painter.circle(screen(from), 3.5, ink, Stroke::new(1.0, Color32::GRAY));
+            Mark::Heading { at, direction } => {
+                let along = on_screen(&screen, at, direction, reach);
+                sources.arrow([screen(at), screen(at) + ARROW * along], false);
+            }
+            Mark::Current { at, direction } => match on_screen(&screen, at, direction, reach) {
+                // It runs through the page.
+                along if along == Vec2::ZERO => {
+                    painter.circle(screen(at), 5.5, sources.casing, Stroke::new(1.6, sources.color));
+                    painter.circle_filled(screen(at), 2.0, sources.color);
+                }
+                along => sources.arrow([-0.5, 0.5].map(|share| screen(at) + share * ARROW * along), true),
+            },
+            Mark::Name { text, at } => {
+                Caption::new(painter.ctx(), text, screen(at), Vec2::ZERO, painter.clip_rect(), theme)
+                    .paint(painter, theme);
             }
             Mark::Source { from, to } => {
-                painter.line_segment([screen(from), screen(to)], Stroke::new(1.5, ink.gamma_multiply(0.6)));
+                painter.line_segment([screen(from), screen(to)], Stroke::new(1.5, sources.color.gamma_multiply(0.8)));
             }
             Mark::Interior { low, high } => {
                 let rect = Rect::from_two_pos(screen(low), screen(high));
@@ -31,6 +51,12 @@ pub fn draw(painter: &Painter, marks: &[Mark], screen: impl Fn(DVec3) -> Pos2, i
     for (_, points, color) in curves(marks, theme) {
         draw_curve(painter, &points.iter().map(|point| screen(point.extend(0.0))).collect::<Vec<_>>(), color);
     }
+}
+
+/// The way that a direction points on the screen; zero if it points through it.
+fn on_screen(screen: impl Fn(DVec3) -> Pos2, at: DVec3, direction: DVec3, reach: f64) -> Vec2 {
+    let step = screen(at + reach * direction) - screen(at);
+    if step.length() < 0.5 { Vec2::ZERO } else { step.normalized() }
 }
 
 /// Dashed, and broken where it is not finite or lies far outside the panel.

@@ -65,7 +65,9 @@ impl ComputerMut<(&str, bool), Typeset> for Typesetter {
         if tex.len() > MOST_CHARACTERS {
             return Err(format!("longer than {MOST_CHARACTERS} characters"));
         }
-        let nodes = ratex_parser::parse(tex).map_err(|error| error.message)?;
+        // The fonts have no micro sign.
+        let nodes =
+            ratex_parser::parse(&tex.replace('µ', r"\TextOrMath{$\mu$}{\mu}")).map_err(|error| error.message)?;
         let style = if is_display { MathStyle::Display } else { MathStyle::Text };
         let mut room = MOST_ITEMS;
         let pieces = parts(&nodes).enumerate().map(|(index, (run, end, gap))| {

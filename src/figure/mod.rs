@@ -1,44 +1,48 @@
 //! The picture with its axes and colour bars: one drawing code for the window and for files.
 
+pub mod annotations;
+pub mod arrange;
 mod axes;
-mod bars;
+mod backdrop;
+pub mod board;
 mod cage;
+pub mod flow;
+mod ink;
+mod key;
 mod layout;
 mod marks;
 mod math;
-pub mod pair;
 mod pane;
 pub mod plots;
+mod screen;
 pub mod theme;
 mod theory;
 pub mod typeset;
 mod viewer;
 mod viewpoint;
 
-use egui::{Color32, FontId, Painter, Rect, Sense, Ui, vec2};
+use egui::{Align2, Color32, Context, FontId, Painter, Rect, Sense, Ui, pos2, vec2};
 use glam::{DVec2, DVec3, Vec2, Vec4};
 use itertools::Itertools;
 
 use crate::error::Result;
-use crate::formula::COORDINATES;
 use crate::gpu::Encoder;
 use crate::ops::FieldKind;
 use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
 use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Simulation, Theory};
-use crate::solvers::{Axis, Layer, Mark, Panel, Role, Space, Style, Unit};
-use axes::{BELOW, Ruler};
-pub use axes::{round_values, typeset};
-pub use layout::Place;
-use layout::{Share, aspect, fit, margins};
+use crate::solvers::{Layer, Mark, Panel, Role, Space, Style};
+use axes::Ruler;
+pub use axes::round_values;
+pub use layout::{Blueprint, Place, Trim};
+use layout::{aspect, fit};
 pub use marks::SHADOW;
 pub use pane::{Pane, Placement};
 pub use theme::Theme;
+use typeset::Block;
 pub use viewer::Viewer;
 pub use viewpoint::Viewpoint;
 
-/// Between panels, and above the first: room for a legend.
-const PANEL_GAP: f32 = 24.0;
 /// In points.
 const POINTER_REACH: f32 = 12.0;
 
@@ -55,8 +59,8 @@ impl Figure<'_> {
         self.draw(ui, place.into())?.iter().try_for_each(|pane| self.steer(pane, true))
     }
 
-    /// Only draws, and leaves the pointer to the caller.
-    pub fn draw(&mut self, ui: &Ui, Place { area, share }: Place) -> Result<Vec<Pane>> {
+    /// What there is to lay out, in a figure that is at most so wide.
+    pub fn blueprint(&self, context: &Context, width: f32) -> Blueprint {
         let mut panels = self.simulation.view().panels.clone();
         if self.viewpoint.hides_theory {
             panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Curve { .. })));
@@ -64,32 +68,29 @@ impl Figure<'_> {
         if self.viewpoint.hides_editing_marks {
             panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Interior { .. })));
         }
-        let [left, right] = margins(&panels, share);
-        let has_legend = panels.first().is_some_and(|panel| !self.legend(panel).is_empty());
-        let inner = Rect::from_min_max(
-            area.min + vec2(left, if has_legend { PANEL_GAP } else { 8.0 }),
-            area.max - vec2(right, BELOW),
-        );
-        // A panel is numbered below unless the next one shares its x axis.
-        let is_numbered = |index: usize| panels.get(index + 1).is_none_or(|next| next.x != panels[index].x);
-        let gap = |index: usize| PANEL_GAP + if is_numbered(index) { BELOW - 8.0 } else { 0.0 };
-        let gaps: f32 = (1..panels.len()).map(|next| gap(next - 1)).sum();
-        let height = (inner.height() - gaps) / panels.iter().map(|panel| panel.weight).sum::<f32>();
-        let mut top = inner.top();
+        let keys = panels.iter().enumerate().map(|(index, panel)| self.key(context, index, panel, width)).collect();
+        Blueprint { panels, keys }
+    }
+
+    /// Only draws, and leaves the pointer to the caller.
+    pub fn draw(&mut self, ui: &Ui, place: Place) -> Result<Vec<Pane>> {
+        if self.simulation.zoom_graphs(self.viewpoint.stretch()) {
+            ui.ctx().request_repaint();
+        }
+        let area = place.area;
+        let blueprint = self.blueprint(ui.ctx(), area.width());
         let mut panes = Vec::new();
-        for (index, panel) in panels.iter().enumerate() {
-            let room = Rect::from_x_y_ranges(inner.x_range(), top..=top + height * panel.weight);
-            top = room.bottom() + gap(index);
+        for (index, (panel, room)) in blueprint.panels.iter().zip(blueprint.rooms(place)).enumerate() {
             if room.width() < 8.0 || room.height() < 8.0 {
                 continue;
             }
             let (rect, shown) = fit(panel, room, self.viewpoint.span);
             let placement = self.place(index, panel, rect, shown);
-            self.draw_panel(ui.painter(), panel, &placement, is_numbered(index), share)?;
-            if share != Share::Left {
-                bars::draw(ui.painter(), self.simulation, index, rect.intersect(room), &self.theme);
-                axes::legend(ui.painter(), rect, &self.legend(panel), &self.theme);
-            }
+            self.draw_panel(ui.painter(), panel, &placement, blueprint.depth(index, place.trim), place.trim)?;
+            let key = &blueprint.keys[index];
+            let size = key.size(area.width());
+            let left = rect.left().min(area.right() - size.x).max(area.left());
+            key.show(ui, pos2(left, rect.top() - layout::GAP - size.y), area.width());
             let response = ui.interact(rect, ui.scope_id().with(("panel", index)), Sense::CLICK | Sense::DRAG);
             response
                 .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Picture {}", index + 1)));
@@ -120,11 +121,11 @@ impl Figure<'_> {
             (_, Some(_)) => "Not physical at these settings",
             _ => return,
         };
-        let font = FontId::proportional((0.035 * picture.width()).clamp(9.0, 16.0));
-        let galley = painter.layout_no_wrap(text.to_owned(), font, self.theme.warning);
-        let plate = Rect::from_min_size(picture.min + vec2(8.0, 8.0), galley.size() + vec2(14.0, 8.0));
+        let font = FontId::proportional((0.035 * picture.width()).clamp(12.0, 16.0));
+        let block = Block::new(painter.ctx(), text, font, self.theme.warning, picture.width() - 30.0);
+        let plate = Rect::from_min_size(picture.min + vec2(8.0, 8.0), block.size + vec2(14.0, 8.0));
         painter.rect_filled(plate, 5.0, self.theme.backdrop.gamma_multiply(0.9));
-        painter.galley(plate.min + vec2(7.0, 4.0), galley, self.theme.warning);
+        block.paint(painter, plate.center(), Align2::CENTER_CENTER);
     }
 
     fn place(&self, index: usize, panel: &Panel, rect: Rect, shown: DVec2) -> Placement {
@@ -175,47 +176,50 @@ impl Figure<'_> {
         painter: &Painter,
         panel: &Panel,
         placed: &Placement,
-        is_numbered: bool,
-        share: Share,
+        depth: f32,
+        trim: Trim,
     ) -> Result<()> {
         let theme = self.theme;
         let setup = self.simulation.setup().clone();
         let rect = placed.rect;
         let inside = painter.with_clip_rect(rect);
         let screen = |point| placed.screen(point);
-        let ruler = |axis: &Axis, range| {
-            let is_length = COORDINATES[..3].contains(&axis.label.as_str());
-            Ruler::new(&axis.label, range, if is_length { setup.plan.units.of("length") } else { Unit::NONE })
-        };
         match (placed.projection, &panel.space) {
             (Projection::Solid(camera), Space::Solid([y, z])) => {
                 self.draw_layers(&inside, panel, placed)?;
-                let rulers = [&panel.x, y, z].map(|axis| ruler(axis, axis.range));
+                let rulers = [&panel.x, y, z].map(|axis| Ruler::along(axis, axis.range));
                 cage::draw_axes(&inside, &camera, screen, &rulers, &theme);
             }
             (Projection::Flat([low, high]), space) => {
                 let vertical = if let Space::Plane(y) | Space::Map(y) = space {
-                    ruler(y, [low.y, high.y])
+                    Ruler::along(y, [low.y, high.y])
                 } else {
-                    let values = Ruler::new(&panel.values.label, [low.y, high.y], Unit::NONE);
+                    let values = Ruler::new(&panel.values.label, [low.y, high.y], panel.values.unit);
                     values.draw_grid(painter, rect, &theme);
                     values
                 };
                 self.draw_layers(&inside, panel, placed)?;
                 axes::outline(painter, rect, &theme);
-                if share != Share::Right {
-                    vertical.draw_beside(painter, rect, -1.0, &theme);
+                if trim.has_axes(panel) {
+                    vertical.draw_beside(painter, rect, matches!(space, Space::Plane(_)), &theme);
+                    Ruler::along(&panel.x, [low.x, high.x]).draw_below(painter, rect, depth, &theme);
                 }
-                ruler(&panel.x, [low.x, high.x]).draw_below(painter, rect, is_numbered, &theme);
             }
             _ => {}
         }
-        if matches!(panel.space, Space::Plane(_) | Space::Solid(_)) && !self.viewpoint.hides_editing_marks {
-            let shown =
-                setup.probes.iter().filter(|probe| probe.plot != PlotKind::Hidden).filter_map(|probe| probe.place());
-            shown.for_each(|ends| marks::draw_probe(&inside, ends.map(screen), self.ink(panel)));
+        let shows_probes = setup.plan.grid.axes > 1 && panel.shows_box(&setup.plan.grid);
+        for (index, probe) in setup.probes.iter().enumerate().filter(|_| shows_probes) {
+            let Some(ends) = probe.place().map(|ends| ends.map(screen)) else { continue };
+            if probe.is_screen {
+                screen::draw(&inside, ends, &self.simulation.pattern(index), screen(DVec3::ZERO), &theme);
+            } else if probe.plot != PlotKind::Hidden && !self.viewpoint.hides_editing_marks {
+                marks::draw_probe(&inside, ends, self.ink(panel));
+            }
         }
-        marks::draw(&inside, &panel.marks, screen, self.ink(panel), &theme);
+        if panel.space == Space::Graph && panel.backdrop.is_some() {
+            backdrop::draw(&inside, self.simulation, placed, &theme);
+        }
+        marks::draw(&inside, panel, screen, self.ink(panel), &theme);
         let across =
             if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
         for (theory, color) in self.theories(panel) {
@@ -224,6 +228,10 @@ impl Figure<'_> {
                 ref points => marks::draw_curve(&inside, points, color),
             }
         }
+        if matches!(panel.space, Space::Plane(_)) && !trim.has_axes(panel) {
+            axes::draw_scale_bar(&inside, rect, across[1] - across[0], setup.plan.units.of("length"), &theme);
+        }
+        annotations::draw(&inside, &annotations::place(painter.ctx(), self.simulation, placed, &theme), &theme);
         Ok(())
     }
 
@@ -237,6 +245,7 @@ impl Figure<'_> {
             detail: self.viewpoint.detail(),
             projection: placed.projection,
             look: self.simulation.setup().look,
+            backdrop: self.range(placed.index, Role::Backdrop),
             dark: self.theme.dark,
         };
         let mut encoder = Encoder::new(self.simulation.gpu());
@@ -259,20 +268,6 @@ impl Figure<'_> {
         Ok(())
     }
 
-    /// Empty if the axis or the colour bar already names the only thing there.
-    fn legend(&self, panel: &Panel) -> Vec<(String, Color32)> {
-        let named = panel.layers.iter().filter(|layer| layer.style.palette().is_some() || layer.style == Style::Arrows);
-        let layers = named.map(|layer| (layer.field.label.clone(), self.color(panel, layer)));
-        let curves = marks::curves(&panel.marks, &self.theme).map(|(label, _, color)| (label.to_owned(), color));
-        let mut entries: Vec<_> = layers.chain(curves).filter(|(label, _)| !label.is_empty()).collect();
-        if entries.len() == 1 && panel.space == Space::Graph {
-            entries.clear();
-        }
-        entries.extend(self.theories(panel).into_iter().map(|(theory, color)| (theory.label.clone(), color)));
-        entries.retain(|(label, _)| !label.is_empty());
-        entries
-    }
-
     fn theories(&self, panel: &Panel) -> Vec<(&Theory, Color32)> {
         if self.viewpoint.hides_theory {
             Vec::new()
@@ -285,6 +280,7 @@ impl Figure<'_> {
         match layer.style.palette() {
             Some(_) if layer.field.kind == FieldKind::Complex => self.theme.text,
             Some(index) => self.theme.series(index),
+            None if layer.style == Style::Backdrop => backdrop::color(&self.theme),
             None => self.ink(panel),
         }
     }

@@ -21,6 +21,7 @@ const LEADING: f32 = 0.12;
 #[derive(Clone, Default)]
 pub struct Block {
     pub size: Vec2,
+    source: String,
     /// From the top left corner.
     shapes: Vec<Shape>,
     /// Whether a formula that could not be broken was made smaller to fit.
@@ -44,12 +45,13 @@ impl Block {
             return Self {
                 size: galley.size(),
                 shapes: vec![Shape::galley(Pos2::ZERO, galley, color)],
+                source: text.to_owned(),
                 is_shrunk: false,
             };
         }
         let mut setter = Setter { context, font, color, width, words: Vec::new() };
         segments(text).into_iter().for_each(|segment| setter.add(segment));
-        setter.finish()
+        Self { source: text.to_owned(), ..setter.finish() }
     }
 
     /// One line, however long.
@@ -65,6 +67,22 @@ impl Block {
             shape
         }));
         rect
+    }
+
+    /// Paints it, and tells screen readers of it.
+    pub fn show(&self, ui: &Ui, position: Pos2, anchor: Align2) -> Rect {
+        let rect = self.paint(ui.painter(), position, anchor);
+        let id = ui.scope_id().with((rect.min.x.to_bits(), rect.min.y.to_bits(), &self.source));
+        let response = ui.interact(rect, id, Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Label, true, plain(&self.source)));
+        rect
+    }
+
+    /// With equal room above and below.
+    pub fn pad_to_height(&mut self, height: f32) {
+        let more = (height - self.size.y).max(0.0);
+        self.shapes.iter_mut().for_each(|shape| shape.translate(vec2(0.0, 0.5 * more)));
+        self.size.y += more;
     }
 
     /// Reading upward, as beside an upright axis.
@@ -295,7 +313,7 @@ mod tests {
         let deep = "{".repeat(1500);
         let cases = [
             (r"\lamda", "Undefined"),
-            (r"\frac{1", "}"),
+            (r"\frac{1", "endofinput"),
             (r"\def\a{\a\a}\a", "expansions"),
             (r"\rule{1em}{9999em}", "large"),
             (&deep, ""),

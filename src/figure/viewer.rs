@@ -1,7 +1,7 @@
 //! A live picture for another egui program.
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use egui::{Context, FontData, FontFamily, Ui};
+use egui::{Context, FontData, Ui};
 use egui_wgpu::RenderState;
 
 use super::{Figure, Theme, Viewpoint, theme};
@@ -26,7 +26,8 @@ impl Viewer {
     pub fn new(context: &Context, state: &RenderState, scene: Scene) -> Result<Self> {
         let gpu = Gpu::adopt(&state.adapter, state.device.clone(), state.queue.clone());
         let fonts = theme::fonts();
-        for (family, names) in fonts.families.iter().filter(|(family, _)| matches!(family, FontFamily::Name(_))) {
+        // They come after the program's own, for the signs that those lack.
+        for (family, names) in &fonts.families {
             for name in names {
                 let place = InsertFontFamily { family: family.clone(), priority: FontPriority::Lowest };
                 let data = FontData::clone(&fonts.font_data[name]);

@@ -52,6 +52,11 @@ impl Viewpoint {
         [centre - 0.5 * shown, centre + 0.5 * shown]
     }
 
+    /// The shares of a graph's width at which what is on show starts and ends, if it is zoomed.
+    pub fn stretch(&self) -> Option<[f64; 2]> {
+        (self.span < 1.0).then(|| self.window(DVec2::splat(self.span)).map(|corner| corner.x))
+    }
+
     /// A drag pans, the wheel or a pinch zooms about the pointer, and a double click shows everything.
     /// Given a camera's own elevation, a plain drag turns that instead, and Shift or another button pans.
     /// Unless the main button `is_free`, it is left to a tool, and the second button does its work.
@@ -95,6 +100,11 @@ impl Viewpoint {
             _ => 1.0,
         };
         self.affordable = (self.affordable * factor).clamp(LEAST_DETAIL, 1.0);
+    }
+
+    /// The same view, with nothing left of how fast its frames were.
+    pub fn at_rest(self) -> Self {
+        Self { affordable: 1.0, is_moving: false, ..self }
     }
 
     /// In eighths, so that textures are not made anew at every frame.

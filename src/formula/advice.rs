@@ -7,6 +7,8 @@ use crate::text::significant;
 /// The keyboard's, and what word processors and web pages turn it into.
 pub const MINUS_SIGNS: [char; 9] = ['-', '−', '–', '—', '‐', '‑', '‒', '﹣', '－'];
 
+pub const MISSING_TIMES: &str = "a * is missing";
+
 pub fn starts_name(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
@@ -32,7 +34,7 @@ pub fn after_expression(text: &str, before: &str, after: &str) -> String {
         "deg" | "degrees" => format!("\"{text}\" has a unit; {DEGREES}"),
         _ if after.starts_with(|c| continues_name(c) || c == '(') => match function_that_ends(before) {
             Some(name) => format!("\"{name}\" is a function: write {name}(x), or {name}(x)^2 for its square"),
-            None => format!("a * is missing in \"{text}\": write \"{before}*{after}\"{}", grouping(before)),
+            None => format!("{MISSING_TIMES} in \"{text}\": write \"{before}*{after}\"{}", grouping(before)),
         },
         _ => {
             let found = after.chars().next().unwrap_or(' ');

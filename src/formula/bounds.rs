@@ -195,7 +195,7 @@ fn bounds<'a>(node: &'a Node, inputs: &[Interval; 4], forced: Option<(&Node, boo
     let (function, arguments) = match node {
         Node::Constant(value) => return (Bounds::point(*value), node),
         Node::Input(slot) => return (Bounds::real(inputs[*slot], 0.0), node),
-        Node::Name(_) => return (Bounds::UNKNOWN, node),
+        Node::Name(_) | Node::Unit(_) => return (Bounds::UNKNOWN, node),
         Node::Call(function, arguments) => (*function, arguments),
     };
     let mut known = [(Bounds::point(Complex64::ZERO), node); 3];

@@ -79,6 +79,11 @@ impl Function {
         entry.map(|&(_, function, arity)| (function, arity))
     }
 
+    /// Empty for an operator that has only a sign.
+    pub fn name(self) -> &'static str {
+        NAMED.iter().find(|(_, function, _)| *function == self).map_or("", |(name, ..)| name)
+    }
+
     /// Arguments are asked for by position, so that `if` leaves its other branch alone.
     pub fn apply(self, argument: impl Fn(usize) -> Complex64) -> Complex64 {
         let z = argument(0);

@@ -6,9 +6,11 @@ mod complex;
 mod functions;
 mod interval;
 mod parse;
+mod quantity;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod tex;
 mod tree;
 mod wgsl;
 
@@ -19,12 +21,15 @@ use glam::DVec3;
 use num_complex::Complex64;
 
 use crate::text::suggestion;
+use crate::units::UnitSystem;
 pub use advice::MINUS_SIGNS;
 pub use bounds::Bounds;
 pub use complex::real;
 use functions::Function;
 pub use interval::Interval;
+pub use quantity::{Dimensional, Quantity};
 pub use rows::Rows;
+pub use tex::{Printer, Tex, before_degrees};
 use tree::{MAX_DEPTH, MAX_NODES, Node};
 pub use wgsl::Wgsl;
 
@@ -35,6 +40,9 @@ pub const COORDINATES: [&str; 4] = ["x", "y", "z", "t"];
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     names: BTreeMap<String, Formula>,
+    dimensions: BTreeMap<String, Dimensional>,
+    /// What a number with a unit is converted to.
+    pub units: UnitSystem,
 }
 
 impl Scope {
@@ -54,6 +62,7 @@ impl Scope {
 
     pub fn define(&mut self, name: &str, formula: Formula) {
         self.names.insert(name.to_owned(), formula);
+        self.dimensions.remove(name);
     }
 
     /// The variables that are plain real numbers.
@@ -65,6 +74,7 @@ impl Scope {
     fn bind(&self, node: &Node, room: &mut usize) -> Result<Node, String> {
         let bound = match node {
             Node::Name(name) => self.look_up(name)?,
+            Node::Unit(symbol) => Node::Constant(self.size_of(symbol)?.into()),
             Node::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.bind(argument, room));
                 let call = Node::Call(*function, arguments.collect::<Result<_, _>>()?);
@@ -105,7 +115,11 @@ pub struct Formula(Node);
 
 impl Formula {
     pub fn parse(text: &str, scope: &Scope) -> Result<Self, String> {
-        let node = scope.bind(&parse::parse(text)?, &mut { MAX_NODES })?;
+        let explain = |cause: String| match cause.starts_with(advice::MISSING_TIMES) {
+            true => scope.unknown_unit_in(text).unwrap_or(cause),
+            false => cause,
+        };
+        let node = scope.bind(&parse::parse(text).map_err(explain)?, &mut { MAX_NODES })?;
         if node.depth() > MAX_DEPTH {
             return Err(parse::too_deep());
         }
@@ -120,6 +134,13 @@ impl Formula {
     /// The value, if it depends on no input.
     pub fn constant(&self) -> Option<Complex64> {
         if let Node::Constant(value) = self.0 { Some(value) } else { None }
+    }
+
+    pub fn squared(&self) -> Self {
+        match self.constant() {
+            Some(value) => Self(Node::Constant(value * value)),
+            None => Self(Node::call(Function::Multiply, [self.0.clone(), self.0.clone()])),
+        }
     }
 
     pub fn uses_input(&self, slot: usize) -> bool {

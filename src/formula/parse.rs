@@ -4,6 +4,7 @@ use super::advice::{self, MINUS_SIGNS, continues_name, starts_name};
 use super::functions::{Function, function_names};
 use super::tree::{MAX_DEPTH, MAX_NODES, Node};
 use crate::text::suggestion;
+use crate::units::Si;
 
 const MAX_LENGTH: usize = 4000;
 
@@ -40,7 +41,7 @@ pub fn parse(text: &str) -> Result<Node, String> {
     if text.len() > MAX_LENGTH {
         return Err(format!("the formula is longer than {MAX_LENGTH} characters"));
     }
-    let mut parser = Parser { text, rest: text, depth: 0 };
+    let mut parser = Parser { text, rest: text, depth: 0, is_in_exponent: false };
     let node = parser.comparison()?;
     if parser.rest.trim().is_empty() { Ok(node) } else { Err(parser.unexpected()) }
 }
@@ -49,6 +50,8 @@ struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
     depth: usize,
+    /// The unit of `10^18 cm^-3` is not the exponent's.
+    is_in_exponent: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -117,9 +120,27 @@ impl<'a> Parser<'a> {
     }
 
     fn power(&mut self) -> Result<Node, String> {
+        let is_number = self.rest.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        let power = self.raised()?;
+        let start = self.rest.trim_start();
+        match Si::leading(start).filter(|_| is_number && !self.is_in_exponent) {
+            // `2/m` divides by a variable.
+            Some((_, rest)) if start.starts_with(starts_name) => {
+                self.rest = rest;
+                let unit = Node::Unit(start[..start.len() - rest.len()].to_owned());
+                Ok(Node::call(Function::Multiply, [power, unit]))
+            }
+            _ => Ok(power),
+        }
+    }
+
+    fn raised(&mut self) -> Result<Node, String> {
         let base = self.atom()?;
         let exponent = if self.eat("^") || self.eat("**") {
-            self.signed()?
+            let outer = std::mem::replace(&mut self.is_in_exponent, true);
+            let exponent = self.signed()?;
+            self.is_in_exponent = outer;
+            exponent
         } else if let Some(exponent) = self.superscript() {
             Node::Constant(exponent.into())
         } else {

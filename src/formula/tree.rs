@@ -14,6 +14,8 @@ pub const MAX_NODES: usize = 10_000;
 pub enum Node {
     Constant(Complex64),
     Name(String),
+    /// A unit's symbol, as a factor of the number before it.
+    Unit(String),
     Input(usize),
     /// Every use of one variable shares its arguments, so that a shader can work them out once.
     Call(Function, Arc<[Node]>),
@@ -28,7 +30,7 @@ impl Node {
         match self {
             Node::Constant(value) => *value,
             Node::Input(slot) => inputs[*slot].into(),
-            Node::Name(_) => f64::NAN.into(),
+            Node::Name(_) | Node::Unit(_) => f64::NAN.into(),
             Node::Call(function, arguments) => function.apply(|n| arguments[n].evaluate(inputs)),
         }
     }

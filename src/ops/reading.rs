@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DVec3, DVec4, IVec3, IVec4, UVec2, UVec4, Vec4};
 
-use super::{Field, GpuLattice};
+use super::{Field, GpuLattice, Lattice};
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Binding, Buffer, Encoder, Gpu, Kernel, Shader};
@@ -23,6 +23,11 @@ const BLOWN_UP: f64 = 1e38;
 pub enum Weight {
     Plain,
     Squares,
+    /// Plain, and only over this many nodes of a line. The extremes are theirs too.
+    Within {
+        first: u32,
+        count: u32,
+    },
     /// The value, taken as complex, times exp(−2πi mode·node/period), with the period in nodes.
     Fourier {
         mode: IVec3,
@@ -165,7 +170,9 @@ gpu_struct! {
         turns_per_node: UVec4,
         weight: u32,
         slot: u32,
-        padding: UVec2,
+        /// The node at which the lattice starts along x.
+        first: u32,
+        padding: u32,
     }
 }
 
@@ -239,15 +246,19 @@ impl Reader {
                 encoder.dispatch_on(&kernel, bytemuck::bytes_of(&sampling), &[("results", results)], buffers, groups);
             }
         } else if let Reading::Summary(weight) = *reading {
+            let (start, lattice) = match weight {
+                Weight::Within { first, count } => (first, Lattice::list(count).for_gpu()),
+                _ => (0, lattice),
+            };
             let (weight, turns) = match weight {
-                Weight::Plain => (0, DVec3::ZERO),
+                Weight::Plain | Weight::Within { .. } => (0, DVec3::ZERO),
                 Weight::Squares => (1, DVec3::ZERO),
                 Weight::Fourier { mode, period } => (2, (mode.as_dvec3() / period).fract_gl()),
             };
             let turns_per_node = (turns * 2f64.powi(32)).round().as_uvec3().extend(0);
             let groups = field.lattice.len().div_ceil(GROUP_SIZE * VALUES_EACH).clamp(1, MOST_PARTIALS) as u32;
             let (output, first) = if groups == 1 { (results, slot) } else { (&self.partials, 0) };
-            let reduction = Reduction { lattice, turns_per_node, weight, slot: first, padding: UVec2::ZERO };
+            let reduction = Reduction { lattice, turns_per_node, weight, slot: first, first: start, padding: 0 };
             let own = [("results", output)];
             encoder.dispatch_on(&kernel, bytemuck::bytes_of(&reduction), &own, buffers, [groups, 1, 1]);
             if groups > 1 {

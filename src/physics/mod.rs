@@ -8,5 +8,4 @@ pub mod profile;
 pub mod quadrature;
 pub mod raster;
 pub mod sampling;
-pub mod units;
 pub mod wavenumber;

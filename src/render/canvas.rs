@@ -33,6 +33,8 @@ pub struct Canvas {
     pub detail: f32,
     pub projection: Projection,
     pub look: Look,
+    /// The range of the panel's backdrop.
+    pub backdrop: [f64; 2],
     pub dark: bool,
 }
 

@@ -14,6 +14,10 @@ const MOST_SEGMENTS: u32 = 16_384;
 const MOST_POINTS: u32 = 2_000_000;
 /// In points on the screen.
 const ARROW_SPACING: f32 = 26.0;
+/// Along each side of a bundle. Any more would be thinner than a pixel, so every so-manyth is drawn.
+const MOST_FIBRES: u32 = 128;
+/// The green of glass seen edge on, which no colour map of fields has: for a dark picture and for a light one.
+const GLASS: [Vec4; 2] = [Vec4::new(0.62, 0.95, 0.86, 1.0), Vec4::new(0.0, 0.47, 0.42, 1.0)];
 /// So few cost little on any adapter, and are never thinned.
 const FEW_POINTS: u32 = 4096;
 
@@ -31,15 +35,17 @@ gpu_struct! {
         /// A flat panel's bottom left corner and its size, in nodes from `node`.
         window: Vec4,
         node: IVec4,
-        /// A solid's half sides, and where its slices lie followed by its level.
+        /// A solid's half sides followed by the depth of its relief, and where its slices lie followed by its level.
         half: Vec4,
         slices: Vec4,
-        /// The first arrow's position and the distance to the next, and how many there are on each axis.
+        /// The first arrow's position and the distance to the next, and how many arrows or fibres there are on each axis.
         arrow_grid: Vec4,
         arrow_counts: UVec4,
         color: Vec4,
         /// The boost, its inverse hyperbolic sine, and where zero lies in the colour map.
         bend: Vec4,
+        /// The value down to which a curve is filled, and the fill's opacity.
+        fill: Vec4,
         screen: Vec2,
         range: Vec2,
         /// A line's width or a dot's diameter, in pixels.
@@ -82,11 +88,15 @@ impl Drawing {
                 flat_matrix(canvas, window)
             }
             Projection::Solid(camera) => {
-                drawing.half = wide(camera.half);
+                drawing.half = camera.half.extend(canvas.backdrop[1]).as_vec4();
                 camera.matrix()
             }
         };
         (drawing.to_clip, drawing.from_clip) = (to_clip.as_mat4(), to_clip.inverse().as_mat4());
+        if kind == FieldKind::Matter {
+            // The colour that it is given stands out from the picture, and so tells how dark that is.
+            drawing.color = GLASS[usize::from(color.y < 0.5)];
+        }
         drawing.fit_style(layer, canvas);
         drawing
     }
@@ -99,14 +109,29 @@ impl Drawing {
         let lattice = &layer.field.lattice;
         let point = canvas.pixels_per_point;
         match layer.style {
-            Style::Image | Style::Volume | Style::Surface => {}
+            Style::Image | Style::Volume | Style::Surface | Style::Level => {}
             Style::Slices => self.count = 3,
-            Style::Curve(_) => {
+            Style::Relief | Style::Fibres => {
+                self.stride = lattice.counts.max_element().div_ceil(MOST_FIBRES);
+                let [columns, rows, _] = lattice.counts.map(|count| count.div_ceil(self.stride)).to_array();
+                // The block's sides are one more ring of faces.
+                let rim = if layer.style == Style::Relief { 2 } else { 0 };
+                self.arrow_counts = UVec4::new(columns + rim, rows + rim, 1, 0);
+                self.count = (columns + rim) * (rows + rim);
+            }
+            Style::Curve(_) | Style::Backdrop => {
                 let segments = ((self.window.x + self.window.z).ceil() as u32).max(1);
                 self.stride = segments.div_ceil(MOST_SEGMENTS);
                 self.count = segments.div_ceil(self.stride);
-                self.fills =
-                    if matches!(layer.field.kind, FieldKind::Magnitude | FieldKind::Complex) { self.count } else { 0 };
+                let is_filled = layer.style == Style::Backdrop
+                    || matches!(layer.field.kind, FieldKind::Magnitude | FieldKind::Complex);
+                self.fills = if is_filled { self.count } else { 0 };
+                // A landscape is solid ground, down to the foot of the panel.
+                self.fill = if layer.style == Style::Backdrop {
+                    Vec4::new(self.range.x, 0.32, 0.0, 0.0)
+                } else {
+                    Vec4::new(0.0, 0.2, 0.0, 0.0)
+                };
             }
             Style::Dots(_) => self.count = lattice.len() as u32,
             Style::Points(_) | Style::Particles => {
@@ -152,7 +177,7 @@ fn line_width(style: Style) -> f32 {
         Style::Dots(_) => 11.0,
         Style::Trails => 1.5,
         Style::Arrows => 1.4,
-        _ => 1.2,
+        _ => 1.7,
     }
 }
 

@@ -10,6 +10,7 @@ pub mod texture;
 
 use crate::error::Result;
 use crate::gpu::{Encoder, Gpu};
+use crate::solvers::{Role, Style};
 pub use camera::Camera;
 pub use canvas::{Canvas, Look, Paint, Projection};
 pub use colormap::{BRIGHTNESS_POWER, ColorMap};
@@ -31,7 +32,11 @@ impl Renderer {
     /// The calls that put a panel on the screen. A solid is first drawn off screen, through `encoder`.
     pub fn panel(&mut self, encoder: &mut Encoder, canvas: &Canvas, paints: &[Paint<'_>]) -> Result<Vec<Draw>> {
         match canvas.projection {
-            Projection::Flat(_) => paints.iter().map(|paint| self.layer(paint, canvas, self.screen)).collect(),
+            Projection::Flat(_) => {
+                let behind = paints.iter().filter(|paint| paint.layer.style == Style::Backdrop);
+                let in_front = paints.iter().filter(|paint| paint.layer.style.role() != Role::Backdrop);
+                behind.chain(in_front).map(|paint| self.layer(paint, canvas, self.screen)).collect()
+            }
             Projection::Solid(_) => Ok(vec![self.solid(encoder, canvas, paints)?]),
         }
     }

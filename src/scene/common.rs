@@ -2,7 +2,7 @@
 
 use glam::UVec3;
 
-use super::schema::{Arity, Choice, Handle, Icon, Kind, Param, Schema, Section, Tool, Word, words};
+use super::schema::{ANY_UNIT, Arity, Choice, Handle, Icon, Kind, Param, Schema, Section, Tool, Word, words};
 use super::settings::{Settings, Table, Value};
 
 /// A key that changes only what is shown or recorded, as nearly all of these do.
@@ -19,7 +19,8 @@ pub const TAGS: Param =
 /// The keys above the first table, besides `format` and `solver`.
 pub const HEADING: &[Param] = &[TITLE, NOTE, EQUATION, COURSE, TAGS];
 
-pub const SECTIONS: &[Section] = &[time::SECTION, view::SECTION, probe::SECTION, measure::SECTION, theory::SECTION];
+pub const SECTIONS: &[Section] =
+    &[time::SECTION, view::SECTION, probe::SECTION, measure::SECTION, theory::SECTION, super::annotation::SECTION];
 
 /// The name of a list's entry.
 pub const NAME: Param = shown("name", "Name", Kind::Text, "Names the entry on screen and in `--set`.");
@@ -97,9 +98,17 @@ pub mod time {
     use super::*;
 
     pub const END: Param =
-        shown("end", "End", Kind::Number, "Where `run`, `render` and `check` stop. The window plays on.")
-            .at_least(0.0)
-            .unit("time");
+        shown("end", "End", Kind::Number, "Where `run`, `render` and `check` stop.").at_least(0.0).unit("time");
+    words! {
+        pub enum AtEnd {
+            Continue = "continue" => "Play on",
+            Hold = "hold" => "Hold the last picture",
+            Loop = "loop" => "Start again",
+        }
+    }
+    pub const AT_END: Param =
+        shown("at_end", "At the end", Kind::Choice(AtEnd::CHOICES), "What the window does when it reaches `end`.")
+            .default("'continue'");
     pub const STEP: Param = Param::number("step", "Time step", "By default a safe fraction of the stability limit.")
         .positive()
         .unit("time")
@@ -123,7 +132,7 @@ pub mod time {
     )
     .positive()
     .unit("time a second");
-    pub const SECTION: Section = Section::table("time", "Time", &[END, STEP, UNSTABLE, SAMPLE_EVERY, SPEED]);
+    pub const SECTION: Section = Section::table("time", "Time", &[END, AT_END, STEP, UNSTABLE, SAMPLE_EVERY, SPEED]);
 }
 
 pub mod view {
@@ -134,7 +143,14 @@ pub mod view {
         "range",
         "Range", Kind::Number,
         "Fixes that view's colour bar, or the vertical axis of its top panel. By default a range grows and never shrinks.",
-    ).arity(Arity::Exactly(2));
+    ).unit(ANY_UNIT).arity(Arity::Exactly(2));
+    pub const COLORS: Param = shown(
+        "colors",
+        "Colours mean",
+        Kind::Text,
+        "Words for the colours at the low and the high end of that view's colour bar. An empty one is left out.",
+    )
+    .arity(Arity::Exactly(2));
     pub const BOOST: Param = shown(
         "boost",
         "Boost",
@@ -172,7 +188,8 @@ pub mod view {
     pub const CONTROLS: Param =
         shown("controls", "Controls", Kind::Text, "Dotted keys to show beside the sliders, such as `grid.boundary`.")
             .arity(Arity::Any);
-    pub const SECTION: Section = Section::table("view", "View", &[SHOW, RANGE, BOOST, CAMERA, SLICES, LEVEL, CONTROLS]);
+    pub const SECTION: Section =
+        Section::table("view", "View", &[SHOW, RANGE, COLORS, BOOST, CAMERA, SLICES, LEVEL, CONTROLS]);
 }
 
 pub mod probe {
@@ -223,19 +240,33 @@ pub mod probe {
     }
     pub const PLOT: Param =
         shown("plot", "Plot", Kind::Choice(PlotKind::CHOICES), "How the window plots it.").default("'linear'");
-    pub const SECTION: Section =
-        Section::list("probe", "Probe", 64, &[NAME, LABEL, QUANTITY, AT, MODE, SIGNED, FROM, TO, TAKE, PLOT])
-            .handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key)])
-            .tools(&[
-                Tool::new("point", "Probe at a point", Icon::Probe, "quantity = '=field', at = [0, 0, 0]"),
-                Tool::new(
-                    "line",
-                    "Probe along a line",
-                    Icon::LineProbe,
-                    "quantity = '=field', from = ['=-L/4', 0, 0], to = ['=L/4', 0, 0], plot = 'profile'",
-                ),
-                Tool::unplaced("total", "Probe of a total", "quantity = '=total'"),
-            ]);
+    pub const AVERAGE: Param = shown(
+        "average",
+        "Plot the mean over",
+        Kind::Number,
+        "A time, such as a wave's period. Only the plot against time is averaged; measures and `probes.csv` are not.",
+    )
+    .positive()
+    .unit("time");
+    pub const SCREEN: Param =
+        shown("screen", "Screen", Kind::Flag, "Draws a line as a screen, with the pattern that falls on it.");
+    pub const SECTION: Section = Section::list(
+        "probe",
+        "Probe",
+        64,
+        &[NAME, LABEL, QUANTITY, AT, MODE, SIGNED, FROM, TO, TAKE, PLOT, AVERAGE, SCREEN],
+    )
+    .handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key)])
+    .tools(&[
+        Tool::new("point", "Probe at a point", Icon::Probe, "quantity = '=field', at = [0, 0, 0]"),
+        Tool::new(
+            "line",
+            "Probe along a line",
+            Icon::LineProbe,
+            "quantity = '=field', from = ['=-L/4', 0, 0], to = ['=L/4', 0, 0], plot = 'profile'",
+        ),
+        Tool::unplaced("total", "Probe of a total", "quantity = '=total'"),
+    ]);
 }
 
 pub mod measure {
@@ -276,17 +307,25 @@ pub mod measure {
         "Fits only the first passage of the magnitude from one level to the other.",
     )
     .arity(Arity::Exactly(2))
-    .positive();
+    .positive()
+    .unit(ANY_UNIT);
     pub const BAND: Param =
         shown("band", "Band", Kind::Number, "Looks for the strongest line between these frequencies.")
             .arity(Arity::Exactly(2))
             .at_least(0.0)
+            .unit("cycles per unit time")
             .only("fit", &["frequency"]);
     pub const RELATIVE_TO: Param =
         shown("relative_to", "Relative to", Kind::Text, "Divides by the same fit of this probe or formula.");
     pub const RESULT: Param =
         shown("result", "Result", Kind::Text, "A formula of the fitted `value`, such as `2*pi*value`.");
-    pub const THEORY: Param = shown("theory", "Theory", Kind::Number, "The expected value.").required();
+    pub const THEORY: Param = shown("theory", "Theory", Kind::Number, "The expected value.").unit(ANY_UNIT).required();
+    pub const UNIT: Param = shown(
+        "unit",
+        "Unit",
+        Kind::Text,
+        "The unit to show it in, such as `nm`, or a mere name such as `°`. By default it follows from the probe and the fit.",
+    );
     pub const TOLERANCE: Param = shown(
         "tolerance",
         "Tolerance",
@@ -301,6 +340,7 @@ pub mod measure {
         Kind::Number,
         "An absolute difference that is always allowed, for values that pass through 0.",
     )
+    .unit(ANY_UNIT)
     .at_least(0.0)
     .default("0");
     pub const WHEN: Param = shown(
@@ -320,6 +360,7 @@ pub mod measure {
         RELATIVE_TO,
         RESULT,
         THEORY,
+        UNIT,
         TOLERANCE,
         MARGIN,
         WHEN,
@@ -346,7 +387,8 @@ pub mod theory {
         "Value",
         Kind::Formula { space: true, time: true },
         "What the probe or field should read. Over a profile or a graph, `t` is now.",
-    );
+    )
+    .unit(ANY_UNIT);
     pub const PATH: Param = shown(
         "path",
         "Path", Kind::Text,
@@ -359,6 +401,7 @@ pub mod theory {
         Kind::Number,
         "Of `u`, by default from 0 to 1; or the part of the horizontal axis to cover.",
     )
+    .unit(ANY_UNIT)
     .arity(Arity::Exactly(2));
     pub const SECTION: Section =
         Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE, UNIVERSAL, WITHDRAWN])

@@ -4,13 +4,18 @@ use std::fmt;
 
 use toml_edit::{InlineTable, Item, TableLike, Value as Toml};
 
+use super::slider::Slider;
 use super::toml::{entries, entry_name, find};
 use super::{Scene, common};
 use crate::error::{Error, Result};
-use crate::text::suggestion;
+use crate::text::{significant, suggestion};
 
 /// In place of an entry's name, this adds one: `object.+={ shape = "ball" }`.
 const NEW_ENTRY: &str = "+";
+
+/// Lists whose entries say one thing by either of two keys, so that setting one takes out the other.
+const ALTERNATIVES: [(&str, [&str; 2]); 2] =
+    [("source", ["wavelength", "frequency"]), ("object", ["index", "epsilon"])];
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -97,6 +102,9 @@ impl Edit {
             .ok_or_else(|| Error::at(&self.key, format!("\"{part}\" is not a table")))?;
         }
         let key = if is_variable(path.len() - 1) { (*last).to_owned() } else { spelling(table, last) };
+        if let Some(other) = alternative(path[0], last).filter(|_| self.value.is_some()) {
+            table.remove(&spelling(table, other));
+        }
         match (self.value.clone(), table.get_mut(&key)) {
             (None, _) => drop(table.remove(&key)),
             (Some(mut value), Some(Item::Value(old))) => {
@@ -164,6 +172,25 @@ impl Scene {
     }
 }
 
+impl Slider {
+    /// A value as the scene would hold it.
+    pub fn written(&self, value: f64) -> Toml {
+        Edit::typed(&if self.has_real_unit { self.unit.show(value, 9) } else { significant(value, 9) })
+    }
+
+    /// What is typed beside it. A plain number is in the unit that is shown, and anything else is the reader's to judge.
+    pub fn typed(&self, text: &str) -> Toml {
+        match text.replace('−', "-").parse::<f64>() {
+            Ok(number) => self.written(self.notched(number / self.unit.factor)),
+            Err(_) => text.into(),
+        }
+    }
+
+    pub fn set_to(&self, value: Toml) -> Edit {
+        Edit::set(format!("variables.{}", self.name), value)
+    }
+}
+
 impl fmt::Display for Edit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.value {
@@ -171,6 +198,11 @@ impl fmt::Display for Edit {
             None => write!(f, "{} removed", self.key),
         }
     }
+}
+
+fn alternative(list: &str, key: &str) -> Option<&'static str> {
+    let (_, keys) = ALTERNATIVES.iter().find(|(known, _)| known.eq_ignore_ascii_case(list))?;
+    Some(keys[1 - keys.iter().position(|known| known.eq_ignore_ascii_case(key))?])
 }
 
 /// The key as the table already spells it, or else as given.

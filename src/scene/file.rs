@@ -54,7 +54,8 @@ pub fn read(path: &Path) -> Result<(String, Attachments)> {
     let file = BufReader::new(File::open(path).map_err(Error::unreadable)?);
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "png" => return embedded(file),
-        "gif" | "mp4" | "csv" | "npy" | "zip" | "jpg" | "jpeg" | "h5" | "pvd" | "vti" | "vtp" | "visit" => {
+        "pdf" | "svg" | "gif" | "mp4" | "csv" | "npy" | "zip" | "jpg" | "jpeg" | "h5" | "pvd" | "vti" | "vtp"
+        | "visit" => {
             return Err(Error::input(
                 "holds no scene: of the exports, only figures (.png) and snapshots (.npz) open again",
             ));

@@ -1,11 +1,15 @@
 //! Scenes: the TOML file, the schema that gives it meaning, and edits to it.
 
+pub mod annotation;
 pub mod blank;
 mod boundary;
+pub mod catalog;
 pub mod common;
 mod cuboid;
+mod dimensions;
 mod edit;
 mod file;
+mod followers;
 pub mod gallery;
 mod grid;
 pub mod lecture;
@@ -14,9 +18,11 @@ mod premises;
 mod properties;
 mod read;
 pub mod reference;
+pub mod scale;
 mod schema;
 mod settings;
 pub mod shape;
+mod slider;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -36,10 +42,10 @@ pub use edit::Edit;
 pub use file::{Attachments, png_chunks};
 pub use grid::Grid;
 pub(crate) use schema::words;
-pub use schema::{Arity, Choice, Effect, Handle, Icon, Kind, Param, Schema, Section, Tool, Word};
+pub use schema::{ANY_UNIT, Arity, Choice, Effect, Handle, Icon, Kind, Param, Scaling, Schema, Section, Tool, Word};
 pub use settings::{Settings, Slot, Table, Value};
+pub use slider::Slider;
 use toml::find;
-pub use variables::Slider;
 
 /// The version of the scene format that this build reads and writes.
 pub const FORMAT: i64 = 1;
@@ -90,7 +96,10 @@ impl Scene {
 
     pub(crate) fn apply(&mut self, edit: &Edit) -> Result<()> {
         self.unedited.get_or_insert_with(|| Arc::new(self.document.clone()));
-        edit.apply(self.document.as_table_mut()).map_err(|error| error.in_file(&self.origin))
+        let before = followers::has_followers(self.document.as_table()).then(|| self.document.clone());
+        edit.apply(self.document.as_table_mut()).map_err(|error| error.in_file(&self.origin))?;
+        let amendments = before.map(|before| followers::amendments(before.as_table(), self.document.as_table()));
+        amendments.iter().flatten().try_for_each(|edit| edit.apply(self.document.as_table_mut()))
     }
 
     /// The files that save it as `path`: any that it carries, and last its own text.

@@ -6,10 +6,12 @@ use super::schema::{Arity, Kind, Param, Schema, Section};
 use super::settings::{Settings, Slot, Table, Value};
 use super::syntax::with_decimal_points;
 use super::toml::{check_keys, entry_name, find, formula, list, number, shown};
-use super::{Scene, common, variables};
+use super::variables::{self, Variables};
+use super::{Scene, common, scale};
 use crate::error::{Error, Result};
-use crate::formula::{COORDINATES, Scope};
+use crate::formula::{COORDINATES, Quantity, Scope};
 use crate::text::{significant, suggestion};
+use crate::units::UnitSystem;
 
 impl Settings {
     pub fn read(scene: &Scene, schema: &Schema) -> Result<Self> {
@@ -19,15 +21,32 @@ impl Settings {
         known.extend(schema.all_sections().map(|section| section.key));
         check_keys(root, "", &known)?;
 
-        let (scope, sliders) = variables::read(find(root, "variables"))?;
+        let (scale_table, units) = read_scale(root, schema)?;
+        let Variables { scope, sliders, units: variable_units } = variables::read(find(root, "variables"), units)?;
         let reader = Reader { scope: &scope, axes: count_axes(root, schema)? };
         let heading = reader.slots(root, "", common::HEADING)?;
-        let section = |section: &'static Section| Ok((section, reader.section(root, section)?));
+        let section = |section: &'static Section| match section.key {
+            scale::KEY => Ok((section, scale_table.clone())),
+            _ => Ok((section, reader.section(root, section)?)),
+        };
         let sections = schema.all_sections().map(section).collect::<Result<_>>()?;
         let folder = std::path::Path::new(&scene.origin).parent().map(Into::into).unwrap_or_default();
         let attachments = scene.attachments.clone();
-        Ok(Self { folder, attachments, axes: reader.axes, heading, sliders, sections, scope })
+        Ok(Self { folder, attachments, axes: reader.axes, heading, sliders, variable_units, sections, scope })
     }
+}
+
+/// The `[scale]` table, whose own numbers are in SI, and the units that it sets.
+fn read_scale(root: &dyn TableLike, schema: &Schema) -> Result<(Vec<Table>, UnitSystem)> {
+    let Some(section) = schema.sections.iter().find(|section| section.key == scale::KEY) else {
+        return Ok((Vec::new(), UnitSystem::default()));
+    };
+    let variables = find(root, "variables").filter(|_| schema.scaling.needs_variables(root));
+    let mut scope = variables::read_values(variables, UnitSystem::SI)?;
+    scale::name_particles(&mut scope, root);
+    let tables = Reader { scope: &scope, axes: 1 }.section(root, section)?;
+    let units = schema.scaling.units(|param| tables.first()?.number(param).ok(), root, &scope)?;
+    Ok((tables, units))
 }
 
 fn count_axes(root: &dyn TableLike, schema: &Schema) -> Result<usize> {
@@ -66,9 +85,7 @@ impl Reader<'_> {
         let names: Vec<_> = list.iter().map(|entry| entry_name(*entry)).collect();
         let read_entry = |(index, entry): (usize, &&dyn TableLike)| {
             let name = names[index];
-            let addressable =
-                |name: &&str| !name.is_empty() && !name.contains(['.', '=']) && name.parse::<usize>().is_err();
-            let path = format!("{key}.{}", name.filter(addressable).map_or((index + 1).to_string(), str::to_owned));
+            let path = super::toml::entry_path(key, index, *entry);
             if let Some(name) = name.filter(|_| names[..index].contains(&name)) {
                 return Err(Error::at(format!("{path}.name"), format!("two entries are called \"{name}\"")));
             }
@@ -99,7 +116,7 @@ impl Reader<'_> {
             }
             let key = table.key(param.key);
             let value = match (&written, param.default) {
-                (Some(toml), _) => Some(self.value(toml, param, &key)?),
+                (Some(toml), _) => Some(self.value(toml, param, &key, &table)?),
                 (None, Some(default)) => Some(self.default(default, param, &key)?),
                 (None, None) if param.required => return Err(Error::at(key, format!("missing. {}", param.help))),
                 (None, None) => None,
@@ -114,12 +131,13 @@ impl Reader<'_> {
         if let (Arity::PerAxis, Some(list)) = (param.arity, toml.as_array()) {
             toml = list.iter().take(self.axes).cloned().collect();
         }
-        self.value(&toml, &param.spreads(), key)
+        self.value(&toml, &param.spreads(), key, &Table::default())
     }
 
-    fn value(&self, toml: &Toml, param: &Param, key: &str) -> Result<Value> {
+    /// `earlier` holds the keys of its table that come before it.
+    fn value(&self, toml: &Toml, param: &Param, key: &str, earlier: &Table) -> Result<Value> {
         let (length, each) = match param.arity {
-            Arity::One => return self.scalar(toml, param, key),
+            Arity::One => return self.scalar(toml, param, key, earlier),
             Arity::PerAxis | Arity::PerSide => (self.axes, ", one an axis"),
             Arity::Exactly(length) => (length, ""),
             Arity::Any | Arity::Pairs => (toml.as_array().map_or(1, |list| list.len()), ""),
@@ -139,16 +157,22 @@ impl Reader<'_> {
             let pairs = items.iter().map(|pair| spread(pair, 2, false)).collect::<Option<Vec<_>>>();
             items = pairs.ok_or_else(|| Error::at(key, "expected pairs, as in [[0, 0], [1, 0], [0, 1]]"))?.concat();
         }
-        items.into_iter().map(|item| self.scalar(item, param, key)).collect::<Result<_>>().map(Value::List)
+        items.into_iter().map(|item| self.scalar(item, param, key, earlier)).collect::<Result<_>>().map(Value::List)
     }
 
-    fn scalar(&self, toml: &Toml, param: &Param, key: &str) -> Result<Value> {
+    fn scalar(&self, toml: &Toml, param: &Param, key: &str, earlier: &Table) -> Result<Value> {
         let expected = |what: &str| Error::at(key, format!("expected {what}, not {}", shown(toml)));
         let refuse = |cause: String| Error::at(key, cause);
+        let conversion =
+            || toml.as_str().map_or(Ok(1.0), |text| param.check_dimension(text, self.scope, earlier)).map_err(refuse);
         match param.kind {
             Kind::Number | Kind::Integer => {
-                let value = number(toml, self.scope).map_err(refuse)?;
-                in_range(value, param).map(Value::Number).map_err(refuse)
+                let value = conversion()? * number(toml, self.scope).map_err(refuse)?;
+                let explain = |cause: String| match toml.as_str().and_then(Quantity::parse) {
+                    Some(_) => format!("{cause}, which is what {} comes to at this scale", shown(toml)),
+                    None => cause,
+                };
+                in_range(value, param).map(Value::Number).map_err(explain).map_err(refuse)
             }
             Kind::Flag => toml
                 .as_bool()
@@ -163,7 +187,12 @@ impl Reader<'_> {
                 found.ok_or_else(|| refuse(format!("unknown choice \"{word}\"{}", suggestion(word, words()))))
             }
             Kind::Formula { space, time } => {
-                let formula = formula(toml, self.scope).map_err(refuse)?;
+                let factor = conversion()?;
+                let formula = match factor == 1.0 {
+                    true => formula(toml, self.scope),
+                    false => number(toml, self.scope).map(|value| (factor * value).into()),
+                };
+                let formula = formula.map_err(refuse)?;
                 let allowed = |slot: usize| if slot == 3 { time } else { space && slot < self.axes };
                 match (0..4).find(|&slot| formula.uses_input(slot) && !allowed(slot)) {
                     Some(slot) => Err(refuse(format!("cannot depend on \"{}\" here", COORDINATES[slot]))),
@@ -174,8 +203,8 @@ impl Reader<'_> {
                 }
             }
             Kind::Table(params) => {
-                let table = toml.as_inline_table().ok_or_else(|| expected("a table in braces"))?;
-                self.table(table, key, params).map(Value::Table)
+                let table = param.as_table(toml).ok_or_else(|| expected("a table in braces"))?;
+                self.table(&table, key, params).map(Value::Table)
             }
         }
     }

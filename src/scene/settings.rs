@@ -5,9 +5,10 @@ use std::fmt::Display;
 use glam::DVec3;
 
 use super::schema::{Effect, Param, Section, Word};
-use super::variables::Slider;
+use super::slider::Slider;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Scope};
+use crate::units::Unit;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -175,6 +176,8 @@ pub struct Settings {
     pub attachments: super::Attachments,
     pub heading: Table,
     pub sliders: Vec<Slider>,
+    /// Of the variables that have one.
+    pub variable_units: Vec<(String, Unit)>,
     /// The variables, and `x`, `y`, `z` and `t`.
     pub scope: Scope,
     /// Every section of the schema, with one table or with a list's entries.

@@ -8,7 +8,7 @@ const RADIUS: Param = Param::number("radius", "Radius", "How big.").positive().d
 const START: Param = Param::formula("start", "Start", "At first.");
 const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, EDGES]);
 const THINGS: Section = Section::list("thing", "Thing", 3, &[NAME, RADIUS, START]);
-const SCHEMA: Schema = Schema { axes: (1, 2), sections: &[GRID, THINGS] };
+const SCHEMA: Schema = Schema { axes: (1, 2), sections: &[GRID, THINGS], scaling: super::Scaling::None };
 
 const TEXT: &str = r#"format = 1
 solver = "any"

@@ -32,6 +32,12 @@ pub fn entry_name(entry: &dyn TableLike) -> Option<&str> {
     find(entry, "name")?.as_str()
 }
 
+/// An entry's dotted key: by its name, or by its number if a key could not hold that.
+pub fn entry_path(list: &str, index: usize, entry: &dyn TableLike) -> String {
+    let addressable = |name: &&str| !name.is_empty() && !name.contains(['.', '=']) && name.parse::<usize>().is_err();
+    format!("{list}.{}", entry_name(entry).filter(addressable).map_or((index + 1).to_string(), str::to_owned))
+}
+
 pub fn dotted(path: &str, key: &str) -> String {
     if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
 }

@@ -51,6 +51,7 @@ pub enum Command {
     CloseLecture,
 
     PreferDark(bool),
+    DismissHints,
     /// For exports and new lectures.
     PreferFolder(PathBuf),
     /// Asks the front end to quit.
@@ -82,7 +83,7 @@ impl Session {
     /// Whatever fails, the running scene goes on.
     pub(super) fn perform(&mut self, command: Command) -> Result<()> {
         match command {
-            Command::PlayOrPause => self.playback.is_playing ^= true,
+            Command::PlayOrPause => self.play_or_pause(),
             Command::Step => {
                 self.playback.is_playing = false;
                 self.leave_the_past();
@@ -119,6 +120,7 @@ impl Session {
             Command::CloseLecture => self.close_lecture(),
 
             Command::PreferDark(is_dark) => self.prefer(|preferences| preferences.is_dark = is_dark),
+            Command::DismissHints => self.prefer(|preferences| preferences.shows_hints = false),
             Command::PreferFolder(folder) => self.prefer(|preferences| preferences.folder = Some(folder)),
             Command::Quit => self.events.push(Event::Quit),
             Command::Close { has_quit } => self.save_for_next_time(has_quit),

@@ -41,9 +41,17 @@ impl Undo {
 
 impl Session {
     pub(super) fn edit_by_hand(&mut self, edits: Vec<Edit>, plays_on: bool) -> Result<()> {
+        let was_over = self.is_at_the_end();
         self.edit(&edits)?;
         self.then(move |session| {
             session.unsaved.note(&edits);
+            // Once a one-off event is over, a change to its physics can only mean another go.
+            if was_over && session.simulation().finale().is_some() && !session.is_at_the_end() {
+                if session.simulation().step() > 0 {
+                    session.restart();
+                }
+                session.playback.is_playing = true;
+            }
             session.playback.is_playing |= plays_on;
         });
         Ok(())

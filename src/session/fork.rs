@@ -4,7 +4,6 @@ use super::Session;
 use super::run::Run;
 use crate::error::Error;
 use crate::simulation::{Checkpoint, Setup, Simulation};
-use crate::text::significant;
 
 pub struct Fork {
     pub original: Run,
@@ -22,9 +21,8 @@ impl Fork {
             return ["Original", "Changed"].map(str::to_owned);
         }
         [0, 1].map(|side| {
-            let values = differing.iter().map(|pair| pair[side]).map(|slider| {
-                format!("{} = {}{}", slider.label, significant(slider.value, 4).replace('-', "−"), slider.suffix())
-            });
+            let values =
+                differing.iter().map(|pair| pair[side]).map(|slider| format!("{} = {}", slider.label, slider.shown()));
             values.collect::<Vec<_>>().join(", ")
         })
     }

@@ -158,7 +158,7 @@ impl Session {
     }
 
     /// The run, and then a fork's original.
-    fn runs(&self) -> impl Iterator<Item = &Run> {
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
         [&self.run].into_iter().chain(self.fork.as_ref().map(|fork| &fork.original))
     }
 

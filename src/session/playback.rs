@@ -10,6 +10,7 @@ use super::rewind::Rewind;
 use super::run::Run;
 use crate::error::{Error, Result};
 use crate::scene::Edit;
+use crate::scene::common::time::AtEnd;
 use crate::simulation::{Build, Pace, Simulation};
 use crate::solvers::{Button, Warning};
 
@@ -17,6 +18,8 @@ use crate::solvers::{Button, Warning};
 pub const NOTCHES: RangeInclusive<isize> = -5..=5;
 /// In seconds. Fitting is cheap but not free, and numbers that change at every frame cannot be read.
 const BETWEEN_FITS: f64 = 0.25;
+/// How long a loop rests on its last picture, in seconds.
+const REST: f64 = 2.5;
 
 pub struct Playback {
     pub is_playing: bool,
@@ -25,6 +28,8 @@ pub struct Playback {
     pub stop: Option<f64>,
     /// The time that a rewound run is being played up to, from the checkpoint before it.
     pub replay: Option<f64>,
+    /// By the frames' clock, when a scene that holds or loops came to its end.
+    held_since: Option<f64>,
     last_fit: f64,
     /// What was last said to be wrong with the scene.
     objection: Option<String>,
@@ -32,7 +37,7 @@ pub struct Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { is_playing: true, notch: 0, stop: None, replay: None, last_fit: 0.0, objection: None }
+        Self { is_playing: true, notch: 0, stop: None, replay: None, held_since: None, last_fit: 0.0, objection: None }
     }
 }
 
@@ -75,6 +80,7 @@ impl Session {
         if let Some(error) = self.tick_runs(seconds).err().filter(|_| !self.simulation().gpu().is_lost()) {
             self.stop_for(&error);
         }
+        self.heed_the_end();
         let is_time = self.frame.time - self.playback.last_fit > BETWEEN_FITS;
         if is_time || !self.is_playing() || self.runs().any(|run| run.measurements.is_empty()) {
             self.playback.last_fit = self.frame.time;
@@ -92,6 +98,35 @@ impl Session {
         }
     }
 
+    /// A one-off event pauses at its end, or rests there and starts again.
+    fn heed_the_end(&mut self) {
+        if !self.is_at_the_end() {
+            self.playback.held_since = None;
+        } else if self.is_playing() && !self.has_commands() {
+            let since = *self.playback.held_since.get_or_insert(self.frame.time);
+            match self.simulation().setup().at_end {
+                AtEnd::Loop if self.frame.time - since > REST => self.send(Command::Restart),
+                AtEnd::Loop => {}
+                _ => self.playback.is_playing = false,
+            }
+        }
+    }
+
+    /// A cue that says where to stop overrules the scene.
+    pub(super) fn is_at_the_end(&self) -> bool {
+        let is_over = |run: &Run| run.simulation.finale().is_some_and(|time| self.simulation().has_reached(time));
+        self.playback.stop.is_none() && self.runs().all(is_over)
+    }
+
+    pub(super) fn play_or_pause(&mut self) {
+        if !self.playback.is_playing && self.is_at_the_end() {
+            self.restart();
+            self.then(|session| session.playback.is_playing = true);
+        } else {
+            self.playback.is_playing ^= true;
+        }
+    }
+
     fn tick_runs(&mut self, seconds: f64) -> Result<()> {
         if self.is_playing() {
             self.leave_the_past();
@@ -101,8 +136,10 @@ impl Session {
             None if self.is_playing() => self.playback.pace(),
             None => Pace::Paused,
         };
+        let finales = self.runs().map(|run| run.simulation.finale()).collect::<Option<Vec<_>>>();
+        let finale = finales.and_then(|times| times.into_iter().reduce(f64::max)).filter(|_| self.is_playing());
         let Self { run: Run { simulation, .. }, playback, .. } = self;
-        simulation.scheduler.stop = playback.replay.or(playback.stop);
+        simulation.scheduler.stop = playback.replay.or(playback.stop).or(finale);
         simulation.scheduler.times_each_pass = self.frame.times_each_pass;
         simulation.scheduler.pacer.is_attended = self.frame.is_attended;
         let ticked = match &mut self.fork {

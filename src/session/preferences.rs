@@ -13,6 +13,8 @@ const MOST_RECENT: usize = 10;
 #[derive(Default)]
 pub struct Preferences {
     pub is_dark: bool,
+    /// Until they are dismissed.
+    pub shows_hints: bool,
     rewind_megabytes: u32,
     /// Where exports go, once that has been chosen.
     pub(super) folder: Option<PathBuf>,
@@ -27,7 +29,7 @@ pub struct Preferences {
 impl Preferences {
     pub(super) fn new(config: &Path, documents: PathBuf) -> Self {
         let path = config.join("preferences.toml");
-        Self { is_dark: true, rewind_megabytes: 512, documents, path, ..Self::default() }
+        Self { is_dark: true, shows_hints: true, rewind_megabytes: 512, documents, path, ..Self::default() }
     }
 
     /// With no file, or a damaged one, the defaults stay.
@@ -39,6 +41,7 @@ impl Preferences {
         })?;
         let get = |key: &str| self.document.get(key);
         self.is_dark = !get("theme").and_then(Item::as_str).is_some_and(|theme| theme.eq_ignore_ascii_case("light"));
+        self.shows_hints = get("hints").and_then(Item::as_bool).unwrap_or(true);
         let megabytes = get("rewind_megabytes").and_then(Item::as_integer).and_then(|number| number.try_into().ok());
         self.rewind_megabytes = megabytes.unwrap_or(self.rewind_megabytes);
         // It may have been on a stick that is no longer plugged in.
@@ -52,6 +55,7 @@ impl Preferences {
     /// The work of saving them as they are now.
     pub(super) fn saver(&mut self) -> impl FnOnce(&dyn Storage) -> Result<()> + Send + use<> {
         self.document["theme"] = value(if self.is_dark { "dark" } else { "light" });
+        self.document["hints"] = value(self.shows_hints);
         self.document["rewind_megabytes"] = value(i64::from(self.rewind_megabytes));
         if let Some(folder) = self.folder.as_deref().and_then(Path::to_str) {
             self.document["folder"] = value(folder);
@@ -72,6 +76,11 @@ impl Preferences {
     /// Where exports and new lectures go.
     pub fn folder(&self) -> &Path {
         self.folder.as_ref().unwrap_or(&self.documents)
+    }
+
+    /// Where the user's own scenes and lectures are looked for.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        self.folder.iter().chain([&self.documents]).cloned().collect()
     }
 
     pub(super) fn rewind_bytes(&self) -> u64 {

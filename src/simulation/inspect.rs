@@ -10,6 +10,7 @@ use super::{Setup, Simulation};
 use crate::error::Result;
 use crate::gpu::{Encoder, Readback};
 use crate::ops::{Field, FieldKind, Reading};
+use crate::solvers::Style;
 
 /// More curves than this are not read.
 const MOST_FIELDS: usize = 8;
@@ -63,7 +64,8 @@ impl Inspector {
             return Ok(&self.latest);
         }
         let layers = &simulation.view().panels[panel].layers;
-        let mut fields: Vec<Field> = layers.iter().map(|layer| layer.field.clone()).collect();
+        let mut fields: Vec<Field> =
+            layers.iter().filter(|layer| layer.style != Style::Level).map(|layer| layer.field.clone()).collect();
         fields.retain(|field| !matches!(field.kind, FieldKind::Matter | FieldKind::Points));
         fields.truncate(MOST_FIELDS);
         let readings = match &mut self.readings {

@@ -1,16 +1,21 @@
 //! A `[[measure]]`: a fit to the probes' history, set beside theory.
 
 use super::history::History;
+use super::measure_unit;
 use super::probe::Probe;
+use super::working;
 use crate::analysis::{self, Sample, Trend};
 use crate::error::Result;
 use crate::formula::{Formula, Scope};
 use crate::scene::common::claim;
 use crate::scene::common::measure::*;
-use crate::scene::{Param, Table};
+use crate::scene::{Param, Scene, Settings, Table};
+use crate::units::Unit;
 
 /// Times this close, relative to their size, are one time.
 const SLACK: f64 = 1e-9;
+/// Until its window closes, a fit that is this many tolerances off has more likely not seen enough than gone wrong.
+const FAR_OFF: f64 = 3.0;
 
 /// A measured number beside the one from theory.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,12 +31,16 @@ pub struct Measurement {
     pub withdrawn_by: Option<String>,
     /// The largest difference that counts as agreement.
     pub allowed: f64,
+    /// The unit to show it in. Its numbers here are in the solver's units.
+    pub unit: Unit,
     /// Whether more samples can no longer change it.
     pub settled: bool,
     /// The time at which its window opens.
     pub(crate) begins: f64,
     /// The time at which it closes, which is infinite if the scene has no end.
     pub(crate) ends: f64,
+    /// The time of the last sample in it so far.
+    latest: f64,
     /// Whether that is counted from some later time than the start.
     pub(crate) is_retaken: bool,
     pub(crate) fit: Option<Fit>,
@@ -52,6 +61,18 @@ impl Measurement {
     pub fn agrees(&self) -> bool {
         self.measured.is_some_and(|measured| (measured - self.theory).abs() <= self.allowed)
     }
+
+    /// The measured value, once it means something: when the window has closed, or before that if the fit rests on a
+    /// third of the window and has come near to theory.
+    pub(crate) fn telling(&self) -> Option<f64> {
+        let is_near = |measured: f64| self.theory.is_nan() || (measured - self.theory).abs() <= FAR_OFF * self.allowed;
+        let is_covered = self.ends.is_infinite() || 3.0 * (self.latest - self.begins) >= self.ends - self.begins;
+        self.measured.filter(|measured| self.settled || is_covered && is_near(*measured))
+    }
+
+    pub(crate) fn telling_fit(&self) -> Option<&Fit> {
+        self.telling().and(self.fit.as_ref())
+    }
 }
 
 /// A column of the history, or a formula of all columns and the time.
@@ -66,6 +87,9 @@ pub struct Measure {
     pub name: String,
     pub theory: f64,
     pub withdrawn_by: Option<String>,
+    /// Its theory written out, as by [`working::lines`].
+    pub working: Vec<[String; 2]>,
+    pub unit: Unit,
     allowed: f64,
     series: Series,
     relative_to: Option<Series>,
@@ -77,7 +101,8 @@ pub struct Measure {
 }
 
 impl Measure {
-    pub fn read(table: &Table, variables: &Scope, probes: &[Probe], end: Option<f64>) -> Result<Self> {
+    pub fn read(table: &Table, scene: &Scene, settings: &Settings, probes: &[Probe], end: Option<f64>) -> Result<Self> {
+        let variables = &settings.scope;
         let parse = |param: &Param, scope: &Scope| {
             Formula::parse(table.text(param)?, scope).map_err(|cause| table.error(param, cause))
         };
@@ -102,12 +127,17 @@ impl Measure {
         let theory = table.number(&THEORY)?;
         let withdrawn_by = claim::withdrawn_by(table).map(str::to_owned);
         let theory = if table.number(&WHEN)? == 0.0 || withdrawn_by.is_some() { f64::NAN } else { theory };
+        let slot = table.slots.iter().find(|slot| slot.param.key == THEORY.key);
+        let written = slot.and_then(|slot| slot.written.as_ref()?.as_str()).filter(|_| !theory.is_nan());
+        let unit = measure_unit::read(table, settings, probes)?;
         Ok(Self {
+            working: written.map_or(Vec::new(), |written| working::lines(written, unit, scene, settings)),
             name: table.text(&NAME)?.to_owned(),
             theory,
             withdrawn_by,
             allowed: (table.number(&TOLERANCE)? * if theory == 0.0 { 1.0 } else { theory.abs() })
                 .max(table.number(&MARGIN)?),
+            unit,
             series: series(&PROBE)?,
             relative_to: table.has(&RELATIVE_TO).then(|| series(&RELATIVE_TO)).transpose()?,
             fit: table.word(&FIT)?,
@@ -164,21 +194,31 @@ impl Measure {
             (result(value), Fit { expected: expected.map(|value| fit.trend.with_value(value)), ..fit })
         });
         let (measured, fit) = taken.filter(|(value, _)| value.is_finite() && history.is_whole(span)).unzip();
+        // A run that stops at the window's end may take no sample just there.
+        let next_sample = match history.times[..] {
+            [.., before, last] => last + (last - before),
+            [only] => only,
+            [] => f64::NEG_INFINITY,
+        };
         Measurement {
             name: self.name.clone(),
             measured,
             theory: self.theory,
             withdrawn_by: self.withdrawn_by.clone(),
             allowed: self.allowed,
-            settled: history.times.last().is_some_and(|&time| time >= to),
+            unit: self.unit,
+            settled: next_sample > span[1],
             begins: from,
             ends: to,
+            latest: history.times.last().map_or(from, |time| time.min(to)),
             is_retaken: epoch > 0.0,
             fit,
         }
     }
 
     fn fit(&self, samples: &[Sample]) -> Option<(f64, Fit)> {
+        // A position is NaN until there is a signal to have one.
+        let samples = &samples[samples.iter().take_while(|[_, value]| value.is_nan()).count()..];
         let samples = self.levels.map_or(samples, |levels| analysis::passage(samples, levels));
         let values = || samples.iter().map(|[_, value]| *value);
         if !values().all(f64::is_finite) {

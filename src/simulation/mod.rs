@@ -1,5 +1,6 @@
 //! One run of a scene: takes commands, keeps the probes' history and watches for a blow-up. Its scheduler steps it.
 
+mod annotation;
 mod audit;
 mod capture;
 mod checkpoint;
@@ -11,6 +12,7 @@ mod goal;
 mod history;
 mod inspect;
 mod measure;
+mod measure_unit;
 mod probe;
 mod ranges;
 mod readings;
@@ -22,7 +24,10 @@ mod showing;
 mod theory;
 #[cfg(test)]
 mod theory_tests;
+#[cfg(test)]
+mod unit_tests;
 mod waiting;
+mod working;
 
 use std::sync::Arc;
 
@@ -34,6 +39,7 @@ use crate::ops::Summary;
 use crate::scene::{Edit, Scene};
 use crate::snapshot::Snapshot;
 use crate::solvers::{Clock, Warning};
+pub use annotation::Annotation;
 use audit::Auditor;
 pub use capture::Pending;
 use capture::SAVED_CELLS;
@@ -141,7 +147,8 @@ impl Simulation {
                 return Err(self.blow_up(batch.end.time()));
             }
             if let Some(view) = batch.view_to_fit {
-                self.ranges.grow(&batch.setup.plan.views[view], &batch.summaries);
+                self.ranges.grow(&batch.setup.plan.views[view], &batch.summaries, batch.stretch);
+                self.ranges.grow_screens(&self.setup.probes, &self.history.profiles);
             }
         }
         self.gpu.check()

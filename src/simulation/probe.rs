@@ -11,17 +11,29 @@ use crate::scene::{Grid, Param, Table};
 use crate::solvers::{Combine, Plan, Unit};
 use crate::text::{listed, suggestion};
 
+/// Of the range that a field is drawn with. Below it there is only rounding, or what the grid lets run ahead of a wave.
+const DARKNESS: f64 = 1e-6;
+
 #[derive(Clone)]
 pub struct Probe {
     pub name: String,
     pub label: String,
     /// What kind of thing it reads. Probes of one family share a plot.
     pub family: String,
+    /// Of its plot.
     pub unit: Unit,
+    /// Of its samples. It differs where a position is taken from a line whose profile is plotted.
+    pub sample_unit: Unit,
     pub plot: PlotKind,
+    /// The time over which its plot is a running mean.
+    pub average: Option<f64>,
+    /// Whether it is drawn as a screen, with what falls on it.
+    pub is_screen: bool,
     pub readings: Vec<(Field, Reading)>,
     quantity: String,
     form: Form,
+    /// A line with nothing above this on it has no peak, centre or width.
+    darkness: f64,
 }
 
 #[derive(Clone)]
@@ -85,16 +97,33 @@ impl Probe {
             _ if takes_place && plot != PlotKind::Profile => ("Position".to_owned(), "length"),
             (_, Some(field)) => (field.label.clone(), quantity),
         };
-        let is_integral = matches!(form, Form::Line(Take::Integral)) && plot != PlotKind::Profile;
-        let unit = if is_integral { Unit::NONE } else { plan.units.of(&unit.to_lowercase()) };
+        let unit = plan.units.of(&unit.to_lowercase());
+        let sample_unit = match form {
+            Form::Line(Take::Integral) | Form::Flux(_) => Unit::NONE,
+            _ if takes_place => plan.units.of("length"),
+            _ => unit,
+        };
+        let unit = if plot == PlotKind::Profile { unit } else { sample_unit };
         if plot == PlotKind::Profile && !matches!(form, Form::Line(_)) {
             return Err(table.error(&PLOT, "\"profile\" needs a line: give \"from\" and \"to\""));
         }
+        let panels = plan.views.iter().flat_map(|view| &view.panels);
+        let showing = panels
+            .filter(|panel| panel.layers.first().is_some_and(|layer| layer.field.name.eq_ignore_ascii_case(quantity)));
+        let usual = showing.map(|panel| panel.values.start[1]).reduce(f64::min).unwrap_or(0.0);
+        let is_screen = table.flag(&SCREEN);
+        if is_screen && !(matches!(form, Form::Line(_)) && plan.grid.axes > 1) {
+            return Err(table.error(&SCREEN, "needs a line across a plane or through space, which takes no flux"));
+        }
         Ok(Self {
+            darkness: DARKNESS * usual,
+            average: table.number(&AVERAGE).ok(),
+            is_screen,
             name: name.to_owned(),
             label: table.text(&LABEL).map_or(label, str::to_owned),
             family,
             unit,
+            sample_unit,
             plot,
             readings,
             quantity: quantity.to_lowercase(),
@@ -201,9 +230,11 @@ impl Probe {
             Form::Total(combine) => combine(&slots.chunks(3).map(Summary::from_slots).collect::<Vec<_>>()),
             Form::Line(take) => {
                 let line = self.profile(slots);
+                let is_dark = || line.iter().all(|[_, value]| value.abs() <= self.darkness);
                 let value = match take {
                     Take::Integral => Some(analysis::integral(&line)),
                     Take::Largest => slots.iter().map(|slot| self.scalar(*slot).abs()).max_by(f64::total_cmp),
+                    Take::Peak | Take::Trough | Take::Center | Take::Width if is_dark() => Some(f64::NAN),
                     Take::Peak => profile::peak(&line),
                     Take::Trough => profile::trough(&line),
                     Take::Center => profile::center(&line),

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, UVec3};
 
+use super::annotation::Annotation;
 use super::measure::Measure;
 use super::probe::Probe;
 use super::readings::batch_bytes;
@@ -11,8 +12,9 @@ use crate::error::{Error, Result};
 use crate::gpu::Limits;
 use crate::ops::{Field, FieldKind, Reading};
 use crate::render::Look;
-use crate::scene::common::{grid, measure, probe, theory, time, view};
-use crate::scene::{Edit, Scene, Settings, gallery};
+use crate::scene::catalog::Catalog;
+use crate::scene::common::{EQUATION, grid, measure, probe, theory, time, view};
+use crate::scene::{Edit, Scene, Settings, annotation};
 use crate::solvers::{self, Method, Plan, Scale, Space, View, Warning};
 use crate::text::suggestion;
 
@@ -30,6 +32,7 @@ pub struct Setup {
     pub measures: Vec<Measure>,
     pub theories: Vec<Theory>,
     pub end: Option<f64>,
+    pub at_end: time::AtEnd,
     pub sample_every: u64,
     /// Simulated time a second.
     pub natural_speed: f64,
@@ -67,12 +70,10 @@ impl Setup {
         Self::new(scene, &Limits { max_storage_buffer_binding_size: u64::MAX, ..limits })
     }
 
-    /// Every gallery scene, by subject and then by name.
+    /// Every gallery scene, in teaching order.
     pub fn gallery() -> Result<Vec<Self>> {
-        let setups = gallery::names().into_iter().map(|name| Self::without_adapter(Scene::open(name)?));
-        let mut setups = setups.collect::<Result<Vec<_>>>()?;
-        setups.sort_by_key(|setup| solvers::REGISTRY.iter().position(|method| method.name == setup.method.name));
-        Ok(setups)
+        let catalog = Catalog::with(Vec::new())?;
+        catalog.scene_names().into_iter().map(|name| Self::without_adapter(Scene::open(name)?)).collect()
     }
 
     fn read(mut scene: Scene, limits: &Limits, earlier: Option<UVec3>, must_keep: bool) -> Result<Self> {
@@ -81,27 +82,34 @@ impl Setup {
         let mut settings = Settings::read(&scene, &method.schema)?;
         resolution::choose_cells(method, &mut settings, earlier, must_keep)?;
         let mut plan = (method.plan)(&settings, limits)?;
+        plan.units.apply(&mut plan.views);
         let shows_artefact = settings.grid().flag(&grid::ARTEFACT);
         let coarseness = resolution::coarseness(method, &settings)?.map(|warning| ("grid.cells".to_owned(), warning));
         let first = coarseness.or(plan.objections.first().cloned()).filter(|_| !shows_artefact);
         let (objection_key, objection) = first.unzip();
-        let opening_view = apply_view_settings(&settings, &mut plan)?;
 
         let times = settings.table(&time::SECTION);
         let counters_end = plan.counter.as_ref().map(|counter| counter.last_step as f64 * plan.time_step);
         let end = times.number(&time::END).ok().or(counters_end);
+        let at_end = times.word(&time::AT_END)?;
+        if at_end != time::AtEnd::Continue && end.is_none_or(|end| end <= 0.0) {
+            return Err(times.error(&time::AT_END, "needs a time.end above 0"));
+        }
         let by_end = end.filter(|end| *end > 0.0).map(|end| end / 15.0);
         let natural_speed = times.number(&time::SPEED).ok().or(by_end).unwrap_or(120.0 * plan.time_step);
         let sample_every = times.number(&time::SAMPLE_EVERY)? as u64;
 
         let probes = settings.list(&probe::SECTION).iter().map(|table| Probe::read(table, &plan));
         let probes = probes.collect::<Result<Vec<_>>>()?;
+        // After the probes, since what is only shown must not change what they read.
+        let opening_view = apply_view_settings(&settings, &mut plan)?;
         let measures =
-            settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &settings.scope, &probes, end));
+            settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &scene, &settings, &probes, end));
         let measures = measures.collect::<Result<_>>()?;
         let theories =
             settings.list(&theory::SECTION).iter().map(|table| Theory::read(table, &settings.scope, &probes, &plan));
         let theories = theories.filter_map(Result::transpose).collect::<Result<_>>()?;
+        settings.list(&annotation::SECTION).iter().try_for_each(|table| Annotation::check(table, &settings, &plan))?;
         let setup = Self {
             look: look(&settings)?,
             scene,
@@ -115,6 +123,7 @@ impl Setup {
             measures,
             theories,
             end,
+            at_end,
             sample_every,
             natural_speed,
             opening_view,
@@ -156,6 +165,17 @@ impl Setup {
         self.settings.title().map_or_else(|| self.scene.stem(), str::to_owned)
     }
 
+    /// The governing equation as text with its dollars, whether or not the scene has typed them.
+    pub fn equation(&self, is_display: bool) -> Option<String> {
+        let tex = self.settings.heading.text(&EQUATION).ok().map(str::trim).filter(|tex| !tex.is_empty())?;
+        let dollars = match is_display {
+            _ if tex.contains('$') => "",
+            true => "$$",
+            false => "$",
+        };
+        Some(format!("{dollars}{tex}{dollars}"))
+    }
+
     pub fn probe_names(&self) -> Vec<String> {
         self.probes.iter().map(|probe| probe.name.clone()).collect()
     }
@@ -192,9 +212,13 @@ fn apply_view_settings(settings: &Settings, plan: &mut Plan) -> Result<usize> {
         for (index, view) in plan.views.iter_mut().enumerate() {
             let is_alike = subject(view) == wanted && view.panels.iter().take(1).all(|top| top.space != Space::Graph);
             if let Some(panel) = view.panels.first_mut().filter(|_| index == opening || is_alike) {
-                panel.values = Scale::fixed(&panel.values.label, range);
+                panel.values = Scale { start: range, grows: false, ..panel.values.clone() };
             }
         }
+    }
+    if let Ok(&[low, high]) = table.texts(&view::COLORS).as_deref() {
+        let colored = plan.views[opening].panels.iter_mut().find(|panel| panel.colored_field().is_some());
+        colored.into_iter().for_each(|panel| panel.colors = [low, high].map(str::to_owned));
     }
     if let Some(key) = table.texts(&view::CONTROLS).unwrap_or_default().iter().find(|key| settings.find(key).is_none())
     {

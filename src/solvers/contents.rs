@@ -2,12 +2,15 @@
 
 use crate::ops::Lattice;
 use crate::physics::maxwell::VectorField;
+use crate::units::UnitSystem;
 
 #[derive(Clone, Default)]
 pub struct Contents {
     /// The unit of length, in a solver where c = ε₀ = 1 and an electron has charge −1 and mass 1.
     /// `None` if the numbers have no dimensions.
     pub metres: Option<f64>,
+    /// The units of a solver where ħ = 1, and whose fields are wave functions.
+    pub matter_waves: Option<UnitSystem>,
     pub meshes: Vec<Mesh>,
     pub particles: Vec<Particles>,
 }

@@ -20,7 +20,7 @@ pub type Build = fn(&mut Encoder, &Settings, Clock, Option<&Arrays>) -> Result<B
 pub struct Method {
     /// The scene's `solver` word.
     pub name: &'static str,
-    /// Its heading in the gallery.
+    /// Its heading in the manual.
     pub subject: &'static str,
     /// One sentence on the equations and the scheme.
     pub summary: &'static str,

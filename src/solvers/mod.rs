@@ -20,6 +20,7 @@ mod warning;
 use crate::error::{Error, Result};
 pub use crate::physics::maxwell::VectorField;
 use crate::text::suggestion;
+pub use crate::units::Unit;
 pub use arrays::{Array, Arrays, Data, shed};
 pub use audit::{Audit, Books, Evidence, Ledger, Schedule, Steer, Stretch};
 pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
@@ -27,12 +28,12 @@ pub use contents::{Contents, Mesh, Particles};
 pub use contract::{Capture, Method, Plan, Solver, Tables, Tabulate, unpack};
 pub use fracture::love_spectrum;
 pub use progress::{Counter, Progress, Report, Request, Stride};
-pub use quantity::{Combine, Total, Unit, Units};
+pub use quantity::{Combine, Total, Units};
 pub use resolution::Need;
 pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
 pub use warning::{Button, Warning};
 
-/// In the gallery's order.
+/// In the manual's order.
 pub const REGISTRY: &[Method] = &[fdtd::METHOD, pic::METHOD, nlse::METHOD, fracture::METHOD];
 
 pub fn find(name: &str) -> Result<&'static Method> {

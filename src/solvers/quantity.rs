@@ -4,28 +4,52 @@ use std::sync::Arc;
 
 use glam::DVec4;
 
+use super::view::{Role, Space, View};
 use crate::ops::{Field, Summary};
+use crate::units::{Dimension, Unit, UnitSystem};
 
-/// How a number reads on screen: times `factor`, followed by `symbol`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Unit {
-    pub symbol: &'static str,
-    pub factor: f64,
-}
-
-impl Unit {
-    pub const NONE: Self = Self { symbol: "", factor: 1.0 };
-
-    pub fn label(&self, quantity: &str) -> String {
-        if self.symbol.is_empty() { quantity.to_owned() } else { format!("{quantity} ({})", self.symbol) }
-    }
-}
-
-/// Units for the screen, by the name of a field or total, or `length` or `time`. Files keep the solver's own numbers.
+/// Units for the screen, by the name of a field or total, or of a kind such as `length`. Files keep the solver's own numbers.
 #[derive(Clone, Debug, Default)]
 pub struct Units(pub Vec<(String, Unit)>);
 
 impl Units {
+    /// Those that every solver has.
+    pub fn new(system: &UnitSystem) -> Self {
+        let kinds = [
+            ("length", system.usual(Dimension::LENGTH)),
+            ("time", system.usual(Dimension::TIME)),
+            ("speed", system.usual(Dimension::SPEED)),
+            ("wave_number", system.usual(Dimension::WAVE_NUMBER)),
+            ("rate", system.usual(Dimension::FREQUENCY)),
+            ("frequency", system.hertz()),
+            ("angular_frequency", system.angular()),
+        ];
+        Self(kinds.map(|(name, unit)| (name.to_owned(), unit)).into())
+    }
+
+    pub fn add(&mut self, names: &[&str], unit: Unit) {
+        self.0.extend(names.iter().map(|name| ((*name).to_owned(), unit)));
+    }
+
+    /// Gives each axis and scale its unit. A scale that names no quantity has that of its first field.
+    pub fn apply(&self, views: &mut [View]) {
+        for panel in views.iter_mut().flat_map(|view| &mut view.panels) {
+            let others = match &mut panel.space {
+                Space::Graph => &mut [],
+                Space::Plane(axis) | Space::Map(axis) => std::slice::from_mut(axis),
+                Space::Solid(axes) => axes,
+            };
+            others.iter_mut().chain([&mut panel.x]).for_each(|axis| axis.unit = self.of(axis.quantity));
+            let scales =
+                [Some(&mut panel.values), panel.particles.as_mut(), panel.arrows.as_mut(), panel.backdrop.as_mut()];
+            for (scale, role) in scales.into_iter().zip([Role::Values, Role::Particles, Role::Arrows, Role::Backdrop]) {
+                let Some(scale) = scale else { continue };
+                let first = panel.layers.iter().find(|layer| layer.style.role() == role);
+                scale.unit = self.of(scale.quantity.or(first.map(|layer| &*layer.field.name)).unwrap_or_default());
+            }
+        }
+    }
+
     pub fn of(&self, name: &str) -> Unit {
         self.0.iter().find(|(known, _)| known == name).map_or(Unit::NONE, |(_, unit)| *unit)
     }

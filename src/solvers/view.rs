@@ -1,10 +1,11 @@
 //! How a solver describes its pictures, without knowing how they are drawn.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, DVec4};
 
 use crate::formula::COORDINATES;
-use crate::ops::Field;
+use crate::ops::{Field, FieldKind};
 use crate::scene::Grid;
+use crate::units::Unit;
 
 /// One choice of picture: panels stacked from the top.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,16 +25,24 @@ impl View {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub label: String,
+    /// In the solver's units.
     pub range: [f64; 2],
+    /// The name by which it finds its unit among the plan's.
+    pub quantity: &'static str,
+    pub unit: Unit,
 }
 
 impl Axis {
     pub fn new(label: &str, range: [f64; 2]) -> Self {
-        Self { label: label.to_owned(), range }
+        Self { label: label.to_owned(), range, quantity: "", unit: Unit::NONE }
+    }
+
+    pub fn measuring(self, quantity: &'static str) -> Self {
+        Self { quantity, ..self }
     }
 
     pub fn of(grid: &Grid, axis: usize) -> Self {
-        Self::new(COORDINATES[axis], [-0.5 * grid.size[axis], 0.5 * grid.size[axis]])
+        Self::new(COORDINATES[axis], [-0.5 * grid.size[axis], 0.5 * grid.size[axis]]).measuring("length")
     }
 }
 
@@ -45,15 +54,18 @@ pub struct Scale {
     pub start: [f64; 2],
     /// Whether it grows to hold the data.
     pub grows: bool,
+    /// The name by which it finds its unit, if that is not its first field's.
+    pub quantity: Option<&'static str>,
+    pub unit: Unit,
 }
 
 impl Scale {
     pub fn growing(label: &str, start: [f64; 2]) -> Self {
-        Self { label: label.to_owned(), start, grows: true }
+        Self { label: label.to_owned(), start, grows: true, quantity: None, unit: Unit::NONE }
     }
 
     pub fn fixed(label: &str, range: [f64; 2]) -> Self {
-        Self { label: label.to_owned(), start: range, grows: false }
+        Self { grows: false, ..Self::growing(label, range) }
     }
 }
 
@@ -82,14 +94,32 @@ pub struct Panel {
     pub particles: Option<Scale>,
     /// The magnitude of a full-length arrow.
     pub arrows: Option<Scale>,
-    /// Drawn in order.
+    /// The scale of `Style::Backdrop` and `Style::Level`, or how far `Style::Relief` sinks.
+    pub backdrop: Option<Scale>,
+    /// The weights that make a `Style::Level` of its field's four sums.
+    pub level: DVec4,
+    /// What the colours at the low and the high end of `values` mean, in words. Either may be empty.
+    pub colors: [String; 2],
+    /// Drawn in order, but for a backdrop.
     pub layers: Vec<Layer>,
     pub marks: Vec<Mark>,
 }
 
 impl Panel {
     fn new(x: Axis, space: Space, layers: Vec<Layer>, values: Scale) -> Self {
-        Self { weight: 1.0, x, space, values, particles: None, arrows: None, layers, marks: Vec::new() }
+        Self {
+            weight: 1.0,
+            x,
+            space,
+            values,
+            particles: None,
+            arrows: None,
+            backdrop: None,
+            level: DVec4::ZERO,
+            colors: Default::default(),
+            layers,
+            marks: Vec::new(),
+        }
     }
 
     /// Curves or points over x.
@@ -136,11 +166,40 @@ impl Panel {
         self
     }
 
+    /// The field whose values its colour bar shows, unless that is a bar of phases.
+    pub fn colored_field(&self) -> Option<&Field> {
+        let Layer { field, style } = self.layers.first()?;
+        let is_colored = matches!(style, Style::Image | Style::Slices | Style::Volume | Style::Surface | Style::Fibres);
+        (is_colored && matches!(field.kind, FieldKind::Signed | FieldKind::Magnitude)).then_some(field)
+    }
+
+    /// Names the colours of a vector's component by the way that the vector points.
+    pub fn showing_component(self, vector: &str, axis: usize) -> Self {
+        let ways = match self.space {
+            Space::Solid(_) => ["−", "+"].map(|sign| format!("along {sign}{}", COORDINATES[axis])),
+            _ => [["to the left", "to the right"], ["down", "up"], ["into the page", "out of the page"]][axis]
+                .map(str::to_owned),
+        };
+        Self { colors: ways.map(|way| format!("{vector} {way}")), ..self }
+    }
+
+    /// Whether its coordinates are those of the box.
+    pub fn shows_box(&self, grid: &Grid) -> bool {
+        let is_along = |shown: &Axis, axis: usize| shown.range == Axis::of(grid, axis).range;
+        let is_across = match &self.space {
+            Space::Graph => grid.axes == 1,
+            Space::Plane(y) | Space::Map(y) => grid.axes == 1 || is_along(y, 1),
+            Space::Solid(_) => grid.axes == 3,
+        };
+        is_along(&self.x, 0) && is_across
+    }
+
     pub fn scale(&self, role: Role) -> &Scale {
         let own = match role {
             Role::Values => None,
             Role::Particles => self.particles.as_ref(),
             Role::Arrows => self.arrows.as_ref(),
+            Role::Backdrop => self.backdrop.as_ref(),
         };
         own.unwrap_or(&self.values)
     }
@@ -152,6 +211,7 @@ pub enum Role {
     Values,
     Particles,
     Arrows,
+    Backdrop,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,6 +243,14 @@ pub enum Style {
     Surface,
     /// A 3D field on the planes of `view.slices`, each drawn as an `Image` is.
     Slices,
+    /// A 1D field as a landscape behind the curves, such as a potential.
+    Backdrop,
+    /// A level line across the backdrop: the field's sums, weighted by `Panel::level`, over its first sum.
+    Level,
+    /// A block whose top is sunk by the `x` of a 2D field, and tinted by its `y`.
+    Relief,
+    /// Threads from that block to the top of the box: coloured by `x`, with the block's depth as `y`, and whole if `z` is 1.
+    Fibres,
 }
 
 impl Style {
@@ -190,6 +258,7 @@ impl Style {
         match self {
             Style::Particles | Style::Trails => Role::Particles,
             Style::Arrows => Role::Arrows,
+            Style::Backdrop | Style::Level | Style::Relief => Role::Backdrop,
             _ => Role::Values,
         }
     }
@@ -203,8 +272,14 @@ impl Style {
 /// An annotation, in the panel's coordinates.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
-    /// Where something is launched: a point, or a line if the ends differ.
+    /// The line from which something is launched.
     Source { from: DVec3, to: DVec3 },
+    /// The way that a wave sets out from a point, as a unit vector.
+    Heading { at: DVec3, direction: DVec3 },
+    /// A current that swings to and fro along a unit vector.
+    Current { at: DVec3, direction: DVec3 },
+    /// The name of a part of the picture.
+    Name { text: &'static str, at: DVec3 },
     /// The box outside which waves are absorbed.
     Interior { low: DVec3, high: DVec3 },
     /// A dashed curve from theory, broken wherever a point is not finite. A label puts it in the legend.

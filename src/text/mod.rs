@@ -41,6 +41,21 @@ pub fn significant(value: f64, digits: usize) -> String {
     format!("{}e{exponent}", trim(mantissa))
 }
 
+/// The same for a figure, with a true minus sign and a raised power of ten.
+pub fn number(value: f64, digits: usize) -> String {
+    let text = significant(value, digits);
+    let raised = text
+        .split_once('e')
+        .and_then(|(mantissa, exponent)| Some(format!("{mantissa}×10{}", superscript(exponent.parse().ok()?))));
+    raised.unwrap_or(text).replace('-', "−")
+}
+
+pub fn superscript(exponent: i32) -> String {
+    let raised =
+        |sign: char| sign.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻');
+    exponent.to_string().chars().map(raised).collect()
+}
+
 /// Coordinates, with commas between them.
 pub fn listed(values: &[f64], digits: usize) -> String {
     values.iter().map(|value| significant(*value, digits)).collect::<Vec<_>>().join(", ")
@@ -63,6 +78,7 @@ mod tests {
         assert_eq!(significant(0.342_851, 4), "0.3429");
         assert_eq!(significant(1200.0, 3), "1200");
         assert_eq!(significant(-1.5e-7, 3), "-1.5e-7");
+        assert_eq!(number(-1.5e-17, 3), "−1.5×10⁻¹⁷");
         assert_eq!(prefixed(4.512e6, "B"), "4.51 MB");
     }
 

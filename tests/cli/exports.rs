@@ -116,7 +116,7 @@ fn a_plots_table_has_every_sample_of_the_whole_run() {
     folder.succeed("run out/state.npz --out out --steps 100 --format csv");
     let name = format!("out/plots/{}", folder.names("out/plots")[0]);
     let rows = folder.numbers(&name).into_iter().zip(folder.table(&name).into_iter().skip(1));
-    let plotted: Vec<_> = rows.filter(|(_, line)| line.contains("Ez")).map(|(row, _)| [row[0], row[1]]).collect();
+    let plotted: Vec<_> = rows.filter(|(_, line)| line.contains("E_z")).map(|(row, _)| [row[0], row[1]]).collect();
     let samples: Vec<_> = folder.numbers("out/probes.csv").iter().map(|row| [row[1], row[2]]).collect();
     assert!(samples.len() == 2101 && plotted == samples, "{} of {}", plotted.len(), samples.len());
 }

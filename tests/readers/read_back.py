@@ -221,6 +221,38 @@ class Vtk(unittest.TestCase):
                 assert_allclose(points, np.pad(expected, [(0, 0), (0, 3 - expected.shape[1])]), atol=1e-12)
 
 
+class Figures(unittest.TestCase):
+    TITLE = "Waves & <walls>"
+
+    def render(self, name: str, *flags: str) -> Path:
+        path = Path(SCRATCH.name, name)
+        look = ["--size=1200x800", "--theme=light", f"--set=title={self.TITLE}", "--steps=300"]
+        fieldscope("render", "cavity-modes", "--out", path, *look, *flags)
+        return path
+
+    def output(self, *command: str | Path) -> bytes:
+        return subprocess.run(command, capture_output=True, check=True).stdout
+
+    def test_pdf_and_svg_look_like_the_png_and_only_the_field_is_pixels(self) -> None:
+        def blurred(png: bytes) -> np.ndarray:
+            return np.array(Image.open(io.BytesIO(png)).convert("RGB").resize((150, 100), Image.Resampling.BOX), float)
+
+        for name, flags, images in [("page", [], 1), ("plot", ["--plot=field"], 0)]:
+            png, pdf, svg = (self.render(f"{name}.{kind}", *flags) for kind in ["png", "pdf", "svg"])
+            from_pdf = self.output("pdftoppm", "-png", "-scale-to-x", "1200", "-scale-to-y", "800", pdf)
+            from_svg = self.output("rsvg-convert", "--width=1200", "--height=800", svg)
+            for drawn in [from_pdf, from_svg]:
+                difference = np.abs(blurred(drawn) - blurred(png.read_bytes()))
+                self.assertLess(difference.mean(), 2)
+                self.assertLess(difference.max(), 70)
+            self.assertEqual(self.output("pdfimages", "-list", pdf).count(b" image "), images)
+            tree = ElementTree.parse(svg)
+            self.assertEqual(len(tree.findall(".//{*}image")), images)
+            texts = [self.output("pdftotext", pdf, "-").decode(), "".join(x.text for x in tree.iterfind(".//{*}text"))]
+            for text in texts:
+                self.assertIn(self.TITLE if images else "Theory", text)
+
+
 class Clips(unittest.TestCase):
     def test_each_frame_is_the_picture_of_its_step(self) -> None:
         def render(name: str, steps: int, *flags: str) -> Path:

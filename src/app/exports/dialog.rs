@@ -2,11 +2,15 @@
 
 use egui::{Button, ComboBox, Context, DragValue, Grid, RichText, Ui};
 
+use super::figure::Figure;
+use super::look::{Look, choose, row};
+use super::preview::Preview;
 use crate::app::style::named;
-use crate::export::{ClipFormat, FRAMES_A_SECOND, Layout, MOST_SECONDS, MOST_VALUES, PictureOptions, SIDES, Timetable};
+use crate::export::{ClipFormat, FRAMES_A_SECOND, MOST_SECONDS, MOST_VALUES, Timetable};
 use crate::figure::{Theme, Viewpoint};
 use crate::session::Session;
 use crate::simulation::{Setup, Simulation};
+use crate::text::plain;
 use crate::text::significant;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,12 +34,6 @@ pub enum Request {
     /// Every sample of every probe as CSV.
     Samples,
     AskForFolder,
-}
-
-pub struct Look {
-    size: [u32; 2],
-    is_dark: bool,
-    layout: Layout,
 }
 
 pub struct Clip {
@@ -65,7 +63,8 @@ pub struct SweptSlider {
 
 pub struct Dialog {
     pub open: Option<Kind>,
-    pub figure: Look,
+    pub figure: Figure,
+    preview: Preview,
     pub clip: Clip,
     pub data: Data,
     pub sweep: SweptSlider,
@@ -73,12 +72,12 @@ pub struct Dialog {
 
 impl Default for Dialog {
     fn default() -> Self {
-        let look = |size| Look { size, is_dark: true, layout: Layout::Whole };
         let format = ClipFormat::Gif;
         Self {
             open: None,
-            figure: look([1920, 1080]),
-            clip: Clip { look: look([960, 540]), format, is_from_start: false, seconds: 5.0, speed: 1.0 },
+            figure: Figure::default(),
+            preview: Preview::default(),
+            clip: Clip { look: Look::new([960, 540]), format, is_from_start: false, seconds: 5.0, speed: 1.0 },
             data: Data { npz: true, openpmd: false, vtk: false, is_series: false, every: 100, states: 10 },
             sweep: SweptSlider { name: String::new(), ends: [0.0; 2], count: 9 },
         }
@@ -90,14 +89,27 @@ impl Dialog {
     pub fn ask(&mut self, kind: Kind, theme: &Theme) {
         self.open = Some(kind);
         match kind {
-            Kind::Figure => self.figure.is_dark = theme.dark,
+            Kind::Figure => self.figure.look.is_dark = theme.dark,
             Kind::Clip => self.clip.look.is_dark = theme.dark,
             Kind::Sweep => self.sweep.name.clear(),
             Kind::Data => {}
         }
     }
 
-    pub fn show(&mut self, context: &Context, is_confirmed: bool, session: &Session, theme: &Theme) -> Option<Request> {
+    /// `viewpoint` is the stage's.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        is_confirmed: bool,
+        session: &mut Session,
+        viewpoint: Viewpoint,
+        theme: &Theme,
+    ) -> Option<Request> {
+        let previewed = match self.open {
+            Some(Kind::Figure) => Some((self.figure.look.options(viewpoint), self.figure.plot.clone())),
+            _ => None,
+        };
+        self.preview.keep_up(context, session, previewed);
         let kind = self.open?;
         let mut is_open = true;
         let mut request = None;
@@ -109,20 +121,20 @@ impl Dialog {
         };
         let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
         window.default_pos([62.0, 64.0]).show(context, |ui| {
-            ui.set_width(360.0);
+            ui.set_width(if kind == Kind::Figure { 380.0 } else { 360.0 });
             // A small window scrolls the choices, and keeps the buttons in reach.
             let room = egui::ScrollArea::vertical().max_height(context.content_rect().height() - 200.0);
             let note = room.show(ui, |ui| {
                 let rows = Grid::new(title).num_columns(2).spacing([14.0, 8.0]).show(ui, |ui| match kind {
-                    Kind::Figure => {
-                        self.figure.rows(ui);
-                        Ok("The scene is saved inside: drop the picture on this window to open it again.".to_owned())
-                    }
+                    Kind::Figure => Ok(self.figure.rows(ui, session)),
                     Kind::Clip => Ok(self.clip.rows(ui, session.simulation())),
                     Kind::Data => Ok(self.data.rows(ui, session.simulation().step())),
                     Kind::Sweep => self.sweep.rows(ui, session.simulation().setup()),
                 });
                 ui.add_space(4.0);
+                if kind == Kind::Figure {
+                    self.preview.show(ui, theme);
+                }
                 match &rows.inner {
                     Ok(note) => ui.label(RichText::new(note).color(theme.muted)),
                     Err(obstacle) => ui.label(RichText::new(*obstacle).color(theme.warning)),
@@ -140,39 +152,6 @@ impl Dialog {
         });
         self.open.take_if(|_| !is_open);
         request
-    }
-}
-
-fn row(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
-    ui.label(label);
-    ui.horizontal(controls);
-    ui.end_row();
-}
-
-fn choose<T: PartialEq + Copy>(ui: &mut Ui, label: &str, value: &mut T, options: &[(T, &str)]) {
-    row(ui, label, |ui| options.iter().for_each(|(option, text)| _ = ui.selectable_value(value, *option, *text)));
-}
-
-impl Look {
-    pub fn options(&self, viewpoint: Viewpoint) -> PictureOptions {
-        let theme = if self.is_dark { Theme::DARK } else { Theme::LIGHT };
-        PictureOptions { size: self.size, theme, viewpoint, layout: self.layout }
-    }
-
-    fn rows(&mut self, ui: &mut Ui) {
-        row(ui, "Pixels", |ui| {
-            named(ui.add(DragValue::new(&mut self.size[0]).range(SIDES).speed(4)), "Width in pixels");
-            ui.label("×");
-            named(ui.add(DragValue::new(&mut self.size[1]).range(SIDES).speed(4)), "Height in pixels");
-            ui.menu_button("Common sizes", |ui| {
-                for size @ [width, height] in [[960, 540], [1280, 720], [1920, 1080], [3840, 2160], [1600, 1200]] {
-                    ui.selectable_value(&mut self.size, size, format!("{width} × {height}"));
-                }
-            });
-        });
-        choose(ui, "Colours", &mut self.is_dark, &[(true, "On dark"), (false, "On white")]);
-        let layouts = [(Layout::Whole, "Everything"), (Layout::Axes, "No plots"), (Layout::Bare, "Bare picture")];
-        choose(ui, "Show", &mut self.layout, &layouts);
     }
 }
 
@@ -194,7 +173,8 @@ impl Clip {
             named(ui.add(DragValue::new(&mut self.speed).range(0.01..=100.0).speed(0.02).suffix("×")), "Clip's speed");
             ui.label("speed");
         });
-        self.look.rows(ui);
+        self.look.size_and_colour_rows(ui);
+        self.look.layout_rows(ui);
         let Timetable { frames, stride, .. } = self.timetable(simulation);
         let unit = simulation.setup().plan.units.of("time");
         let span = significant(((frames - 1) * stride) as f64 * simulation.time_step() * unit.factor, 3);
@@ -244,7 +224,10 @@ impl SweptSlider {
         }
         row(ui, "Slider", |ui| {
             let list = ComboBox::from_id_salt("swept").width(240.0).truncate();
-            named(list.show_index(ui, &mut chosen, sliders.len(), |index| &sliders[index].label), "Slider to sweep");
+            named(
+                list.show_index(ui, &mut chosen, sliders.len(), |index| plain(&sliders[index].label)),
+                "Slider to sweep",
+            );
         });
         let slider = &sliders[chosen];
         if known != Some(chosen) {
@@ -255,9 +238,16 @@ impl SweptSlider {
         }
         row(ui, "From", |ui| {
             let speed = (slider.max - slider.min) / 200.0;
-            named(ui.add(DragValue::new(&mut self.ends[0]).speed(speed)), "First value");
+            let end = |ui: &mut Ui, value: &mut f64, name: &str| {
+                let mut shown = *value * slider.unit.factor;
+                let drag = DragValue::new(&mut shown).speed(speed * slider.unit.factor).suffix(slider.unit.suffix());
+                if named(ui.add(drag), name).changed() {
+                    *value = shown / slider.unit.factor;
+                }
+            };
+            end(ui, &mut self.ends[0], "First value");
             ui.label("to");
-            named(ui.add(DragValue::new(&mut self.ends[1]).speed(speed)), "Last value");
+            end(ui, &mut self.ends[1], "Last value");
         });
         let runs = DragValue::new(&mut self.count).range(2..=MOST_VALUES);
         row(ui, "Runs", |ui| _ = named(ui.add(runs), "Number of runs"));

@@ -9,7 +9,7 @@ use egui::{Area, Context, Frame, Label, ProgressBar, Rect, Sides, vec2};
 
 use crate::error::{Error, Result};
 use crate::export::{Meter, Observer};
-use crate::figure::pair::HEADING_HEIGHT;
+use crate::figure::arrange::HEADING_HEIGHT;
 use crate::session::{self, Session};
 
 /// Each may hold a copy of the whole state.

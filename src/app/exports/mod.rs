@@ -1,7 +1,11 @@
 //! The Export menu. Every export runs on a thread of its own, so the picture keeps moving.
 
 mod dialog;
+mod figure;
 mod jobs;
+mod look;
+mod preview;
+mod runs;
 mod work;
 
 use egui::{Button, Context, RichText, Ui, ViewportCommand};
@@ -31,7 +35,7 @@ pub fn menu(ui: &mut Ui, session: &Session) -> Option<Request> {
         item(ui, Button::new("Picture and snapshot").shortcut_text("S"), Request::Capture);
         ui.separator();
         for (kind, label, formats) in [
-            (Kind::Figure, "Figure…", "PNG"),
+            (Kind::Figure, "Figure…", "PNG, PDF, SVG"),
             (Kind::Clip, "Clip…", "GIF, MP4"),
             (Kind::Data, "Data…", "NumPy, openPMD, VTK"),
             (Kind::Sweep, "Sweep…", "CSV, PNG"),

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::dialog::{Clip, Dialog};
+use super::figure::Figure;
 use super::jobs::Work;
+use super::runs::named_runs;
 use crate::error::{Error, Result};
 use crate::export::{
-    ClipFormat, Curves, Exhibit, Format, Layout, Meter, Picture, PictureOptions, ProbeTable, Recording, Sweep,
-    SweepOptions, record_clip, save_snapshot, scene_as_shown,
+    ClipFormat, Curves, Exhibit, FigureFormat, Format, Layout, Meter, PictureOptions, ProbeTable, Recording, Still,
+    Sweep, SweepOptions, record_clip, save_snapshot, scene_as_shown,
 };
 use crate::figure::{Theme, Viewpoint};
 use crate::files::{plain_name, unused};
@@ -50,13 +52,6 @@ impl Exporter<'_> {
         format!("step-{}", self.session.simulation().step())
     }
 
-    /// The run on the stage, or a fork's original and changed runs, each with its name.
-    fn runs(&mut self) -> Vec<(String, &mut Simulation)> {
-        let run = &mut self.session.run.simulation;
-        let Some(fork) = &mut self.session.fork else { return vec![(String::new(), run)] };
-        fork.names(run.setup()).into_iter().zip([&mut fork.original.simulation, run]).collect()
-    }
-
     /// One file or folder for each run. `prepare` is told where it will go.
     fn for_each_run(
         &mut self,
@@ -68,7 +63,8 @@ impl Exporter<'_> {
         let sides: &[&str] = if self.session.fork.is_some() { &["-original", "-changed"] } else { &[""] };
         let path = |side| self.free_path(&format!("{}-{detail}{side}", self.this_step()), &[extension]);
         let paths: Vec<PathBuf> = sides.iter().map(path).collect();
-        let writers = self.runs().into_iter().zip(&paths).map(|((_, run), path)| prepare(run, path.clone()));
+        let writers =
+            named_runs(self.session).into_iter().zip(&paths).map(|((_, run), path)| prepare(run, path.clone()));
         let writers = writers.collect::<Result<Vec<_>>>()?;
         let first = work(paths[0].clone(), is_long, move |_, meter| {
             let count = writers.len() as u64;
@@ -78,18 +74,19 @@ impl Exporter<'_> {
         Ok(others.fold(first, |work, name| work.and(name.to_string_lossy().into_owned())))
     }
 
-    fn draw_stage(&mut self, options: PictureOptions) -> Result<Picture> {
-        let mut runs = self.runs();
+    fn draw_stage(&mut self, options: PictureOptions, plot: Option<&str>, format: FigureFormat) -> Result<Still> {
+        let mut runs = named_runs(self.session);
         let exhibits = runs.iter_mut().map(|(name, simulation)| Exhibit { name, simulation });
-        Picture::of_runs(&mut exhibits.collect::<Vec<_>>(), options)
+        Still::draw(&mut exhibits.collect::<Vec<_>>(), options, plot, format)
     }
 
     /// A picture and a snapshot of this very step.
     pub fn capture(&mut self) -> Result<Work> {
-        let options =
-            PictureOptions { size: CAPTURE_SIZE, theme: self.theme, viewpoint: self.viewpoint, layout: Layout::Whole };
+        let mut viewpoint = self.viewpoint;
+        viewpoint.hides_editing_marks = true;
+        let options = PictureOptions { size: CAPTURE_SIZE, theme: self.theme, viewpoint, layout: Layout::Whole };
         let snapshot = self.session.run.simulation.rest_and_request_snapshot()?;
-        let picture = self.draw_stage(options)?;
+        let picture = self.draw_stage(options, None, FigureFormat::Png)?;
         let both = work(self.free_path(&self.this_step(), &["png", "npz"]), false, move |path, meter| {
             picture.save(path)?;
             save_snapshot(&snapshot.take()?, &path.with_extension("npz"), meter)
@@ -98,8 +95,10 @@ impl Exporter<'_> {
     }
 
     pub fn figure_file(&mut self) -> Result<Work> {
-        let picture = self.draw_stage(self.choices.figure.options(self.viewpoint))?;
-        let path = self.free_path(&self.this_step(), &["png"]);
+        let Figure { look, format, plot } = &self.choices.figure;
+        let picture = self.draw_stage(look.options(self.viewpoint), plot.as_deref(), *format)?;
+        let detail = plot.iter().fold(self.this_step(), |step, plot| format!("{step}-{}", plain_name(plot)));
+        let path = self.free_path(&detail, &[format.extension()]);
         Ok(work(path, false, move |path, meter| meter.report(1, 2).and_then(|()| picture.save(path))))
     }
 
@@ -114,7 +113,8 @@ impl Exporter<'_> {
             true => scene_as_shown(run).map(|scene| (name, Simulation::starter(run.gpu(), scene))),
             false => run.rest_and_request_snapshot().map(|snapshot| (name, run.copier(snapshot))),
         };
-        let (names, starts): (Vec<_>, Vec<_>) = self.runs().into_iter().map(start).collect::<Result<_>>()?;
+        let (names, starts): (Vec<_>, Vec<_>) =
+            named_runs(self.session).into_iter().map(start).collect::<Result<_>>()?;
         Ok(work(self.free_path(&detail, &[extension]), true, move |path, meter| {
             format.check()?;
             let mut copies = starts.into_iter().map(|start| start()).collect::<Result<Vec<_>>>()?;

@@ -66,10 +66,7 @@ fn carry_out(app: &mut App) -> f64 {
 fn slider_edits(slider: &Slider) -> impl Iterator<Item = Edit> {
     let stop = |share: f64| {
         let value = slider.value + share.abs() * (if share > 0.0 { slider.max } else { slider.min } - slider.value);
-        slider
-            .step
-            .map_or(value, |step| slider.min + ((value - slider.min) / step).round() * step)
-            .clamp(slider.min, slider.max)
+        slider.notched(value).clamp(slider.min, slider.max)
     };
     STOPS.map(stop).into_iter().chain([slider.value]).map(|value| Edit::set(&slider.name, tidy(value)))
 }

@@ -1,6 +1,8 @@
 //! An editor for everything in a scene, made from the schema.
 
+mod menu;
 mod rows;
+mod typing;
 mod variables;
 
 use egui::{Button, CollapsingHeader, RichText, Ui};
@@ -45,7 +47,7 @@ pub fn heading(section: &Section, index: usize, table: &Table) -> String {
 fn additions(ui: &mut Ui, setup: &Setup, view: &View, edits: &mut Vec<Edit>) -> Option<&'static Section> {
     let mut added = None;
     if ui.button("Slider").clicked() {
-        edits.push(entries::slider(&setup.scene, "slider", "New slider", 1.0, [0.0, 2.0]).1);
+        edits.push(entries::slider(&setup.scene, "slider", "New slider", [1, 0, 2].map(Into::into)).1);
     }
     for &(section, _) in &setup.settings.sections {
         let tools = section.tools.iter().filter(|tool| !tool.paints && tool.suits(setup.settings.axes));

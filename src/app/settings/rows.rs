@@ -1,17 +1,22 @@
 //! A parameter's row: its name, and a control that suits its type.
 
-use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, TextEdit, Ui, vec2};
+use std::borrow::Cow;
+
+use egui::{Align, ComboBox, FontId, Label, Layout, Response, RichText, TextEdit, Ui, vec2};
 use toml_edit::Value as Toml;
 
+use super::{menu, typing};
 use crate::app::entries;
-use crate::app::style::named;
-use crate::formula::{COORDINATES, real};
+use crate::app::number_box::{Entry, NumberBox};
+use crate::app::style::{choice_text, named, subscripted};
+use crate::formula::COORDINATES;
 use crate::scene::common::{NAME, NOTE, probe, theory, view};
 use crate::scene::shape::keys as shape;
-use crate::scene::{Arity, Choice, Edit, Effect, Kind, Param, Section, Slot, Table, Value};
+use crate::scene::{ANY_UNIT, Arity, Choice, Edit, Effect, Kind, Param, Section, Slot, Table, Value};
 use crate::session::tidy;
 use crate::simulation::Setup;
-use crate::text::significant;
+use crate::text::plain;
+use crate::units::Unit;
 
 pub fn all(ui: &mut Ui, setup: &Setup, table: &Table, edits: &mut Vec<Edit>) {
     table.slots.iter().for_each(|slot| row(ui, setup, table, slot, edits));
@@ -41,19 +46,47 @@ pub fn entry_rows(ui: &mut Ui, setup: &Setup, table: &Table, edits: &mut Vec<Edi
 pub fn row(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<Edit>) {
     let param = slot.param;
     let key = table.key(param.key);
-    if let Some(Value::Table(inner)) = &slot.value {
-        ui.collapsing(param.label, |ui| all(ui, setup, inner, edits));
+    if let Some(inner) = inner_table(table, slot) {
+        ui.collapsing(param.label, |ui| inner_rows(ui, setup, slot, &inner, edits));
         return;
     }
     let text = format!("{}{}", param.label, if param.effect == Effect::Restart { " •" } else { "" });
     let current = slot.value.as_ref().and_then(Value::text);
+    let unit = setup.settings.unit_for(table, slot);
     let label = beside_name(ui, &key, &text, |ui| match known_words(setup, table, slot) {
         Some(words) => edits.extend(choose(ui, param.label, &words, current).map(|word| Edit::set(&key, word))),
-        None => control(ui, table, slot, &key, edits),
+        None => control(ui, table, slot, unit, edits),
     });
-    let unit = if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
-    let help = format!("{}{unit}\n{}", param.label, param.help.replace('`', ""));
-    label.on_hover_text(help).context_menu(|ui| menu(ui, setup, table, slot, edits));
+    let help = |ui: &mut Ui| {
+        let is_unnamed = unit == Unit::NONE && !["", ANY_UNIT].contains(&param.unit);
+        let unit = if is_unnamed { format!(" ({})", param.unit) } else { String::new() };
+        ui.label(choice_text(ui, &format!("{}{unit}\n{}", param.label, param.help.replace('`', ""))));
+    };
+    label.on_hover_ui(help).context_menu(|ui| menu::show(ui, setup, table, slot, edits));
+}
+
+/// The table that a key holds. One that is not given is there to be filled in, unless one value would do for it.
+pub fn inner_table<'a>(table: &Table, slot: &'a Slot) -> Option<Cow<'a, Table>> {
+    match (&slot.value, slot.param.kind) {
+        (Some(Value::Table(inner)), _) => Some(Cow::Borrowed(inner)),
+        (None, Kind::Table(params)) if slot.param.main_key().is_none() => {
+            let slots = params.iter().map(|param| Slot { param, value: None, written: None }).collect();
+            Some(Cow::Owned(Table { path: table.key(slot.param.key), slots }))
+        }
+        _ => None,
+    }
+}
+
+fn inner_rows(ui: &mut Ui, setup: &Setup, slot: &Slot, inner: &Table, edits: &mut Vec<Edit>) {
+    let mut own = Vec::new();
+    all(ui, setup, inner, &mut own);
+    // A lone value has to become a table before it can hold a key.
+    let lone = slot.written.as_ref().filter(|written| !own.is_empty() && !written.is_inline_table());
+    edits.extend(lone.and_then(|lone| slot.param.as_table(lone)).map(|table| Edit::set(&inner.path, table)));
+    edits.extend(own);
+    if slot.written.is_some() && ui.button("Clear").clicked() {
+        edits.push(Edit::remove(&inner.path));
+    }
 }
 
 /// Returns the name's label.
@@ -62,63 +95,14 @@ pub fn beside_name(ui: &mut Ui, id: &str, name: &str, control: impl FnOnce(&mut 
         let size = vec2(0.42 * ui.available_width(), 24.0);
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
-            let label = Label::new(RichText::new(name).size(13.0).weak()).truncate();
+            ui.visuals_mut().override_text_color = Some(ui.visuals().weak_text_color());
+            let label = Label::new(subscripted(name, FontId::proportional(13.0))).truncate();
             ui.add(label.show_tooltip_when_elided(false).sense(egui::Sense::CLICK))
         });
         ui.vertical(control);
         label.inner
     };
     ui.push_id(id, |ui| ui.horizontal_top(row).inner).inner
-}
-
-fn menu(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<Edit>) {
-    let param = slot.param;
-    let key = &table.key(param.key);
-    if ui.add_enabled(slot.written.is_some() && !param.required, Button::new("Use the default")).clicked() {
-        edits.push(Edit::remove(key));
-    }
-    let number = |value: &Value| match value {
-        Value::Formula(formula) => formula.constant().and_then(real),
-        _ => value.number(),
-    };
-    let (values, is_list) = match &slot.value {
-        Some(Value::List(list)) if param.arity != Arity::Pairs => (list.iter().filter_map(number).collect(), true),
-        value => (value.iter().filter_map(number).collect::<Vec<_>>(), false),
-    };
-    if values.is_empty() || !is_literal(slot) {
-        return;
-    }
-    // The values as they are, but for one that is put in quotes.
-    let with = |part: usize, formula: String| {
-        let mut parts = (0..values.len()).map(|n| if n == part { formula.as_str().into() } else { tidy(values[n]) });
-        Edit { key: key.to_owned(), value: if is_list { Some(parts.collect()) } else { parts.next() } }
-    };
-    if ui.button("Type a formula").clicked() {
-        edits.push(with(0, tidy(values[0]).to_string()));
-    }
-    for (part, &value) in values.iter().enumerate().filter(|_| !matches!(param.kind, Kind::Integer)) {
-        let (which, button) = match param.arity {
-            _ if !is_list || values.len() == 1 => (String::new(), "Make a slider".to_owned()),
-            Arity::PerAxis | Arity::Exactly(3) => {
-                (format!(" {}", COORDINATES[part.min(2)]), format!("Make a slider for {}", COORDINATES[part.min(2)]))
-            }
-            _ => (format!(" {}", part + 1), format!("Make a slider for value {}", part + 1)),
-        };
-        if ui.button(button).clicked() {
-            let reach = match (param.unit, param.min < 0.0) {
-                ("degrees", _) => 90.0,
-                ("length", true) => 0.2 * setup.plan.grid.size[part.min(2)],
-                _ if value == 0.0 => 1.0,
-                _ => 0.5 * value.abs(),
-            };
-            let range = [value - reach, value + reach].map(|end| end.clamp(param.min, param.max));
-            let owner = table.text(&NAME).map_or(String::new(), |name| format!(" of {name}"));
-            let stem = format!("{}{which}", param.key).replace(' ', "_");
-            let label = format!("{}{which}{owner}", param.label);
-            let (name, declaration) = entries::slider(&setup.scene, &stem, &label, value, range);
-            edits.extend([declaration, with(part, name)]);
-        }
-    }
 }
 
 /// For a key that names something in the scene: each word that it could hold, with its label.
@@ -141,8 +125,9 @@ fn known_words<'a>(setup: &'a Setup, table: &Table, slot: &Slot) -> Option<Vec<(
     }
 }
 
-fn control(ui: &mut Ui, table: &Table, slot: &Slot, key: &str, edits: &mut Vec<Edit>) {
+fn control(ui: &mut Ui, table: &Table, slot: &Slot, unit: Unit, edits: &mut Vec<Edit>) {
     let param = slot.param;
+    let key = &table.key(param.key);
     match (param.kind, &slot.value) {
         (Kind::Flag, _) => {
             let mut is_on = table.flag(param);
@@ -161,61 +146,55 @@ fn control(ui: &mut Ui, table: &Table, slot: &Slot, key: &str, edits: &mut Vec<E
             edits.extend(orphans.map(|orphan| Edit::remove(table.key(orphan.param.key))).chain([Edit::set(key, word)]));
         }
         (Kind::Number | Kind::Integer, Some(value))
-            if is_literal(slot) && !matches!(param.arity, Arity::Any | Arity::Pairs) =>
+            if typing::is_literal(slot) && !matches!(param.arity, Arity::Any | Arity::Pairs) =>
         {
-            edits.extend(numbers(ui, slot, value).map(|value| Edit::set(key, value)));
+            edits.extend(numbers(ui, slot, value, unit).map(|value| Edit::set(key, value)));
         }
-        _ => edits.extend(text(ui, slot).map(|value| Edit { key: key.to_owned(), value })),
+        _ => edits.extend(text(ui, slot, unit).map(|value| Edit { key: key.to_owned(), value })),
     }
 }
 
-fn is_literal(slot: &Slot) -> bool {
-    !slot.written.iter().flat_map(entries::leaves).any(Toml::is_str)
-}
-
-fn numbers(ui: &mut Ui, slot: &Slot, value: &Value) -> Option<Toml> {
+fn numbers(ui: &mut Ui, slot: &Slot, value: &Value, unit: Unit) -> Option<Toml> {
     let param = slot.param;
     let items = if let Value::List(list) = value { list } else { std::slice::from_ref(value) };
+    let is_whole = matches!(param.kind, Kind::Integer);
+    let number_box = |ui: &mut Ui, index: usize, value: f64| {
+        let speed = 0.005 * if value == 0.0 { 1.0 } else { value.abs() };
+        let (speed, digits) = if is_whole { (speed.max(0.1), 16) } else { (speed, 5) };
+        let own = NumberBox { value, unit, speed, range: [param.min, param.max], digits };
+        match own.show(ui, &format!("{} {}", param.label, index + 1))? {
+            Entry::Dragged(to) if is_whole => (to.round() != value).then(|| tidy(to.round())),
+            Entry::Dragged(to) => Some(typing::written(to, unit)),
+            Entry::Typed(text) => Some(typing::in_unit(&Edit::typed(&text), unit)),
+        }
+    };
     let before: Vec<f64> = items.iter().filter_map(Value::number).collect();
-    let mut after = before.clone();
-    ui.horizontal_wrapped(|ui| {
+    let boxes = ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 4.0;
-        for (index, number) in after.iter_mut().enumerate() {
-            let speed = 0.005 * if *number == 0.0 { 1.0 } else { number.abs() };
-            let drag = DragValue::new(number).range(param.min..=param.max).update_while_editing(false);
-            let drag = match param.kind {
-                Kind::Integer => drag.speed(speed.max(0.1)).fixed_decimals(0),
-                _ => drag.speed(speed).custom_formatter(|value, _| significant(value, 5)),
-            };
-            named(ui.add(drag), &format!("{} {}", param.label, index + 1));
-        }
+        before.iter().enumerate().filter_map(|(index, &value)| Some((index, number_box(ui, index, value)?))).last()
     });
-    let mut values =
-        after.iter().map(|&number| tidy(if matches!(param.kind, Kind::Integer) { number.round() } else { number }));
-    (after != before).then(|| if param.arity == Arity::One { values.next() } else { Some(values.collect()) })?
+    let (changed, value) = boxes.inner?;
+    if param.arity == Arity::One {
+        return Some(value);
+    }
+    let written = slot.written.as_ref().map_or(Vec::new(), entries::leaves);
+    let kept = |index: usize| written.get(index).or(written.first()).map(|leaf| (*leaf).clone().decorated("", ""));
+    let part = |index: usize| if index == changed { value.clone() } else { kept(index).unwrap_or(tidy(before[index])) };
+    Some((0..before.len()).map(part).collect())
 }
 
 /// The inner `None` means that it was emptied.
-fn text(ui: &mut Ui, slot: &Slot) -> Option<Option<Toml>> {
+fn text(ui: &mut Ui, slot: &Slot, unit: Unit) -> Option<Option<Toml>> {
     let param = slot.param;
-    let written = slot.written.as_ref().map_or(String::new(), as_typed);
-    let hint = param.default.map_or("not set", |default| default.trim_matches('\''));
-    let typed = text_box(ui, param.label, &written, hint, param.key == NOTE.key)?;
-    Some((!typed.is_empty()).then(|| match (param.kind, param.arity, Edit::typed(&typed)) {
-        (Kind::Text, Arity::One, _) => typed.into(),
-        (Kind::Text, _, Toml::Array(list)) => list.iter().map(as_typed).collect(),
-        (.., value) => value,
-    }))
-}
-
-/// A value as it would be typed, with no quotes round words and formulas.
-pub fn as_typed(toml: &Toml) -> String {
-    match toml {
-        Toml::String(text) => text.value().clone(),
-        Toml::Array(list) => format!("[{}]", list.iter().map(as_typed).collect::<Vec<_>>().join(", ")),
-        other => other.clone().decorated("", "").to_string(),
-    }
+    let written = slot.written.as_ref().map_or(String::new(), |toml| typing::shown(toml, unit));
+    let hint = match (param.default, param.main_key()) {
+        (Some(default), _) => typing::shown(&Edit::typed(default), unit),
+        (None, Some(main)) => unit.label(&main.label.to_lowercase()),
+        (None, None) => unit.label("not set"),
+    };
+    let typed = text_box(ui, param.label, &written, &hint, param.key == NOTE.key)?;
+    Some((!typed.is_empty()).then(|| typing::value(param, &typed, unit)))
 }
 
 /// A text box whose change is taken when it loses the focus.
@@ -233,14 +212,17 @@ pub fn text_box(ui: &mut Ui, name: &str, written: &str, hint: &str, is_long: boo
 
 fn choose<'a>(ui: &mut Ui, name: &str, choices: &[(&'a str, &'a str)], current: Option<&str>) -> Option<&'a str> {
     let shown = choices.iter().find(|(word, _)| Some(*word) == current).map_or("Not set", |(_, label)| *label);
-    let picker = ComboBox::from_id_salt(name).selected_text(shown).width(ui.available_width()).height(400.0);
+    let picker =
+        ComboBox::from_id_salt(name).selected_text(choice_text(ui, shown)).width(ui.available_width()).height(400.0);
     let picker = picker.truncate().show_ui(ui, |ui| {
-        let is_clicked = |(word, label): &&(&str, &str)| ui.selectable_label(Some(*word) == current, *label).clicked();
+        let is_clicked = |(word, label): &&(&str, &str)| {
+            ui.selectable_label(Some(*word) == current, choice_text(ui, label)).clicked()
+        };
         // Only a pointer's click closes it unasked.
         choices.iter().filter(is_clicked).last().map(|(word, _)| *word).inspect(|_| ui.close())
     });
     // A narrow panel cuts a long choice short.
-    named(picker.response, name).on_hover_text(shown);
+    named(picker.response, name).on_hover_text(plain(shown));
     picker.inner.flatten().filter(|word| Some(*word) != current)
 }
 

@@ -93,7 +93,7 @@ fn typing_in_the_gallery_searches_it() {
 
 #[test]
 fn the_projector_has_large_type_and_only_the_scenes_own_sliders() {
-    for (size, least_zoom) in [(Vec2::new(1024.0, 768.0), 1.25), (Vec2::new(3840.0, 2160.0), 3.0)] {
+    for (size, least_zoom) in [(Vec2::new(1024.0, 768.0), 1.06), (Vec2::new(3840.0, 2160.0), 4.0)] {
         let mut window = Window::open(Scene::parse("rod.toml", SMALL).unwrap(), size);
         window.harness.get_by_label("All settings");
         window.press(Key::P);

@@ -64,9 +64,8 @@ fn a_fork_has_both_runs_on_one_plot_and_both_measured() {
         let shown = crate::text::significant(measurement.measured.unwrap(), 4);
         assert!(window.harness.query_all_by_label(&shown).count() > 0);
     }
-    // Once over its picture, and once in the plot's legend.
-    assert_eq!(["Index = 1", "Index = 2"].map(|name| window.harness.query_all_by_label(name).count()), [2, 2]);
-    assert_eq!(window.harness.query_all_by_label("Ez at (0, 0)").count(), 1);
+    assert_eq!(["Index = 1", "Index = 2"].map(|name| window.harness.query_all_by_label(name).count()), [1, 1]);
+    assert_eq!(window.harness.query_all_by_label("Plot: E_z at (0, 0)").count(), 1);
 }
 
 #[test]
@@ -78,11 +77,11 @@ fn a_row_without_a_difference_says_why() {
     window.harness.get_by_label("from t = 1");
     let step = window.simulation().setup().plan.time_step;
     window.advance((1.5 / step) as u64);
-    window.harness.get_by_label("so far");
+    window.harness.get_by_label("settling");
     window.advance((3.0 / step) as u64);
     assert!(
         window.harness.state().session.run.measurements[0].agrees()
-            && window.harness.query_by_label("so far").is_none()
+            && window.harness.query_by_label("settling").is_none()
     );
     window.edit("n=2");
     window.advance((5.0 / step) as u64);

@@ -2,7 +2,9 @@
 
 mod exports;
 mod faults;
+mod gallery;
 mod lab;
+mod layout;
 mod lectures;
 mod measures;
 mod random;
@@ -41,7 +43,21 @@ impl Window {
         Self::launch_on(launch::wgpu_setup(), opening, size, folder, relaunches)
     }
 
+    /// Without the hints of a first start.
     fn launch_on(
+        device: egui_wgpu::WgpuSetup,
+        opening: Opening,
+        size: Vec2,
+        folder: tempfile::TempDir,
+        relaunches: u32,
+    ) -> Self {
+        let mut window = Self::launch_untouched(device, opening, size, folder, relaunches);
+        window.harness.state_mut().session.preferences.shows_hints = false;
+        window.harness.step();
+        window
+    }
+
+    fn launch_untouched(
         device: egui_wgpu::WgpuSetup,
         opening: Opening,
         size: Vec2,

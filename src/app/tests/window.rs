@@ -91,7 +91,8 @@ fn the_gallery_opens_a_scene_of_each_solver() {
 
 #[test]
 fn every_gallery_scene_has_a_thumbnail() {
-    let lacking: Vec<_> = scenes::names().into_iter().filter(|name| gallery::thumbnail(name).is_none()).collect();
+    let lacking: Vec<_> =
+        scenes::names().into_iter().filter(|name| crate::app::gallery::contents::thumbnail(name).is_none()).collect();
     assert!(lacking.is_empty(), "run scripts/thumbnails {}", lacking.join(" "));
 }
 

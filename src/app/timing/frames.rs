@@ -99,7 +99,7 @@ impl Frames {
             }
         }
         painter.hline(rect.x_range(), rect.top() + 0.5, Stroke::new(1.0, theme.rule));
-        let font = FontId::proportional(11.0);
+        let font = FontId::proportional(12.0);
         painter.text(rect.min + vec2(4.0, 2.0), Align2::LEFT_TOP, milliseconds(top), font, theme.text);
 
         grid("frames").show(ui, |ui| {

@@ -55,14 +55,17 @@ impl Drag {
         let ends = [self.pressed, position].map(|end| sheet.meet(end, self.held, self.normal).filter(|_| !is_a_click));
         let [Some(from), Some(to)] = ends else { return false };
         let grain = sheet.grain();
-        let mut shift = to - from;
+        let is_line = sheet.grid.axes == 1;
+        let rise = if is_line { f64::from(self.pressed.y - position.y) * grain } else { 0.0 };
+        let mut shift = to - from + rise * DVec3::Y;
         if matches!(self.grip, Grip::Slide(_)) {
             let least = if is_coarse { shift.abs().max_element() } else { SLACK * grain };
             shift = DVec3::select(shift.abs().cmplt(DVec3::splat(least)), DVec3::ZERO, shift);
         }
         if let Some([low, high]) = self.bounds {
             let inner = sheet.grid.corner() + grain;
-            shift = shift.clamp((inner - low).min(DVec3::ZERO), (-inner - high).max(DVec3::ZERO));
+            let kept = shift.clamp((inner - low).min(DVec3::ZERO), (-inner - high).max(DVec3::ZERO));
+            shift = if is_line { kept.with_y(shift.y) } else { kept };
         }
         let pull = Pull { from: from - self.origin, to: from + shift - self.origin, grain, is_coarse };
         let before = std::mem::replace(&mut self.edits, self.grip.edits(&self.table, self.time, &pull));

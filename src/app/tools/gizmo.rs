@@ -2,10 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
+use egui::{Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::{DQuat, DVec2, DVec3};
 
-use super::grip::{Grip, Lever, numbers, vector};
+use super::grip::{Grip, Lever, vector};
 use super::outline::{self, circle};
 use super::sheet::Sheet;
 use crate::app::entries;
@@ -42,10 +42,16 @@ pub struct Gizmo<'a> {
     /// Moves the whole entry.
     pub body: Grip,
     pub knobs: Vec<Knob>,
+    /// Where its text is on the screen. It may be picked up by that.
+    pub caption: Option<Rect>,
+    /// The point from which its coordinates count.
+    datum: DVec3,
     sheet: &'a Sheet,
     settings: &'a Settings,
     turn: DQuat,
     shape: Option<Shape>,
+    /// On a line: whether it has a height of its own, and so is no upright rule.
+    is_raised: bool,
     /// Lines that show its extent, and by which it may be picked up.
     guides: Vec<Vec<DVec3>>,
     /// A line's two ends, or a filled box's corners.
@@ -60,10 +66,13 @@ impl<'a> Gizmo<'a> {
             origin: DVec3::NAN,
             body: Grip::Slide(Vec::new()),
             knobs: Vec::new(),
+            caption: None,
+            datum: settings.origin_of(table, sheet.time).ok()?,
             sheet,
             settings,
             turn: DQuat::IDENTITY,
             shape: None,
+            is_raised: false,
             guides: Vec::new(),
             extent: Vec::new(),
         };
@@ -74,7 +83,7 @@ impl<'a> Gizmo<'a> {
     }
 
     fn value(&self, key: &str) -> Option<DVec3> {
-        numbers(self.table, key, self.sheet.time).map(|numbers| vector(&numbers))
+        self.table.numbers_at(key, self.sheet.time).map(|numbers| vector(&numbers))
     }
 
     /// Levers that move a key's numbers with the pointer, along the axes of `frame`.
@@ -112,11 +121,11 @@ impl<'a> Gizmo<'a> {
         let world = DQuat::IDENTITY;
         match *handle {
             Handle::Place(key) => {
-                self.origin = self.value(key)?;
+                self.origin = self.datum + self.value(key)?;
                 self.body = Grip::Slide(self.levers(key, world, 1.0));
             }
             Handle::Ends(first, second) => {
-                let ends = [self.value(first)?, self.value(second)?];
+                let ends = [self.value(first)?, self.value(second)?].map(|end| self.datum + end);
                 self.origin = ends[0].midpoint(ends[1]);
                 self.body = Grip::Slide([first, second].map(|key| self.levers(key, world, 1.0)).concat());
                 for (key, end) in [first, second].into_iter().zip(ends) {
@@ -125,6 +134,7 @@ impl<'a> Gizmo<'a> {
                 self.guides.push(ends.into());
                 self.extent = ends.into();
             }
+            Handle::Height(key) if axes == 1 => self.raise(key)?,
             Handle::Turn(key, axis) if axes > 1 => {
                 let axis = self.value(axis)?.try_normalize()?;
                 self.turn = DQuat::from_axis_angle(axis, self.value(key)?.x.to_radians());
@@ -163,7 +173,7 @@ impl<'a> Gizmo<'a> {
             Handle::Corners(key) => self.corners(key)?,
             Handle::Arrow(key, long) => {
                 let per_length = entries::evaluate(long, self.settings, &self.sheet.grid).ok()? / (LONG_ARROW * grain);
-                let arrow = vector(&numbers(self.table, key, self.sheet.time)?[..axes]) / per_length;
+                let arrow = vector(&self.table.numbers_at(key, self.sheet.time)?[..axes]) / per_length;
                 let tip = self.turn.inverse() * (arrow + STUB * grain * arrow.normalize_or(DVec3::X));
                 self.knob(key, tip, Tip::Arrow, Grip::Slide(self.levers(key, world, per_length)));
             }
@@ -171,6 +181,26 @@ impl<'a> Gizmo<'a> {
             Handle::InSpace(inner) if axes == 3 => self.add(inner)?,
             _ => {}
         }
+        Some(())
+    }
+
+    /// Lifts the place, or the two ends, off the rail on which a line's handles lie, and lets them move up and down.
+    fn raise(&mut self, key: &'static str) -> Option<()> {
+        let shares = self.value(key)?;
+        let [bottom, top] = [0.0, 1.0].map(|share| self.sheet.height(share));
+        let lever = |part| Lever { key, part, gradient: DVec3::Y / (top - bottom) };
+        self.body.add([lever(0), lever(1)]);
+        self.origin.y = self.sheet.height(shares.x);
+        for (part, knob) in self.knobs.iter_mut().enumerate() {
+            knob.at.y = self.sheet.height(shares[part]);
+            knob.grip.add([lever(part)]);
+            self.extent[part] = knob.at;
+        }
+        if let [from, to] = self.extent[..] {
+            self.origin = from.midpoint(to);
+            self.guides = vec![vec![from, to]];
+        }
+        self.is_raised = true;
         Some(())
     }
 
@@ -193,7 +223,7 @@ impl<'a> Gizmo<'a> {
 
     fn corners(&mut self, key: &'static str) -> Option<()> {
         let points =
-            numbers(self.table, key, self.sheet.time).filter(|points| points.len() <= 2 * MOST_CORNER_KNOBS)?;
+            self.table.numbers_at(key, self.sheet.time).filter(|points| points.len() <= 2 * MOST_CORNER_KNOBS)?;
         for (number, pair) in points.chunks(2).enumerate() {
             let levers = self.levers(key, self.turn, 1.0).into_iter().take(2);
             let levers = levers.map(|lever| Lever { part: 2 * number + lever.part, ..lever });
@@ -226,9 +256,12 @@ impl<'a> Gizmo<'a> {
         let wide = |at: Pos2| DVec2::new(at.x.into(), at.y.into());
         let is_on = |ends: [Pos2; 2]| segment_distance(ends.map(wide), wide(position)) < 0.7 * f64::from(REACH);
         let centre = self.sheet.screen(self.origin);
-        let off_centre =
-            if self.sheet.grid.axes == 1 { (centre.x - position.x).abs() } else { centre.distance(position) };
-        off_centre < REACH || self.guide_lines().any(is_on)
+        let off_centre = if self.is_upright() { (centre.x - position.x).abs() } else { centre.distance(position) };
+        off_centre < REACH || self.guide_lines().any(is_on) || self.caption.is_some_and(|rect| rect.contains(position))
+    }
+
+    fn is_upright(&self) -> bool {
+        self.sheet.grid.axes == 1 && !self.is_raised
     }
 
     fn guide_lines(&self) -> impl Iterator<Item = [Pos2; 2]> {
@@ -242,7 +275,7 @@ impl<'a> Gizmo<'a> {
     /// A small diamond, for an entry that may have nothing else to show.
     pub fn draw_marker(&self, painter: &Painter, color: Color32) {
         let centre = self.sheet.screen(self.origin);
-        if self.shape.is_none() {
+        if self.shape.is_none() && self.caption.is_none() {
             let corners = [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)].map(|arm| centre + arm);
             painter.add(egui::Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, SHADOW)));
         }
@@ -251,7 +284,10 @@ impl<'a> Gizmo<'a> {
     pub fn draw_outline(&self, painter: &Painter, color: Color32) {
         let mut lines = self.shape.as_ref().map_or(Vec::new(), |shape| outline::trace(shape, self.sheet));
         lines.extend(self.guide_lines());
-        if self.sheet.grid.axes == 1 && self.shape.is_none() {
+        if let Some(rect) = self.caption {
+            painter.rect_stroke(rect, 5.0, Stroke::new(1.7, color), egui::StrokeKind::Outside);
+        }
+        if self.is_upright() && self.shape.is_none() {
             lines.push(outline::upright(self.sheet, self.origin));
         }
         draw_lines(painter, &lines, color);

@@ -4,8 +4,10 @@ use glam::{DQuat, DVec3};
 use toml_edit::Value as Toml;
 
 use crate::app::entries::{leaves, round_step, snapped};
-use crate::scene::{Arity, Edit, Effect, Slot, Table, Value};
+use crate::formula::Quantity;
+use crate::scene::{Arity, Edit, Effect, Slot, Table};
 use crate::session::tidy;
+use crate::text::significant;
 
 /// Angles snap to this many degrees, or with Shift to the second.
 const DEGREES: [f64; 2] = [0.5, 15.0];
@@ -37,6 +39,13 @@ pub struct Pull {
 }
 
 impl Grip {
+    /// Lets a slide move more numbers.
+    pub fn add(&mut self, more: impl IntoIterator<Item = Lever>) {
+        if let Grip::Slide(levers) = self {
+            levers.extend(more);
+        }
+    }
+
     fn keys(&self) -> Vec<&'static str> {
         let mut keys = match self {
             Grip::Slide(levers) => levers.iter().map(|lever| lever.key).collect(),
@@ -54,7 +63,7 @@ impl Grip {
     pub fn edits(&self, table: &Table, time: f64, pull: &Pull) -> Vec<Edit> {
         let edit = |key: &'static str| {
             let slot = table.slots.iter().find(|slot| slot.param.key == key)?;
-            let old = numbers(table, key, time)?;
+            let old = table.numbers_at(key, time)?;
             let changes: Vec<_> = (0..old.len()).map(|part| self.change(key, part, &old, pull)).collect();
             Some(Edit::set(table.key(key), rewritten(slot, &old, &changes)))
         };
@@ -89,18 +98,6 @@ impl Grip {
     }
 }
 
-/// A key's numbers; of one that moves, those at this time.
-pub fn numbers(table: &Table, key: &str, time: f64) -> Option<Vec<f64>> {
-    let number = |value: &Value| match value {
-        Value::Formula(formula) => Some(formula.at(DVec3::ZERO, time).re).filter(|number| number.is_finite()),
-        _ => value.number(),
-    };
-    match table.get(key)? {
-        Value::List(list) => list.iter().map(number).collect(),
-        value => Some(vec![number(value)?]),
-    }
-}
-
 pub fn vector(numbers: &[f64]) -> DVec3 {
     DVec3::from_array([0, 1, 2].map(|axis| numbers.get(axis).copied().unwrap_or(0.0)))
 }
@@ -114,7 +111,7 @@ fn rewritten(slot: &Slot, old: &[f64], changes: &[(f64, f64)]) -> Toml {
         let least = if param.min >= 0.0 { old.min(param.min + step) } else { param.min };
         let limited = |value: f64| value.clamp(least, param.max);
         match written.get(n).or(written.first()).and_then(|leaf| leaf.as_str()) {
-            Some(formula) => offset(formula, limited(old + snapped(change, step)) - old).into(),
+            Some(formula) => moved(formula, old, limited(old + snapped(change, step))),
             None if change.abs() < 0.5 * step => tidy(old),
             None => tidy(limited(snapped(old + change, step))),
         }
@@ -124,6 +121,15 @@ fn rewritten(slot: &Slot, old: &[f64], changes: &[(f64, f64)]) -> Toml {
         Arity::One => parts.remove(0),
         Arity::Pairs => parts.chunks(2).map(|pair| pair.iter().cloned().collect::<Toml>()).collect(),
         _ => parts.into_iter().collect(),
+    }
+}
+
+/// A quantity keeps its unit, unless it was 0, which tells nothing of the unit's size.
+fn moved(formula: &str, old: f64, new: f64) -> Toml {
+    match Quantity::parse(formula).filter(|_| new != old) {
+        Some(_) if old == 0.0 => tidy(new),
+        Some(Quantity { number, symbol, .. }) => format!("{} {symbol}", significant(number * new / old, 6)).into(),
+        None => offset(formula, new - old).into(),
     }
 }
 
@@ -175,5 +181,6 @@ mod tests {
             }
         }
         assert_eq!(offset(&offset("wall", 0.3), -0.3), "wall");
+        assert_eq!(moved("600 nm", 1.2, 1.5).as_str(), Some("750 nm"));
     }
 }

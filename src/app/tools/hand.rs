@@ -8,12 +8,12 @@ use super::mode::{Gesture, Mode, Selection};
 use super::readout::{self, Ruler};
 use super::sheet::Sheet;
 use super::stroke::Stroke;
-use super::{Tools, outline};
+use super::{Tools, attach, outline};
 use crate::app::entries;
 use crate::error::{Error, Result};
-use crate::figure::{Figure, Pane, Place, Theme};
-use crate::scene::{Edit, Handle, Section, Settings, Tool};
-use crate::simulation::{Setup, Simulation};
+use crate::figure::{Figure, Pane, Place, Theme, annotations};
+use crate::scene::{Edit, Handle, Section, Settings, Tool, annotation};
+use crate::simulation::{Annotation, Setup, Simulation};
 
 impl Tools {
     /// Draws the run's figure, and lets the pointer work on it.
@@ -24,7 +24,8 @@ impl Tools {
         let mut edits = self.obey_keys(ui, &setup.settings);
         for pane in &panes {
             let sheet = Sheet::of(figure.simulation, pane.placement);
-            let hand = Hand { ui, simulation: figure.simulation, setup, pane, sheet, theme, has_shift };
+            let annotations = annotations::place(ui.ctx(), figure.simulation, &pane.placement, &theme);
+            let hand = Hand { ui, simulation: figure.simulation, setup, pane, sheet, annotations, theme, has_shift };
             let is_free = hand.work(self, &mut edits)?;
             figure.steer(pane, is_free)?;
         }
@@ -54,6 +55,7 @@ struct Hand<'a> {
     pane: &'a Pane,
     /// Unless the panel shows something other than the box.
     sheet: Option<Sheet>,
+    annotations: Vec<annotations::Placed>,
     theme: Theme,
     has_shift: bool,
 }
@@ -110,7 +112,7 @@ impl Hand<'_> {
                     edits.push(edit);
                     Gesture::Paint(stroke)
                 }
-                Some(spot) => Gesture::Place(section, tool, spot),
+                Some(spot) => Gesture::Place(section, tool, spot, pressed),
                 None => Gesture::Free,
             },
         })
@@ -135,10 +137,13 @@ impl Hand<'_> {
             (Gesture::Paint(stroke), Some(sheet)) if self.setup.settings.find(&stroke.key).is_some() => {
                 edits.extend(stroke.extend(position, self.has_shift, sheet))
             }
-            (&mut Gesture::Place(section, tool, start), Some(sheet)) if is_over => {
+            (&mut Gesture::Place(section, tool, start, pressed), Some(sheet)) if is_over => {
                 let mut entry = self.entry(section, tool)?;
                 let end = sheet.follow(position, start).unwrap_or(start.point);
                 entries::put(&mut entry, section, [start.point, end], &sheet.grid, sheet.grain());
+                if section.key == annotation::SECTION.key {
+                    self.attach(&mut entry, [pressed, position], sheet);
+                }
                 edits.push(Edit::append(section.key, entry));
                 if !self.has_shift {
                     tools.select_next(section, &self.setup.settings);
@@ -154,7 +159,30 @@ impl Hand<'_> {
     }
 
     fn gizmo<'b>(&'b self, selection: Selection, settings: &'b Settings) -> Option<Gizmo<'b>> {
-        Gizmo::new(selection.section, selection.table(settings)?, self.sheet.as_ref()?, settings)
+        let sheet = self.sheet.as_ref()?;
+        let table = selection.table(settings)?;
+        let mut gizmo = Gizmo::new(selection.section, table, sheet, settings)?;
+        if selection.section.key != annotation::SECTION.key {
+            return Some(gizmo);
+        }
+        let placed = self.annotations.iter().find(|placed| placed.index == selection.index);
+        gizmo.caption = placed.and_then(|placed| Some(placed.caption.as_ref()?.rect));
+        Annotation::is_on(table, self.simulation.view(), self.pane.placement.index, &sheet.grid).then_some(gizmo)
+    }
+
+    /// A new annotation follows the thing that it stands on or points at.
+    fn attach(&self, entry: &mut toml_edit::InlineTable, ends: [Pos2; 2], sheet: &Sheet) {
+        if sheet.grid.axes == 1 {
+            attach::set_heights(entry, ends.map(|end| end.y), sheet);
+        }
+        if self.pane.placement.index > 0 {
+            attach::set_panel(entry, &self.simulation.view().name, self.pane.placement.index);
+        }
+        let Some((_, thing)) = self.pick(ends[1], None) else { return };
+        if let Some((path, centre)) = self.setup.settings.places(sheet.time).find(|(path, _)| *path == thing.table.path)
+        {
+            attach::follow(entry, path, centre, sheet);
+        }
     }
 
     /// Every entry that has a place, the topmost first.
@@ -204,11 +232,13 @@ impl Hand<'_> {
                 let lines = sheet.spot(position).map_or(Vec::new(), |spot| outline::disc(sheet, spot, radius));
                 draw_lines(&painter, &lines, color);
             }
-            (_, Some(position), Some(Gesture::Place(section, tool, start))) => {
+            (_, Some(position), Some(Gesture::Place(section, tool, start, pressed))) => {
                 let is_line = |handle: &Handle| matches!(handle, Handle::Ends(first, _) if tool.entry.contains(first));
                 if section.handles.iter().any(is_line) {
                     let ends = [start.point, sheet.follow(position, *start).unwrap_or(start.point)];
-                    draw_lines(&painter, &[ends.map(|end| sheet.screen(end))], color);
+                    let is_free = sheet.grid.axes == 1 && section.key == annotation::SECTION.key;
+                    let line = if is_free { [*pressed, position] } else { ends.map(|end| sheet.screen(end)) };
+                    draw_lines(&painter, &[line], color);
                 }
             }
             (_, _, Some(Gesture::Drag(_))) => self.ui.set_cursor_icon(CursorIcon::Grabbing),

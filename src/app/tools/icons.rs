@@ -83,10 +83,6 @@ impl Nib {
             .for_each(|along| self.line(&[(2.5 + along, 16.0 - along), (5.0 + along, 18.5 - along)]));
     }
 
-    pub fn fold(&self) {
-        self.line(&[(6.0, 15.0), (12.0, 9.0), (18.0, 15.0)]);
-    }
-
     pub fn icon(&self, icon: Icon) {
         const MIDDLE: Point = (12.0, 12.0);
         let bell = |x: f32, sharpness: f32| (-sharpness * x * x).exp();
@@ -191,6 +187,15 @@ impl Nib {
             Icon::Brush => {
                 self.body(&[(9.5, 12.0), (19.5, 2.8), (21.2, 4.5), (12.5, 15.0)]);
                 self.solid(&[(2.5, 21.5), (5.0, 15.5), (8.0, 14.0), (10.3, 16.5), (8.5, 20.0)]);
+            }
+            Icon::Label => {
+                self.bar(&[(5.0, 5.5), (19.0, 5.5)]);
+                self.bar(&[(12.0, 5.5), (12.0, 20.0)]);
+            }
+            Icon::Arrow => self.arrow(&[(4.0, 20.0), (18.0, 6.0)]),
+            Icon::Dimension => {
+                [2.5, 21.5].into_iter().for_each(|x| self.line(&[(x, 6.0), (x, 18.0)]));
+                [6.0, 18.0].into_iter().for_each(|x| self.arrow(&[MIDDLE, (x, 12.0)]));
             }
             Icon::Pen => {
                 self.solid(&[(6.0, 13.5), (17.0, 2.5), (21.5, 7.0), (10.5, 18.0)]);

@@ -1,5 +1,6 @@
 //! Hands on the picture. The scene's schema says what can be added and where its handles are; every change is an edit.
 
+mod attach;
 mod drag;
 mod gizmo;
 mod grip;
@@ -32,8 +33,6 @@ const BRUSH_WIDTHS: std::ops::RangeInclusive<f64> = 1.0..=80.0;
 #[derive(Default)]
 pub struct Tools {
     mode: Mode,
-    /// Whether the palette has been opened while projecting, when it starts folded.
-    is_unfolded: bool,
     selection: Option<Selection>,
     /// What the side panel has last been scrolled to.
     revealed: Option<(&'static str, usize)>,

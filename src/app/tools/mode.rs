@@ -25,6 +25,7 @@ impl Mode {
             Mode::Select => "Drag a thing, or its handles. Delete removes it.",
             Mode::Ruler => "Drag to measure a length and an angle.",
             Mode::Add(_, tool) if tool.paints => "Drag to paint; with Shift, in a straight line.",
+            Mode::Add(_, tool) if tool.entry.contains("from") => "Drag from one end to the other.",
             Mode::Add(..) => "Click on the picture; with Shift, to add several.",
         }
     }
@@ -58,7 +59,7 @@ pub enum Gesture {
     /// Left to the figure, which pans or turns.
     Free,
     Drag(Box<Drag>),
-    Place(&'static Section, &'static Tool, Spot),
+    Place(&'static Section, &'static Tool, Spot, egui::Pos2),
     Paint(Stroke),
     Measure,
     /// Nothing more happens until the button is let go.

@@ -7,11 +7,12 @@ use super::gizmo::draw_lines;
 use super::sheet::Sheet;
 use crate::app::entries::{round_step, snapped};
 use crate::error::Result;
+use crate::figure::typeset::Block;
 use crate::figure::{Figure, Pane, Placement, Theme};
-use crate::formula::COORDINATES;
 use crate::simulation::{Inspector, Simulation};
-use crate::solvers::{Space, Unit};
-use crate::text::significant;
+use crate::solvers::{Axis, Space};
+use crate::text::{number, plain};
+use crate::units::Unit;
 
 const GAP: &str = "    ";
 
@@ -35,21 +36,19 @@ impl Scale {
     fn all(simulation: &Simulation, placement: Placement) -> Vec<Self> {
         let panel = &simulation.view().panels[placement.index];
         let centre = placement.rect.center();
-        let labels = match &panel.space {
-            Space::Graph => vec![&panel.x.label, &panel.values.label],
-            Space::Plane(y) | Space::Map(y) => vec![&panel.x.label, &y.label],
-            Space::Solid([y, z]) => vec![&panel.x.label, &y.label, &z.label],
+        let own = |axis: &Axis| (axis.label.clone(), axis.unit);
+        let axes = match &panel.space {
+            Space::Graph => vec![own(&panel.x), (panel.values.label.clone(), panel.values.unit)],
+            Space::Plane(y) | Space::Map(y) => vec![own(&panel.x), own(y)],
+            Space::Solid([y, z]) => vec![own(&panel.x), own(y), own(z)],
         };
         let grain = match Sheet::of(simulation, placement).filter(|sheet| sheet.grid.axes == 3) {
             Some(sheet) => DVec3::splat(sheet.grain()),
             None => placement.sight(centre + vec2(1.0, -1.0))[0] - placement.sight(centre)[0],
         };
-        let scale = |(axis, label): (usize, &String)| {
-            let is_length = COORDINATES[..3].contains(&label.as_str());
-            let unit = if is_length { simulation.setup().plan.units.of("length") } else { Unit::NONE };
-            Self { label: label.clone(), unit, step: round_step(grain[axis] * unit.factor) }
-        };
-        labels.into_iter().enumerate().map(scale).collect()
+        let scale =
+            |((label, unit), grain): ((String, Unit), f64)| Self { label, unit, step: round_step(grain * unit.factor) };
+        axes.into_iter().zip(grain.to_array()).map(scale).collect()
     }
 
     fn read(&self, name: &str, value: f64) -> String {
@@ -58,7 +57,7 @@ impl Scale {
 }
 
 fn equation(name: &str, value: f64, digits: usize, unit: &str) -> String {
-    format!("{name} = {} {unit}", significant(value, digits).replace('-', "−")).trim_end().to_owned()
+    format!("{name} = {} {unit}", number(value, digits)).trim_end().to_owned()
 }
 
 /// The pointer's coordinates and the values there, in the panel's corner.
@@ -121,13 +120,12 @@ impl Ruler {
 pub fn chip(ui: &Ui, bounds: Rect, (anchor, align): (Pos2, Align2), text: &str, color: Color32, theme: &Theme) {
     const MARGIN: f32 = 7.0;
     let padding = vec2(9.0, 4.0);
-    let galley =
-        ui.painter().layout(text.to_owned(), FontId::proportional(13.5), color, (bounds.width() - 34.0).max(60.0));
-    let rect = align.anchor_size(anchor, galley.size() + 2.0 * (padding + vec2(MARGIN, MARGIN)));
+    let block = Block::new(ui.ctx(), text, FontId::proportional(13.5), color, (bounds.width() - 34.0).max(60.0));
+    let rect = align.anchor_size(anchor, block.size + 2.0 * (padding + vec2(MARGIN, MARGIN)));
     let rect = rect.translate((bounds.max - rect.max).min(egui::Vec2::ZERO));
     let rect = rect.translate((bounds.min - rect.min).max(egui::Vec2::ZERO)).shrink(MARGIN);
     ui.painter().rect_filled(rect, 6.0, theme.surface.gamma_multiply(0.92));
-    ui.painter().galley(rect.min + padding, galley, color);
+    block.paint(ui.painter(), rect.min + padding, Align2::LEFT_TOP);
     let response = ui.interact(rect, ui.scope_id().with(("chip", align)), Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, text));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, plain(text)));
 }

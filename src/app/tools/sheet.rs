@@ -65,7 +65,15 @@ impl Sheet {
 
     pub fn screen(&self, point: DVec3) -> Pos2 {
         let position = self.placement.screen(point);
-        if self.grid.axes == 1 { pos2(position.x, self.rect().top() + RAIL * self.rect().height()) } else { position }
+        if self.grid.axes > 1 {
+            return position;
+        }
+        pos2(position.x, self.rect().top() + RAIL * self.rect().height() - (point.y / self.grain()) as f32)
+    }
+
+    /// On a line, y counts up from the rail, on the scale of x. This is the y at a share of the way up the panel.
+    pub fn height(&self, share: f64) -> f64 {
+        (share - 1.0 + f64::from(RAIL)) * f64::from(self.rect().height()) * self.grain()
     }
 
     pub fn line_of_sight(&self, position: Pos2) -> DVec3 {

@@ -7,12 +7,13 @@ use super::values::{Outcome, Sweep, SweepOptions, spelt};
 use crate::analysis::extent;
 use crate::error::Result;
 use crate::export::Picture;
-use crate::figure::plots::{blank, marks};
+use crate::figure::round_values;
 use crate::figure::{Theme, theme::semibold};
 use crate::formula::constant;
 use crate::gpu::Gpu;
 use crate::simulation::Setup;
-use crate::text::significant;
+use crate::text::{plain, significant};
+use crate::units::Unit;
 
 const SIZE: [u32; 2] = [1600, 900];
 /// The table has the rest.
@@ -36,12 +37,15 @@ pub fn draw(gpu: &Gpu, sweep: &Sweep, rows: &[Vec<Outcome>], options: &SweepOpti
     let setup_with = |value: &toml_edit::Value| Setup::without_adapter(sweep.scene_with(options.scene, value)?);
     let setup = setup_with(&sweep.values[0])?;
     let words = sweep.values.iter().map(spelt).collect::<Vec<_>>();
-    let numbers: Option<Vec<f64>> = words.iter().map(|word| constant(word)).collect();
-    let slider = setup.settings.sliders.iter().find(|slider| slider.name == sweep.key);
-    let label = slider.map_or(sweep.key.clone(), |slider| match slider.unit.as_str() {
-        "" => slider.label.clone(),
-        unit => format!("{} ({unit})", slider.label),
-    });
+    let slider_of = |setup: &Setup| setup.settings.sliders.iter().find(|slider| slider.name == sweep.key).cloned();
+    let slider = slider_of(&setup);
+    // A slider's values may have been given with units.
+    let numbers: Option<Vec<f64>> = match slider {
+        Some(_) => sweep.values.iter().map(|value| Some(slider_of(&setup_with(value).ok()?)?.value)).collect(),
+        None => words.iter().map(|word| constant(word)).collect(),
+    };
+    let across_unit = slider.as_ref().map_or(Unit::NONE, |slider| slider.unit);
+    let label = slider.map_or(sweep.key.clone(), |slider| plain(&slider.unit.label(&slider.label)));
     let across = Across { label, words: numbers.is_none().then_some(words) };
 
     // Theory costs no run, so it is worked out between the runs too, wherever the scene allows the value.
@@ -59,15 +63,17 @@ pub fn draw(gpu: &Gpu, sweep: &Sweep, rows: &[Vec<Outcome>], options: &SweepOpti
         let mut theory: Vec<_> =
             outcomes().map(|(place, run)| [place, run.theory]).chain(finer).filter(finite).collect();
         theory.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let unit = setup.measures.get(index).map_or(Unit::NONE, |measure| measure.unit);
+        let shown = |[place, value]: [f64; 2]| [place * across_unit.factor, value * unit.factor];
         Some(Panel {
-            name: outcomes().next()?.1.name.clone(),
-            measured: outcomes().map(|(place, run)| [place, run.measured]).filter(finite).collect(),
-            allowed: outcomes().map(|(_, run)| run.allowed).fold(0.0, f64::max),
-            theory,
+            name: unit.label(&outcomes().next()?.1.name),
+            measured: outcomes().map(|(place, run)| [place, run.measured]).filter(finite).map(shown).collect(),
+            allowed: outcomes().map(|(_, run)| run.allowed * unit.factor).fold(0.0, f64::max),
+            theory: theory.into_iter().map(shown).collect(),
         })
     };
     let panels: Vec<Panel> = (0..MOST_PANELS).map_while(panel).collect();
-    Picture::of(gpu, SIZE, options.theme, |ui| page(ui, &setup.title(), &panels, &across, &options.theme))
+    Picture::of(gpu, SIZE, options.theme, |ui| page(ui, &plain(&setup.title()), &panels, &across, &options.theme))
 }
 
 fn page(ui: &mut Ui, title: &str, panels: &[Panel], across: &Across, theme: &Theme) {
@@ -94,7 +100,7 @@ fn page(ui: &mut Ui, title: &str, panels: &[Panel], across: &Across, theme: &The
 }
 
 fn plot(ui: &mut Ui, index: usize, panel: &Panel, across: &Across, theme: &Theme) {
-    ui.add(egui::Label::new(RichText::new(&panel.name).font(semibold(15.0))).truncate());
+    ui.add(egui::Label::new(RichText::new(plain(&panel.name)).font(semibold(15.0))).truncate());
     let mut plot = blank(index, &across.label, theme)
         .x_grid_spacer(|input| marks(input, 5.0, f64::from(across.words.is_some())))
         .y_grid_spacer(|input| marks(input, 2.5, 0.0))
@@ -114,4 +120,17 @@ fn plot(ui: &mut Ui, index: usize, panel: &Panel, across: &Across, theme: &Theme
         plot.line(theory.style(LineStyle::Dashed { length: 8.0 }));
         plot.points(Points::new("Measured", panel.measured.clone()).color(theme.series(0)).radius(5.0));
     });
+}
+
+/// A plot in the theme's style, with its horizontal axis labelled.
+fn blank<'a>(index: usize, x_label: &str, theme: &Theme) -> egui_plot::Plot<'a> {
+    let plot = egui_plot::Plot::new(index).x_axis_label(x_label);
+    plot.show_background(false).grid_color(theme.rule).grid_spacing(18.0..=120.0)
+}
+
+/// Round values at least `gaps` of the grid's least spacing apart, and at least `finest`.
+fn marks(input: egui_plot::GridInput, gaps: f64, finest: f64) -> Vec<egui_plot::GridMark> {
+    let (step, values) = round_values(input.bounds.into(), (gaps * input.base_step_size).max(finest));
+    // egui_plot fades the labels of marks that it takes to be close together.
+    values.map(|value| egui_plot::GridMark { value, step_size: 4.0 * step }).collect()
 }

@@ -13,11 +13,16 @@ const MOST_POINTS: usize = 1500;
 /// The most that a plot stretches, in lengths of the scene.
 const MOST_LENGTHS: f64 = 5.0;
 const THEORY_POINTS: usize = 400;
-/// A measure's own plot reaches this many tolerances from theory, so that the start of a run cannot squash it.
+/// A measure's own plot reaches this many tolerances from theory at least, so that a small ripple looks small.
 const TOLERANCES: f64 = 10.0;
 
 /// Every plot of the run, with the fits of these measurements.
 pub fn all(simulation: &Simulation, measurements: &[Measurement]) -> Vec<Plot> {
+    during(simulation, measurements, span(simulation, measurements))
+}
+
+/// The times on show.
+pub fn span(simulation: &Simulation, measurements: &[Measurement]) -> [f64; 2] {
     let setup = simulation.setup();
     // Past the scene's end the plots scroll, though for a while they stretch instead to keep a fit in view.
     let length = setup.end.filter(|end| *end > 0.0).unwrap_or(15.0 * setup.natural_speed);
@@ -25,8 +30,12 @@ pub fn all(simulation: &Simulation, measurements: &[Measurement]) -> Vec<Plot> {
     let fitted = measurements.iter().flat_map(|measurement| &measurement.fit).map(|fit| fit.window[0]);
     let start = fitted.filter(|start| now - start < MOST_LENGTHS * length).fold(now - length, f64::min);
     let start = start.max(simulation.history().times.first().copied().unwrap_or(0.0));
-    let plotter = Plotter::new(simulation, measurements, [start, now.max(start + length)], true);
-    let mut plots: Vec<Plot> = groups(&setup.probes).iter().map(|group| plotter.of_probes(group)).collect();
+    [start, now.max(start + length)]
+}
+
+pub fn during(simulation: &Simulation, measurements: &[Measurement], span: [f64; 2]) -> Vec<Plot> {
+    let plotter = Plotter::new(simulation, measurements, span, true);
+    let mut plots: Vec<Plot> = groups(&plotter.setup.probes).iter().map(|group| plotter.of_probes(group)).collect();
     plots.extend(plotter.of_first_measure());
     // They are drawn in f32.
     for curve in plots.iter_mut().flat_map(|plot| &mut plot.curves) {
@@ -84,11 +93,11 @@ impl<'a> Plotter<'a> {
         let title = first.unit.label(if group.len() == 1 { &first.label } else { &first.family });
         let time = setup.plan.units.of("time");
         let length = setup.plan.units.of("length");
-        let per_time = if time.symbol.is_empty() { String::new() } else { format!(" (1/{})", time.symbol) };
+        let frequency = setup.plan.units.of("frequency");
         let (x_label, x_range, across) = match first.plot {
-            PlotKind::Profile => (length.label(first.coordinate()), None, length.factor),
-            PlotKind::Spectrum => (format!("Frequency{per_time}"), None, time.factor.recip()),
-            _ => (time.label("t"), Some(self.span), time.factor),
+            PlotKind::Profile => (length.label(&format!("${}$", first.coordinate())), None, length.factor),
+            PlotKind::Spectrum => (frequency.label("Frequency"), None, frequency.factor),
+            _ => (time.label("$t$"), Some(self.span), time.factor),
         };
         let is_log = first.plot == PlotKind::Log;
         let mut plot =
@@ -99,8 +108,11 @@ impl<'a> Plotter<'a> {
                 PlotKind::Profile => history.profiles.get(index).cloned().unwrap_or_default(),
                 PlotKind::Spectrum if self.is_thinned => spectrum(&self.samples(index)),
                 PlotKind::Spectrum => analysis::spectrum(&self.samples(index)).unwrap_or_default(),
-                _ if self.is_thinned => thin(&self.samples(index)),
-                _ => self.samples(index),
+                _ => {
+                    let samples = self.samples(index);
+                    let samples = probe.average.map(|span| analysis::running_mean(&samples, span)).unwrap_or(samples);
+                    if self.is_thinned { thin(&samples) } else { samples }
+                }
             };
             match probe.plot {
                 PlotKind::Profile => {}
@@ -116,28 +128,27 @@ impl<'a> Plotter<'a> {
         plot.in_units(across, first.unit)
     }
 
-    /// The scene's first measure is its point, so it has a plot of its own if its samples are on no other.
+    /// A scene with nothing else to plot has the samples of its first measure, from when that begins to be taken.
     fn of_first_measure(&self) -> Option<Plot> {
         let Self { setup, history, .. } = self;
         let &(measure, measurement) = self.measures.first()?;
-        let probe = measure.column().map(|column| &setup.probes[column]);
-        if !measure.is_a_level() || probe.is_some_and(Probe::is_against_time) {
+        if !measure.is_a_level() || setup.probes.iter().any(|probe| probe.plot != PlotKind::Hidden) {
             return None;
         }
-        let rows = self.first_row..history.times.len();
+        let first = history.times.partition_point(|&time| time < measurement.begins);
+        let rows = self.first_row.max(first)..history.times.len();
         let stride = if self.is_thinned { rows.len() / MOST_POINTS + 1 } else { 1 };
         let samples = measure.samples(history, rows.step_by(stride));
-        let off = measurement.measured.map_or(0.0, |measured| (measured - measure.theory).abs());
-        let reach = (TOLERANCES * measurement.allowed).max(1.5 * off);
+        let reach = TOLERANCES * measurement.allowed;
         let near_theory =
             (reach > 0.0 && !measure.theory.is_nan()).then_some([measure.theory - reach, measure.theory + reach]);
         let time = setup.plan.units.of("time");
-        let [name, title] = [&measure.name; 2].map(String::clone);
+        let [name, title] = [measure.name.clone(), measure.unit.label(&measure.name)];
         let mut plot =
-            Plot { name, title, x_label: time.label("t"), ranges: [Some(self.span), near_theory], ..Plot::default() };
+            Plot { name, title, x_label: time.label("$t$"), ranges: [Some(self.span), near_theory], ..Plot::default() };
         self.add_fit(&mut plot, measure, measurement, 0);
         plot.add("Measured", Origin::Samples, 0, [samples]);
-        Some(plot.in_units(time.factor, Unit::NONE))
+        Some(plot.in_units(time.factor, measure.unit))
     }
 
     fn samples(&self, column: usize) -> Vec<Sample> {
@@ -150,7 +161,8 @@ impl<'a> Plotter<'a> {
         let over_time = measure.column().filter(|&index| self.setup.probes[index].is_against_time());
         let has_own_curve =
             self.setup.theories.iter().any(|own| over_time.map(Over::Probe).as_ref() == Some(&own.over));
-        let Some(fit) = &measurement.fit else {
+        plot.is_fitted = true;
+        let Some(fit) = measurement.telling_fit() else {
             let level = (measure.is_a_level() && !has_own_curve).then_some(Trend::Level(measure.theory));
             return plot.add("Theory", Origin::Theory, 0, level.iter().flat_map(|level| level.pieces(self.span)));
         };
@@ -175,8 +187,9 @@ impl<'a> Plotter<'a> {
         let top = spectrum.iter().map(|[_, y]| *y).fold(0.0, f64::max);
         let is_alike =
             |measure: &Measure| measure.column().is_some_and(|column| self.setup.probes[column].reads_as(probe));
-        let fits = self.measures.iter().filter(|(measure, _)| is_alike(measure)).flat_map(|(_, taken)| &taken.fit);
-        for fit in fits {
+        for (_, measurement) in self.measures.iter().filter(|(measure, _)| is_alike(measure)) {
+            plot.is_fitted = true;
+            let Some(fit) = measurement.telling_fit() else { continue };
             let trends = [("Fit", Origin::Fit, Some(fit.trend)), ("Theory", Origin::Theory, fit.expected)];
             for (label, origin, trend) in trends {
                 if let Some(Trend::Sinusoid { frequency, .. }) = trend {

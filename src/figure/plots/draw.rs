@@ -1,90 +1,33 @@
-//! Draws the plots in a row or a column, with the measured numbers.
+//! Draws a plot, or a fork's two over each other.
 
-use egui::{Align, Color32, FontId, Layout, Rect, RichText, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
-use egui_plot::{GridInput, GridMark, Line, LineStyle, PlotBounds, PlotPoint};
+use egui::{Context, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, remap, vec2};
 use itertools::Itertools;
 
-use super::{Curve, Origin, Plot, Run, all, measures};
+use super::{Curve, Origin, Plot, Run};
 use crate::analysis::{self, Sample};
-use crate::figure::axes::{round_values, typeset};
+use crate::figure::axes::{self, ROW, Ruler, TICK_FONT};
+use crate::figure::flow::{Flow, Part};
+use crate::figure::typeset::Block;
 use crate::figure::{Theme, theme::semibold};
+use crate::text::plain;
+use crate::units::Unit;
 
-const MEASURES_WIDTH: f32 = 310.0;
+/// The least height of the curves' own area: 200 pixels on a projector of 1920×1080.
+const LEAST_HEIGHT: f32 = 100.0;
+/// A label shares the row of the numbers only if it leaves them this much of the width.
+const LEAST_FOR_NUMBERS: f32 = 150.0;
 const FIT_WIDTH: f32 = 6.0;
-const GAP: f32 = 16.0;
-/// Narrower plots than this cannot be read, so the last ones are left out.
-const LEAST_WIDTH: f32 = 150.0;
-const LEAST_HEIGHT: f32 = 125.0;
+const UNDER_HEADING: f32 = 3.0;
 /// A log plot shows this many decades below its highest value, so that an exact zero cannot squash the rest.
 const DECADES: f64 = 9.0;
 /// Room above and below the samples, as a share of their range.
 const MARGIN: f64 = 0.08;
 
-/// With several runs, plots of the same thing lie over each other. Each comes with its run's number.
-fn stacks(runs: &[Run<'_>]) -> Vec<Vec<(usize, Plot)>> {
-    let mut stacks = Vec::<Vec<(usize, Plot)>>::new();
-    for (number, run) in runs.iter().enumerate() {
-        for plot in all(run.simulation, run.measurements) {
-            let is_alike =
-                |other: &Plot| (&other.name, &other.x_label, other.is_log) == (&plot.name, &plot.x_label, plot.is_log);
-            match stacks.iter_mut().find(|stack| stack[0].0 != number && is_alike(&stack[0].1)) {
-                Some(stack) => stack.push((number, plot)),
-                None => stacks.push(vec![(number, plot)]),
-            }
-        }
-    }
-    stacks
-}
-
-/// Fills a tall `ui`: the measured numbers, and under them as many plots as can be read.
-pub fn show_column(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
-    if runs.iter().any(|run| !run.measurements.is_empty()) {
-        ui.scope(|ui| measures::show(ui, runs, theme));
-    }
-    let room = ui.available_size();
-    let mut stacks = stacks(runs);
-    stacks.truncate((room.y / LEAST_HEIGHT) as usize);
-    let height = (room.y / stacks.len() as f32).min(room.x) - ui.spacing().item_spacing.y;
-    for stack in &stacks {
-        ui.allocate_ui_with_layout(vec2(room.x, height), Layout::top_down(Align::Min), |ui| {
-            ui.add_space(8.0);
-            draw(ui, stack, runs, theme)
-        });
-    }
-}
-
-/// Fills a wide `ui`.
-pub fn show(ui: &mut Ui, runs: &[Run<'_>], theme: &Theme) {
-    let whole = ui.available_size();
-    let mut stacks = stacks(runs);
-    let has_measures = runs.iter().any(|run| !run.measurements.is_empty());
-    let measures_width = if has_measures { MEASURES_WIDTH.min(0.55 * whole.x) } else { 0.0 };
-    // Each run lengthens the legends.
-    let room = (whole.x - measures_width) / (LEAST_WIDTH + GAP);
-    stacks.truncate((room / runs.len() as f32).max(room.min(1.0)) as usize);
-    let plot_width = (whole.x - measures_width) / stacks.len().max(1) as f32 - GAP;
-    ui.horizontal_top(|ui| {
-        ui.spacing_mut().item_spacing.x = GAP;
-        for stack in &stacks {
-            ui.allocate_ui_with_layout(vec2(plot_width, whole.y), Layout::top_down(Align::Min), |ui| {
-                draw(ui, stack, runs, theme)
-            });
-        }
-        ui.allocate_ui_with_layout(vec2(measures_width, whole.y), Layout::top_down(Align::Min), |ui| {
-            ui.set_min_height(whole.y);
-            if has_measures {
-                ScrollArea::vertical().show(ui, |ui| measures::show(ui, runs, theme));
-            }
-        });
-    });
-}
-
 /// How a curve is drawn and named.
-#[derive(PartialEq)]
 struct Pen {
     label: String,
     stroke: Stroke,
-    is_dashed: bool,
+    origin: Origin,
 }
 
 impl Pen {
@@ -93,6 +36,8 @@ impl Pen {
         let own = theme.series(curve.order * runs.len() + number);
         let is_alone = runs.len() == 1;
         let stroke = match curve.origin {
+            // Where a fork's two agree, the first still shows round the second.
+            Origin::Samples if !is_alone && number == 0 => Stroke::new(3.6, own),
             Origin::Samples => Stroke::new(1.8, own),
             // A broad band beneath the samples, which a good fit would otherwise hide.
             Origin::Fit if is_alone && probes == 1 => Stroke::new(FIT_WIDTH, theme.series(1).gamma_multiply(0.6)),
@@ -101,123 +46,160 @@ impl Pen {
             Origin::Theory => Stroke::new(1.4, theme.series(number).lerp_to_gamma(theme.text, 0.35)),
         };
         let label = match curve.origin {
-            Origin::Samples if is_alone && probes == 1 => String::new(),
-            Origin::Samples if probes == 1 => runs[number].label.to_owned(),
-            Origin::Samples if !is_alone => format!("{}: {}", runs[number].label, curve.label),
+            // The names over a fork's pictures are in its curves' colours.
+            Origin::Samples if probes == 1 => String::new(),
             _ => curve.label.clone(),
         };
-        Self { label, stroke, is_dashed: curve.origin == Origin::Theory }
+        Self { label, stroke, origin: curve.origin }
     }
 }
 
-fn draw(ui: &mut Ui, stack: &[(usize, Plot)], runs: &[Run<'_>], theme: &Theme) {
-    let first @ &Plot { is_log, .. } = &stack[0].1;
-    let mut lines = Vec::new();
-    for (number, plot) in stack {
-        lines.extend(plot.curves.iter().map(|curve| {
-            let height = |value: f64| if is_log { value.abs().log10() } else { value };
-            let points = curve.points.iter().map(|&[x, y]| [x, height(y)]).filter(|[_, y]| y.is_finite());
-            (curve.origin, Pen::new(curve, plot, *number, runs, theme), points.collect::<Vec<Sample>>())
-        }));
-    }
-    let bounds = bounds(stack, &lines);
-    ui.spacing_mut().item_spacing.y = 2.0;
-    ui.style_mut().text_styles.insert(egui::TextStyle::Body, FontId::proportional(12.0));
-    heading(ui, &first.title, lines.iter().map(|(_, pen, _)| pen), theme);
-    // The highest number on the scale may stand half above the plot.
-    ui.add_space(4.0);
-    let plot = blank((&first.name, &first.x_label), &first.x_label, theme)
-        .x_grid_spacer(|input| marks(input, 3.5, 0.0))
-        .y_grid_spacer(move |input| marks(input, 1.2, f64::from(is_log)))
-        .x_axis_formatter(|mark, _| typeset(mark.value, 7))
-        .y_axis_min_width(38.0)
-        .y_axis_formatter(move |mark, _| typeset(if is_log { 10f64.powf(mark.value) } else { mark.value }, 6))
-        .label_formatter(|_| None)
-        .show_crosshair(false)
-        .sense(Sense::hover())
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_axis_zoom_drag(false)
-        .min_size(vec2(20.0, 20.0));
-    lines.sort_by_key(|(origin, ..)| *origin != Origin::Fit);
-    let backdrop = ui.painter().add(Shape::Noop);
-    let drawn = plot.show(ui, |plot| {
-        plot.set_plot_bounds(bounds);
-        // A dash is a shape, so a curve that leaves for infinity must be held back.
-        let [low, high] = [bounds.min()[1] - bounds.height(), bounds.max()[1] + bounds.height()];
-        for (_, pen, points) in lines {
-            let points: Vec<Sample> = points.into_iter().map(|[x, y]| [x, y.clamp(low, high)]).collect();
-            let style = if pen.is_dashed { LineStyle::Dashed { length: 5.0 } } else { LineStyle::Solid };
-            plot.line(Line::new(pen.label, points).stroke(pen.stroke).style(style));
+/// A plot that is ready to be drawn at one width.
+pub struct Chart {
+    pub title: String,
+    lines: Vec<(Pen, Vec<Sample>)>,
+    /// The stretches of time that measures fit.
+    windows: Vec<[f64; 2]>,
+    bounds: [[f64; 2]; 2],
+    rulers: [Ruler; 2],
+    heading: Flow,
+    heading_height: f32,
+    /// The room under it for the horizontal axis.
+    depth: f32,
+}
+
+impl Chart {
+    /// `stack` holds each run's plot of one thing, with the run's number.
+    pub fn new(context: &Context, stack: &[(usize, Plot)], runs: &[Run<'_>], width: f32, theme: &Theme) -> Self {
+        let first @ &Plot { is_log, .. } = &stack[0].1;
+        let mut lines = Vec::new();
+        for (number, plot) in stack {
+            lines.extend(plot.curves.iter().map(|curve| {
+                let height = |value: f64| if is_log { value.abs().log10() } else { value };
+                let points = curve.points.iter().map(|&[x, y]| [x, height(y)]).filter(|[_, y]| y.is_finite());
+                (Pen::new(curve, plot, *number, runs, theme), points.collect::<Vec<Sample>>())
+            }));
         }
-    });
-    let band = |window: &[f64; 2]| {
-        let [left, right] = window.map(|time| drawn.transform.position_from_point(&PlotPoint::new(time, 0.0)).x);
-        let rect = Rect::from_x_y_ranges(left..=right, drawn.transform.frame().y_range());
-        Shape::rect_filled(rect, 0.0, theme.text.gamma_multiply(0.055))
-    };
-    ui.painter().set(backdrop, Shape::Vec(first.windows.iter().map(band).collect()));
+        let bounds = bounds(stack, &lines);
+        let across = Ruler::new(&first.x_label, bounds[0], Unit::NONE);
+        let up = if is_log {
+            Ruler::logarithmic(&first.title, bounds[1])
+        } else {
+            Ruler::new(&first.title, bounds[1], Unit::NONE)
+        };
+
+        let mut heading = Flow::default();
+        heading.push([Part::Text(Block::new(context, &up.label, semibold(13.0), theme.text, width))]);
+        let entry = |label: &str, stroke: Stroke, is_dashed| {
+            let name = Block::new(context, label, TICK_FONT, theme.muted, width - 20.0);
+            [Part::Pen(Stroke::new(stroke.width.max(2.0), stroke.color), is_dashed), Part::Text(name)]
+        };
+        let named = lines.iter().map(|(pen, _)| pen).filter(|pen| !pen.label.is_empty()).unique_by(|pen| &pen.label);
+        let named = named.collect_vec();
+        named.iter().for_each(|pen| heading.push(entry(&pen.label, pen.stroke, pen.origin == Origin::Theory)));
+        // There is room for the fit and its theory from the start, so that nothing jumps when they come.
+        let mut fullest = heading.clone();
+        for (label, origin) in [("Fit", Origin::Fit), ("Theory", Origin::Theory)] {
+            if first.is_fitted && named.iter().all(|pen| pen.origin != origin) {
+                fullest.push(entry(label, Stroke::NONE, false));
+            }
+        }
+        lines.sort_by_key(|(pen, _)| pen.origin != Origin::Fit);
+        let is_label_short = across.label_block(context, theme).size.x < (0.36 * width).min(width - LEAST_FOR_NUMBERS);
+        Self {
+            title: first.title.clone(),
+            lines,
+            windows: first.windows.clone(),
+            bounds,
+            rulers: [across, up],
+            heading,
+            heading_height: fullest.size(width).y + UNDER_HEADING,
+            depth: if is_label_short { ROW } else { 2.0 * ROW },
+        }
+    }
+
+    pub fn least_height(&self) -> f32 {
+        self.heading_height + LEAST_HEIGHT + self.depth
+    }
+
+    /// With the horizontal axis's label in a row of its own, as in print.
+    pub fn roomy(self) -> Self {
+        Self { depth: 2.0 * ROW, ..self }
+    }
+
+    pub fn show(&self, ui: &Ui, rect: Rect, theme: &Theme) {
+        let painter = ui.painter();
+        let [across, up] = &self.rulers;
+        self.heading.show(ui, rect.min, rect.width());
+        let heights = rect.top() + self.heading_height..=rect.bottom() - self.depth;
+        let ticks = up.ticks(heights.end() - heights.start(), 48.0).into_iter();
+        let widest =
+            ticks.map(|(_, text)| painter.layout_no_wrap(text, TICK_FONT, theme.muted).size().x).fold(18.0, f32::max);
+        let right = rect.right() - if self.depth > ROW { axes::OVERHANG } else { 1.0 };
+        let frame = Rect::from_x_y_ranges(rect.left() + widest + 7.0..=right, heights);
+        if !frame.is_positive() {
+            return;
+        }
+        let response = ui.interact(frame, ui.scope_id().with(("plot", &self.title, &across.label)), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, format!("Plot: {}", plain(&self.title))));
+
+        let share = |axis: usize, value: f64| remap(value, self.bounds[axis][0]..=self.bounds[axis][1], 0.0..=1.0);
+        // A dash is a shape, so a curve that leaves for infinity must be held back.
+        let screen = |&[x, y]: &Sample| {
+            frame.lerp_inside(vec2(share(0, x).clamp(-1.0, 2.0) as f32, 1.0 - share(1, y).clamp(-1.0, 2.0) as f32))
+        };
+        let inside = painter.with_clip_rect(frame.expand(1.0));
+        for window in &self.windows {
+            let [left, right] = window.map(|time| screen(&[time, 0.0]).x);
+            let band = Rect::from_min_max(pos2(left, frame.top()), pos2(right, frame.bottom()));
+            inside.rect_filled(band, 0.0, theme.text.gamma_multiply(0.055));
+        }
+        up.draw_grid(painter, frame, theme);
+        axes::outline(painter, frame, theme);
+        up.draw_beside(painter, frame, false, theme);
+        across.draw_below(painter, frame, self.depth, theme);
+        for (pen, points) in &self.lines {
+            // Points that all but coincide would make spikes at the joins.
+            let points: Vec<Pos2> = points.iter().map(screen).coalesce(merge_if_close).collect();
+            match pen.origin {
+                _ if points.len() < 2 => {}
+                Origin::Theory => inside.extend(Shape::dashed_line(&points, pen.stroke, 5.0, 3.0)),
+                _ => _ = inside.add(Shape::line(points, pen.stroke)),
+            }
+        }
+    }
+}
+
+fn merge_if_close(last: Pos2, next: Pos2) -> Result<Pos2, (Pos2, Pos2)> {
+    if last.distance_sq(next) < 0.1 { Ok(last) } else { Err((last, next)) }
 }
 
 /// Unless a plot gives its ranges, they hold the samples, and theory too if it is not far off.
-fn bounds(stack: &[(usize, Plot)], lines: &[(Origin, Pen, Vec<Sample>)]) -> PlotBounds {
+fn bounds(stack: &[(usize, Plot)], lines: &[(Pen, Vec<Sample>)]) -> [[f64; 2]; 2] {
     let union = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
     let extent = |axis: usize, origin: Origin| {
-        let points = lines.iter().filter(|line| line.0 == origin).flat_map(|(.., points)| points);
+        let points = lines.iter().filter(|(pen, _)| pen.origin == origin).flat_map(|(_, points)| points);
         analysis::extent(points.map(|point| point[axis]))
     };
     let given = |axis: usize| stack.iter().filter_map(|(_, plot)| plot.ranges[axis]).reduce(union);
     let across = given(0).or(extent(0, Origin::Samples)).filter(|[low, high]| low < high).unwrap_or([0.0, 1.0]);
-    let up = given(1).unwrap_or_else(|| {
+    let own = extent(1, Origin::Samples);
+    let up = given(1).map(|given| union(given, own.unwrap_or(given))).unwrap_or_else(|| {
         let theory = extent(1, Origin::Theory);
         let is_log = stack[0].1.is_log;
         // Rounding noise ahead of a wave must not set the scale.
         let size = |[low, high]: [f64; 2]| high.max(-low);
         let noise = theory.filter(|_| !is_log).map_or(0.0, |theory| 1e-6 * size(theory));
-        let [low, high] =
-            match extent(1, Origin::Samples).filter(|own| size(*own) > noise).or(theory).unwrap_or_default() {
-                // Two decades at least, so that there are two labels.
-                [low, high] if is_log => [low.clamp(high - DECADES, high - 2.0), high],
-                [0.0, 0.0] => [0.0, 1.0],
-                own => union(own, [0.0; 2]),
-            };
+        let [low, high] = match own.filter(|own| size(*own) > noise).or(theory).unwrap_or_default() {
+            // Two decades at least, so that there are two labels.
+            [low, high] if is_log => [low.clamp(high - DECADES, high - 2.0), high],
+            [0.0, 0.0] => [0.0, 1.0],
+            own => union(own, [0.0; 2]),
+        };
         let reach = if is_log { 1.0 } else { 1e3 * (high - low) };
         let theory = theory.map(|ends| ends.map(|end| end.clamp(low - reach, high + reach)));
         let [low, high] = union([low, high], theory.unwrap_or([low, high]));
         [low - MARGIN * (high - low), high + MARGIN * (high - low)]
     });
-    PlotBounds::from_min_max([across[0], up[0]], [across[1], up[1]])
-}
-
-/// The title, then a sample of each pen with its name. They wrap if the plot is narrow.
-fn heading<'a>(ui: &mut Ui, title: &str, pens: impl Iterator<Item = &'a Pen>, theme: &Theme) {
-    const SAMPLE: f32 = 15.0;
-    ui.spacing_mut().interact_size.y = 15.0;
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = vec2(10.0, 0.0);
-        ui.add(egui::Label::new(RichText::new(title).font(semibold(13.0)).color(theme.text)).truncate());
-        for pen in pens.filter(|pen| !pen.label.is_empty()).unique_by(|pen| &pen.label) {
-            let text = ui.painter().layout_no_wrap(pen.label.clone(), FontId::proportional(12.0), Color32::PLACEHOLDER);
-            let (rect, response) = ui.allocate_exact_size(text.size() + vec2(SAMPLE + 4.0, 0.0), Sense::hover());
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &pen.label));
-            let ends = [rect.left_center(), pos2(rect.left() + SAMPLE, rect.center().y)];
-            let dash = if pen.is_dashed { 6.0 } else { SAMPLE };
-            let stroke = Stroke::new(pen.stroke.width.max(2.0), pen.stroke.color);
-            ui.painter().extend(Shape::dashed_line(&ends, stroke, dash, 3.0));
-            ui.painter().galley(rect.min + vec2(SAMPLE + 4.0, 0.0), text, theme.muted);
-        }
-    });
-}
-
-/// A plot in the theme's style, with its horizontal axis labelled.
-pub fn blank<'a>(id: impl std::hash::Hash + std::fmt::Debug, x_label: &str, theme: &Theme) -> egui_plot::Plot<'a> {
-    let plot = egui_plot::Plot::new(id).x_axis_label(x_label.to_owned());
-    plot.show_background(false).grid_color(theme.rule).grid_spacing(18.0..=120.0)
-}
-
-/// Round values at least `gaps` of the grid's least spacing apart, and at least `finest`.
-pub fn marks(input: GridInput, gaps: f64, finest: f64) -> Vec<GridMark> {
-    let (step, values) = round_values(input.bounds.into(), (gaps * input.base_step_size).max(finest));
-    // egui_plot fades the labels of marks that it takes to be close together.
-    values.map(|value| GridMark { value, step_size: 4.0 * step }).collect()
+    [across, up]
 }

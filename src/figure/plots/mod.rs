@@ -1,8 +1,8 @@
-//! The probes' plots, with fits and theory: as data, for files, and drawn beside each measured number.
+//! The probes' plots, with fits and theory: as data, for files, and drawn.
 
 mod curves;
 mod draw;
-mod measures;
+mod stacks;
 #[cfg(test)]
 mod tests;
 
@@ -10,13 +10,12 @@ use crate::analysis::Sample;
 use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Measurement, Setup, Simulation};
 pub use curves::{all, whole};
-pub use draw::{blank, marks, show, show_column};
+pub use draw::Chart;
+pub use stacks::{Stack, stacks};
 
 /// One of the runs whose plots lie over each other.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
-    /// Tells it from the others. A lone run needs none.
-    pub label: &'a str,
     pub simulation: &'a Simulation,
     pub measurements: &'a [Measurement],
 }
@@ -33,6 +32,8 @@ pub struct Plot {
     pub is_log: bool,
     /// The horizontal and the vertical range, unless the samples decide.
     pub ranges: [Option<[f64; 2]>; 2],
+    /// Whether a measure will lay its fit over it.
+    pub is_fitted: bool,
     pub curves: Vec<Curve>,
     /// The stretches of time that measures fit.
     pub windows: Vec<[f64; 2]>,

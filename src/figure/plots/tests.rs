@@ -61,6 +61,8 @@ fn a_measures_theory_is_drawn_in_the_probes_own_terms() {
     assert_close(line(&plots, Origin::Theory), 1.25 / TAU, 1e-9);
 
     simulation.set("measure=[{ name = 'Reach', probe = 'abs(centre)', fit = 'max', theory = 2.1 }]").unwrap();
+    assert_eq!(plots_of(&mut simulation).len(), 2);
+    ["probe.centre.plot=none", "probe.shape.plot=none"].iter().for_each(|change| simulation.set(change).unwrap());
     let own = plots_of(&mut simulation).pop().unwrap();
     assert_follows(&own, Origin::Samples, |t| 2.0 * t.cos().abs(), 0.01);
     assert_follows(&own, Origin::Fit, |_| 2.0, 0.01);

@@ -16,13 +16,15 @@ pub mod object {
     use super::*;
 
     pub const EPSILON: Param = Param::formula("epsilon", "Permittivity", "Relative; above 0.").default("1").live();
+    pub const INDEX: Param =
+        Param::formula("index", "Refractive index", "In place of `epsilon`, which is then its square.").live();
     pub const MU: Param = Param::formula("mu", "Permeability", "Relative; above 0.").default("1").live();
     pub const CONDUCTIVITY: Param =
-        Param::formula("conductivity", "Conductivity", "J = σE.").default("0").unit("1/time").live();
+        Param::formula("conductivity", "Conductivity", "J = σE.").default("0").unit("conductivity").live();
     pub const PLASMA_FREQUENCY: Param =
         Param::formula("plasma_frequency", "Plasma frequency", "Makes a Drude plasma. Angular.")
             .default("0")
-            .unit("1/time")
+            .unit("radians/time")
             .live();
     pub const COLLISION_RATE: Param = Param::formula("collision_rate", "Collision rate", "The Drude plasma's damping.")
         .default("0")
@@ -38,7 +40,7 @@ pub mod object {
     /// In the order of `Material`'s fields.
     pub const PROPERTIES: [&Param; 5] = [&EPSILON, &MU, &CONDUCTIVITY, &PLASMA_FREQUENCY, &COLLISION_RATE];
 
-    const PARAMS: &[Param] = with_shape![EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, CONDUCTOR];
+    const PARAMS: &[Param] = with_shape![INDEX, EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, CONDUCTOR];
     pub const SECTION: Section = Section::list("object", "Object", 256, PARAMS).handles(HANDLES).tools(tools::OBJECTS);
 }
 
@@ -67,9 +69,13 @@ pub mod source {
     .live();
     pub const CENTER: Param =
         Param::number("center", "Centre", "Where it is.").per_axis().default("0").unit("length").live();
-    pub const COMPONENT: Param =
-        Param::choice("component", "Component", Component::CHOICES, "What it drives. By default Ez, or Hz with `te`.")
-            .live();
+    pub const COMPONENT: Param = Param::choice(
+        "component",
+        "Component",
+        Component::CHOICES,
+        "What it drives. By default $E_z$, or $H_z$ with `te`.",
+    )
+    .live();
     pub const POLARIZATION: Param =
         Param::number("polarization", "Polarisation", "The direction of the current or of E, in place of `component`.")
             .arity(Arity::Exactly(3))
@@ -105,7 +111,7 @@ pub mod source {
         "amplitude",
         "Amplitude",
         "A wave's peak E, for a beam at its focus; a point's current; half a line's current density, which in 2D is the field sent each way.",
-    ).range(-1e9, 1e9).default("1").live();
+    ).range(-1e9, 1e9).default("1").unit("electric field").live();
     pub const PROFILE: Param =
         Param::formula("profile", "Profile", "Multiplies the amplitude. A factor exp(iθ) delays the phase by θ.")
             .default("1")
@@ -114,6 +120,10 @@ pub mod source {
         .positive()
         .default("1")
         .unit("cycles per unit time")
+        .live();
+    pub const WAVELENGTH: Param = Param::number("wavelength", "Wavelength", "In a vacuum, in place of `frequency`.")
+        .at_least(1e-12)
+        .unit("length")
         .live();
     pub const PHASE: Param =
         Param::number("phase", "Phase", "Added to the sine's argument.").default("0").unit("degrees").live();
@@ -145,7 +155,7 @@ pub mod source {
     #[rustfmt::skip]
     pub const SECTION: Section = Section::list("source", "Source", MOST, &[
         NAME, KIND, CENTER, COMPONENT, POLARIZATION, ELLIPTICITY, SIZE, DIRECTION, WAIST, FOCUS,
-        AMPLITUDE, PROFILE, FREQUENCY, PHASE, DURATION, REPEAT, RAMP, WAVEFORM,
+        AMPLITUDE, PROFILE, WAVELENGTH, FREQUENCY, PHASE, DURATION, REPEAT, RAMP, WAVEFORM,
     ]).tools(tools::SOURCES).handles(&[
         Handle::Place(CENTER.key),
         Handle::Heading(DIRECTION.key),

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec4, Vec4};
+use glam::{DVec2, DVec3, DVec4, Vec4};
 use num_complex::Complex64;
 
 use super::beam::GaussianBeam;
@@ -71,6 +71,12 @@ impl Laser {
             Polarization::Circular => [on_axis / reached.x, Complex64::I * on_axis / reached.y],
         };
         Ok(laser)
+    }
+
+    /// Where its axis meets the wall, and the way that it goes from there.
+    pub fn entrance(&self, grid: &Grid) -> [DVec3; 2] {
+        let heading = direction(self.side) * DVec3::X;
+        [(heading * (-0.5 * grid.size.x)).with_y(self.height), heading]
     }
 
     /// Angular, and so also its wavenumber.

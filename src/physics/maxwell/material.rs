@@ -67,22 +67,37 @@ pub struct Object {
     pub side: bool,
 }
 
+/// ε, or the square of the refractive index.
+fn permittivity(table: &Table) -> Result<Formula> {
+    let Ok(index) = table.formula(&INDEX) else { return table.formula(&EPSILON).cloned() };
+    if let Some(rival) = [&EPSILON, &MU].into_iter().find(|param| table.is_written(param)) {
+        return Err(table.error(&INDEX, format!("cannot go with \"{}\"; give \"epsilon\" in its place", rival.key)));
+    }
+    match index.constant().map(real) {
+        Some(None) => Err(table.error(&INDEX, "must be real; for loss, give \"conductivity\"")),
+        Some(Some(index)) if !(1e-3..=1e6).contains(&index) => {
+            Err(table.error(&INDEX, format!("must be from 0.001 to 1e6, not {}", significant(index, 6))))
+        }
+        _ => Ok(index.squared()),
+    }
+}
+
 impl Object {
     pub fn read(table: &Table, grid: &Grid, earlier: &[Object]) -> Result<Self> {
-        let has_material = PROPERTIES.iter().any(|param| table.is_written(param));
+        let has_material = table.has(&INDEX) || PROPERTIES.iter().any(|param| table.is_written(param));
         let metal_by_default = ["mirror", "parabola", "slits"].contains(&table.text(&keys::SHAPE)?) && !has_material;
         let conductor = if table.has(&CONDUCTOR) { table.flag(&CONDUCTOR) } else { metal_by_default };
         let is_turned = table.number(&keys::ANGLE)? % 90.0 != 0.0;
         let shape = Shape::read(table, grid, if conductor { THINNEST_CONDUCTOR * grid.finest_spacing() } else { 0.0 })?;
         let outline = Shape::read(table, grid, if is_turned { grid.cell_diagonal() } else { grid.finest_spacing() })?;
-        let [a, b, c, d, e] = PROPERTIES.map(|param| table.formula(param).cloned());
+        let [_, b, c, d, e] = PROPERTIES.map(|param| table.formula(param).cloned());
         let mut object = Self {
             path: table.path.clone(),
             densest_at: [shape.center; 2],
             shape,
             outline,
             conductor,
-            properties: [a?, b?, c?, d?, e?],
+            properties: [permittivity(table)?, b?, c?, d?, e?],
             stiffest: Material::VACUUM,
             side: false,
         };

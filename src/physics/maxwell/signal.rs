@@ -31,7 +31,10 @@ enum Envelope {
 
 impl Signal {
     pub fn read(table: &Table, grid: &Grid) -> Result<Self> {
-        let mut frequency = table.number(&FREQUENCY)?;
+        if table.has(&WAVELENGTH) && table.is_written(&FREQUENCY) {
+            return Err(table.error(&WAVELENGTH, "cannot go with \"frequency\"; give one or the other"));
+        }
+        let mut frequency = table.number(&WAVELENGTH).map(f64::recip).or_else(|_| table.number(&FREQUENCY))?;
         let repeat = table.number(&REPEAT).ok();
         let envelope = match (table.formula(&WAVEFORM).ok(), table.number(&DURATION).ok()) {
             (Some(_), Some(_)) => return Err(table.error(&DURATION, "cannot go with \"waveform\"")),
@@ -44,7 +47,9 @@ impl Signal {
             (Some(formula), _) => Envelope::Waveform(formula.clone()),
             _ => Envelope::Steady { ramp: table.number(&RAMP)? / frequency },
         };
-        if let (Envelope::Waveform(formula), false) = (&envelope, table.is_written(&FREQUENCY)) {
+        if let (Envelope::Waveform(formula), false) =
+            (&envelope, table.is_written(&FREQUENCY) || table.has(&WAVELENGTH))
+        {
             let own =
                 [10.0, 1e4].into_iter().find_map(|crossings| rms_frequency(formula, crossings * grid.size.length()));
             frequency = own.unwrap_or(1.0 / (PLAIN_WAVELENGTH * grid.finest_spacing()));

@@ -3,27 +3,22 @@
 use crate::scene::{Icon, Tool};
 
 pub const OBJECTS: &[Tool] = &[
-    Tool::new("block", "Glass block", Icon::Box, "shape = 'box', size = ['=L/5', '=L/3', '=L/3'], epsilon = 2.25"),
-    Tool::new("ball", "Glass ball or disc", Icon::Ball, "shape = 'ball', radius = '=L/8', epsilon = 2.25"),
-    Tool::new(
-        "rod",
-        "Glass rod",
-        Icon::Cylinder,
-        "shape = 'cylinder', radius = '=L/10', length = '=L/2', epsilon = 2.25",
-    )
-    .axes(3, 3),
+    Tool::new("block", "Glass block", Icon::Box, "shape = 'box', size = ['=L/5', '=L/3', '=L/3'], index = 1.5"),
+    Tool::new("ball", "Glass ball or disc", Icon::Ball, "shape = 'ball', radius = '=L/8', index = 1.5"),
+    Tool::new("rod", "Glass rod", Icon::Cylinder, "shape = 'cylinder', radius = '=L/10', length = '=L/2', index = 1.5")
+        .axes(3, 3),
     Tool::new(
         "lens",
         "Lens",
         Icon::Lens,
-        "shape = 'lens', radius = '=L/4', curvature = '=2/L', conic = -1, epsilon = 2.25",
+        "shape = 'lens', radius = '=L/4', curvature = '=2/L', conic = -1, index = 1.5",
     ),
-    Tool::new("prism", "Prism", Icon::Prism, "shape = 'prism', side = '=L/2.5', epsilon = 2.25"),
+    Tool::new("prism", "Prism", Icon::Prism, "shape = 'prism', side = '=L/2.5', index = 1.5"),
     Tool::new(
         "polygon",
         "Glass polygon",
         Icon::Polygon,
-        "shape = 'polygon', epsilon = 2.25, \
+        "shape = 'polygon', index = 1.5, \
          points = [['=-L/10', '=-L/8'], ['=L/10', '=-L/8'], ['=L/6', '=L/20'], [0, '=L/6'], ['=-L/6', '=L/20']]",
     ),
     Tool::new("mirror", "Flat mirror", Icon::Mirror, "shape = 'mirror', radius = '=L/5', thickness = '=4*h'"),
@@ -43,34 +38,34 @@ pub const OBJECTS: &[Tool] = &[
         "crystal",
         "Photonic crystal",
         Icon::Crystal,
-        "shape = 'cylinder', radius = '=L/80', count = [5, 9, 1], pitch = '=L/16', epsilon = 8.9",
+        "shape = 'cylinder', radius = '=L/80', count = [5, 9, 1], pitch = '=L/16', index = 3",
     ),
     Tool::new(
         "region",
         "Glass region by formula",
         Icon::Region,
-        "shape = 'region', inside = 'hypot(x, y) < 1 + 0.2*cos(5*atan2(x, y))', scale = '=L/8', epsilon = 2.25",
+        "shape = 'region', inside = 'hypot(x, y) < 1 + 0.2*cos(5*atan2(x, y))', scale = '=L/8', index = 1.5",
     ),
-    Tool::brush("glass", "Paint glass", Icon::Brush, "epsilon = 2.25"),
+    Tool::brush("glass", "Paint glass", Icon::Brush, "index = 1.5"),
     Tool::brush("metal", "Paint metal", Icon::Pen, "conductor = true"),
     Tool::brush("absorber", "Paint absorber", Icon::Spray, "conductivity = '=0.15/h'"),
-    Tool::brush("gap", "Erase", Icon::Eraser, "epsilon = 1"),
+    Tool::brush("gap", "Erase", Icon::Eraser, "index = 1"),
 ];
 
-const TUNING: &[&str] = &["frequency"];
+const TUNING: &[&str] = &["wavelength", "frequency"];
 
 pub const SOURCES: &[Tool] = &[
-    Tool::new("point", "Point source", Icon::Ripples, "kind = 'point', frequency = '=1/(18*h)'").inherits(TUNING),
-    Tool::new("line", "Line source", Icon::Antenna, "kind = 'line', size = [0, '=L/4', 0], frequency = '=1/(18*h)'")
+    Tool::new("point", "Point source", Icon::Ripples, "kind = 'point', wavelength = '=18*h'").inherits(TUNING),
+    Tool::new("line", "Line source", Icon::Antenna, "kind = 'line', size = [0, '=L/4', 0], wavelength = '=18*h'")
         .inherits(TUNING),
-    Tool::new("wave", "Plane wave", Icon::PlaneWave, "kind = 'plane_wave', frequency = '=1/(18*h)'").inherits(TUNING),
-    Tool::new("beam", "Gaussian beam", Icon::Beam, "kind = 'gaussian_beam', waist = '=L/8', frequency = '=1/(18*h)'")
+    Tool::new("wave", "Plane wave", Icon::PlaneWave, "kind = 'plane_wave', wavelength = '=18*h'").inherits(TUNING),
+    Tool::new("beam", "Gaussian beam", Icon::Beam, "kind = 'gaussian_beam', waist = '=L/8', wavelength = '=18*h'")
         .inherits(TUNING),
     Tool::new(
         "pulse",
         "Laser pulses",
         Icon::Pulse,
-        "kind = 'gaussian_beam', waist = '=L/8', frequency = '=1/(18*h)', duration = '=25*h', repeat = '=250*h + L'",
+        "kind = 'gaussian_beam', waist = '=L/8', wavelength = '=18*h', duration = '=25*h', repeat = '=250*h + L'",
     )
     .inherits(TUNING),
 ];

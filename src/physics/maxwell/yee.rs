@@ -27,7 +27,8 @@ pub struct Component {
 }
 
 impl Word for Component {
-    const CHOICES: &[Choice] = &[("ex", "Ex"), ("ey", "Ey"), ("ez", "Ez"), ("hx", "Hx"), ("hy", "Hy"), ("hz", "Hz")];
+    const CHOICES: &[Choice] =
+        &[("ex", "$E_x$"), ("ey", "$E_y$"), ("ez", "$E_z$"), ("hx", "$H_x$"), ("hy", "$H_y$"), ("hz", "$H_z$")];
     const ALL: &[Self] = &[Self::e(0), Self::e(1), Self::e(2), Self::h(0), Self::h(1), Self::h(2)];
 
     fn word(self) -> &'static str {

@@ -17,13 +17,13 @@ words! {
     pub enum Coordinate {
         X = "x" => "x",
         Y = "y" => "y",
-        Px = "px" => "Momentum px / mc",
-        Py = "py" => "Momentum py / mc",
-        Pz = "pz" => "Momentum pz / mc",
-        Vx = "vx" => "Velocity vx / c",
-        Vy = "vy" => "Velocity vy / c",
-        Vz = "vz" => "Velocity vz / c",
-        Energy = "energy" => "Energy / mc²",
+        Px = "px" => "Momentum $p_x/mc$",
+        Py = "py" => "Momentum $p_y/mc$",
+        Pz = "pz" => "Momentum $p_z/mc$",
+        Vx = "vx" => "Velocity $v_x/c$",
+        Vy = "vy" => "Velocity $v_y/c$",
+        Vz = "vz" => "Velocity $v_z/c$",
+        Energy = "energy" => "Energy / $mc^2$",
     }
 }
 

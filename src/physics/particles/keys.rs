@@ -4,10 +4,13 @@ use crate::scene::{Arity, Handle, Icon, Param, Section, Tool, Word, words};
 
 pub const NAME: Param = Param::text("name", "Name", "Names the species in `--set` and in a snapshot's arrays.");
 pub const LABEL: Param = Param::text("label", "Label", "Names it on screen.").display();
-pub const CHARGE: Param = Param::number("charge", "Charge", "An electron's is −1.").range(-1e6, 1e6).default("-1");
-pub const MASS: Param = Param::number("mass", "Mass", "An electron's is 1.").range(1e-6, 1e12).default("1").live();
-pub const DENSITY: Param =
-    Param::formula("density", "Density", "Electrons of density 1 have a plasma frequency of 1.").default("1");
+pub const CHARGE: Param =
+    Param::number("charge", "Charge", "An electron's is −1.").range(-1e6, 1e6).default("-1").unit("charge");
+pub const MASS: Param =
+    Param::number("mass", "Mass", "An electron's is 1.").range(1e-6, 1e12).default("1").unit("mass").live();
+pub const DENSITY: Param = Param::formula("density", "Density", "Electrons of density 1 have a plasma frequency of 1.")
+    .default("1")
+    .unit("density");
 pub const CENTER: Param =
     Param::number("center", "Centre", "Of the box that it fills. Needed with `size`.").per_axis().unit("length");
 pub const SIZE: Param = Param::number("size", "Size", "That box's sides. By default it fills the whole grid.")
@@ -39,7 +42,7 @@ pub const TEMPERATURE: Param = Param::number(
     "temperature",
     "Temperature",
     "Instead of `thermal`: a Maxwell-Jüttner distribution, boosted to the drift. \
-         It is in the species' own mc², so equally hot ions have the electrons' value over their mass.",
+         A bare number is in the species' own mc²; a value with a unit in it, such as `\"2 keV\"`, is the energy kT.",
 )
 .range(1e-12, 1e4)
 .unit("own mc²");

@@ -10,6 +10,8 @@ pub enum Handle {
     Place(&'static str),
     /// The two ends of a line.
     Ends(&'static str, &'static str),
+    /// On a line, the share of the way up the panel at which the place, or each end, lies.
+    Height(&'static str),
     /// An angle in degrees, and the axis that it turns about.
     Turn(&'static str, &'static str),
     /// A direction, along which the entry's own x lies.
@@ -73,6 +75,9 @@ pub enum Icon {
     Swirls,
     Probe,
     LineProbe,
+    Label,
+    Arrow,
+    Dimension,
     Brush,
     Pen,
     Spray,

@@ -4,6 +4,9 @@
 mod hands;
 mod words;
 
+use itertools::Itertools;
+use toml_edit::{InlineTable, Value as Toml};
+
 use crate::text::significant;
 pub use hands::{Handle, Icon, Tool};
 pub(crate) use words::words;
@@ -55,6 +58,7 @@ pub struct Param {
     pub key: &'static str,
     pub label: &'static str,
     pub help: &'static str,
+    /// In the solver's terms. `dimensions.rs` says which of these take real units.
     pub unit: &'static str,
     pub kind: Kind,
     pub arity: Arity,
@@ -74,6 +78,8 @@ pub struct Param {
     pub only: Option<(&'static str, &'static [&'static str])>,
 }
 
+/// The `unit` of a key whose dimension is that of whatever it is compared with.
+pub const ANY_UNIT: &str = "any unit";
 /// Larger numbers would overflow f32 once squared.
 const LARGEST: f64 = 1e18;
 
@@ -177,6 +183,18 @@ impl Param {
         Self { only: Some((key, words)), ..self }
     }
 
+    /// The one key of its table that must be given, which a lone value then stands for: `relax = 10`.
+    pub fn main_key(&self) -> Option<&'static Param> {
+        let Kind::Table(params) = self.kind else { return None };
+        params.iter().filter(|param| param.required).exactly_one().ok()
+    }
+
+    /// A value of a key that holds a table, as that table.
+    pub fn as_table(&self, toml: &Toml) -> Option<InlineTable> {
+        let lone = || Some(InlineTable::from_iter([(self.main_key()?.key, toml.clone().decorated(" ", " "))]));
+        toml.as_inline_table().cloned().or_else(lone)
+    }
+
     /// The allowed range in words, if there is a limit worth stating.
     pub fn range_text(&self) -> Option<String> {
         let shorter = |end: f64| std::cmp::min_by_key(end.to_string(), significant(end, 12), String::len);
@@ -228,6 +246,16 @@ impl Section {
     }
 }
 
+/// How a solver's units follow from its `[scale]`.
+#[derive(Clone, Copy, Debug)]
+pub enum Scaling {
+    None,
+    Light,
+    Plasma,
+    /// With the table and the key that hold a = ħ/2m.
+    MatterWaves(&'static str, &'static Param),
+}
+
 /// What one solver's scenes may hold, besides the sections in [`super::common`].
 #[derive(Clone, Copy, Debug)]
 pub struct Schema {
@@ -235,4 +263,5 @@ pub struct Schema {
     pub axes: (usize, usize),
     /// The solver's own sections, `grid` among them.
     pub sections: &'static [Section],
+    pub scaling: Scaling,
 }

@@ -167,3 +167,22 @@ impl Rig {
         &self.on_stage().unwrap().cue().caption
     }
 }
+
+#[test]
+fn a_one_off_event_holds_or_loops_at_its_end() {
+    let open =
+        |at_end: &str| Rig::open(scene(&SMALL.replace("format = 1", ""), &["time.end=1", "time.speed=20", at_end]));
+    let mut held = open("time.at_end=hold");
+    let last = held.settle();
+    assert!((0.0..held.simulation().time_step()).contains(&(held.simulation().time() - 1.0 + 1e-9)));
+    held.obey(Command::PlayOrPause);
+    assert!(held.playback.is_playing && held.step() < last);
+    assert_eq!(held.settle(), last);
+
+    let mut looped = open("time.at_end=loop");
+    looped.until(|session| session.simulation().step() == last);
+    looped.until(|session| session.simulation().step() != last);
+    assert!(looped.playback.is_playing && looped.step() < last);
+
+    open("time.at_end=continue").play_past(last);
+}

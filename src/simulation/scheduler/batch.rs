@@ -8,9 +8,10 @@ use glam::Vec4;
 use super::Scheduler;
 use crate::error::Result;
 use crate::gpu::{Encoder, Readback, Submission};
-use crate::ops::{Field, Moments, Reading, Summary, Weight};
+use crate::ops::{Field, Moments, Reading, Summary};
 use crate::simulation::audit::{Review, TOTAL};
 use crate::simulation::goal::Goal;
+use crate::simulation::ranges::{self, Stretch};
 use crate::simulation::setup::Setup;
 use crate::solvers::{Clock, Request};
 
@@ -67,6 +68,8 @@ pub struct Batch {
     pub summaries: Vec<Summary>,
     /// The view whose ranges are to grow by those.
     pub view_to_fit: Option<usize>,
+    /// The part of its graphs that was on show.
+    pub stretch: Option<Stretch>,
 }
 
 pub struct InFlight {
@@ -76,17 +79,19 @@ pub struct InFlight {
 }
 
 /// A survey's readings: one of each layer of the view.
-fn surveyed(setup: &Setup, view: usize) -> impl Iterator<Item = (&Field, &Reading)> {
-    let layers = setup.plan.views[view].panels.iter().flat_map(|panel| &panel.layers);
-    layers.map(|layer| (&layer.field, &Reading::Summary(Weight::Squares)))
+fn surveyed(setup: &Setup, view: usize, stretch: Option<Stretch>) -> impl Iterator<Item = (&Field, Reading)> {
+    setup.plan.views[view].panels.iter().flat_map(move |panel| {
+        panel.layers.iter().map(move |layer| (&layer.field, Reading::Summary(ranges::weight(panel, layer, stretch))))
+    })
 }
 
 impl Scheduler {
     /// Allocates and starts compiling all that the first batch will read with.
     pub fn prepare_readings(&mut self, setup: &Setup, view: usize) -> Result<()> {
         self.readings.reserve(&self.gpu, setup.row_slots());
-        for (field, reading) in setup.row().chain(surveyed(setup, view)) {
-            self.readings.compile(&self.gpu, field, reading)?;
+        let sampled = setup.row().map(|(field, reading)| (field, *reading));
+        for (field, reading) in sampled.chain(surveyed(setup, view, None)) {
+            self.readings.compile(&self.gpu, field, &reading)?;
         }
         let mut audited = setup.plan.audit.iter().flat_map(|audit| &audit.totals).flat_map(|total| &total.fields);
         audited.try_for_each(|field| self.audit_readings.compile(&self.gpu, field, &TOTAL))
@@ -105,6 +110,7 @@ impl Scheduler {
             samples: Vec::new(),
             summaries: Vec::new(),
             view_to_fit: None,
+            stretch: self.stretch.filter(|_| order.survey == Survey::Ranges),
         };
         self.readings.reserve(&self.gpu, setup.row_slots());
         if order.survey != Survey::Skip {
@@ -197,8 +203,8 @@ impl Scheduler {
 
     fn encode_survey(&mut self, encoder: &mut Encoder, view: usize, survey: Survey, batch: &mut Batch) -> Result<()> {
         let solver = &mut *self.solver;
-        for wanted in surveyed(&batch.setup, view).filter(|_| survey != Survey::Skip) {
-            self.readings.take(encoder, solver, wanted)?;
+        for (field, reading) in surveyed(&batch.setup, view, batch.stretch).filter(|_| survey != Survey::Skip) {
+            self.readings.take(encoder, solver, (field, &reading))?;
         }
         if let Some(audit) = batch.setup.plan.audit.as_ref().filter(|_| survey == Survey::Audit) {
             batch.reviews.push(self.auditor.read(encoder, solver, &mut self.audit_readings, audit, self.clock)?);

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use super::audit::Auditor;
 use super::goal::Goal;
+use super::ranges::Stretch;
 use super::readings::Readings;
 use super::setup::Setup;
 use crate::error::Result;
@@ -39,6 +40,8 @@ pub struct Scheduler {
     pub pacer: Pacer,
     pub auditor: Auditor,
     pub last_survey: Option<Instant>,
+    /// The part of the graphs that is on show, if they are zoomed.
+    pub stretch: Option<Stretch>,
     /// The step that it goes to even while paused.
     promised_step: u64,
     /// Whether the next frame does no more than finish the step that is under way.
@@ -71,6 +74,7 @@ impl Scheduler {
             pacer: Pacer::default(),
             auditor: saved.map_or(Ok(Auditor::default()), |arrays| Auditor::restore(arrays, clock))?,
             last_survey: None,
+            stretch: None,
             promised_step: 0,
             is_held: false,
             last_sampled: None,

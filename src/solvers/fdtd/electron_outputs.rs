@@ -112,7 +112,7 @@ pub fn spectrum(light: &Light, unit: Unit) -> Panel {
         Field::new("electron_spectrum", "Electrons", FieldKind::Magnitude, spectrum_bins(light, unit.factor), shader);
     let layers = vec![Layer { field: field.with_source(Source::Spectrum), style: Style::Curve(2) }];
     let label = unit.label("Electron energy") + "; the last point counts all above it";
-    let x = Axis { label, range: [0.0, highest_energy(light) * unit.factor] };
+    let x = Axis::new(&label, [0.0, highest_energy(light) * unit.factor]);
     let values = Scale::fixed("log₁₀ count", [0.0, (f64::from(light.electron_count()) + 1.0).log10().ceil()]);
     Panel { x, weight: 0.25, ..Panel::graph(&light.model.grid, layers, values) }
 }

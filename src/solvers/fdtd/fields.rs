@@ -47,8 +47,8 @@ pub fn fields(model: &Model) -> Vec<Field> {
     fields.push(intensity.with_source(Source::Intensity));
     fields.push(energy);
     let vectors = [
-        (model.mode != Mode::Tm, "e", "E", "electric_at_node(node)"),
-        (model.mode != Mode::Te, "b", "B", "induction_at_node(node)"),
+        (model.mode != Mode::Tm, "e", "$E$", "electric_at_node(node)"),
+        (model.mode != Mode::Te, "b", "$B$", "induction_at_node(node)"),
         (true, "poynting", "Poynting", "poynting(node)"),
     ];
     let in_plane = vectors.into_iter().filter(|(present, ..)| *present);
@@ -119,26 +119,34 @@ pub fn views(light: &Light, fields: &[Field], units: &Units) -> Vec<View> {
 /// A field's panel, with the objects and sources over it.
 fn annotated(light @ Light { model, .. }: &Light, panel: Panel) -> Panel {
     let matter = || derived(model, "objects", "Objects", FieldKind::Matter, "appearance(node)");
+    let shown = model.mode.components().find(|own| own.name() == panel.layers[0].field.name);
+    let panel = match shown {
+        Some(Component { magnetic, axis }) => panel.showing_component(if magnetic { "$H$" } else { "$E$" }, axis),
+        None => panel,
+    };
     let mut panel = panel.with_matter((!model.objects.is_empty()).then(matter));
     if !light.bunches.is_empty() {
         electrons::overlay(light, &mut panel);
     }
     let [low, high] = model.interior();
     let is_flat = model.grid.axes == 2;
-    let sources = model.sources.iter().filter(|source| is_flat || matches!(source.kind, Kind::Current { .. }));
-    panel.marks.extend(sources.map(|source| source_mark(model, source)));
+    panel.marks.extend(model.sources.iter().flat_map(|source| source_marks(model, source)));
     panel.marks.extend((is_flat && model.absorbs()).then_some(Mark::Interior { low, high }));
     panel
 }
 
-fn source_mark(model: &Model, source: &maxwell::Source) -> Mark {
-    let half = match &source.kind {
-        Kind::Current { extent, .. } => 0.5 * *extent,
+/// The line along which it lies, if it has one, and its arrow.
+fn source_marks(model: &Model, source: &maxwell::Source) -> Vec<Mark> {
+    let at = source.center;
+    let (half, arrow) = match &source.kind {
+        Kind::Current { extent, .. } => (0.5 * *extent, Mark::Current { at, direction: source.polarization }),
         Kind::Wave(wave) => {
             let k = std::f64::consts::TAU * source.signal.frequency;
             let reach = wave.beam.map_or(model.grid.size.length(), |beam| beam.radius_at_launch(k));
-            1.5 * reach * DVec3::Z.cross(wave.sheet_normal(&model.grid)).normalize_or(DVec3::Y)
+            let half = 1.5 * reach * DVec3::Z.cross(wave.sheet_normal(&model.grid)).normalize_or(DVec3::Y);
+            (if model.grid.axes == 2 { half } else { DVec3::ZERO }, Mark::Heading { at, direction: wave.direction })
         }
     };
-    Mark::Source { from: source.center - half, to: source.center + half }
+    let line = (half != DVec3::ZERO).then_some(Mark::Source { from: at - half, to: at + half });
+    line.into_iter().chain([arrow]).collect()
 }

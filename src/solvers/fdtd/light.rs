@@ -2,13 +2,14 @@
 
 use super::bunch::Bunch;
 use super::schema::fdtd::{self, Polarization};
-use super::schema::{electrons, grid, scale};
+use super::schema::{electrons, grid};
 use crate::error::Result;
 use crate::physics::maxwell::{Component, Mode, Model, Object};
 use crate::physics::profile::{Profile, peak};
 use crate::scene::common::time;
 use crate::scene::{Grid, Settings};
 use crate::solvers::choose_time_step;
+use crate::units::Dimension;
 
 /// The share of the CFL limit that a default step takes.
 const COURANT: f64 = 0.9;
@@ -65,7 +66,7 @@ impl Light {
             average: own.number(&fdtd::AVERAGE).unwrap_or(average),
             bunches: tables.iter().map(|table| Bunch::read(table, &grid)).collect::<Result<_>>()?,
             spectrum: own.number(&fdtd::SPECTRUM).ok(),
-            metres: settings.table(&scale::SECTION).number(&scale::LENGTH).ok(),
+            metres: settings.units().size_of(Dimension::LENGTH),
             model,
         })
     }

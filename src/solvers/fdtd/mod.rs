@@ -43,7 +43,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     model.grid.check_fits(gpu::largest_binding(limits), |grid| Storage::new(model, grid).largest_buffer())?;
     electrons::check_fits(&light, gpu::largest_binding(limits))?;
     let fields = fields::fields(model);
-    let units = units::units(light.metres);
+    let units = units::units(&light, settings.units());
     Ok(Plan {
         time_step: audit::first_time_step(&light),
         stability_limit: Some(model.stability_limit(0.0)),

@@ -36,7 +36,7 @@ pub fn needs(light @ Light { model, .. }: &Light) -> Vec<Need> {
     let initial = model.initial_formulas().map(|(component, formula)| {
         let wave_vector = wavenumber(formula, &model.grid);
         let index = model.material_at(DVec3::ZERO).index(wave_vector.max_element()).re.max(1.0);
-        let name = format!("The starting {}", component.label());
+        let name = format!("The starting {}", crate::text::plain(component.label()));
         Launch { name, omega: wave_vector.max_element() / index, index, wave_vector }
     });
     let waves = sources.chain(initial).filter(|launch| launch.omega > 0.0).map(|launch| wavelengths(&launch, model));

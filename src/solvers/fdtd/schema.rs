@@ -2,12 +2,13 @@
 
 use crate::physics::maxwell::keys::{LAYER, object, source};
 use crate::physics::particles::Encounter;
-use crate::scene::common;
-use crate::scene::{Arity, Boundary, Handle, Icon, Kind, Param, Schema, Section, Tool, Word, words};
+use crate::scene::{Arity, Boundary, Handle, Icon, Kind, Param, Scaling, Schema, Section, Tool, Word, words};
+use crate::scene::{common, scale};
 
 pub const SCHEMA: Schema = Schema {
     axes: (2, 3),
-    sections: &[grid::SECTION, fdtd::SECTION, object::SECTION, source::SECTION, electrons::SECTION, scale::SECTION],
+    sections: &[grid::SECTION, fdtd::SECTION, object::SECTION, source::SECTION, electrons::SECTION, scale::OF_LIGHT],
+    scaling: Scaling::Light,
 };
 
 pub mod grid {
@@ -33,17 +34,17 @@ pub mod fdtd {
         "polarization",
         "Polarisation",
         Polarization::CHOICES,
-        "In 2D: `tm` is Ez, Hx, Hy; `te` is Hz, Ex, Ey.",
+        "In 2D: `tm` is $E_z$, $H_x$, $H_y$; `te` is $H_z$, $E_x$, $E_y$.",
     )
     .default("'tm'");
     /// In the order of `Component::index`.
     pub const COMPONENTS: &[Param] = &[
-        Param::formula("ex", "Ex", "At t = 0."),
-        Param::formula("ey", "Ey", "At t = 0."),
-        Param::formula("ez", "Ez", "At t = 0."),
-        Param::formula("hx", "Hx", "At t = 0."),
-        Param::formula("hy", "Hy", "At t = 0."),
-        Param::formula("hz", "Hz", "At t = 0."),
+        Param::formula("ex", "$E_x$", "At t = 0.").unit("electric field"),
+        Param::formula("ey", "$E_y$", "At t = 0.").unit("electric field"),
+        Param::formula("ez", "$E_z$", "At t = 0.").unit("electric field"),
+        Param::formula("hx", "$H_x$", "At t = 0.").unit("field strength"),
+        Param::formula("hy", "$H_y$", "At t = 0.").unit("field strength"),
+        Param::formula("hz", "$H_z$", "At t = 0.").unit("field strength"),
     ];
     pub const INITIAL: Param =
         Param::new("initial", "Starting fields", Kind::Table(COMPONENTS), "Any components; the others start at zero.");
@@ -109,18 +110,4 @@ pub mod electrons {
         Handle::Sides(SIZE.key, 0.5),
         Handle::Arrow(MOMENTUM.key, "1"),
     ]);
-}
-
-pub mod scale {
-    use super::*;
-
-    pub const LENGTH: Param = Param::number(
-        "length",
-        "Unit of length",
-        "Makes the picture and plots read in SI. Keys and files keep the solver's units.",
-    )
-    .range(1e-12, 1e6)
-    .unit("m")
-    .display();
-    pub const SECTION: Section = Section::table("scale", "SI scale", &[LENGTH]);
 }

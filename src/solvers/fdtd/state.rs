@@ -72,6 +72,7 @@ pub fn contents(Light { model, bunches, metres, .. }: &Light) -> Contents {
     });
     Contents {
         metres: Some(metres.unwrap_or(1.0)),
+        matter_waves: None,
         meshes: model.mode.components().map(mesh).collect(),
         particles: electrons.collect(),
     }

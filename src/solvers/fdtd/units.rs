@@ -1,34 +1,45 @@
-//! The SI scale. The length of one unit fixes all the others: time by c, and fields by the electron's mc²/e.
+//! The units that light is shown in. The unit of length fixes all the others: time by c, and fields by mc²/e.
 
-use crate::physics::maxwell::Component;
-use crate::physics::units::{ELECTRON_ENERGY, LIGHT_SPEED, VACUUM_IMPEDANCE};
-use crate::solvers::{Unit, Units};
+use super::fields::INTENSITY;
+use super::light::Light;
+use crate::physics::maxwell::{Kind, Source};
+use crate::solvers::Units;
+use crate::units::{Dimension, Unit, UnitSystem};
 
-/// The largest of `symbols`, each a thousandth of the one before, in which `value` is about 1 or more.
-fn prefixed(value: f64, symbols: &[&'static str]) -> Unit {
-    let rank = ((-(1.001 * value).log10() / 3.0).ceil().max(0.0) as usize).min(symbols.len() - 1);
-    Unit { symbol: symbols[rank], factor: value * 1000f64.powi(rank as i32) }
+const ELECTRIC: &[&str] = &["ex", "ey", "ez", "e"];
+const MAGNETIC: &[&str] = &["hx", "hy", "hz"];
+
+pub fn units(light: &Light, system: &UnitSystem) -> Units {
+    let mut units = Units::new(system);
+    if !light.bunches.is_empty() {
+        add_absolute(&mut units, system);
+    } else if let Some(field) = incident_field(light) {
+        // The equations are linear, so only ratios to what the source sends mean anything.
+        units.add(ELECTRIC, Unit { symbol: "E₀", factor: field.recip() });
+        units.add(MAGNETIC, Unit { symbol: "H₀", factor: field.recip() });
+        units.add(&[INTENSITY], Unit { symbol: "I₀", factor: 2.0 / (field * field) });
+    }
+    units
 }
 
-/// `metres` is the unit of length, if the scene has one.
-pub fn units(metres: Option<f64>) -> Units {
-    let mut named = Vec::new();
-    let mut add = |names: &[&str], unit: Unit| named.extend(names.iter().map(|name| ((*name).to_owned(), unit)));
-    let energies = ["electron", "electron_energy", "electron_max_energy"];
-    let Some(metres) = metres else {
-        add(&energies, Unit { symbol: "mc²", factor: 1.0 });
-        return Units(named);
+/// The peak field of the strongest source that sends a wave of a stated amplitude. A point's amplitude is a current.
+fn incident_field(Light { model, .. }: &Light) -> Option<f64> {
+    let states_field = |source: &&Source| match &source.kind {
+        Kind::Wave(_) => true,
+        Kind::Current { extent, .. } => model.grid.axes == 2 && extent.length() > 0.0,
     };
-    let field = ELECTRON_ENERGY / metres;
-    let flux = field * field / VACUUM_IMPEDANCE;
-    add(&["length", "electron_x", "electron_y", "electron_z"], prefixed(metres, &["m", "mm", "µm", "nm", "pm"]));
-    add(&["time"], prefixed(metres / LIGHT_SPEED, &["s", "ms", "µs", "ns", "ps", "fs", "as"]));
-    add(&energies, Unit { symbol: "keV", factor: ELECTRON_ENERGY / 1000.0 });
-    add(&["intensity"], Unit { symbol: "W/cm²", factor: flux / 1e4 });
-    add(&["energy_density"], Unit { symbol: "J/m³", factor: flux / LIGHT_SPEED });
-    for component in Component::all() {
-        let (symbol, factor) = if component.magnetic { ("A/m", field / VACUUM_IMPEDANCE) } else { ("V/m", field) };
-        add(&[component.name()], Unit { symbol, factor });
-    }
-    Units(named)
+    let amplitudes = model.sources.iter().filter(states_field).map(|source| source.amplitude.abs());
+    amplitudes.max_by(f64::total_cmp).filter(|field| *field > 0.0)
+}
+
+fn add_absolute(units: &mut Units, system: &UnitSystem) {
+    let energy = system.unit("keV").unwrap_or(Unit { symbol: "mc²", factor: 1.0 });
+    units.add(&["electron", "electron_energy", "electron_max_energy"], energy);
+    units.add(&["electron_x", "electron_y", "electron_z"], system.usual(Dimension::LENGTH));
+    units.add(&["electron_vx", "electron_vy", "electron_vz"], system.usual(Dimension::SPEED));
+    units.add(ELECTRIC, system.unit("V/m").map_or(Unit::NONE, |unit| system.suited(unit, 10.0)));
+    units.add(MAGNETIC, system.usual(Dimension::FIELD_STRENGTH));
+    units.add(&["b"], system.usual(Dimension::MAGNETIC_FIELD));
+    units.add(&[INTENSITY, "poynting"], system.usual(Dimension::INTENSITY));
+    units.add(&["energy_density"], system.unit("J/m^3").unwrap_or_default());
 }

@@ -1,15 +1,19 @@
 //! What can be probed and shown of a fracture run.
 
-use glam::{DVec2, DVec4, UVec3};
+use glam::{DVec2, DVec3, DVec4, UVec3};
 
 use super::layout::{self, OCTAVES};
 use super::model::{Model, Sample};
 use crate::ops::{Field, FieldKind, Lattice, Summary};
 use crate::scene::Grid;
-use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Style, Total, View};
+use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, Total, View};
 
 /// Pictures are read this many times a fibre on each axis, so that fibres show as squares and not as a blur.
 const SHARPNESS: u32 = 6;
+/// The top of the colour bar, in mean forces.
+const MOST_FORCE: f64 = 3.0;
+/// The 3D view's height, as a share of the bundle's longer side.
+const BLOCK_HEIGHT: f64 = 0.3;
 /// The sum of Love's kernel over a periodic square, over its side.
 const KERNEL_SUM: f64 = 3.5255;
 
@@ -37,6 +41,7 @@ fn finer(model: &Model, sharpness: u32) -> Lattice {
     Lattice::on(&Grid { cells, ..model.grid.clone() }, [true; 3])
 }
 
+const FORCE: [&str; 3] = ["force", "Force over the mean", "relative_force"];
 const DAMAGE: [&str; 3] = ["damage", "When it broke", "damage"];
 const SURFACE: [&str; 3] = ["surface", "Surface displacement", "surface"];
 
@@ -93,17 +98,44 @@ pub fn views(model: &Model) -> Vec<View> {
         let values = scale(quantity[1], [0.0, top]);
         Panel::image(&model.grid, magnitude(model, quantity, sharpness), values).with_matter(Some(front.clone()))
     };
-    let damage = picture(DAMAGE, Scale::fixed, 1.0);
+    let named = |panel: Panel, colors: [&str; 2]| Panel { colors: colors.map(str::to_owned), ..panel };
+    let force = named(picture(FORCE, Scale::fixed, MOST_FORCE), ["Broken", "Heavily loaded"]);
+    let damage = named(picture(DAMAGE, Scale::fixed, 1.0), ["Whole", "Just broken"]);
     let surface = picture(SURFACE, Scale::growing, (0.5 * stiffening(model)).clamp(1e-9, 0.5));
     let under = |panel: Panel| [damage.clone(), Panel { weight: 0.8, ..panel }];
     vec![
-        View::new("force", "Force", [picture(["force", "Force over the mean", "relative_force"], Scale::fixed, 3.0)]),
+        View::new("force", "Force", [force]),
+        View::new("block", "Fibres and block in 3D", [block(model)]),
         View::new("damage", "Damage", [damage.clone()]),
         View::new("surface", "Surface", [surface]),
         View::new("stress", "Stress curve", under(stress_curve(model))),
         View::new("avalanches", "Avalanches", under(avalanches(model))),
         View::new("roughness", "Roughness", under(correlation(model))),
     ]
+}
+
+/// The fibres between the rigid plate and the block, which sags where they have let go of it. Heights are not to scale.
+fn block(model: &Model) -> Panel {
+    let layer = |name, label, style, value| Layer {
+        field: field(name, label, FieldKind::Magnitude, model.lattice(), value),
+        style,
+    };
+    let layers = vec![
+        layer(FORCE[0], FORCE[1], Style::Fibres, "strand(node)"),
+        layer("opening", "Opening", Style::Relief, "block_top(node)"),
+    ];
+    let half = (0.5 * model.grid.size).with_z(0.5 * BLOCK_HEIGHT * model.grid.size.max_element());
+    let name = |text, share: [f64; 3]| Mark::Name { text, at: half * DVec3::from(share) };
+    Panel {
+        space: Space::Solid([Axis::of(&model.grid, 1), Axis::new("", [-half.z, half.z])]),
+        backdrop: Some(Scale::growing("Opening", [0.0, 2.0])),
+        colors: ["", "Heavily loaded fibres"].map(str::to_owned),
+        marks: vec![
+            name("Fibres hang from a rigid plate", [0.0, 1.0, 1.25]),
+            name("Elastic block", [0.0, -1.0, -0.82]),
+        ],
+        ..Panel::graph(&model.grid, layers, Scale::fixed(FORCE[1], [0.0, MOST_FORCE]))
+    }
 }
 
 /// How much more the block gives than the fibres do, under a uniform load.

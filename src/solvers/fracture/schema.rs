@@ -2,9 +2,9 @@
 
 use crate::scene::common;
 use crate::scene::shape::keys::{HANDLES, with_shape};
-use crate::scene::{Boundary, Icon, Kind, Param, Schema, Section, Tool, Word, words};
+use crate::scene::{Boundary, Icon, Kind, Param, Scaling, Schema, Section, Tool, Word, words};
 
-pub const SCHEMA: Schema = Schema { axes: (2, 2), sections: &[GRID, FRACTURE, PATCHES] };
+pub const SCHEMA: Schema = Schema { axes: (2, 2), sections: &[GRID, FRACTURE, PATCHES], scaling: Scaling::None };
 
 pub const CELLS: Param = Param {
     help: "Fibres along each axis: a power of two from 16 to 2048.",

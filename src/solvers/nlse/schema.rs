@@ -3,7 +3,7 @@
 use super::{imprint, tools};
 use crate::scene::common::{NAME, grid};
 use crate::scene::shape::keys::{HANDLES, with_shape};
-use crate::scene::{Boundary, Handle, Kind, Param, Schema, Section, Word, words};
+use crate::scene::{ANY_UNIT, Boundary, Handle, Kind, Param, Scaling, Schema, Section, Word, scale, words};
 
 const SPACETIME: Kind = Kind::Formula { space: true, time: true };
 
@@ -25,14 +25,18 @@ pub const A: Param = Param::number("a", "Dispersion a", "The factor of −∇²�
     .live();
 pub const S: Param =
     Param::number("s", "Nonlinearity s", "Positive attracts, negative repels, and 0 is Schrödinger's own equation.")
+        .unit(ANY_UNIT)
         .default("0")
         .live();
 pub const POTENTIAL: Param =
     Param::new("potential", "Potential", SPACETIME, "A real formula of position and time; `x^2/2` is a trap.")
         .default("0")
+        .unit("energy")
         .live();
 pub const INITIAL: Param =
-    Param::formula("initial", "Initial state", "ψ, as a complex formula of position. Imprints go on top.").default("0");
+    Param::formula("initial", "Initial state", "ψ, as a complex formula of position. Imprints go on top.")
+        .unit(ANY_UNIT)
+        .default("0");
 words! {
     pub enum Laplacian {
         FourthOrder = "2shoc" => "Fourth order (2SHOC)",
@@ -75,12 +79,17 @@ pub const FRAME_VELOCITY: Param =
         .live();
 pub const EXACT: Param =
     Param::new("exact", "Exact solution", SPACETIME, "A complex formula of position and time, to measure ψ against.")
+        .unit(ANY_UNIT)
         .live();
-pub const OUTLINE: Param =
-    Param::number("outline", "Outline", "In a plane, the potential is drawn as a solid wherever it is above this.")
-        .at_least(1e-12)
-        .live()
-        .incidental();
+pub const OUTLINE: Param = Param::number(
+    "outline",
+    "Outline",
+    "In a plane or in space, the potential is drawn as a solid wherever it is above this.",
+)
+.unit("energy")
+.at_least(1e-12)
+.live()
+.incidental();
 pub const HISTORY: Param = Param::number("history", "History", "How far back a line's space-time diagram reaches.")
     .range(1e-9, 1e9)
     .default("10")
@@ -111,6 +120,7 @@ pub const LAYER_DENSITY: Param = Param::number(
     "The background that absorbing edges keep, while they take up the sound on it.",
 )
 .range(0.0, 1e14)
+.unit(ANY_UNIT)
 .default("0");
 
 pub const RELAX_TIME: Param =
@@ -162,8 +172,10 @@ pub mod obstacle {
         .default("1")
         .unit("length")
         .live();
-    pub const HEIGHT: Param =
-        Param::new("height", "Height", OF_TIME, "Negative for a dimple. It may depend on `t`.").default("1").live();
+    pub const HEIGHT: Param = Param::new("height", "Height", OF_TIME, "Negative for a dimple. It may depend on `t`.")
+        .default("1")
+        .unit("energy")
+        .live();
     pub const SECTION: Section = Section::list("obstacle", "Obstacle", 16, &[NAME, CENTER, RADIUS, HEIGHT])
         .handles(&[Handle::Place(CENTER.key), Handle::Ball(RADIUS.key)])
         .tools(tools::OBSTACLES);
@@ -177,6 +189,7 @@ pub mod wall {
         "Height",
         "Added to the potential; negative for a well. Later walls cover earlier ones, so 0 cuts a gap.",
     )
+    .unit("energy")
     .required()
     .live();
     pub const SECTION: Section =
@@ -205,5 +218,7 @@ pub const SCHEMA: Schema = Schema {
         obstacle::SECTION,
         wall::SECTION,
         region::SECTION,
+        scale::OF_MATTER_WAVES,
     ],
+    scaling: Scaling::MatterWaves(NLSE.key, &A),
 };

@@ -2,6 +2,8 @@
 
 use std::f64::consts::PI;
 
+use glam::DVec4;
+
 use super::model::Model;
 use super::outputs::fields::{Quantity, Source};
 use super::outputs::{diagnostics, spectrum};
@@ -10,8 +12,6 @@ use crate::gpu::Limits;
 use crate::ops::Field;
 use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Style, View};
 
-/// The potential's panel, beside the main one's 1.
-const POTENTIAL_WEIGHT: f32 = 0.3;
 /// Errors below this share of the peak |ψ| are rounding.
 const SMALLEST_ERROR: f64 = 1e-5;
 
@@ -36,7 +36,7 @@ struct Pictures<'a> {
 
 impl Pictures<'_> {
     fn density_scale(&self) -> Scale {
-        Scale::growing("Density |ψ|²", [0.0, 1.15 * self.peak])
+        Scale { quantity: Some("density"), ..Scale::growing("Density |ψ|²", [0.0, 1.15 * self.peak]) }
     }
 
     /// A current too weak to be more than noise: that of a phase that turns a radian across the box.
@@ -55,13 +55,14 @@ impl Pictures<'_> {
         if model.grid.axes == 2 {
             let [low, high] = model.interior();
             panel.marks.extend((model.layer.strength > 0.0).then_some(Mark::Interior { low, high }));
-            panel = panel.with_matter(model.outline.map(|_| Quantity::Outline.field(model)));
         }
-        panel.with_matter(self.walls())
+        self.with_obstacles(panel)
     }
 
-    fn walls(&self) -> Option<Field> {
-        (!self.model.walls.is_empty()).then(|| Quantity::Walls.field(self.model))
+    fn with_obstacles(&self, panel: Panel) -> Panel {
+        let model = self.model;
+        let walls = (!model.walls.is_empty()).then(|| Quantity::Walls.field(model));
+        panel.with_matter(model.outline.map(|_| Quantity::Outline.field(model))).with_matter(walls)
     }
 
     fn both(&self) -> Panel {
@@ -81,24 +82,33 @@ impl Pictures<'_> {
         View::new("flow", "Flow", [self.density().with_arrows(current, self.faint_current())])
     }
 
-    /// There even while a slider holds the potential flat, so that the picture does not jump when it moves.
-    fn potential(&self) -> Option<Panel> {
-        let [low, high] = [self.rates.potential_range[0].min(0.0), self.rates.potential_range[1].max(0.0)];
-        let values = Scale::growing("Potential", if low < high { [1.1 * low, 1.1 * high] } else { [0.0, 1.0] });
-        let layers = vec![Layer { field: Quantity::Potential.field(self.model), style: Style::Curve(2) }];
-        let panel = Panel { weight: POTENTIAL_WEIGHT, ..Panel::graph(&self.model.grid, layers, values) };
-        (self.model.potential.formula.constant().is_none() || !self.model.walls.is_empty()).then_some(panel)
+    /// Puts the potential behind a graph, with a line at the energy of a particle: the wave's energy over its norm.
+    fn over_potential(&self, mut panel: Panel) -> Panel {
+        let model = self.model;
+        if model.potential.formula.constant().is_some() && model.walls.is_empty() {
+            return panel;
+        }
+        // A moving frame has an energy of its own, which is not to be held against the potential.
+        if model.frame == DVec4::ZERO {
+            panel.level = DVec4::new(0.0, -0.5 * model.s, 1.0, 1.0);
+            panel.layers.push(Layer { field: Quantity::Energies.field(model), style: Style::Level });
+        }
+        panel.layers.push(Layer { field: Quantity::Potential.field(model), style: Style::Backdrop });
+        // That of the longest wave that the box holds.
+        let least = model.a * (PI / model.grid.size.x).powi(2);
+        panel.backdrop = Some(Scale { quantity: Some("potential"), ..Scale::growing("Potential $V$", [0.0, least]) });
+        panel
     }
 
     fn of_line(&self, time_step: f64) -> Vec<View> {
         let model = self.model;
-        let over_potential = |name, label, panel| View::new(name, label, [panel].into_iter().chain(self.potential()));
+        let over_potential = |name, label, panel| View::new(name, label, [self.over_potential(panel)]);
         let signed = |label, reach: f64| Scale::growing(label, [-reach, reach]);
         let parts = vec![Quantity::RealPart.field(model), Quantity::ImaginaryPart.field(model)];
         let parts = self.panel(parts, signed("ψ", 1.15 * self.peak.sqrt()));
         let current = self.panel(vec![Quantity::Current.field(model)], signed("Current", self.faint_current()));
         let diagram = diagnostics::recording(model, time_step).map(|recording| {
-            let time = Axis::new("Time from now", recording.times());
+            let time = Axis::new("Time from now", recording.times()).measuring("time");
             let rows = recording.field("spacetime").with_source(Source::Diagram);
             Panel { weight: 1.6, ..Panel::map(Axis::of(&model.grid, 0), time, rows, self.density_scale()) }
         });
@@ -107,9 +117,13 @@ impl Pictures<'_> {
             over_potential("density", "Density", self.density()),
             over_potential("phase", "Phase", self.phase()),
             over_potential("parts", "Real and imaginary parts", parts),
-            View::new("flow", "Flow", [self.density(), current]),
+            View::new("flow", "Flow", [self.over_potential(self.density()), current]),
         ];
-        views.extend(diagram.map(|diagram| View::new("spacetime", "Space-time diagram", [self.both(), diagram])));
+        views.extend(
+            diagram.map(|diagram| {
+                View::new("spacetime", "Space-time diagram", [self.over_potential(self.both()), diagram])
+            }),
+        );
         views
     }
 
@@ -130,7 +144,7 @@ impl Pictures<'_> {
 
     fn of_space(&self) -> Vec<View> {
         let solid = |shown: Quantity, style, values| {
-            [Panel::solid(&self.model.grid, shown.field(self.model), style, values).with_matter(self.walls())]
+            [self.with_obstacles(Panel::solid(&self.model.grid, shown.field(self.model), style, values))]
         };
         let missing = Scale::fixed("Missing density", [0.0, self.peak]);
         let surface = solid(Quantity::Psi, Style::Surface, self.density_scale());
@@ -149,11 +163,14 @@ impl Pictures<'_> {
     fn momentum(&self, field: Field) -> View {
         let axes = field.lattice.axes;
         let reach = |axis: usize| PI / (3.0 * self.model.lattice.spacing[axis]);
-        let axis = |axis: usize, label: &str| Axis::new(label, [-reach(axis), reach(axis)]);
+        let axis = |axis: usize, label: &str| Axis::new(label, [-reach(axis), reach(axis)]).measuring("wave_number");
         let even = self.rates.norm / (0..axes).map(|axis| 2.0 * reach(axis)).product::<f64>();
         let values = Scale::growing(&field.label, [0.0, even.max(1e-30)]);
         let panels = match axes {
-            1 => vec![self.both(), Panel { x: axis(0, "Wave number"), ..self.panel(vec![field], values) }],
+            1 => vec![
+                self.over_potential(self.both()),
+                Panel { x: axis(0, "Wave number"), ..self.panel(vec![field], values) },
+            ],
             _ => vec![Panel::map(axis(0, "Wave number along x"), axis(1, "Wave number along y"), field, values)],
         };
         View::new("momentum", "Momentum distribution", panels)

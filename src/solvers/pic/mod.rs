@@ -5,6 +5,7 @@ mod curves;
 mod faint;
 mod history;
 mod needs;
+mod noise;
 mod outputs;
 mod read;
 mod schema;
@@ -19,12 +20,13 @@ mod twin;
 mod views;
 mod warnings;
 
-use super::{Method, Plan, View};
+use super::{Contents, Method, Plan, View};
 use crate::error::Result;
 use crate::gpu::{Limits, Shader};
 use crate::physics::maxwell::nodal;
 use crate::physics::particles::{Deposit, Ensemble, Histograms, Plasma};
 use crate::scene::Settings;
+use crate::units::Dimension;
 use outputs::Source;
 
 pub const METHOD: Method = Method {
@@ -54,9 +56,12 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         totals: outputs::totals(&plasma),
         warnings: warnings::warnings(&plasma),
         buttons: Vec::new(),
-        units: Default::default(),
+        units: outputs::units(settings.units()),
         objections: Vec::new(),
-        contents: state::contents(&plasma),
+        contents: Contents {
+            metres: settings.units().size_of(Dimension::LENGTH).or(Some(1.0)),
+            ..state::contents(&plasma)
+        },
         shaders: shaders(settings, &plasma, &views, limits),
         views,
         grid: plasma.maxwell.grid,

@@ -7,7 +7,8 @@ use crate::ops::{Field, FieldKind, Lattice, Summary};
 use crate::physics::maxwell::declare_grid;
 use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity};
 use crate::physics::particles::{Coordinate, Ensemble, Histograms, Plasma, Species, Tally};
-use crate::solvers::{Total, VectorField};
+use crate::solvers::{Total, Units, VectorField};
+use crate::units::{Dimension, UnitSystem};
 
 const MOST_BINS: UVec2 = UVec2::new(640, 400);
 /// Bins widen until they would hold about this many particles each, so that the picture is not all noise.
@@ -90,6 +91,21 @@ pub fn fields(plasma: &Plasma) -> Vec<Field> {
         Field::new(quantity.name, quantity.label, FieldKind::Signed, lattice, shader).with_source(Source::Grid)
     };
     QUANTITIES.iter().map(of_quantity).chain([charge_density(plasma)]).collect()
+}
+
+/// Fields are read in the unit that suits a hundredth of the wave-breaking field, as most waves are that weak.
+pub fn units(system: &UnitSystem) -> Units {
+    let mut units = Units::new(system);
+    for (names, dimension) in [
+        (&["ex", "ey", "ez"][..], Dimension::ELECTRIC_FIELD),
+        (&["bx", "by", "bz"], Dimension::MAGNETIC_FIELD),
+        (&["jx", "jy", "jz"], Dimension::CURRENT_DENSITY),
+        (&["rho"], Dimension::CHARGE_DENSITY),
+        (&["pressure_x", "pressure_y", "pressure_z"], Dimension::PRESSURE),
+    ] {
+        units.add(names, system.suited(system.usual(dimension), 0.01));
+    }
+    units
 }
 
 fn grid_shader() -> Shader {

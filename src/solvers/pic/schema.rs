@@ -4,7 +4,7 @@ use crate::physics::maxwell::keys::laser;
 use crate::physics::particles::{Coordinate, keys as species};
 use crate::physics::profile::LARGEST;
 use crate::scene::common::grid;
-use crate::scene::{Arity, Boundary, Choice, Kind, Param, Schema, Section, Tool, Word, words};
+use crate::scene::{Arity, Boundary, Choice, Kind, Param, Scaling, Schema, Section, Tool, Word, scale, words};
 
 pub const BOUNDARY: Param = grid::boundary(
     &[Boundary::Periodic.choice(), Boundary::Reflecting.choice(), Boundary::Open.choice()],
@@ -22,14 +22,16 @@ pub const SCHEMA: Schema = Schema {
         phase_space::SECTION,
         history::SECTION,
         curve::SECTION,
+        scale::OF_PLASMA,
     ],
+    scaling: Scaling::Plasma,
 };
 
 words! {
     pub enum GridField {
-        Ex = "ex" => "Ex", Ey = "ey" => "Ey", Ez = "ez" => "Ez",
-        Bx = "bx" => "Bx", By = "by" => "By", Bz = "bz" => "Bz",
-        Jx = "jx" => "Jx", Jy = "jy" => "Jy", Jz = "jz" => "Jz",
+        Ex = "ex" => "$E_x$", Ey = "ey" => "$E_y$", Ez = "ez" => "$E_z$",
+        Bx = "bx" => "$B_x$", By = "by" => "$B_y$", Bz = "bz" => "$B_z$",
+        Jx = "jx" => "$J_x$", Jy = "jy" => "$J_y$", Jz = "jz" => "$J_z$",
         Rho = "rho" => "Charge density",
     }
 }
@@ -45,6 +47,7 @@ pub mod pic {
     .arity(Arity::Exactly(3))
     .range(-LARGEST, LARGEST)
     .default("0")
+    .unit("magnetic field")
     .live();
     pub const BACKGROUND_CURRENT: Param = Param::number(
         "background_current",
@@ -54,15 +57,18 @@ pub mod pic {
     .arity(Arity::Exactly(3))
     .range(-LARGEST, LARGEST)
     .default("0")
+    .unit("current density")
     .live();
     /// The components of E, then of B.
     pub const COMPONENTS: &[Param] = &[
-        Param::formula("ex", "Ex", "Added to the field that Gauss's law gives. On a line it must be uniform."),
-        Param::formula("ey", "Ey", "The electric field along y."),
-        Param::formula("ez", "Ez", "The electric field along z."),
-        Param::formula("bx", "Bx", "The magnetic field along x. On a line it must be uniform."),
-        Param::formula("by", "By", "The magnetic field along y."),
-        Param::formula("bz", "Bz", "The magnetic field along z."),
+        Param::formula("ex", "$E_x$", "Added to the field that Gauss's law gives. On a line it must be uniform.")
+            .unit("electric field"),
+        Param::formula("ey", "$E_y$", "The electric field along y.").unit("electric field"),
+        Param::formula("ez", "$E_z$", "The electric field along z.").unit("electric field"),
+        Param::formula("bx", "$B_x$", "The magnetic field along x. On a line it must be uniform.")
+            .unit("magnetic field"),
+        Param::formula("by", "$B_y$", "The magnetic field along y.").unit("magnetic field"),
+        Param::formula("bz", "$B_z$", "The magnetic field along z.").unit("magnetic field"),
     ];
     pub const INITIAL: Param =
         Param::new("initial", "Initial fields", Kind::Table(COMPONENTS), "Any components of E and B at time 0.");
@@ -126,10 +132,14 @@ pub mod history {
             .default("'ex'")
             .live()
             .incidental();
-    pub const WAVE_NUMBERS: Param =
-        Param::number("wave_numbers", "Wave numbers", "The range of k to show.").arity(Arity::Exactly(2)).display();
-    pub const FREQUENCY: Param =
-        Param::number("frequency", "Highest frequency", "The highest ω to show.").positive().display();
+    pub const WAVE_NUMBERS: Param = Param::number("wave_numbers", "Wave numbers", "The range of k to show.")
+        .arity(Arity::Exactly(2))
+        .unit("1/length")
+        .display();
+    pub const FREQUENCY: Param = Param::number("frequency", "Highest frequency", "The highest ω to show.")
+        .positive()
+        .unit("radians/time")
+        .display();
     pub const SECTION: Section =
         Section::table("history", "Wave diagrams", &[DURATION, FIELD, WAVE_NUMBERS, FREQUENCY]);
 }

@@ -146,7 +146,12 @@ pub fn contents(plasma: &Plasma) -> Contents {
         weight: Some(species.weight * plasma.grid().spacing().element_product()),
         starts_staggered: true,
     });
-    Contents { metres: Some(1.0), meshes: QUANTITIES.iter().map(mesh).collect(), particles: particles.collect() }
+    Contents {
+        metres: Some(1.0),
+        meshes: QUANTITIES.iter().map(mesh).collect(),
+        particles: particles.collect(),
+        matter_waves: None,
+    }
 }
 
 /// `buffers` holds the grid and the flows, and then each species' particles, their y, ids and traffic.

@@ -6,18 +6,20 @@ use super::outputs::{Projection, fields, histogram, magnetic_field_in_plane, par
 use super::schema::GridField::{self, *};
 use super::schema::{self, curve, phase_space};
 use super::tags::Tags;
-use super::{curves, history};
+use super::{curves, history, noise};
 use crate::error::Result;
 use crate::ops::{Field, FieldKind, Recording};
 use crate::physics::particles::Coordinate::{self, *};
 use crate::physics::particles::{Plasma, Species};
 use crate::scene::common::claim;
 use crate::scene::{Param, Settings, Word};
-use crate::solvers::{Axis, Layer, Panel, Scale, Space, Style, View};
+use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, View};
 use crate::text::suggestion;
 
 /// The half-height of a panel of fields, until they outgrow it.
 const QUIET_FIELD: f64 = 1e-3;
+/// A picture of a field spans at least this many times its thermal noise, which then barely shows.
+const ABOVE_NOISE: f64 = 20.0;
 
 fn is_spatial(coordinate: Coordinate) -> bool {
     matches!(coordinate, X | Y)
@@ -81,7 +83,18 @@ impl<'a> Pictures<'a> {
 
     fn image(&self, of: GridField) -> Panel {
         let field = &self.fields[of as usize];
-        Panel { x: self.axis(X), ..Panel::image(self.plasma.grid(), field.clone(), signed(&field.label)) }
+        let least = QUIET_FIELD.max(ABOVE_NOISE * noise::thermal(self.plasma, of));
+        let values = Scale::growing(&field.label, [-least, least]);
+        let mut panel = Panel { x: self.axis(X), ..Panel::image(self.plasma.grid(), field.clone(), values) };
+        // A moving window soon leaves the wall behind.
+        for laser in self.plasma.maxwell.lasers.iter().filter(|_| self.plasma.window.is_none()) {
+            let [at, direction] = laser.entrance(self.plasma.grid());
+            panel.marks.push(Mark::Heading { at, direction });
+        }
+        match of {
+            Rho => Panel { colors: ["Negative charge", "Positive charge"].map(str::to_owned), ..panel },
+            _ => panel.showing_component(["$E$", "$B$", "Current"][of as usize / 3], of as usize % 3),
+        }
     }
 
     fn of_line(&self) -> Vec<View> {
@@ -114,7 +127,7 @@ impl<'a> Pictures<'a> {
         if is_spatial(coordinate) {
             let axis = Axis::of(self.plasma.grid(), coordinate as usize);
             let moves = coordinate == X && self.plasma.window.is_some();
-            return if moves { Axis { label: "x in the moving window".to_owned(), ..axis } } else { axis };
+            return if moves { Axis { label: "$x$ in the moving window".to_owned(), ..axis } } else { axis };
         }
         let component = component_of(coordinate);
         let reach = |species: &Species| 1.5 * species.momentum[component].abs() + 4.5 * species.thermal[component];
@@ -131,7 +144,8 @@ impl<'a> Pictures<'a> {
         };
         let layers = shown.indices().map(layer).chain(Tags::layers(self.plasma, shown)).collect();
         let up = self.axis(shown.up);
-        let values = Scale { label: up.label.clone(), start: up.range, grows: self.momenta.is_none() };
+        let values =
+            Scale { grows: self.momenta.is_none(), quantity: Some(up.quantity), ..Scale::fixed(&up.label, up.range) };
         let space = if is_spatial(shown.across) && is_spatial(shown.up) { Space::Plane(up) } else { Space::Graph };
         Panel { weight: 3.0, x: self.axis(shown.across), space, ..Panel::graph(self.plasma.grid(), layers, values) }
     }
@@ -161,7 +175,7 @@ impl<'a> Pictures<'a> {
             sum.field.kind = FieldKind::Signed;
             layers.push(sum);
         }
-        Panel { weight: 2.0, x, ..Panel::graph(self.plasma.grid(), layers, Scale::growing("f(v)", [0.0, 1e-9])) }
+        Panel { weight: 2.0, x, ..Panel::graph(self.plasma.grid(), layers, Scale::growing("$f(v)$", [0.0, 1e-9])) }
     }
 
     fn of_particles(&self) -> Vec<View> {
@@ -180,8 +194,8 @@ impl<'a> Pictures<'a> {
         if is_plane {
             views.push(View::new("particles", "Particles", [against_x(Y)]));
         } else {
-            views.push(View::new("phase_y", "Motion along y", over(against_x(Py), "Fields", &[Ey, Bz])));
-            views.push(View::new("phase_z", "Motion along z", over(against_x(Pz), "Fields", &[Ez, By])));
+            views.push(View::new("phase_y", "Motion along y", over(against_x(Py), "$E$ and $cB$", &[Ey, Bz])));
+            views.push(View::new("phase_z", "Motion along z", over(against_x(Pz), "$E$ and $cB$", &[Ez, By])));
         }
         views
     }
@@ -190,8 +204,8 @@ impl<'a> Pictures<'a> {
         use schema::history::{DURATION, FIELD, FREQUENCY, SECTION, WAVE_NUMBERS};
         let table = settings.table(&SECTION);
         let diagram = history::diagram(recording);
-        let past = Axis::new("Time from now", [-table.number(&DURATION)?, 0.0]);
-        let values = signed(&diagram.label);
+        let past = Axis::new("Time from now", [-table.number(&DURATION)?, 0.0]).measuring("time");
+        let values = Scale { quantity: Some(table.word::<GridField>(&FIELD)?.word()), ..signed(&diagram.label) };
 
         let spectrum = history::spectrum(recording);
         let finest = -spectrum.lattice.origin.x;
@@ -210,10 +224,10 @@ impl<'a> Pictures<'a> {
         let ranges = [k.map(|k| k.clamp(-clear, clear)), [0.0, highest]];
         let curves = settings.list(&curve::SECTION).iter().filter(|table| claim::withdrawn_by(table).is_none());
         let marks = curves.map(|table| curves::trace(table, &settings.scope, ranges)).collect::<Result<_>>()?;
-        let power = Scale::fixed(&spectrum.label, [-50.0, 0.0]);
+        let power = Scale { quantity: Some("power"), ..Scale::fixed(&spectrum.label, [-50.0, 0.0]) };
         let waves = Panel::map(
-            Axis::new("Wave number k", ranges[0]),
-            Axis::new("Angular frequency ω", ranges[1]),
+            Axis::new("Wave number $k$", ranges[0]).measuring("wave_number"),
+            Axis::new(r"Angular frequency $\omega$", ranges[1]).measuring("angular_frequency"),
             spectrum,
             power,
         );

@@ -152,13 +152,12 @@ fn hovering_and_the_ruler_read_in_si() {
     let place = window.at([1.0, 0.5]);
     window.hover(place);
     assert_close(window.reading("x"), 2.0, 0.03);
-    assert_close(window.reading("Ez") * 2e-6 / 510_998.95, 2.0, 0.03);
-    window.harness.get_by_label_contains("V/m");
+    assert_close(window.reading("E_z"), 2.0, 0.03);
     window.click("Ruler");
     window.drag(&[[-2.0, -2.0], [0.0, 0.0], [1.0, 2.0]]);
     assert_close(window.reading("Length"), 10.0, 0.04);
     assert_close(window.reading("Angle"), 53.13, 0.3);
-    window.harness.get_by_label_contains("µm");
+    window.harness.get_by_label_contains("µm    Angle");
     window.press(Key::Escape);
     assert!(window.harness.query_by_label_contains("Length = ").is_none());
 }
@@ -176,7 +175,7 @@ fn things_are_placed_dragged_and_painted_on_a_slice() {
     let [from, to] = positions.map(|position| {
         window.hover(position);
         let point = ["x", "y", "z"].map(|axis| window.reading(axis));
-        assert_close(window.reading("Ez"), point[0] + 2.0 * point[2], 0.03);
+        assert_close(window.reading("E_z"), point[0] + 2.0 * point[2], 0.03);
         point
     });
     assert!(from[1] == 0.5 && to[0] > from[0] + 0.5 && to[2] > from[2] + 0.3);

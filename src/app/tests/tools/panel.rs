@@ -1,5 +1,7 @@
 use super::*;
-use crate::scene::blank;
+use crate::scene::{Edit, blank};
+use crate::session::Command;
+use crate::testing::assert_close;
 
 impl Window {
     fn choose(&mut self, path: &[&str]) {
@@ -16,40 +18,41 @@ fn a_demonstration_is_built_from_a_blank_scene_without_typing_toml() {
     ["grid.size=[8, 6]", "grid.cells=[96, 72]", "time.end=16"].iter().for_each(|change| scene.set(change).unwrap());
     let mut window = Window::paused(scene);
     window.add("Plane wave", [-2.5, 0.0]);
-    window.harness.get_by_label("Frequency").click_secondary();
+    window.harness.get_by_label("Wavelength").click_secondary();
     window.frames(3);
     window.click("Make a slider");
-    window.harness.get_by_role_and_label(egui::Role::Slider, "Frequency of wave");
+    window.harness.get_by_role_and_label(egui::Role::Slider, "Wavelength of wave");
     window.add("Probe at a point", [0.0, 0.0]);
     window.press(Key::Escape);
 
     window.choose(&["All settings", "Title and note"]);
     window.type_into("Title", "Counting crests");
-    window.choose(&["Title and note", "Slider: frequency"]);
-    window.type_into("Value", "0.8");
-    window.choose(&["Slider: frequency", "Add…", "Measure"]);
+    window.choose(&["Title and note", "Slider: wavelength"]);
+    window.type_into("Value", "625 nm");
+    window.choose(&["Slider: wavelength", "Add…", "Measure"]);
     window.harness.get_by_role_and_label(egui::Role::ComboBox, "Fit").click_accesskit();
     window.frames(3);
     window.harness.get_by_role_and_label(egui::Role::Button, "Frequency").click_accesskit();
     window.frames(3);
     window.choose(&["More"]);
-    window.type_into("Window", "[8, 16]");
+    window.type_into("Window", "13.4, 26.6");
     window.harness.get_all_by_label("Theory").next().unwrap().scroll_to_me();
     window.frames(30);
     window.harness.get_all_by_label("Theory").next().unwrap().click_secondary();
     window.frames(3);
     window.click("Type a formula");
-    window.type_into("Theory", "frequency");
+    window.type_into("Theory", "1/wavelength");
 
     let saved = Scene::parse("saved.toml", &window.file()).unwrap();
     let mut reopened = crate::Simulation::new(&window.simulation().gpu().clone(), saved).unwrap();
     crate::testing::assert_measures(&mut reopened);
-    assert_eq!((reopened.setup().title().as_str(), reopened.measurements()[0].theory), ("Counting crests", 0.8));
+    assert_eq!(reopened.setup().title(), "Counting crests");
+    assert_close(reopened.measurements()[0].theory, 0.8, 1e-12);
 
-    window.choose(&["Delete", "Slider: frequency", "Remove"]);
-    window.harness.get_by_label_contains("unknown name \"frequency\"");
-    window.choose(&["Slider: frequency", "Source: wave", "Remove", "Slider: frequency", "Remove"]);
-    assert!(!window.file().contains("frequency") && !window.file().contains("measure"), "{}", window.file());
+    window.choose(&["Delete", "Slider: wavelength", "Remove"]);
+    window.harness.get_by_label_contains("unknown name \"wavelength\"");
+    window.choose(&["Slider: wavelength", "Source: wave", "Remove", "Slider: wavelength", "Remove"]);
+    assert!(!window.file().contains("wavelength") && !window.file().contains("measure"), "{}", window.file());
 }
 
 #[test]
@@ -91,4 +94,43 @@ fn work_that_is_left_unsaved_can_be_had_back() {
     window.add("Prism", [-2.0, -1.0]);
     let (built, _folder) = (window.file(), window.close(true));
     assert_eq!(std::fs::read_to_string(kept.join("A-glass-rod-2.toml")).unwrap(), built);
+}
+
+#[test]
+fn a_row_takes_a_plain_number_in_the_unit_that_it_shows() {
+    let mut window = Window::at_rest(
+        "solver = 'nlse'
+        scale = { length = '1 µm', mass = 'rb87' }
+        variables.gap = { value = '2 µm', min = '100 nm', max = '10 µm', log = true, label = 'Gap $d$' }
+        grid = { size = [16], cells = [81] }
+        nlse = { a = 0.5, potential = 'x^2/gap^2', initial = 'exp(-x^2)' }",
+    );
+    window.harness.get_by_role_and_label(egui::Role::Slider, "Gap d").click();
+    window.frames(4);
+    assert_close(window.simulation().setup().settings.sliders[0].value, 1.0, 0.05);
+    window.choose(&["All settings", "Condensate"]);
+    window.type_into("Relax first", "10");
+    assert!(window.file().contains("time = \"10 ms\""), "{}", window.file());
+}
+
+#[test]
+fn an_annotation_is_placed_by_hand_and_follows_its_object() {
+    let mut window = Window::at_rest(&crate::session::tests::SMALL.replace("format = 1", ""));
+    window.add("Label", [1.0, 0.3]);
+    window.type_into("Text", "Rod of index $n$");
+    window.press(Key::Escape);
+    let place = |window: &mut Window| {
+        let shapes = &window.harness.output().shapes;
+        let is_label = |text: &egui::epaint::TextShape| text.galley.text() == "Rod";
+        shapes.iter().find_map(|clipped| match &clipped.shape {
+            egui::Shape::Text(text) if is_label(text) => Some(text.pos),
+            _ => None,
+        })
+    };
+    let before = place(&mut window).unwrap();
+    window.edit("object.rod.center=[-1, -1]");
+    let moved = window.at([-1.0, -1.0]) - window.at([1.0, 0.0]);
+    assert!((place(&mut window).unwrap() - before - moved).length() < 2.0);
+    window.obey(Command::Edit(vec![Edit::remove("object.rod")]));
+    assert!(place(&mut window).is_none() && !window.file().contains("annotation"));
 }

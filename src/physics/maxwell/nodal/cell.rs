@@ -56,15 +56,15 @@ pub struct Quantity {
 }
 
 pub const QUANTITIES: [Quantity; 9] = [
-    Quantity { name: "ex", label: "Electric field Ex", vector: VectorField::E, axis: 0 },
-    Quantity { name: "ey", label: "Electric field Ey", vector: VectorField::E, axis: 1 },
-    Quantity { name: "ez", label: "Electric field Ez", vector: VectorField::E, axis: 2 },
-    Quantity { name: "bx", label: "Magnetic field Bx", vector: VectorField::B, axis: 0 },
-    Quantity { name: "by", label: "Magnetic field By", vector: VectorField::B, axis: 1 },
-    Quantity { name: "bz", label: "Magnetic field Bz", vector: VectorField::B, axis: 2 },
-    Quantity { name: "jx", label: "Current Jx", vector: VectorField::J, axis: 0 },
-    Quantity { name: "jy", label: "Current Jy", vector: VectorField::J, axis: 1 },
-    Quantity { name: "jz", label: "Current Jz", vector: VectorField::J, axis: 2 },
+    Quantity { name: "ex", label: "Electric field $E_x$", vector: VectorField::E, axis: 0 },
+    Quantity { name: "ey", label: "Electric field $E_y$", vector: VectorField::E, axis: 1 },
+    Quantity { name: "ez", label: "Electric field $E_z$", vector: VectorField::E, axis: 2 },
+    Quantity { name: "bx", label: "Magnetic field $B_x$", vector: VectorField::B, axis: 0 },
+    Quantity { name: "by", label: "Magnetic field $B_y$", vector: VectorField::B, axis: 1 },
+    Quantity { name: "bz", label: "Magnetic field $B_z$", vector: VectorField::B, axis: 2 },
+    Quantity { name: "jx", label: "Current $J_x$", vector: VectorField::J, axis: 0 },
+    Quantity { name: "jy", label: "Current $J_y$", vector: VectorField::J, axis: 1 },
+    Quantity { name: "jz", label: "Current $J_z$", vector: VectorField::J, axis: 2 },
 ];
 
 impl Quantity {

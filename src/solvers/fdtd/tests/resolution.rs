@@ -36,7 +36,7 @@ fn a_coarse_axis_is_refused_only_if_the_waves_use_it() {
     assert!(with("source.1.kind=point").unwrap().contains("along y"));
     assert!(with("object=[{ shape = 'box', size = [1, 99], epsilon = 16 }]").unwrap().contains("in Object 1"));
     assert!(with("source.1.waveform=sin(40*t)").unwrap().contains("along x"));
-    assert!(with("fdtd.initial.ez=cos(2*pi*y)").unwrap().contains("starting Ez"));
+    assert!(with("fdtd.initial.ez=cos(2*pi*y)").unwrap().contains("starting E_z"));
     // No wave travels within steel, nor within a film.
     assert_eq!(with("object=[{ shape = 'box', size = [1, 99], conductivity = 1e6, mu = 1000 }]"), None);
     assert_eq!(with("object=[{ shape = 'box', size = [1e-3, 99], epsilon = 200 }]"), None);

@@ -4,3 +4,4 @@ pub mod diagnostics;
 pub mod fields;
 pub mod spectrum;
 pub mod totals;
+pub mod units;

@@ -3,7 +3,7 @@
 use super::*;
 use crate::testing::scene;
 
-const SIZE: Vec2 = Vec2::new(1100.0, 800.0);
+const SIZE: Vec2 = Vec2::new(1280.0, 800.0);
 
 impl Window {
     /// Plays until there are a few checkpoints, and pauses.
@@ -97,6 +97,7 @@ fn a_whole_drag_is_one_undo_and_can_be_redone() {
 fn breaking_the_limit_takes_a_switch_and_ends_in_an_offer_of_the_last_good_state() {
     let mut window = Window::open(scene(&each_solver()[0], &[]), SIZE);
     window.gather_checkpoints();
+    window.click("Numerical method");
     window.harness.get_by_label_contains("% of the stability limit");
     assert!(window.harness.query_by_label("Time step over the limit").is_none());
     window.click("Let me break the limit");

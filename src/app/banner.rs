@@ -1,39 +1,29 @@
 //! The words over the picture during a lecture, and the buttons that stand in for a clicker.
 
-use egui::{Align, Align2, Button, Context, FontId, Frame, Label, Layout, Panel, Rect, RichText, ScrollArea, Ui};
+use egui::{Align, Align2, Button, Context, Frame, Label, Layout, Panel, Rect, RichText, ScrollArea, Ui};
 use egui::{UiBuilder, Vec2, vec2};
 
 use super::action::Page;
 use super::style::named;
 use crate::figure::flow::{Flow, Part};
-use crate::figure::typeset::Block;
-use crate::figure::{Theme, theme::semibold};
+use crate::figure::{Theme, theme::semibold, words};
 use crate::scene::lecture::{Cue, Subject};
 use crate::session::{Command, Presentation, Session};
 use crate::text::plain;
 
-const FONT: FontId = FontId::proportional(16.0);
 const MARGIN: Vec2 = vec2(12.0, 4.0);
 const BUTTON: Vec2 = vec2(122.0, 19.0);
 
 pub fn has_words(session: &Session, page: Page) -> bool {
-    on_page(session, page).is_some_and(|now| !now.cue().caption.is_empty() || now.cue().question.is_some())
+    on_page(session, page).is_some_and(|now| words::has_words(now.cue()))
 }
 
-/// The caption, the question and the answer; or in place of an answer that is still hidden, room for its button.
+/// In place of an answer that is still hidden, they leave room for its button.
 fn words(context: &Context, session: &Session, width: f32, theme: &Theme) -> Flow {
-    let mut flow = Flow::default();
-    let Some(now) = session.on_stage() else { return flow };
-    let text = |text: &str, font, color| [Part::Text(Block::new(context, text.trim(), font, color, width))];
-    if !now.cue().caption.is_empty() {
-        flow.push_row(text(&now.cue().caption, FONT, theme.text));
-    }
-    if let Some(question) = &now.cue().question {
-        flow.push_row(text(&question.text, semibold(FONT.size), theme.warning));
-        match now.is_revealed {
-            true => flow.push_row(text(&question.answer, FONT, theme.good)),
-            false => flow.push([Part::Space(BUTTON)]),
-        }
+    let Some(now) = session.on_stage() else { return Flow::default() };
+    let mut flow = words::words(context, now.cue(), now.clicks, width, theme);
+    if session.is_asking() {
+        flow.push([Part::Space(BUTTON)]);
     }
     flow
 }
@@ -45,17 +35,17 @@ pub fn height(context: &Context, session: &Session, width: f32, theme: &Theme) -
 }
 
 /// Across the top of `ui`.
-pub fn show(ui: &mut Ui, session: &Session, page: Page, theme: &Theme) {
+pub fn show(ui: &mut Ui, session: &Session, page: Page, has_controls: bool, theme: &Theme) {
     if has_words(session, page) {
         let height = height(ui.ctx(), session, ui.available_width(), theme).min(0.45 * ui.available_height());
         let panel =
             Panel::top("cue").exact_size(height).show_separator_line(false).frame(Frame::new().fill(theme.surface));
-        panel.show(ui, |ui| show_within(ui, ui.max_rect(), session, theme));
+        panel.show(ui, |ui| show_within(ui, ui.max_rect(), session, has_controls, theme));
     }
 }
 
 /// At the top of `area`. Returns where they end.
-pub fn show_within(ui: &mut Ui, area: Rect, session: &Session, theme: &Theme) -> f32 {
+pub fn show_within(ui: &mut Ui, area: Rect, session: &Session, has_controls: bool, theme: &Theme) -> f32 {
     let inner = area.shrink2(MARGIN);
     let flow = words(ui.ctx(), session, inner.width(), theme);
     let size = flow.size(inner.width());
@@ -63,12 +53,13 @@ pub fn show_within(ui: &mut Ui, area: Rect, session: &Session, theme: &Theme) ->
     ScrollArea::vertical().min_scrolled_height(0.0).show(&mut inside, |ui| {
         let (_, rect) = ui.allocate_space(vec2(inner.width(), size.y));
         flow.show(ui, rect.min, inner.width());
-        if session.is_asking() {
+        if let Some(now) = session.on_stage().filter(|_| session.is_asking() && has_controls) {
+            let label = if now.cue().question_clicks() - now.clicks > 1 { "Let it run" } else { "Reveal the answer" };
             let place = Align2::RIGHT_BOTTOM.align_size_within_rect(BUTTON, rect);
             let mut corner = ui.new_child(UiBuilder::new().max_rect(place));
             corner.spacing_mut().interact_size.y = BUTTON.y;
             corner.spacing_mut().button_padding = vec2(6.0, 0.0);
-            let button = corner.add_sized(BUTTON, Button::new(RichText::new("Reveal the answer").size(12.0)));
+            let button = corner.add_sized(BUTTON, Button::new(RichText::new(label).size(12.0)));
             session.send_if(button.on_hover_text("Page Down").clicked(), Command::Forward);
         }
     });
@@ -101,20 +92,14 @@ fn cue_list(ui: &mut Ui, now: &Presentation, session: &Session) {
         ui.add(Label::new(RichText::new(plain(&now.lecture.title)).font(semibold(15.0))).truncate());
         ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
             for (index, cue) in now.lecture.cues.iter().enumerate() {
-                let row = ui.selectable_label(index == now.index, format!("{}  {}", index + 1, short_name(cue)));
+                let row = ui.selectable_label(
+                    index == now.index,
+                    format!("{}  {}", index + 1, plain(&cue.name()).chars().take(48).collect::<String>()),
+                );
                 session.send_if(row.clicked(), Command::GoToCue(index));
             }
         });
         ui.separator();
         session.send_if(ui.button("Close the lecture").clicked(), Command::CloseLecture);
     });
-}
-
-fn short_name(cue: &Cue) -> String {
-    match (&cue.title, &cue.subject) {
-        (Some(title), _) => plain(title),
-        _ if !cue.caption.is_empty() => plain(&cue.caption).chars().take(48).collect(),
-        (_, Subject::Scene { scene, .. }) => scene.stem(),
-        (_, Subject::Lab(experiment)) => experiment.clone(),
-    }
 }

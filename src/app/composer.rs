@@ -38,8 +38,7 @@ impl Composer {
             }
             ui.checkbox(&mut self.draft.stops_here, "Pause at the present time");
             if ui.button("Add to the lecture").clicked() {
-                let Viewpoint { turn, span, centre: focus, .. } = *viewpoint;
-                let draft = CueDraft { turn, zoom: span.recip(), focus, ..self.draft.clone() };
+                let draft = CueDraft { framing: viewpoint.framing(), ..self.draft.clone() };
                 session.send(Command::AddCue(Box::new(draft)));
             }
         });

@@ -6,10 +6,13 @@ use std::time::{Duration, Instant};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use crate::error::{Error, Result};
+use crate::scene::lecture::BUNDLE_EXTENSION;
 use crate::session::{Command, Job, Session, Storage};
 
 /// With no dialog to show, rfd answers as if cancelled, but sooner than a person could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+
+const PICTURES: [&str; 3] = ["png", "jpg", "jpeg"];
 
 #[derive(Default)]
 pub struct FileDialogs {
@@ -18,12 +21,15 @@ pub struct FileDialogs {
 
 impl FileDialogs {
     /// Passes on what a closed dialog has to say, and any file dropped on the window.
-    pub fn keep_up(&mut self, context: &egui::Context, session: &mut Session) {
+    /// While a lecture `is_being_edited`, a picture is taken for a slide's.
+    pub fn keep_up(&mut self, context: &egui::Context, session: &mut Session, is_being_edited: bool) {
         if let Some(answer) = Job::take(&mut self.open) {
             session.report(answer.map(|command| command.into_iter().for_each(|command| session.send(command))));
         }
         if let Some(path) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            session.send(Command::Open(path));
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            let is_picture = is_being_edited && PICTURES.iter().any(|own| extension == *own);
+            session.send(if is_picture { Command::Illustrate(path) } else { Command::Open(path) });
         }
     }
 
@@ -46,10 +52,22 @@ impl FileDialogs {
     }
 
     pub fn ask_to_open(&mut self, session: &Session) {
-        let dialog =
-            AsyncFileDialog::new().add_filter("Scenes, lectures, snapshots and figures", &["toml", "npz", "png"]);
+        let dialog = AsyncFileDialog::new()
+            .add_filter("Scenes, lectures, snapshots and figures", &["toml", BUNDLE_EXTENSION, "npz", "png"]);
+        self.pick(session, dialog, Command::Open);
+    }
+
+    pub fn ask_for_picture(&mut self, session: &Session) {
+        self.pick(session, AsyncFileDialog::new().add_filter("Pictures", &PICTURES), Command::Illustrate);
+    }
+
+    pub fn ask_to_borrow(&mut self, session: &Session) {
+        self.pick(session, AsyncFileDialog::new().add_filter("Lectures", &["toml", BUNDLE_EXTENSION]), Command::Borrow);
+    }
+
+    fn pick(&mut self, session: &Session, dialog: AsyncFileDialog, command: fn(PathBuf) -> Command) {
         let lack = Error::failure("This desktop has no file dialog. Drop the file on the window, or install zenity.");
-        self.ask(session, || dialog.pick_file(), Command::Open, |_| Err(lack));
+        self.ask(session, || dialog.pick_file(), command, |_| Err(lack));
     }
 
     /// Offers the scene's own file, if it has one.

@@ -5,7 +5,9 @@ use egui::{Context, Event, Key, RichText};
 use super::action::Action::{self, Send};
 use super::action::Page;
 use super::exports::Request;
+use super::pointing::Aid;
 use crate::figure::{Theme, theme::semibold};
+use crate::scene::lecture::Nib;
 use crate::session::Command;
 
 struct Binding {
@@ -35,10 +37,20 @@ fn bindings() -> Vec<Binding> {
         held("+", &[Key::Plus, Key::Equals], "Zoom in; or scroll, and drag to pan", Action::Zoom(1.25)),
         held("−", &[Key::Minus], "Zoom out", Action::Zoom(0.8)),
         plain("0", &[Key::Num0], "Show the whole picture; or double-click", Action::ZoomToFit),
-        plain("Page Down", &[Key::PageDown], "Reveal the answer, or next cue", Send(Command::Forward)),
-        plain("Page Up", &[Key::PageUp], "Previous cue", Send(Command::PreviousCue)),
+        plain("Page Down", &[Key::PageDown], "Next click or cue; also → when presenting", Send(Command::Forward)),
+        plain("Page Up", &[Key::PageUp], "Previous cue; also ← when presenting", Send(Command::PreviousCue)),
         plain("C", &[Key::C], "Add this as a cue", Action::ComposeCue),
-        plain("P  or  F5", &[Key::P, Key::F5], "Projector mode", Action::ToggleProjector),
+        plain("E", &[Key::E], "Edit the lecture", Action::ToggleEditor),
+        plain("P", &[Key::P], "Projector mode", Action::ToggleProjector),
+        plain("F5", &[Key::F5], "Begin to present; Esc ends it", Action::Present),
+        plain("W", &[Key::W], "A second window, for the class", Action::ToggleAudience),
+        plain("B", &[Key::B], "Blank the screen; also . when presenting", Action::ToggleBlank),
+        plain("D", &[Key::D], "Laser dot", Action::Point(Aid::Laser)),
+        plain("I", &[Key::I], "Pen", Action::Point(Aid::Ink(Nib::Pen))),
+        plain("U", &[Key::U], "Highlighter", Action::Point(Aid::Ink(Nib::Highlighter))),
+        plain("Z", &[Key::Z], "Magnifier", Action::Point(Aid::Magnifier)),
+        plain("K", &[Key::K], "Keep the ink with the cue", Action::KeepInk),
+        plain("X", &[Key::X], "Erase the ink", Action::EraseInk),
         plain("H", &[Key::H], "Picture only", Action::TogglePictureOnly),
         plain("M", &[Key::M], "More plots and measures", Action::TurnBoard),
         plain("G", &[Key::G], "Gallery", Action::TogglePage(Page::Gallery)),
@@ -55,8 +67,19 @@ fn bindings() -> Vec<Binding> {
     ]
 }
 
+/// The key that a clicker means by one of those that it may send.
+fn as_a_clicker(key: Key) -> Key {
+    match key {
+        Key::ArrowRight | Key::ArrowDown => Key::PageDown,
+        Key::ArrowLeft | Key::ArrowUp => Key::PageUp,
+        Key::Period => Key::B,
+        other => other,
+    }
+}
+
 /// Takes this frame's bound keys out of the input, unless the user is typing.
-pub fn pressed(context: &Context) -> Vec<Action> {
+/// While a lecture `is_being_given`, a clicker's keys keep their ordinary meanings only with Shift.
+pub fn pressed(context: &Context, is_being_given: bool) -> Vec<Action> {
     let is_typing = context.text_edit_focused();
     // A control reached with Tab keeps the keys that work it.
     let has_focus = context.memory(|memory| memory.focused().is_some());
@@ -71,7 +94,11 @@ pub fn pressed(context: &Context) -> Vec<Action> {
     context.input_mut(|input| {
         input.events.retain(|event| {
             let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return true };
-            let key = if *key == Key::Z && modifiers.shift { &Key::Y } else { key };
+            let key = &match *key {
+                Key::Z if modifiers.shift && modifiers.command => Key::Y,
+                key if is_being_given && !is_typing && !modifiers.shift => as_a_clicker(key),
+                key => key,
+            };
             let matches = |binding: &&Binding| binding.keys.contains(key) && binding.command == modifiers.command;
             let bound = bindings.iter().find(matches).filter(|_| !modifiers.alt && !is_the_controls(key));
             actions.extend(bound.filter(|binding| binding.repeats || !repeat).map(|binding| binding.action.clone()));
@@ -80,6 +107,10 @@ pub fn pressed(context: &Context) -> Vec<Action> {
         // The letter that opens a text box must not be typed into it.
         input.events.retain(|event| is_typing || actions.is_empty() || !matches!(event, Event::Text(_)));
     });
+    // egui has seen the arrow, and would move the keyboard on to the next control.
+    if is_being_given && !actions.is_empty() {
+        context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    }
     actions
 }
 
@@ -94,7 +125,7 @@ pub fn show_list(context: &Context, is_open: &mut bool, theme: &Theme) {
         egui::ScrollArea::vertical().show(ui, |ui| {
             let bound = bindings().into_iter().map(|binding| (binding.shown, binding.does));
             let keys: Vec<_> = bound.chain(super::tools::KEYS).collect();
-            let rows = keys.len().div_ceil(if context.content_rect().width() < 780.0 { 1 } else { 2 });
+            let rows = keys.len().div_ceil(if context.content_rect().width() < 900.0 { 1 } else { 2 });
             egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
                 for row in 0..rows {
                     for &(shown, does) in keys.iter().skip(row).step_by(rows) {

@@ -149,6 +149,14 @@ impl LabPage {
         });
     }
 
+    /// With no controls, for the class's own window.
+    pub fn show_results(&self, ui: &mut Ui, theme: &Theme) {
+        let blank = self.experiment.blank_report();
+        Frame::new()
+            .inner_margin(Margin::symmetric(14, 10))
+            .show(ui, |ui| show_charts(ui, self.report().unwrap_or(&blank), theme));
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, theme: &Theme) {
         self.keep_up(session);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

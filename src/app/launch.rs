@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui_wgpu::{RenderState, WgpuSetup, WgpuSetupCreateNew};
 
+use super::monitors::Monitors;
 use super::{App, icon};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
@@ -57,6 +58,8 @@ impl App {
             Opening::Lecture(lecture) => (usual()?, Some(lecture)),
         };
         let mut app = Self::new(&creation.egui_ctx, simulation, *target_format, folders);
+        app.screen.audience.render_state = state.cloned();
+        app.screen.audience.monitors = creation.winit_window().map(|window| Monitors::of(window)).unwrap_or_default();
         lecture.into_iter().for_each(|lecture| app.session.send(session::Command::Present(lecture)));
         app.finish_commands();
         app.session.greet(relaunches, is_free);
@@ -89,7 +92,13 @@ pub fn open_window(opening: Opening) -> Result<()> {
     let documents = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join("Fieldscope");
     let folders = Folders { documents, config: own(dirs::config_dir()), cache: own(dirs::cache_dir()) };
     let create = move |creation: &eframe::CreationContext<'_>| {
-        let app = App { relaunch: Box::new(start_again), ..App::launch(creation, opening, folders, relaunches)? };
+        let app = App {
+            relaunch: Box::new(start_again),
+            awake: Some(Default::default()),
+            ..App::launch(creation, opening, folders, relaunches)?
+        };
+        #[cfg(target_os = "linux")]
+        super::monitors::listen(creation);
         relaunch_on_panic(start_again);
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };

@@ -1,9 +1,13 @@
 //! The desktop's front end: a [`Session`], and a [`Screen`] that shows it in a window.
 
 mod action;
+mod aid_buttons;
+mod audience;
+mod awake;
 mod banner;
 mod composer;
 mod desktop;
+mod editor;
 mod entries;
 mod exports;
 mod file_dialogs;
@@ -13,8 +17,11 @@ mod icon;
 mod keys;
 mod lab;
 mod launch;
+mod monitors;
 mod notices;
 mod number_box;
+mod pointing;
+mod presenter;
 mod projector;
 mod quick_clicks;
 pub mod rehearsal;
@@ -27,6 +34,7 @@ mod stage;
 mod style;
 #[cfg(test)]
 mod tests;
+mod thumbnails;
 mod time_line;
 mod timing;
 mod toolbar;
@@ -47,12 +55,22 @@ pub struct App {
     screen: Screen,
     /// Replaces this process with a new one, which is the only way to a new device.
     relaunch: Box<dyn Fn()>,
+    /// Only with a real window.
+    awake: Option<awake::Awake>,
+    /// By egui's clock, when the screens were last counted.
+    counted: f64,
 }
 
 impl App {
     fn new(context: &Context, simulation: Simulation, format: wgpu::TextureFormat, folders: Folders) -> Self {
         let session = desktop::session(context, folders, simulation);
-        Self { screen: Screen::new(context, &session, format), session, relaunch: Box::new(|| ()) }
+        Self {
+            screen: Screen::new(context, &session, format),
+            session,
+            relaunch: Box::new(|| ()),
+            awake: None,
+            counted: f64::NEG_INFINITY,
+        }
     }
 
     /// Runs even while the window is minimised, so that the simulation goes on.
@@ -83,7 +101,14 @@ impl eframe::App for App {
         self.screen.quick_clicks.spread(context, &mut input.events);
     }
 
-    fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+    fn logic(&mut self, context: &Context, frame: &mut eframe::Frame) {
+        let time = context.input(|input| input.time);
+        if time - self.counted >= BETWEEN_LOOKS {
+            self.counted = time;
+            let audience = &mut self.screen.audience;
+            audience.monitors = frame.winit_window().map_or(audience.monitors, |window| monitors::Monitors::of(window));
+        }
+        self.awake.iter_mut().for_each(|awake| awake.keep_up(&mut self.session));
         self.take_turn(context);
     }
 

@@ -9,6 +9,16 @@ const ON_A_WALL: Vec2 = vec2(960.0, 540.0);
 /// Even a small projector gets larger type and thicker lines.
 const LEAST_ON_A_WALL: f32 = 1.0625;
 
+/// In eighths, so that resizing does not lay out the type anew at every frame.
+fn fitting(size: Vec2, room: Vec2) -> f32 {
+    (8.0 * (size / room).min_elem() + 0.25).floor() / 8.0
+}
+
+/// The magnification for a class's window of this size.
+pub fn on_a_wall(size: Vec2) -> f32 {
+    fitting(size, ON_A_WALL).max(0.5)
+}
+
 #[derive(Default)]
 pub struct Projector {
     pub is_on: bool,
@@ -25,9 +35,7 @@ impl Projector {
     /// Call each frame, since the window may have moved to another screen.
     pub fn fit(&mut self, context: &Context) {
         let size = context.viewport_rect().size() * context.zoom_factor();
-        let (room, least) = if self.is_on { (ON_A_WALL, LEAST_ON_A_WALL) } else { (AT_A_DESK, 1.0) };
-        // In eighths, so that resizing does not lay out the type anew at every frame.
-        let zoom = ((8.0 * (size / room).min_elem() + 0.25).floor() / 8.0).max(least);
+        let zoom = if self.is_on { on_a_wall(size).max(LEAST_ON_A_WALL) } else { fitting(size, AT_A_DESK).max(1.0) };
         if std::mem::replace(&mut self.zoom, zoom) != zoom {
             context.set_zoom_factor(zoom);
         }

@@ -92,6 +92,9 @@ pub fn show(ui: &mut Ui, session: &Session, tools: &mut Tools, theme: &Theme) {
             for each in objection.into_iter().chain(doubts.filter(|_| setup.objection.is_none())) {
                 warning(ui, each, theme, &mut edits);
             }
+            if setup.settings.is_exercise() {
+                return;
+            }
             ui.add_space(6.0);
             ui.separator();
             stability::section(ui, session.simulation(), &setup, theme, &mut edits);

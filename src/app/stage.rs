@@ -1,21 +1,27 @@
 //! The page on which a scene plays: the picture, with the board, the transport and the side panel around it.
 
-use egui::{Align2, CentralPanel, Frame, Margin, Panel, Rect, Ui, UiBuilder, vec2};
+use egui::{Align2, CentralPanel, FontId, Frame, Margin, Panel, Rect, StrokeKind, Ui, UiBuilder, vec2};
 
 use super::action::Page;
+use super::pointing::{Aid, Pointing};
+use super::side_panel::Row;
 use super::style::named;
 use super::tools::Tools;
 use super::{banner, side_panel, transport};
 use crate::figure::arrange::{Arrangement, LEAST_SPAN, Wishes, arrange};
 use crate::figure::board::{Board, Controls};
-use crate::figure::typeset::Block;
-use crate::figure::{Figure, Place, Theme, Viewpoint, plots, theme::semibold};
+use crate::figure::typeset::{Block, label};
+use crate::figure::{Figure, Place, Theme, Viewpoint, plots, slide, theme::semibold};
 use crate::gpu::Gpu;
 use crate::render::Renderer;
+use crate::scene::lecture::Subject;
 use crate::session::{Command, Run, Session};
 
 /// A cue's words go beside the picture only in a column at least this wide.
 const LEAST_FOR_WORDS: f32 = 230.0;
+/// The magnifier's size, as shares of the height of the pictures' room.
+const LENS: egui::Vec2 = vec2(0.62, 0.46);
+const MAGNIFICATION: f32 = 2.5;
 
 /// What surrounds the picture.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,7 +29,18 @@ pub enum Setting {
     Desk,
     /// With whether the top bar has had room for the equation.
     Projector(bool),
+    /// The same with no controls, in the class's own window.
+    Class(bool),
     PictureOnly,
+}
+
+/// Where a frame's pictures came to lie.
+pub struct Shown {
+    /// With their names and axes.
+    pub room: Rect,
+    /// Each picture itself, or the slide.
+    pub frames: Vec<Rect>,
+    places: Vec<Place>,
 }
 
 pub struct Stage {
@@ -37,6 +54,14 @@ pub struct Stage {
     renderer: Renderer,
     /// For a fork's original, since a renderer keeps one picture's textures.
     second_renderer: Option<Renderer>,
+    lens_renderer: Option<Renderer>,
+}
+
+impl Shown {
+    /// A page with no picture, such as the lab's.
+    pub fn page(rect: Rect) -> Self {
+        Self { room: rect, frames: vec![rect], places: Vec::new() }
+    }
 }
 
 impl Stage {
@@ -49,6 +74,7 @@ impl Stage {
             format,
             renderer: Renderer::new(gpu, format),
             second_renderer: None,
+            lens_renderer: None,
         }
     }
 
@@ -59,12 +85,24 @@ impl Stage {
         self.board_page = 0;
     }
 
-    /// Returns where the pictures are.
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, theme: Theme, setting: Setting) -> Rect {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, theme: Theme, setting: Setting) -> Shown {
         self.viewpoint.hides_theory = session.is_asking();
         self.second_renderer.take_if(|_| session.fork.is_none());
+        let has_controls = !matches!(setting, Setting::Class(_));
+        let next = session.presentation.as_ref().and_then(|now| now.lecture.cues.get(now.index + 1));
+        if let Some(Subject::Slide(next)) = next.map(|cue| &cue.subject) {
+            slide::prepare(ui.ctx(), next);
+        }
+        if let Some(own) = session.slide() {
+            banner::show(ui, session, Page::Stage, has_controls, &theme);
+            let room = CentralPanel::default().frame(Frame::new()).show(ui, |ui| {
+                slide::show(ui, own, slide::frame(ui.max_rect()), false, &theme);
+                ui.max_rect()
+            });
+            return Shown { frames: vec![slide::frame(room.inner)], ..Shown::page(room.inner) };
+        }
         if setting == Setting::Desk {
-            banner::show(ui, session, Page::Stage, &theme);
+            banner::show(ui, session, Page::Stage, true, &theme);
             let widest = (0.5 * ui.available_width()).max(180.0);
             let side = Panel::right("parameters").default_size(310.0).size_range(180.0..=widest);
             side.frame(Frame::new().fill(theme.surface))
@@ -75,34 +113,66 @@ impl Stage {
                 .frame(frame)
                 .show(ui, |ui| transport::show(ui, session, &theme));
         }
-        let has_words = matches!(setting, Setting::Projector(_)) && banner::has_words(session, Page::Stage);
+        let has_words =
+            matches!(setting, Setting::Projector(_) | Setting::Class(_)) && banner::has_words(session, Page::Stage);
         let has_words_beside = has_words && self.needs_words_beside(ui, session, theme, setting);
         if has_words && !has_words_beside {
-            banner::show(ui, session, Page::Stage, &theme);
+            banner::show(ui, session, Page::Stage, has_controls, &theme);
         }
         let middle = CentralPanel::default().frame(Frame::new().inner_margin(margin(setting))).show(ui, |ui| {
             let has_palette = setting == Setting::Desk || self.shows_tools && setting != Setting::PictureOnly;
             let whole =
                 if has_palette { self.tools.palette(ui, &session.setup().settings, &theme) } else { ui.max_rect() };
-            let Arrangement { pictures, mut board, .. } = self.arrange(ui, whole, session, theme, setting);
+            let Arrangement { pictures, frames, mut board, .. } = self.arrange(ui, whole, session, theme, setting);
             self.pictures(ui, &pictures, session, theme, setting);
             if board.is_positive() {
                 ui.painter().rect_filled(board, 8.0, theme.surface);
                 if has_words_beside {
-                    board.min.y = banner::show_within(ui, board, session, &theme);
+                    board.min.y = banner::show_within(ui, board, session, has_controls, &theme);
                 }
                 self.board(ui, board, session, theme, setting);
             }
-            pictures.iter().fold(Rect::NOTHING, |all, (name, place)| all | *name | place.area)
+            let room = pictures.iter().fold(Rect::NOTHING, |all, (name, place)| all | *name | place.area);
+            Shown { room, frames, places: pictures.into_iter().map(|(_, place)| place).collect() }
         });
         middle.inner
+    }
+
+    /// The magnifier, the ink and the laser's dot.
+    pub fn overlay(&mut self, ui: &mut Ui, session: &mut Session, shown: &Shown, pointing: &Pointing, theme: Theme) {
+        let ui = &mut ui.new_child(UiBuilder::new().id_salt("overlay").max_rect(shown.room));
+        ui.set_clip_rect(ui.ctx().viewport_rect());
+        pointing.draw(ui.painter(), session, &shown.frames);
+        let Some((index, centre)) = pointing.held(Aid::Magnifier, &shown.frames) else {
+            return self.lens_renderer = None;
+        };
+        let lens = Rect::from_center_size(centre, LENS * shown.room.height());
+        let frame = shown.frames[index];
+        let magnified = Rect::from_min_max(
+            centre + MAGNIFICATION * (frame.min - centre),
+            centre + MAGNIFICATION * (frame.max - centre),
+        );
+        ui.painter().rect(lens, 0.0, theme.backdrop, (3.0, theme.accent), StrokeKind::Outside);
+        ui.shrink_clip_rect(lens);
+        if let Some(own) = session.slide() {
+            slide::show(ui, own, magnified, false, &theme);
+        } else if let Some(&Place { area, trim }) = shown.places.get(index) {
+            let area =
+                Rect::from_min_max(magnified.min + (area.min - frame.min), magnified.max + (area.max - frame.max));
+            let original = session.fork.as_mut().map(|fork| &mut fork.original).filter(|_| index == 0);
+            let simulation = &mut original.unwrap_or(&mut session.run).simulation;
+            let renderer = self.lens_renderer.get_or_insert_with(|| Renderer::new(simulation.gpu(), self.format));
+            let drawn =
+                Figure { renderer, simulation, viewpoint: &mut self.viewpoint, theme }.draw(ui, Place { area, trim });
+            session.report(drawn.map(drop));
+        }
     }
 
     fn arrange(&mut self, ui: &Ui, whole: Rect, session: &mut Session, theme: Theme, setting: Setting) -> Arrangement {
         let has_plots = session.runs().any(|run| plots::has_content(run.simulation.setup()));
         let has_board = match setting {
             Setting::Desk => has_plots,
-            Setting::Projector(shows_equation) => {
+            Setting::Projector(shows_equation) | Setting::Class(shows_equation) => {
                 let setup = session.setup();
                 has_plots || !side_panel::rows(&setup).is_empty() || !shows_equation && setup.equation(false).is_some()
             }
@@ -135,10 +205,24 @@ impl Stage {
             runs.map(|Run { simulation, measurements, .. }| plots::Run { simulation, measurements }).collect();
         let setup = session.setup();
         let is_tight = setting != Setting::Desk;
-        let rows = if is_tight { side_panel::rows(&setup) } else { Vec::new() };
-        let equation = setup.equation(true).filter(|_| setting == Setting::Projector(false));
+        let is_for_class = matches!(setting, Setting::Class(_));
+        let mut rows = if is_tight { side_panel::rows(&setup) } else { Vec::new() };
+        rows.retain(|row| !is_for_class || matches!(row, Row::Slider(_)));
+        let equation =
+            setup.equation(true).filter(|_| matches!(setting, Setting::Projector(false) | Setting::Class(false)));
         let mut edits = Vec::new();
-        let draw = &mut |ui: &mut Ui, index: usize| rows[index].show_compact(ui, session, &setup, &theme, &mut edits);
+        let draw = &mut |ui: &mut Ui, index: usize| match rows[index] {
+            Row::Slider(index) if is_for_class => {
+                let slider = &setup.settings.sliders[index];
+                label(
+                    ui,
+                    &format!("{} = {}", slider.label, slider.shown().replace(' ', "\u{a0}")),
+                    FontId::proportional(14.0),
+                    theme.text,
+                );
+            }
+            _ => rows[index].show_compact(ui, session, &setup, &theme, &mut edits),
+        };
         let mut inside = ui.new_child(UiBuilder::new().id_salt(("board", setup.scene.origin())).max_rect(area));
         let board = Board { runs: &runs, theme, equation, hides_theory: session.is_asking(), is_tight };
         board.show(&mut inside, area, Controls { count: rows.len(), draw }, Some(&mut self.board_page));

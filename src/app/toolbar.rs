@@ -6,21 +6,23 @@ use std::path::PathBuf;
 use egui::{Align, Align2, Button, Direction, FontId, Frame, Layout, Margin, Panel, RichText, Sense, Ui, vec2};
 
 use super::action::{Action, Page};
+use super::pointing::Pointing;
 use super::style::named;
-use super::{banner, exports, time_line, transport};
+use super::{aid_buttons, banner, exports, time_line, transport};
 use crate::figure::typeset::Block;
 use crate::figure::{Theme, theme::semibold};
 use crate::scene::blank;
 use crate::session::{Command, Session};
 
 /// Below this width the buttons on the right fold into a menu.
-const NARROW: f32 = 1160.0;
+const NARROW: f32 = 1240.0;
 /// The height of a projector's bar, within its margins.
 const SLIM: f32 = 25.0;
 
 pub struct Toolbar<'a> {
     pub session: &'a Session,
     pub page: Page,
+    pub pointing: &'a Pointing,
     pub shows_tools: bool,
     pub is_timing: bool,
     pub shows_keys: bool,
@@ -37,6 +39,7 @@ impl Toolbar<'_> {
                 let gallery = gallery.on_hover_text("Choose a scene or a lecture (G)");
                 actions.extend(gallery.clicked().then_some(Action::TogglePage(Page::Gallery)));
                 ui.menu_button("File", |ui| self.file_menu(ui, &mut actions));
+                ui.menu_button("Lecture", |ui| self.lecture_menu(ui, &mut actions));
                 actions.extend(exports::menu(ui, self.session).map(Action::Export));
                 ui.add_space(6.0);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -68,13 +71,16 @@ impl Toolbar<'_> {
                 let quiet = |is_on, text: &str| Button::selectable(is_on, RichText::new(text).size(12.0).weak());
                 let leave = ui.add(quiet(false, "Leave")).on_hover_text("Leave projector mode (P)");
                 actions.extend(leave.clicked().then_some(Action::ToggleProjector));
-                if self.page == Page::Stage {
+                let point =
+                    egui::containers::menu::MenuButton::from_button(quiet(self.pointing.aid.is_some(), "Point"));
+                point.ui(ui, |ui| aid_buttons::show(ui, self.pointing, &mut actions));
+                if self.shows_run() {
                     let name = if self.shows_tools { "Hide the tools" } else { "Show the tools" };
                     let tools = named(ui.add(quiet(self.shows_tools, "Tools")), name).on_hover_text(name);
                     actions.extend(tools.clicked().then_some(Action::ToggleTools));
                 }
                 banner::cue_buttons(ui, self.session);
-                if self.page == Page::Stage {
+                if self.shows_run() {
                     let size = vec2((0.3 * row.x).max(250.0).min(ui.available_width()), SLIM);
                     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
                         transport::buttons(ui, self.session, vec2(26.0, SLIM - 2.0), theme);
@@ -92,6 +98,23 @@ impl Toolbar<'_> {
         (actions, shows_equation)
     }
 
+    /// The title alone, for the class's own window. Returns whether there was room for the equation.
+    pub fn show_to_class(&self, ui: &mut Ui, theme: &Theme) -> bool {
+        let frame = Frame::new().fill(theme.surface).inner_margin(Margin::symmetric(10, 2));
+        let bar = Panel::top("class's bar").frame(frame).show_separator_line(false).show(ui, |ui| {
+            ui.allocate_ui_with_layout(vec2(ui.available_width(), SLIM), Layout::left_to_right(Align::Center), |ui| {
+                ui.set_min_height(SLIM);
+                self.show_title(ui, 19.0, theme);
+                self.show_equation(ui, theme)
+            })
+        });
+        bar.inner.inner
+    }
+
+    fn shows_run(&self) -> bool {
+        self.page == Page::Stage && self.session.slide().is_none()
+    }
+
     fn show_title(&self, ui: &mut Ui, size: f32, theme: &Theme) {
         let mut title = Block::line(ui.ctx(), &self.title(), semibold(size), theme.text);
         if title.size.x > ui.available_width() {
@@ -103,7 +126,7 @@ impl Toolbar<'_> {
 
     /// Returns whether it is done with: shown, or not wanted.
     fn show_equation(&self, ui: &Ui, theme: &Theme) -> bool {
-        let is_wanted = self.page == Page::Stage && !self.session.is_asking();
+        let is_wanted = self.shows_run() && !self.session.is_asking();
         let Some(equation) = self.session.simulation().setup().equation(false).filter(|_| is_wanted) else {
             return true;
         };
@@ -121,6 +144,9 @@ impl Toolbar<'_> {
         cues.unwrap_or_else(|| match self.page {
             Page::Gallery => "Fieldscope".to_owned(),
             Page::Lab => "The GPU lab".to_owned(),
+            Page::Stage if !self.shows_run() => {
+                self.session.on_stage().map(|now| now.lecture.title.clone()).unwrap_or_default()
+            }
             Page::Stage => self.session.simulation().setup().title(),
         })
     }
@@ -141,11 +167,23 @@ impl Toolbar<'_> {
         };
         item(ui, "Open…", "Ctrl+O", Action::AskToOpen);
         item(ui, "Save the scene…", "Ctrl+S", Action::AskToSave);
-        item(ui, "Add this as a cue…", "C", Action::ComposeCue);
         if !recent.is_empty() {
             ui.separator();
         }
         recent.iter().for_each(|path| open(ui, path.file_name(), path));
+    }
+
+    fn lecture_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        for (label, key, action) in [
+            ("Write or edit a lecture", "E", Action::ToggleEditor),
+            ("Add this as a cue…", "C", Action::ComposeCue),
+            ("Present", "F5", Action::Present),
+            ("A second window, for the class", "W", Action::ToggleAudience),
+        ] {
+            actions.extend(ui.add(Button::new(label).shortcut_text(key)).clicked().then_some(action));
+        }
+        ui.separator();
+        aid_buttons::show(ui, self.pointing, actions);
     }
 
     fn switches(&self, ui: &mut Ui, actions: &mut Vec<Action>) {

@@ -69,7 +69,7 @@ fn scene_text(setup: &Setup) -> String {
     });
     block("Sliders", sliders.collect());
     let is_slider = |name: &str| settings.sliders.iter().any(|slider| slider.name == name);
-    let constants = settings.scope.constants().filter(|(name, _)| !is_slider(name));
+    let constants = settings.scope.constants().filter(|(name, _)| !is_slider(name) && !settings.is_exercise());
     block("Other variables", constants.map(|(name, value)| (name, settings.unit_of(name).show(value, 6))).collect());
     block("Views", plan.views.iter().map(|view| (view.name.as_str(), view.label.clone())).collect());
     block("Fields for probes", plan.fields.iter().map(|field| (field.name.as_str(), field.label.clone())).collect());

@@ -37,8 +37,12 @@ pub fn validate(lecture: Lecture) -> Result<Lecture> {
     for (index, cue) in lecture.cues.iter().enumerate() {
         let refusal = |error| Error::at(format!("cue.{}", index + 1), error).in_file(lecture.origin());
         Setup::of_cue(cue, |scene| Setup::without_adapter(scene)?.resolved()).map_err(refusal)?;
-        if let Subject::Lab(experiment) = &cue.subject {
-            crate::lab::Experiment::find(experiment).map_err(refusal)?;
+        match &cue.subject {
+            Subject::Lab(experiment) => _ = crate::lab::Experiment::find(experiment).map_err(refusal)?,
+            Subject::Slide(slide) => {
+                slide.picture.iter().try_for_each(|picture| picture.decode(1).map(drop)).map_err(refusal)?
+            }
+            Subject::Scene { .. } => {}
         }
     }
     Ok(lecture)
@@ -58,6 +62,7 @@ pub fn time_cue(lecture: &Lecture, index: usize, gpu: &Gpu) -> (Value, String) {
     let subject = match &cue.subject {
         Subject::Scene { scene, .. } => scene.stem(),
         Subject::Lab(experiment) => format!("lab {experiment}"),
+        Subject::Slide(_) => "slide".to_owned(),
     };
     let cost = Cost::of(cue, gpu);
     let cost = cost.as_ref();
@@ -75,7 +80,10 @@ pub fn time_cue(lecture: &Lecture, index: usize, gpu: &Gpu) -> (Value, String) {
         Ok(_) => "fits",
         Err(_) => "FAIL",
     };
-    let detail = cost.map_or_else(Error::to_string, Cost::text);
+    let detail = match &cue.subject {
+        Subject::Slide(_) => String::new(),
+        _ => cost.map_or_else(Error::to_string, Cost::text),
+    };
     (row, format!("{verdict}  {} cue {:<3} {subject:26} {detail}", lecture.origin(), index + 1))
 }
 

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod console;
 mod describe;
+mod exercise;
 mod interrupt;
 mod lab;
 mod lecture;
@@ -55,8 +56,10 @@ enum Command {
     },
     /// Run a scene and write its data: probes, snapshots, openPMD, VTK or a sweep
     Run(run::Run),
-    /// Run a scene and draw it as a PNG, a GIF or an MP4
+    /// Draw a scene as a figure or a clip, or a lecture as a handout, a video or one file
     Render(render::Render),
+    /// Write a scene as an exercise, with its theory hidden
+    Exercise(exercise::Exercise),
     /// Set scenes' measured values against theory, or see how a lecture will run here
     Check(check::Check),
     /// Play scenes in the whole interface, with no window, and time their frames
@@ -88,6 +91,7 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Describe { subject, edits }) => describe::describe(&subject, &edits),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Render(render)) => render.execute(),
+        Some(Command::Exercise(exercise)) => exercise.execute(),
         Some(Command::Lab(lab)) => lab.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Rehearse(rehearse)) => rehearse.execute(),

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use super::progress::Bar;
 use super::source::{Edits, Source, refuse_existing};
-use super::{interrupt, parsing, tell};
+use super::{interrupt, lecture, parsing, tell};
 use crate::error::{Error, Result};
 use crate::export::{
-    ClipFormat, Exhibit, FigureFormat, Layout, MOST_SECONDS, Meter, PictureOptions, SIDES, Stepper, Still, Timetable,
-    record_clip, refuse_unknown_plot,
+    ClipFormat, Exhibit, FigureFormat, Layout, LectureExport, MOST_SECONDS, Meter, PictureOptions, SIDES, Stepper,
+    Still, Timetable, record_clip, refuse_unknown_plot,
 };
 use crate::figure::{Theme, Viewpoint};
 use crate::files::Draft;
 use crate::gpu::Gpu;
+use crate::scene::lecture::{BUNDLE_EXTENSION, Lecture};
 use crate::simulation::{Goal, Simulation};
 
 /// The colour range grows at this many points of the run, as it would while someone watched.
@@ -23,23 +24,23 @@ const USUAL_SECONDS: [f64; 2] = [2.0, 20.0];
 
 #[derive(clap::Args)]
 pub struct Render {
-    /// A gallery name, a scene file, a picture that Fieldscope drew, or a snapshot
+    /// A gallery name, a scene file, a picture that Fieldscope drew, a snapshot, or a lecture
     scene: PathBuf,
-    /// The figure or clip to write. MP4 needs ffmpeg
+    /// The figure or clip to write. A lecture gives a .pdf, an .mp4 or a .lecture. MP4 needs ffmpeg
     #[arg(long, value_name = "FILE.png|.pdf|.svg|.gif|.mp4")]
     out: PathBuf,
-    /// Take this many more steps, instead of going to time.end
+    /// Take this many more steps, instead of going to time.end; in a lecture, at most so many in each cue
     #[arg(long, value_name = "N", value_parser = parsing::steps::<0>, allow_negative_numbers = true)]
     steps: Option<u64>,
     /// In pixels [default: 1600x900; 2400x1350 for PDF and SVG, 1200x800 for a plot, 960x540 for a GIF]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
-    /// About how long a clip lasts [default: as in the window, within 2 to 20]
+    /// About how long a clip, or each run of a lecture, lasts [default: as in the window, within 2 to 20]
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<f64>,
-    /// The colours of the background and the text
-    #[arg(long, value_parser = ["dark", "light"], default_value = "dark", ignore_case = true)]
-    theme: String,
+    /// The colours of the background and the text [default: dark; light for a handout]
+    #[arg(long, value_parser = ["dark", "light"], ignore_case = true)]
+    theme: Option<String>,
     /// Leave out the plots and the parameters
     #[arg(long)]
     no_plots: bool,
@@ -78,6 +79,9 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
 
 impl Render {
     pub fn execute(self) -> Result<()> {
+        if let Some(lecture) = lecture::open(&self.scene, &self.edits)? {
+            return self.lecture(&lecture::validate(lecture)?);
+        }
         let product = self.product()?;
         let clip = if let Product::Clip(format) = product { Some(format) } else { None };
         let source = Source::open(&self.scene, &self.edits)?.resolved()?;
@@ -100,7 +104,7 @@ impl Render {
                 Product::Figure(FigureFormat::Pdf | FigureFormat::Svg) => [2400, 1350],
                 _ => [1600, 900],
             }),
-            theme: if self.theme.eq_ignore_ascii_case("light") { Theme::LIGHT } else { Theme::DARK },
+            theme: self.theme(Theme::DARK),
             viewpoint,
             layout: match (self.bare, self.no_plots) {
                 (true, _) => Layout::Bare,
@@ -113,15 +117,72 @@ impl Render {
             Product::Clip(format) => self.clip(&mut simulation, goal, format, options),
             Product::Figure(format) => self.figure(&mut simulation, goal, format, options),
         };
-        drawn.map_err(|error| match interrupt::was_pressed() {
+        drawn.map_err(|error| self.explain(error))
+    }
+
+    fn explain(&self, error: Error) -> Error {
+        match interrupt::was_pressed() {
             true => Error::failure(format!("stopped; {} was not written", self.out.display())),
             false => error,
-        })
+        }
+    }
+
+    fn theme(&self, usual: Theme) -> Theme {
+        self.theme
+            .as_ref()
+            .map_or(usual, |name| if name.eq_ignore_ascii_case("light") { Theme::LIGHT } else { Theme::DARK })
+    }
+
+    fn extension(&self) -> String {
+        self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    fn lecture(&self, lecture: &Lecture) -> Result<()> {
+        let extension = self.extension();
+        if !["pdf", "mp4", BUNDLE_EXTENSION].contains(&extension.as_str()) {
+            return Err(
+                Error::at("--out", "must end in .pdf, .mp4 or .lecture for a lecture").in_file(self.out.display())
+            );
+        }
+        let strays = [
+            ("--plot", self.plot.is_some()),
+            ("--bare", self.bare),
+            ("--no-plots", self.no_plots),
+            ("--marks", self.marks),
+        ];
+        if let Some((flag, _)) = strays.into_iter().find(|(_, is_given)| *is_given) {
+            return Err(Error::at(flag, "is for a scene, and this is a lecture"));
+        }
+        refuse_existing(&self.out, self.force)?;
+        if extension == BUNDLE_EXTENSION {
+            return lecture.save_bundle(&self.out).map(|()| tell(format!("Wrote {}", self.out.display())));
+        }
+        let is_video = extension == "mp4";
+        is_video.then(|| ClipFormat::Mp4.check()).transpose()?;
+        Draft::new(&self.out)?;
+        let export = LectureExport {
+            gpu: &Gpu::new()?.with_cache(),
+            lecture,
+            size: self.size.unwrap_or([1920, 1080]),
+            theme: self.theme(if is_video { Theme::DARK } else { Theme::LIGHT }),
+            most_steps: self.steps,
+        };
+        interrupt::defer();
+        let bar = Bar::new(lecture.stem());
+        let length = match is_video {
+            true => export
+                .video(&self.out, self.seconds, Meter::new(&bar))
+                .and_then(|(draft, seconds)| draft.finish().map(|()| format!("{seconds:.0} s"))),
+            false => export.handout(&self.out, Meter::new(&bar)).map(|()| format!("{} pages", lecture.cues.len())),
+        };
+        drop(bar);
+        tell(format!("Wrote {}: {}", self.out.display(), length.map_err(|error| self.explain(error))?));
+        Ok(())
     }
 
     /// What the file's extension asks for.
     fn product(&self) -> Result<Product> {
-        let product = match self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        let product = match self.extension().as_str() {
             "png" => Product::Figure(FigureFormat::Png),
             "pdf" => Product::Figure(FigureFormat::Pdf),
             "svg" => Product::Figure(FigureFormat::Svg),

@@ -105,7 +105,7 @@ pub fn record_clip(
     Ok((draft, frames))
 }
 
-enum VideoEncoder<'a> {
+pub(super) enum VideoEncoder<'a> {
     Gif(gif::Encoder<&'a mut dyn Write>, [u16; 2]),
     Ffmpeg(Ffmpeg),
 }
@@ -117,7 +117,7 @@ impl<'a> VideoEncoder<'a> {
         encoder.set_repeat(gif::Repeat::Infinite).map(|()| Self::Gif(encoder, size)).map_err(gif_error)
     }
 
-    fn ffmpeg(path: &Path, [width, height]: [u32; 2]) -> Result<Self> {
+    pub fn ffmpeg(path: &Path, [width, height]: [u32; 2]) -> Result<Self> {
         let log = tempfile::tempfile().map_err(no_ffmpeg)?;
         // The prefix keeps ffmpeg from reading a folder's name as an option or a protocol.
         let mut output = std::ffi::OsString::from("file:");
@@ -137,7 +137,7 @@ impl<'a> VideoEncoder<'a> {
         Ok(Self::Ffmpeg(Ffmpeg { child: child.map_err(no_ffmpeg)?, log }))
     }
 
-    fn add(&mut self, rgb: &[u8]) -> io::Result<()> {
+    pub fn add(&mut self, rgb: &[u8]) -> io::Result<()> {
         match self {
             Self::Gif(encoder, [width, height]) => {
                 let mut frame = gif::Frame::from_rgb_speed(*width, *height, rgb, 10);
@@ -152,7 +152,7 @@ impl<'a> VideoEncoder<'a> {
         }
     }
 
-    fn finish(self) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<()> {
         match self {
             Self::Gif(encoder, _) => encoder.into_inner().map(drop).map_err(gif_error),
             Self::Ffmpeg(mut ffmpeg) => ffmpeg.wait(),
@@ -164,7 +164,7 @@ fn gif_error(error: gif::EncodingError) -> io::Error {
     if let gif::EncodingError::Io(error) = error { error } else { io::Error::other(error) }
 }
 
-struct Ffmpeg {
+pub(super) struct Ffmpeg {
     child: Child,
     log: File,
 }

@@ -2,6 +2,7 @@
 
 mod clip;
 mod curves;
+mod lecture;
 mod meter;
 mod offscreen;
 mod openpmd;
@@ -18,6 +19,7 @@ mod vtk_index;
 
 pub use clip::{ClipFormat, FRAMES_A_SECOND, MOST_SECONDS, Timetable, record_clip};
 pub use curves::Curves;
+pub use lecture::LectureExport;
 pub use meter::{Meter, Observer, Stepper};
 pub use offscreen::Offscreen;
 pub use page::{Exhibit, Layout, PictureOptions, SIDES, scene_as_shown};

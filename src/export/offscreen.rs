@@ -41,6 +41,7 @@ pub struct Offscreen {
     context: egui::Context,
     painter: egui_wgpu::Renderer,
     texture: wgpu::Texture,
+    unused: Vec<egui::TextureId>,
 }
 
 impl Offscreen {
@@ -70,6 +71,7 @@ impl Offscreen {
             painter: egui_wgpu::Renderer::new(&gpu.device, COLOR_FORMAT, options),
             screen: ScreenDescriptor { size_in_pixels: size, pixels_per_point },
             gpu: gpu.clone(),
+            unused: Vec::new(),
             theme,
             context,
         })
@@ -89,6 +91,7 @@ impl Offscreen {
     fn input(&self) -> egui::RawInput {
         let scale = self.screen.pixels_per_point;
         let mut input = egui::RawInput { screen_rect: Some(self.rect()), ..Default::default() };
+        input.max_texture_side = Some(self.gpu.limits().max_texture_dimension_2d as usize);
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
         input
     }
@@ -103,6 +106,9 @@ impl Offscreen {
         for (id, images) in output.textures_delta.set.drain() {
             images.iter().for_each(|image| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, image));
         }
+        // Those of the frame before, which has been drawn by now.
+        let freed = std::mem::replace(&mut self.unused, output.textures_delta.free.iter().copied().collect());
+        freed.iter().for_each(|id| self.painter.free_texture(id));
         output.textures_delta.clear();
     }
 
@@ -168,6 +174,11 @@ impl Offscreen {
         &self.context
     }
 
+    /// Of the pixels that [`Offscreen::play`] leaves.
+    pub fn view(&self) -> wgpu::TextureView {
+        self.texture.create_view(&Default::default())
+    }
+
     /// Draws as a window would at `time`, in seconds, and keeps nothing.
     pub fn play(&mut self, time: f64, contents: impl FnMut(&mut Ui)) {
         let mut output = self.context.run_ui(egui::RawInput { time: Some(time), ..self.input() }, contents);
@@ -181,7 +192,7 @@ impl Offscreen {
         let commands = encoder.commands();
         let primitives = self.context.tessellate(shapes, self.screen.pixels_per_point);
         self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, commands, &primitives, &self.screen);
-        let view = self.texture.create_view(&Default::default());
+        let view = self.view();
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[texture::cleared(&view)], ..Default::default() };
         self.painter.render(&mut commands.begin_render_pass(&pass).forget_lifetime(), &primitives, &self.screen);
     }

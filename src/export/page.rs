@@ -1,5 +1,6 @@
 //! The layout of an exported figure.
 
+use egui::epaint::ClippedShape;
 use egui::{Align2, FontId, Rect, Ui, UiBuilder, vec2};
 use itertools::Itertools;
 
@@ -10,10 +11,11 @@ use crate::figure::arrange::{Arrangement, Wishes, arrange};
 use crate::figure::board::{Board, Controls};
 use crate::figure::flow::{Flow, Part};
 use crate::figure::typeset::Block;
-use crate::figure::{Figure, Theme, Viewpoint, plots, theme};
+use crate::figure::{Figure, Theme, Viewpoint, plots, strokes, theme};
 use crate::gpu::Gpu;
 use crate::render::Renderer;
 use crate::render::texture::COLOR_FORMAT;
+use crate::scene::lecture::Stroke;
 use crate::scene::{Edit, Scene, Slider, png_chunks};
 use crate::simulation::{Setup, Simulation};
 
@@ -50,7 +52,6 @@ pub struct Exhibit<'a> {
 
 impl Picture {
     /// The simulation as it stands. The file will hold its scene.
-    #[cfg(test)]
     pub fn draw(simulation: &mut Simulation, options: PictureOptions) -> Result<Self> {
         Page::new(simulation.gpu(), options)?.draw(&mut [Exhibit { name: "", simulation }])?.holding(simulation)
     }
@@ -79,7 +80,7 @@ pub struct Page {
     pub(super) offscreen: Offscreen,
     /// One for each run.
     renderers: Vec<Renderer>,
-    options: PictureOptions,
+    pub(super) options: PictureOptions,
 }
 
 impl Page {
@@ -99,22 +100,31 @@ impl Page {
     }
 
     /// The page's shapes, of which `offscreen` makes pixels or a vector drawing.
-    pub(super) fn compose(&mut self, runs: &mut [Exhibit<'_>]) -> Result<Vec<egui::epaint::ClippedShape>> {
+    pub(super) fn compose(&mut self, runs: &mut [Exhibit<'_>]) -> Result<Vec<ClippedShape>> {
+        let options = self.options;
+        self.compose_under(runs, &|ui, runs| heading(ui, runs, has_room_for_plots(ui, &options), &options.theme), &[])
+    }
+
+    /// `heading` draws what stands above the picture, and returns the room that is left.
+    pub(super) fn compose_under(
+        &mut self,
+        runs: &mut [Exhibit<'_>],
+        heading: &dyn Fn(&Ui, &[Exhibit<'_>]) -> Rect,
+        ink: &[Stroke],
+    ) -> Result<Vec<ClippedShape>> {
         let Self { offscreen, renderers, options } = self;
-        if renderers.is_empty() {
-            renderers.extend(runs.iter().map(|run| Renderer::new(run.simulation.gpu(), COLOR_FORMAT)));
-        }
+        renderers
+            .resize_with(runs.len().max(renderers.len()), || Renderer::new(runs[0].simulation.gpu(), COLOR_FORMAT));
         offscreen.compose(|ui| {
             let theme = options.theme;
             let is_bare = options.layout == Layout::Bare;
-            let has_plots =
-                options.layout == Layout::Whole && (ui.max_rect().size() - LEAST_FOR_PLOTS).min_elem() >= 0.0;
-            let whole = if is_bare { ui.max_rect() } else { heading(ui, runs, has_plots, &theme) };
+            let has_plots = has_room_for_plots(ui, options);
+            let whole = if is_bare { ui.max_rect() } else { heading(ui, runs) };
             let has_board = has_plots && runs.iter().any(|run| plots::has_content(run.simulation.setup()));
             let wishes = Wishes { pictures: runs.len(), has_board, screen: None };
             let viewpoint = &mut options.viewpoint;
             let first = Figure { renderer: &mut renderers[0], simulation: runs[0].simulation, viewpoint, theme };
-            let Arrangement { pictures, board, .. } =
+            let Arrangement { pictures, frames, board, .. } =
                 arrange(&first.blueprint(ui.ctx(), whole.width()), whole, &wishes);
             let is_stacked = pictures.iter().map(|(_, place)| place.area.left()).all_equal();
             let halves: [Rect; 2] = match is_stacked {
@@ -132,18 +142,49 @@ impl Page {
                 let mut figure = Figure { renderer, simulation, viewpoint: &mut options.viewpoint, theme };
                 if is_bare { figure.show_bare(ui, halves[index]) } else { figure.show(ui, place) }?;
             }
+            strokes::draw(ui.painter(), ink, &frames);
             if has_board {
                 let measurements: Vec<_> = runs.iter_mut().map(|run| run.simulation.measurements()).collect();
                 let runs = runs.iter().zip(&measurements);
                 let runs = &runs
                     .map(|(run, measurements)| plots::Run { simulation: run.simulation, measurements })
                     .collect_vec();
-                let shown = Board { runs, theme, equation: None, hides_theory: false, is_tight: false };
+                let shown = Board {
+                    runs,
+                    theme,
+                    equation: None,
+                    hides_theory: options.viewpoint.hides_theory,
+                    is_tight: false,
+                };
                 shown.show(ui, board, Controls { count: 0, draw: &mut |_, _| () }, None);
             }
             Ok(())
         })
     }
+}
+
+fn has_room_for_plots(ui: &Ui, options: &PictureOptions) -> bool {
+    options.layout == Layout::Whole && (ui.max_rect().size() - LEAST_FOR_PLOTS).min_elem() >= 0.0
+}
+
+/// Draws the sliders' values at the top of `room`, after the equation if that is wanted. Returns what is left.
+pub(super) fn equation_and_parameters(
+    ui: &Ui,
+    room: Rect,
+    runs: &[Exhibit<'_>],
+    has_equation: bool,
+    theme: &Theme,
+) -> Rect {
+    let setup = runs[runs.len() - 1].simulation.setup();
+    let equation = setup.equation(false).filter(|_| has_equation).map(|text| (text, 15.0, theme.text));
+    let values = parameters(setup, runs[0].simulation.setup()).into_iter().map(|text| (text, 13.5, theme.muted));
+    let mut flow = Flow::default();
+    for (text, size, color) in equation.into_iter().chain(values) {
+        let block = Block::new(ui.ctx(), &text, FontId::proportional(size), color, room.width() - 10.0);
+        flow.push([Part::Text(block), Part::Space(vec2(6.0, 0.0))]);
+    }
+    flow.show(ui, room.min, room.width());
+    room.with_min_y(room.top() + flow.size(room.width()).y + 8.0)
 }
 
 /// Draws the title and the time, and for a whole page the equation and the parameters. Returns the room that is left.
@@ -163,20 +204,10 @@ fn heading(ui: &Ui, runs: &[Exhibit<'_>], is_whole: bool, theme: &Theme) -> Rect
         ]);
     }
     top.show(ui, page.min, width);
-    let mut height = top.size(width).y;
+    let height = top.size(width).y;
     time.paint(ui.painter(), page.right_top() + vec2(0.0, 0.5 * height), Align2::RIGHT_CENTER);
-    if is_whole {
-        let mut values = Flow::default();
-        for text in parameters(setup, runs[0].simulation.setup()) {
-            values.push([
-                Part::Text(Block::new(ui.ctx(), &text, FontId::proportional(13.5), theme.muted, page.width() - 10.0)),
-                Part::Space(vec2(6.0, 0.0)),
-            ]);
-        }
-        values.show(ui, page.min + vec2(0.0, height + 3.0), page.width());
-        height += values.size(page.width()).y + 3.0;
-    }
-    page.with_min_y(page.top() + height + 8.0)
+    let rest = page.with_min_y(page.top() + height + 3.0);
+    if is_whole { equation_and_parameters(ui, rest, runs, false, theme) } else { rest.with_min_y(rest.top() + 5.0) }
 }
 
 /// The sliders' values that both runs share.

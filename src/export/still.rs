@@ -8,7 +8,7 @@ use super::offscreen::{self, Offscreen};
 use super::page::{Exhibit, Page, PictureOptions};
 use super::picture::Picture;
 use super::plot_page;
-use super::vector::VectorPicture;
+use super::vector::{self, VectorPicture};
 use crate::error::Result;
 use crate::text::plain;
 
@@ -70,7 +70,7 @@ impl Still {
     pub fn save(self, path: &Path) -> Result<()> {
         match self {
             Self::Png(picture) => picture.save(path),
-            Self::Pdf(picture) => picture.save_pdf(path),
+            Self::Pdf(picture) => vector::save_pdf(vec![picture], path),
             Self::Svg(picture) => picture.save_svg(path),
         }
     }

@@ -24,6 +24,8 @@ pub struct Wishes {
 pub struct Arrangement {
     /// For each picture, the row for its name and its place.
     pub pictures: Vec<(Rect, Place)>,
+    /// What each picture covers. Ink is kept as shares of that.
+    pub frames: Vec<Rect>,
     /// `Rect::NOTHING` if there is none.
     pub board: Rect,
     /// The larger of the shares of the screen's width and height that the pictures span.
@@ -37,8 +39,9 @@ pub fn arrange(blueprint: &Blueprint, whole: Rect, wishes: &Wishes) -> Arrangeme
     let stackings = &[false, true][..wishes.pictures.min(2)];
     let tried = iproduct!(divisions(whole, wishes), trims, stackings).map(|([rest, board], trim, &is_stacked)| {
         let pictures = places(rest, wishes.pictures, is_stacked, trim);
-        let extents = pictures.iter().map(|(_, place)| blueprint.extent(*place));
-        let (extent, area) = extents.fold((Rect::NOTHING, 1.0), |all, one| (all.0 | one.0, all.1 + one.1));
+        let (frames, areas): (Vec<Rect>, Vec<f32>) = pictures.iter().map(|(_, place)| blueprint.extent(*place)).unzip();
+        let extent = frames.iter().copied().fold(Rect::NOTHING, Rect::union);
+        let area = 1.0 + areas.iter().sum::<f32>();
         let span = (extent.size() / wishes.screen.unwrap_or(whole.size())).max_elem().max(0.0);
         // With logarithms, a gain of 2% to the board is worth a loss of 1% to the picture.
         let mut merit = area.ln() + if board.is_positive() { 0.5 * board.area().ln() } else { 0.0 };
@@ -48,10 +51,11 @@ pub fn arrange(blueprint: &Blueprint, whole: Rect, wishes: &Wishes) -> Arrangeme
         if wishes.screen.is_some() && span < LEAST_SPAN {
             merit -= 5.0 + 5.0 * (LEAST_SPAN - span);
         }
-        Arrangement { pictures, board, span, merit }
+        Arrangement { pictures, frames, board, span, merit }
     });
     let fallback = || Arrangement {
         pictures: places(whole, wishes.pictures, false, Trim::Bare),
+        frames: Vec::new(),
         board: Rect::NOTHING,
         span: 0.0,
         merit: 0.0,

@@ -87,13 +87,13 @@ pub fn draw_axes(
             painter.text(foot + 17.0 * outward, Align2::CENTER_CENTER, text, TICK_FONT, theme.muted);
         }
         let label = ruler.label_block(painter.ctx(), theme);
+        let room = painter.clip_rect();
+        let within = |size: egui::Vec2| room.shrink2(0.5 * size.min(0.99 * room.size()));
         if axis == 2 {
-            let within = painter.clip_rect().shrink2(0.5 * label.size.yx());
-            label.paint_upright(painter, within.clamp(middle + 42.0 * outward));
+            label.paint_upright(painter, within(label.size.yx()).clamp(middle + 42.0 * outward));
         } else {
-            let within = painter.clip_rect().shrink2(0.5 * label.size);
             let place = middle + outward * (38.0 + 0.5 * label.size.x * outward.x.abs());
-            label.paint(painter, within.clamp(place), Align2::CENTER_CENTER);
+            label.paint(painter, within(label.size).clamp(place), Align2::CENTER_CENTER);
         }
     }
 }

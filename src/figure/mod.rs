@@ -15,11 +15,15 @@ mod math;
 mod pane;
 pub mod plots;
 mod screen;
+pub mod slide;
+pub mod strokes;
+mod textures;
 pub mod theme;
 mod theory;
 pub mod typeset;
 mod viewer;
 mod viewpoint;
+pub mod words;
 
 use egui::{Align2, Color32, Context, FontId, Painter, Rect, Sense, Ui, pos2, vec2};
 use glam::{DVec2, DVec3, Vec2, Vec4};
@@ -183,6 +187,10 @@ impl Figure<'_> {
         let setup = self.simulation.setup().clone();
         let rect = placed.rect;
         let inside = painter.with_clip_rect(rect);
+        // A magnifier may show none of it.
+        if !inside.clip_rect().is_positive() {
+            return Ok(());
+        }
         let screen = |point| placed.screen(point);
         match (placed.projection, &panel.space) {
             (Projection::Solid(camera), Space::Solid([y, z])) => {
@@ -207,19 +215,20 @@ impl Figure<'_> {
             }
             _ => {}
         }
+        let within = self.theme_within(panel);
         let shows_probes = setup.plan.grid.axes > 1 && panel.shows_box(&setup.plan.grid);
         for (index, probe) in setup.probes.iter().enumerate().filter(|_| shows_probes) {
             let Some(ends) = probe.place().map(|ends| ends.map(screen)) else { continue };
             if probe.is_screen {
-                screen::draw(&inside, ends, &self.simulation.pattern(index), screen(DVec3::ZERO), &theme);
+                screen::draw(&inside, ends, &self.simulation.pattern(index), screen(DVec3::ZERO), &within);
             } else if probe.plot != PlotKind::Hidden && !self.viewpoint.hides_editing_marks {
-                marks::draw_probe(&inside, ends, self.ink(panel));
+                marks::draw_probe(&inside, ends, within.text);
             }
         }
         if panel.space == Space::Graph && panel.backdrop.is_some() {
             backdrop::draw(&inside, self.simulation, placed, &theme);
         }
-        marks::draw(&inside, panel, screen, self.ink(panel), &theme);
+        marks::draw(&inside, panel, screen, within.text, &theme);
         let across =
             if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
         for (theory, color) in self.theories(panel) {
@@ -229,9 +238,9 @@ impl Figure<'_> {
             }
         }
         if matches!(panel.space, Space::Plane(_)) && !trim.has_axes(panel) {
-            axes::draw_scale_bar(&inside, rect, across[1] - across[0], setup.plan.units.of("length"), &theme);
+            axes::draw_scale_bar(&inside, rect, across[1] - across[0], setup.plan.units.of("length"), &within);
         }
-        annotations::draw(&inside, &annotations::place(painter.ctx(), self.simulation, placed, &theme), &theme);
+        annotations::draw(&inside, &annotations::place(painter.ctx(), self.simulation, placed, &within), &within);
         Ok(())
     }
 
@@ -281,16 +290,16 @@ impl Figure<'_> {
             Some(_) if layer.field.kind == FieldKind::Complex => self.theme.text,
             Some(index) => self.theme.series(index),
             None if layer.style == Style::Backdrop => backdrop::color(&self.theme),
-            None => self.ink(panel),
+            None => self.theme_within(panel).text,
         }
     }
 
-    /// A colour that stands out from a panel where nothing is happening.
-    fn ink(&self, panel: &Panel) -> Color32 {
+    /// For what is drawn over a panel, which may be dark on a white page.
+    fn theme_within(&self, panel: &Panel) -> Theme {
         let is_dim = |layer: &Layer| {
             matches!(layer.style, Style::Image | Style::Slices) && layer.field.kind != FieldKind::Signed
         };
-        if panel.layers.first().is_some_and(is_dim) { Theme::DARK.text } else { self.theme.text }
+        if panel.layers.first().is_some_and(is_dim) { Theme::DARK } else { self.theme }
     }
 }
 

@@ -3,6 +3,8 @@
 use egui::{PointerButton, Rect, Response};
 use glam::DVec2;
 
+use crate::simulation::Framing;
+
 const DEEPEST: f64 = 1e-5;
 const DEGREES_A_POINT: f64 = 0.35;
 const LEAST_DETAIL: f32 = 0.25;
@@ -41,9 +43,12 @@ impl Default for Viewpoint {
 }
 
 impl Viewpoint {
-    /// Magnified `zoom` times about a point of the unit square.
-    pub fn zoomed(zoom: f64, centre: DVec2) -> Self {
-        Self { centre, span: zoom.recip().clamp(DEEPEST, 1.0), ..Self::default() }
+    pub fn frame(&mut self, Framing { turn, zoom, focus }: Framing) {
+        *self = Self { centre: focus, span: zoom.recip().clamp(DEEPEST, 1.0), turn, ..*self };
+    }
+
+    pub fn framing(&self) -> Framing {
+        Framing { turn: self.turn, zoom: self.span.recip(), focus: self.centre }
     }
 
     /// The window's corners, when it covers this share of each axis.

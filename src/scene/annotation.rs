@@ -49,17 +49,24 @@ pub const VIEW: Param =
     shown("view", "Only in view", Kind::Text, "By default it is in every view whose top panel shows the box.");
 pub const PANEL: Param =
     shown("panel", "Panel", Kind::Integer, "Which panel it is on, counted from the top.").range(1.0, 8.0).default("1");
+/// Curves and measures have it too.
+pub const HIDDEN: Param =
+    shown("hidden", "Hidden", Kind::Flag, "Leaves it off the screen. A cue's `reveal` sets this until its click.");
 
-pub const SECTION: Section =
-    Section::list("annotation", "Annotation", 64, &[NAME, TEXT, KIND, AT, FROM, TO, HEIGHT, FOLLOWS, VIEW, PANEL])
-        .handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key), Handle::Height(HEIGHT.key)])
-        .tools(&[
-            Tool::new("label", "Label", Icon::Label, "text = 'Label', at = [0, 0, 0]"),
-            Tool::new("arrow", "Arrow", Icon::Arrow, "text = '', kind = 'arrow', from = [0, 0, 0], to = [0, 0, 0]"),
-            Tool::new(
-                "dimension",
-                "Dimension line",
-                Icon::Dimension,
-                "text = '', kind = 'dimension', from = [0, 0, 0], to = [0, 0, 0]",
-            ),
-        ]);
+pub const SECTION: Section = Section::list(
+    "annotation",
+    "Annotation",
+    64,
+    &[NAME, TEXT, KIND, AT, FROM, TO, HEIGHT, FOLLOWS, VIEW, PANEL, HIDDEN],
+)
+.handles(&[Handle::Place(AT.key), Handle::Ends(FROM.key, TO.key), Handle::Height(HEIGHT.key)])
+.tools(&[
+    Tool::new("label", "Label", Icon::Label, "text = 'Label', at = [0, 0, 0]"),
+    Tool::new("arrow", "Arrow", Icon::Arrow, "text = '', kind = 'arrow', from = [0, 0, 0], to = [0, 0, 0]"),
+    Tool::new(
+        "dimension",
+        "Dimension line",
+        Icon::Dimension,
+        "text = '', kind = 'dimension', from = [0, 0, 0], to = [0, 0, 0]",
+    ),
+]);

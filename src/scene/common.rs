@@ -16,14 +16,22 @@ pub const EQUATION: Param = shown("equation", "Equation", Kind::Text, "The gover
 pub const COURSE: Param = shown("course", "Course", Kind::Text, "The gallery's shelf, such as `optics`.");
 pub const TAGS: Param =
     shown("tags", "Tags", Kind::Text, "Words that the gallery's search finds it by.").arity(Arity::Any);
+pub const EXERCISE: Param = shown(
+    "exercise",
+    "Exercise",
+    Kind::Flag,
+    "The window then changes only the sliders, the view, probes and annotations, and shows no settings.",
+);
 /// The keys above the first table, besides `format` and `solver`.
-pub const HEADING: &[Param] = &[TITLE, NOTE, EQUATION, COURSE, TAGS];
+pub const HEADING: &[Param] = &[TITLE, NOTE, EQUATION, COURSE, TAGS, EXERCISE];
 
 pub const SECTIONS: &[Section] =
     &[time::SECTION, view::SECTION, probe::SECTION, measure::SECTION, theory::SECTION, super::annotation::SECTION];
 
 /// The name of a list's entry.
 pub const NAME: Param = shown("name", "Name", Kind::Text, "Names the entry on screen and in `--set`.");
+
+pub use super::annotation::HIDDEN;
 
 impl Schema {
     pub fn all_sections(&self) -> impl Iterator<Item = &'static Section> {
@@ -364,6 +372,7 @@ pub mod measure {
         TOLERANCE,
         MARGIN,
         WHEN,
+        HIDDEN,
         UNIVERSAL,
         WITHDRAWN,
     ];
@@ -403,12 +412,16 @@ pub mod theory {
     )
     .unit(ANY_UNIT)
     .arity(Arity::Exactly(2));
-    pub const SECTION: Section =
-        Section::list("theory", "Theory curve", 32, &[NAME, PROBE, FIELD, VALUE, PATH, RANGE, UNIVERSAL, WITHDRAWN])
-            .tools(&[
-                Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
-                Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
-                Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']")
-                    .axes(2, 3),
-            ]);
+    pub const SECTION: Section = Section::list(
+        "theory",
+        "Theory curve",
+        32,
+        &[NAME, PROBE, FIELD, VALUE, PATH, RANGE, HIDDEN, UNIVERSAL, WITHDRAWN],
+    )
+    .tools(&[
+        Tool::unplaced("Theory", "Curve over a plot", "probe = '=probe', value = 0"),
+        Tool::unplaced("Theory", "Curve over a graph", "field = '=field', value = 0").axes(1, 1),
+        Tool::unplaced("Theory", "Curve over the picture", "path = ['u', '0', '0'], range = ['=-L/2', '=L/2']")
+            .axes(2, 3),
+    ]);
 }

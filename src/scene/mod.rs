@@ -8,6 +8,7 @@ pub mod common;
 mod cuboid;
 mod dimensions;
 mod edit;
+mod exercise;
 mod file;
 mod followers;
 pub mod gallery;
@@ -20,6 +21,7 @@ mod read;
 pub mod reference;
 pub mod scale;
 mod schema;
+mod seal;
 mod settings;
 pub mod shape;
 mod slider;
@@ -30,15 +32,18 @@ mod toml;
 mod variables;
 
 use std::fmt;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item};
 
 use crate::error::{Error, Result};
+use crate::files;
 pub use boundary::Boundary;
 pub use cuboid::Cuboid;
 pub use edit::Edit;
+pub use exercise::Exercise;
 pub use file::{Attachments, png_chunks};
 pub use grid::Grid;
 pub(crate) use schema::words;
@@ -102,6 +107,20 @@ impl Scene {
         amendments.iter().flatten().try_for_each(|edit| edit.apply(self.document.as_table_mut()))
     }
 
+    /// The same scene, carrying every `.npy` file that it names.
+    pub(crate) fn with_its_files(&self) -> Result<Self> {
+        let mut scene = self.clone();
+        let tables = self.document.iter().filter_map(|(_, item)| item.as_table_like());
+        let names = tables.flat_map(|table| table.iter()).filter_map(|(_, item)| item.as_str());
+        for name in names.filter(|name| name.to_lowercase().ends_with(".npy") && !self.attachments.contains_key(*name))
+        {
+            let path = Path::new(&self.origin).with_file_name(name);
+            let bytes = std::fs::read(&path).map_err(|error| Error::unreadable(error).in_file(path.display()))?;
+            scene.attachments.insert(name.to_owned(), bytes.into());
+        }
+        Ok(scene)
+    }
+
     /// The files that save it as `path`: any that it carries, and last its own text.
     /// A carried file goes beside it, under a name made from its contents, so that it replaces no other data.
     pub(crate) fn to_files(&self, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
@@ -118,6 +137,11 @@ impl Scene {
         }
         files.push((path.to_owned(), document.to_string().into_bytes()));
         files
+    }
+
+    /// Writes it, after any files that it carries.
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        self.to_files(path).iter().try_for_each(|(path, bytes)| files::write(path, |file| file.write_all(bytes)))
     }
 
     pub(crate) fn origin(&self) -> &str {

@@ -2,6 +2,7 @@
 
 use toml_edit::{Item, TableLike, Value as Toml};
 
+use super::seal::unseal;
 use super::slider::Slider;
 use super::toml::{self, find};
 use crate::error::{Error, Result};
@@ -126,6 +127,9 @@ impl Variable<'_> {
     /// One of its numbers or formulas. Within braces, `"0.1 T"` is in teslas even if a variable is called `T`.
     fn read(&self, toml: &Toml) -> Result<(Formula, Dimensional), String> {
         let Some(text) = toml.as_str() else { return Ok((toml::formula(toml, self.scope)?, Dimensional::default())) };
+        if let Some(value) = unseal(text) {
+            return Ok((value.into(), Dimensional::default()));
+        }
         let quantity = if self.item.is_table_like() { Quantity::parse(text) } else { None };
         match (quantity, self.caption()) {
             (Some(Quantity { number, unit, .. }), Some(caption)) => {

@@ -167,7 +167,15 @@ impl Session {
         work: impl FnOnce(&dyn Storage) -> Result<T> + Send + 'static,
         step: impl FnOnce(&mut Self, Result<T>) -> O + 'static,
     ) {
-        let job = Job::start(&*self.host, work);
+        self.after_job(Job::start(&*self.host, work), step);
+    }
+
+    /// Like `after_trying`, for work that has begun already.
+    pub(super) fn after_job<T: Send + 'static, O: Outcome>(
+        &mut self,
+        job: Job<T>,
+        step: impl FnOnce(&mut Self, Result<T>) -> O + 'static,
+    ) {
         let mut result = None;
         let poll = move |session: &Self| {
             result = result.take().or_else(|| job.poll());

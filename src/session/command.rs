@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::new_cue::CueDraft;
 use super::{Session, event::Event};
 use crate::error::Result;
-use crate::scene::lecture::Lecture;
+use crate::scene::lecture::{Change, Lecture};
 use crate::scene::{Edit, Scene};
+use crate::simulation::Framing;
 
 #[derive(Clone)]
 pub enum Command {
@@ -43,11 +44,25 @@ pub enum Command {
     SaveScene(PathBuf),
 
     Present(Box<Lecture>),
-    /// Reveals the answer, or else goes to the next cue.
+    /// Makes the cue's next click, or else goes to the next cue.
     Forward,
     PreviousCue,
     GoToCue(usize),
     AddCue(Box<CueDraft>),
+    /// Gives the present cue the scene that is on the stage, seen in this way.
+    RetakeCue(Framing),
+    /// Has the present cue glide to what is on the stage.
+    GlideHere(Framing),
+    /// One moment of a glide.
+    Glide(Vec<Edit>),
+    ChangeLecture(Change),
+    UndoInLecture,
+    RedoInLecture,
+    /// Puts this picture on the present slide, or else on a new one.
+    Illustrate(PathBuf),
+    /// Opens a lecture to copy cues from.
+    Borrow(PathBuf),
+    CopyCues(Box<Lecture>, Vec<usize>),
     CloseLecture,
 
     PreferDark(bool),
@@ -64,13 +79,14 @@ pub enum Command {
 
 impl Command {
     pub(super) fn edits(&self) -> &[Edit] {
-        if let Self::Edit(edits) | Self::Mend(edits) = self { edits } else { &[] }
+        if let Self::Edit(edits) | Self::Mend(edits) | Self::Glide(edits) = self { edits } else { &[] }
     }
 
     /// Whether it would leave no trace of an `earlier` command that came just before it, as in a drag.
     pub(super) fn supersedes(&self, earlier: &Self) -> bool {
         match (self, earlier) {
             (Self::Seek(_), Self::Seek(_)) => true,
+            (Self::ChangeLecture(new), Self::ChangeLecture(old)) => new.extends(old),
             (Self::Edit(new), Self::Edit(old)) => {
                 new.len() == old.len() && new.iter().zip(old).all(|(new, old)| new.overwrites(old))
             }
@@ -117,6 +133,15 @@ impl Session {
             Command::PreviousCue => self.go_to_previous_cue()?,
             Command::GoToCue(index) => self.go_to_cue(index, false)?,
             Command::AddCue(draft) => self.add_cue(*draft),
+            Command::RetakeCue(framing) => self.retake_cue(framing),
+            Command::GlideHere(framing) => self.glide_here(framing),
+            Command::Glide(edits) => self.edit_unrecorded(&edits)?,
+            Command::ChangeLecture(change) => self.change_lecture(false, |_| Ok(change)),
+            Command::UndoInLecture => self.step_through_versions(true),
+            Command::RedoInLecture => self.step_through_versions(false),
+            Command::Illustrate(path) => self.illustrate(path),
+            Command::Borrow(path) => self.borrow(path),
+            Command::CopyCues(lecture, indices) => self.copy_cues(*lecture, indices),
             Command::CloseLecture => self.close_lecture(),
 
             Command::PreferDark(is_dark) => self.prefer(|preferences| preferences.is_dark = is_dark),

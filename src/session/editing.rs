@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::host::Storage;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scene::{Edit, Scene};
 use crate::simulation::Revision;
 use crate::solvers::Plan;
@@ -41,6 +41,16 @@ impl Undo {
 
 impl Session {
     pub(super) fn edit_by_hand(&mut self, edits: Vec<Edit>, plays_on: bool) -> Result<()> {
+        let settings = &self.simulation().setup().settings;
+        if !plays_on && !edits.iter().all(|edit| settings.allows(&edit.key)) {
+            return Err(Error::input(
+                "This is an exercise: only its sliders, its view, probes and annotations can be changed.",
+            ));
+        }
+        if let Some(now) = &mut self.presentation {
+            now.stop_gliding();
+            now.versions.is_latest = false;
+        }
         let was_over = self.is_at_the_end();
         self.edit(&edits)?;
         self.then(move |session| {
@@ -58,9 +68,18 @@ impl Session {
     }
 
     pub(super) fn edit(&mut self, edits: &[Edit]) -> Result<()> {
+        self.make_edits(edits, Self::record_change)
+    }
+
+    /// For what a cue does by itself, which leaves nothing to undo.
+    pub(super) fn edit_unrecorded(&mut self, edits: &[Edit]) -> Result<()> {
+        self.make_edits(edits, |_, _| ())
+    }
+
+    fn make_edits(&mut self, edits: &[Edit], record: fn(&mut Self, Scene)) -> Result<()> {
         let shared = self.fork.as_ref().and_then(|fork| fork.original.simulation.setup().edited(edits).ok());
         let scene = self.simulation().setup().edited(edits)?;
-        self.revise(scene, shared, edits.iter().map(Edit::to_string).collect(), Self::record_change);
+        self.revise(scene, shared, edits.iter().map(Edit::to_string).collect(), record);
         Ok(())
     }
 

@@ -12,19 +12,8 @@ pub struct Fork {
 }
 
 impl Fork {
-    /// What to call the original and the changed run: by the sliders that differ, if any do.
     pub fn names(&self, changed: &Setup) -> [String; 2] {
-        let pairs = self.original.simulation.setup().settings.sliders.iter().zip(&changed.settings.sliders);
-        let differing: Vec<_> =
-            pairs.filter(|(a, b)| a.name == b.name && a.value != b.value).map(<[_; 2]>::from).collect();
-        if differing.is_empty() {
-            return ["Original", "Changed"].map(str::to_owned);
-        }
-        [0, 1].map(|side| {
-            let values =
-                differing.iter().map(|pair| pair[side]).map(|slider| format!("{} = {}", slider.label, slider.shown()));
-            values.collect::<Vec<_>>().join(", ")
-        })
+        self.original.simulation.setup().names_beside(changed)
     }
 }
 

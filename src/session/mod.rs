@@ -4,6 +4,7 @@
 //! and nothing waits: whatever is slow, or needs a file, is a job for the [`Host`], whose result comes on a later frame.
 
 mod agenda;
+mod authoring;
 mod coarser;
 mod command;
 mod editing;
@@ -134,6 +135,7 @@ impl Session {
             self.save_for_recovery(false);
         }
         self.look_at_files(is_time_to_look);
+        self.glide_on(seconds);
         self.carry_out();
         self.play(seconds);
         self.coarser.keep_up(&self.run.simulation, &*self.host);

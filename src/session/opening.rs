@@ -76,7 +76,7 @@ impl Session {
         self.undo = Default::default();
         self.coarser = Default::default();
         self.watched.scene = None;
-        self.presentation.iter_mut().for_each(|presentation| presentation.is_on_stage = false);
+        self.presentation.iter_mut().for_each(|presentation| presentation.leave_stage());
         self.agenda.forget_edits();
         self.recovery.forget_state();
         self.notices.clear_error();
@@ -144,10 +144,7 @@ impl Session {
                 session.change_scene(scene, "an edit to the scene's file");
                 session.then(|session| session.notices.announce(reloaded));
             }
-            Document::Lecture(lecture) if is_lecture => {
-                session.notices.announce(reloaded);
-                session.replace_lecture(lecture)
-            }
+            Document::Lecture(lecture) if is_lecture => session.replace_lecture(lecture),
             _ => {}
         });
     }

@@ -71,7 +71,7 @@ fn offers(warning: &Warning, other: Option<(String, Command)>) -> Vec<(String, C
 
 impl Session {
     pub fn is_playing(&self) -> bool {
-        self.playback.is_playing && self.frame.shows_run
+        self.playback.is_playing && self.frame.shows_run && self.slide().is_none()
     }
 
     pub(super) fn play(&mut self, seconds: f64) {

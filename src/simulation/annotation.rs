@@ -61,7 +61,7 @@ impl<'a> Annotation<'a> {
             Ok(name) => view.name.eq_ignore_ascii_case(name),
             Err(_) => view.panels[panel].shows_box(grid),
         };
-        is_in_view && table.number(&PANEL).is_ok_and(|number| number as usize == panel + 1)
+        is_in_view && !table.flag(&HIDDEN) && table.number(&PANEL).is_ok_and(|number| number as usize == panel + 1)
     }
 }
 

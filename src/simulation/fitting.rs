@@ -1,9 +1,10 @@
 //! Fitting a scene, or a lecture's cue, to the machine at hand.
 
+use super::glide::Gliding;
 use super::setup::{Setup, find_view};
 use crate::error::{Error, Result};
 use crate::scene::lecture::{Cue, Subject};
-use crate::scene::{Edit, Scene};
+use crate::scene::{Edit, Exercise, Scene};
 
 impl Setup {
     /// A grid with fewer cells for an adapter that attains only this share of the natural speed, if there is one that
@@ -27,13 +28,35 @@ impl Setup {
         })
     }
 
-    /// The runs that a cue shows, each checked by `check`: one, two if it compares, or none for the lab.
+    /// What to call this run and a `changed` one beside it: by the sliders that differ, if any do.
+    pub fn names_beside(&self, changed: &Self) -> [String; 2] {
+        let pairs = self.settings.sliders.iter().zip(&changed.settings.sliders);
+        let differing: Vec<_> =
+            pairs.filter(|(a, b)| a.name == b.name && a.value != b.value).map(<[_; 2]>::from).collect();
+        if differing.is_empty() {
+            return ["Original", "Changed"].map(str::to_owned);
+        }
+        [0, 1].map(|side| {
+            let values =
+                differing.iter().map(|pair| pair[side]).map(|slider| format!("{} = {}", slider.label, slider.shown()));
+            values.collect::<Vec<_>>().join(", ")
+        })
+    }
+
+    /// The scene as it stands, as an exercise.
+    pub fn exercise(&self, exercise: &Exercise) -> Result<Scene> {
+        let units: Vec<_> = self.measures.iter().map(|measure| measure.unit).collect();
+        exercise.of(&self.scene, &units, |scene| Ok(Self::without_adapter(scene)?.settings))
+    }
+
+    /// The runs that a cue shows, each checked by `check`: one, two if it compares, or none for a slide or the lab.
     pub fn of_cue(cue: &Cue, check: impl Fn(Scene) -> Result<Self>) -> Result<Vec<Self>> {
         let Subject::Scene { scene, compare, .. } = &cue.subject else { return Ok(Vec::new()) };
         let mut setups = vec![check(Scene::clone(scene))?];
         if !compare.is_empty() {
             setups.push(check(setups[0].edited(compare)?)?);
         }
+        Gliding::plan(cue, &setups[setups.len() - 1])?;
         let view = cue.view.as_ref().map(|name| find_view(&setups[0].plan, name));
         view.transpose().map_err(|cause| Error::at("view", cause))?;
         Ok(setups)

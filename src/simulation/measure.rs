@@ -7,8 +7,8 @@ use super::working;
 use crate::analysis::{self, Sample, Trend};
 use crate::error::Result;
 use crate::formula::{Formula, Scope};
-use crate::scene::common::claim;
 use crate::scene::common::measure::*;
+use crate::scene::common::{HIDDEN, claim};
 use crate::scene::{Param, Scene, Settings, Table};
 use crate::units::Unit;
 
@@ -43,6 +43,7 @@ pub struct Measurement {
     latest: f64,
     /// Whether that is counted from some later time than the start.
     pub(crate) is_retaken: bool,
+    pub(crate) is_hidden: bool,
     pub(crate) fit: Option<Fit>,
 }
 
@@ -90,6 +91,7 @@ pub struct Measure {
     /// Its theory written out, as by [`working::lines`].
     pub working: Vec<[String; 2]>,
     pub unit: Unit,
+    is_hidden: bool,
     allowed: f64,
     series: Series,
     relative_to: Option<Series>,
@@ -138,6 +140,7 @@ impl Measure {
             allowed: (table.number(&TOLERANCE)? * if theory == 0.0 { 1.0 } else { theory.abs() })
                 .max(table.number(&MARGIN)?),
             unit,
+            is_hidden: table.flag(&HIDDEN),
             series: series(&PROBE)?,
             relative_to: table.has(&RELATIVE_TO).then(|| series(&RELATIVE_TO)).transpose()?,
             fit: table.word(&FIT)?,
@@ -211,6 +214,7 @@ impl Measure {
             begins: from,
             ends: to,
             latest: history.times.last().map_or(from, |time| time.min(to)),
+            is_hidden: self.is_hidden,
             is_retaken: epoch > 0.0,
             fit,
         }

@@ -6,6 +6,7 @@ use super::probe::Probe;
 use crate::error::Result;
 use crate::formula::{Formula, Scope, real};
 use crate::scene::Table;
+use crate::scene::common::HIDDEN;
 use crate::scene::common::claim;
 use crate::scene::common::probe::PlotKind;
 use crate::scene::common::theory::*;
@@ -54,7 +55,7 @@ impl Theory {
         };
         let label = table.text(&NAME).unwrap_or_default().to_owned();
         let theory = Self { label, over, range: table.interval(&RANGE)?, formulas };
-        Ok(claim::withdrawn_by(table).is_none().then_some(theory))
+        Ok((claim::withdrawn_by(table).is_none() && !table.flag(&HIDDEN)).then_some(theory))
     }
 
     fn find_probe(table: &Table, name: &str, probes: &[Probe]) -> Result<usize> {

@@ -1,4 +1,4 @@
-//! `check LECTURE`.
+//! Lectures and exercises.
 
 use super::*;
 
@@ -29,4 +29,26 @@ fn check_says_whether_each_cue_fits_and_how_fast_it_runs() {
     write(&format!("{TALK}view = 'intensty'"));
     let Outcome { status, err, .. } = folder.run("check talk.toml");
     assert!(status == 2 && err.contains("cue.2: view") && err.contains("did you mean \"intensity\""), "{err}");
+}
+
+#[test]
+fn a_lecture_travels_as_one_file_and_a_scene_as_an_exercise() {
+    let folder = Folder::new();
+    std::fs::write(folder.0.path().join("talk.toml"), TALK).unwrap();
+    folder.succeed("render talk.toml --out talk.lecture");
+    folder.succeed("exercise cavité.toml --out homework.toml --unknown m --set m=3");
+    std::fs::remove_file(folder.0.path().join("cavité.toml")).unwrap();
+    assert_eq!(folder.succeed("check talk.lecture").lines().count(), 2);
+    let rows: Vec<Value> = serde_json::from_str(&folder.succeed("check homework.toml --json")).unwrap();
+    let frequency = (3.0f64 / 40.0).hypot(1.0 / 30.0) / 2.0;
+    assert!(rows[0]["theory"].is_null() && (rows[0]["measured"].as_f64().unwrap() / frequency - 1.0).abs() < 0.01);
+    for (line, cause) in [
+        ("render talk.lecture --out talk.png", "must end in .pdf, .mp4 or .lecture"),
+        ("render talk.lecture --out talk.lecture", "--force"),
+        ("exercise lens --out a.toml --free focal_lenth", "did you mean \"focal_length\""),
+        ("exercise lens --out a.toml --free n --unknown n", "cannot be free"),
+    ] {
+        let Outcome { status, err, .. } = folder.run(line);
+        assert!(status == 2 && err.contains(cause), "{line}: {err}");
+    }
 }

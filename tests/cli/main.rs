@@ -79,7 +79,7 @@ fn list_and_describe_tell_what_there_is() {
         serde_json::json!({"name": "double-slit", "solver": "fdtd", "dimensions": 2, "title": "Double slit"})
     );
     assert_eq!(folder.succeed("list").lines().count(), scenes.len());
-    assert!(folder.succeed("describe double-slit --set gap=5.25").contains("5.25"));
+    assert!(folder.succeed("describe double-slit --set gap=5.25").contains("2.625 µm"));
     assert!(folder.succeed("completions bash").contains("--sweep"));
     assert!(folder.succeed("describe nlse").contains("| `potential` |"));
 }

@@ -125,7 +125,9 @@ class Reader:
         assert included in (ROOT / "src/lib.rs").read_text("utf-8"), f"it is no doc test: src/lib.rs lacks {included}"
 
     def text(self, text: str) -> None:
-        """Equations, or else the synopsis, which must name every command and flag and no others."""
+        """A diagram, equations, or else the synopsis, which must name every command and flag and no others."""
+        if "──▶" in text:
+            return
         if not text.startswith("fieldscope"):
             assert all(" = " in line for line in text.splitlines()), "this is neither equations nor the synopsis"
             return

@@ -48,6 +48,10 @@ def fieldscope(*arguments: str | Path) -> None:
     assert done.returncode == 0, done.stderr
 
 
+def output(*command: str | Path) -> bytes:
+    return subprocess.run(command, capture_output=True, check=True).stdout
+
+
 @functools.cache
 def folder(run: str) -> Path:
     (scene, *changes), out = RUNS[run], Path(SCRATCH.name, run)
@@ -230,27 +234,64 @@ class Figures(unittest.TestCase):
         fieldscope("render", "cavity-modes", "--out", path, *look, *flags)
         return path
 
-    def output(self, *command: str | Path) -> bytes:
-        return subprocess.run(command, capture_output=True, check=True).stdout
-
     def test_pdf_and_svg_look_like_the_png_and_only_the_field_is_pixels(self) -> None:
         def blurred(png: bytes) -> np.ndarray:
             return np.array(Image.open(io.BytesIO(png)).convert("RGB").resize((150, 100), Image.Resampling.BOX), float)
 
         for name, flags, images in [("page", [], 1), ("plot", ["--plot=field"], 0)]:
             png, pdf, svg = (self.render(f"{name}.{kind}", *flags) for kind in ["png", "pdf", "svg"])
-            from_pdf = self.output("pdftoppm", "-png", "-scale-to-x", "1200", "-scale-to-y", "800", pdf)
-            from_svg = self.output("rsvg-convert", "--width=1200", "--height=800", svg)
+            from_pdf = output("pdftoppm", "-png", "-scale-to-x", "1200", "-scale-to-y", "800", pdf)
+            from_svg = output("rsvg-convert", "--width=1200", "--height=800", svg)
             for drawn in [from_pdf, from_svg]:
                 difference = np.abs(blurred(drawn) - blurred(png.read_bytes()))
                 self.assertLess(difference.mean(), 2)
                 self.assertLess(difference.max(), 70)
-            self.assertEqual(self.output("pdfimages", "-list", pdf).count(b" image "), images)
+            self.assertEqual(len(output("pdfimages", "-list", pdf).splitlines()[2:]), images)
             tree = ElementTree.parse(svg)
             self.assertEqual(len(tree.findall(".//{*}image")), images)
-            texts = [self.output("pdftotext", pdf, "-").decode(), "".join(x.text for x in tree.iterfind(".//{*}text"))]
+            texts = [output("pdftotext", pdf, "-").decode(), "".join(x.text for x in tree.iterfind(".//{*}text"))]
             for text in texts:
-                self.assertIn(self.TITLE if images else "Theory", text)
+                self.assertIn(self.TITLE if images else "Field at an antinode", text)
+
+
+class Lectures(unittest.TestCase):
+    TALK = """format = 1
+        [[cue]]
+        title = "Opening"
+        picture = "photo.jpg"
+        [[cue]]
+        scene = "cavity-modes"
+        question = "Will it ring?"
+        choices = ["No", "Yes"]
+        answer = "For ever."
+        notes = "Private"
+        [[cue]]
+        compare = { m = 1 }
+        caption = "Side by side"
+    """
+
+    def render(self, name: str, *flags: str) -> Path:
+        folder = Path(SCRATCH.name)
+        Image.new("RGB", (80, 45), (200, 30, 30)).save(folder / "photo.jpg")
+        (folder / "talk.toml").write_text(self.TALK)
+        fieldscope("render", folder / "talk.toml", "--out", folder / name, "--steps=40", *flags)
+        return folder / name
+
+    def test_a_handout_has_a_page_for_each_cue(self) -> None:
+        text = output("pdftotext", self.render("talk.pdf"), "-").decode()
+        pages = text.split("\f")[:-1]
+        self.assertEqual(len(pages), 3)
+        for page, words in zip(pages, ["Opening", "For ever.", "Side by side"]):
+            self.assertIn(words, page)
+        self.assertNotIn("Private", text)
+
+    def test_a_video_opens_on_the_slide_and_leaves_time_to_read(self) -> None:
+        video = self.render("talk.mp4", "--size=480x270", "--seconds=0.2")
+        raw = output("ffmpeg", "-i", video, "-f", "rawvideo", "-pix_fmt", "rgb24", "-")
+        middles = np.frombuffer(raw, np.uint8).reshape(-1, 270, 480, 3)[:, 150, 240].astype(int)
+        is_slide = np.abs(middles - [200, 30, 30]).max(axis=1) < 12
+        self.assertTrue(is_slide[:50].all() and not is_slide[52:100].any())
+        self.assertGreater(len(middles), 25 * 10)
 
 
 class Clips(unittest.TestCase):

@@ -5,9 +5,11 @@ use egui::{Button, ComboBox, Context, DragValue, Grid, RichText, Ui};
 use super::figure::Figure;
 use super::look::{Look, choose, row};
 use super::preview::Preview;
+use super::teaching::{LectureChoices, exercise_rows};
 use crate::app::style::named;
 use crate::export::{ClipFormat, FRAMES_A_SECOND, MOST_SECONDS, MOST_VALUES, Timetable};
 use crate::figure::{Theme, Viewpoint};
+use crate::scene::Exercise;
 use crate::session::Session;
 use crate::simulation::{Setup, Simulation};
 use crate::text::plain;
@@ -19,6 +21,8 @@ pub enum Kind {
     Clip,
     Data,
     Sweep,
+    Lecture,
+    Exercise,
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +72,8 @@ pub struct Dialog {
     pub clip: Clip,
     pub data: Data,
     pub sweep: SweptSlider,
+    pub lecture: LectureChoices,
+    pub exercise: Exercise,
 }
 
 impl Default for Dialog {
@@ -80,6 +86,8 @@ impl Default for Dialog {
             clip: Clip { look: Look::new([960, 540]), format, is_from_start: false, seconds: 5.0, speed: 1.0 },
             data: Data { npz: true, openpmd: false, vtk: false, is_series: false, every: 100, states: 10 },
             sweep: SweptSlider { name: String::new(), ends: [0.0; 2], count: 9 },
+            lecture: LectureChoices::default(),
+            exercise: Exercise::default(),
         }
     }
 }
@@ -92,7 +100,7 @@ impl Dialog {
             Kind::Figure => self.figure.look.is_dark = theme.dark,
             Kind::Clip => self.clip.look.is_dark = theme.dark,
             Kind::Sweep => self.sweep.name.clear(),
-            Kind::Data => {}
+            Kind::Data | Kind::Lecture | Kind::Exercise => {}
         }
     }
 
@@ -118,6 +126,8 @@ impl Dialog {
             Kind::Clip => "Export a clip",
             Kind::Data => "Export data",
             Kind::Sweep => "Sweep a slider",
+            Kind::Lecture => "Export the lecture",
+            Kind::Exercise => "Export an exercise",
         };
         let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
         window.default_pos([62.0, 64.0]).show(context, |ui| {
@@ -130,6 +140,8 @@ impl Dialog {
                     Kind::Clip => Ok(self.clip.rows(ui, session.simulation())),
                     Kind::Data => Ok(self.data.rows(ui, session.simulation().step())),
                     Kind::Sweep => self.sweep.rows(ui, session.simulation().setup()),
+                    Kind::Lecture => self.lecture.rows(ui, session),
+                    Kind::Exercise => exercise_rows(ui, &mut self.exercise, session.simulation().setup()),
                 });
                 ui.add_space(4.0);
                 if kind == Kind::Figure {

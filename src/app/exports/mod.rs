@@ -6,6 +6,7 @@ mod jobs;
 mod look;
 mod preview;
 mod runs;
+mod teaching;
 mod work;
 
 use egui::{Button, Context, RichText, Ui, ViewportCommand};
@@ -39,6 +40,8 @@ pub fn menu(ui: &mut Ui, session: &Session) -> Option<Request> {
             (Kind::Clip, "Clip…", "GIF, MP4"),
             (Kind::Data, "Data…", "NumPy, openPMD, VTK"),
             (Kind::Sweep, "Sweep…", "CSV, PNG"),
+            (Kind::Lecture, "The lecture…", "PDF, MP4, one file"),
+            (Kind::Exercise, "An exercise…", "TOML"),
         ] {
             item(ui, Button::new(label).shortcut_text(formats), Request::Ask(kind));
         }
@@ -69,6 +72,8 @@ impl Exports {
             Request::Start(Kind::Clip) => exporter.clip_file(),
             Request::Start(Kind::Data) => exporter.data_folder(),
             Request::Start(Kind::Sweep) => exporter.sweep_files(),
+            Request::Start(Kind::Lecture) => exporter.lecture_file(),
+            Request::Start(Kind::Exercise) => exporter.exercise_file(),
         };
         self.jobs.start(work?, session)?;
         self.dialog.open.take_if(|_| matches!(request, Request::Start(_)));

@@ -6,13 +6,15 @@ use super::dialog::{Clip, Dialog};
 use super::figure::Figure;
 use super::jobs::Work;
 use super::runs::named_runs;
+use super::teaching::{LectureChoices, LectureFormat};
 use crate::error::{Error, Result};
 use crate::export::{
-    ClipFormat, Curves, Exhibit, FigureFormat, Format, Layout, Meter, PictureOptions, ProbeTable, Recording, Still,
-    Sweep, SweepOptions, record_clip, save_snapshot, scene_as_shown,
+    ClipFormat, Curves, Exhibit, FigureFormat, Format, Layout, LectureExport, Meter, PictureOptions, ProbeTable,
+    Recording, Still, Sweep, SweepOptions, record_clip, save_snapshot, scene_as_shown,
 };
 use crate::figure::{Theme, Viewpoint};
 use crate::files::{plain_name, unused};
+use crate::scene::lecture::BUNDLE_EXTENSION;
 use crate::session::Session;
 use crate::simulation::Simulation;
 
@@ -163,6 +165,37 @@ impl Exporter<'_> {
             sweep.run(&gpu, &options, meter)
         });
         Ok(both.and(if self.session.fork.is_some() { ".png, for the changed run" } else { ".png" }.to_owned()))
+    }
+
+    pub fn lecture_file(&mut self) -> Result<Work> {
+        let now = self.session.presentation.as_ref().ok_or_else(|| Error::input("No lecture is open."))?;
+        let lecture = now.lecture.clone();
+        let gpu = self.session.simulation().gpu().clone();
+        let LectureChoices { format, is_dark } = self.choices.lecture;
+        let extension = match format {
+            LectureFormat::Handout => "pdf",
+            LectureFormat::Video => "mp4",
+            LectureFormat::Bundle => BUNDLE_EXTENSION,
+        };
+        let path =
+            unused(self.session.preferences.folder(), &lecture.stem(), &[extension]).with_added_extension(extension);
+        Ok(work(path, format != LectureFormat::Bundle, move |path, meter| {
+            let theme = if is_dark { Theme::DARK } else { Theme::LIGHT };
+            let export = LectureExport { gpu: &gpu, lecture: &lecture, size: CAPTURE_SIZE, theme, most_steps: None };
+            match format {
+                LectureFormat::Handout => export.handout(path, meter),
+                LectureFormat::Video => {
+                    ClipFormat::Mp4.check().and_then(|()| export.video(path, None, meter)?.0.finish())
+                }
+                LectureFormat::Bundle => lecture.save_bundle(path),
+            }
+        }))
+    }
+
+    pub fn exercise_file(&mut self) -> Result<Work> {
+        let setup = self.session.simulation().setup().clone();
+        let exercise = self.choices.exercise.clone();
+        Ok(work(self.free_path("exercise", &["toml"]), false, move |path, _| setup.exercise(&exercise)?.save(path)))
     }
 
     pub fn plot_table(&mut self, index: usize) -> Result<Work> {

@@ -8,6 +8,7 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
 use crate::scene::catalog::{Catalog, Entry};
+use crate::scene::lecture::is_bundle;
 use crate::session::{Job, Session, Storage};
 
 static THUMBNAILS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/thumbnails");
@@ -53,7 +54,8 @@ pub fn thumbnail(name: &str) -> Option<ColorImage> {
 fn own_entries(storage: &dyn Storage, folders: &[PathBuf], recent: Vec<PathBuf>) -> Vec<Entry> {
     let listed = folders.iter().filter_map(|folder| storage.list(folder)).flatten();
     let paths = listed.chain(recent).map(|path| std::path::absolute(&path).unwrap_or(path)).unique();
-    let is_toml = |path: &PathBuf| path.extension().is_some_and(|found| found.eq_ignore_ascii_case("toml"));
+    let is_toml =
+        |path: &PathBuf| path.extension().is_some_and(|found| found.eq_ignore_ascii_case("toml")) || is_bundle(path);
     let files = paths.filter(|path| is_toml(path) && storage.stamp(path).is_some());
     let files = files.sorted_by_cached_key(|path| path.file_name().unwrap_or_default().to_ascii_lowercase());
     files.filter_map(|path| entry(storage, &path)).collect()

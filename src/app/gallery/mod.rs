@@ -12,6 +12,7 @@ use crate::figure::{Theme, theme::semibold};
 use crate::scene::catalog::{Catalog, Found, Topic, YOURS};
 use crate::session::{Command, Job, Session};
 use contents::Contents;
+pub use contents::thumbnail;
 use rows::Rows;
 
 /// In a narrower page the shelves are listed above the cards, and not beside them.

@@ -261,3 +261,19 @@ fn a_clip_and_the_data_of_a_fork_have_both_runs() {
     let [original, changed] = [distance(&both[..240]), distance(&both[240..])];
     assert!(2 * original < changed, "{original} {changed}");
 }
+
+#[test]
+fn an_exercise_keeps_only_the_chosen_slider_and_refuses_other_changes() {
+    let mut window = Window::open(Scene::open("cavity-modes").unwrap(), Vec2::new(1280.0, 800.0));
+    window.pause();
+    window.choose_export("An exercise…");
+    window.click("Free: m");
+    window.click("Save");
+    let path = window.saved("cavity-modes-exercise.toml");
+    window.obey(Command::Open(path));
+    let setup = window.simulation().setup().clone();
+    assert_eq!(setup.settings.sliders.iter().map(|slider| &slider.name).collect::<Vec<_>>(), ["m"]);
+    assert!(window.harness.query_by_label("All settings").is_none());
+    window.edit("time.end=3");
+    assert_eq!(window.simulation().setup().end, setup.end);
+}

@@ -8,7 +8,7 @@ fn measured(app: &App) -> usize {
 }
 
 fn open_lab(experiment: &str, seconds: f64) -> Window {
-    let mut window = Window::open(Scene::parse("rod.toml", SMALL).unwrap(), Vec2::new(1200.0, 800.0));
+    let mut window = Window::open(Scene::parse("rod.toml", SMALL).unwrap(), Vec2::new(1280.0, 800.0));
     window.harness.state_mut().screen.lab.seconds = seconds;
     window.click("Lab");
     window.click(experiment);

@@ -23,7 +23,7 @@ impl egui::DroppedFile for Dropped {
 }
 
 impl Window {
-    fn drop_file(&mut self, name: &str, text: &str) -> std::path::PathBuf {
+    pub(super) fn drop_file(&mut self, name: &str, text: &(impl AsRef<[u8]> + ?Sized)) -> std::path::PathBuf {
         let path = self.folder.path().join(name);
         std::fs::write(&path, text).unwrap();
         self.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.clone())));
@@ -110,7 +110,7 @@ fn the_projector_has_large_type_and_only_the_scenes_own_sliders() {
 fn the_question_mark_lists_the_keys() {
     let mut window = Window::small();
     window.press(Key::Questionmark);
-    window.harness.get_by_label("Reveal the answer, or next cue");
+    window.harness.get_by_label("Next click or cue; also → when presenting");
 }
 
 #[test]

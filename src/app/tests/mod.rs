@@ -1,5 +1,6 @@
 //! The real app, driven through its buttons and keys.
 
+mod editor;
 mod exports;
 mod faults;
 mod gallery;
@@ -7,6 +8,7 @@ mod lab;
 mod layout;
 mod lectures;
 mod measures;
+mod presenting;
 mod random;
 mod recovery;
 mod time_travel;

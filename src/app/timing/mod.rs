@@ -85,6 +85,14 @@ impl TimingPanel {
         }
     }
 
+    /// The same figures, for the class's own window.
+    pub fn show_to_class(&self, context: &egui::Context, simulation: &Simulation, theme: &Theme) {
+        if self.is_open {
+            let window = egui::Window::new("Timing").collapsible(false).resizable(false).default_width(320.0);
+            window.anchor(Align2::RIGHT_TOP, [-6.0, 60.0]).show(context, |ui| self.contents(ui, simulation, theme));
+        }
+    }
+
     fn count(&mut self, time: f64, simulation: &Simulation) {
         self.frames += 1.0;
         if time - self.start.time < PERIOD {

@@ -60,7 +60,8 @@ impl Tools {
             });
             self.brush_width = Some(width);
         }
-        let selected = self.selection.and_then(|selection| Some((selection, selection.table(&setup.settings)?)));
+        let selection = self.selection.filter(|selection| setup.settings.allows(selection.section.key));
+        let selected = selection.and_then(|selection| Some((selection, selection.table(&setup.settings)?)));
         let Some((selection @ Selection { section, index, .. }, table)) = selected else { return };
         let shown = card.show(ui, |ui| {
             ui.horizontal(|ui| {
@@ -91,6 +92,11 @@ impl Tools {
         self.mode = Mode::Select;
         self.selection = Some(Selection::next(section, settings));
         self.revealed = None;
+    }
+
+    /// Whether Esc has something to put down.
+    pub fn is_at_work(&self) -> bool {
+        !matches!(self.mode, Mode::Select) || self.selection.is_some() || self.ruler.is_some()
     }
 
     fn brush_width(&self, setup: &Setup) -> f64 {

@@ -18,7 +18,8 @@ fn groups(settings: &Settings) -> Vec<(String, Vec<Mode>)> {
         let is_offered = move |tool: &&Tool| tool.icon.is_some() && tool.paints == paints && tool.suits(settings.axes);
         section.tools.iter().filter(is_offered).map(move |tool| Mode::Add(section, tool))
     };
-    let sections = || settings.sections.iter().map(|(section, _)| *section);
+    let sections =
+        || settings.sections.iter().map(|(section, _)| *section).filter(|section| settings.allows(section.key));
     let mut groups = vec![("Tools".to_owned(), vec![Mode::Select, Mode::Ruler])];
     groups.extend(sections().map(|section| (plural(section.label), offered(section, false).collect())));
     groups.push(("Brushes".to_owned(), sections().flat_map(|section| offered(section, true)).collect()));

@@ -78,13 +78,14 @@ impl VectorPicture {
         Ok(drawing)
     }
 
-    pub fn save_pdf(self, path: &Path) -> Result<()> {
-        let bytes = pdf::encode(self.finish()?).map_err(|error| error.in_file(path.display()))?;
-        files::write(path, |file| file.write_all(&bytes))
-    }
-
     pub fn save_svg(self, path: &Path) -> Result<()> {
         let drawing = self.finish()?;
         files::write(path, |file| svg::write(&drawing, file))
     }
+}
+
+pub fn save_pdf(pages: Vec<VectorPicture>, path: &Path) -> Result<()> {
+    let bytes =
+        pdf::encode(pages.into_iter().map(VectorPicture::finish)).map_err(|error| error.in_file(path.display()))?;
+    files::write(path, |file| file.write_all(&bytes))
 }

@@ -1,4 +1,4 @@
-//! A drawing as a PDF of one page, with the glyphs that it uses embedded.
+//! Drawings as the pages of a PDF, with the glyphs that they use embedded.
 
 use std::collections::BTreeMap;
 
@@ -22,9 +22,16 @@ fn failure(cause: impl std::fmt::Display) -> Error {
     Error::failure(format!("could not be made: {cause}"))
 }
 
-pub fn encode(drawing: Drawing) -> Result<Vec<u8>> {
-    let fonts = fonts(&drawing)?;
+pub fn encode(drawings: impl Iterator<Item = Result<Drawing>>) -> Result<Vec<u8>> {
     let mut document = krilla::Document::new();
+    for drawing in drawings {
+        add_page(&mut document, drawing?)?;
+    }
+    document.finish().map_err(failure)
+}
+
+fn add_page(document: &mut krilla::Document, drawing: Drawing) -> Result<()> {
+    let fonts = fonts(&drawing)?;
     document.set_metadata(Metadata::new().title(drawing.title).creator("Fieldscope".to_owned()));
     let settings = PageSettings::from_wh(drawing.points.x, drawing.points.y);
     let mut page = document.start_page_with(settings.ok_or_else(|| failure("the page has no area"))?);
@@ -44,7 +51,7 @@ pub fn encode(drawing: Drawing) -> Result<Vec<u8>> {
     }
     surface.finish();
     page.finish();
-    document.finish().map_err(failure)
+    Ok(())
 }
 
 fn fonts(drawing: &Drawing) -> Result<Fonts> {

@@ -30,12 +30,19 @@ pub struct Writer<'a> {
     pub context: &'a Context,
     pub width: f32,
     pub theme: &'a Theme,
+    /// Whether it gives only what was measured, as in an exercise.
+    pub hides_theory: bool,
 }
 
 impl Writer<'_> {
     /// With several runs, each has its numbers in the colour of its curves.
     pub fn sheets(&self, runs: &[Run<'_>]) -> Vec<Sheet> {
-        let names = runs.iter().flat_map(|run| run.measurements).map(|measurement| &measurement.name).unique();
+        let names = runs
+            .iter()
+            .flat_map(|run| run.measurements)
+            .filter(|taken| !taken.is_hidden)
+            .map(|measurement| &measurement.name)
+            .unique();
         names.map(|name| self.sheet(name, runs)).collect()
     }
 
@@ -61,20 +68,25 @@ impl Writer<'_> {
                 CAPTION_WIDTH,
                 Align2::LEFT_CENTER,
             );
+            if row != 1 && self.hides_theory {
+                continue;
+            }
             let mut cells = taken.iter().map(|&(measurement, simulation, color)| match row {
                 0 => self.cell(theory(measurement), color),
                 1 => self.cell(measured(measurement, simulation), color),
                 _ => self.cell(difference(measurement), if measurement.agrees() { theme.good } else { theme.warning }),
             });
             let first = [caption].into_iter().chain(cells.next()).collect_vec();
-            if row == 0 || taken.len() > 1 {
+            if row == 0 || taken.len() > 1 || self.hides_theory {
                 readings.push_row(first)
             } else {
                 readings.push(first)
             }
             cells.for_each(|cell| readings.push([cell]));
         }
-        if let Some(key) = taken.iter().find_map(|(measurement, ..)| measurement.withdrawn_by.as_ref()) {
+        if let Some(key) =
+            taken.iter().find_map(|(measurement, ..)| measurement.withdrawn_by.as_ref()).filter(|_| !self.hides_theory)
+        {
             readings.append(&self.text(
                 &format!("Theory does not cover the edit to {key}."),
                 CAPTION_FONT,

@@ -126,7 +126,8 @@ impl Board<'_> {
 
     /// All but the controls, the most wanted first. None is larger than `room` if it can be helped.
     fn cards(&self, context: &Context, stacks: &[plots::Stack], room: egui::Vec2) -> Vec<Card> {
-        let writer = Writer { context, width: room.x, theme: &self.theme };
+        let hides_theory = self.runs.iter().any(|run| run.simulation.setup().settings.is_exercise());
+        let writer = Writer { context, width: room.x, theme: &self.theme, hides_theory };
         let text = |kind, name: &str, parts: &[&Flow]| {
             let mut flow = Flow::default();
             parts.iter().for_each(|part| flow.append(part));

@@ -82,7 +82,7 @@ struct Plotter<'a> {
 
 impl<'a> Plotter<'a> {
     fn new(run: &'a Simulation, measurements: &'a [Measurement], span: [f64; 2], is_thinned: bool) -> Self {
-        let measures = run.setup().measures.iter().zip(measurements).collect();
+        let measures = run.setup().measures.iter().zip(measurements).filter(|(_, taken)| !taken.is_hidden).collect();
         let first_row = run.history().times.partition_point(|&time| time < span[0]);
         Self { setup: run.setup(), history: run.history(), now: run.time(), measures, span, first_row, is_thinned }
     }

@@ -187,9 +187,13 @@ fn bounds(stack: &[(usize, Plot)], lines: &[(Pen, Vec<Sample>)]) -> [[f64; 2]; 2
     let up = given(1).map(|given| union(given, own.unwrap_or(given))).unwrap_or_else(|| {
         let theory = extent(1, Origin::Theory);
         let is_log = stack[0].1.is_log;
-        // Rounding noise ahead of a wave must not set the scale.
+        // The faint forerunner of a wave must not set the scale. The median ignores a theory's poles.
+        let of_theory = lines.iter().filter(|(pen, _)| pen.origin == Origin::Theory).flat_map(|(_, points)| points);
+        let mut heights: Vec<f64> = of_theory.map(|point| point[1].abs()).filter(|height| height.is_finite()).collect();
+        heights.sort_unstable_by(f64::total_cmp);
+        let median = heights.get(heights.len() / 2).copied().unwrap_or(0.0);
         let size = |[low, high]: [f64; 2]| high.max(-low);
-        let noise = theory.filter(|_| !is_log).map_or(0.0, |theory| 1e-6 * size(theory));
+        let noise = theory.filter(|_| !is_log).map_or(0.0, |theory| (1e-6 * size(theory)).max(1e-2 * median));
         let [low, high] = match own.filter(|own| size(*own) > noise).or(theory).unwrap_or_default() {
             // Two decades at least, so that there are two labels.
             [low, high] if is_log => [low.clamp(high - DECADES, high - 2.0), high],

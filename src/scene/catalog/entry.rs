@@ -5,7 +5,7 @@ use std::path::Path;
 use super::syllabus::{text, texts};
 use crate::error::Error;
 use crate::scene::common::{COURSE, EQUATION, NOTE, TAGS, TITLE};
-use crate::scene::lecture::{Document, Lecture, Subject};
+use crate::scene::lecture::{Document, Lecture};
 use crate::scene::toml::find;
 use crate::scene::{Scene, gallery};
 
@@ -63,10 +63,7 @@ impl Entry {
 
     /// It borrows the picture of its first built-in scene.
     pub(super) fn of_lecture(lecture: &Lecture) -> Self {
-        let picture = lecture.cues.iter().find_map(|cue| match &cue.subject {
-            Subject::Scene { scene, .. } => picture(scene),
-            Subject::Lab(_) => None,
-        });
+        let picture = lecture.cues.iter().find_map(|cue| picture(cue.scene()?));
         Self {
             name: lecture.origin().to_owned(),
             title: format!("Lecture: {}", lecture.title),

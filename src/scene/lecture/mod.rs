@@ -1,20 +1,28 @@
 //! Lectures: a TOML file of cues, each a scene with its settings, its view and its words.
 
+mod bundle;
+mod change;
+mod cue;
+mod extras;
+mod illustration;
 mod read;
+mod shot;
 #[cfg(test)]
 mod tests;
-mod write;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use glam::DVec2;
 use include_dir::{Dir, include_dir};
 
+use super::Scene;
 use super::gallery::{self, names_in, text_in};
 use super::toml::find;
-use super::{Edit, Scene};
 use crate::error::Result;
-pub use write::NewCue;
+pub use bundle::{BUNDLE_EXTENSION, is_bundle};
+pub use change::Change;
+pub use cue::{Cue, Illustration, Nib, Question, Reveal, Slide, Stroke, Subject};
+pub use read::MOST_CHOICES;
+pub use shot::{Passage, Shot};
 
 static LECTURES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/lectures");
 
@@ -26,44 +34,6 @@ pub struct Lecture {
     pub summary: String,
     /// At least one.
     pub cues: Vec<Cue>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Cue {
-    pub subject: Subject,
-    pub title: Option<String>,
-    pub caption: String,
-    pub question: Option<Question>,
-    /// The simulated time after which the cue pauses, counted from its start.
-    pub stop: Option<f64>,
-    pub view: Option<String>,
-    /// A multiple of the scene's natural speed.
-    pub speed: f64,
-    pub zoom: f64,
-    /// The point to zoom in on, as shares of the picture's width and height from its lower left corner.
-    pub focus: DVec2,
-    /// Whether the timing panel is open.
-    pub timing: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum Subject {
-    Scene {
-        /// With the cue's settings made.
-        scene: Box<Scene>,
-        /// Whether it is the previous cue's run, changed as it goes.
-        continues: bool,
-        /// Further settings, for a second run beside the first.
-        compare: Vec<Edit>,
-    },
-    /// One of the lab's experiments, by name.
-    Lab(String),
-}
-
-#[derive(Clone, Debug)]
-pub struct Question {
-    pub text: String,
-    pub answer: String,
 }
 
 /// What a name on the command line, or a file, turns out to hold.
@@ -80,6 +50,12 @@ impl Document {
 
     /// Opens a built-in lecture or scene by name, or else a file of either kind.
     pub fn open(name: &Path) -> Result<Self> {
+        if is_bundle(name) {
+            return bundle::open(name)
+                .map_err(|error| error.in_file(name.display()))
+                .and_then(Lecture::read)
+                .map(Self::Lecture);
+        }
         let file = match text_in(&LECTURES, &name.to_string_lossy()) {
             Some(text) => Scene::parse(&name.to_string_lossy().to_lowercase(), text)?,
             None => Scene::open_among(name, &Self::built_in_names())?,
@@ -93,8 +69,15 @@ impl Document {
 }
 
 impl Lecture {
+    /// If `origin` is a bundle, the files that the text names are read from it.
     pub fn parse(origin: &str, text: &str) -> Result<Self> {
-        Self::read(Scene::parse(origin, text)?)
+        let attachments =
+            if is_bundle(origin.as_ref()) { bundle::open(origin.as_ref())?.attachments } else { Default::default() };
+        Self::read(Scene { attachments, ..Scene::parse(origin, text)? })
+    }
+
+    pub fn built_in_names() -> Vec<&'static str> {
+        names_in(&LECTURES)
     }
 
     /// Every lecture built into the binary, by name.
@@ -110,6 +93,23 @@ impl Lecture {
 
     pub fn is_built_in(&self) -> bool {
         text_in(&LECTURES, self.origin()).is_some()
+    }
+
+    /// Whether a file with this text holds this very lecture.
+    pub fn is_written_as(&self, text: &str) -> bool {
+        Scene::parse(self.origin(), text).is_ok_and(|other| other.to_string() == self.to_string())
+    }
+
+    /// Without folder or extension, for naming files.
+    pub fn stem(&self) -> String {
+        self.file.stem()
+    }
+
+    /// The files that it carries and names, each with its place beside the lecture.
+    pub fn carried_files(&self) -> impl Iterator<Item = (PathBuf, &[u8])> {
+        let text = self.to_string();
+        let named = self.file.attachments.iter().filter(move |(name, _)| text.contains(name.as_str()));
+        named.map(|(name, bytes)| (Path::new(self.origin()).with_file_name(name), &bytes[..]))
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use toml_edit::TableLike;
+use toml_edit::{InlineTable, Item, TableLike};
 
-use super::{Cue, Lecture, Question, Subject};
+use super::Lecture;
+use super::cue::{Cue, Glide, Illustration, Question, Reveal, Slide, Stroke, Subject};
 use crate::error::{Error, Result};
 use crate::formula::Scope;
 use crate::scene::read::Reader;
-use crate::scene::toml::{check_keys, find, list};
+use crate::scene::toml::{check_keys, entries, find, list};
 use crate::scene::{Arity, Edit, Kind, Param, Scene, Table, gallery};
 
 /// The version of the lecture format that this build reads and writes.
@@ -35,8 +36,18 @@ const SPEED: Param = key("speed", Kind::Number).range(1.0 / 32.0, 32.0).default(
 const ZOOM: Param = key("zoom", Kind::Number).range(1.0, 1e5).default("1");
 const FOCUS: Param = key("focus", Kind::Number).arity(Arity::Exactly(2)).range(0.0, 1.0).default("0.5");
 const TIMING: Param = key("timing", Kind::Flag);
-const CUE: &[Param] =
-    &[SCENE, SCENE_TEXT, LAB, TITLE, CAPTION, QUESTION, ANSWER, STOP, VIEW, SPEED, ZOOM, FOCUS, TIMING];
+const NOTES: Param = key("notes", Kind::Text);
+const TEXT: Param = key("text", Kind::Text);
+const PICTURE: Param = key("picture", Kind::Text);
+const CHOICES: Param = key("choices", Kind::Text).arity(Arity::Any);
+const REVEAL: Param = key("reveal", Kind::Text).arity(Arity::Any);
+const GLIDE_SECONDS: Param = key("glide_seconds", Kind::Number).range(0.1, 600.0).default("5");
+#[rustfmt::skip]
+const CUE: &[Param] = &[
+    SCENE, SCENE_TEXT, LAB, TEXT, PICTURE, TITLE, CAPTION, NOTES, QUESTION, CHOICES, ANSWER,
+    STOP, VIEW, SPEED, ZOOM, FOCUS, TIMING, REVEAL, GLIDE_SECONDS,
+];
+pub const MOST_CHOICES: usize = 8;
 
 impl Lecture {
     pub(super) fn read(file: Scene) -> Result<Self> {
@@ -59,13 +70,27 @@ fn read(file: Scene) -> Result<Lecture> {
     if tables.is_empty() {
         return Err(Error::at("cue", "is a list: start each entry with [[cue]]"));
     }
-    let known: Vec<_> = CUE.iter().map(|param| param.key).chain(["set", "compare"]).collect();
+    let known: Vec<_> =
+        CUE.iter().map(|param| param.key).chain(["set", "compare", "correct", "glide", "ink"]).collect();
     let mut cues: Vec<Cue> = Vec::new();
+    // The scene as the latest cue left it. Slides may stand between two cues of one run.
+    let mut carried = None;
     for (number, written) in (1..).zip(tables) {
         let path = format!("cue.{number}");
         check_keys(written, &path, &known)?;
         let keys = reader.slots(written, &path, CUE)?;
-        cues.push(read_cue(&keys, read_subject(&keys, written, &file, cues.last())?)?);
+        let cue = read_cue(&keys, written, read_subject(&keys, written, &file, carried.as_ref())?)?;
+        if !matches!(cue.subject, Subject::Slide(_)) {
+            carried = cue.scene().cloned();
+        }
+        if let Some((scene, glide)) = carried.as_mut().zip(cue.glide.as_ref()) {
+            glide
+                .settings
+                .iter()
+                .try_for_each(|edit| scene.apply(edit))
+                .map_err(|error| Error::at(keys.key("glide"), error))?;
+        }
+        cues.push(cue);
     }
     let title = text(&heading, &TITLE).unwrap_or_else(|| file.stem());
     Ok(Lecture { title, summary: text(&heading, &SUMMARY).unwrap_or_default(), cues, file })
@@ -75,16 +100,83 @@ fn text(keys: &Table, param: &Param) -> Option<String> {
     keys.text(param).ok().map(|text| text.trim().replace("\r\n", "\n"))
 }
 
-fn read_cue(keys: &Table, subject: Subject) -> Result<Cue> {
-    if keys.has(&ANSWER) && !keys.has(&QUESTION) {
-        return Err(keys.error(&ANSWER, "needs a question"));
+/// From its letter, as the class sees it, or its number. Counted from 0.
+fn choice(written: &Item) -> Option<usize> {
+    match written.as_str().map(|text| text.trim().to_ascii_uppercase().into_bytes()).as_deref() {
+        Some(&[letter @ b'A'..=b'Z']) => Some(usize::from(letter - b'A')),
+        Some(_) => None,
+        None => {
+            let number = written.as_float().or(written.as_integer().map(|whole| whole as f64))?;
+            (number >= 1.0 && number.fract() == 0.0).then(|| number as usize - 1)
+        }
     }
-    let answer = text(keys, &ANSWER).unwrap_or_default();
+}
+
+fn read_question(keys: &Table, written: &dyn TableLike) -> Result<Option<Question>> {
+    let Some(question) = text(keys, &QUESTION) else {
+        let stray = ["answer", "choices", "correct"].into_iter().find(|key| find(written, key).is_some());
+        return stray.map_or(Ok(None), |key| Err(Error::at(keys.key(key), "needs a question")));
+    };
+    let choices: Vec<String> = keys.texts(&CHOICES).unwrap_or_default().into_iter().map(str::to_owned).collect();
+    if choices.len() > MOST_CHOICES {
+        return Err(keys.error(&CHOICES, format!("has {} entries, and {MOST_CHOICES} is the most", choices.len())));
+    }
+    let cause = format!("is the letter or the number of a choice, and there are {}", choices.len());
+    let read = |item| choice(item).filter(|index| *index < choices.len()).ok_or(Error::at(keys.key("correct"), cause));
+    let correct = find(written, "correct").map(read).transpose()?;
+    Ok(Some(Question { text: question, answer: text(keys, &ANSWER).unwrap_or_default(), choices, correct }))
+}
+
+fn read_glide(keys: &Table, written: &dyn TableLike) -> Result<Option<Glide>> {
+    let mut settings = edits(keys, written, "glide")?;
+    if settings.is_empty() {
+        return Ok(None);
+    }
+    // The zoom is the cue's own, and no key of the scene.
+    let is_the_cues =
+        |edit: &mut Edit| ["view.zoom", "view.focus"].iter().any(|key| key.eq_ignore_ascii_case(&edit.key));
+    let own = settings
+        .extract_if(.., is_the_cues)
+        .filter_map(|edit| Some((edit.key["view.".len()..].to_owned(), edit.value?)));
+    let reader = Reader { scope: &Scope::default(), axes: 2 };
+    let view = reader.slots(&own.collect::<InlineTable>(), &keys.key("glide.view"), &[ZOOM, FOCUS])?;
+    let focus = view.vector(&FOCUS)?.truncate();
+    Ok(Some(Glide {
+        settings,
+        zoom: view.number(&ZOOM).ok().filter(|_| view.is_written(&ZOOM)),
+        focus: view.is_written(&FOCUS).then_some(focus),
+        seconds: keys.number(&GLIDE_SECONDS)?,
+    }))
+}
+
+fn read_ink(keys: &Table, written: &dyn TableLike) -> Result<Vec<Stroke>> {
+    let refuse = |cause: String| Error::at(keys.key("ink"), cause);
+    let tables = find(written, "ink").map_or(Some(Vec::new()), entries);
+    let tables = tables.ok_or_else(|| refuse("expected a list of strokes, each a table".to_owned()))?;
+    tables.into_iter().map(|table| Stroke::read(table).map_err(refuse)).collect()
+}
+
+fn read_cue(keys: &Table, written: &dyn TableLike, subject: Subject) -> Result<Cue> {
+    let names = keys.texts(&REVEAL).unwrap_or_default();
+    let reveals = match &subject {
+        Subject::Scene { scene, .. } => {
+            let find = |name| Reveal::find(scene, name).map_err(|cause| keys.error(&REVEAL, cause));
+            names.into_iter().map(find).collect::<Result<_>>()?
+        }
+        _ => match ["reveal", "glide"].into_iter().find(|key| find(written, key).is_some()) {
+            Some(key) => return Err(Error::at(keys.key(key), "needs a scene")),
+            None => Vec::new(),
+        },
+    };
     Ok(Cue {
         subject,
         title: text(keys, &TITLE),
         caption: text(keys, &CAPTION).unwrap_or_default(),
-        question: text(keys, &QUESTION).map(|text| Question { text, answer }),
+        notes: text(keys, &NOTES).unwrap_or_default(),
+        question: read_question(keys, written)?,
+        glide: read_glide(keys, written)?,
+        reveals,
+        ink: read_ink(keys, written)?,
         stop: keys.number(&STOP).ok(),
         view: text(keys, &VIEW),
         speed: keys.number(&SPEED)?,
@@ -94,8 +186,25 @@ fn read_cue(keys: &Table, subject: Subject) -> Result<Cue> {
     })
 }
 
-fn read_subject(keys: &Table, written: &dyn TableLike, file: &Scene, previous: Option<&Cue>) -> Result<Subject> {
+fn read_slide(keys: &Table, written: &dyn TableLike, file: &Scene, folder: &Path) -> Result<Slide> {
+    if let Some(key) =
+        ["scene", "scene_text", "lab", "set", "compare"].into_iter().find(|key| find(written, key).is_some())
+    {
+        return Err(Error::at(keys.key(key), "cannot go with text or picture, which make a cue with no simulation"));
+    }
+    let open = |name: String| match file.attachments.get(&name) {
+        Some(bytes) => Illustration::new(bytes.clone()),
+        None => Illustration::open(&folder.join(name)),
+    };
+    let picture = text(keys, &PICTURE).map(open).transpose().map_err(|error| keys.error(&PICTURE, error))?;
+    Ok(Slide { text: text(keys, &TEXT).unwrap_or_default(), picture })
+}
+
+fn read_subject(keys: &Table, written: &dyn TableLike, file: &Scene, carried: Option<&Scene>) -> Result<Subject> {
     let folder = Path::new(file.origin()).parent().unwrap_or(Path::new(""));
+    if keys.has(&TEXT) || keys.has(&PICTURE) {
+        return read_slide(keys, written, file, folder).map(Subject::Slide);
+    }
     let opened = match [SCENE, SCENE_TEXT, LAB].map(|param| text(keys, &param)) {
         [None, None, Some(experiment)] => return Ok(Subject::Lab(experiment.to_lowercase())),
         [Some(name), None, None] if gallery::text(&name).is_some() => Scene::open(name),
@@ -105,10 +214,11 @@ fn read_subject(keys: &Table, written: &dyn TableLike, file: &Scene, previous: O
         // Named as if it lay beside the lecture, so that paths in it start from there.
         [None, Some(text), None] => {
             let name = format!("{} {}", file.stem(), keys.path.replace('.', " "));
-            Scene::parse(&folder.join(name).to_string_lossy(), &text)
+            let scene = Scene::parse(&folder.join(name).to_string_lossy(), &text);
+            scene.map(|scene| Scene { attachments: file.attachments.clone(), ..scene })
         }
-        [None, None, None] => match previous.map(|cue| &cue.subject) {
-            Some(Subject::Scene { scene, .. }) => Ok(Scene::clone(scene)),
+        [None, None, None] => match carried {
+            Some(scene) => Ok(scene.clone()),
             _ => return Err(keys.error(&SCENE, "missing, and there is no scene before it to carry on with")),
         },
         _ => return Err(keys.error(&SCENE, "give only one of scene, scene_text and lab")),

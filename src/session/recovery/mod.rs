@@ -23,7 +23,7 @@ impl Session {
                 "origin": absolute(now.lecture.origin()),
                 "text": now.lecture.to_string(),
                 "cue": now.index,
-                "revealed": now.is_revealed,
+                "clicks": now.clicks,
                 "on_stage": now.is_on_stage,
             })
         });
@@ -131,7 +131,7 @@ impl Session {
     fn return_to_cue(&mut self, lecture: Lecture, summary: &Value) {
         let index = summary["cue"].as_u64().unwrap_or(0) as usize;
         let now = self.adopt_lecture(lecture, index, summary["on_stage"] == true);
-        now.is_revealed = summary["revealed"] == true;
+        now.clicks = summary["clicks"].as_u64().unwrap_or(0) as usize;
         // The lab keeps no state, so it begins again.
         let lab = Some(now.cue().clone()).filter(|cue| now.is_on_stage && matches!(cue.subject, Subject::Lab(_)));
         self.events.extend(lab.map(|cue| Event::Cue(Box::new(cue))));

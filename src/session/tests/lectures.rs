@@ -85,7 +85,7 @@ fn cues_are_added_from_the_running_scene() {
     let mut rig = Rig::open(Scene::open("dark-soliton").unwrap());
     for (caption, change) in [("A darker dip", "depth=0.6"), ("A longer run", "time.end=99")] {
         rig.send(edit(change));
-        let draft = CueDraft { caption: caption.to_owned(), zoom: 1.0, focus: [0.5; 2].into(), ..Default::default() };
+        let draft = CueDraft { caption: caption.to_owned(), ..Default::default() };
         rig.obey(Command::AddCue(Box::new(draft)));
         assert_eq!(rig.caption(), caption);
     }

@@ -1,5 +1,6 @@
 //! The session, driven by its commands with no window.
 
+mod authoring;
 mod background;
 mod faults;
 mod files;

@@ -44,7 +44,7 @@ impl Window {
     }
 
     /// Presses at the first position, moves through the others, and lets go.
-    fn trace(&mut self, path: &[Pos2]) {
+    pub(super) fn trace(&mut self, path: &[Pos2]) {
         self.harness.hover_at(path[0]);
         self.harness.drag_at(path[0]);
         path[1..].iter().for_each(|position| self.harness.hover_at(*position));

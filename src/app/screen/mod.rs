@@ -1,18 +1,24 @@
 //! What one window shows of a session, and how. All that two windows would share is the session's.
 
+mod perform;
+
+use std::mem::take;
+
 use egui::{CentralPanel, Context, CursorIcon, Frame, Ui, ViewportCommand};
 
 use super::action::{Action, Page};
-use super::stage::Setting;
+use super::pointing::Pointing;
+use super::stage::{Setting, Shown};
 use super::toolbar::Toolbar;
+use super::{audience, editor, presenter, style, thumbnails, timing};
 use super::{
     banner, composer, exports, file_dialogs, gallery, hints, keys, lab, notices, projector, quick_clicks, stage,
 };
-use super::{style, timing};
 use crate::error::Result;
-use crate::figure::{Theme, Viewpoint};
+use crate::figure::Theme;
 use crate::scene::lecture::Subject;
-use crate::session::{self, Command, Event, Session};
+use crate::session::{self, Event, Session};
+use crate::simulation::Framing;
 
 /// After a key or a move of the pointer, more is expected for this long.
 const ATTENDED_SECONDS: f64 = 0.7;
@@ -26,6 +32,11 @@ pub struct Screen {
     pub lab: lab::LabPage,
     pub timing: timing::TimingPanel,
     pub exports: exports::Exports,
+    pub editor: editor::Editor,
+    pub audience: audience::Audience,
+    pub pointing: Pointing,
+    presenter: presenter::Presenter,
+    thumbnails: thumbnails::Thumbnails,
     composer: composer::Composer,
     file_dialogs: file_dialogs::FileDialogs,
     shows_keys: bool,
@@ -49,6 +60,11 @@ impl Screen {
             lab: Default::default(),
             timing: Default::default(),
             exports: Default::default(),
+            editor: Default::default(),
+            audience: Default::default(),
+            pointing: Default::default(),
+            presenter: Default::default(),
+            thumbnails: Default::default(),
             composer: Default::default(),
             file_dialogs: Default::default(),
             shows_keys: false,
@@ -56,6 +72,25 @@ impl Screen {
             quick_clicks: Default::default(),
             last_input: f64::NEG_INFINITY,
         }
+    }
+
+    fn is_presenting(&self) -> bool {
+        self.projector.is_on || self.audience.is_on
+    }
+
+    /// A lecture takes two windows if there are two screens.
+    fn present(&mut self, context: &Context, session: &Session, is_on: bool) {
+        let takes_two = is_on && session.presentation.is_some() && self.audience.monitors.count > 1;
+        self.show_to_class(context, takes_two);
+        if self.projector.is_on != (is_on && !takes_two) {
+            self.projector.switch(context, !self.projector.is_on);
+        }
+    }
+
+    fn show_to_class(&mut self, context: &Context, is_on: bool) {
+        self.audience.switch(is_on);
+        self.presenter.began = context.input(|input| input.time);
+        self.pointing.is_blank = false;
     }
 
     /// What the session needs to know of this frame.
@@ -66,9 +101,9 @@ impl Screen {
         }
         session::Frame {
             time,
-            shows_run: self.page == Page::Stage,
+            shows_run: self.page == Page::Stage || self.page == Page::Gallery && self.audience.is_on,
             is_attended: time - self.last_input < ATTENDED_SECONDS,
-            is_projecting: self.projector.is_on,
+            is_projecting: self.is_presenting(),
             times_each_pass: self.timing.is_open,
         }
     }
@@ -86,23 +121,27 @@ impl Screen {
     }
 
     pub fn follow(&mut self, context: &Context, session: &mut Session) {
-        for event in std::mem::take(&mut session.events) {
+        for event in take(&mut session.events) {
             match event {
                 Event::NewRun => {
                     self.page = Page::Stage;
                     self.stage.begin_run();
+                    self.pointing.strokes.clear();
                 }
                 Event::Cue(cue) => {
                     self.page = banner::page_of(&cue);
+                    self.pointing.strokes.clear();
                     if let Subject::Lab(experiment) = &cue.subject {
                         session.report(self.lab.choose(experiment));
                     } else {
-                        self.stage.viewpoint = Viewpoint::zoomed(cue.zoom, cue.focus);
+                        self.stage.viewpoint.frame(Framing::of(&cue));
                         self.timing.is_open = cue.timing;
                     }
                 }
                 Event::CueAdded => self.composer = Default::default(),
-                Event::WasProjecting => self.projector.switch(context, true),
+                Event::Glided(framing) => self.stage.viewpoint.frame(framing),
+                Event::Lent(lecture) => self.editor.lender.open(lecture),
+                Event::WasProjecting => self.present(context, session, true),
                 Event::Quit => context.send_viewport_cmd(ViewportCommand::Close),
             }
         }
@@ -112,12 +151,20 @@ impl Screen {
         let context = &ui.ctx().clone();
         self.projector.fit(context);
         // Before anything is drawn, so that this very frame shows what a key did.
-        self.perform_all(keys::pressed(context), context, session);
+        let is_being_given = self.is_presenting() && session.presentation.is_some();
+        self.perform_all(keys::pressed(context, is_being_given), context, session);
         let is_confirmed = keys::confirms(context);
-        self.file_dialogs.keep_up(context, session);
+        self.file_dialogs.keep_up(context, session, self.editor.is_open);
         let Self { theme, page, shows_keys, .. } = *self;
         let shows_tools = self.stage.shows_tools;
-        let toolbar = Toolbar { session, page, shows_tools, is_timing: self.timing.is_open, shows_keys };
+        let toolbar = Toolbar {
+            session,
+            page,
+            pointing: &self.pointing,
+            shows_tools,
+            is_timing: self.timing.is_open,
+            shows_keys,
+        };
         let (mut actions, setting) = if self.is_picture_only && page == Page::Stage {
             (Vec::new(), Setting::PictureOnly)
         } else if self.projector.is_on {
@@ -126,11 +173,11 @@ impl Screen {
         } else {
             (toolbar.show(ui, &theme), Setting::Desk)
         };
-        if page == Page::Stage && setting == Setting::Desk {
-            hints::show(ui, session, &theme);
+        if setting == Setting::Desk {
+            actions.extend(self.desk_panels(ui, session));
         }
         if page == Page::Lab {
-            banner::show(ui, session, page, &theme);
+            banner::show(ui, session, page, true, &theme);
         }
         let whole = ui.available_rect_before_wrap();
         // Where messages go: over the pictures, or else the page.
@@ -138,11 +185,16 @@ impl Screen {
         let panel = CentralPanel::default().frame(Frame::new());
         match page {
             Page::Gallery => _ = panel.show(ui, |ui| self.gallery.show(ui, session, &theme)),
-            Page::Lab => _ = panel.show(ui, |ui| self.lab.show(ui, session, &theme)),
+            Page::Lab => {
+                panel.show(ui, |ui| self.lab.show(ui, session, &theme));
+                self.point_at(ui, session, &Shown::page(whole));
+            }
             Page::Stage => {
                 self.lab.leave();
                 self.timing.begin(ui.painter(), session);
-                room = self.stage.show(ui, session, theme, setting);
+                let shown = self.stage.show(ui, session, theme, setting);
+                self.point_at(ui, session, &shown);
+                room = shown.room;
                 self.timing.show(ui.painter(), whole, session.simulation(), &theme);
             }
         }
@@ -152,6 +204,11 @@ impl Screen {
         self.composer.show(context, session, &self.stage.viewpoint);
         keys::show_list(context, &mut self.shows_keys, &theme);
         notices::show(context, session, room, &theme);
+        if !self.audience.is_on {
+            self.pointing.draw_blank(context);
+        }
+        let asked = self.class_window(context, session);
+        session.report(asked.map(|asked| actions.extend(asked)));
         self.perform_all(actions, context, session);
         if !context.input(|input| input.pointer.any_down()) {
             session.end_gesture();
@@ -161,65 +218,53 @@ impl Screen {
         }
     }
 
-    fn perform_all(&mut self, actions: Vec<Action>, context: &Context, session: &mut Session) {
-        if !actions.is_empty() || session.has_commands() {
-            context.request_repaint();
+    /// What stands round the stage at a desk.
+    fn desk_panels(&mut self, ui: &mut Ui, session: &Session) -> Vec<Action> {
+        let Self { theme, pointing, audience, thumbnails, .. } = self;
+        let mut actions = Vec::new();
+        if audience.is_on {
+            actions.extend(self.presenter.show(
+                ui,
+                &presenter::Desk { session, pointing, audience, theme },
+                thumbnails,
+            ));
         }
-        for action in actions {
-            let outcome = self.perform(action, context, session);
-            session.report(outcome);
+        if self.editor.is_open && self.page != Page::Gallery {
+            actions.extend(self.editor.show(ui, session, thumbnails, self.stage.viewpoint.framing(), theme));
+        } else if self.page == Page::Stage && !audience.is_on {
+            hints::show(ui, session, theme);
         }
-        session.carry_out();
-        self.follow(context, session);
+        actions
     }
 
-    pub fn perform(&mut self, action: Action, context: &Context, session: &mut Session) -> Result<()> {
-        match action {
-            Action::Send(Command::PlayOrPause) if self.page == Page::Lab => self.lab.run_or_cancel(),
-            Action::Send(command) => session.send(command),
-            Action::Zoom(factor) => self.stage.viewpoint.zoom(factor),
-            Action::ZoomToFit => self.stage.viewpoint.reset(),
-            Action::AskToOpen => self.file_dialogs.ask_to_open(session),
-            Action::AskToSave => self.file_dialogs.ask_to_save(session),
-            Action::Export(exports::Request::AskForFolder) => self.file_dialogs.ask_for_folder(session),
-            Action::Export(request) => self.exports.start(request, session, self.stage.viewpoint, self.theme)?,
-            Action::ComposeCue => self.composer.open(),
-            Action::TogglePage(page) => {
-                self.page = if self.page == page { Page::Stage } else { page };
-                self.gallery.begin_search();
-            }
-            Action::ToggleTiming => self.timing.is_open ^= true,
-            Action::ToggleKeys => self.shows_keys ^= true,
-            Action::ToggleTheme => {
-                self.theme = if self.theme.dark { Theme::LIGHT } else { Theme::DARK };
-                style::apply(context, &self.theme);
-                session.send(Command::PreferDark(self.theme.dark));
-            }
-            Action::ToggleFullScreen => {
-                let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
-                context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
-            }
-            Action::ToggleProjector => self.projector.switch(context, !self.projector.is_on),
-            Action::TogglePictureOnly => {
-                self.is_picture_only ^= true;
-                if self.is_picture_only {
-                    session.notices.announce("H or Esc brings back the controls.".to_owned());
-                }
-            }
-            Action::ToggleTools => {
-                self.stage.shows_tools ^= true;
-                self.stage.tools = Default::default();
-            }
-            Action::TurnBoard => self.stage.board_page += 1,
-            Action::Dismiss => {
-                self.is_picture_only = false;
-                self.page = Page::Stage;
-                self.shows_keys = false;
-                self.composer.is_open = false;
-                self.exports.dialog.open = None;
-                session.notices.clear_error();
-            }
-        }
-        Ok(())
+    fn point_at(&mut self, ui: &mut Ui, session: &mut Session, shown: &Shown) {
+        self.pointing.follow(ui, shown.room, &shown.frames);
+        self.stage.overlay(ui, session, shown, &self.pointing, self.theme);
+    }
+
+    /// The class keeps the stage while the lecturer looks through the gallery.
+    fn class_window(&mut self, context: &Context, session: &mut Session) -> Result<Vec<Action>> {
+        let Self { theme, stage: own, lab, timing, is_picture_only, .. } = self;
+        let page = if self.page == Page::Lab { Page::Lab } else { Page::Stage };
+        let gpu = session.simulation().gpu().clone();
+        self.audience.show(context, (&gpu, *theme), &mut self.pointing, |ui, stage, pointing| {
+            let toolbar = Toolbar { session, page, pointing, shows_tools: false, is_timing: false, shows_keys: false };
+            let setting =
+                if *is_picture_only { Setting::PictureOnly } else { Setting::Class(toolbar.show_to_class(ui, theme)) };
+            stage.viewpoint = own.viewpoint;
+            stage.viewpoint.hides_editing_marks = true;
+            stage.board_page = own.board_page;
+            let shown = if page == Page::Lab {
+                banner::show(ui, session, page, false, theme);
+                let whole = ui.available_rect_before_wrap();
+                lab.show_results(ui, theme);
+                Shown::page(whole)
+            } else {
+                timing.show_to_class(ui.ctx(), session.simulation(), theme);
+                stage.show(ui, session, *theme, setting)
+            };
+            stage.overlay(ui, session, &shown, pointing, *theme);
+            shown
+        })
     }
 }

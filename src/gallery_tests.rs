@@ -31,6 +31,7 @@ pub fn shaders_of(setup: &Setup) -> Vec<Shader> {
         .chain(plan.audit.iter().flat_map(|audit| &audit.totals))
         .flat_map(|total| &total.fields)
         .chain(&plan.fields)
+        .chain(plan.monitors.iter().map(|monitor| &monitor.field))
         .chain(plan.counter.iter().map(|counter| &counter.field))
         .chain(layers().map(|layer| &layer.field));
     let line = Reading::Line { from: Default::default(), to: Default::default(), count: 1 };
@@ -60,7 +61,11 @@ const FEATURES: &[(&str, &[&str])] = &[
         "grid.boundary",
         &["periodic", "pml", "pec", "open", "reflecting", "absorbing", "zero", "msd", "fixed", "[periodic, open]"],
     ),
-    ("fdtd.polarization", &["te", "tm"]),
+    ("fdtd.polarization", &["te", "tm", "both"]),
+    ("object.+", &["{ shape = 'ball', material = 'calcite', kerr = 0.01 }", "{ shape = 'box', material = 'bk7' }"]),
+    ("object.+", &["{ shape = 'ball', crystal.conductivity = 1 }", "{ shape = 'box', chi2 = 0.01 }"]),
+    ("source.+", &["{ kind = 'plane_wave' }"]),
+    ("monitor.+", &["{ name = 'far', kind = 'far_field', size = 3 }"]),
     ("object.+", &["{ shape = 'ball', plasma_frequency = 1 }", "{ shape = 'box', mu = 2, conductivity = 1 }"]),
     ("electrons.+", &["{}"]),
     ("pic.smoothing", &["1"]),
@@ -210,7 +215,7 @@ fn reduced(name: &str, settings: &str) -> Result<Scene> {
 }
 
 /// The solver's own layers, with no axes or marks that could pass for them.
-fn pixels(simulation: &mut Simulation) -> Result<Vec<[u8; 3]>> {
+pub fn pixels(simulation: &mut Simulation) -> Result<Vec<[u8; 3]>> {
     simulation.grow_ranges()?;
     let options =
         PictureOptions { size: [200, 140], theme: Theme::DARK, viewpoint: Default::default(), layout: Layout::Bare };

@@ -12,13 +12,13 @@ fn average_intensity(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) own: u32,
 ) {
-    let counts = vec3u(node_counts());
+    let counts = node_counts();
     let number = flat_group(group, groups) * 256u + own;
-    let node = vec3u(number % counts.x, number / counts.x % counts.y, number / counts.x / counts.y);
+    let node = numbered_node(number, counts);
     if node.z < counts.z {
-        let e = electric_at_node(vec3i(node));
+        let e = electric_at_node(node);
         let before = filters[number];
-        let first = mix(before.x, dot(e, e), averaging.rate);
-        filters[number] = vec2f(first, mix(before.y, first, averaging.rate));
+        let first = mix(before.x, dot(e, e), averaging.rates.x);
+        filters[number] = vec2f(first, mix(before.y, first, averaging.rates.y));
     }
 }

@@ -31,6 +31,12 @@ fn inside_and_outline(fill: f32) -> vec3f {
     return saturate(vec3f(pixels + 0.5, on_edge * (vec2f(0.5, 1.1) * drawing.size + 0.5 - abs(pixels))));
 }
 
+// Linear light of this hue and brightness, in sRGB. Pure colours lie outside its gamut, and are paled a little to fit.
+fn seen_color(linear: vec3f, brightness: f32) -> vec3f {
+    let paled = max(linear - 0.3 * min(min(linear.r, linear.g), min(linear.b, 0.0)), vec3f(0.0));
+    return pow(max(brightness * paled / max(max(paled.r, paled.g), max(paled.b, 1e-30)), vec3f(1e-9)), vec3f(1.0 / 2.2));
+}
+
 @fragment
 fn fragment_main(in: Fragment) -> @location(0) vec4f {
     let value = interpolate(drawing.lattice, drawing.node.xyz, in.offset);
@@ -42,6 +48,14 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     let tinted = mix(output(drawing.color.rgb, 0.27 * value.z), casing, 0.55 * clear.z);
     let glass = mix(tinted, output(drawing.color.rgb, 1.0), 0.9 * clear.y);
     return mix(glass, output(metal_color(), 1.0), opaque);
+#endif
+#if CRESTS
+    // They fade out with the light, since the phase of next to nothing is noise.
+    let pixels = abs(value.y) / max(length(vec2f(dpdx(value.y), dpdy(value.y))), 1e-30);
+    return output(drawing.color.rgb, 0.85 * coverage(pixels) * smoothstep(0.02, 0.1, along_range(value.x)));
+#endif
+#if COLOR
+    return output(mix(seen_color(value.yzw, bent(value.x)), vec3f(0.5, 0.55, 0.65), in.lift), 1.0);
 #endif
 #if PHASE
     return output(phase_color(value.xy), 1.0);

@@ -1,4 +1,4 @@
-// Tracks that fade toward their oldest end. Each instance is one segment.
+// Tracks that fade toward their oldest end, or plain lines. Each instance is one segment.
 
 #import render/drawing
 
@@ -19,7 +19,11 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     let start = pixel_of_clip(project(older.xyz));
     let end = pixel_of_clip(clip);
     let pixel = select(end, around_segment(start, end, 0.5 * drawing.size + 1.0, quad_corner(vertex)), min(older.w, newer.w) >= 0.0);
+#if PLAIN
+    let color = vec4f(drawing.color.rgb, newer.w);
+#else
     let color = vec4f(map_color(along_range(newer.w)), sqrt(f32(node.x + 1) / f32(segments)));
+#endif
     return Fragment(clip_at_depth(pixel, clip), vec4f(start, end), color);
 }
 

@@ -2,6 +2,7 @@
 
 mod frequency;
 pub mod profile;
+mod resonance;
 #[cfg(test)]
 mod tests;
 mod trend;
@@ -9,6 +10,7 @@ mod trend;
 use std::f64::consts::PI;
 
 pub use frequency::{frequency, spectrum};
+pub use resonance::{Resonance, half_width};
 pub use trend::Trend;
 
 /// A place, in time or along a line, and the value there.
@@ -36,6 +38,16 @@ pub fn running_mean(samples: &[Sample], span: f64) -> Vec<Sample> {
 
 pub fn integral(samples: &[Sample]) -> f64 {
     samples.windows(2).map(|pair| 0.5 * (pair[0][1] + pair[1][1]) * (pair[1][0] - pair[0][0])).sum()
+}
+
+/// The value at a place, between the samples to each side. A lone sample stands for every place.
+pub fn value_at(samples: &[Sample], place: f64) -> Option<f64> {
+    let slack = 1e-9 * place.abs();
+    let within = |pair: &[Sample]| {
+        let [[from, low], [to, high]] = [pair[0], pair[1]];
+        (from - slack..=to + slack).contains(&place).then(|| low + (high - low) * (place - from) / (to - from))
+    };
+    if let [[_, only]] = samples { Some(*only) } else { samples.windows(2).find_map(within) }
 }
 
 /// The least and the greatest of some numbers.

@@ -31,6 +31,14 @@ pub fn evaluate(formula: &str, settings: &Settings, grid: &Grid) -> Result<f64> 
     }
     scope.define("L", (0..grid.axes).map(|axis| grid.size[axis]).fold(f64::INFINITY, f64::min).into());
     scope.define("h", grid.finest_spacing().into());
+    let sources =
+        settings.sections.iter().filter(|(section, _)| section.key == "source").flat_map(|(_, tables)| tables);
+    let wavelength = sources.last().and_then(|last| {
+        let written = last.slots.iter().filter(|slot| slot.written.is_some());
+        let number = |key: &str| written.clone().find(|slot| slot.param.key == key)?.value.as_ref()?.number();
+        number("wavelength").or(number("frequency").map(f64::recip))
+    });
+    scope.define("wavelength", wavelength.unwrap_or(18.0 * grid.finest_spacing()).into());
     Ok(Formula::parse(formula, &scope).map_err(Error::failure)?.evaluate(&[]).re)
 }
 
@@ -61,9 +69,19 @@ fn worked_out(value: &Toml, setup: &Setup, view: &View) -> Result<Toml> {
     if let Some(list) = value.as_array() {
         return list.iter().map(|item| worked_out(item, setup, view)).collect();
     }
+    if let Some(table) = value.as_inline_table() {
+        let inner = table.iter().map(|(key, item)| Ok((key, worked_out(item, setup, view)?)));
+        return inner.collect::<Result<InlineTable>>().map(Toml::from);
+    }
     let found = |name: Option<&String>, lack: &str| name.map(Toml::from).ok_or_else(|| Error::input(lack));
     match value.as_str().and_then(|text| text.strip_prefix('=')) {
         None => Ok(value.clone().decorated("", "")),
+        Some("glow") => {
+            let known = ["color", "intensity"]
+                .into_iter()
+                .find(|name| setup.plan.fields.iter().any(|field| field.name == *name));
+            known.map_or_else(|| worked_out(&"=field".into(), setup, view), |name| Ok(name.into()))
+        }
         Some("field") => {
             let shown = view.panels.iter().flat_map(|panel| {
                 // A picture of ψ is one of its density, and is labelled so.
@@ -74,7 +92,10 @@ fn worked_out(value: &Toml, setup: &Setup, view: &View) -> Result<Toml> {
             found(readable.next().or(setup.plan.fields.first()).map(|field| &field.name), "there is no field to read")
         }
         Some("total") => found(setup.plan.totals.first().map(|total| &total.name), "there is no total to read"),
-        Some("probe") => found(setup.probes.last().map(|probe| &probe.name), "add a probe first, for this to read"),
+        Some("probe") => found(
+            setup.probes.last().map(|probe| &probe.name).or(setup.plan.monitors.last().map(|own| &own.field.name)),
+            "add a probe first, for this to read",
+        ),
         Some(formula) => {
             let number = evaluate(formula, &setup.settings, &setup.plan.grid)?;
             Ok(tidy(snapped(number, round_step(0.1 * number.abs()))))
@@ -141,6 +162,14 @@ pub fn central(section: &Section, tool: &Tool, setup: &Setup, view: &View) -> Re
     Ok(entry)
 }
 
+/// Adds a tool's entry, with whatever that needs of the scene.
+pub fn addition(section: &Section, tool: &Tool, entry: InlineTable, settings: &Settings) -> Vec<Edit> {
+    let holds =
+        |key, word| settings.find(key).is_some_and(|(_, slot)| slot.value.as_ref().and_then(Value::text) == Some(word));
+    let needed = tool.in_plane.filter(|&(key, word)| settings.axes == 2 && !holds(key, word));
+    needed.map(|(key, word)| Edit::set(key, word)).into_iter().chain([Edit::append(section.key, entry)]).collect()
+}
+
 pub fn copy(section: &Section, table: &Table, settings: &Settings) -> Edit {
     let stem = table.text(&NAME).unwrap_or(section.key).trim_end_matches(|c: char| c.is_ascii_digit());
     let written = table.slots.iter().filter_map(|slot| Some((slot.param.key, slot.written.clone()?)));
@@ -152,7 +181,7 @@ pub fn copy(section: &Section, table: &Table, settings: &Settings) -> Edit {
 
 /// Takes an entry out, with the measures, curves and controls that could not do without it.
 pub fn removal(section: &Section, table: &Table, settings: &Settings) -> Vec<Edit> {
-    let name = table.text(&NAME).ok().filter(|_| section.key == probe::SECTION.key);
+    let name = table.text(&NAME).ok().filter(|_| [probe::SECTION.key, "monitor"].contains(&section.key));
     let reads_it = |other: &&Table| {
         let mut texts = [&measure::PROBE, &measure::RELATIVE_TO].into_iter().filter_map(|param| other.text(param).ok());
         name.is_some_and(|name| texts.any(|text| text == name || Formula::names_in(text).contains(&name.into())))

@@ -75,6 +75,7 @@ fn scene_text(setup: &Setup) -> String {
     block("Fields for probes", plan.fields.iter().map(|field| (field.name.as_str(), field.label.clone())).collect());
     block("Totals for probes", plan.totals.iter().map(|total| (total.name.as_str(), total.label.clone())).collect());
     block("Probes", setup.probes.iter().map(|probe| (probe.name.as_str(), probe.label.clone())).collect());
+    block("Monitors", plan.monitors.iter().map(|monitor| (monitor.name(), monitor.field.label.clone())).collect());
     let theory = |measure: &Measure| match measure.theory.is_nan() {
         true => format!("theory {}", why_no_theory(measure.withdrawn_by.as_deref())),
         false => format!("theory {}", measure.unit.show(measure.theory, 6)),

@@ -10,7 +10,6 @@ use crate::figure::plots::{self, Plot};
 use crate::files::plain_name;
 use crate::gpu::Encoder;
 use crate::ops::{FieldKind, Reader, Reading};
-use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Measurement, Simulation};
 use crate::solvers::{Layer, Panel, Style};
 use crate::text::plain;
@@ -76,7 +75,7 @@ fn row([across, up]: [f64; 2], label: &str) -> Vec<String> {
 fn of_plot(simulation: &mut Simulation, index: usize) -> Result<Pending> {
     let measurements = simulation.measurements();
     let plot = plots::whole(simulation, &measurements, index).ok_or_else(|| Error::failure("there is no such plot"))?;
-    if !simulation.setup().probes.iter().any(|probe| probe.name == plot.name && probe.plot == PlotKind::Profile) {
+    if !plot.is_whole {
         simulation.history().require_whole()?;
     }
     Ok(Box::new(move |path| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::curves::Curves;
 use super::meter::{ByteCounter, Meter, Stepper};
-use super::table::ProbeTable;
+use super::table::{self, ProbeTable, number};
 use super::{openpmd, vtk};
 use crate::error::{Error, Result};
 use crate::files;
@@ -15,6 +15,7 @@ use crate::solvers::Contents;
 const PROBES: &str = "probes.csv";
 const STATE: &str = "state.npz";
 const PLOTS: &str = "plots";
+const MONITORS: &str = "monitors";
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -67,8 +68,8 @@ impl Recording {
         let inside = |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten();
         let own = inside(&self.folder).filter(|entry| is_used(&entry.file_name().to_string_lossy()));
         let folders = [(Format::Vtk, vtk::FOLDER), (Format::Csv, PLOTS)].into_iter();
-        let deeper =
-            folders.filter(|(format, _)| self.has(*format)).flat_map(|(_, name)| inside(&self.folder.join(name)));
+        let folders = folders.filter(|(format, _)| self.has(*format)).map(|(_, name)| name).chain([MONITORS]);
+        let deeper = folders.flat_map(|name| inside(&self.folder.join(name)));
         let mut paths: Vec<PathBuf> = own.chain(deeper).map(|entry| entry.path()).collect();
         paths.sort();
         paths
@@ -121,7 +122,7 @@ impl Recording {
         let last_step = simulation.step().saturating_add(simulation.steps_to(goal));
         self.refuse_long_names(&simulation.setup().plan.contents, last_step)?;
         let mut table = self.open_table(simulation)?;
-        [vtk::FOLDER, PLOTS].iter().for_each(|inner| files::tidy(&self.folder.join(inner)));
+        [vtk::FOLDER, PLOTS, MONITORS].iter().for_each(|inner| files::tidy(&self.folder.join(inner)));
         let mut series = vtk::Series::new(&self.folder, &simulation.setup().plan.contents);
         if self.continues && self.has(Format::Vtk) {
             series.go_on(simulation.step());
@@ -160,6 +161,7 @@ impl Recording {
         }
         ran?;
         self.write_state(simulation.snapshot()?, &mut series, true, writing.part(1, 1, 1))?;
+        self.write_monitors(simulation)?;
         if self.has(Format::Csv) {
             let measurements = simulation.measurements();
             for (number, curves) in (1..).zip(Curves::all(simulation, &measurements)) {
@@ -168,6 +170,17 @@ impl Recording {
             }
         }
         listed
+    }
+
+    /// In the solver's units, as the probes are.
+    fn write_monitors(&self, simulation: &Simulation) -> Result<()> {
+        for monitor in &simulation.setup().plan.monitors {
+            let heading = [if monitor.is_angular() { "angle" } else { "frequency" }, "value"].map(str::to_owned);
+            let rows = simulation.history().spectra.of(monitor.name()).iter().map(|sample| sample.map(number));
+            let path = self.folder.join(MONITORS).join(format!("{}.csv", files::plain_name(monitor.name())));
+            table::save(&path, [heading].into_iter().chain(rows).map(Vec::from))?;
+        }
+        Ok(())
     }
 
     /// Writes one state, as a run that ended there would.

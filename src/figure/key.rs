@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::Figure;
 use super::axes::{LABEL_FONT, Ruler, TICK_FONT};
 use super::flow::{Flow, Part};
+use super::theme::opaque;
 use super::typeset::Block;
 use super::{backdrop, marks};
 use crate::ops::FieldKind;
@@ -22,6 +23,9 @@ const NUMBER_WIDTH: f32 = 24.0;
 /// What each bar stands for. `Complex` is the brightness that goes with a phase.
 fn bars(panel: &Panel) -> Vec<FieldKind> {
     let mut bars = match panel.layers.first().map(|layer| (layer.field.kind, layer.style)) {
+        // Its colours are themselves, or it is only a shape.
+        Some((FieldKind::Color, _)) => Vec::new(),
+        _ if panel.values.label.is_empty() => Vec::new(),
         Some((FieldKind::Complex, Style::Image | Style::Slices)) => vec![FieldKind::Complex, FieldKind::Phase],
         Some((FieldKind::Complex, _)) => vec![FieldKind::Phase],
         Some((kind, Style::Image | Style::Slices | Style::Volume | Style::Surface | Style::Fibres)) => vec![kind],
@@ -29,11 +33,6 @@ fn bars(panel: &Panel) -> Vec<FieldKind> {
     };
     bars.extend(panel.layers.iter().any(|layer| layer.style.role() == Role::Particles).then_some(FieldKind::Points));
     bars
-}
-
-fn opaque(color: Vec3) -> Color32 {
-    let [r, g, b] = (color * 255.0).round().to_array().map(|channel| channel as u8);
-    Color32::from_rgb(r, g, b)
 }
 
 impl Figure<'_> {
@@ -47,6 +46,9 @@ impl Figure<'_> {
         match &panel.space {
             Space::Graph => key.push([title(&ruler(Role::Values))]),
             Space::Map(y) => key.push([title(&Ruler::along(y, y.range))]),
+            _ if panel.layers[0].field.kind == FieldKind::Color => {
+                key.push([Part::Text(Block::new(context, &panel.values.label, LABEL_FONT, theme.text, width))]);
+            }
             _ => {}
         }
         for kind in bars(panel) {
@@ -90,7 +92,9 @@ impl Figure<'_> {
 
     /// Empty if the axis or the colour bar already names the only thing there.
     fn legend(&self, panel: &Panel) -> Vec<(String, Color32)> {
-        let named = panel.layers.iter().filter(|layer| layer.style.palette().is_some() || layer.style == Style::Arrows);
+        let named = panel.layers.iter().filter(|layer| {
+            layer.style.palette().is_some() || matches!(layer.style, Style::Arrows | Style::Lines(_) | Style::Crests)
+        });
         let layers = named.map(|layer| (layer.field.label.clone(), self.color(panel, layer)));
         let curves = marks::curves(&panel.marks, &self.theme).map(|(label, _, color)| (label.to_owned(), color));
         let mut entries: Vec<_> = layers.chain(curves).filter(|(label, _)| !label.is_empty()).collect();

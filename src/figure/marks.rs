@@ -39,6 +39,11 @@ pub fn draw(painter: &Painter, panel: &Panel, screen: impl Fn(DVec3) -> Pos2, in
             Mark::Source { from, to } => {
                 painter.line_segment([screen(from), screen(to)], Stroke::new(1.5, sources.color.gamma_multiply(0.8)));
             }
+            Mark::Monitor { from, to } => {
+                for stroke in [Stroke::new(3.4, SHADOW), Stroke::new(1.8, Theme::DARK.series(2))] {
+                    painter.line_segment([screen(from), screen(to)], stroke);
+                }
+            }
             Mark::Interior { low, high } => {
                 let rect = Rect::from_two_pos(screen(low), screen(high));
                 let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];

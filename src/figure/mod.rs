@@ -220,7 +220,14 @@ impl Figure<'_> {
         for (index, probe) in setup.probes.iter().enumerate().filter(|_| shows_probes) {
             let Some(ends) = probe.place().map(|ends| ends.map(screen)) else { continue };
             if probe.is_screen {
-                screen::draw(&inside, ends, &self.simulation.pattern(index), screen(DVec3::ZERO), &within);
+                screen::draw(
+                    &inside,
+                    ends,
+                    &self.simulation.pattern(index),
+                    &self.simulation.history().colors[index],
+                    screen(DVec3::ZERO),
+                    &within,
+                );
             } else if probe.plot != PlotKind::Hidden && !self.viewpoint.hides_editing_marks {
                 marks::draw_probe(&inside, ends, within.text);
             }

@@ -2,8 +2,11 @@
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 
-use super::Theme;
+use glam::Vec3;
+
 use super::ink::Ink;
+use super::theme::{Theme, opaque};
+use crate::render::seen_hue;
 
 /// The strip's thickness, in points.
 const STRIP: f32 = 14.0;
@@ -14,8 +17,9 @@ const MOST_POINTS: usize = 500;
 const GAMMA: f32 = 0.6;
 const GLOW: Color32 = Color32::from_rgb(255, 240, 190);
 
-/// `pattern` runs from 0 to 1, evenly from one end to the other. `middle` is where the box's centre is.
-pub fn draw(painter: &Painter, [from, to]: [Pos2; 2], pattern: &[f64], middle: Pos2, theme: &Theme) {
+/// `pattern` runs from 0 to 1, evenly from one end to the other. It has these linear `colors`, if any.
+/// `middle` is where the box's centre is.
+pub fn draw(painter: &Painter, [from, to]: [Pos2; 2], pattern: &[f64], colors: &[Vec3], middle: Pos2, theme: &Theme) {
     let panel = painter.clip_rect();
     let normal = (to - from).normalized().rot90();
     let outward = if normal.dot(from - middle) < 0.0 { -normal } else { normal };
@@ -33,8 +37,12 @@ pub fn draw(painter: &Painter, [from, to]: [Pos2; 2], pattern: &[f64], middle: P
     let curve: Vec<Pos2> = samples.iter().map(|&(at, value)| at + base + value * up).collect();
     Ink { painter, color, casing: Color32::TRANSPARENT, width: 2.0 }.line(&curve);
 
-    let glow = |value: f32| Color32::BLACK.lerp_to_gamma(GLOW, value.powf(GAMMA));
-    painter.add(band(samples.iter().map(|&(at, value)| ([at, at + STRIP * outward], glow(value)))));
+    let glow = |at: Pos2, value: f32| {
+        let index = from.distance(at) / from.distance(to) * colors.len().saturating_sub(1) as f32;
+        let own = colors.get(index.round() as usize).map_or(GLOW, |linear| opaque(seen_hue(*linear)));
+        Color32::BLACK.lerp_to_gamma(own, value.powf(GAMMA))
+    };
+    painter.add(band(samples.iter().map(|&(at, value)| ([at, at + STRIP * outward], glow(at, value)))));
     let frame = vec![from, to, to + STRIP * outward, from + STRIP * outward];
     painter.add(Shape::closed_line(frame, Stroke::new(1.5, theme.muted)));
 }

@@ -70,6 +70,11 @@ impl Theme {
     }
 }
 
+pub fn opaque(color: glam::Vec3) -> Color32 {
+    let [r, g, b] = (color * 255.0).round().to_array().map(|channel| channel as u8);
+    Color32::from_rgb(r, g, b)
+}
+
 const SEMIBOLD: &str = "Inter SemiBold";
 
 pub fn semibold(size: f32) -> FontId {

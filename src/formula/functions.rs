@@ -3,6 +3,7 @@
 use num_complex::Complex64;
 
 use super::complex::{bessel_i, power};
+use super::mie::{self, Scatterer};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Function {
@@ -49,6 +50,10 @@ pub enum Function {
     Max,
     Mod,
     BesselI,
+    MieSphere,
+    MieTm,
+    MieTe,
+    MiePattern,
     Clamp,
     If,
 }
@@ -66,6 +71,7 @@ const NAMED: &[(&str, Function, usize)] = &[
     ("sign", Sign, 1), ("floor", Floor, 1), ("ceil", Ceil, 1), ("round", Round, 1), ("step", Step, 1),
     ("atan2", Atan2, 2), ("hypot", Hypot, 2), ("min", Min, 2), ("max", Max, 2), ("mod", Mod, 2),
     ("besseli", BesselI, 2), ("clamp", Clamp, 3), ("if", If, 3),
+    ("mie_sphere", MieSphere, 2), ("mie_tm", MieTm, 2), ("mie_te", MieTe, 2), ("mie_pattern", MiePattern, 3),
 ];
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {
@@ -82,6 +88,10 @@ impl Function {
     /// Empty for an operator that has only a sign.
     pub fn name(self) -> &'static str {
         NAMED.iter().find(|(_, function, _)| *function == self).map_or("", |(name, ..)| name)
+    }
+
+    pub fn is_series(self) -> bool {
+        matches!(self, MieSphere | MieTm | MieTe | MiePattern)
     }
 
     /// Arguments are asked for by position, so that `if` leaves its other branch alone.
@@ -145,6 +155,10 @@ impl Function {
             Max => z.re.max(argument(1).re).into(),
             Mod => z.re.rem_euclid(argument(1).re).into(),
             BesselI => bessel_i(z, argument(1)),
+            MieSphere => mie::efficiency(Scatterer::Sphere, z, argument(1).re).into(),
+            MieTm => mie::efficiency(Scatterer::CylinderTm, z, argument(1).re).into(),
+            MieTe => mie::efficiency(Scatterer::CylinderTe, z, argument(1).re).into(),
+            MiePattern => mie::directivity(z, argument(1).re, argument(2).re).into(),
             Clamp => z.re.max(argument(1).re).min(argument(2).re).into(),
             If => argument(if z.re != 0.0 { 1 } else { 2 }),
         }

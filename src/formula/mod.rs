@@ -5,6 +5,7 @@ mod bounds;
 mod complex;
 mod functions;
 mod interval;
+mod mie;
 mod parse;
 mod quantity;
 mod rows;
@@ -57,6 +58,12 @@ impl Scope {
         for (slot, name) in inputs.into_iter().enumerate() {
             self.define(name, Formula(Node::Input(slot)));
         }
+        self
+    }
+
+    /// Adds inputs that come after the coordinates, and keeps the variables that depend on those.
+    pub fn with_further_inputs<'a>(mut self, inputs: impl IntoIterator<Item = &'a str>) -> Self {
+        (COORDINATES.len()..).zip(inputs).for_each(|(slot, name)| self.define(name, Formula(Node::Input(slot))));
         self
     }
 
@@ -145,6 +152,11 @@ impl Formula {
 
     pub fn uses_input(&self, slot: usize) -> bool {
         self.0.any(&|node| *node == Node::Input(slot))
+    }
+
+    /// Whether Mie's series is left in it to be summed, which only the CPU can do.
+    pub fn has_series(&self) -> bool {
+        self.0.any(&|node| matches!(node, Node::Call(function, _) if function.is_series()))
     }
 
     /// If it is a sum, only those of its terms that use an input.

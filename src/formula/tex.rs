@@ -184,6 +184,11 @@ impl Printer<'_> {
             Floor => fenced([r"\lfloor ", r"\rfloor "]),
             Ceil => fenced([r"\lceil ", r"\rceil "]),
             Conj => Tex::new(format!("{}^*", atom(0)), Binding::Power),
+            MieSphere | MieTm | MieTe | MiePattern => {
+                let letter = if function == MiePattern { "D" } else { "Q" };
+                let inside = (0..arguments.len()).map(whole).join(", ");
+                Tex::new(format!(r"{letter}_\mathrm{{Mie}}{}", self.fenced(["(", ")"], &inside)), Binding::Power)
+            }
             BesselI => Tex::new(format!("I_{{{}}}{}", whole(0), self.fenced(["(", ")"], &whole(1))), Binding::Power),
             _ => {
                 let name = match function.name() {

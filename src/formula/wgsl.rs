@@ -118,7 +118,7 @@ mod tests {
 
     #[test]
     fn every_function_agrees_with_the_cpu() {
-        for name in function_names().filter(|name| *name != "besseli") {
+        for name in function_names().filter(|name| *name != "besseli" && !name.starts_with("mie")) {
             let arity = Function::named(name).unwrap().1;
             for arguments in [["x/3.1", "y", "z"], ["x + i*y", "z - i*x/2", "y"]] {
                 assert_agrees(&format!("{name}({})", arguments[..arity].join(", ")), 0.0);

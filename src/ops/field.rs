@@ -102,6 +102,8 @@ pub enum FieldKind {
     Points,
     /// `xyz` is a vector. A probe reads its length, or its flux.
     Vector,
+    /// `yzw` is linear red, green and blue, and `x` the largest of them, which is what a probe reads.
+    Color,
     /// Objects: an outline runs where `x` crosses ½, `y` is above ½ inside opaque ones, and `z` tints clear ones.
     Matter,
 }

@@ -5,6 +5,7 @@ mod fft;
 mod field;
 mod reading;
 mod recorder;
+mod streamlines;
 #[cfg(test)]
 mod tests;
 
@@ -13,3 +14,4 @@ pub use fft::{Fft, roots_of_unity};
 pub use field::{Field, FieldKind, GpuLattice, Handle, Lattice};
 pub use reading::{Destination, Moments, Reader, Reading, Summary, Weight};
 pub use recorder::{Recorder, Recording};
+pub use streamlines::Streamlines;

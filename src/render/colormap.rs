@@ -61,3 +61,9 @@ impl ColorMap {
         }
     }
 }
+
+/// The sRGB of linear light at full brightness, as `seen_color` in `render/image.wgsl` gives it.
+pub fn seen_hue(linear: Vec3) -> Vec3 {
+    let paled = (linear - 0.3 * linear.min_element().min(0.0)).max(Vec3::ZERO);
+    (paled / paled.max_element().max(f32::MIN_POSITIVE)).powf(1.0 / 2.2)
+}

@@ -111,6 +111,7 @@ impl Drawing {
         match layer.style {
             Style::Image | Style::Volume | Style::Surface | Style::Level => {}
             Style::Slices => self.count = 3,
+            Style::Crests => self.count = if lattice.axes == 3 { 3 } else { 1 },
             Style::Relief | Style::Fibres => {
                 self.stride = lattice.counts.max_element().div_ceil(MOST_FIBRES);
                 let [columns, rows, _] = lattice.counts.map(|count| count.div_ceil(self.stride)).to_array();
@@ -146,7 +147,7 @@ impl Drawing {
                 self.size = self.size.min(if layer.style == Style::Particles { 2.4 * point } else { f32::MAX });
                 self.color.w = (0.2 * room / self.size.powi(2)).clamp(0.03, 0.85);
             }
-            Style::Trails => self.count = (lattice.counts.x - 1) * lattice.counts.y,
+            Style::Trails | Style::Lines(_) => self.count = (lattice.counts.x - 1) * lattice.counts.y,
             Style::Arrows => {
                 let (low, extent, gap) = match canvas.projection {
                     Projection::Flat([low, high]) => {
@@ -173,7 +174,7 @@ impl Drawing {
 /// In points; for a dot, its diameter.
 fn line_width(style: Style) -> f32 {
     match style {
-        Style::Curve(_) => 2.2,
+        Style::Curve(_) | Style::Lines(Some(_)) => 2.2,
         Style::Dots(_) => 11.0,
         Style::Trails => 1.5,
         Style::Arrows => 1.4,

@@ -13,7 +13,7 @@ use crate::gpu::{Encoder, Gpu};
 use crate::solvers::{Role, Style};
 pub use camera::Camera;
 pub use canvas::{Canvas, Look, Paint, Projection};
-pub use colormap::{BRIGHTNESS_POWER, ColorMap};
+pub use colormap::{BRIGHTNESS_POWER, ColorMap, seen_hue};
 use drawing::Drawing;
 pub use pipeline::Draw;
 use pipeline::{Pipelines, Target};

@@ -44,11 +44,15 @@ pub fn layer_shader(layer: &Layer, target: Target) -> Shader {
         Style::Dots(_) => ("render/points", "MARKERS"),
         Style::Particles => ("render/points", "COLORED"),
         Style::Trails => ("render/trails", ""),
+        Style::Lines(_) => ("render/trails", "PLAIN"),
+        Style::Crests => ("render/image", "CRESTS"),
         Style::Arrows => ("render/arrows", ""),
         Style::Volume => ("render/rays", "FOG"),
         Style::Surface => ("render/rays", ""),
     };
     let kind = match layer.field.kind {
+        _ if layer.style == Style::Crests => "",
+        FieldKind::Color => "COLOR",
         FieldKind::Phase => "PHASE",
         FieldKind::Complex => "COMPLEX",
         FieldKind::Matter => "MATTER",

@@ -273,6 +273,13 @@ pub mod probe {
             Icon::LineProbe,
             "quantity = '=field', from = ['=-L/4', 0, 0], to = ['=L/4', 0, 0], plot = 'profile'",
         ),
+        Tool::new(
+            "screen",
+            "Screen",
+            Icon::Screen,
+            "quantity = '=glow', from = [0, '=-L/4', 0], to = [0, '=L/4', 0], plot = 'profile', screen = true",
+        )
+        .axes(2, 3),
         Tool::unplaced("total", "Probe of a total", "quantity = '=total'"),
     ]);
 }
@@ -282,8 +289,13 @@ pub mod measure {
     use super::*;
 
     pub const NAME: Param = shown("name", "Name", Kind::Text, "What is measured, in words.").required();
-    pub const PROBE: Param =
-        shown("probe", "Probe", Kind::Text, "A probe's name, or a formula of probes, variables and `t`.").required();
+    pub const PROBE: Param = shown(
+        "probe",
+        "Probe",
+        Kind::Text,
+        "The name of a probe or a monitor, or a formula of either kind and of variables.",
+    )
+    .required();
     words! {
         pub enum FitKind {
             Mean = "mean" => "Mean",
@@ -296,6 +308,13 @@ pub mod measure {
             Min = "min" => "Minimum",
             Last = "last" => "Last value",
             Drift = "drift" => "Relative drift",
+            At = "at" => "Value at a place",
+            Peak = "peak" => "Place of the peak",
+            Trough = "trough" => "Place of the trough",
+            Width = "width" => "Width at half height",
+            Power = "power" => "Exponent of a power law",
+            Resonance = "resonance" => "Frequency of a resonance",
+            Quality = "q" => "Q of a resonance",
         }
     }
     pub const FIT: Param = shown(
@@ -317,12 +336,18 @@ pub mod measure {
     .arity(Arity::Exactly(2))
     .positive()
     .unit(ANY_UNIT);
-    pub const BAND: Param =
-        shown("band", "Band", Kind::Number, "Looks for the strongest line between these frequencies.")
-            .arity(Arity::Exactly(2))
-            .at_least(0.0)
-            .unit("cycles per unit time")
-            .only("fit", &["frequency"]);
+    pub const BAND: Param = shown(
+        "band",
+        "Band",
+        Kind::Number,
+        "Looks for the strongest line between these frequencies; of a monitor, fits only these frequencies or angles.",
+    )
+    .arity(Arity::Exactly(2))
+    .at_least(0.0)
+    .unit("cycles per unit time");
+    pub const AT: Param = shown("at", "At", Kind::Number, "A monitor's frequency or angle, or a probe's time.")
+        .unit(ANY_UNIT)
+        .only("fit", &["at"]);
     pub const RELATIVE_TO: Param =
         shown("relative_to", "Relative to", Kind::Text, "Divides by the same fit of this probe or formula.");
     pub const RESULT: Param =
@@ -365,6 +390,7 @@ pub mod measure {
         WINDOW,
         LEVELS,
         BAND,
+        AT,
         RELATIVE_TO,
         RESULT,
         THEORY,
@@ -389,13 +415,13 @@ pub mod theory {
 
     pub const NAME: Param =
         shown("name", "Name", Kind::Text, "Names it in the legend. Without one it continues the curve before it.");
-    pub const PROBE: Param = shown("probe", "Probe", Kind::Text, "Lays it over this probe's plot.");
+    pub const PROBE: Param = shown("probe", "Probe", Kind::Text, "Lays it over the plot of this probe or monitor.");
     pub const FIELD: Param = shown("field", "Field", Kind::Text, "On a line, lays it over this field's graphs.");
     pub const VALUE: Param = shown(
         "value",
         "Value",
         Kind::Formula { space: true, time: true },
-        "What the probe or field should read. Over a profile or a graph, `t` is now.",
+        "What the probe or field should read. Over a profile or a graph, `t` is now. Over a monitor, `x` is the frequency or the angle.",
     )
     .unit(ANY_UNIT);
     pub const PATH: Param = shown(

@@ -13,9 +13,9 @@ use crate::text::{significant, suggestion};
 /// In place of an entry's name, this adds one: `object.+={ shape = "ball" }`.
 const NEW_ENTRY: &str = "+";
 
-/// Lists whose entries say one thing by either of two keys, so that setting one takes out the other.
-const ALTERNATIVES: [(&str, [&str; 2]); 2] =
-    [("source", ["wavelength", "frequency"]), ("object", ["index", "epsilon"])];
+/// Lists whose entries say one thing by any of several keys, so that setting one takes out the others.
+const ALTERNATIVES: [(&str, &[&str]); 2] =
+    [("source", &["wavelength", "frequency", "lines", "spectrum"]), ("object", &["index", "epsilon", "material"])];
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -102,7 +102,7 @@ impl Edit {
             .ok_or_else(|| Error::at(&self.key, format!("\"{part}\" is not a table")))?;
         }
         let key = if is_variable(path.len() - 1) { (*last).to_owned() } else { spelling(table, last) };
-        if let Some(other) = alternative(path[0], last).filter(|_| self.value.is_some()) {
+        for other in alternatives(path[0], last).filter(|_| self.value.is_some()) {
             table.remove(&spelling(table, other));
         }
         match (self.value.clone(), table.get_mut(&key)) {
@@ -200,9 +200,11 @@ impl fmt::Display for Edit {
     }
 }
 
-fn alternative(list: &str, key: &str) -> Option<&'static str> {
-    let (_, keys) = ALTERNATIVES.iter().find(|(known, _)| known.eq_ignore_ascii_case(list))?;
-    Some(keys[1 - keys.iter().position(|known| known.eq_ignore_ascii_case(key))?])
+fn alternatives<'a>(list: &'a str, key: &'a str) -> impl Iterator<Item = &'static str> + 'a {
+    let is_key = move |known: &&str| known.eq_ignore_ascii_case(key);
+    let own =
+        ALTERNATIVES.iter().filter(move |(known, keys)| known.eq_ignore_ascii_case(list) && keys.iter().any(is_key));
+    own.flat_map(|(_, keys)| keys.iter().copied()).filter(move |other| !is_key(other))
 }
 
 /// The key as the table already spells it, or else as given.

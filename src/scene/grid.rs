@@ -90,6 +90,11 @@ impl Grid {
         self.edges[axis][0] == Boundary::Periodic
     }
 
+    /// Whether a box reaches right round a periodic axis.
+    pub fn fills_period(&self, region: Cuboid, axis: usize) -> bool {
+        self.is_periodic(axis) && 2.0 * region.half[axis] >= self.size[axis] * (1.0 - 1e-9)
+    }
+
     pub fn periodic_axes(&self) -> BVec3 {
         BVec3::from([0, 1, 2].map(|axis| self.is_periodic(axis)))
     }

@@ -20,6 +20,8 @@ use crate::formula::{COORDINATES, Formula, constant};
 /// The keys that say what a probe reads, and those that say where.
 const READING: [Param; 4] = [probe::QUANTITY, probe::MODE, probe::SIGNED, probe::TAKE];
 const PLACE: [Param; 3] = [probe::AT, probe::FROM, probe::TO];
+/// Those that say what a monitor reads, and where.
+const PLACING: [&str; 5] = ["kind", "center", "size", "direction", "toward"];
 /// The keys in which an entry states its theory, as against those that say how it is compared or drawn.
 const STATEMENT: [&str; 5] = [measure::THEORY.key, measure::WHEN.key, theory::VALUE.key, theory::PATH.key, "relation"];
 
@@ -124,6 +126,7 @@ impl Premises {
 struct Version<'a> {
     root: &'a dyn TableLike,
     physics: Premises,
+    monitors: Option<Section>,
 }
 
 impl<'a> Version<'a> {
@@ -141,7 +144,7 @@ impl<'a> Version<'a> {
                 physics.add_table(&[numbered, named], entry, section.params, false);
             }
         }
-        Self { root, physics }
+        Self { root, physics, monitors: schema.sections.iter().find(|section| section.key == "monitor").copied() }
     }
 
     fn premises(&self, claim: &dyn TableLike) -> Premises {
@@ -162,6 +165,14 @@ impl<'a> Version<'a> {
             let names = [0; 2].map(|_| format!("probe.{name}"));
             premises.add_table(&names, entry, &READING, true);
             premises.add_table(&names, entry, if follows_place { &[] } else { &PLACE }, true);
+        }
+        for (section, entry) in
+            self.monitors.iter().flat_map(|own| tables(self.root, own).into_iter().map(move |entry| (own, entry)))
+        {
+            let Some(name) = entry_name(entry).filter(is_read) else { continue };
+            let placing: Vec<Param> =
+                section.params.iter().filter(|param| PLACING.contains(&param.key)).copied().collect();
+            premises.add_table(&[0; 2].map(|_| format!("{}.{name}", section.key)), entry, &placing, true);
         }
         for name in self.with_definitions(premises.mentions.clone()).difference(&followed) {
             if let Some(definition) = self.constant(name) {

@@ -2,7 +2,7 @@
 
 use toml_edit::{Item, TableLike, Value as Toml};
 
-use super::schema::{Arity, Kind, Param, Schema, Section};
+use super::schema::{Arity, Effect, Kind, Param, Schema, Section};
 use super::settings::{Settings, Slot, Table, Value};
 use super::syntax::with_decimal_points;
 use super::toml::{check_keys, entry_name, find, formula, list, number, shown};
@@ -157,7 +157,11 @@ impl Reader<'_> {
             let pairs = items.iter().map(|pair| spread(pair, 2, false)).collect::<Option<Vec<_>>>();
             items = pairs.ok_or_else(|| Error::at(key, "expected pairs, as in [[0, 0], [1, 0], [0, 1]]"))?.concat();
         }
-        items.into_iter().map(|item| self.scalar(item, param, key, earlier)).collect::<Result<_>>().map(Value::List)
+        let read = |(number, item): (usize, &Toml)| match param.kind {
+            Kind::Table(_) => self.scalar(item, param, &format!("{key}.{number}"), earlier),
+            _ => self.scalar(item, param, key, earlier),
+        };
+        (1..).zip(items).map(read).collect::<Result<_>>().map(Value::List)
     }
 
     fn scalar(&self, toml: &Toml, param: &Param, key: &str, earlier: &Table) -> Result<Value> {
@@ -196,6 +200,9 @@ impl Reader<'_> {
                 let allowed = |slot: usize| if slot == 3 { time } else { space && slot < self.axes };
                 match (0..4).find(|&slot| formula.uses_input(slot) && !allowed(slot)) {
                     Some(slot) => Err(refuse(format!("cannot depend on \"{}\" here", COORDINATES[slot]))),
+                    None if formula.has_series() && param.effect != Effect::Display => {
+                        Err(refuse("Mie's series may vary only in measures and in curves from theory".to_owned()))
+                    }
                     None if formula.constant().is_some_and(|value| !value.is_finite()) => {
                         Err(expected("a finite value"))
                     }

@@ -137,6 +137,11 @@ impl Table {
         if let Value::Table(table) = self.get(param.key)? { Some(table) } else { None }
     }
 
+    /// A list of inner tables, which is empty unless the file gives it.
+    pub fn tables(&self, param: &Param) -> Vec<&Table> {
+        self.many(param, |value| if let Value::Table(table) = value { Some(table) } else { None }).unwrap_or_default()
+    }
+
     /// The strongest effect among the values that differ, and the key that has it.
     fn effect_of_becoming(&self, other: &Table) -> Option<(Effect, String)> {
         let changed = self.slots.iter().chain(&other.slots).filter_map(|Slot { param, .. }| {

@@ -1,8 +1,9 @@
 //! The probes' samples so far.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::probe::Probe;
+use super::spectra::Spectra;
 use crate::analysis::Sample;
 use crate::error::{Error, Result};
 use crate::solvers::{Arrays, Clock};
@@ -23,6 +24,9 @@ pub struct History {
     pub provisional: Option<u64>,
     /// The latest profile of each probe; empty unless it reads a line.
     pub profiles: Vec<Vec<Sample>>,
+    /// The linear red, green and blue along it, if it reads a colour.
+    pub colors: Vec<Vec<Vec3>>,
+    pub spectra: Spectra,
     /// The first and last times of each stretch whose samples have been let go.
     forgotten: Vec<[f64; 2]>,
     /// The rows left by the last forgetting. Measures may need them all, and then it is no use to try again soon.
@@ -33,7 +37,14 @@ impl History {
     pub fn new(names: Vec<String>) -> Self {
         let count = names.len();
         let columns = vec![Vec::new(); count];
-        Self { names, columns, profiles: vec![Vec::new(); count], since: vec![0.0; count], ..Self::default() }
+        Self {
+            names,
+            columns,
+            profiles: vec![Vec::new(); count],
+            colors: vec![Vec::new(); count],
+            since: vec![0.0; count],
+            ..Self::default()
+        }
     }
 
     /// Goes over from the `old` probes to the `new` at time `now`. A probe that is only moved or only renamed keeps
@@ -52,6 +63,7 @@ impl History {
             self.since[index] = unmoved.map_or(now, |kept| earlier.since[kept]);
             has_changed |= unmoved.is_none();
         }
+        self.spectra = earlier.spectra;
         self.steps = earlier.steps;
         self.times = earlier.times;
         self.provisional = earlier.provisional;
@@ -82,6 +94,7 @@ impl History {
                 self.columns[column][self.steps.len() - 1] = probe.value(own);
                 if row + 1 == clocks.len() {
                     self.profiles[column] = probe.profile(own);
+                    self.colors[column] = probe.colors(own);
                 }
             }
         }

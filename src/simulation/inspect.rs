@@ -64,8 +64,11 @@ impl Inspector {
             return Ok(&self.latest);
         }
         let layers = &simulation.view().panels[panel].layers;
-        let mut fields: Vec<Field> =
-            layers.iter().filter(|layer| layer.style != Style::Level).map(|layer| layer.field.clone()).collect();
+        let mut fields: Vec<Field> = layers
+            .iter()
+            .filter(|layer| !matches!(layer.style, Style::Level | Style::Crests))
+            .map(|layer| layer.field.clone())
+            .collect();
         fields.retain(|field| !matches!(field.kind, FieldKind::Matter | FieldKind::Points));
         fields.truncate(MOST_FIELDS);
         let readings = match &mut self.readings {

@@ -3,13 +3,15 @@
 use super::history::History;
 use super::measure_unit;
 use super::probe::Probe;
+use super::series::Series;
 use super::working;
-use crate::analysis::{self, Sample, Trend};
+use crate::analysis::{self, Resonance, Sample, Trend, profile};
 use crate::error::Result;
 use crate::formula::{Formula, Scope};
 use crate::scene::common::measure::*;
 use crate::scene::common::{HIDDEN, claim};
 use crate::scene::{Param, Scene, Settings, Table};
+use crate::solvers::Monitor;
 use crate::units::Unit;
 
 /// Times this close, relative to their size, are one time.
@@ -76,13 +78,6 @@ impl Measurement {
     }
 }
 
-/// A column of the history, or a formula of all columns and the time.
-#[derive(Clone)]
-enum Series {
-    Column(usize),
-    Formula(Formula),
-}
-
 #[derive(Clone)]
 pub struct Measure {
     pub name: String,
@@ -99,29 +94,42 @@ pub struct Measure {
     window: [f64; 2],
     levels: Option<[f64; 2]>,
     band: Option<[f64; 2]>,
+    at: Option<f64>,
     result: Option<Formula>,
 }
 
 impl Measure {
-    pub fn read(table: &Table, scene: &Scene, settings: &Settings, probes: &[Probe], end: Option<f64>) -> Result<Self> {
+    pub fn read(
+        table: &Table,
+        scene: &Scene,
+        settings: &Settings,
+        (probes, monitors): (&[Probe], &[Monitor]),
+        end: Option<f64>,
+    ) -> Result<Self> {
         let variables = &settings.scope;
         let parse = |param: &Param, scope: &Scope| {
             Formula::parse(table.text(param)?, scope).map_err(|cause| table.error(param, cause))
         };
-        let columns =
-            variables.clone().with_inputs(["t"].into_iter().chain(probes.iter().map(|probe| probe.name.as_str())));
         let of_value = variables.clone().with_inputs(["value"]);
-        let series = |param: &Param| {
-            let text = table.text(param)?;
-            if let Some(column) = probes.iter().position(|probe| probe.name == text) {
-                return Ok(Series::Column(column));
-            }
-            let formula = parse(param, &columns)?;
-            match (1..=probes.len()).any(|slot| formula.uses_input(slot)) {
-                true => Ok(Series::Formula(formula)),
-                false => Err(table.error(param, format!("\"{text}\" names no probe"))),
-            }
+        let parsed = |param: &Param| {
+            Series::parse(table.text(param)?, variables, probes, monitors).map_err(|cause| table.error(param, cause))
         };
+        let series = parsed(&PROBE)?;
+        let relative_to = table.has(&RELATIVE_TO).then(|| parsed(&RELATIVE_TO)).transpose()?;
+        let fit = table.word(&FIT)?;
+        let is_of_monitor = series.monitor().is_some();
+        if relative_to.as_ref().is_some_and(|other| other.monitor().is_some() != is_of_monitor) {
+            return Err(table.error(&RELATIVE_TO, "cannot set a probe against a monitor"));
+        }
+        if is_of_monitor && table.has(&WINDOW) {
+            return Err(table.error(&WINDOW, "does not apply to a monitor, which is fitted as it stands at time.end"));
+        }
+        if !is_of_monitor
+            && table.has(&BAND)
+            && !matches!(fit, FitKind::Frequency | FitKind::Resonance | FitKind::Quality)
+        {
+            return Err(table.error(&BAND, "applies only to a monitor, or where fit is frequency, resonance or q"));
+        }
         let levels = table.numbers(&LEVELS).ok().map(|levels| [levels[0], levels[1]]);
         if levels.is_some_and(|[from, to]| from == to) {
             return Err(table.error(&LEVELS, "the two levels must differ"));
@@ -131,7 +139,12 @@ impl Measure {
         let theory = if table.number(&WHEN)? == 0.0 || withdrawn_by.is_some() { f64::NAN } else { theory };
         let slot = table.slots.iter().find(|slot| slot.param.key == THEORY.key);
         let written = slot.and_then(|slot| slot.written.as_ref()?.as_str()).filter(|_| !theory.is_nan());
-        let unit = measure_unit::read(table, settings, probes)?;
+        let unit = measure_unit::read(
+            table,
+            settings,
+            probes,
+            monitors.iter().find(|own| Some(own.name()) == series.monitor()),
+        )?;
         Ok(Self {
             working: written.map_or(Vec::new(), |written| working::lines(written, unit, scene, settings)),
             name: table.text(&NAME)?.to_owned(),
@@ -141,9 +154,10 @@ impl Measure {
                 .max(table.number(&MARGIN)?),
             unit,
             is_hidden: table.flag(&HIDDEN),
-            series: series(&PROBE)?,
-            relative_to: table.has(&RELATIVE_TO).then(|| series(&RELATIVE_TO)).transpose()?,
-            fit: table.word(&FIT)?,
+            at: (fit == FitKind::At).then(|| table.number(&AT)).transpose()?,
+            series,
+            relative_to,
+            fit,
             window: table.interval(&WINDOW)?.unwrap_or([0.0, end.unwrap_or(f64::INFINITY)]),
             levels,
             band: table.interval(&BAND)?,
@@ -161,10 +175,11 @@ impl Measure {
         matches!(self.fit, FitKind::Mean | FitKind::Max | FitKind::Min | FitKind::Last)
             && self.result.is_none()
             && self.relative_to.is_none()
+            && self.series.monitor().is_none()
     }
 
     pub fn samples(&self, history: &History, rows: impl Iterator<Item = usize>) -> Vec<Sample> {
-        rows.map(|row| self.series.sample(history, row)).collect()
+        self.series.samples(history, rows)
     }
 
     /// The time from which its window is counted: `epoch`, which is the start or the last change to the physics, or
@@ -187,7 +202,16 @@ impl Measure {
         let [from, to] = self.window.map(|time| epoch + time);
         let rows = history.times.partition_point(|&time| time < span[0])
             ..history.times.partition_point(|&time| time <= span[1]);
-        let fit = |series: &Series| self.fit(&rows.clone().map(|row| series.sample(history, row)).collect::<Vec<_>>());
+        let is_of_monitor = self.series.monitor().is_some();
+        let fit = |series: &Series| {
+            let mut samples = series.samples(history, rows.clone());
+            if is_of_monitor {
+                let [low, high] = self.band.unwrap_or([0.0, f64::INFINITY]);
+                let is_fresh = history.spectra.time > from;
+                samples.retain(|[place, _]| is_fresh && (low * (1.0 - SLACK)..=high * (1.0 + SLACK)).contains(place));
+            }
+            self.fit(&samples)
+        };
         let divisor = self.relative_to.as_ref().map_or(Some(1.0), |reference| Some(fit(reference)?.0));
         let taken = fit(&self.series).zip(divisor).map(|((value, fit), divisor)| {
             let result = |value: f64| {
@@ -196,7 +220,8 @@ impl Measure {
             let expected = solve(|value| result(value) - self.theory, value).filter(|_| self.fit != FitKind::Drift);
             (result(value), Fit { expected: expected.map(|value| fit.trend.with_value(value)), ..fit })
         });
-        let (measured, fit) = taken.filter(|(value, _)| value.is_finite() && history.is_whole(span)).unzip();
+        let (measured, fit) =
+            taken.filter(|(value, _)| value.is_finite() && (is_of_monitor || history.is_whole(span))).unzip();
         // A run that stops at the window's end may take no sample just there.
         let next_sample = match history.times[..] {
             [.., before, last] => last + (last - before),
@@ -210,14 +235,20 @@ impl Measure {
             withdrawn_by: self.withdrawn_by.clone(),
             allowed: self.allowed,
             unit: self.unit,
-            settled: next_sample > span[1],
+            settled: if is_of_monitor { history.spectra.time >= to * (1.0 - 1e-6) } else { next_sample > span[1] },
             begins: from,
             ends: to,
             latest: history.times.last().map_or(from, |time| time.min(to)),
             is_hidden: self.is_hidden,
             is_retaken: epoch > 0.0,
-            fit,
+            fit: fit.filter(|_| !is_of_monitor && self.has_trend()),
         }
+    }
+
+    /// Whether its fit can be drawn over the samples.
+    fn has_trend(&self) -> bool {
+        use FitKind::*;
+        !matches!(self.fit, At | Peak | Trough | Width | Power | Resonance | Quality)
     }
 
     fn fit(&self, samples: &[Sample]) -> Option<(f64, Fit)> {
@@ -231,7 +262,19 @@ impl Measure {
         let level = |value: f64| (value, Trend::Level(value));
         let growth =
             |samples: &[Sample]| analysis::growth(samples).map(|rate| (rate, Trend::exponential(samples, rate)));
+        let resonance = || match self.series.monitor() {
+            Some(_) => Resonance::of_line(samples),
+            None => Resonance::of_ringing(samples, self.band),
+        };
+        let logarithmic = || samples.iter().map(|&[place, value]| [place.ln(), value]).collect::<Vec<_>>();
         let (value, trend) = match self.fit {
+            FitKind::At => self.at.and_then(|place| analysis::value_at(samples, place)).map(level),
+            FitKind::Peak => profile::peak(samples).map(level),
+            FitKind::Trough => profile::trough(samples).map(level),
+            FitKind::Width => analysis::half_width(samples).map(level),
+            FitKind::Power => analysis::growth(&logarithmic()).map(level),
+            FitKind::Resonance => resonance().map(|found| level(found.frequency)),
+            FitKind::Quality => resonance().map(|found| level(found.quality())),
             FitKind::Slope => analysis::slope(samples).map(|slope| (slope, Trend::line(samples, slope))),
             FitKind::Growth => growth(samples),
             FitKind::PeakGrowth => growth(&analysis::peaks(samples)),
@@ -250,26 +293,6 @@ impl Measure {
             FitKind::Mean => analysis::mean(samples).map(level),
         }?;
         Some((value, Fit { window: [samples.first()?[0], samples.last()?[0]], trend, expected: None }))
-    }
-}
-
-impl Series {
-    fn uses(&self, column: usize) -> bool {
-        match self {
-            Series::Column(own) => *own == column,
-            Series::Formula(formula) => formula.uses_input(1 + column),
-        }
-    }
-
-    fn sample(&self, history: &History, row: usize) -> Sample {
-        let time = history.times[row];
-        match self {
-            Series::Column(column) => [time, history.columns[*column][row]],
-            Series::Formula(formula) => {
-                let columns = history.columns.iter().map(|column| column[row]);
-                [time, formula.evaluate(&[time].into_iter().chain(columns).collect::<Vec<_>>()).re]
-            }
-        }
     }
 }
 

@@ -20,8 +20,10 @@ mod readings;
 mod resolution;
 mod samples;
 mod scheduler;
+mod series;
 mod setup;
 mod showing;
+mod spectra;
 mod theory;
 #[cfg(test)]
 mod theory_tests;
@@ -143,6 +145,9 @@ impl Simulation {
         self.gpu.poll();
         while let Some(batch) = self.scheduler.next_finished()? {
             self.history.record(&batch.setup.probes, &batch.clocks, &batch.samples);
+            if let Some(spectra) = batch.spectra {
+                self.history.spectra = spectra;
+            }
             self.require_convergence()?;
             self.require_audit_passed(&batch.reviews, &batch.setup.plan)?;
             if !batch.summaries.iter().all(Summary::is_finite) {
@@ -206,6 +211,12 @@ impl Simulation {
         let rows = self.history.times.iter().zip(&self.history.columns[column]);
         let is_born = |(time, value): &(&f64, &f64)| **time >= self.history.since[column] || !value.is_nan();
         Some(rows.filter(is_born).map(|(&time, &value)| [time, value]).collect())
+    }
+
+    /// A monitor's values as `[frequency, value]`, or as `[angle, value]` in degrees; `None` if the scene has no such
+    /// monitor. A value is NaN where no light has come to take a ratio of.
+    pub fn monitor(&self, name: &str) -> Option<Vec<[f64; 2]>> {
+        self.setup.plan.monitors.iter().any(|own| own.name() == name).then(|| self.history.spectra.of(name).to_vec())
     }
 
     /// The scene's measures, fitted to the samples so far.

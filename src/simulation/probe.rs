@@ -1,10 +1,9 @@
 //! A `[[probe]]`: which readings it takes of which fields, and how they become its value.
 
-use glam::{DVec3, Vec4};
+use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
 use crate::analysis::{self, Sample, profile};
 use crate::error::Result;
-use crate::formula::COORDINATES;
 use crate::ops::{Field, FieldKind, Reading, Summary, Weight};
 use crate::scene::common::probe::*;
 use crate::scene::{Grid, Param, Table};
@@ -217,8 +216,8 @@ impl Probe {
     /// The name of the coordinate along its line.
     pub fn coordinate(&self) -> &'static str {
         let direction = self.place().map(|[from, to]| (to - from).normalize_or_zero());
-        let axis = DVec3::AXES.iter().position(|axis| Some(*axis) == direction);
-        axis.map_or("Position along the line", |axis| COORDINATES[axis])
+        let axis = DVec3::AXES.iter().position(|axis| direction.is_some_and(|own| own.abs_diff_eq(*axis, 1e-9)));
+        axis.map_or("Position along the line", |axis| ["$x$", "$y$", "$z$"][axis])
     }
 
     pub fn value(&self, slots: &[Vec4]) -> f64 {
@@ -253,6 +252,12 @@ impl Probe {
         let start = from.dot((to - from).normalize());
         let stride = from.distance(to) / (slots.len() - 1) as f64;
         slots.iter().enumerate().map(|(n, slot)| [start + stride * n as f64, self.scalar(*slot)]).collect()
+    }
+
+    /// The colours along a screen that reads them.
+    pub fn colors(&self, slots: &[Vec4]) -> Vec<Vec3> {
+        let own = self.readings.first().filter(|(field, _)| self.is_screen && field.kind == FieldKind::Color);
+        slots[..own.map_or(0, |(_, reading)| reading.slots())].iter().map(|slot| slot.yzw()).collect()
     }
 
     fn scalar(&self, slot: Vec4) -> f64 {

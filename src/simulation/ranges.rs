@@ -100,6 +100,7 @@ impl Ranges {
                     None
                 }
                 Style::Backdrop => Some(landscape(summary, self.level(view, index))),
+                Style::Crests => None,
                 _ => extent(panel, layer, summary),
             };
             let Some(extent) = extent else { continue };
@@ -176,7 +177,7 @@ fn extent(panel: &Panel, layer: &Layer, summary: &Summary) -> Option<[f64; 2]> {
         if matches!(panel.space, Space::Plane(_)) { MOST_CONTRAST * typical(summary.sum.x) } else { f64::INFINITY };
     match layer.field.kind {
         FieldKind::Signed => Some([summary.least.x.max(-cap), summary.most.x.min(cap)]),
-        FieldKind::Magnitude => Some([0.0, summary.most.x.min(cap)]),
+        FieldKind::Magnitude | FieldKind::Color => Some([0.0, summary.most.x.min(cap)]),
         FieldKind::Complex => Some([0.0, summary.most.z]),
         FieldKind::Points if layer.style.role() == Role::Particles => Some([0.0, summary.most.w]),
         FieldKind::Points if panel.space == Space::Graph => Some([summary.least.y, summary.most.y]),

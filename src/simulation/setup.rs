@@ -7,6 +7,7 @@ use super::measure::Measure;
 use super::probe::Probe;
 use super::readings::batch_bytes;
 use super::resolution;
+use super::spectra;
 use super::theory::Theory;
 use crate::error::{Error, Result};
 use crate::gpu::Limits;
@@ -101,10 +102,13 @@ impl Setup {
 
         let probes = settings.list(&probe::SECTION).iter().map(|table| Probe::read(table, &plan));
         let probes = probes.collect::<Result<Vec<_>>>()?;
+        spectra::check_names(&plan.monitors, &probes)?;
         // After the probes, since what is only shown must not change what they read.
         let opening_view = apply_view_settings(&settings, &mut plan)?;
-        let measures =
-            settings.list(&measure::SECTION).iter().map(|table| Measure::read(table, &scene, &settings, &probes, end));
+        let measures = settings
+            .list(&measure::SECTION)
+            .iter()
+            .map(|table| Measure::read(table, &scene, &settings, (&probes, &plan.monitors), end));
         let measures = measures.collect::<Result<_>>()?;
         let theories =
             settings.list(&theory::SECTION).iter().map(|table| Theory::read(table, &settings.scope, &probes, &plan));
@@ -207,7 +211,7 @@ fn apply_view_settings(settings: &Settings, plan: &mut Plan) -> Result<usize> {
         let subject =
             |view: &View| view.panels.first()?.layers.first().map(|layer| (layer.field.name.clone(), layer.field.kind));
         let wanted = subject(&plan.views[opening]);
-        let is_magnitude = matches!(wanted, Some((_, FieldKind::Magnitude))) && high > 0.0;
+        let is_magnitude = matches!(wanted, Some((_, FieldKind::Magnitude | FieldKind::Color))) && high > 0.0;
         let range = [if is_magnitude && low == -high { 0.0 } else { low }, high];
         for (index, view) in plan.views.iter_mut().enumerate() {
             let is_alike = subject(view) == wanted && view.panels.iter().take(1).all(|top| top.space != Space::Graph);

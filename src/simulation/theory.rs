@@ -29,6 +29,8 @@ pub struct Theory {
 pub enum Over {
     /// The plot of the probe with this index.
     Probe(usize),
+    /// That of the monitor with this name.
+    Monitor(String),
     /// Every graph of the field with this name.
     Graph(String),
     Picture,
@@ -38,7 +40,10 @@ impl Theory {
     /// `None` if an edit has withdrawn it.
     pub fn read(table: &Table, variables: &Scope, probes: &[Probe], plan: &Plan) -> Result<Option<Self>> {
         let over = match (table.text(&PROBE), table.text(&FIELD), table.has(&PATH)) {
-            (Ok(name), Err(_), false) => Over::Probe(Self::find_probe(table, name, probes)?),
+            (Ok(name), Err(_), false) if plan.monitors.iter().any(|own| own.name() == name) => {
+                Over::Monitor(name.into())
+            }
+            (Ok(name), Err(_), false) => Over::Probe(Self::find_probe(table, name, probes, plan)?),
             (Err(_), Ok(name), false) => Over::Graph(Self::find_field(table, name, plan)?),
             (Err(_), Err(_), true) if plan.grid.axes > 1 => Over::Picture,
             (Err(_), Err(_), true) => Err(table.error(&PATH, "needs a plane or space; on a line give \"field\""))?,
@@ -58,9 +63,10 @@ impl Theory {
         Ok((claim::withdrawn_by(table).is_none() && !table.flag(&HIDDEN)).then_some(theory))
     }
 
-    fn find_probe(table: &Table, name: &str, probes: &[Probe]) -> Result<usize> {
+    fn find_probe(table: &Table, name: &str, probes: &[Probe], plan: &Plan) -> Result<usize> {
         let names = || probes.iter().map(|probe| probe.name.as_str());
-        let unknown = || table.error(&PROBE, format!("no probe is called \"{name}\"{}", suggestion(name, names())));
+        let hint = suggestion(name, names().chain(plan.monitors.iter().map(|monitor| monitor.name())));
+        let unknown = || table.error(&PROBE, format!("no probe is called \"{name}\"{hint}"));
         let index = names().position(|known| known == name).ok_or_else(unknown)?;
         match probes[index].plot == PlotKind::Spectrum {
             true => Err(table.error(&PROBE, "is plotted as a spectrum; a \"frequency\" measure marks theory's line")),

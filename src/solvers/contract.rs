@@ -5,8 +5,8 @@ use std::any::Any;
 use glam::{DVec2, Vec4};
 
 use super::{
-    Arrays, Audit, Button, Clock, Contents, Counter, Need, Progress, Report, Request, Schedule, Steer, Stride, Total,
-    Units, View, Warning,
+    Arrays, Audit, Button, Clock, Contents, Counter, Monitor, Need, Progress, Report, Request, Schedule, Steer, Stride,
+    Total, Units, View, Warning,
 };
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Limits, Shader};
@@ -54,6 +54,7 @@ pub struct Plan {
     pub fields: Vec<Field>,
     /// What probes may read over the whole box.
     pub totals: Vec<Total>,
+    pub monitors: Vec<Monitor>,
     /// The first opens by default, and its fields are watched for a blow-up.
     pub views: Vec<View>,
     pub warnings: Vec<Warning>,

@@ -159,7 +159,7 @@ impl Panel {
         let styles: &[Style] = match self.layers[0].style {
             Style::Image => &[Style::Image],
             Style::Slices => &[Style::Slices, Style::Surface],
-            Style::Volume | Style::Surface => &[Style::Surface],
+            Style::Volume | Style::Surface | Style::Lines(_) => &[Style::Surface],
             _ => &[],
         };
         self.layers.extend(styles.iter().filter_map(|&style| Some(Layer { field: matter.clone()?, style })));
@@ -235,6 +235,10 @@ pub enum Style {
     Particles,
     /// Points coloured likewise and joined: each row of a 2D lattice is one track, from oldest to newest.
     Trails,
+    /// Points joined likewise, as opaque as their `w`. With no colour of their own they stand out from the picture.
+    Lines(Option<usize>),
+    /// The lines on which a complex field is real and positive, over an image of its size.
+    Crests,
     /// A vector field; in 3D, on the slices' planes.
     Arrows,
     /// A 3D field as a glowing fog.
@@ -265,7 +269,11 @@ impl Style {
 
     /// Its place in the theme's palette, if it has a colour of its own.
     pub fn palette(self) -> Option<usize> {
-        if let Style::Curve(index) | Style::Points(index) | Style::Dots(index) = self { Some(index) } else { None }
+        if let Style::Curve(index) | Style::Points(index) | Style::Dots(index) | Style::Lines(Some(index)) = self {
+            Some(index)
+        } else {
+            None
+        }
     }
 }
 
@@ -278,6 +286,8 @@ pub enum Mark {
     Heading { at: DVec3, direction: DVec3 },
     /// A current that swings to and fro along a unit vector.
     Current { at: DVec3, direction: DVec3 },
+    /// An edge of a monitor.
+    Monitor { from: DVec3, to: DVec3 },
     /// The name of a part of the picture.
     Name { text: &'static str, at: DVec3 },
     /// The box outside which waves are absorbed.

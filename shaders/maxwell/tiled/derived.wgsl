@@ -2,11 +2,6 @@
 
 #import maxwell/tiled/read
 
-fn coefficient(plane: i32, node: vec3i) -> f32 {
-    let cell = node + mesh.margin.xyz;
-    return tables[4 * (blocks[block_of(cell)].x + plane * BLOCK_QUADS + quad_in_block(cell)) + (cell.x & 3)];
-}
-
 // Zero in a conductor.
 fn permittivity(axis: i32, node: vec3i) -> f32 {
     let gain = coefficient(ELECTRIC_GAIN + plane_of(axis), node);
@@ -59,7 +54,31 @@ fn poynting(node: vec3i) -> vec3f {
     return cross(electric_at_node(node), magnetic_at_node(node));
 }
 
-// The electric, magnetic and plasma energy densities of one axis's components, in the form that the scheme conserves.
+#if CRYSTAL
+// What the couplings add to E·D, to second order in them. It is the node's, and is shared among the axes.
+fn coupled_energy(axis: i32, node: vec3i) -> f32 {
+    let epsilon = vec3f(permittivity(0, node), permittivity(1, node), permittivity(2, node));
+    let e = sqrt(epsilon) * electric_at_node(node);
+    let r = vec3f(coefficient(COUPLING, node), coefficient(COUPLING + 1, node), coefficient(COUPLING + 2, node));
+    let coupled = r.zxy * e.yzx + r.yzx * e.zxy;
+    return coupled[axis] * (coupled[axis] - e[axis]);
+}
+#endif
+
+#if NONLINEAR
+// The share by which the field lowers dD/dE, for whichever component has most.
+fn softening(node: vec3i) -> f32 {
+    let e = electric_at_node(node);
+    var most = 0.0;
+    for (var axis = 0; axis < 3; axis++) {
+        let lowered = -2.0 * coefficient(CHI2 + plane_of(axis), node) * e[axis] - 3.0 * coefficient(KERR + plane_of(axis), node) * dot(e, e);
+        most = max(most, select(0.0, lowered * coefficient(ELECTRIC_GAIN + plane_of(axis), node), has_electric(axis)));
+    }
+    return most;
+}
+#endif
+
+// The electric, magnetic and matter's energy densities of one axis's components, in the form that the scheme conserves.
 fn axis_energy(axis: i32, node: vec3i) -> vec3f {
     var energy = vec3f(0.0);
     let e = electric(axis, node);
@@ -70,6 +89,24 @@ fn axis_energy(axis: i32, node: vec3i) -> vec3f {
         let keep = coefficient(PLASMA_KEEP + plane_of(axis), node);
         let current = stored_e[float_of(ELECTRIC_PLANES + plane_of(axis), node)];
         energy.z = select(0.0, current * (keep * current + drive * e) * 0.5 * (1.0 + keep) / drive, drive > 0.0);
+#endif
+#if DISPERSIVE
+        for (var pole = 0; pole < POLES; pole++) {
+            let own = mesh.poles[pole];
+            let moved = stored_e[float_of(pole_plane(pole, false) + plane_of(axis), node)];
+            let speed = stored_e[float_of(pole_plane(pole, true) + plane_of(axis), node)] / mesh.courant.w;
+            let next = own.x * speed + own.y / mesh.courant.w * (e - own.z * moved);
+            let inertia = 0.5 * (1.0 + own.x) * mesh.courant.w * mesh.courant.w / own.y;
+            let weight = coefficient(POLE_WEIGHT + pole * ELECTRIC_PLANES + plane_of(axis), node);
+            energy.z += weight * speed * inertia * next + (weight * moved) * (own.z * moved);
+        }
+#endif
+#if CRYSTAL
+        energy.x += coupled_energy(axis, node);
+#endif
+#if NONLINEAR
+        let at_node = electric_at_node(node);
+        energy.x += e * e * (1.5 * coefficient(KERR + plane_of(axis), node) * dot(at_node, at_node) + 4.0 / 3.0 * coefficient(CHI2 + plane_of(axis), node) * e);
 #endif
     }
     let h = magnetic(axis, node);
@@ -91,6 +128,14 @@ fn energy_density(node: vec3i) -> f32 {
         let e = electric(axis, node);
         let h = magnetic_now(axis, node);
         sum += select(0.0, permittivity(axis, node) * e * e, has_electric(axis)) + permeability(axis, node) * h * h;
+#if DISPERSIVE
+        for (var pole = 0; pole < select(0, POLES, has_electric(axis)); pole++) {
+            let moved = stored_e[float_of(pole_plane(pole, false) + plane_of(axis), node)];
+            let speed = stored_e[float_of(pole_plane(pole, true) + plane_of(axis), node)] / mesh.courant.w;
+            let weight = coefficient(POLE_WEIGHT + pole * ELECTRIC_PLANES + plane_of(axis), node);
+            sum += weight * speed * speed + (weight * moved) * (mesh.poles[pole].z * moved);
+        }
+#endif
     }
     return 0.5 * sum;
 }

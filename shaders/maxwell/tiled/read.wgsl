@@ -1,11 +1,8 @@
 // The fields one value at a time, for whatever is not the stepping itself. Nodes may lie one cell outside the box.
 // With PAST, the importer declares `steps_back`, and may set it to read from the tape.
 
-#import maxwell/tiled/storage
+#import maxwell/tiled/tables
 
-@group(2) @binding(0) var<uniform> mesh: Mesh;
-@group(2) @binding(1) var<storage, read> blocks: array<vec2i>;
-@group(2) @binding(2) var<storage, read> tables: array<f32>;
 @group(2) @binding(3) var<storage, read> stored_e: array<f32>;
 @group(2) @binding(4) var<storage, read> stored_h: array<f32>;
 #if PAST
@@ -24,24 +21,6 @@ fn taped(plane: i32, node: vec3i, back: i32) -> f32 {
     return select(bitcast<f32>(word), 0.0, is_beyond_wall);
 }
 #endif
-
-// A step along an axis, or none along the axis that 2D lacks.
-fn unit(axis: i32) -> vec3i {
-    return vec3i(i32(axis == 0), i32(axis == 1), i32(axis == 2 && AXES == 3));
-}
-
-fn float_of(plane: i32, node: vec3i) -> i32 {
-    let cell = node + mesh.margin.xyz;
-    return 4 * field_quad(plane, cell) + (cell.x & 3);
-}
-
-fn has_electric(axis: i32) -> bool {
-    return AXES == 3 || (axis == 2) != TE;
-}
-
-fn has_magnetic(axis: i32) -> bool {
-    return AXES == 3 || (axis == 2) == TE;
-}
 
 fn electric(axis: i32, node: vec3i) -> f32 {
     if !has_electric(axis) {

@@ -26,9 +26,7 @@ fn start(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) own: u32,
 ) {
-    let counts = vec3u(mesh.cells.xyz);
-    let number = flat_group(group, groups) * 256u + own;
-    let node = vec3i(vec3u(number % counts.x, number / counts.x % counts.y, number / counts.x / counts.y));
+    let node = numbered_node(flat_group(group, groups) * 256u + own, mesh.cells.xyz);
     if node.z < mesh.cells.z {
         start_component(0, node);
         start_component(1, node);

@@ -22,6 +22,18 @@ var<private> cell: vec3i;
 var<private> entry: vec2i;
 var<private> psi: array<Block, 2 * PML_AXES>;
 
+// The axes of this polarisation's E.
+#if TE
+const E_AXES = vec2i(0, 2);
+#else
+const E_AXES = vec2i(2, 3);
+#endif
+
+#if DISPERSIVE
+// For each component of E and each pole, the rows of a block.
+var<private> oscillators: array<array<array<Oscillator, 4>, POLES>, E_AXES.y - E_AXES.x>;
+#endif
+
 fn filled(row: vec4f) -> Block {
     return Block(row, row, row, row);
 }
@@ -36,6 +48,10 @@ fn times(a: Block, b: Block) -> Block {
 
 fn times_plus(a: Block, b: Block, c: Block) -> Block {
     return Block(fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1]), fma(a[2], b[2], c[2]), fma(a[3], b[3], c[3]));
+}
+
+fn signs(a: Block) -> Block {
+    return Block(sign(a[0]), sign(a[1]), sign(a[2]), sign(a[3]));
 }
 
 fn forward_x(a: Block, next: vec4f) -> Block {
@@ -108,8 +124,20 @@ fn gain(component: i32) -> Block {
 
 // A conductor may have been moved over the field since the last dispatch.
 fn load_electric(axis: i32) -> Block {
-    let open = gain(axis);
-    return times(load_e(field_rows(plane_of(axis))), Block(sign(open[0]), sign(open[1]), sign(open[2]), sign(open[3])));
+#if DISPERSIVE
+    load_poles(axis);
+#endif
+    return times(load_e(field_rows(plane_of(axis))), signs(gain(axis)));
+}
+
+fn store_electric(axis: i32, field: Block, plasma: Block) {
+    store_e(field_rows(plane_of(axis)), field);
+#if PLASMA
+    store_e(field_rows(ELECTRIC_PLANES + plane_of(axis)), plasma);
+#endif
+#if DISPERSIVE
+    store_poles(axis);
+#endif
 }
 
 fn add_sources(field: Block, component: i32, step: u32) -> Block {
@@ -119,9 +147,7 @@ fn add_sources(field: Block, component: i32, step: u32) -> Block {
     while at != 0 {
         let header = tables[at];
         if i32(header.y) == component {
-            let signal = signal_of(header, step);
-            let first = table_block(at + 1) * signal.x;
-            let current = times_plus(table_block(at + 1 + BLOCK_QUADS), filled(signal.yyyy), first);
+            let current = Block(current_of(header, at + 1, step), current_of(header, at + 2, step), current_of(header, at + 3, step), current_of(header, at + 4, step));
             driven = times_plus(gain(component), current, driven);
         }
         at = select(0, at + SOURCE_QUADS, header.z != 0.0);
@@ -134,7 +160,47 @@ fn add_term(field: Block, component: i32, courant: f32, difference: Block) -> Bl
     return times_plus(gain(component) * courant, difference, field);
 }
 
-// Ohmic loss, and the Drude current by an auxiliary differential equation: ∂J/∂t = ωp² E − νJ.
+#if DISPERSIVE
+fn pole_weight(pole: i32, axis: i32) -> Block {
+    return coefficient(POLE_WEIGHT + pole * ELECTRIC_PLANES, axis);
+}
+
+// Steps the poles of one component, and returns the change in its polarisation.
+fn polarize(field: Block, axis: i32) -> Block {
+#if ABSORBING
+    let keep = coefficient(POLE_KEEP, axis);
+#else
+    let keep = filled(vec4f(1.0));
+#endif
+    var change = Block();
+    for (var pole = 0; pole < POLES; pole++) {
+        let own = &oscillators[axis - E_AXES.x][pole];
+        *own = array(oscillated(own[0], pole, field[0], keep[0]), oscillated(own[1], pole, field[1], keep[1]), oscillated(own[2], pole, field[2], keep[2]), oscillated(own[3], pole, field[3], keep[3]));
+        change = times_plus(pole_weight(pole, axis), Block(own[0].speed, own[1].speed, own[2].speed, own[3].speed), change);
+    }
+    return change;
+}
+
+fn load_poles(axis: i32) {
+    for (var pole = 0; pole < POLES; pole++) {
+        let moved = load_e(field_rows(pole_plane(pole, false) + plane_of(axis)));
+        let speed = load_e(field_rows(pole_plane(pole, true) + plane_of(axis)));
+        oscillators[axis - E_AXES.x][pole] = array(Oscillator(moved[0], speed[0]), Oscillator(moved[1], speed[1]), Oscillator(moved[2], speed[2]), Oscillator(moved[3], speed[3]));
+    }
+}
+
+// An oscillator that has no weight is left at rest.
+fn store_poles(axis: i32) {
+    for (var pole = 0; pole < POLES; pole++) {
+        let own = oscillators[axis - E_AXES.x][pole];
+        let present = signs(pole_weight(pole, axis));
+        store_e(field_rows(pole_plane(pole, false) + plane_of(axis)), times(present, Block(own[0].moved, own[1].moved, own[2].moved, own[3].moved)));
+        store_e(field_rows(pole_plane(pole, true) + plane_of(axis)), times(present, Block(own[0].speed, own[1].speed, own[2].speed, own[3].speed)));
+    }
+}
+#endif
+
+// Ohmic loss; and by auxiliary differential equations, the Drude current, ∂J/∂t = ωp² E − νJ, and the Lorentz poles.
 fn through_matter(field: Block, axis: i32, plasma: ptr<function, Block>) -> Block {
     var result = field;
 #if LOSSY
@@ -143,6 +209,9 @@ fn through_matter(field: Block, axis: i32, plasma: ptr<function, Block>) -> Bloc
 #if PLASMA
     *plasma = times_plus(coefficient(PLASMA_DRIVE, axis), field, times(coefficient(PLASMA_KEEP, axis), *plasma));
     result = times_plus(gain(axis) * -1.0, *plasma, result);
+#endif
+#if DISPERSIVE
+    result = times_plus(gain(axis) * -1.0, polarize(field, axis), result);
 #endif
     return result;
 }
@@ -164,25 +233,28 @@ fn stretch(difference: Block, axis: i32, is_magnetic: bool) -> Block {
     return difference;
 }
 
-fn psi_rows(axis: i32) -> vec4i {
-    return rows_from(psi_quad(axis, 0, cell), psi_size(axis));
+// With both polarisations, each layer keeps two arrays a field, of which this one has one.
+fn psi_rows(axis: i32, is_magnetic: bool) -> vec4i {
+    let is_second = ((axis == 0) == is_magnetic) == (E_AXES.x == 0);
+    return rows_from(psi_quad(axis, i32(FULL && is_second), cell), psi_size(axis));
 }
 
 fn load_psi(axis: i32) {
     if in_pml(axis, cell) {
-        psi[psi_slot(axis, false)] = load_e(psi_rows(axis));
-        psi[psi_slot(axis, true)] = load_h(psi_rows(axis));
+        psi[psi_slot(axis, false)] = load_e(psi_rows(axis, false));
+        psi[psi_slot(axis, true)] = load_h(psi_rows(axis, true));
     }
 }
 
 fn store_psi(axis: i32) {
     if in_pml(axis, cell) {
-        store_e(psi_rows(axis), psi[psi_slot(axis, false)]);
-        store_h(psi_rows(axis), psi[psi_slot(axis, true)]);
+        store_e(psi_rows(axis, false), psi[psi_slot(axis, false)]);
+        store_h(psi_rows(axis, true), psi[psi_slot(axis, true)]);
     }
 }
 
-fn write_tape(step: u32, plane: i32, block: Block) {
+fn write_tape(step: u32, component: i32, block: Block) {
+    let plane = plane_of(component % 3) + component / 3 * ELECTRIC_PLANES;
     let number = block_of(cell);
     let at = taped_quad(tape[number >> 2u][number & 3], i32(stepping.steps - step), plane);
     tape[at] = bitcast<vec4i>(block[0] * one());
@@ -216,7 +288,7 @@ fn step_fields(
 #if TE
     var ex = load_electric(0);
     var ey = load_electric(1);
-    var hz = load_h(field_rows(0));
+    var hz = load_h(field_rows(plane_of(2)));
 #else
     var ez = load_electric(2);
     var hx = load_h(field_rows(0));
@@ -225,7 +297,7 @@ fn step_fields(
     var plasma_0: Block;
     var plasma_1: Block;
 #if PLASMA
-    plasma_0 = load_e(field_rows(ELECTRIC_PLANES));
+    plasma_0 = load_e(field_rows(ELECTRIC_PLANES + plane_of(E_AXES.x)));
 #if TE
     plasma_1 = load_e(field_rows(ELECTRIC_PLANES + 1));
 #endif
@@ -242,7 +314,7 @@ fn step_fields(
         if is_taped {
             write_tape(step, 0, ex);
             write_tape(step, 1, ey);
-            write_tape(step, 2, hz);
+            write_tape(step, 5, hz);
         }
         e_columns[own] = transpose(ey)[0];
         e_rows[own] = ex[0] * one();
@@ -266,9 +338,9 @@ fn step_fields(
         }
 #else
         if is_taped {
-            write_tape(step, 0, ez);
-            write_tape(step, 1, hx);
-            write_tape(step, 2, hy);
+            write_tape(step, 2, ez);
+            write_tape(step, 3, hx);
+            write_tape(step, 4, hy);
         }
         e_columns[own] = transpose(ez)[0];
         e_rows[own] = ez[0] * one();
@@ -297,19 +369,13 @@ fn step_fields(
     // So that the addresses are worked out again, and take no registers during the steps.
     cell.y *= i32(one());
 #if TE
-    store_e(field_rows(0), ex);
-    store_e(field_rows(1), ey);
-    store_h(field_rows(0), hz);
+    store_electric(0, ex, plasma_0);
+    store_electric(1, ey, plasma_1);
+    store_h(field_rows(plane_of(2)), hz);
 #else
-    store_e(field_rows(0), ez);
+    store_electric(2, ez, plasma_0);
     store_h(field_rows(0), hx);
     store_h(field_rows(1), hy);
-#endif
-#if PLASMA
-    store_e(field_rows(ELECTRIC_PLANES), plasma_0);
-#if TE
-    store_e(field_rows(ELECTRIC_PLANES + 1), plasma_1);
-#endif
 #endif
 #if ABSORBING
     store_psi(0);

@@ -17,9 +17,12 @@ var<workgroup> sheet_x: array<vec4f, SHEETS * THREADS>;
 var<workgroup> sheet_z: array<vec4f, SHEETS * THREADS>;
 var<workgroup> sheet_ends: array<vec2f, SHEETS * THREADS>;
 
-// The state of a quad's matter and absorbing layers: the Drude current, and ψ of E and of H along each axis.
+// The state of a quad's matter and absorbing layers: the Drude current, the poles, and ψ of E and of H along each axis.
 struct Auxiliary {
     plasma: Vector,
+#if DISPERSIVE
+    oscillators: array<array<Oscillator, 3>, POLES>,
+#endif
     psi: array<Pair, 2 * PML_AXES>,
 }
 
@@ -61,6 +64,10 @@ fn times(a: Vector, b: Vector) -> Vector {
 
 fn times_plus(a: Vector, b: Vector, c: Vector) -> Vector {
     return Vector(fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1]), fma(a[2], b[2], c[2]));
+}
+
+fn signs(a: Vector) -> Vector {
+    return Vector(sign(a[0]), sign(a[1]), sign(a[2]));
 }
 
 // A periodic axis wraps round. Beyond a wall all is zero, so any cell there serves.
@@ -137,9 +144,7 @@ fn add_sources(field: Vector, gain: Vector, site: Site, first: f32) -> Vector {
     var at = site.currents;
     while at != 0 {
         let header = tables[at];
-        let signal = signal_of(header, site.level);
-        let weights = at + 1 + quad_in_block(site.cell);
-        let current = fma(tables[weights + BLOCK_QUADS], signal.yyyy, tables[weights] * signal.x);
+        let current = current_of(header, at + 1 + quad_in_block(site.cell), site.level);
         let chosen = vec3f(vec3f(header.y - first) == vec3f(0.0, 1.0, 2.0));
         driven = times_plus(gain, Vector(current * chosen.x, current * chosen.y, current * chosen.z), driven);
         at = select(0, at + SOURCE_QUADS, header.z != 0.0);
@@ -168,6 +173,13 @@ fn load_plane(z: i32, above: i32) {
     auxiliary = Auxiliary();
 #if PLASMA
     auxiliary.plasma = load_e(quad_of_plane(z) + 3 * mesh.plane_quads);
+#endif
+#if DISPERSIVE
+    for (var pole = 0; pole < POLES; pole++) {
+        let moved = load_e(quad_of_plane(z) + pole_plane(pole, false) * mesh.plane_quads);
+        let speed = load_e(quad_of_plane(z) + pole_plane(pole, true) * mesh.plane_quads);
+        auxiliary.oscillators[pole] = array(Oscillator(moved[0], speed[0]), Oscillator(moved[1], speed[1]), Oscillator(moved[2], speed[2]));
+    }
 #endif
 #if ABSORBING
     load_psi(0, vec3i(column, z));
@@ -254,7 +266,31 @@ fn next_h(here: Vector, ahead: Neighbours, site: Site) -> Vector {
     return add_sources(add_curl(h, gain, along_x, along_y, along_z, true, site), gain, site, 3.0);
 }
 
-// Ohmic loss, and the Drude current by an auxiliary differential equation: ∂J/∂t = ωp² E − νJ.
+#if DISPERSIVE
+// Steps the poles, and returns the change in the polarisation. An oscillator that has no weight is left at rest.
+fn polarize(field: Vector, site: Site) -> Vector {
+#if ABSORBING
+    let keep = coefficient(site, POLE_KEEP);
+#else
+    let keep = Vector(vec4f(1.0), vec4f(1.0), vec4f(1.0));
+#endif
+    var change = Vector();
+    for (var pole = 0; pole < POLES; pole++) {
+        let own = &auxiliary.oscillators[pole];
+        *own = array(oscillated(own[0], pole, field[0], keep[0]), oscillated(own[1], pole, field[1], keep[1]), oscillated(own[2], pole, field[2], keep[2]));
+        let weight = coefficient(site, POLE_WEIGHT + 3 * pole);
+        let speed = Vector(own[0].speed, own[1].speed, own[2].speed);
+        change = times_plus(weight, speed, change);
+        if site.stores {
+            store_e(site.at + pole_plane(pole, false) * mesh.plane_quads, times(signs(weight), Vector(own[0].moved, own[1].moved, own[2].moved)));
+            store_e(site.at + pole_plane(pole, true) * mesh.plane_quads, times(signs(weight), speed));
+        }
+    }
+    return change;
+}
+#endif
+
+// Ohmic loss; and by auxiliary differential equations, the Drude current, ∂J/∂t = ωp² E − νJ, and the Lorentz poles.
 fn through_matter(field: Vector, gain: Vector, site: Site) -> Vector {
     var result = field;
 #if LOSSY
@@ -263,7 +299,7 @@ fn through_matter(field: Vector, gain: Vector, site: Site) -> Vector {
 #if MATTER
     // A conductor may have been moved over the field since the last dispatch.
     if site.level == 0u {
-        result = times(result, Vector(sign(gain[0]), sign(gain[1]), sign(gain[2])));
+        result = times(result, signs(gain));
     }
 #endif
 #if PLASMA
@@ -272,6 +308,9 @@ fn through_matter(field: Vector, gain: Vector, site: Site) -> Vector {
         store_e(site.at + 3 * mesh.plane_quads, auxiliary.plasma);
     }
     result = times_plus(gain * -1.0, auxiliary.plasma, result);
+#endif
+#if DISPERSIVE
+    result = times_plus(gain * -1.0, polarize(field, site), result);
 #endif
     return result;
 }

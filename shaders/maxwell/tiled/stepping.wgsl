@@ -22,6 +22,34 @@ fn signal_of(header: vec4f, step: u32) -> vec2f {
     return select(signals.zw, signals.xy, header.y >= 3.0);
 }
 
+// The current in the quad whose two numbers a cell start at `at`: see tables.rs.
+fn current_of(header: vec4f, at: i32, step: u32) -> vec4f {
+#if ENCLOSED
+    if header.w != 0.0 {
+        let place = tables[at + BLOCK_QUADS];
+        let first = u32(header.w) + step + vec4u(place) * LINE_STEPS;
+        let cubics = transpose(mat4x4f(tables[first.x], tables[first.y], tables[first.z], tables[first.w]));
+        let along = fract(place);
+        return tables[at] * fma(fma(fma(cubics[3], along, cubics[2]), along, cubics[1]), along, cubics[0]);
+    }
+#endif
+    let signal = signal_of(header, step);
+    return fma(tables[at + BLOCK_QUADS], signal.yyyy, tables[at] * signal.x);
+}
+
+// A pole's oscillator in a quad.
+struct Oscillator {
+    moved: vec4f,
+    speed: vec4f,
+}
+
+// Its leapfrog step, q″ + γq′ + ω₀²q = E. `keep` is below 1 only in the absorbing layer.
+fn oscillated(before: Oscillator, pole: i32, field: vec4f, keep: vec4f) -> Oscillator {
+    let own = mesh.poles[pole];
+    let speed = fma(own.yyyy, fma(-own.zzzz, before.moved, field), (own.x * keep) * before.speed);
+    return Oscillator(before.moved + speed, speed);
+}
+
 // A tile that meets only one axis's absorbing layer keeps ψ for only one.
 fn psi_slot(axis: i32, is_magnetic: bool) -> i32 {
     return 2 * min(axis, PML_AXES - 1) + i32(is_magnetic);

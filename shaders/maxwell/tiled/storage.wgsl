@@ -3,10 +3,15 @@
 
 // The quads that hold one number for each cell of a block.
 const BLOCK_QUADS = select(4, 16, AXES == 3);
-const ELECTRIC_PLANES = select(select(1, 2, TE), 3, AXES == 3);
+const ELECTRIC_PLANES = select(select(1, 2, TE), 3, FULL);
 
 fn plane_of(axis: i32) -> i32 {
-    return select(axis & 1, axis, AXES == 3);
+    return select(axis & 1, axis, FULL);
+}
+
+// The first plane of a pole's displacement, or of its speed.
+fn pole_plane(pole: i32, is_speed: bool) -> i32 {
+    return mesh.first_pole_plane + (2 * pole + i32(is_speed)) * ELECTRIC_PLANES;
 }
 
 fn quad_in(size: vec3i, cell: vec3i) -> i32 {

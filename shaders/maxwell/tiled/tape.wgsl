@@ -5,7 +5,7 @@
 #import maxwell/tiled/storage
 
 // E's planes, and then H's.
-const TAPED_PLANES = select(3, 6, AXES == 3);
+const TAPED_PLANES = select(3, 6, FULL);
 
 // 0 if it has none.
 fn record_of(block: i32) -> i32 {

@@ -228,7 +228,7 @@ impl SweptSlider {
         let sliders = &setup.settings.sliders;
         let known = sliders.iter().position(|slider| slider.name == self.name);
         let mut chosen = known.unwrap_or(0);
-        match (sliders.is_empty(), setup.probes.is_empty(), setup.end) {
+        match (sliders.is_empty(), setup.probes.is_empty() && setup.measures.is_empty(), setup.end) {
             (true, ..) => return Err("This scene has no slider to sweep."),
             (_, true, _) => return Err("This scene has no probe, so a sweep would measure nothing."),
             (.., None) => return Err("Each run goes to the scene's end time, and this scene has none."),

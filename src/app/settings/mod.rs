@@ -57,7 +57,7 @@ fn additions(ui: &mut Ui, setup: &Setup, view: &View, edits: &mut Vec<Edit>) -> 
                 let button = ui.add_enabled(entry.is_ok(), Button::new(tool.label));
                 match entry {
                     Ok(entry) if button.clicked() => {
-                        edits.push(Edit::append(section.key, entry));
+                        edits.extend(entries::addition(section, tool, entry, &setup.settings));
                         added = Some(section);
                     }
                     Ok(_) => {}

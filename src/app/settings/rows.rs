@@ -46,6 +46,10 @@ pub fn entry_rows(ui: &mut Ui, setup: &Setup, table: &Table, edits: &mut Vec<Edi
 pub fn row(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<Edit>) {
     let param = slot.param;
     let key = table.key(param.key);
+    if matches!((param.kind, param.arity), (Kind::Table(_), Arity::Any)) {
+        ui.collapsing(param.label, |ui| listed_rows(ui, setup, table, slot, edits));
+        return;
+    }
     if let Some(inner) = inner_table(table, slot) {
         ui.collapsing(param.label, |ui| inner_rows(ui, setup, slot, &inner, edits));
         return;
@@ -69,7 +73,7 @@ pub fn row(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut V
 pub fn inner_table<'a>(table: &Table, slot: &'a Slot) -> Option<Cow<'a, Table>> {
     match (&slot.value, slot.param.kind) {
         (Some(Value::Table(inner)), _) => Some(Cow::Borrowed(inner)),
-        (None, Kind::Table(params)) if slot.param.main_key().is_none() => {
+        (None, Kind::Table(params)) if slot.param.main_key().is_none() && slot.param.arity == Arity::One => {
             let slots = params.iter().map(|param| Slot { param, value: None, written: None }).collect();
             Some(Cow::Owned(Table { path: table.key(slot.param.key), slots }))
         }
@@ -86,6 +90,33 @@ fn inner_rows(ui: &mut Ui, setup: &Setup, slot: &Slot, inner: &Table, edits: &mu
     edits.extend(own);
     if slot.written.is_some() && ui.button("Clear").clicked() {
         edits.push(Edit::remove(&inner.path));
+    }
+}
+
+/// A list of tables, with buttons that add one and take one out. A new one has 1 for each key that must be given.
+fn listed_rows(ui: &mut Ui, setup: &Setup, table: &Table, slot: &Slot, edits: &mut Vec<Edit>) {
+    let Kind::Table(params) = slot.param.kind else { return };
+    let key = table.key(slot.param.key);
+    let mut list = match &slot.written {
+        Some(Toml::Array(list)) => list.clone(),
+        lone => lone.iter().cloned().collect(),
+    };
+    let mut own = Vec::new();
+    for (index, inner) in table.tables(slot.param).into_iter().enumerate() {
+        all(ui, setup, inner, &mut own);
+        if ui.push_id(index, |ui| ui.button("Remove")).inner.clicked() {
+            list.remove(index);
+            edits.push(Edit { key: key.clone(), value: (!list.is_empty()).then(|| list.clone().into()) });
+        }
+        ui.separator();
+    }
+    // A lone table has to become a list before its keys can be reached by number.
+    let is_lone = slot.written.as_ref().is_some_and(|written| !written.is_array());
+    edits.extend((is_lone && !own.is_empty()).then(|| Edit::set(&key, list.clone())).into_iter().chain(own));
+    if ui.button("Add one").clicked() {
+        let required = params.iter().filter(|param| param.required);
+        list.push(required.map(|param| (param.key, Toml::from(1))).collect::<toml_edit::InlineTable>());
+        edits.push(Edit::set(key, list));
     }
 }
 
@@ -117,7 +148,8 @@ fn known_words<'a>(setup: &'a Setup, table: &Table, slot: &Slot) -> Option<Vec<(
         let is_placed = [&probe::AT, &probe::MODE, &probe::FROM].iter().any(|place| table.has(place));
         Some(if is_placed { fields() } else { totals() })
     } else if is(&theory::SECTION, &theory::PROBE) {
-        Some(probes.iter().map(|probe| (&*probe.name, &*probe.name)).collect())
+        let names = probes.iter().map(|probe| &*probe.name).chain(plan.monitors.iter().map(|monitor| monitor.name()));
+        Some(names.map(|name| (name, name)).collect())
     } else if is(&theory::SECTION, &theory::FIELD) {
         Some(fields())
     } else {

@@ -144,7 +144,7 @@ impl Hand<'_> {
                 if section.key == annotation::SECTION.key {
                     self.attach(&mut entry, [pressed, position], sheet);
                 }
-                edits.push(Edit::append(section.key, entry));
+                edits.extend(entries::addition(section, tool, entry, &self.setup.settings));
                 if !self.has_shift {
                     tools.select_next(section, &self.setup.settings);
                 }

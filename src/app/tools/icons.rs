@@ -152,6 +152,46 @@ impl Nib {
                     self.arrow(&[(x, y), (x + 12.5, y)]);
                 }
             }
+            Icon::Splitter => {
+                self.body(&[(5.0, 20.5), (3.5, 19.0), (17.0, 5.5), (18.5, 7.0)]);
+                self.arrow(&[(1.5, 13.0), (19.5, 13.0)]);
+                self.arrow(&[(11.0, 13.0), (11.0, 4.0)]);
+            }
+            Icon::Polarizer => {
+                self.disc(MIDDLE, 9.0);
+                [(7.5, 7.5), (12.0, 9.0), (16.5, 7.5)]
+                    .into_iter()
+                    .for_each(|(x, half)| self.line(&[(x, 12.0 - half), (x, 12.0 + half)]));
+            }
+            Icon::WavePlate => {
+                self.body(&[(2.5, 3.0), (7.0, 3.0), (7.0, 21.0), (2.5, 21.0)]);
+                self.arrow(&arc((15.5, 12.0), (5.5, 7.0), [1.2, -0.45]));
+            }
+            Icon::Lamp => {
+                self.dot(MIDDLE, 4.2);
+                for way in (0..8).map(|ray| Vec2::angled(TAU * ray as f32 / 8.0)) {
+                    self.line(&[6.8, 10.2].map(|reach| (Vec2::from(MIDDLE) + reach * way).into()));
+                }
+            }
+            Icon::Guide => {
+                [8.5, 15.5].into_iter().for_each(|y| self.line(&[(2.0, y), (22.0, y)]));
+                self.line(&curve(|along| (6.0 + 11.0 * bell(2.0 * along - 1.0, 6.0), 2.0 + 20.0 * along)));
+            }
+            Icon::Spectrum => {
+                self.line(&[(2.0, 20.5), (22.0, 20.5)]);
+                [(5.5, 13.0), (10.0, 4.0), (14.5, 10.0), (19.0, 15.5)]
+                    .into_iter()
+                    .for_each(|(x, y)| self.bar(&[(x, y), (x, 20.0)]));
+            }
+            Icon::Lobes => {
+                self.body(&arc((15.0, 12.0), (7.0, 4.5), [0.0, 2.0])[1..]);
+                [7.0, 17.0].into_iter().for_each(|y| self.body(&arc((6.0, y), (2.2, 4.0), [0.0, 2.0])[1..]));
+            }
+            Icon::Screen => {
+                self.bar(&[(19.5, 2.5), (19.5, 21.5)]);
+                let fringes = |x: f32| (2.5 * PI * x).cos().powi(2) * bell(x, 2.0);
+                self.line(&curve(|along| (16.0 - 12.0 * fringes(2.0 * along - 1.0), 2.5 + 19.0 * along)));
+            }
             Icon::Bump => {
                 self.dot(MIDDLE, 4.0);
                 [7.0, 10.0].into_iter().for_each(|radius| self.painter.extend([self.haze(radius)]));

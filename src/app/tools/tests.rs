@@ -23,7 +23,7 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
                 if tool.paints {
                     entry.extend([(SHAPE.key, toml_edit::Value::from("stroke")), (RADIUS.key, 0.5.into())]);
                 }
-                match edited(&setup, &[Edit::append(section.key, entry)]) {
+                match edited(&setup, &entries::addition(section, tool, entry, &setup.settings)) {
                     Ok(grown) => setup = grown,
                     Err(error) => {
                         assert!(error.to_string().contains("must be \"open\""), "{title}, {}: {error}", tool.label)
@@ -36,6 +36,9 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
             while let Some(last) = setup.settings.list(section).get(before.len()) {
                 setup = edited(&setup, &entries::removal(section, last, &setup.settings)).unwrap();
             }
+        }
+        if setup.scene.to_string().contains("\"both\"") {
+            setup = edited(&setup, &[Edit::remove("fdtd.polarization")]).unwrap();
         }
         assert_eq!(setup.settings.effect_of_becoming(&blank), None, "{title}");
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use itertools::Itertools;
 
-use super::{Curve, Origin, Plot};
+use super::{Curve, Origin, Plot, spectra};
 use crate::analysis::{self, Sample, Trend};
 use crate::scene::common::probe::PlotKind;
 use crate::simulation::{History, Measure, Measurement, Over, Probe, Setup, Simulation};
@@ -35,7 +35,8 @@ pub fn span(simulation: &Simulation, measurements: &[Measurement]) -> [f64; 2] {
 
 pub fn during(simulation: &Simulation, measurements: &[Measurement], span: [f64; 2]) -> Vec<Plot> {
     let plotter = Plotter::new(simulation, measurements, span, true);
-    let mut plots: Vec<Plot> = groups(&plotter.setup.probes).iter().map(|group| plotter.of_probes(group)).collect();
+    let mut plots = spectra::all(simulation);
+    plots.extend(groups(&plotter.setup.probes).iter().map(|group| plotter.of_probes(group)));
     plots.extend(plotter.of_first_measure());
     // They are drawn in f32.
     for curve in plots.iter_mut().flat_map(|plot| &mut plot.curves) {
@@ -48,6 +49,8 @@ pub fn during(simulation: &Simulation, measurements: &[Measurement], span: [f64;
 pub fn whole(simulation: &Simulation, measurements: &[Measurement], index: usize) -> Option<Plot> {
     let span = [simulation.history().times.first().copied().unwrap_or(0.0), simulation.time()];
     let plotter = Plotter::new(simulation, measurements, span, false);
+    let of_monitors = spectra::all(simulation);
+    let Some(index) = index.checked_sub(of_monitors.len()) else { return of_monitors.into_iter().nth(index) };
     let of_probes = groups(&plotter.setup.probes).get(index).map(|group| plotter.of_probes(group));
     of_probes.or_else(|| plotter.of_first_measure())
 }
@@ -95,13 +98,14 @@ impl<'a> Plotter<'a> {
         let length = setup.plan.units.of("length");
         let frequency = setup.plan.units.of("frequency");
         let (x_label, x_range, across) = match first.plot {
-            PlotKind::Profile => (length.label(&format!("${}$", first.coordinate())), None, length.factor),
+            PlotKind::Profile => (length.label(first.coordinate()), None, length.factor),
             PlotKind::Spectrum => (frequency.label("Frequency"), None, frequency.factor),
             _ => (time.label("$t$"), Some(self.span), time.factor),
         };
         let is_log = first.plot == PlotKind::Log;
         let mut plot =
             Plot { name: first.name.clone(), title, x_label, is_log, ranges: [x_range, None], ..Plot::default() };
+        plot.is_whole = first.plot == PlotKind::Profile;
         for (order, &index) in group.iter().enumerate() {
             let probe = &setup.probes[index];
             let points = match probe.plot {
@@ -223,7 +227,13 @@ impl<'a> Plotter<'a> {
 }
 
 impl Plot {
-    fn add(&mut self, label: &str, origin: Origin, order: usize, pieces: impl IntoIterator<Item = Vec<Sample>>) {
+    pub(super) fn add(
+        &mut self,
+        label: &str,
+        origin: Origin,
+        order: usize,
+        pieces: impl IntoIterator<Item = Vec<Sample>>,
+    ) {
         for mut points in pieces {
             points.retain(|[_, value]| value.is_finite());
             if origin == Origin::Samples || !points.is_empty() {
@@ -233,7 +243,7 @@ impl Plot {
     }
 
     /// Also puts the samples first, then the fits, then theory.
-    fn in_units(mut self, across: f64, up: Unit) -> Self {
+    pub(super) fn in_units(mut self, across: f64, up: Unit) -> Self {
         for point in self.curves.iter_mut().flat_map(|curve| &mut curve.points) {
             *point = [point[0] * across, point[1] * up.factor];
         }

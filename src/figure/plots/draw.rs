@@ -3,6 +3,7 @@
 use egui::{Context, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, remap, vec2};
 use itertools::Itertools;
 
+use super::polar::Polar;
 use super::{Curve, Origin, Plot, Run};
 use crate::analysis::{self, Sample};
 use crate::figure::axes::{self, ROW, Ruler, TICK_FONT};
@@ -62,6 +63,7 @@ pub struct Chart {
     windows: Vec<[f64; 2]>,
     bounds: [[f64; 2]; 2],
     rulers: [Ruler; 2],
+    is_polar: bool,
     heading: Flow,
     heading_height: f32,
     /// The room under it for the horizontal axis.
@@ -71,7 +73,7 @@ pub struct Chart {
 impl Chart {
     /// `stack` holds each run's plot of one thing, with the run's number.
     pub fn new(context: &Context, stack: &[(usize, Plot)], runs: &[Run<'_>], width: f32, theme: &Theme) -> Self {
-        let first @ &Plot { is_log, .. } = &stack[0].1;
+        let first @ &Plot { is_log, is_polar, .. } = &stack[0].1;
         let mut lines = Vec::new();
         for (number, plot) in stack {
             lines.extend(plot.curves.iter().map(|curve| {
@@ -80,7 +82,12 @@ impl Chart {
                 (Pen::new(curve, plot, *number, runs, theme), points.collect::<Vec<Sample>>())
             }));
         }
-        let bounds = bounds(stack, &lines);
+        let mut bounds = bounds(stack, &lines);
+        if is_polar {
+            bounds[1][0] = 0.0;
+            let measured = lines.iter_mut().filter(|(pen, _)| pen.origin == Origin::Samples);
+            measured.for_each(|(_, points)| points.extend(points.first().copied()));
+        }
         let across = Ruler::new(&first.x_label, bounds[0], Unit::NONE);
         let up = if is_log {
             Ruler::logarithmic(&first.title, bounds[1])
@@ -112,6 +119,7 @@ impl Chart {
             windows: first.windows.clone(),
             bounds,
             rulers: [across, up],
+            is_polar,
             heading,
             heading_height: fullest.size(width).y + UNDER_HEADING,
             depth: if is_label_short { ROW } else { 2.0 * ROW },
@@ -119,7 +127,7 @@ impl Chart {
     }
 
     pub fn least_height(&self) -> f32 {
-        self.heading_height + LEAST_HEIGHT + self.depth
+        self.heading_height + LEAST_HEIGHT * if self.is_polar { 1.5 } else { 1.0 } + self.depth
     }
 
     /// With the horizontal axis's label in a row of its own, as in print.
@@ -143,6 +151,11 @@ impl Chart {
         let response = ui.interact(frame, ui.scope_id().with(("plot", &self.title, &across.label)), Sense::hover());
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, format!("Plot: {}", plain(&self.title))));
 
+        if self.is_polar {
+            let polar = Polar::new(rect.with_min_y(frame.top()), self.bounds[1][1]);
+            polar.draw(painter, up, theme);
+            return self.draw_lines(painter, |point| polar.screen(*point));
+        }
         let share = |axis: usize, value: f64| remap(value, self.bounds[axis][0]..=self.bounds[axis][1], 0.0..=1.0);
         // A dash is a shape, so a curve that leaves for infinity must be held back.
         let screen = |&[x, y]: &Sample| {
@@ -158,9 +171,13 @@ impl Chart {
         axes::outline(painter, frame, theme);
         up.draw_beside(painter, frame, false, theme);
         across.draw_below(painter, frame, self.depth, theme);
+        self.draw_lines(&inside, screen);
+    }
+
+    fn draw_lines(&self, inside: &egui::Painter, screen: impl Fn(&Sample) -> Pos2) {
         for (pen, points) in &self.lines {
             // Points that all but coincide would make spikes at the joins.
-            let points: Vec<Pos2> = points.iter().map(screen).coalesce(merge_if_close).collect();
+            let points: Vec<Pos2> = points.iter().map(&screen).coalesce(merge_if_close).collect();
             match pen.origin {
                 _ if points.len() < 2 => {}
                 Origin::Theory => inside.extend(Shape::dashed_line(&points, pen.stroke, 5.0, 3.0)),

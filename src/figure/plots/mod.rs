@@ -2,6 +2,8 @@
 
 mod curves;
 mod draw;
+mod polar;
+mod spectra;
 mod stacks;
 #[cfg(test)]
 mod tests;
@@ -30,6 +32,10 @@ pub struct Plot {
     pub x_label: String,
     /// Whether it is drawn on a log scale. The points hold the values themselves.
     pub is_log: bool,
+    /// Whether its points are an angle in degrees and a radius.
+    pub is_polar: bool,
+    /// Whether it is of the run as it stands, and so needs none of the history.
+    pub is_whole: bool,
     /// The horizontal and the vertical range, unless the samples decide.
     pub ranges: [Option<[f64; 2]>; 2],
     /// Whether a measure will lay its fit over it.
@@ -57,5 +63,7 @@ pub enum Origin {
 }
 
 pub fn has_content(setup: &Setup) -> bool {
-    !setup.measures.is_empty() || setup.probes.iter().any(|probe| probe.plot != PlotKind::Hidden)
+    !setup.measures.is_empty()
+        || setup.probes.iter().any(|probe| probe.plot != PlotKind::Hidden)
+        || setup.plan.monitors.iter().any(|own| !own.is_hidden)
 }

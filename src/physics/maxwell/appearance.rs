@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::material::Object;
+use super::object::Object;
 use crate::scene::{Cuboid, Grid};
 
 /// How the objects look at a point, as a `FieldKind::Matter` value: each from 0 to 1.
@@ -26,8 +26,10 @@ pub fn at(objects: &[&Object], grid: &Grid, point: DVec3) -> DVec3 {
 /// A conductor keeps the look of what lies `under` it, for its rim.
 pub fn inside(object: &Object, point: DVec3, under: DVec3) -> DVec3 {
     let material = object.material(point);
-    let index = (material.epsilon * material.mu).sqrt();
-    let is_dense = material.conductivity + material.plasma_frequency > 0.0;
+    let bound: f64 = object.poles.iter().map(|pole| pole.weight / pole.oscillator.resonance.powi(2).max(1e-30)).sum();
+    let index = ((material.epsilon + bound) * material.mu).sqrt();
+    let absorbs_along_axis = object.crystal.is_some_and(|crystal| crystal.conductivity.is_some());
+    let is_dense = material.conductivity + material.plasma_frequency > 0.0 || absorbs_along_axis;
     let strength = (2.0 * (1.0 - index.min(index.recip()))).max(if is_dense { 0.7 } else { 0.0 });
     if object.conductor { under.with_y(1.0) } else { DVec3::new(object.side.into(), 0.0, strength.min(1.0)) }
 }

@@ -9,7 +9,8 @@ use std::f64::consts::TAU;
 
 use glam::{DVec3, IVec3};
 
-use super::material::{Material, Object, object_at};
+use super::material::Material;
+use super::object::{Object, object_at};
 use super::yee::{Component, Mode};
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::shape::Wire;

@@ -1,14 +1,17 @@
 //! Turns a source into currents on the grid, each a complex multiple of the source's signal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, IVec3};
+use itertools::iproduct;
 use num_complex::Complex64;
 use rayon::prelude::*;
 
+use super::enclosure::Enclosure;
 use super::model::Model;
 use super::source::{Kind, Source, Wave};
+use super::waveguide::GuidedMode;
 use super::yee::Component;
 use crate::error::{Error, Result};
 use crate::physics::bisection::bisect;
@@ -22,12 +25,31 @@ pub struct Drive {
     pub component: Component,
     pub node: IVec3,
     pub rate: Complex64,
+    /// For an enclosed wave, the point of its line whose field stands in for the signal.
+    pub place: Option<f64>,
 }
 
-pub fn drives(source: &Source, model: &Model) -> Result<Vec<Drive>> {
+/// With an enclosure, they are for a wave of unit amplitude.
+pub fn drives(source: &Source, enclosure: Option<&Enclosure>, model: &Model) -> Result<Vec<Drive>> {
     let mut drives = match &source.kind {
         Kind::Current { extent, magnetic } => current(source, &model.grid, *extent, *magnetic),
-        Kind::Wave(wave) => Incident::new(source, wave, model).sheet(model),
+        Kind::Wave(wave @ Wave { guide: Some(guide), .. }) => {
+            let mode = GuidedMode::new(source, guide, wave.direction, model)?;
+            surface(source, wave, None, model, |component, node| {
+                let point = component.position(&model.grid, node);
+                let profile = sample(&source.profile, &model.grid, model.grid.cell_around(point));
+                source.amplitude * profile * mode.field(component, node, point - source.center)
+            })
+        }
+        Kind::Wave(wave) => {
+            let incident = Incident::new(source, wave, model);
+            surface(source, wave, enclosure, model, |component, node| match enclosure {
+                Some(_) => {
+                    source.profile.at(DVec3::ZERO, 0.0) * incident.polarized(component, DVec3::ZERO, Complex64::ZERO)
+                }
+                None => incident.field(component, component.position(&model.grid, node)),
+            })
+        }
     };
     drives.retain_mut(|drive| {
         let free = drive.component.free_node(&model.grid, drive.node).filter(|_| drive.rate != Complex64::ZERO);
@@ -54,7 +76,8 @@ fn current(source: &Source, grid: &Grid, extent: DVec3, magnetic: bool) -> Vec<D
             let rate = -density * source.polarization[axis] * sample(&source.profile, grid, stretch);
             drives.extend((0..1 << grid.axes).map(|corner| {
                 let node = place.floor().as_ivec3() + (IVec3::splat(corner) >> IVec3::new(0, 1, 2) & IVec3::ONE);
-                Drive { component, node, rate: rate * (1.0 - (place - node.as_dvec3()).abs()).element_product() }
+                let rate = rate * (1.0 - (place - node.as_dvec3()).abs()).element_product();
+                Drive { component, node, rate, place: None }
             }));
         }
     }
@@ -79,7 +102,7 @@ pub fn on_grid(source: &Source, direction: DVec3, model: &Model) -> (Complex64, 
     let material = model.material_at(source.center);
     let cell = model.grid.spacing();
     let omega = 2.0 * (PI * source.signal.frequency * model.time_step).sin().abs() / model.time_step;
-    let index = material.index(omega);
+    let index = model.index_at(source, omega);
     let finest = PI / (direction * cell).abs().max_element();
     let [_, wavenumber] =
         bisect([0.0, finest], 60, |k| differenced(k * direction, cell).length() < omega * index.norm());
@@ -140,47 +163,64 @@ impl<'a> Incident<'a> {
         let envelope = on_axis * (exponent * across.length_squared()).exp();
         // This gives a beam the field along its axis that keeps it free of divergence.
         let tilt = 2.0 * Complex64::I * exponent / k.norm();
+        let profile = sample(&self.source.profile, self.grid, self.grid.cell_around(point));
+        let carrier = (Complex64::I * k * ahead).exp();
+        self.source.amplitude * profile * envelope * self.polarized(component, across, tilt) * carrier
+    }
+
+    /// A component's share of a wave of unit E, which leans by `tilt` for each length `across` from its axis.
+    fn polarized(&self, component: Component, across: DVec3, tilt: Complex64) -> Complex64 {
         let [forward, e, h] = self.frame;
         let along = |vector: DVec3| vector[component.axis] + tilt * across.dot(vector) * forward[component.axis];
         let [first, second] = if component.magnetic { [h, -e] } else { [e, h] };
         let scale = if component.magnetic { self.impedance.inv() } else { Complex64::ONE };
-        let polarized =
-            (along(first) + Complex64::I * self.wave.ellipticity * along(second)) / self.wave.ellipticity.hypot(1.0);
-        let profile = sample(&self.source.profile, self.grid, self.grid.cell_around(point));
-        scale * self.source.amplitude * profile * envelope * polarized * (Complex64::I * k * ahead).exp()
+        scale * (along(first) + Complex64::I * self.wave.ellipticity * along(second)) / self.wave.ellipticity.hypot(1.0)
     }
+}
 
-    /// The total-field/scattered-field method: ahead of the sheet the grid holds the wave, and behind it does not.
-    /// Each difference that reaches across the sheet is corrected by the incident field.
-    fn sheet(&self, model: &Model) -> Vec<Drive> {
-        let grid = self.grid;
-        let normal = self.wave.sheet_normal(grid);
+/// The total-field/scattered-field method: ahead of the sheet, and within any enclosure, the grid holds the wave.
+/// Each difference that reaches across that surface is corrected by the `incident` field.
+fn surface(
+    source: &Source,
+    wave: &Wave,
+    enclosure: Option<&Enclosure>,
+    model: &Model,
+    incident: impl Fn(Component, IVec3) -> Complex64 + Sync,
+) -> Vec<Drive> {
+    let grid = &model.grid;
+    let normal = wave.sheet_normal(grid);
+    let holds_wave = |point: DVec3| {
+        let is_ahead = wave.enclosure.is_some() || (point - source.center).dot(normal) > -1e-6 * grid.finest_spacing();
+        f64::from(is_ahead && enclosure.is_none_or(|own| own.holds(point, grid)))
+    };
+    let faces = enclosure.iter().flat_map(|own| [own.region.low(), own.region.high()]);
+    let faces = faces.flat_map(|corner| (0..grid.axes).map(move |axis| (corner, DVec3::AXES[axis])));
+    let mut near = BTreeSet::new();
+    for ((through, normal), component) in iproduct!(faces.chain([(source.center, normal)]), model.mode.components()) {
         let steepest = (normal * grid.spacing()).abs().max_position();
-        let height = |point: DVec3| (point - self.source.center).dot(normal) / (normal * grid.spacing())[steepest];
-        let is_ahead =
-            |point: DVec3| f64::from((point - self.source.center).dot(normal) > -1e-6 * grid.finest_spacing());
-        let drive = |component: Component, node: IVec3| {
-            let here = is_ahead(component.position(grid, node));
-            let mended = component.curl(grid, node).map(|(other, node, weight)| {
-                let point = other.position(grid, node);
-                let jump = here - is_ahead(point);
-                if jump == 0.0 { Complex64::ZERO } else { jump * weight * self.field(other, point) }
-            });
-            Drive { component, node, rate: mended.sum() }
-        };
-        let columns = model.mode.components().flat_map(|component| {
-            let mut lattice = component.lattice(grid);
-            lattice.counts[steepest] = 1;
-            (0..lattice.len() as usize).map(move |index| (component, lattice.node(index).as_ivec3()))
-        });
-        let column = |(component, foot): (Component, IVec3)| {
-            let crossing = (-height(component.position(grid, foot))).round() as i32;
-            let near = (-1..=1)
-                .map(move |shift| drive(component, foot + IVec3::AXES[steepest] * crossing.saturating_add(shift)));
-            near.filter(|drive| drive.rate != Complex64::ZERO)
-        };
-        columns.collect::<Vec<_>>().into_par_iter().flat_map_iter(column).collect()
+        let mut lattice = component.lattice(grid);
+        lattice.counts[steepest] = 1;
+        for foot in (0..lattice.len() as usize).map(|index| lattice.node(index).as_ivec3()) {
+            let height = (component.position(grid, foot) - through).dot(normal) / (normal * grid.spacing())[steepest];
+            let nodes =
+                (-1..=1).map(|shift| foot + IVec3::AXES[steepest] * ((-height).round() as i32).saturating_add(shift));
+            let is_own = |node: &IVec3| enclosure.is_none() || component.free_node(grid, *node) == Some(*node);
+            near.extend(nodes.filter(is_own).map(|node| (component, node.to_array())));
+        }
     }
+    let corrections = |(component, node): (Component, [i32; 3])| {
+        let node = IVec3::from(node);
+        let here = holds_wave(component.position(grid, node));
+        let (holds_wave, incident) = (&holds_wave, &incident);
+        component.curl(grid, node).filter_map(move |(other, theirs, weight)| {
+            let point = other.position(grid, theirs);
+            let jump = here - holds_wave(point);
+            // The line's H lies half a point ahead of its E.
+            let place = enclosure.map(|own| own.place(point) - if other.magnetic { 0.5 } else { 0.0 });
+            (jump != 0.0).then(|| Drive { component, node, rate: jump * weight * incident(other, theirs), place })
+        })
+    };
+    near.into_par_iter().flat_map_iter(corrections).collect()
 }
 
 /// √∫|J|² of the currents, which bounds how fast they can feed the fields.

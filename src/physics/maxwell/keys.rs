@@ -37,10 +37,89 @@ pub mod object {
         "Mirrors and walls are, unless they are given a material.",
     )
     .live();
+    pub const KERR: Param =
+        Param::formula("kerr", "Kerr coefficient", "D = (ε + kerr |E|²) E, in the solver's units.").default("0").live();
+    pub const CHI2: Param =
+        Param::formula("chi2", "Second order", "Each component of D gains chi2 times the square of that of E.")
+            .default("0")
+            .live();
     /// In the order of `Material`'s fields.
-    pub const PROPERTIES: [&Param; 5] = [&EPSILON, &MU, &CONDUCTIVITY, &PLASMA_FREQUENCY, &COLLISION_RATE];
+    pub const PROPERTIES: [&Param; 7] =
+        [&EPSILON, &MU, &CONDUCTIVITY, &PLASMA_FREQUENCY, &COLLISION_RATE, &KERR, &CHI2];
 
-    const PARAMS: &[Param] = with_shape![INDEX, EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, CONDUCTOR];
+    words! {
+        pub enum Substance {
+            Bk7 = "bk7" => "Crown glass, BK7",
+            Silica = "silica" => "Fused silica",
+            Water = "water" => "Water",
+            Diamond = "diamond" => "Diamond",
+            Calcite = "calcite" => "Calcite",
+            Silicon = "silicon" => "Silicon",
+            Silver = "silver" => "Silver",
+            Gold = "gold" => "Gold",
+        }
+    }
+    pub const MATERIAL: Param = Param::choice(
+        "material",
+        "Material",
+        Substance::CHOICES,
+        "A real material with its dispersion, in place of `index` or `epsilon`. It needs a scale.",
+    )
+    .live();
+
+    pub mod pole {
+        use super::Param;
+
+        pub const FREQUENCY: Param =
+            Param::number("frequency", "Frequency", "f₀.").positive().unit("cycles per unit time").required().live();
+        pub const STRENGTH: Param = Param::number("strength", "Strength", "What it adds to ε at low frequencies.")
+            .range(0.0, 1e12)
+            .required()
+            .live();
+        pub const DAMPING: Param = Param::number("damping", "Damping", "The line's full width at half its height.")
+            .at_least(0.0)
+            .default("0")
+            .unit("cycles per unit time")
+            .live();
+    }
+    pub const POLES: Param = Param::new(
+        "poles",
+        "Lorentz poles",
+        Kind::Table(&[pole::FREQUENCY, pole::STRENGTH, pole::DAMPING]),
+        "Each adds strength f₀²/(f₀² − f² − i damping f) to ε.",
+    )
+    .arity(Arity::Any)
+    .live();
+
+    pub mod crystal {
+        use super::{Arity, Param};
+
+        pub const EPSILON: Param =
+            Param::number("epsilon", "Permittivity", "Along the axis. By default it is as across it.")
+                .range(1e-6, 1e12)
+                .live();
+        pub const CONDUCTIVITY: Param =
+            Param::number("conductivity", "Conductivity", "Along the axis, which makes a polariser.")
+                .range(0.0, 1e12)
+                .unit("conductivity")
+                .live();
+        pub const AXIS: Param = Param::number("axis", "Optic axis", "It turns with the object.")
+            .arity(Arity::Exactly(3))
+            .default("[0, 0, 1]")
+            .live();
+    }
+    pub const CRYSTAL: Param = Param::new(
+        "crystal",
+        "Crystal",
+        Kind::Table(&[crystal::EPSILON, crystal::CONDUCTIVITY, crystal::AXIS]),
+        "Makes it uniaxial. The object's own values then hold across the axis.",
+    )
+    .live();
+
+    #[rustfmt::skip]
+    const PARAMS: &[Param] = with_shape![
+        MATERIAL, INDEX, EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, POLES, CRYSTAL, KERR, CHI2, CONDUCTOR
+    ];
     pub const SECTION: Section = Section::list("object", "Object", 256, PARAMS).handles(HANDLES).tools(tools::OBJECTS);
 }
 
@@ -48,7 +127,8 @@ pub mod source {
     use super::*;
 
     pub const MOST: usize = 64;
-    const WAVES: &[&str] = &["plane_wave", "gaussian_beam"];
+    const FREE_WAVES: &[&str] = &["plane_wave", "gaussian_beam"];
+    const WAVES: &[&str] = &["plane_wave", "gaussian_beam", "mode"];
 
     words! {
         pub enum Form {
@@ -56,14 +136,18 @@ pub mod source {
             Line = "line" => "Line",
             PlaneWave = "plane_wave" => "Plane wave",
             GaussianBeam = "gaussian_beam" => "Gaussian beam",
+            Guided = "mode" => "Mode of a waveguide",
         }
+    }
+    words! {
+        pub enum Spectrum { Single = "single" => "One frequency", White = "white" => "White" }
     }
 
     pub const KIND: Param = Param::choice(
         "kind",
         "Kind",
         Form::CHOICES,
-        "Points and lines are currents. The other two are launched one way from a sheet through `center`.",
+        "Points and lines are currents. The others are launched one way from a sheet through `center`.",
     )
     .required()
     .live();
@@ -80,17 +164,31 @@ pub mod source {
         Param::number("polarization", "Polarisation", "The direction of the current or of E, in place of `component`.")
             .arity(Arity::Exactly(3))
             .live();
-    pub const ELLIPTICITY: Param = Param::number("ellipticity", "Ellipticity", "In 3D: 0 is linear, and ±1 circular.")
+    pub const ELLIPTICITY: Param = Param::number("ellipticity", "Ellipticity", "0 is linear, and ±1 circular.")
         .range(-1.0, 1.0)
         .default("0")
-        .only("kind", WAVES)
+        .only("kind", FREE_WAVES)
         .live();
-    pub const SIZE: Param =
-        Param::number("size", "Extent", "From one end to the other. By default it crosses the box along y.")
-            .per_axis()
-            .unit("length")
-            .only("kind", &["line"])
+    pub const UNPOLARIZED: Param =
+        Param::new("unpolarized", "Unpolarised", Kind::Flag, "Sends two crossed waves that are mutually incoherent.")
+            .only("kind", FREE_WAVES)
             .live();
+    pub const SIZE: Param = Param::number(
+        "size",
+        "Extent",
+        "For a line, from one end to the other; by default it crosses the box along y. For a plane wave, a box round `center` \
+         outside which only scattered light shows. For a mode, the window in which it is found.",
+    )
+    .per_axis()
+    .spreads()
+    .unit("length")
+    .only("kind", &["line", "plane_wave", "mode"])
+    .live();
+    pub const ORDER: Param = Param::integer("order", "Order", "0 is the fundamental mode of its polarisation.")
+        .range(0.0, 8.0)
+        .default("0")
+        .only("kind", &["mode"])
+        .live();
     pub const DIRECTION: Param = Param::number("direction", "Direction", "Which way it travels.")
         .per_axis()
         .default("[1, 0, 0]")
@@ -125,6 +223,27 @@ pub mod source {
         .at_least(1e-12)
         .unit("length")
         .live();
+    pub const SPECTRUM: Param = Param::choice(
+        "spectrum",
+        "Spectrum",
+        Spectrum::CHOICES,
+        "White light has the power of one wave of this amplitude. It needs a scale.",
+    )
+    .default("'single'")
+    .live();
+    pub const LINES: Param =
+        Param::number("lines", "Spectral lines", "Their wavelengths, in place of `frequency`. Each has the amplitude.")
+            .arity(Arity::Any)
+            .at_least(1e-12)
+            .unit("length")
+            .live();
+    pub const INCOHERENT: Param = Param::new(
+        "incoherent",
+        "Incoherent",
+        Kind::Flag,
+        "Its phase drifts against every other source's, so that their intensities add.",
+    )
+    .live();
     pub const PHASE: Param =
         Param::number("phase", "Phase", "Added to the sine's argument.").default("0").unit("degrees").live();
     pub const DURATION: Param = Param::number(
@@ -154,14 +273,14 @@ pub mod source {
 
     #[rustfmt::skip]
     pub const SECTION: Section = Section::list("source", "Source", MOST, &[
-        NAME, KIND, CENTER, COMPONENT, POLARIZATION, ELLIPTICITY, SIZE, DIRECTION, WAIST, FOCUS,
-        AMPLITUDE, PROFILE, WAVELENGTH, FREQUENCY, PHASE, DURATION, REPEAT, RAMP, WAVEFORM,
+        NAME, KIND, CENTER, COMPONENT, POLARIZATION, ELLIPTICITY, UNPOLARIZED, SIZE, DIRECTION, WAIST, FOCUS, ORDER,
+        AMPLITUDE, PROFILE, WAVELENGTH, FREQUENCY, SPECTRUM, LINES, INCOHERENT, PHASE, DURATION, REPEAT, RAMP, WAVEFORM,
     ]).tools(tools::SOURCES).handles(&[
         Handle::Place(CENTER.key),
         Handle::Heading(DIRECTION.key),
-        Handle::When(KIND.key, &["plane_wave"], &Handle::Front),
+        Handle::When(KIND.key, &["plane_wave", "mode"], &Handle::Front),
         Handle::Ring(WAIST.key),
-        Handle::Span(SIZE.key),
+        Handle::When(KIND.key, &["line"], &Handle::Span(SIZE.key)),
     ]);
 }
 

@@ -1,9 +1,11 @@
 //! The material that each field component sees over its cell.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
-use super::material::{Material, Object};
+use super::crystal::correlations;
+use super::material::{Material, Mixture};
 use super::model::Model;
+use super::object::Object;
 use crate::error::Result;
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::{Cuboid, Grid};
@@ -12,6 +14,7 @@ use crate::scene::{Cuboid, Grid};
 pub struct Media<'a> {
     objects: Vec<&'a Object>,
     layers: Vec<Layer<'a>>,
+    model: &'a Model,
     grid: &'a Grid,
     /// The angular frequency at which skin depths are taken.
     omega: f64,
@@ -21,48 +24,107 @@ impl<'a> Media<'a> {
     pub fn new(model: &'a Model) -> Self {
         let objects: Vec<_> = model.objects.iter().filter(|object| !object.conductor).collect();
         let layers = objects.iter().map(|object| object.layer()).collect();
-        Self { objects, layers, grid: &model.grid, omega: model.typical_omega() }
+        Self { objects, layers, model, grid: &model.grid, omega: model.typical_omega() }
     }
 
     pub fn stack(&self) -> Stack<'_> {
         Stack::new(self.grid, &self.layers, 0.0)
     }
 
-    /// The material throughout a stack's region, if it is the same everywhere.
-    pub fn uniform(&self, stack: &Stack<'_>) -> Option<Material> {
-        let material = |layer: usize| self.with_skin_effect(self.objects[layer].material(DVec3::ZERO));
-        stack.is_uniform().then(|| stack.sole_layer().map_or(Material::VACUUM, material))
+    /// The objects that may show in a stack's region.
+    pub fn objects(&self, stack: &Stack<'_>) -> impl Iterator<Item = &'a Object> {
+        stack.layers().map(|layer| self.objects[layer])
+    }
+
+    /// Visits the pieces of a cell, each with its object and its share.
+    /// It returns the squared parts of the normal to the surfaces in the cell, and the sum of the shares.
+    fn dissect(
+        &self,
+        stack: &Stack<'_>,
+        cell: Cuboid,
+        mut visit: impl FnMut(Option<&Object>, Material, f64),
+    ) -> Result<(DVec3, f64)> {
+        if stack.is_uniform() {
+            let object = stack.sole_layer().map(|layer| self.objects[layer]);
+            let material = object.map_or(Material::VACUUM, |object| object.material(DVec3::ZERO));
+            visit(object, self.with_skin_effect(material), 1.0);
+            return Ok((DVec3::ZERO, 1.0));
+        }
+        let mut whole = 0.0;
+        let mut checked = Ok(());
+        let across = stack.dissect(cell, |piece| {
+            let object = piece.layer.map(|layer| self.objects[layer]);
+            match object.map_or(Ok(Material::VACUUM), |object| object.checked_material(piece.point, self.grid)) {
+                Ok(material) => visit(object, self.with_skin_effect(material), piece.share),
+                Err(error) => checked = Err(error),
+            }
+            whole += piece.share;
+        });
+        checked.map(|()| (across, whole))
     }
 
     /// Subpixel smoothing: a component along `axis` sees the mean of ε along an interface, and of 1/ε across it.
-    pub fn average(&self, stack: &Stack<'_>, cell: Cuboid, axis: usize) -> Result<Material> {
-        if let Some(material) = self.uniform(stack) {
-            return Ok(material);
-        }
-        // What averages linearly: ε, 1/ε, μ, 1/μ, σ, ωp², νωp² and 1.
-        let mut sums = [0.0; 8];
-        let mut checked = Ok(());
-        let across = stack.dissect(cell, |piece| {
-            let own = piece.layer.map(|layer| self.objects[layer].checked_material(piece.point, self.grid));
-            let Material { epsilon, mu, conductivity, plasma_frequency, collision_rate } = match own {
-                Some(Err(error)) => return checked = Err(error),
-                Some(Ok(material)) => self.with_skin_effect(material),
-                None => Material::VACUUM,
-            };
+    pub fn average(&self, stack: &Stack<'_>, cell: Cuboid, axis: usize) -> Result<Mixture> {
+        let oscillators = &self.model.oscillators;
+        // What averages linearly. The last two are ε and 1/ε with the poles that follow the light.
+        let mut sums = [0.0; 11];
+        let mut weights = vec![0.0; oscillators.len()];
+        let mut anisotropy = DMat3::ZERO;
+        let (across, whole) = self.dissect(stack, cell, |object, mut material, share| {
+            if let Some(crystal) = object.and_then(|object| object.crystal) {
+                let [tensor, _] = crystal.tensors(&material);
+                material = crystal.along(material, DVec3::AXES[axis]);
+                anisotropy += (tensor - DMat3::IDENTITY * material.epsilon) * share;
+            }
+            let mut total = material.epsilon;
+            for pole in object.iter().flat_map(|object| &object.poles) {
+                weights[self.model.slot_of(pole)] += share * pole.weight;
+                total += if self.model.follows_light(&pole.oscillator) { pole.susceptibility(0.0).re } else { 0.0 };
+            }
+            let Material { epsilon, mu, conductivity, plasma_frequency, collision_rate, kerr, chi2 } = material;
             let density = plasma_frequency * plasma_frequency;
-            let parts =
-                [epsilon, epsilon.recip(), mu, mu.recip(), conductivity, density, collision_rate * density, 1.0];
-            sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += piece.share * part);
-        })[axis];
-        let means = sums.map(|sum| sum / sums[7]);
-        let effective = |mean: f64, mean_inverse: f64| (across * mean_inverse + (1.0 - across) / mean).recip();
-        checked.map(|()| Material {
-            epsilon: effective(means[0], means[1]),
+            #[rustfmt::skip]
+            let parts = [
+                epsilon, epsilon.recip(), mu, mu.recip(), conductivity, density, collision_rate * density, kerr, chi2,
+                total, total.recip(),
+            ];
+            sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += share * part);
+        })?;
+        let means = sums.map(|sum| sum / whole);
+        let effective = |mean: f64, inverse: f64| (across[axis] * inverse + (1.0 - across[axis]) / mean).recip();
+        // The poles that follow the light are smoothed with ε, of which they are a part.
+        let followed = means[9] - means[0];
+        let smoothed = effective(means[9], means[10]) - effective(means[0], means[1]);
+        for (weight, oscillator) in weights.iter_mut().zip(oscillators) {
+            let is_smoothed = self.model.follows_light(oscillator) && followed > 1e-9;
+            *weight *= if is_smoothed { smoothed / followed } else { 1.0 } / whole;
+        }
+        let along = match anisotropy == DMat3::ZERO {
+            true => means[0],
+            false => (DMat3::IDENTITY * means[0] + anisotropy / whole).inverse().col(axis)[axis].recip(),
+        };
+        let material = Material {
+            epsilon: effective(along, means[1]),
             mu: effective(means[2], means[3]),
             conductivity: means[4],
             plasma_frequency: means[5].sqrt(),
             collision_rate: if means[5] > 0.0 { means[6] / means[5] } else { 0.0 },
-        })
+            kerr: means[7],
+            chi2: means[8],
+        };
+        Ok(Mixture { material, weights })
+    }
+
+    /// The correlations of the inverse of ε + σ dt/2 over a node's cell, and those of σ.
+    pub fn couplings(&self, stack: &Stack<'_>, cell: Cuboid) -> Result<[DVec3; 2]> {
+        let mut sums = [DMat3::ZERO; 2];
+        self.dissect(stack, cell, |object, material, share| {
+            let isotropic = [material.epsilon, material.conductivity].map(|value| DMat3::IDENTITY * value);
+            let tensors = object.and_then(|object| object.crystal).map_or(isotropic, |own| own.tensors(&material));
+            sums = [0, 1].map(|which| sums[which] + tensors[which] * share);
+        })?;
+        let [epsilon, conductivity] = sums;
+        Ok([(epsilon + conductivity * (0.5 * self.model.time_step)).inverse(), conductivity].map(correlations))
     }
 
     /// H enters a good conductor only to its skin depth δ. Where that is within half a cell, μ is thinned to match.

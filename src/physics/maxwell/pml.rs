@@ -2,16 +2,39 @@
 
 use std::f64::consts::{PI, TAU};
 
+use glam::DVec3;
+
 use super::model::Model;
 use super::yee::Mode;
 use crate::scene::Boundary;
 
-/// b and a of the recursion ψ ← b ψ + a ∂F, at a `place` in cells along an axis. σ grows as the cube of the depth.
-pub fn coefficients(model: &Model, axis: usize, place: f64) -> [f32; 2] {
+/// In units of c/Δ.
+const DEEPEST_SIGMA: f64 = 3.2;
+
+/// From 0 at the layer's inner face to 1 at the wall.
+pub fn depth(model: &Model, axis: usize, place: f64) -> f64 {
     let [low, high] = model.layers[axis].map(f64::from);
     let depth = |inward: f64, thickness: f64| if thickness > 0.0 { 1.0 - inward / thickness } else { 0.0 };
-    let depth = depth(place, low).max(depth(f64::from(model.grid.cells[axis]) - place, high)).clamp(0.0, 1.0);
-    let sigma = 3.2 * depth.powi(3);
+    depth(place, low).max(depth(f64::from(model.grid.cells[axis]) - place, high)).clamp(0.0, 1.0)
+}
+
+/// A layer amplifies any wave whose phase and energy cross it in opposite ways. A slanting crystal has such waves, so
+/// its couplings yz, zx and xy fade out by these factors before the layer has gathered strength. `place` is in cells.
+pub fn crystal_fading(model: &Model, place: DVec3) -> DVec3 {
+    let [x, y, z] = [0, 1, 2].map(|axis| (PI * depth(model, axis, place[axis]).min(0.5)).cos().powi(2));
+    DVec3::new(y * z, z * x, x * y)
+}
+
+/// So has the surface of a medium with poles, whose oscillators there keep only this share of their speed a step.
+pub fn surface_damping(model: &Model, place: DVec3) -> f64 {
+    let rate = |axis: usize| DEEPEST_SIGMA * depth(model, axis, place[axis]).powi(3) / model.grid.spacing()[axis];
+    (-2.0 * model.time_step * (0..3).map(rate).sum::<f64>()).exp()
+}
+
+/// b and a of the recursion ψ ← b ψ + a ∂F, at a `place` in cells along an axis. σ grows as the cube of the depth.
+pub fn coefficients(model: &Model, axis: usize, place: f64) -> [f32; 2] {
+    let depth = depth(model, axis, place);
+    let sigma = DEEPEST_SIGMA * depth.powi(3);
     let alpha = frequency_shift(model, axis) * (1.0 - depth);
     let decay = (-(sigma + alpha) * model.time_step / model.grid.spacing()[axis]).exp();
     [decay as f32, (sigma * (decay - 1.0) / (sigma + alpha).max(f64::MIN_POSITIVE)) as f32]

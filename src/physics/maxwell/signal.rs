@@ -63,6 +63,29 @@ impl Signal {
         Self { frequency, phase: 0.0, envelope: pulse.unwrap_or(Envelope::Steady { ramp: ramp / frequency }) }
     }
 
+    /// The same envelope round another carrier, which is ahead by `phase` cycles.
+    pub fn at_frequency(&self, frequency: f64, phase: f64) -> Self {
+        let envelope = match self.envelope {
+            Envelope::Steady { ramp } => Envelope::Steady { ramp: ramp * self.frequency / frequency },
+            ref other => other.clone(),
+        };
+        Self { frequency, phase: self.phase + phase, envelope }
+    }
+
+    pub fn is_steady(&self) -> bool {
+        matches!(self.envelope, Envelope::Steady { .. })
+    }
+
+    /// The frequencies between which its amplitude is over exp(−widths²) of its peak. A waveform's are not known.
+    pub fn band(&self, widths: f64) -> Option<[f64; 2]> {
+        let reach = match self.envelope {
+            Envelope::Steady { .. } => 0.0,
+            Envelope::Pulse { duration, .. } => widths / (PI * duration),
+            Envelope::Waveform(_) => return None,
+        };
+        Some([(self.frequency - reach).max(0.0), self.frequency + reach])
+    }
+
     /// When a pulse is strongest; 0 for any other signal.
     pub fn peak_time(&self) -> f64 {
         -self.own_time(0.0)
@@ -103,7 +126,7 @@ impl Signal {
 
     /// The offset under which a steady signal that starts at `time` keeps step with one that started at 0.
     pub fn in_step_from(&self, time: f64) -> f64 {
-        if matches!(self.envelope, Envelope::Steady { .. }) { (self.frequency * time).fract() } else { 0.0 }
+        if self.is_steady() { (self.frequency * time).fract() } else { 0.0 }
     }
 
     /// A waveform with a jump within `time_step` gives its mean there, so that the briefest kick keeps its strength.

@@ -8,7 +8,7 @@ use super::signal::Signal;
 use super::yee::{Component, Mode};
 use crate::error::Result;
 use crate::formula::Formula;
-use crate::scene::{Grid, Table};
+use crate::scene::{Cuboid, Grid, Table};
 
 /// A line may wind round a periodic box for this many cells.
 const LONGEST_LINE: f64 = 1e5;
@@ -28,12 +28,28 @@ pub struct Wave {
     pub direction: DVec3,
     pub ellipticity: f64,
     pub beam: Option<GaussianBeam>,
+    pub guide: Option<Guide>,
+    /// The box that a plane wave is to be held in, if the scene gives one.
+    pub enclosure: Option<Cuboid>,
 }
 
+/// Which mode of which waveguide a source launches.
+#[derive(Clone)]
+pub struct Guide {
+    pub axis: usize,
+    /// The sides of the window round the source's centre in which the mode is found.
+    pub window: DVec3,
+    pub order: usize,
+}
+
+/// One frequency of one source.
 #[derive(Clone)]
 pub struct Source {
     pub path: String,
+    /// Waves that differ only in frequency and amplitude share this number.
+    pub lamp: usize,
     pub kind: Kind,
+    /// For a plane wave in a box of its own, where it first meets that.
     pub center: DVec3,
     /// The unit direction of the current, or of the wave's E.
     pub polarization: DVec3,
@@ -44,7 +60,7 @@ pub struct Source {
 
 impl Source {
     pub fn read(table: &Table, grid: &Grid, mode: Mode) -> Result<Self> {
-        let center = table.vector(&CENTER)?;
+        let mut center = table.vector(&CENTER)?;
         if !grid.contains(center) {
             return Err(table.error(&CENTER, "lies outside the box, which is centred on the origin"));
         }
@@ -76,8 +92,10 @@ impl Source {
                 }
                 (Kind::Current { extent, magnetic }, along)
             }
-            Form::PlaneWave | Form::GaussianBeam => {
-                let wave = Wave::read(table, grid)?;
+            Form::PlaneWave | Form::GaussianBeam | Form::Guided => {
+                let wave = Wave::read(table, grid, mode)?;
+                let ways = DVec3::select(wave.direction.cmpeq(DVec3::ZERO), DVec3::ZERO, wave.direction.signum());
+                center -= wave.enclosure.map_or(DVec3::ZERO, |own| ways * own.half);
                 let electric = if magnetic { along.cross(wave.direction) } else { along.reject_from(wave.direction) };
                 let is_unchosen = named.is_none() && !table.has(&POLARIZATION);
                 let electric =
@@ -91,6 +109,7 @@ impl Source {
         }
         Ok(Self {
             path: table.path.clone(),
+            lamp: 0,
             kind,
             center,
             polarization,
@@ -102,20 +121,41 @@ impl Source {
 
     /// With neither a waist nor a profile.
     pub fn is_plane_wave(&self) -> bool {
-        matches!(self.kind, Kind::Wave(Wave { beam: None, .. })) && self.profile.constant().is_some()
+        matches!(self.kind, Kind::Wave(Wave { beam: None, guide: None, .. })) && self.profile.constant().is_some()
     }
 }
 
 impl Wave {
-    fn read(table: &Table, grid: &Grid) -> Result<Self> {
+    fn read(table: &Table, grid: &Grid, mode: Mode) -> Result<Self> {
         let direction =
             table.vector(&DIRECTION)?.try_normalize().ok_or_else(|| table.error(&DIRECTION, "must not be zero"))?;
-        let ellipticity = table.number(&ELLIPTICITY)?;
-        if ellipticity != 0.0 && grid.axes == 2 {
-            return Err(table.error(&ELLIPTICITY, "needs a 3D grid, since 2D carries one polarisation"));
+        let ellipticity = table.number(&ELLIPTICITY).unwrap_or(0.0);
+        if ellipticity != 0.0 && mode != Mode::Full {
+            return Err(table.error(&ELLIPTICITY, "needs a 3D grid, or fdtd.polarization = \"both\""));
         }
         let beam = table.number(&WAIST).and_then(|waist| Ok(GaussianBeam { waist, focus: table.number(&FOCUS)? }));
-        Ok(Self { direction, ellipticity, beam: beam.ok() })
+        let mut wave = Self { direction, ellipticity, beam: beam.ok(), guide: None, enclosure: None };
+        let size = table.vector(&SIZE).ok().map(DVec3::abs);
+        if let Ok(order) = table.number(&ORDER) {
+            let axis = direction.abs().max_position();
+            if direction[axis].abs() < 1.0 - 1e-9 {
+                return Err(table.error(&DIRECTION, "must lie along an axis, for a guide's mode"));
+            }
+            wave.guide = Some(Guide { axis, window: size.unwrap_or(2.0 * grid.size), order: order as usize });
+        } else if let Some(size) = size {
+            let region = Cuboid { center: table.vector(&CENTER)?, half: 0.5 * size };
+            let fits = |axis: usize| match grid.fills_period(region, axis) {
+                true => direction[axis] == 0.0,
+                false => size[axis] > 0.0 && region.center[axis].abs() + region.half[axis] < 0.5 * grid.size[axis],
+            };
+            if !(0..grid.axes).all(fits) || table.formula(&PROFILE)?.constant().is_none() {
+                let cause = "must make a box that lies within the grid, for a wave with no profile. \
+                             It may fill a periodic axis along which the wave does not travel";
+                return Err(table.error(&SIZE, cause));
+            }
+            wave.enclosure = Some(region);
+        }
+        Ok(wave)
     }
 
     /// The normal of the launching sheet. It has no part along a periodic axis if that can be helped, so that the sheet joins up.

@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use super::enclosure::Enclosure;
 use super::model::Model;
 use super::source::Source;
 use crate::error::{Error, Result};
@@ -17,15 +18,26 @@ pub struct Timing {
 
 impl Timing {
     /// For each source, its two quadratures at the start of a step and in its `middle`.
+    /// Then, for each enclosure, those that drive the start of its line.
     pub fn signals(&self, model: &Model, start: f64, middle: f64) -> Result<Vec<Vec4>> {
-        let of_source = |((source, &phase), added): ((&Source, &f64), &f64)| {
-            let at = |time: f64| source.signal.quadratures(phase, time - added, model.time_step).as_vec2();
+        let of_source = |number: usize, lead: f64| {
+            let source = &model.sources[number];
+            let added = self.starts[number];
+            let at = |time: f64| {
+                source.signal.quadratures(self.phases[number], time + lead - added, model.time_step).as_vec2()
+            };
             Some(Vec4::from((at(start), at(middle)))).filter(|signal| signal.is_finite()).ok_or_else(|| {
                 let time = significant(middle - added, 4);
                 Error::failure(format!("{}.waveform is not a finite real number near t = {time}", source.path))
             })
         };
-        model.sources.iter().zip(&self.phases).zip(&self.starts).map(of_source).collect()
+        let of_line = |Enclosure { sources, lead, .. }: &Enclosure| {
+            sources.clone().map(|number| Ok(model.sources[number].amplitude as f32 * of_source(number, *lead)?)).sum()
+        };
+        (0..model.sources.len())
+            .map(|number| of_source(number, 0.0))
+            .chain(model.enclosures.iter().map(of_line))
+            .collect()
     }
 
     /// For the sources that take the place of the `old` ones at `time`.

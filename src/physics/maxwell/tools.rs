@@ -2,6 +2,8 @@
 
 use crate::scene::{Icon, Tool};
 
+const BOTH: (&str, &str) = ("fdtd.polarization", "both");
+
 pub const OBJECTS: &[Tool] = &[
     Tool::new("block", "Glass block", Icon::Box, "shape = 'box', size = ['=L/5', '=L/3', '=L/3'], index = 1.5"),
     Tool::new("ball", "Glass ball or disc", Icon::Ball, "shape = 'ball', radius = '=L/8', index = 1.5"),
@@ -46,6 +48,27 @@ pub const OBJECTS: &[Tool] = &[
         Icon::Region,
         "shape = 'region', inside = 'hypot(x, y) < 1 + 0.2*cos(5*atan2(x, y))', scale = '=L/8', index = 1.5",
     ),
+    // A quarter of a wave thick, it reflects half of the light whose E lies along z.
+    Tool::new(
+        "splitter",
+        "Beam splitter",
+        Icon::Splitter,
+        "shape = 'box', size = ['=wavelength/6.84', '=L/2.5', '=L/2.5'], angle = -45, index = 1.85",
+    ),
+    Tool::new(
+        "polariser",
+        "Polariser",
+        Icon::Polarizer,
+        "shape = 'box', size = ['=2*wavelength', '=L/2.5', '=L/2.5'], crystal = { conductivity = '=5/wavelength', axis = [0, 1, 1] }",
+    )
+    .in_plane(BOTH.0, BOTH.1),
+    Tool::new(
+        "plate",
+        "Quarter-wave plate",
+        Icon::WavePlate,
+        "shape = 'box', size = ['=2.5*wavelength', '=L/2.5', '=L/2.5'], index = 1.2, crystal = { epsilon = 1.69, axis = [0, 1, 1] }",
+    )
+    .in_plane(BOTH.0, BOTH.1),
     Tool::brush("glass", "Paint glass", Icon::Brush, "index = 1.5"),
     Tool::brush("metal", "Paint metal", Icon::Pen, "conductor = true"),
     Tool::brush("absorber", "Paint absorber", Icon::Spray, "conductivity = '=0.15/h'"),
@@ -66,6 +89,14 @@ pub const SOURCES: &[Tool] = &[
         "Laser pulses",
         Icon::Pulse,
         "kind = 'gaussian_beam', waist = '=L/8', wavelength = '=18*h', duration = '=25*h', repeat = '=250*h + L'",
+    )
+    .inherits(TUNING),
+    Tool::new("lamp", "White lamp", Icon::Lamp, "kind = 'gaussian_beam', waist = '=L/8', spectrum = 'white'"),
+    Tool::new(
+        "mode",
+        "Mode of a waveguide",
+        Icon::Guide,
+        "kind = 'mode', size = [0, '=L/3', '=L/3'], wavelength = '=18*h'",
     )
     .inherits(TUNING),
 ];

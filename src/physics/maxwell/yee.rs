@@ -142,6 +142,10 @@ impl Mode {
     pub fn lacks(self, component: Component) -> String {
         let (own, other) = if self == Mode::Tm { ("tm", "te") } else { ("te", "tm") };
         let names: Vec<_> = self.components().map(Component::name).collect();
-        format!("\"{}\" needs fdtd.polarization = \"{other}\"; \"{own}\" has {}", component.name(), names.join(", "))
+        format!(
+            "\"{}\" needs fdtd.polarization = \"{other}\" or \"both\"; \"{own}\" has {}",
+            component.name(),
+            names.join(", ")
+        )
     }
 }

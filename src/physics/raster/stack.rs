@@ -131,6 +131,18 @@ impl<'a> Stack<'a> {
         if let ([entry], true) = (&self.entries[..], self.is_covered) { Some(entry.index) } else { None }
     }
 
+    /// Whether a region holds this one layer and nothing else, or with `None` nothing at all. It is judged to half a cell.
+    pub fn holds_only(&self, region: Cuboid, layer: Option<usize>) -> bool {
+        let near = self.within(region);
+        if near.entries.is_empty() || near.sole_layer().is_some() {
+            return near.sole_layer() == layer;
+        }
+        let cells = region.half / self.grid.spacing();
+        let half = 0.5 * region.half * DVec3::AXES[cells.max_position()];
+        let part = |side: f64| Cuboid { center: region.center + side * half, half: region.half - half };
+        cells.max_element() > 0.25 && [-1.0, 1.0].into_iter().all(|side| near.holds_only(part(side), layer))
+    }
+
     /// The copies that show in a box, from the top.
     pub(super) fn patches(&self, region: Cuboid) -> Vec<Patch<'a>> {
         let mut patches = Vec::new();

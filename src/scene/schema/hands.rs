@@ -62,6 +62,14 @@ pub enum Icon {
     PlaneWave,
     Beam,
     Pulse,
+    Splitter,
+    Polarizer,
+    WavePlate,
+    Lamp,
+    Guide,
+    Spectrum,
+    Lobes,
+    Screen,
     Negative,
     Positive,
     Stream,
@@ -94,19 +102,22 @@ pub struct Tool {
     /// Without one it is added from the settings alone.
     pub icon: Option<Icon>,
     /// The inside of an inline table, with lists for three axes. A text that starts with `=` is worked out from the
-    /// box's shortest side `L`, the spacing `h` and the solver's own numbers; or is `=field`, `=total` or `=probe`.
+    /// box's shortest side `L`, the spacing `h`, the last source's `wavelength` and the solver's own numbers; or is
+    /// `=field`, `=glow` (what a screen shows), `=total` or `=probe`.
     pub entry: &'static str,
     /// The fewest and most axes that it suits.
     pub axes: (usize, usize),
     /// Keys that are copied from the list's last entry, if it has one.
     pub inherits: &'static [&'static str],
+    /// In a plane, a key that must hold this word for the entry to work, and is set with it.
+    pub in_plane: Option<(&'static str, &'static str)>,
     /// Whether the pointer draws it as a stroke.
     pub paints: bool,
 }
 
 impl Tool {
     pub const fn unplaced(name: &'static str, label: &'static str, entry: &'static str) -> Self {
-        Self { name, label, icon: None, entry, axes: (1, 3), inherits: &[], paints: false }
+        Self { name, label, icon: None, entry, axes: (1, 3), inherits: &[], in_plane: None, paints: false }
     }
 
     pub const fn new(name: &'static str, label: &'static str, icon: Icon, entry: &'static str) -> Self {
@@ -124,6 +135,10 @@ impl Tool {
 
     pub const fn inherits(self, inherits: &'static [&'static str]) -> Self {
         Self { inherits, ..self }
+    }
+
+    pub const fn in_plane(self, key: &'static str, word: &'static str) -> Self {
+        Self { in_plane: Some((key, word)), ..self }
     }
 
     pub fn suits(&self, axes: usize) -> bool {

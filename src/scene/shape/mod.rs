@@ -75,6 +75,11 @@ impl Shape {
         shape
     }
 
+    /// One of its own directions, as it lies in the box.
+    pub fn turned(&self, direction: DVec3) -> DVec3 {
+        self.to_own.transpose() * direction
+    }
+
     /// A region by formula tells only inside from outside: its distance is ±∞.
     pub fn has_distance(&self) -> bool {
         !matches!(self.form, Form::Region(..))

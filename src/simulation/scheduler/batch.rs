@@ -13,6 +13,7 @@ use crate::simulation::audit::{Review, TOTAL};
 use crate::simulation::goal::Goal;
 use crate::simulation::ranges::{self, Stretch};
 use crate::simulation::setup::Setup;
+use crate::simulation::spectra::Spectra;
 use crate::solvers::{Clock, Request};
 
 /// What to put in a batch.
@@ -66,6 +67,8 @@ pub struct Batch {
     pub samples: Vec<Vec4>,
     /// The survey's: one for each layer of the view.
     pub summaries: Vec<Summary>,
+    /// The monitors' values, if it ended in a survey.
+    pub spectra: Option<Spectra>,
     /// The view whose ranges are to grow by those.
     pub view_to_fit: Option<usize>,
     /// The part of its graphs that was on show.
@@ -75,6 +78,7 @@ pub struct Batch {
 pub struct InFlight {
     pub submission: Submission,
     readback: Readback,
+    monitors: Option<Readback>,
     batch: Batch,
 }
 
@@ -90,7 +94,8 @@ impl Scheduler {
     pub fn prepare_readings(&mut self, setup: &Setup, view: usize) -> Result<()> {
         self.readings.reserve(&self.gpu, setup.row_slots());
         let sampled = setup.row().map(|(field, reading)| (field, *reading));
-        for (field, reading) in sampled.chain(surveyed(setup, view, None)) {
+        let monitored = setup.plan.monitors.iter().map(|monitor| (&monitor.field, monitor.reading()));
+        for (field, reading) in sampled.chain(monitored).chain(surveyed(setup, view, None)) {
             self.readings.compile(&self.gpu, field, &reading)?;
         }
         let mut audited = setup.plan.audit.iter().flat_map(|audit| &audit.totals).flat_map(|total| &total.fields);
@@ -109,6 +114,7 @@ impl Scheduler {
             clocks: Vec::new(),
             samples: Vec::new(),
             summaries: Vec::new(),
+            spectra: None,
             view_to_fit: None,
             stretch: self.stretch.filter(|_| order.survey == Survey::Ranges),
         };
@@ -124,8 +130,21 @@ impl Scheduler {
         let surveyed = self.encode_survey(&mut encoder, view, order.survey, &mut batch);
         batch.end = self.clock;
         let readback = self.readings.send(&mut encoder);
-        self.in_flight.push_back(InFlight { submission: encoder.submit(), readback, batch });
-        stepped.and(surveyed)
+        let is_monitored = order.survey != Survey::Skip && !setup.plan.monitors.is_empty();
+        let monitored = is_monitored.then(|| self.encode_monitors(&mut encoder, setup)).transpose();
+        let (monitors, monitored) = monitored.map_or_else(|error| (None, Err(error)), |own| (own, Ok(())));
+        self.in_flight.push_back(InFlight { submission: encoder.submit(), readback, monitors, batch });
+        stepped.and(surveyed).and(monitored)
+    }
+
+    fn encode_monitors(&mut self, encoder: &mut Encoder, setup: &Setup) -> Result<Readback> {
+        let monitors = &setup.plan.monitors;
+        self.readings.reserve(&self.gpu, monitors.iter().map(|monitor| monitor.places.len()).sum());
+        let taken = monitors
+            .iter()
+            .try_for_each(|own| self.readings.take(encoder, &mut *self.solver, (&own.field, &own.reading())));
+        let readback = self.readings.send(encoder);
+        taken.map(|()| readback)
     }
 
     /// The steps of an order, with the samples and the audits that fall among them.
@@ -215,8 +234,14 @@ impl Scheduler {
 
     /// The oldest batch in flight, if it has finished.
     pub fn next_finished(&mut self) -> Result<Option<Batch>> {
-        let oldest = self.in_flight.pop_front_if(|oldest| oldest.submission.is_done() && oldest.readback.is_ready());
-        let Some(InFlight { submission, readback, mut batch }) = oldest else { return Ok(None) };
+        let is_back = |own: &mut InFlight| {
+            own.submission.is_done() && own.monitors.iter().chain([&own.readback]).all(Readback::is_ready)
+        };
+        let Some(InFlight { submission, readback, monitors, mut batch }) = self.in_flight.pop_front_if(is_back) else {
+            return Ok(None);
+        };
+        let monitored = monitors.map(|readback| readback.take::<Vec4>(&self.gpu)).transpose()?;
+        batch.spectra = monitored.map(|slots| Spectra::new(&batch.setup.plan.monitors, batch.end.time(), &slots));
         let slots: Vec<Vec4> = readback.take(&self.gpu)?;
         let row_slots = batch.setup.row_slots();
         batch.summaries = slots[batch.rows.len() * row_slots..].chunks(3).map(Summary::from_slots).collect();

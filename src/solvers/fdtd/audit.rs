@@ -9,8 +9,7 @@ use glam::DVec4;
 
 use super::fields;
 use super::light::{LARGEST_TURN, Light};
-use crate::physics::maxwell::{Kind, Model};
-use crate::physics::profile::peak;
+use crate::physics::maxwell::MOST_SOFTENING;
 use crate::solvers::{Audit, Evidence, Ledger, Schedule, Stretch, Total, Warning};
 use crate::text::significant;
 
@@ -27,6 +26,8 @@ const RISES: f64 = 3.0;
 
 const UNSTABLE_SCHEME: &str = "the scheme has turned unstable. Try a smaller time.step.";
 const UNSTABLE_LAYER: &str = "The absorbing layer has turned unstable: move gratings and plasma out of it.";
+const OVERDRIVEN: &str = "The field has taken over half of a nonlinear medium's ε, which the time step does not allow for. \
+                          Lower the amplitude, or chi2 or kerr.";
 
 pub fn audit(light: &Light) -> Audit {
     let model = &light.model;
@@ -35,21 +36,29 @@ pub fn audit(light: &Light) -> Audit {
     totals.extend(model.absorbs().then(|| total("in_layer", DVec4::W)));
     // About the time that light takes to cross the box.
     let steps = u64::from(2 * model.grid.cells.max_element()).next_power_of_two().clamp(128, 4096);
+    totals.extend(
+        model.features.nonlinear.then(|| Total::of("softening", "", fields::softening(model), |all| all.most.x)),
+    );
     let mut schedule = Schedule::Every(steps);
     if steers(light) {
         totals.push(Total::of("induction", "", fields::induction(model), |all| all.most.x));
         let longest = model.time_step;
-        let expected = expected_induction(model);
+        // A pulse may come and go between two readings.
+        let expected = light.expected_field();
         schedule = Schedule::Steered(Arc::new(move |ledger, _| {
             let induction = ledger.get("induction").map_or(expected, |seen| seen.max(expected));
             Stretch { time_step: gyration_step(longest, induction), steps }
         }));
     }
     let stiffest =
-        model.objects.iter().map(|object| object.stiffest.epsilon.min(object.stiffest.mu)).fold(1.0, f64::min);
+        model.objects.iter().map(|object| object.softest_epsilon(0.0).min(object.stiffest.mu)).fold(1.0, f64::min);
+    let is_damped =
+        model.features.lossy || model.features.plasma || model.oscillators.iter().any(|own| own.damping > 0.0);
     let balance = Balance {
         absorbs: model.absorbs(),
-        is_closed: !(model.absorbs() || model.features.lossy || model.features.plasma) && model.sources.is_empty(),
+        is_exact: !model.absorbs() && !model.features.is_coupled(),
+        is_nonlinear: model.features.nonlinear,
+        is_closed: !(model.absorbs() || model.features.is_coupled() || is_damped) && model.sources.is_empty(),
         feeds_layer: model.sources.iter().any(|source| super::warnings::is_in_layer(model, source.center)),
         steers: steers(light),
         supply_factor: SUPPLY_LEEWAY / stiffest.sqrt(),
@@ -62,14 +71,7 @@ fn steers(light: &Light) -> bool {
 }
 
 pub fn first_time_step(light @ Light { model, .. }: &Light) -> f64 {
-    if steers(light) { gyration_step(model.time_step, expected_induction(model)) } else { model.time_step }
-}
-
-/// What the waves will bring and what is there at the start, since a pulse may come and go between two readings.
-fn expected_induction(model: &Model) -> f64 {
-    let waves = model.sources.iter().filter(|source| matches!(source.kind, Kind::Wave(_)));
-    let initial = model.initial_formulas().map(|(_, formula)| peak(formula, None, &model.grid));
-    waves.map(|source| source.amplitude.abs()).sum::<f64>() + initial.fold(0.0, f64::max)
+    if steers(light) { gyration_step(model.time_step, light.expected_field()) } else { model.time_step }
 }
 
 /// The longest step, shortened by half octaves until an electron turns little enough in it.
@@ -80,6 +82,9 @@ fn gyration_step(longest: f64, induction: f64) -> f64 {
 
 struct Balance {
     absorbs: bool,
+    /// Whether all the energy is counted. A layer's is not, and that of coupled components only roughly.
+    is_exact: bool,
+    is_nonlinear: bool,
     /// Whether nothing feeds or drains it.
     is_closed: bool,
     feeds_layer: bool,
@@ -102,6 +107,9 @@ impl Balance {
         note("highest", highest);
         note("supply", supply);
         note("time_step", clock.time_step);
+        if self.is_nonlinear && values[1 + usize::from(self.absorbs)] > MOST_SOFTENING {
+            return Some(OVERDRIVEN.to_owned().into());
+        }
         // The first step after a change clears the conductors, and the conserved form depends on the time step.
         if earlier("time_step") != Some(clock.time_step) {
             return None;
@@ -121,7 +129,7 @@ impl Balance {
             format!("The energy is {ratio} times what the sources can explain. {UNSTABLE_LAYER}")
         } else if rises >= RISES && in_layer > 0.6 * highest && !self.feeds_layer {
             format!("Energy is growing within the absorbing layer. {UNSTABLE_LAYER}")
-        } else if !self.absorbs && energy > (1.0 + DRIFT) * ceiling
+        } else if energy > if self.is_exact { 1.0 + DRIFT } else { LAYER_LEEWAY } * ceiling
             || self.is_closed && energy < (1.0 - DRIFT) * ceiling
         {
             format!("The energy is {ratio} times what it should be, so {UNSTABLE_SCHEME}")

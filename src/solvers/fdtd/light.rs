@@ -1,10 +1,13 @@
 //! A scene of light, read and checked.
 
+use itertools::Itertools;
+
 use super::bunch::Bunch;
+use super::monitor::{self, Monitor};
 use super::schema::fdtd::{self, Polarization};
 use super::schema::{electrons, grid};
 use crate::error::Result;
-use crate::physics::maxwell::{Component, Mode, Model, Object};
+use crate::physics::maxwell::{Component, Kind, Mode, Model, Object, Source};
 use crate::physics::profile::{Profile, peak};
 use crate::scene::common::time;
 use crate::scene::{Grid, Settings};
@@ -23,6 +26,11 @@ pub struct Light {
     pub end: Option<f64>,
     /// The time over which intensity is averaged.
     pub average: f64,
+    /// The period over which the intensity is averaged instead, if the light beats and the scene gives no time.
+    pub beat: Option<f64>,
+    /// The frequency whose amplitude and phase are taken, if the scene gives one.
+    pub tuned: Option<f64>,
+    pub monitors: Vec<Monitor>,
     pub bunches: Vec<Bunch>,
     /// The upper end of the electrons' spectrum, if the scene sets one.
     pub spectrum: Option<f64>,
@@ -36,6 +44,7 @@ impl Light {
         let grid = Grid::read(settings.grid(), &grid::BOUNDARY)?;
         let mode = match own.word(&fdtd::POLARIZATION)? {
             _ if grid.axes == 3 => Mode::Full,
+            Polarization::Both => Mode::Full,
             Polarization::Te => Mode::Te,
             Polarization::Tm => Mode::Tm,
         };
@@ -60,7 +69,14 @@ impl Light {
         let times = settings.table(&time::SECTION);
         let slowest = model.source_frequencies().min_by(f64::total_cmp);
         let average = slowest.map_or(2.0 * grid.size.max_element(), |frequency| 3.0 / frequency);
+        let lines = model.sources.iter().tuple_windows().filter(|(a, b): &(&Source, &Source)| a.lamp == b.lamp);
+        let gaps = lines.map(|(a, b)| (a.signal.frequency - b.signal.frequency).abs()).filter(|gap| *gap > 0.0);
+        let average = gaps.map(f64::recip).chain(model.beat).map(|beat| 3.0 * beat).fold(average, f64::max);
+        let monitors = settings.list(&monitor::keys::SECTION).iter().map(|table| Monitor::read(table, &model));
         Ok(Self {
+            beat: model.beat.filter(|_| !own.has(&fdtd::AVERAGE)),
+            tuned: own.number(&fdtd::FREQUENCY).ok(),
+            monitors: monitors.collect::<Result<_>>()?,
             chooses_step: !times.has(&time::STEP),
             end: times.number(&time::END).ok(),
             average: own.number(&fdtd::AVERAGE).unwrap_or(average),
@@ -69,6 +85,30 @@ impl Light {
             metres: settings.units().size_of(Dimension::LENGTH),
             model,
         })
+    }
+
+    pub fn phasor_frequency(&self) -> f64 {
+        self.tuned.or(self.model.source_frequencies().next()).unwrap_or(self.average.recip())
+    }
+
+    /// The peak field of the strongest source that sends a wave of a stated amplitude. A point's amplitude is a current.
+    /// Light of several lines counts as one wave of the same power.
+    pub fn incident_field(&self) -> Option<f64> {
+        let states_field = |waves: &&[Source]| match &waves[0].kind {
+            Kind::Wave(_) => true,
+            Kind::Current { extent, .. } => self.model.grid.axes == 2 && extent.length() > 0.0,
+        };
+        let sources = self.model.sources.chunk_by(|a, b| a.path == b.path).filter(states_field);
+        let amplitudes = sources.map(|waves| waves.iter().map(|wave| wave.amplitude).fold(0.0, f64::hypot));
+        amplitudes.max_by(f64::total_cmp).filter(|field| *field > 0.0)
+    }
+
+    /// What the waves will bring and what is there at the start.
+    pub fn expected_field(&self) -> f64 {
+        let model = &self.model;
+        let waves = model.sources.iter().filter(|source| matches!(source.kind, Kind::Wave(_)));
+        let initial = model.initial_formulas().map(|(_, formula)| peak(formula, None, &model.grid));
+        waves.map(|source| source.amplitude.abs()).sum::<f64>() + initial.fold(0.0, f64::max)
     }
 
     pub fn electron_count(&self) -> u32 {
@@ -83,5 +123,5 @@ fn ringing_frequency(model: &Model) -> f64 {
         model.initial_formulas().any(|(_, field)| is_there(field))
     };
     let plasmas = model.objects.iter().filter(|object| object.stiffest.plasma_frequency > 0.0).filter(is_struck);
-    plasmas.map(|object| object.stiffest.plasma_frequency / object.stiffest.epsilon.sqrt()).fold(0.0, f64::max)
+    plasmas.map(|object| object.stiffest.plasma_frequency / object.stiffest.epsilon.min(1.0).sqrt()).fold(0.0, f64::max)
 }

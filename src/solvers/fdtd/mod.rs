@@ -1,14 +1,17 @@
 //! Light: Maxwell's equations on a Yee grid. `twin.rs` is the scheme in a page.
 
 mod audit;
+mod averages;
 mod bunch;
 mod electron_outputs;
 mod electrons;
 mod fields;
-mod intensity;
 mod light;
+mod monitor;
+mod monitoring;
 mod needs;
 mod objections;
+mod ray;
 mod schema;
 mod solver;
 mod state;
@@ -17,7 +20,10 @@ mod tests;
 #[cfg(test)]
 mod twin;
 mod units;
+mod views;
 mod warnings;
+
+use itertools::Itertools;
 
 use super::{Method, Plan};
 use crate::error::Result;
@@ -42,7 +48,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     model.check_layers()?;
     model.grid.check_fits(gpu::largest_binding(limits), |grid| Storage::new(model, grid).largest_buffer())?;
     electrons::check_fits(&light, gpu::largest_binding(limits))?;
-    let fields = fields::fields(model);
+    light.monitors.iter().try_for_each(|monitor| monitor.check_fits(model, gpu::largest_binding(limits)))?;
     let units = units::units(&light, settings.units());
     Ok(Plan {
         time_step: audit::first_time_step(&light),
@@ -55,18 +61,30 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         audit: Some(audit::audit(&light)),
         counter: None,
         totals: fields::totals(&light),
-        views: fields::views(&light, &fields, &units),
-        fields,
-        warnings: warnings::warnings(model).into_iter().chain(needs::doubts(&light)).map(Into::into).collect(),
+        views: views::views(&light, &units),
+        fields: fields::all(&light),
+        monitors: light
+            .monitors
+            .iter()
+            .enumerate()
+            .map(|(number, own)| monitor::declared(number, own, model, &units))
+            .collect(),
+        warnings: warnings::warnings(&light)
+            .into_iter()
+            .chain(needs::doubts(&light))
+            .unique()
+            .map(Into::into)
+            .collect(),
         buttons: Vec::new(),
         units,
-        objections: objections::objections(model),
+        objections: objections::objections(&light),
         contents: state::contents(&light),
         shaders: [
             tiled::shaders(model, limits),
             tiled::starting_shaders(model),
             electrons::shaders(&light),
-            vec![intensity::shader(model)],
+            averages::shaders(&light),
+            monitor::shaders(model, &light.monitors),
         ]
         .concat(),
         grid: light.model.grid,

@@ -35,11 +35,16 @@ pub fn needs(light @ Light { model, .. }: &Light) -> Vec<Need> {
     let sources = model.sources.iter().filter(|source| source.amplitude != 0.0).map(|source| of_source(source, light));
     let initial = model.initial_formulas().map(|(component, formula)| {
         let wave_vector = wavenumber(formula, &model.grid);
-        let index = model.material_at(DVec3::ZERO).index(wave_vector.max_element()).re.max(1.0);
+        let index = model
+            .object_at(DVec3::ZERO)
+            .map_or(1.0, |own| own.index(DVec3::ZERO, wave_vector.max_element(), DVec3::Z).re)
+            .max(1.0);
         let name = format!("The starting {}", crate::text::plain(component.label()));
         Launch { name, omega: wave_vector.max_element() / index, index, wave_vector }
     });
-    let waves = sources.chain(initial).filter(|launch| launch.omega > 0.0).map(|launch| wavelengths(&launch, model));
+    let launches: Vec<Launch> = sources.chain(initial).filter(|launch| launch.omega > 0.0).collect();
+    let waves =
+        launches.iter().flat_map(|launch| [Some(wavelengths(launch, light)), harmonic(launch, light)]).flatten();
     let layers = DVec3::from_array(model.layers.map(|[low, high]| f64::from(low + high)));
     let room = Need { widest: DVec3::INFINITY, good: model.grid.size / (4.0 * layers), cause: String::new() };
     waves.chain(openings(model)).chain([room]).collect()
@@ -48,7 +53,7 @@ pub fn needs(light @ Light { model, .. }: &Light) -> Vec<Need> {
 /// The sources whose waves the grid carries, but poorly.
 pub fn doubts(light @ Light { model, .. }: &Light) -> impl Iterator<Item = String> {
     model.sources.iter().filter_map(|source| {
-        let widest = wavelengths(&of_source(source, light), model).widest;
+        let widest = wavelengths(&of_source(source, light), light).widest;
         let cells = (0..model.grid.axes).map(|axis| FEWEST_CELLS * widest[axis] / model.grid.spacing()[axis]);
         let cells = cells.fold(f64::INFINITY, f64::min);
         (FEWEST_CELLS..DOUBTFUL_CELLS).contains(&cells).then(|| {
@@ -62,12 +67,12 @@ pub fn doubts(light @ Light { model, .. }: &Light) -> impl Iterator<Item = Strin
 fn of_source(source: &Source, Light { model, end, .. }: &Light) -> Launch {
     let grid = &model.grid;
     let omega = TAU * source.signal.highest_frequency(*end);
-    let index = model.material_at(source.center).index(omega).re.max(1.0);
+    let index = model.index_at(source, omega).re.max(1.0);
     let k = omega * index;
     let of_profile = wavenumber(&source.profile, grid);
     let wave_vector = match &source.kind {
         Kind::Wave(wave) => {
-            let spread = wave.beam.map_or(0.0, |beam| 2.0 / beam.waist);
+            let spread = wave.beam.map_or(if wave.guide.is_some() { 0.5 * k } else { 0.0 }, |beam| 2.0 / beam.waist);
             let across = (1.0 - wave.direction * wave.direction).abs().map(f64::sqrt);
             (k * wave.direction.abs() + spread * across + of_profile).min(DVec3::splat(k))
         }
@@ -87,14 +92,18 @@ fn spreading(wavenumber: f64, model: &Model) -> DVec3 {
 }
 
 /// Objects shorten a wave, and turn it along every axis on which they are not uniform.
-fn wavelengths(launch: &Launch, model: &Model) -> Need {
-    let indices = model.objects.iter().map(|object| (highest_index(object, launch.omega, model), object));
+fn wavelengths(launch: &Launch, light @ Light { model, .. }: &Light) -> Need {
+    let indices = model.objects.iter().map(|object| (highest_index(object, launch.omega, light), object));
     let densest = indices.filter(|(index, _)| *index > launch.index).max_by(|a, b| a.0.total_cmp(&b.0));
     let k = launch.omega * densest.map_or(launch.index, |(index, _)| index);
     let is_even =
         |object: &Object, axis| object.shape.is_uniform_along(axis, &model.grid) && !object.varies_along(axis);
     let is_uniform = |axis| model.objects.iter().all(|object| is_even(object, axis));
     let turned = DVec3::select([0, 1, 2].map(is_uniform).into(), DVec3::ZERO, spreading(k, model));
+    // A medium that fills the box shortens the wave too, if the field raises its index.
+    let raised =
+        model.objects.iter().any(Object::is_nonlinear).then(|| launch.wave_vector * k / (launch.omega * launch.index));
+    let turned = turned.max(raised.unwrap_or_default());
     let wavelengths = TAU / launch.wave_vector.max(turned);
     let place =
         densest.map_or(String::new(), |(_, object)| format!(" in {}", called(&object.path).replacen("The", "the", 1)));
@@ -106,11 +115,32 @@ fn wavelengths(launch: &Launch, model: &Model) -> Need {
     Need::spanning(wavelengths, [FEWEST_CELLS, GOOD_CELLS[model.grid.axes - 2]], cause)
 }
 
+/// χ² doubles the frequency. The third harmonic of a Kerr medium is weak, and only guides the choice of cells.
+fn harmonic(launch: &Launch, light @ Light { model, .. }: &Light) -> Option<Need> {
+    let doubles = model.objects.iter().any(|object| object.is_nonlinear() && object.stiffest.chi2 != 0.0);
+    let (word, times) = if doubles { ("second", 2.0) } else { ("third", 3.0) };
+    let name = format!("{}'s {word} harmonic", launch.name);
+    let higher =
+        Launch { name, omega: times * launch.omega, index: launch.index, wave_vector: times * launch.wave_vector };
+    let need = model.objects.iter().any(Object::is_nonlinear).then(|| wavelengths(&higher, light))?;
+    Some(if doubles { need } else { Need { good: 2.0 * need.good, ..need }.advisory() })
+}
+
 /// Of a wave that travels within it. None does in a metal, nor in a sheet that is thin beside its own wavelength.
-fn highest_index(object: &Object, omega: f64, model: &Model) -> f64 {
+fn highest_index(object: &Object, omega: f64, light @ Light { model, .. }: &Light) -> f64 {
     let index_at = |point: DVec3| {
         let material = object.material(point);
-        let index = material.index(omega);
+        // In a crystal the slower wave has E along the axis, or across it.
+        let fields = object.crystal.map_or([DVec3::Z; 2], |own| [own.axis, own.axis.any_orthonormal_vector()]);
+        let [first, second] = fields.map(|field| object.index(point, omega, field));
+        let index = if first.re > second.re && first.im <= 0.5 * first.re || second.im > 0.5 * second.re {
+            first
+        } else {
+            second
+        };
+        let raised =
+            if material.kerr > 0.0 { material.mu * material.kerr * light.expected_field().powi(2) } else { 0.0 };
+        let index = if raised > 0.0 { (index * index + raised.min(index.norm_sqr() * 3.0)).sqrt() } else { index };
         let width = TAU / (FEWEST_CELLS * omega * index.re);
         if object.conductor
             || index.im > 0.5 * index.re
@@ -120,7 +150,7 @@ fn highest_index(object: &Object, omega: f64, model: &Model) -> f64 {
         }
         let around = Cuboid { center: point, half: model.grid.cuboid().half.min(DVec3::splat(0.5 * width)) };
         let media = Media::new(model);
-        let mean = media.average(&media.stack(), around, 2).unwrap_or(material);
+        let mean = media.average(&media.stack(), around, 2).map_or(material, |mixture| mixture.material);
         if object.is_graded() && mean.epsilon * mean.mu < 0.4 * material.epsilon * material.mu { 0.0 } else { index.re }
     };
     object.densest_at.map(index_at).into_iter().fold(0.0, f64::max)

@@ -1,14 +1,16 @@
-//! Sources that cannot launch the wave that they describe.
+//! Sources that cannot launch the wave that they describe, and matter and monitors that would give a wrong result.
 
 use std::f64::consts::TAU;
 
 use glam::DVec3;
 
+use super::light::Light;
 use super::warnings::called;
 use crate::formula::COORDINATES;
+use crate::physics::bisection::bisect;
 use crate::physics::maxwell::currents::{fitting_direction, joins_up};
-use crate::physics::maxwell::{GaussianBeam, Kind, Model, Source, Wave};
-use crate::scene::Edit;
+use crate::physics::maxwell::{GaussianBeam, Kind, MOST_SOFTENING, Model, Object, Source, Wave};
+use crate::scene::{Edit, Word};
 use crate::solvers::{Button, Warning};
 use crate::text::{listed, significant};
 
@@ -18,9 +20,9 @@ const TOLERANCE: f64 = 0.05;
 const NARROWEST_WAIST: f64 = 0.7;
 const MOST_ANGLES_LISTED: usize = 5;
 
-pub fn objections(model: &Model) -> Vec<(String, Warning)> {
+pub fn objections(light @ Light { model, .. }: &Light) -> Vec<(String, Warning)> {
     let of_source = |source: &Source| {
-        let Kind::Wave(wave) = &source.kind else { return None };
+        let Kind::Wave(wave @ Wave { enclosure: None, .. }) = &source.kind else { return None };
         let wavenumber = Some(model.wavenumber_at(source)).filter(|wavenumber| *wavenumber > 0.0)?;
         let checks = [tight_beam, clipped_beam, broken_seam];
         let (key, text, remedy) = checks.iter().find_map(|check| check(source, wave, model, wavenumber))?;
@@ -28,7 +30,49 @@ pub fn objections(model: &Model) -> Vec<(String, Warning)> {
         let remedy = remedy.map(|(label, value)| Button { label: label.into(), edits: vec![Edit::set(&key, value)] });
         Some((key, Warning { text: format!("{} {text}", called(&source.path)), remedy }))
     };
-    model.sources.iter().filter_map(of_source).collect()
+    let said =
+        |path: &str, (key, text): (&str, String)| (format!("{path}.{key}"), format!("{} {text}", called(path)).into());
+    let of_objects = model.objects.iter().filter_map(|object| {
+        Some(said(&object.path, out_of_range(object, model).or_else(|| overdriven(object, light))?))
+    });
+    let of_monitors = light
+        .monitors
+        .iter()
+        .filter_map(|monitor| monitor.objection(model).map(|(key, text)| said(&monitor.path, (key, text.to_owned()))));
+    let of_enclosures = model.enclosures.iter().filter(|own| !own.is_clear).map(|own| {
+        let text = "has a box that cuts through an object, or lies in one that absorbs or disperses, so the wave would leak from it.";
+        said(&model.sources[own.sources.start].path, ("size", text.to_owned()))
+    });
+    model.sources.iter().filter_map(of_source).chain(of_enclosures).chain(of_objects).chain(of_monitors).collect()
+}
+
+/// A named material's constants hold only where they were measured.
+fn out_of_range(object: &Object, model: &Model) -> Option<(&'static str, String)> {
+    let named = object.named?;
+    let [shortest, longest] = named.wavelengths();
+    let stray = model.source_frequencies().map(f64::recip).find(|own| !(shortest..=longest).contains(own))?;
+    let [stray, shortest, longest] = [stray, shortest, longest].map(|own| significant(own * named.micrometres, 4));
+    let name = named.substance.word();
+    Some((
+        "material",
+        format!("is of {name}, whose constants hold from {shortest} to {longest} µm, and the light has {stray} µm."),
+    ))
+}
+
+/// Where dD/dE falls toward zero, light has no finite speed and E no single value.
+fn overdriven(object: &Object, light: &Light) -> Option<(&'static str, String)> {
+    let material = object.stiffest;
+    let field = object
+        .is_nonlinear()
+        .then(|| light.expected_field())
+        .filter(|field| material.softening(*field) > MOST_SOFTENING)?;
+    let [most, _] = bisect([0.0, field], 50, |field| material.softening(field) < MOST_SOFTENING);
+    let [field, most] = [field, most].map(|own| significant(own, 3));
+    let text = format!(
+        "is so nonlinear that a field of {field} would take over half of its ε, and the run would turn unstable. \
+         It can bear a field of {most}: lower the amplitude or the coefficient."
+    );
+    Some((if material.chi2 == 0.0 { "kerr" } else { "chi2" }, text))
 }
 
 /// The source's key, the rest of a sentence on it, and a button that sets that key.

@@ -1,5 +1,6 @@
 //! The keys of an FDTD scene.
 
+use super::monitor::keys as monitor;
 use crate::physics::maxwell::keys::{LAYER, object, source};
 use crate::physics::particles::Encounter;
 use crate::scene::{Arity, Boundary, Handle, Icon, Kind, Param, Scaling, Schema, Section, Tool, Word, words};
@@ -7,7 +8,15 @@ use crate::scene::{common, scale};
 
 pub const SCHEMA: Schema = Schema {
     axes: (2, 3),
-    sections: &[grid::SECTION, fdtd::SECTION, object::SECTION, source::SECTION, electrons::SECTION, scale::OF_LIGHT],
+    sections: &[
+        grid::SECTION,
+        fdtd::SECTION,
+        object::SECTION,
+        source::SECTION,
+        monitor::SECTION,
+        electrons::SECTION,
+        scale::OF_LIGHT,
+    ],
     scaling: Scaling::Light,
 };
 
@@ -27,14 +36,14 @@ pub mod fdtd {
     use super::*;
 
     words! {
-        pub enum Polarization { Tm = "tm" => "E out of plane", Te = "te" => "E in plane" }
+        pub enum Polarization { Tm = "tm" => "E out of plane", Te = "te" => "E in plane", Both = "both" => "Both" }
     }
 
     pub const POLARIZATION: Param = Param::choice(
         "polarization",
         "Polarisation",
         Polarization::CHOICES,
-        "In 2D: `tm` is $E_z$, $H_x$, $H_y$; `te` is $H_z$, $E_x$, $E_y$.",
+        "In 2D: `tm` is $E_z$, $H_x$, $H_y$; `te` is $H_z$, $E_x$, $E_y$; `both` has all six.",
     )
     .default("'tm'");
     /// In the order of `Component::index`.
@@ -48,12 +57,24 @@ pub mod fdtd {
     ];
     pub const INITIAL: Param =
         Param::new("initial", "Starting fields", Kind::Table(COMPONENTS), "Any components; the others start at zero.");
-    pub const AVERAGE: Param =
-        Param::number("average", "Averaging time", "For the intensity. By default 3 periods of the slowest source.")
-            .positive()
-            .unit("time")
-            .live()
-            .incidental();
+    pub const AVERAGE: Param = Param::number(
+        "average",
+        "Averaging time",
+        "For the intensity, amplitude and phase. By default 3 periods of the slowest source, or of the slowest beat.",
+    )
+    .positive()
+    .unit("time")
+    .live()
+    .incidental();
+    pub const FREQUENCY: Param = Param::number(
+        "frequency",
+        "Tuned frequency",
+        "At which amplitude and phase are taken. By default the first source's.",
+    )
+    .positive()
+    .unit("cycles per unit time")
+    .live()
+    .incidental();
     pub const SPECTRUM: Param = Param::number(
         "spectrum",
         "Spectrum's end",
@@ -63,7 +84,8 @@ pub mod fdtd {
     .unit("mc²")
     .live()
     .incidental();
-    pub const SECTION: Section = Section::table("fdtd", "Fields", &[POLARIZATION, INITIAL, AVERAGE, SPECTRUM]);
+    pub const SECTION: Section =
+        Section::table("fdtd", "Fields", &[POLARIZATION, INITIAL, AVERAGE, FREQUENCY, SPECTRUM]);
 }
 
 pub mod electrons {

@@ -1,10 +1,13 @@
 //! The running FDTD solver.
 
+use super::averages::{Averaged, Averages};
 use super::electrons::Electrons;
-use super::fields::{self, INTENSITY};
-use super::intensity::{self, Intensity};
+use super::fields::Stepped;
 use super::light::Light;
-use super::state;
+use super::monitor::{self, Output};
+use super::monitoring::{Monitors, Prepared};
+use super::ray::{AlongRay, Ray};
+use super::state::{self, Saving};
 use crate::error::Result;
 use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::{Field, Reading};
@@ -12,12 +15,12 @@ use crate::physics::maxwell::Timing;
 use crate::physics::maxwell::tiled::{self, Layout, Scheme, Stepper};
 use crate::physics::particles::TestParticles;
 use crate::scene::Settings;
-use crate::scene::common::{probe, view};
 use crate::solvers::{Arrays, Capture, Clock, Request, Solver, Stride, Tables, Tabulate, unpack};
 
 const SAVED_PHASES: &str = "_state/source_phase";
 const SAVED_SUPPLY: &str = "_state/source_supply";
 const SAVED_STARTS: &str = "_state/source_start";
+const SAVED_PEAK: &str = "_state/source_peak";
 
 pub struct Fdtd {
     light: Light,
@@ -25,18 +28,21 @@ pub struct Fdtd {
     timing: Timing,
     /// ∫‖J‖dt over all sources so far, which bounds what they can have added to √(2 energy).
     supply: f64,
-    /// Kept from the first time that anything asks for it.
-    intensity: Option<Intensity>,
-    /// The present fields join the intensity only once the samples before them have been read.
-    owes_average: bool,
+    /// The largest ‖J‖ of the enclosed waves of late. They go on driving their surfaces while they cross the box.
+    enclosed_peak: f64,
+    averages: Averages,
+    monitors: Monitors,
     electrons: Electrons,
 }
 
-fn tabulate(gpu: &Gpu, settings: &Settings, time_step: f64) -> Result<(Light, Scheme)> {
+type Tabulated = (Light, Scheme, Prepared);
+
+fn tabulate(gpu: &Gpu, settings: &Settings, time_step: f64) -> Result<Tabulated> {
     let mut light = Light::read(settings)?;
     light.model.time_step = time_step;
     let scheme = Scheme::new(gpu, &light.model)?;
-    Ok((light, scheme))
+    let monitors = Prepared::new(gpu, &light.monitors, &light.model)?;
+    Ok((light, scheme, monitors))
 }
 
 impl Fdtd {
@@ -46,28 +52,26 @@ impl Fdtd {
         clock: Clock,
         saved: Option<&Arrays>,
     ) -> Result<Box<dyn Solver>> {
-        let (light, scheme) = tabulate(encoder.gpu(), settings, clock.time_step)?;
+        let (light, scheme, prepared) = tabulate(encoder.gpu(), settings, clock.time_step)?;
         let mut fields = Stepper::new(encoder, &light.model, scheme, None);
-        match saved {
-            Some(arrays) => state::load(encoder, &light.model, &fields, arrays)?,
-            None => tiled::start(encoder, &light.model, &mut fields)?,
-        }
+        let monitors = match saved {
+            Some(arrays) => state::load(encoder, &light.model, &fields, arrays, "")
+                .and_then(|()| Monitors::resume(encoder, prepared, arrays)),
+            None => {
+                tiled::start(encoder, &light.model, &mut fields).and_then(|()| Monitors::new(encoder, prepared, None))
+            }
+        }?;
         let count = light.model.sources.len();
         let of_sources =
             |name| saved.map_or(Ok(vec![0.0; count]), |arrays| arrays.get(name, &[count]).map(<[f64]>::to_vec));
-        let probed = settings.list(&probe::SECTION).iter().filter_map(|table| table.text(&probe::QUANTITY).ok());
-        let is_wanted = probed
-            .chain(settings.table(&view::SECTION).text(&view::SHOW))
-            .any(|name| name.to_lowercase().starts_with(INTENSITY));
-        let was_kept = saved.is_some_and(|arrays| arrays.0.contains_key(intensity::SAVED));
+        let tally = |name| saved.and_then(|arrays| arrays.get(name, &[]).ok()).map_or(0.0, |tally| tally[0]);
         Ok(Box::new(Self {
             timing: Timing { phases: of_sources(SAVED_PHASES)?, starts: of_sources(SAVED_STARTS)? },
-            supply: saved.and_then(|arrays| arrays.get(SAVED_SUPPLY, &[]).ok()).map_or(0.0, |supply| supply[0]),
-            intensity: (is_wanted || was_kept)
-                .then(|| Intensity::new(encoder.gpu(), &light.model, saved))
-                .transpose()?,
-            owes_average: false,
+            supply: tally(SAVED_SUPPLY),
+            enclosed_peak: tally(SAVED_PEAK),
+            averages: Averages::new(encoder.gpu(), settings, &light, clock, saved)?,
             electrons: Electrons::new(encoder.gpu(), &light, None, saved)?,
+            monitors,
             fields,
             light,
         }))
@@ -83,10 +87,22 @@ impl Fdtd {
         self.electrons.claim(encoder, &self.light, &self.fields);
         self.fields.advance(encoder, steps as u32, &signals, is_taping || self.electrons.tape.is_some());
         self.electrons.push(encoder, &self.light, &self.fields, clock.step..clock.step + steps);
-        for (signal, norm) in signals.iter().zip(self.fields.scheme.source_norms.iter().cycle()) {
-            self.supply += f64::from(signal.length()) * norm * clock.time_step;
-        }
+        self.monitors.step_reference(encoder, steps as u32, &signals);
+        signals.chunks((signals.len() / steps as usize).max(1)).for_each(|signals| self.count_supply(signals, clock));
         Ok(())
+    }
+
+    /// For one step.
+    fn count_supply(&mut self, signals: &[glam::Vec4], clock: Clock) {
+        let model = &self.light.model;
+        let mut norms = signals
+            .iter()
+            .zip(&self.fields.scheme.source_norms)
+            .map(|(signal, norm)| f64::from(signal.length()) * norm);
+        norms.by_ref().take(model.sources.len()).for_each(|norm| self.supply += norm * clock.time_step);
+        let crossing = model.enclosures.iter().map(|own| own.index).fold(1.0, f64::max) * model.grid.size.length();
+        self.enclosed_peak = (self.enclosed_peak * (-clock.time_step / crossing).exp()).max(norms.sum());
+        self.supply += self.enclosed_peak * clock.time_step;
     }
 
     /// The most steps of one dispatch. Electrons need the fields of every step.
@@ -95,21 +111,50 @@ impl Fdtd {
         self.fields.scheme.most_steps().min(if self.light.bunches.is_empty() { u32::MAX } else { for_electrons })
     }
 
-    fn average(&mut self, encoder: &mut Encoder) {
-        if let Some(intensity) = self.intensity.as_ref().filter(|_| std::mem::take(&mut self.owes_average)) {
-            intensity.accumulate(encoder, &self.light, &self.fields);
-        }
-    }
-
     /// Takes what one dispatch can of so many steps. The tape runs if a multiple of `sample_every` falls within them.
     fn advance(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64, sample_every: u64) -> Result<u64> {
-        self.average(encoder);
-        let interval = self.intensity.as_ref().map(|_| Intensity::interval(&self.light.model));
-        let until_average = interval.map_or(u64::MAX, |interval| interval - clock.step % interval);
-        let steps = steps.min(self.most_steps().into()).min(until_average);
+        self.averages.catch_up(encoder, &self.light, &self.fields);
+        let steps = steps.min(self.most_steps().into()).min(self.averages.most_steps(&self.light, clock.step));
+        let steps = steps.min(self.monitors.most_steps(&self.light.monitors, clock.step));
         self.step(encoder, clock, steps, sample_every - clock.step % sample_every < steps)?;
-        self.owes_average = steps == until_average;
+        let clock = Clock { step: clock.step + steps, ..clock };
+        self.monitors.sample(encoder, &self.light.monitors, &self.light.model, &self.fields, clock);
+        self.averages.owe(clock);
         Ok(steps)
+    }
+
+    /// A monitor's spectrum is of one whole pulse through one arrangement. So after an edit, the box is cleared
+    /// and the pulse is sent again.
+    fn take(&mut self, encoder: &mut Encoder, clock: Clock, tabulated: Tabulated, is_edit: bool) -> Result<()> {
+        let gpu = encoder.gpu().clone();
+        let (light, scheme, prepared) = tabulated;
+        let goes_on = !is_edit || light.monitors.is_empty() || monitor::is_steady(&light.model);
+        self.averages.catch_up(encoder, &self.light, &self.fields);
+        let mut monitors = gpu.guard(|| Monitors::new(encoder, prepared, Some(&self.monitors).filter(|_| goes_on)))?;
+        let electrons = gpu.guard(|| Electrons::new(&gpu, &light, Some((&self.electrons, &self.light)), None))?;
+        self.fields = gpu.guard(|| {
+            let mut fields = Stepper::new(encoder, &light.model, scheme, Some(&self.fields).filter(|_| goes_on));
+            if !goes_on {
+                tiled::start(encoder, &light.model, &mut fields)?;
+            }
+            Ok(fields)
+        })?;
+        if !is_edit {
+            monitors.carry_on(&self.monitors);
+        }
+        let count = light.model.sources.len();
+        self.timing = match goes_on {
+            true => self.timing.carried_over(&self.light.model.sources, &light.model.sources, clock.time()),
+            false => Timing { phases: vec![0.0; count], starts: vec![clock.time(); count] },
+        };
+        let taped_before = std::mem::replace(&mut self.electrons, electrons).tape;
+        self.averages.change(&gpu, &light, clock);
+        self.monitors = monitors;
+        self.light = light;
+        if self.electrons.tape != taped_before || !goes_on {
+            self.watch(&gpu, &[], 1);
+        }
+        Ok(())
     }
 }
 
@@ -124,7 +169,7 @@ impl Solver for Fdtd {
         let cuts_dispatches = !sample_every.is_multiple_of(most_steps) && sample_every < 4 * most_steps;
         let model = &self.light.model;
         let unwatched = self.electrons.tape.clone().unwrap_or(Layout { steps: self.most_steps(), ..Layout::default() });
-        let is_of_light = |field: &Field| field.source::<fields::Source>().is_ok();
+        let is_of_light = |field: &Field| field.source::<Stepped>().is_ok() || field.source::<Averaged>().is_ok();
         let points = |(field, reading): &(&Field, &Reading)| reading.points().filter(|_| is_of_light(field));
         let points = readings.iter().map(points).collect::<Option<Vec<_>>>().filter(|_| cuts_dispatches);
         let watched =
@@ -144,39 +189,30 @@ impl Solver for Fdtd {
     }
 
     fn change(&mut self, encoder: &mut Encoder, _: &Settings, clock: Clock, tables: Tables) -> Result<()> {
-        let gpu = encoder.gpu().clone();
-        let (light, scheme): (Light, Scheme) = unpack(tables)?;
-        let fields = gpu.guard(|| Ok(Stepper::new(encoder, &light.model, scheme, Some(&self.fields))))?;
-        let electrons = gpu.guard(|| Electrons::new(&gpu, &light, Some((&self.electrons, &self.light)), None))?;
-        self.average(encoder);
-        let taped_before = std::mem::replace(&mut self.electrons, electrons).tape;
-        self.timing = self.timing.carried_over(&self.light.model.sources, &light.model.sources, clock.time());
-        self.fields = fields;
-        self.light = light;
-        if self.electrons.tape != taped_before {
-            self.watch(&gpu, &[], 1);
-        }
-        Ok(())
+        self.take(encoder, clock, unpack(tables)?, true)
+    }
+
+    fn set_time_step(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
+        self.take(encoder, clock, tabulate(encoder.gpu(), settings, clock.time_step)?, false)
     }
 
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings> {
-        match field.source() {
-            Ok(fields::Source::Fields) => Ok(self.fields.readable()),
-            Ok(fields::Source::Intensity) => {
-                self.average(encoder);
-                let intensity = match self.intensity.take() {
-                    Some(intensity) => intensity,
-                    None => encoder.gpu().guard(|| Intensity::new(encoder.gpu(), &self.light.model, None))?,
-                };
-                Ok(self.fields.with_tables(&[("filters", &self.intensity.insert(intensity).buffer)]))
-            }
-            Err(_) => self.electrons.field_buffers(encoder, &self.light, field),
+        if field.source::<Stepped>().is_ok() {
+            Ok(self.fields.readable())
+        } else if field.source::<Averaged>().is_ok() {
+            self.averages.field_buffers(encoder, &self.light, field, &self.fields)
+        } else if let Ok(&output) = field.source::<Output>() {
+            Ok(self.monitors.field_buffers(encoder, &self.light.monitors, output))
+        } else if field.source::<AlongRay>().is_ok() {
+            let ray = ("ray", encoder.gpu().upload("ray", &[Ray::new(&self.light)]));
+            Ok(self.fields.readable().into_iter().chain([ray]).collect())
+        } else {
+            self.electrons.field_buffers(encoder, &self.light, field)
         }
     }
 
     fn held_buffers(&self, field: &Field) -> Option<Bindings> {
-        let intensity = self.intensity.as_ref().filter(|_| field.source() == Ok(&fields::Source::Intensity))?;
-        Some(self.fields.with_tables(&[("filters", &intensity.buffer)]))
+        self.averages.held_buffers(*field.source().ok()?, &self.fields)
     }
 
     fn tallies(&self) -> Vec<f64> {
@@ -184,32 +220,21 @@ impl Solver for Fdtd {
     }
 
     fn capture(&mut self, encoder: &mut Encoder) -> Result<Capture> {
-        self.average(encoder);
+        self.averages.catch_up(encoder, &self.light, &self.fields);
         let Light { model, bunches, .. } = &self.light;
-        let electrons =
-            self.electrons.each.iter().flat_map(|own| [&own.store.particles, &own.store.transverse, &own.fates]);
-        let averaged = self.intensity.as_ref().map(|intensity| &intensity.buffer);
-        let buffers = self.fields.fields.iter().chain(electrons).chain(averaged).cloned().collect();
-        let mut arrays = Arrays::default();
-        arrays.insert(SAVED_PHASES, &[model.sources.len()], self.timing.phases.clone());
-        arrays.insert(SAVED_STARTS, &[model.sources.len()], self.timing.starts.clone());
-        arrays.insert(SAVED_SUPPLY, &[], vec![self.supply]);
-        let averaged_shape = averaged.map(|_| Intensity::shape(model));
-        let storage = self.fields.scheme.storage.clone();
-        let parts = state::parts(model, &storage);
-        let domain = TestParticles::domain(model);
-        let bunches = bunches.clone();
-        let decode = move |mut words: Vec<Vec<u32>>| {
-            state::save(parts, &storage, &mut words, &mut arrays);
-            for (bunch, words) in bunches.iter().zip(words[2..].chunks(3)) {
-                bunch.save(&domain, words, &mut arrays);
-            }
-            if let Some((shape, mut averaged)) = averaged_shape.zip(words.pop()) {
-                averaged.truncate(shape.iter().product());
-                arrays.insert::<f32>(intensity::SAVED, &shape, bytemuck::cast_vec(averaged));
-            }
-            Ok(arrays)
-        };
-        Ok(Capture { buffers, decode: Box::new(decode) })
+        let mut saving = Saving::default();
+        saving.arrays.insert(SAVED_PHASES, &[model.sources.len()], self.timing.phases.clone());
+        saving.arrays.insert(SAVED_STARTS, &[model.sources.len()], self.timing.starts.clone());
+        saving.arrays.insert(SAVED_SUPPLY, &[], vec![self.supply]);
+        saving.arrays.insert(SAVED_PEAK, &[], vec![self.enclosed_peak]);
+        saving.fields(model, &self.fields, "");
+        for (bunch, own) in bunches.iter().cloned().zip(&self.electrons.each) {
+            let domain = TestParticles::domain(model);
+            let buffers = [&own.store.particles, &own.store.transverse, &own.fates];
+            saving.add(&buffers, move |words, arrays| bunch.save(&domain, words, arrays));
+        }
+        self.averages.save(&mut saving);
+        self.monitors.save(&mut saving);
+        Ok(saving.finish())
     }
 }

@@ -4,6 +4,8 @@
 //! μ ∂H/∂t = −∇×E        ε ∂E/∂t = ∇×H − σE − J − (source)        ∂J/∂t = ωp² E − νJ
 //! ```
 //!
+//! In `Optical` matter it steps D instead, and finds E from D = εE + P + kerr E³ + chi2 E², with P″ + γP′ + ω₀²P = sω₀²E.
+//!
 //! It is always 3D: a 2D run has one periodic cell along z. Index `[i, j, k]` of Ex lies at `(i + ½, j, k)`,
 //! and that of Hx at `(i, j + ½, k + ½)`; the others follow by turning the axes.
 
@@ -26,6 +28,16 @@ pub struct Medium {
     pub collision_rate: f64,
 }
 
+/// Lossless matter that fills the box. It may be a crystal, or else nonlinear with E along one axis.
+#[derive(Clone, Default)]
+pub struct Optical {
+    pub inverse_epsilon: [[f64; 3]; 3],
+    /// Each one's ω₀, s and γ.
+    pub poles: Vec<[f64; 3]>,
+    pub kerr: f64,
+    pub chi2: f64,
+}
+
 pub struct Twin<T> {
     pub cells: [usize; 3],
     pub spacing: [f64; 3],
@@ -36,6 +48,10 @@ pub struct Twin<T> {
     pub e: [Vec<T>; 3],
     pub h: [Vec<T>; 3],
     plasma_current: [Vec<T>; 3],
+    pub optical: Option<Optical>,
+    displacement: [Vec<T>; 3],
+    /// Each pole's P now, and a step ago.
+    polarization: Vec<[[Vec<T>; 3]; 2]>,
     /// The absorbing layer's memory of the derivative of each of the six components along each axis.
     memory: [[Vec<T>; 3]; 6],
 }
@@ -64,6 +80,9 @@ impl<T: Float> Twin<T> {
             e: zeros(),
             h: zeros(),
             plasma_current: zeros(),
+            optical: None,
+            displacement: zeros(),
+            polarization: Vec::new(),
             memory: [(); 6].map(|()| zeros()),
         }
     }
@@ -92,12 +111,9 @@ impl<T: Float> Twin<T> {
     fn curl(&mut self, for_magnetic: bool, component: usize, index: usize) -> T {
         let mut derivative = |of: usize, along: usize| {
             let cells = self.cells[along];
-            let stride = self.cells[..along].iter().product::<usize>();
-            let own = self.node(index)[along];
-            let shifted = |by: usize| index - own * stride + (own + by) % cells * stride;
             let difference = match for_magnetic {
-                true => self.e[of][shifted(1)] - self.e[of][index],
-                false => self.h[of][index] - self.h[of][shifted(cells - 1)],
+                true => self.e[of][self.shifted(index, along, 1)] - self.e[of][index],
+                false => self.h[of][index] - self.h[of][self.shifted(index, along, cells - 1)],
             };
             let slope = difference / cast(self.spacing[along]);
             let place = self.place(for_magnetic, component, index)[along];
@@ -126,6 +142,9 @@ impl<T: Float> Twin<T> {
             self.h[component][index] =
                 self.h[component][index] - cast::<T>(dt / mu) * self.curl(true, component, index);
         }
+        if let Some(optical) = self.optical.clone() {
+            return self.step_optical(&optical, source);
+        }
         for (component, index) in everywhere() {
             if self.is_on_wall(false, component, index) {
                 continue;
@@ -143,6 +162,51 @@ impl<T: Float> Twin<T> {
             let currents = *current + cast(source(component, index));
             let rate = self.curl(false, component, index) - currents;
             self.e[component][index] = decayed(e, sigma / epsilon, rate / cast(epsilon));
+        }
+    }
+
+    fn shifted(&self, index: usize, along: usize, by: usize) -> usize {
+        let stride = self.cells[..along].iter().product::<usize>();
+        let own = self.node(index)[along];
+        index - own * stride + (own + by) % self.cells[along] * stride
+    }
+
+    fn step_optical(&mut self, optical: &Optical, source: impl Fn(usize, usize) -> f64) {
+        let dt = self.dt;
+        let count = self.e[0].len();
+        let zeros = || [(); 3].map(|()| vec![T::zero(); count]);
+        self.polarization.resize_with(optical.poles.len(), || [zeros(), zeros()]);
+        let all = (0..3).flat_map(|component| (0..count).map(move |index| (component, index)));
+        let free: Vec<_> = all.filter(|&(component, index)| !self.is_on_wall(false, component, index)).collect();
+        // D less the poles' P.
+        let mut rest = zeros();
+        for &(component, index) in &free {
+            let rate = self.curl(false, component, index) - cast(source(component, index));
+            self.displacement[component][index] = self.displacement[component][index] + cast::<T>(dt) * rate;
+            rest[component][index] = self.displacement[component][index];
+            for (&[omega, strength, gamma], [now, before]) in optical.poles.iter().zip(&mut self.polarization) {
+                let decay = (-gamma * dt).exp();
+                let gain = if gamma > 0.0 { (1.0 - decay) / gamma } else { dt };
+                let p = now[component][index];
+                let force = cast::<T>(omega * omega) * (cast::<T>(strength) * self.e[component][index] - p);
+                now[component][index] =
+                    p + cast::<T>(decay) * (p - before[component][index]) + cast::<T>(gain * dt) * force;
+                before[component][index] = p;
+                rest[component][index] = rest[component][index] - now[component][index];
+            }
+        }
+        for &(component, index) in &free {
+            let row = optical.inverse_epsilon[component].map(cast::<T>);
+            // Another component is the mean of its four values round this one.
+            let mean = |other: usize| {
+                let ends = [0, 1].map(|by| self.shifted(index, component, by));
+                let around = ends.into_iter().flat_map(|end| [end, self.shifted(end, other, self.cells[other] - 1)]);
+                around.fold(T::zero(), |sum, at| sum + rest[other][at]) / cast(4.0)
+            };
+            let term = |other: usize| row[other] * if other == component { rest[other][index] } else { mean(other) };
+            let linear = term(0) + term(1) + term(2);
+            let nonlinear = |e: T| row[component] * e * e * (cast::<T>(optical.kerr) * e + cast(optical.chi2));
+            self.e[component][index] = (0..40).fold(linear, |e, _| linear - nonlinear(e));
         }
     }
 }

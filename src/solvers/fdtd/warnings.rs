@@ -2,14 +2,16 @@
 
 use glam::DVec3;
 
+use super::light::Light;
 use crate::ops::Lattice;
 use crate::physics::maxwell::{Mode, Model, Object};
 
 /// A side of the box is searched for surfaces at about this many points, however fine the grid.
 const POINTS_A_SIDE: usize = 4096;
 
-pub fn warnings(model: &Model) -> Vec<String> {
-    let mut warnings = Vec::new();
+pub fn warnings(Light { model, monitors, .. }: &Light) -> Vec<String> {
+    let of_monitors = monitors.iter().filter_map(|own| Some(format!("{} {}", called(&own.path), own.warning()?)));
+    let mut warnings: Vec<String> = of_monitors.collect();
     for source in &model.sources {
         let name = called(&source.path);
         if is_in_layer(model, source.center) {

@@ -37,6 +37,7 @@ fn plan(settings: &Settings, _: &Limits) -> Result<Plan> {
     let model = Model::read(settings)?;
     let last_step = u64::from(model.grid.cells.x * (model.grid.cells.y - model.notch));
     Ok(Plan {
+        monitors: Vec::new(),
         time_step: 1.0,
         stability_limit: None,
         updates: 1,

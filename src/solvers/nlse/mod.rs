@@ -62,6 +62,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let time_step = choose_time_step(settings, rates.stability_limit(), steering.first_step())?;
     check_ahead(settings, steering)?;
     Ok(Plan {
+        monitors: Vec::new(),
         time_step,
         stability_limit: Some(rates.stability_limit()),
         updates: model.lattice.len(),

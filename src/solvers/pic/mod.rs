@@ -45,6 +45,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let views = views::views(settings, &plasma)?;
     let cells = plasma.grid().cells.as_u64vec3().element_product();
     Ok(Plan {
+        monitors: Vec::new(),
         time_step: plasma.maxwell.time_step,
         stability_limit: Some(plasma.stability_limit()),
         updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),

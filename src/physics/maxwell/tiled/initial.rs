@@ -3,7 +3,8 @@
 use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 
-use super::stepper::{Stepper, shader};
+use super::shader::shader;
+use super::stepper::Stepper;
 use super::storage::Storage;
 use crate::error::{Error, Result};
 use crate::formula::{Rows, real};
@@ -40,6 +41,7 @@ pub fn start(encoder: &mut Encoder, model: &Model, stepper: &mut Stepper) -> Res
         std::mem::swap(&mut stepper.fields[which], &mut stepper.spare[which]);
         stepper.fill_margins(encoder);
     }
+    stepper.settle(encoder);
     Ok(())
 }
 

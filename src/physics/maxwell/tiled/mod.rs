@@ -1,6 +1,11 @@
 //! The kernels that are tuned for speed: tiles in 2D and marching sheets in 3D, which take several steps at once.
 
+mod coefficients;
+mod constitutive;
+mod incident;
 mod initial;
+mod scheme;
+mod shader;
 mod stepper;
 mod storage;
 mod tables;
@@ -8,7 +13,9 @@ mod tape;
 mod tiling;
 
 pub use initial::{start, starting_shaders};
-pub use stepper::{Scheme, Stepper, shader, shaders, vacuum_shader};
+pub use scheme::{Scheme, shaders};
+pub use shader::{shader, vacuum_shader};
+pub use stepper::Stepper;
 pub use storage::{Slab, Storage};
 pub use tape::{Claims, Layout};
 pub use tiling::Tiling;

@@ -1,13 +1,15 @@
 //! Where each value lives on the GPU.
 //!
 //! E and H have a buffer each: first the PML's auxiliary field ψ, kept only for the cells where it is not zero,
-//! then a plane for each component, and in E's buffer a plane for each component of the plasma's current.
+//! then a plane for each component, and in E's buffer a plane for each component of the plasma's current,
+//! and of each pole's displacement and speed.
 //! Planes have a margin all round, which stays zero at a wall and mirrors the far side of a periodic axis.
 
-use glam::{DVec3, IVec3, IVec4, UVec3, Vec4};
+use glam::{DVec3, DVec4, IVec3, IVec4, UVec3, Vec4};
 
 use crate::gpu::layout::gpu_struct;
 use crate::ops::Lattice;
+use crate::physics::maxwell::pole::{MOST_POLES, Oscillator};
 use crate::physics::maxwell::{Component, Mode, Model};
 use crate::scene::Grid;
 
@@ -41,7 +43,10 @@ gpu_struct! {
         courant: Vec4,
         first_plane: i32,
         plane_quads: i32,
-        padding: glam::IVec2,
+        first_pole_plane: i32,
+        padding: i32,
+        /// Each oscillator's `keep`, `drive` and ω₀², and whether it follows the light.
+        poles: [Vec4; MOST_POLES],
     }
 }
 
@@ -69,6 +74,7 @@ pub struct Storage {
     pml_gap: UVec3,
     mode: Mode,
     plasma: bool,
+    poles: usize,
 }
 
 impl Storage {
@@ -97,10 +103,18 @@ impl Storage {
             };
             pml_gap[axis] = resumes.saturating_sub(pml_end[axis]);
         }
-        Self { size, margin, pml_end, pml_gap, mode: model.mode, plasma: model.features.plasma }
+        Self {
+            size,
+            margin,
+            pml_end,
+            pml_gap,
+            mode: model.mode,
+            plasma: model.features.plasma,
+            poles: model.oscillators.len(),
+        }
     }
 
-    /// Each axis's layers keep one array for each component across it: one a field in 2D, two in 3D.
+    /// Each axis's layers keep one array for each component across it: one a field for one polarisation, and otherwise two.
     pub fn psi_per_axis(&self) -> usize {
         if self.mode == Mode::Full { 2 } else { 1 }
     }
@@ -136,8 +150,17 @@ impl Storage {
         self.plane(self.mode.count(false) + self.mode.plane(component))
     }
 
+    /// The planes of a pole's displacement start here, and those of its speed follow.
+    pub fn pole_plane(&self, pole: usize) -> usize {
+        self.mode.count(false) * (1 + usize::from(self.plasma) + 2 * pole)
+    }
+
+    pub fn pole(&self, pole: usize, is_speed: bool, component: Component) -> Slab {
+        self.plane(self.pole_plane(pole) + usize::from(is_speed) * self.mode.count(false) + self.mode.plane(component))
+    }
+
     pub fn planes(&self, magnetic: bool) -> usize {
-        self.mode.count(magnetic) * if self.plasma && !magnetic { 2 } else { 1 }
+        if magnetic { self.mode.count(true) } else { self.pole_plane(self.poles) }
     }
 
     pub fn floats(&self, magnetic: bool) -> usize {
@@ -189,6 +212,10 @@ impl Storage {
         let wide = |vector: UVec3| vector.as_ivec3().extend(0);
         let [low, high] = model.interior_nodes();
         let wall = |at: UVec3| IVec3::select(grid.periodic_axes(), IVec3::splat(-100), at.as_ivec3()).extend(0);
+        let coefficients = |oscillator: &Oscillator| {
+            let [keep, drive] = oscillator.coefficients(model.time_step);
+            DVec4::new(keep, drive, oscillator.resonance.powi(2), model.follows_light(oscillator).into()).as_vec4()
+        };
         Mesh {
             size: wide(self.size),
             margin: wide(self.margin),
@@ -203,7 +230,9 @@ impl Storage {
             courant: (DVec3::splat(model.time_step) / grid.spacing()).extend(model.time_step).as_vec4(),
             first_plane: (self.plane(0).offset / 4) as i32,
             plane_quads: (self.plane(0).len() / 4) as i32,
-            padding: Default::default(),
+            first_pole_plane: self.pole_plane(0) as i32,
+            padding: 0,
+            poles: std::array::from_fn(|pole| model.oscillators.get(pole).map_or(Vec4::ZERO, coefficients)),
         }
     }
 }

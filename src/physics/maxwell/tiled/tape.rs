@@ -8,7 +8,7 @@ use glam::{DVec3, IVec3, IVec4, UVec3, UVec4};
 use super::storage::{BLOCK, RECORD_HEAD, Storage};
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Buffer, Gpu};
-use crate::physics::maxwell::{Mode, Model};
+use crate::physics::maxwell::Model;
 
 /// Both copies of the fields and the tape take at most this many times the state. With the tables, all stays within three.
 const MOST_STATES: f64 = 2.75;
@@ -51,7 +51,7 @@ impl Layout {
             ..Self::default()
         };
         let fits = |layout: &Self| layout.share(model, layout.claimable) <= room(model, storage);
-        (2..=if model.mode == Mode::Full { 3 } else { 8 }).rev().map(layout).find(fits).filter(|_| count > 0)
+        (2..=if model.grid.axes == 3 { 3 } else { 8 }).rev().map(layout).find(fits).filter(|_| count > 0)
     }
 
     /// The same with the blocks round these points, if there is room for them.

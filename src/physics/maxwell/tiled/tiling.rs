@@ -8,7 +8,7 @@ use super::storage::{BLOCK, PLANE_MARGIN, Storage};
 use super::tables::Tables;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{self, Limits};
-use crate::physics::maxwell::{Mode, Model};
+use crate::physics::maxwell::Model;
 
 /// Enough marches to fill the largest card; beyond that, longer ones repeat less work.
 const ENOUGH_MARCHES: u32 = 1024;
@@ -66,8 +66,12 @@ impl Tiling {
     /// Those worth timing on this grid. The first suits a software adapter.
     pub fn candidates(model: &Model, limits: &Limits) -> Vec<Self> {
         let tiling = |threads, steps, few, march| Self { threads, steps, few, march };
-        let (always, when_large) = match model.mode {
-            Mode::Full => (
+        let (always, when_large) = match model.grid.axes {
+            // Coupled components are corrected after every step, and many poles leave no registers for more levels.
+            axes if model.features.is_coupled() || axes == 3 && model.oscillators.len() > 3 => {
+                ([tiling(256, 1, 16, 64), tiling(256, 1, 200, 64)], Vec::new())
+            }
+            3 => (
                 [tiling(256, 1, 16, 64), tiling(256, 2, 200, 64)],
                 vec![tiling(256, 2, 16, 48), tiling(128, 3, 16, 48), tiling(384, 3, 16, 128)],
             ),
@@ -89,7 +93,7 @@ impl Tiling {
     }
 
     fn suits(&self, model: &Model, limits: &Limits) -> bool {
-        let bytes = self.threads * if model.mode == Mode::Full { Self::SHEET_BYTES } else { 64 };
+        let bytes = self.threads * if model.grid.axes == 3 { Self::SHEET_BYTES } else { 64 };
         let outruns_margin = self.steps > PLANE_MARGIN && (0..2).any(|axis| model.grid.is_periodic(axis));
         self.threads <= gpu::largest_workgroup(limits)
             && bytes <= limits.max_compute_workgroup_storage_size
@@ -106,11 +110,9 @@ impl Tiling {
 
     /// The cells on the low side of a tile that it steps only for the sake of others, and those on the high side.
     pub fn halo(&self, model: &Model) -> [UVec3; 2] {
-        match model.mode {
+        match model.grid.axes {
             // The first level reads the cells ahead from memory.
-            Mode::Full => {
-                [self.steps, self.steps - 1].map(|depth| UVec3::splat(depth).with_x(depth.next_multiple_of(BLOCK)))
-            }
+            3 => [self.steps, self.steps - 1].map(|depth| UVec3::splat(depth).with_x(depth.next_multiple_of(BLOCK))),
             _ => [UVec2::splat(self.steps.next_multiple_of(BLOCK)).extend(0); 2],
         }
     }
@@ -195,14 +197,14 @@ impl Tiling {
 
 /// Tiles start at multiples of this. Along x it is 32 bytes, the unit in which memory is written.
 fn cut_unit(model: &Model) -> UVec3 {
-    UVec3::new(2 * BLOCK, if model.mode == Mode::Full { 1 } else { BLOCK }, 1)
+    UVec3::new(2 * BLOCK, if model.grid.axes == 3 { 1 } else { BLOCK }, 1)
 }
 
 /// For the stored cells from `first` up to `end`, as the kernels fold them into the storage.
 fn classify(model: &Model, storage: &Storage, tables: &Tables, [first, end]: [IVec3; 2]) -> Class {
     let cells = [0, 1, 2].map(|axis| {
         let [margin, period, size] = [storage.margin, model.grid.cells, storage.size].map(|each| each[axis] as i32);
-        let fold = |cell: i32| match model.grid.is_periodic(axis) && model.mode == Mode::Full && axis > 0 {
+        let fold = |cell: i32| match model.grid.is_periodic(axis) && model.grid.axes == 3 && axis > 0 {
             true => margin + (cell - margin).rem_euclid(period),
             false => cell.clamp(0, size - 1),
         };

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::super::twin::{Edge, Medium, Point, Twin};
+use super::super::twin::{Edge, Medium, Optical, Point, Twin};
 use crate::testing::{numbers, relative_error, start, state};
 
 const SPACING: [f64; 3] = [0.1, 0.125, 0.11];
@@ -33,12 +33,37 @@ fn graded(point: Point, size: Point, spacing: Point, edges: [Edge; 3]) -> Medium
     }
 }
 
-/// Runs both from a rough H, with a point current on a node, and returns the error of the GPU's fields.
+/// An object that fills the box, as the scene has it and as the twin does.
+fn optical(crystal: Option<[f64; 3]>, poles: &[[f64; 3]], [kerr, chi2]: [f64; 2]) -> (String, Optical) {
+    let axis = crystal.unwrap_or([0.0; 3]);
+    let square = axis.iter().map(|part| part * part).sum::<f64>().max(1e-9);
+    let inverse = |a: usize, b: usize| f64::from(a == b) / 2.0 + (1.0 / 3.5 - 1.0 / 2.0) * axis[a] * axis[b] / square;
+    let listed: Vec<_> =
+        poles.iter().map(|[f, s, d]| format!("{{ frequency = {f}, strength = {s}, damping = {d} }}")).collect();
+    let mut keys = format!("epsilon = 2, poles = [{}]", listed.join(", "));
+    keys.extend(crystal.map(|axis| format!(", crystal = {{ epsilon = 3.5, axis = {axis:?} }}")));
+    keys.extend((kerr != 0.0).then(|| format!(", kerr = {kerr}, chi2 = {chi2}")));
+    let poles = poles.iter().map(|[f, s, d]| [TAU * f, *s, TAU * d]).collect();
+    let inverse_epsilon = [0, 1, 2].map(|a| [0, 1, 2].map(|b| inverse(a, b)));
+    (format!("object = [{{ shape = 'box', size = 1000, {keys} }}]"), Optical { inverse_epsilon, poles, kerr, chi2 })
+}
+
 fn compare<T: num_traits::Float>(cells: &[usize], edges: &[Edge], polarization: &str, is_graded: bool) -> f64 {
+    compare_in::<T>(cells, edges, polarization, is_graded, None)
+}
+
+/// Runs both from a rough H, with a point current on a node, and returns the error of the GPU's fields.
+fn compare_in<T: num_traits::Float>(
+    cells: &[usize],
+    edges: &[Edge],
+    polarization: &str,
+    is_graded: bool,
+    optical: Option<(String, Optical)>,
+) -> f64 {
     let axes = cells.len();
     let (driven, seeded): (usize, &[usize]) = match (axes, polarization) {
         (2, "tm") => (2, &[0, 1]),
-        (2, _) => (1, &[2]),
+        (2, "te") => (1, &[2]),
         _ => (0, &[0, 1, 2]),
     };
     let all_cells = [0, 1, 2].map(|axis| cells.get(axis).copied().unwrap_or(1));
@@ -47,6 +72,8 @@ fn compare<T: num_traits::Float>(cells: &[usize], edges: &[Edge], polarization: 
     let sides = [0, 1, 2].map(|axis| all_cells[axis] as f64 * spacing[axis]);
     let medium = move |point| if is_graded { graded(point, sides, spacing, all_edges) } else { vacuum(point) };
     let mut twin = Twin::<T>::new(all_cells, spacing, all_edges, DT, Box::new(medium));
+    let (object, optical) = optical.unzip();
+    twin.optical = optical;
     let count = twin.e[0].len();
     let source = (0..count).find(|&index| twin.node(index) == all_cells.map(|cells| 3 * cells / 4)).unwrap();
 
@@ -65,7 +92,7 @@ fn compare<T: num_traits::Float>(cells: &[usize], edges: &[Edge], polarization: 
         initial.join(", "),
         NAMES[driven],
         &twin.position(false, driven, source)[..axes],
-        if is_graded { GRADED } else { "" },
+        object.as_deref().unwrap_or(if is_graded { GRADED } else { "" }),
     );
     let mut simulation = start(&scene, &[]);
     simulation.advance(STEPS).unwrap();
@@ -106,7 +133,7 @@ use Edge::{Absorbing, Conducting, Periodic};
 
 #[test]
 fn two_dimensions_match_the_twin() {
-    for polarization in ["tm", "te"] {
+    for polarization in ["tm", "te", "both"] {
         for (cells, edges, is_graded) in [
             ([193, 151], [Absorbing, Absorbing], false),
             ([97, 49], [Conducting, Periodic], false),
@@ -129,6 +156,24 @@ fn three_dimensions_match_the_twin() {
         ([21, 29, 11], [Periodic, Absorbing, Conducting], true),
     ] {
         assert!(compare::<f64>(&cells, &edges, "tm", is_graded) < 2e-6);
+    }
+}
+
+#[test]
+fn poles_crystals_and_nonlinear_media_match_the_twin() {
+    let poles = [[0.5, 0.7, 0.1], [1.3, 0.4, 0.0], [2.5, 0.2, 3.0], [0.05, 9.0, 0.02]];
+    let slanting = Some([1.0, -2.0, 1.5]);
+    for (cells, edges, polarization, matter) in [
+        (&[53, 47][..], &[Absorbing, Periodic][..], "both", optical(None, &poles, [0.0; 2])),
+        (&[23, 25, 7], &[Absorbing, Absorbing, Periodic], "tm", optical(None, &poles[..2], [0.0; 2])),
+        (&[29, 18], &[Conducting, Periodic], "both", optical(slanting, &poles[..1], [0.0; 2])),
+        (&[29, 18], &[Periodic, Conducting], "te", optical(Some([1.0, 0.6, 0.0]), &[], [0.0; 2])),
+        (&[13, 7, 10], &[Periodic, Conducting, Periodic], "tm", optical(slanting, &poles, [0.0; 2])),
+        (&[31, 26], &[Absorbing, Conducting], "tm", optical(None, &poles[..1], [0.03, 0.02])),
+        (&[31, 26], &[Absorbing, Conducting], "tm", optical(None, &[], [1e-9, 0.0])),
+        (&[31, 26], &[Periodic, Conducting], "tm", optical(None, &[], [0.03, 0.0])),
+    ] {
+        compare_in::<f64>(cells, edges, polarization, false, Some(matter));
     }
 }
 

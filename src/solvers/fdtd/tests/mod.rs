@@ -2,6 +2,9 @@ mod against_twin;
 mod audit;
 mod behaviour;
 mod electrons;
+mod lamps;
+mod materials;
+mod monitors;
 mod objects;
 mod resolution;
 mod sources;
@@ -32,6 +35,17 @@ fn run(toml: &str, assignments: &[&str]) -> Simulation {
 
 fn since(simulation: &Simulation, probe: &str, time: f64) -> Vec<Sample> {
     simulation.probe(probe).unwrap().into_iter().filter(|[t, _]| *t >= time).collect()
+}
+
+fn spectrum(simulation: &Simulation, monitor: &str) -> Vec<Sample> {
+    simulation.monitor(monitor).unwrap()
+}
+
+/// The largest difference of a monitor's values from theory's. NaN counts as the largest of all.
+fn worst(samples: &[Sample], theory: impl Fn(f64) -> f64) -> f64 {
+    let worst = samples.iter().map(|&[place, value]| (value - theory(place)).abs()).max_by(f64::total_cmp).unwrap();
+    println!("at worst {worst:.2e} from theory");
+    worst
 }
 
 fn amplitude(simulation: &Simulation, probe: &str, from: f64) -> f64 {

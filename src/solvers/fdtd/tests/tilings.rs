@@ -26,7 +26,7 @@ fn crowded(cells: &[u32], boundary: &str, polarization: &str) -> String {
         time.step = 0.4
         fdtd = {{ polarization = '{polarization}', initial = {{ {electric} = 'sin(x*y + {z})', {magnetic} = 'cos(x - y*{z})' }} }}
         object = [
-            {{ shape = 'box', center = {corner}, size = 9, epsilon = 2, mu = 1.5, conductivity = 0.1, plasma_frequency = 0.3 }},
+            {{ shape = 'box', center = {corner}, size = 9, epsilon = 2, mu = 1.5, conductivity = 0.1, plasma_frequency = 0.3, poles = {{ frequency = 0.1, strength = 1 }} }},
             {{ shape = 'ball', center = {corner}, radius = 2.2, conductor = true }},
         ]
         source = [
@@ -74,6 +74,13 @@ fn in_a_plane() {
         moved,
     );
     assert_same_for_all_tilings(&crowded(&[217, 203], "'periodic'", "tm"), &["time.sample_every=3"], moved);
+}
+
+#[test]
+fn with_both_polarisations_and_an_enclosed_wave() {
+    let wave = "source.+={ kind = 'plane_wave', center = [-30, -20], size = [130, 110], direction = [2, -1], ellipticity = 0.5, frequency = 0.1, ramp = 0 }";
+    let changes = [wave, "probe.1.at=[50, 50]", "probe.2.at=[-50, -50]"];
+    assert_same_for_all_tilings(&crowded(&[235, 203], "'pml'", "both"), &changes, "object.1.center=[-30, -40]");
 }
 
 #[test]

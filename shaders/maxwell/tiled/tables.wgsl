@@ -1,0 +1,36 @@
+// The grid and its materials, one value at a time. Nodes may lie two cells outside the box.
+
+#import maxwell/tiled/storage
+
+@group(2) @binding(0) var<uniform> mesh: Mesh;
+@group(2) @binding(1) var<storage, read> blocks: array<vec2i>;
+@group(2) @binding(2) var<storage, read> tables: array<f32>;
+
+// A step along an axis, or none along the axis that 2D lacks.
+fn unit(axis: i32) -> vec3i {
+    return vec3i(i32(axis == 0), i32(axis == 1), i32(axis == 2 && AXES == 3));
+}
+
+fn float_of(plane: i32, node: vec3i) -> i32 {
+    let cell = node + mesh.margin.xyz;
+    return 4 * field_quad(plane, cell) + (cell.x & 3);
+}
+
+fn has_electric(axis: i32) -> bool {
+    return FULL || (axis == 2) != TE;
+}
+
+fn has_magnetic(axis: i32) -> bool {
+    return FULL || (axis == 2) == TE;
+}
+
+fn coefficient(plane: i32, node: vec3i) -> f32 {
+    let cell = node + mesh.margin.xyz;
+    return tables[4 * (blocks[block_of(cell)].x + plane * BLOCK_QUADS + quad_in_block(cell)) + (cell.x & 3)];
+}
+
+// The node with this number in a box of so many, x running fastest. Its z is past the end if there is none.
+fn numbered_node(number: u32, counts: vec3i) -> vec3i {
+    let size = vec3u(counts);
+    return vec3i(vec3u(number % size.x, number / size.x % size.y, number / size.x / size.y));
+}

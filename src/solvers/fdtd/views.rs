@@ -1,0 +1,156 @@
+//! The pictures of an FDTD run.
+
+use glam::DVec3;
+use itertools::Itertools;
+
+use super::averages::{color, intensity, phasor};
+use super::electron_outputs as electrons;
+use super::fields::{self, derived};
+use super::light::Light;
+use super::{monitor, ray};
+use crate::ops::{Field, FieldKind};
+use crate::physics::maxwell::{self, Component, Kind, Mode, Model};
+use crate::solvers::{Layer, Mark, Panel, Scale, Style, Units, View};
+
+pub fn views(light: &Light, units: &Units) -> Vec<View> {
+    let model = &light.model;
+    let fields = fields::plain(model);
+    // Far below what any source will bring, and far above rounding noise.
+    let least = if model.sources.is_empty() && model.initial_formulas().count() == 0 { 0.05 } else { 1e-9 };
+    let faint = model.sources.iter().map(|source| 0.05 * source.amplitude.abs()).fold(least, f64::max);
+    let (vectors, scalars): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.kind == FieldKind::Vector);
+    let scale = |field: &Field| {
+        Scale::growing(
+            &field.label,
+            if field.kind == FieldKind::Signed { [-faint, faint] } else { [0.0, faint * faint] },
+        )
+    };
+    let image = |field: &Field| annotated(light, Panel::image(&model.grid, field.clone(), scale(field)));
+    let mut views = Vec::new();
+    for field @ Field { name, label, .. } in scalars.iter().copied() {
+        views.push(View::new(name, label, [image(field)]));
+        // H costs five times as much to read, too much for every step of every ray.
+        let is_electric = model.mode.components().any(|own| !own.magnetic && own.name() == name);
+        if model.grid.axes == 3 && (is_electric || name == intensity::NAME) {
+            for (word, style) in [("volume", Style::Volume), ("surface", Style::Surface)] {
+                let panel = annotated(light, Panel::solid(&model.grid, field.clone(), style, scale(field)));
+                views.push(View::new(&format!("{name}_{word}"), &format!("{label}, {word}"), [panel]));
+            }
+        }
+    }
+    for &vector in &vectors {
+        // The Poynting vector comes last, and goes over the energy density.
+        let is_flow = Some(&vector) == vectors.last();
+        let under = scalars[if is_flow { scalars.len() - 1 } else { 0 }];
+        let panel = image(under).with_arrows(vector.clone(), if is_flow { faint * faint } else { faint });
+        views.push(View::new(&format!("{}_arrows", vector.name), &format!("{} arrows", vector.label), [panel]));
+    }
+    if let Some([_, drawn]) = color::fields(light) {
+        views.push(View::new(color::NAME, "True colour", [image(&drawn)]));
+    }
+    views.extend(steady_views(light, faint));
+    if model.grid.axes == 3 {
+        let lines =
+            ray::fields(model).into_iter().zip([1, 0]).flat_map(|(fields, color)| fields.map(|field| (field, color)));
+        views.push(View::new("ray", "$E$ and $B$ along a ray", [in_space(light, lines)]));
+    }
+    for field in light.monitors.iter().enumerate().filter_map(|(number, own)| monitor::lobe(number, own, model)) {
+        let [name, label] = [field.name.clone(), format!("{}, lobe", field.label)];
+        let mut panel =
+            annotated(light, Panel::solid(&model.grid, field, Style::Surface, Scale::fixed("", [0.0, 1.0])));
+        panel.marks.retain(|mark| !matches!(mark, Mark::Monitor { .. }));
+        views.push(View::new(&name, &label, [panel]));
+    }
+    if !light.bunches.is_empty() {
+        let panels = [image(scalars[0]), electrons::spectrum(light, units.of(electrons::NAME))];
+        views.push(View::new("electron_spectrum", "Electron spectrum", panels));
+    }
+    views
+}
+
+/// Those of the field at one frequency.
+fn steady_views(light @ Light { model, .. }: &Light, faint: f64) -> Vec<View> {
+    let fields = phasor::fields(model);
+    let image = |field: &Field, scale: Scale| annotated(light, Panel::image(&model.grid, field.clone(), scale));
+    let amplitude = || image(&fields[0], Scale::growing(&fields[0].label, [0.0, faint]));
+    let under = |field: Field, style: Style| {
+        let mut panel = amplitude();
+        panel.layers.push(Layer { field, style });
+        panel
+    };
+    let mut views = vec![
+        View::new("amplitude", "Amplitude", [amplitude()]),
+        View::new(
+            "phasor",
+            "Amplitude and phase",
+            [image(&fields[1], Scale::growing(&fields[1].label, [0.0, faint * faint]))],
+        ),
+        View::new(
+            "wavefronts",
+            "Wavefronts",
+            [under(Field { label: "Crests".into(), ..fields[1].clone() }, Style::Crests)],
+        ),
+    ];
+    let flow = phasor::flow_lines(model);
+    let ellipses = phasor::ellipses(model);
+    let [flow, ellipses] = [flow, ellipses].map(|field| match model.grid.axes {
+        3 => in_space(light, [(field, 2)]),
+        _ => under(field, Style::Lines(None)),
+    });
+    views.push(View::new(phasor::FLOW, "Energy flow lines", [flow]));
+    views.extend((model.mode != Mode::Tm).then(|| View::new(phasor::ELLIPSES, "Polarisation ellipses", [ellipses])));
+    views
+}
+
+/// Lines among the objects, each with its colour.
+fn in_space(light: &Light, lines: impl IntoIterator<Item = (Field, usize)>) -> Panel {
+    let layers: Vec<_> =
+        lines.into_iter().map(|(field, color)| Layer { field, style: Style::Lines(Some(color)) }).collect();
+    let first = Panel::solid(&light.model.grid, layers[0].field.clone(), layers[0].style, Scale::fixed("", [0.0, 1.0]));
+    annotated(light, Panel { layers, ..first })
+}
+
+/// A field's panel, with the objects and sources over it.
+fn annotated(light @ Light { model, .. }: &Light, panel: Panel) -> Panel {
+    let matter = || derived(model, "objects", "Objects", FieldKind::Matter, "appearance(node)");
+    let shown = model.mode.components().find(|own| own.name() == panel.layers[0].field.name);
+    let panel = match shown {
+        Some(Component { magnetic, axis }) => panel.showing_component(if magnetic { "$H$" } else { "$E$" }, axis),
+        None => panel,
+    };
+    let mut panel = panel.with_matter((!model.objects.is_empty()).then(matter));
+    if !light.bunches.is_empty() {
+        electrons::overlay(light, &mut panel);
+    }
+    let [low, high] = model.interior();
+    let is_flat = model.grid.axes == 2;
+    let sources = model.sources.chunk_by(|a, b| a.path == b.path);
+    panel.marks.extend(sources.flat_map(|waves| source_marks(model, &waves[0])));
+    panel.marks.extend(light.monitors.iter().flat_map(monitor::marks));
+    panel.marks.extend((is_flat && model.absorbs()).then_some(Mark::Interior { low, high }));
+    panel
+}
+
+/// The line along which it lies, if it has one, and its arrow.
+fn source_marks(model: &Model, source: &maxwell::Source) -> Vec<Mark> {
+    let at = source.center;
+    let (half, arrow) = match &source.kind {
+        Kind::Current { extent, .. } => (0.5 * *extent, Mark::Current { at, direction: source.polarization }),
+        Kind::Wave(maxwell::Wave { enclosure: Some(region), direction, .. }) => {
+            let corners: Vec<DVec3> = region.corners().take(1 << model.grid.axes).collect();
+            let edges = corners.iter().array_combinations().filter(|[a, b]| a.cmpne(**b).bitmask().count_ones() == 1);
+            let edges = edges.map(|[&from, &to]| Mark::Source { from, to }).filter(|_| model.grid.axes == 2);
+            return edges.chain([Mark::Heading { at, direction: *direction }]).collect();
+        }
+        Kind::Wave(wave) => {
+            let k = std::f64::consts::TAU * source.signal.frequency;
+            let reach = wave.beam.map(|beam| beam.radius_at_launch(k));
+            let window = wave.guide.as_ref().map(|guide| guide.window.reject_from(wave.direction).length() / 3.0);
+            let reach = reach.or(window).unwrap_or(model.grid.size.length());
+            let half = 1.5 * reach * DVec3::Z.cross(wave.sheet_normal(&model.grid)).normalize_or(DVec3::Y);
+            (if model.grid.axes == 2 { half } else { DVec3::ZERO }, Mark::Heading { at, direction: wave.direction })
+        }
+    };
+    let line = (half != DVec3::ZERO).then_some(Mark::Source { from: at - half, to: at + half });
+    line.into_iter().chain([arrow]).collect()
+}

@@ -135,6 +135,8 @@ impl Measure {
             return Err(table.error(&LEVELS, "the two levels must differ"));
         }
         let theory = table.number(&THEORY)?;
+        // What rounding leaves of a zero.
+        let theory = if theory.abs() < 1e-9 * table.number(&MARGIN)? { 0.0 } else { theory };
         let withdrawn_by = claim::withdrawn_by(table).map(str::to_owned);
         let theory = if table.number(&WHEN)? == 0.0 || withdrawn_by.is_some() { f64::NAN } else { theory };
         let slot = table.slots.iter().find(|slot| slot.param.key == THEORY.key);
@@ -150,7 +152,7 @@ impl Measure {
             name: table.text(&NAME)?.to_owned(),
             theory,
             withdrawn_by,
-            allowed: (table.number(&TOLERANCE)? * if theory == 0.0 { 1.0 } else { theory.abs() })
+            allowed: (table.number(&TOLERANCE)? * if table.number(&THEORY)? == 0.0 { 1.0 } else { theory.abs() })
                 .max(table.number(&MARGIN)?),
             unit,
             is_hidden: table.flag(&HIDDEN),

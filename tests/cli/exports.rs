@@ -189,3 +189,28 @@ fn a_sweep_says_what_a_plain_run_says_and_gives_no_number_for_an_unfinished_wind
     let cause = plain.err.lines().next().unwrap().split_once("cavité.toml: ").unwrap().1;
     assert!(swept.status == plain.status && swept.err.contains(cause), "{}\n{}", plain.err, swept.err);
 }
+
+#[test]
+fn each_monitor_is_written_as_a_table_and_resumes_to_the_same_one() {
+    let folder = Folder::new();
+    let scene = "format = 1
+        solver = 'fdtd'
+        grid = { size = [3, 3], cells = [45, 45], layer = 6 }
+        source = [{ kind = 'point', duration = 0.6 }]
+        monitor = [
+            { name = 'all round', kind = 'far_field', size = 1.2 },
+            { name = 'right', kind = 'transmission', center = [0.8, 0], size = [0, 1], frequencies = [0.5, 1.5], count = 11 },
+        ]";
+    std::fs::write(folder.0.path().join("lamp.toml"), scene).unwrap();
+    folder.succeed("run lamp.toml --steps 200 --out whole");
+    assert_eq!(folder.names("whole/monitors"), ["all-round.csv", "right.csv"]);
+    assert_eq!(folder.table("whole/monitors/all-round.csv")[0], "angle,value");
+    assert_eq!(folder.table("whole/monitors/right.csv")[0], "frequency,value");
+    let [pattern, spectrum] = ["all-round", "right"].map(|name| folder.numbers(&format!("whole/monitors/{name}.csv")));
+    assert!(pattern.len() == 360 && pattern[90][0] == 90.0 && pattern.iter().all(|row| (row[1] - 1.0).abs() < 0.03));
+    assert!(spectrum.len() == 11 && spectrum[10][0] == 1.5 && spectrum.iter().all(|row| (row[1] - 1.0).abs() < 1e-5));
+
+    folder.succeed("run lamp.toml --steps 77 --out parts");
+    folder.succeed("run parts/state.npz --steps 123 --out parts");
+    assert_eq!(folder.read("parts/monitors/all-round.csv"), folder.read("whole/monitors/all-round.csv"));
+}

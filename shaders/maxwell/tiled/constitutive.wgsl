@@ -8,6 +8,7 @@
 @group(1) @binding(0) var<storage, read> listed: array<vec4i>;
 @group(1) @binding(1) var<storage, read_write> changes: array<f32>;
 @group(1) @binding(2) var<storage, read_write> new_e: array<f32>;
+@group(1) @binding(3) var<storage, read_write> overdriven: f32;
 
 const BLOCK_CELLS = 4u * BLOCK_QUADS;
 const MOST_ITERATIONS = 16;
@@ -81,6 +82,11 @@ fn find_changes(
 #if NONLINEAR
 // The change in E that changes D = ε (E + kerr |E|² E + chi2 E²) by ε `linear`, by Newton's method.
 fn nonlinear_change(e: vec3f, linear: vec3f, kerr: f32, chi2: f32) -> vec3f {
+    // Past this the step would be unstable. The medium is held linear until the audit has stopped the run.
+    if any(-2.0 * chi2 * e - 3.0 * kerr * dot(e, e) > vec3f(MOST_SOFTENING)) {
+        overdriven = 1.0;
+        return linear;
+    }
     var made = linear / (1.0 + 3.0 * max(kerr, 0.0) * dot(e, e));
     for (var iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         let next = e + made;

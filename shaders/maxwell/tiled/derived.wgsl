@@ -65,19 +65,6 @@ fn coupled_energy(axis: i32, node: vec3i) -> f32 {
 }
 #endif
 
-#if NONLINEAR
-// The share by which the field lowers dD/dE, for whichever component has most.
-fn softening(node: vec3i) -> f32 {
-    let e = electric_at_node(node);
-    var most = 0.0;
-    for (var axis = 0; axis < 3; axis++) {
-        let lowered = -2.0 * coefficient(CHI2 + plane_of(axis), node) * e[axis] - 3.0 * coefficient(KERR + plane_of(axis), node) * dot(e, e);
-        most = max(most, select(0.0, lowered * coefficient(ELECTRIC_GAIN + plane_of(axis), node), has_electric(axis)));
-    }
-    return most;
-}
-#endif
-
 // The electric, magnetic and matter's energy densities of one axis's components, in the form that the scheme conserves.
 fn axis_energy(axis: i32, node: vec3i) -> vec3f {
     var energy = vec3f(0.0);

@@ -1,6 +1,6 @@
 //! Turns a source into currents on the grid, each a complex multiple of the source's signal.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, IVec3};
@@ -195,19 +195,27 @@ fn surface(
     };
     let faces = enclosure.iter().flat_map(|own| [own.region.low(), own.region.high()]);
     let faces = faces.flat_map(|corner| (0..grid.axes).map(move |axis| (corner, DVec3::AXES[axis])));
-    let mut near = BTreeSet::new();
+    let straddles = |component: Component, node: IVec3| {
+        let here = holds_wave(component.position(grid, node));
+        let is_own = enclosure.is_none() || component.free_node(grid, node) == Some(node);
+        is_own && component.curl(grid, node).any(|(other, theirs, _)| holds_wave(other.position(grid, theirs)) != here)
+    };
+    let mut near = Vec::new();
     for ((through, normal), component) in iproduct!(faces.chain([(source.center, normal)]), model.mode.components()) {
         let steepest = (normal * grid.spacing()).abs().max_position();
         let mut lattice = component.lattice(grid);
         lattice.counts[steepest] = 1;
-        for foot in (0..lattice.len() as usize).map(|index| lattice.node(index).as_ivec3()) {
+        near.par_extend((0..lattice.len() as usize).into_par_iter().flat_map_iter(|index| {
+            let foot = lattice.node(index).as_ivec3();
             let height = (component.position(grid, foot) - through).dot(normal) / (normal * grid.spacing())[steepest];
-            let nodes =
-                (-1..=1).map(|shift| foot + IVec3::AXES[steepest] * ((-height).round() as i32).saturating_add(shift));
-            let is_own = |node: &IVec3| enclosure.is_none() || component.free_node(grid, *node) == Some(*node);
-            near.extend(nodes.filter(is_own).map(|node| (component, node.to_array())));
-        }
+            let nodes = (-1..=1)
+                .map(move |shift| foot + IVec3::AXES[steepest] * ((-height).round() as i32).saturating_add(shift));
+            nodes.filter(|node| straddles(component, *node)).map(|node| (component, node.to_array()))
+        }));
     }
+    // A node at a corner is near several faces.
+    near.par_sort_unstable();
+    near.dedup();
     let corrections = |(component, node): (Component, [i32; 3])| {
         let node = IVec3::from(node);
         let here = holds_wave(component.position(grid, node));

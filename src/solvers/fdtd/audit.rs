@@ -9,7 +9,6 @@ use glam::DVec4;
 
 use super::fields;
 use super::light::{LARGEST_TURN, Light};
-use crate::physics::maxwell::MOST_SOFTENING;
 use crate::solvers::{Audit, Evidence, Ledger, Schedule, Stretch, Total, Warning};
 use crate::text::significant;
 
@@ -36,9 +35,8 @@ pub fn audit(light: &Light) -> Audit {
     totals.extend(model.absorbs().then(|| total("in_layer", DVec4::W)));
     // About the time that light takes to cross the box.
     let steps = u64::from(2 * model.grid.cells.max_element()).next_power_of_two().clamp(128, 4096);
-    totals.extend(
-        model.features.nonlinear.then(|| Total::of("softening", "", fields::softening(model), |all| all.most.x)),
-    );
+    totals
+        .extend(model.features.nonlinear.then(|| Total::of("overdriven", "", fields::overdriven(), |all| all.most.x)));
     let mut schedule = Schedule::Every(steps);
     if steers(light) {
         totals.push(Total::of("induction", "", fields::induction(model), |all| all.most.x));
@@ -107,7 +105,7 @@ impl Balance {
         note("highest", highest);
         note("supply", supply);
         note("time_step", clock.time_step);
-        if self.is_nonlinear && values[1 + usize::from(self.absorbs)] > MOST_SOFTENING {
+        if self.is_nonlinear && values[1 + usize::from(self.absorbs)] > 0.0 {
             return Some(OVERDRIVEN.to_owned().into());
         }
         // The first step after a change clears the conductors, and the conserved form depends on the time step.

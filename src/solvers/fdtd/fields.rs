@@ -5,6 +5,7 @@ use glam::DVec4;
 use super::averages::{Averaged, color, intensity, phasor};
 use super::electron_outputs as electrons;
 use super::light::Light;
+use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::physics::maxwell::{Component, Mode, Model, tiled};
 use crate::solvers::Total;
@@ -69,9 +70,10 @@ pub fn induction(model: &Model) -> Field {
     scalar(model, "induction", "|B|", FieldKind::Magnitude, "length(induction_at_node(node))")
 }
 
-/// The share by which the field lowers dD/dE in a nonlinear medium.
-pub fn softening(model: &Model) -> Field {
-    scalar(model, "softening", "Softening", FieldKind::Magnitude, "softening(node)")
+/// 1 once a field has been too strong for a nonlinear medium.
+pub fn overdriven() -> Field {
+    let shader = Shader::new("fdtd/overdriven");
+    Field::new("overdriven", "", FieldKind::Magnitude, Lattice::list(1), shader).with_source(Stepped)
 }
 
 pub fn totals(light: &Light) -> Vec<Total> {

@@ -40,6 +40,13 @@ pub struct Light {
 
 impl Light {
     pub fn read(settings: &Settings) -> Result<Self> {
+        let light = Self::unmonitored(settings)?;
+        let monitors = settings.list(&monitor::keys::SECTION).iter().map(|table| Monitor::read(table, &light.model));
+        Ok(Self { monitors: monitors.collect::<Result<_>>()?, ..light })
+    }
+
+    /// Monitors have to fit the cells, so they are left out until those are chosen.
+    pub fn unmonitored(settings: &Settings) -> Result<Self> {
         let own = settings.table(&fdtd::SECTION);
         let grid = Grid::read(settings.grid(), &grid::BOUNDARY)?;
         let mode = match own.word(&fdtd::POLARIZATION)? {
@@ -72,11 +79,10 @@ impl Light {
         let lines = model.sources.iter().tuple_windows().filter(|(a, b): &(&Source, &Source)| a.lamp == b.lamp);
         let gaps = lines.map(|(a, b)| (a.signal.frequency - b.signal.frequency).abs()).filter(|gap| *gap > 0.0);
         let average = gaps.map(f64::recip).chain(model.beat).map(|beat| 3.0 * beat).fold(average, f64::max);
-        let monitors = settings.list(&monitor::keys::SECTION).iter().map(|table| Monitor::read(table, &model));
         Ok(Self {
             beat: model.beat.filter(|_| !own.has(&fdtd::AVERAGE)),
             tuned: own.number(&fdtd::FREQUENCY).ok(),
-            monitors: monitors.collect::<Result<_>>()?,
+            monitors: Vec::new(),
             chooses_step: !times.has(&time::STEP),
             end: times.number(&time::END).ok(),
             average: own.number(&fdtd::AVERAGE).unwrap_or(average),

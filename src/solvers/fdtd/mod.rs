@@ -37,7 +37,7 @@ pub const METHOD: Method = Method {
     subject: "Light",
     summary: "Maxwell's equations by the finite-difference time-domain method, in units where c = ε₀ = μ₀ = 1.",
     schema: schema::SCHEMA,
-    needs: |settings| Light::read(settings).map(|light| needs::needs(&light)),
+    needs: |settings| Light::unmonitored(settings).map(|light| needs::needs(&light)),
     plan,
     build: solver::Fdtd::build,
 };

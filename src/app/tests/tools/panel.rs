@@ -134,3 +134,28 @@ fn an_annotation_is_placed_by_hand_and_follows_its_object() {
     window.obey(Command::Edit(vec![Edit::remove("object.rod")]));
     assert!(place(&mut window).is_none() && !window.file().contains("annotation"));
 }
+
+#[test]
+fn an_optical_bench_is_built_with_its_tools_and_given_a_material_and_a_pole() {
+    let (_, mut scene) = blank::all().into_iter().find(|(title, _)| title == "Light in a plane").unwrap();
+    ["grid.size=[12, 8]", "grid.cells=[168, 112]"].iter().for_each(|change| scene.set(change).unwrap());
+    let mut window = Window::paused(scene);
+    window.add("White lamp", [-4.5, 0.0]);
+    window.add("Spectrometer", [-3.5, 0.0]);
+    window.add("Polariser", [-1.0, 0.0]);
+    assert!(window.file().contains("polarization = \"both\""));
+    window.add("Glass block", [3.0, 0.0]);
+    window.choose(&["More"]);
+    window.harness.get_by_role_and_label(egui::Role::ComboBox, "Material").click_accesskit();
+    window.frames(3);
+    window.harness.get_by_role_and_label(egui::Role::Button, "Water").click_accesskit();
+    window.frames(6);
+    assert!(window.file().contains("material = \"water\"") && !window.file().contains("index"));
+    window.choose(&["Lorentz poles", "Add one"]);
+    assert!(window.file().contains("strength = 1"));
+
+    window.advance(100);
+    let lines = window.simulation().monitor("spectrum").unwrap();
+    assert!(lines.len() == 18 && lines.iter().all(|[_, power]| *power > 0.0));
+    window.harness.get_by_label("Plot: Power");
+}

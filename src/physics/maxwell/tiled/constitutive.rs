@@ -10,7 +10,7 @@ use super::storage::Storage;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{self, Bindings, Buffer, Encoder, Gpu, Kernel, Shader};
-use crate::physics::maxwell::Model;
+use crate::physics::maxwell::{MOST_SOFTENING, Model};
 
 gpu_struct! {
     struct Coupling {
@@ -19,7 +19,7 @@ gpu_struct! {
 }
 
 pub fn constitutive_shader(model: &Model) -> Shader {
-    shader("maxwell/tiled/constitutive", model).structure::<Coupling>()
+    shader("maxwell/tiled/constitutive", model).structure::<Coupling>().constant("MOST_SOFTENING", MOST_SOFTENING)
 }
 
 pub struct Constitutive {
@@ -28,6 +28,8 @@ pub struct Constitutive {
     listed: Buffer,
     /// The change in E that the step would make in matter with no coupling, laid out as E's planes are.
     changes: Buffer,
+    /// Set to 1 if a field is too strong for a nonlinear medium.
+    pub overdriven: Buffer,
     coupling: Coupling,
     groups: [u32; 3],
 }
@@ -41,6 +43,7 @@ impl Constitutive {
             kernels: [kernel("find_changes")?, kernel("couple_changes")?],
             listed: gpu.upload("coupled blocks", &listed),
             changes: gpu.zeroed("changes of E", 4 * (model.mode.count(false) * storage.plane(0).len()) as u64),
+            overdriven: gpu.zeroed("overdriven", 4),
             coupling: Coupling { blocks: blocks.len() as u32 },
             groups: gpu::spread(cells.div_ceil(256)),
         })
@@ -48,7 +51,8 @@ impl Constitutive {
 
     /// `before` reads the fields as they were before the step that made `new_e`.
     pub fn correct(&self, encoder: &mut Encoder, before: &Bindings, new_e: &Buffer) {
-        let own = [("listed", &self.listed), ("changes", &self.changes), ("new_e", new_e)];
+        let own =
+            [("listed", &self.listed), ("changes", &self.changes), ("new_e", new_e), ("overdriven", &self.overdriven)];
         for kernel in &self.kernels {
             encoder.dispatch_on(kernel, bytemuck::bytes_of(&self.coupling), &own, before, self.groups);
         }

@@ -123,7 +123,10 @@ impl Stepper {
 
     /// For `maxwell/tiled/read.wgsl`.
     pub fn readable(&self) -> Bindings {
-        self.with_tables(&[("stored_e", &self.fields[0]), ("stored_h", &self.fields[1]), ("tape", &self.tape.buffer)])
+        let own = [("stored_e", &self.fields[0]), ("stored_h", &self.fields[1]), ("tape", &self.tape.buffer)];
+        let mut buffers = self.with_tables(&own);
+        buffers.extend(self.scheme.constitutive.iter().map(|own| ("overdriven", own.overdriven.clone())));
+        buffers
     }
 
     /// The fields as they stood before the last dispatch, and the H that it made.

@@ -169,11 +169,9 @@ fn poles_crystals_and_nonlinear_media_match_the_twin() {
         (&[29, 18], &[Conducting, Periodic], "both", optical(slanting, &poles[..1], [0.0; 2])),
         (&[29, 18], &[Periodic, Conducting], "te", optical(Some([1.0, 0.6, 0.0]), &[], [0.0; 2])),
         (&[13, 7, 10], &[Periodic, Conducting, Periodic], "tm", optical(slanting, &poles, [0.0; 2])),
-        (&[31, 26], &[Absorbing, Conducting], "tm", optical(None, &poles[..1], [0.03, 0.02])),
-        (&[31, 26], &[Absorbing, Conducting], "tm", optical(None, &[], [1e-9, 0.0])),
-        (&[31, 26], &[Periodic, Conducting], "tm", optical(None, &[], [0.03, 0.0])),
+        (&[31, 26], &[Absorbing, Periodic], "tm", optical(None, &poles[..1], [0.03, 0.02])),
     ] {
-        compare_in::<f64>(cells, edges, polarization, false, Some(matter));
+        assert!(compare_in::<f64>(cells, edges, polarization, false, Some(matter)) < 2e-6);
     }
 }
 

@@ -178,7 +178,9 @@ fn what_would_be_unstable_or_unresolved_shortens_the_step_or_is_refused() {
         let error = refusal(NONLINEAR, &[change]);
         assert!(error.contains(cause), "{error}");
     }
-    assert!(refusal(NONLINEAR, &["object.1.chi2=0.01", "grid.cells=[64, 2]"]).contains("second harmonic"));
+    assert!(
+        refusal(NONLINEAR, &["object.1.chi2=0.01", "grid.cells=[64, 2]", "monitor=[]"]).contains("second harmonic")
+    );
     let by_point = ["object.1.chi2=0.1", "source=[{ kind = 'point', amplitude = 1 }]"];
     assert!(
         start(NONLINEAR, &by_point).run_to_end().unwrap_err().to_string().contains("half of a nonlinear medium's ε")

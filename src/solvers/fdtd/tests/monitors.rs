@@ -167,6 +167,12 @@ fn after_an_edit_the_spectrum_is_that_of_the_new_scene() {
 }
 
 #[test]
+fn cells_are_chosen_for_a_scene_with_monitors() {
+    let chosen = start(&CYLINDER.replace(", cells = [141, 120]", ""), &[]);
+    assert!(chosen.setup().objection.is_none() && chosen.setup().plan.grid.cells.x > 60);
+}
+
+#[test]
 fn sums_and_the_reference_run_resume_to_the_bit() {
     assert_repeatable(&scene(SHEET, &["source.1.center=[-1.1, 0]"]), 19, 30);
     assert_repeatable(

@@ -45,7 +45,7 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     let opaque = inside_and_outline(value.y).x;
     // The outline is cased in black or white, so that it shows across the brightest wave.
     let casing = output(vec3f(step(drawing.color.g, 0.5)), 1.0);
-    let tinted = mix(output(drawing.color.rgb, 0.27 * value.z), casing, 0.55 * clear.z);
+    let tinted = mix(output(drawing.color.rgb, 0.27 * drawing.color.a * value.z), casing, 0.55 * clear.z);
     let glass = mix(tinted, output(drawing.color.rgb, 1.0), 0.9 * clear.y);
     return mix(glass, output(metal_color(), 1.0), opaque);
 #endif
@@ -55,7 +55,7 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     return output(drawing.color.rgb, 0.85 * coverage(pixels) * smoothstep(0.02, 0.1, along_range(value.x)));
 #endif
 #if COLOR
-    return output(mix(seen_color(value.yzw, bent(value.x)), vec3f(0.5, 0.55, 0.65), in.lift), 1.0);
+    return output(mix(seen_color(value.yzw, 0.85 * bent(value.x)), vec3f(0.5, 0.55, 0.65), in.lift), 1.0);
 #endif
 #if PHASE
     return output(phase_color(value.xy), 1.0);

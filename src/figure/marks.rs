@@ -40,7 +40,7 @@ pub fn draw(painter: &Painter, panel: &Panel, screen: impl Fn(DVec3) -> Pos2, in
                 painter.line_segment([screen(from), screen(to)], Stroke::new(1.5, sources.color.gamma_multiply(0.8)));
             }
             Mark::Monitor { from, to } => {
-                for stroke in [Stroke::new(3.4, SHADOW), Stroke::new(1.8, Theme::DARK.series(2))] {
+                for stroke in [Stroke::new(3.4, SHADOW), Stroke::new(1.8, Theme::DARK.series(3))] {
                     painter.line_segment([screen(from), screen(to)], stroke);
                 }
             }

@@ -269,6 +269,9 @@ impl Figure<'_> {
         for layer in &panel.layers {
             let buffers = self.simulation.field_buffers(&mut encoder, &layer.field)?;
             let color = Vec4::from_array(self.color(panel, layer).to_normalized_gamma_f32());
+            // Glass must not tint true colours.
+            let is_faint = layer.field.kind == FieldKind::Matter && panel.layers[0].field.kind == FieldKind::Color;
+            let color = if is_faint { color.with_w(0.2) } else { color };
             paints.push(Paint { layer, buffers, range: self.range(placed.index, layer.style.role()), color });
         }
         let draws = self.renderer.panel(&mut encoder, &canvas, &paints)?;

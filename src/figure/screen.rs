@@ -23,27 +23,31 @@ pub fn draw(painter: &Painter, [from, to]: [Pos2; 2], pattern: &[f64], colors: &
     let panel = painter.clip_rect();
     let normal = (to - from).normalized().rot90();
     let outward = if normal.dot(from - middle) < 0.0 { -normal } else { normal };
+    let strip = if colors.is_empty() { STRIP } else { 2.0 * STRIP } * outward;
     let depth = DEPTH * panel.size().dot(outward.abs());
     // The curve stands behind the screen if there is room, where it hides nothing that matters.
     let has_room = panel.contains(panel.clamp(from.lerp(to, 0.5)) + (STRIP + depth) * outward);
     let (base, up) = if has_room { (STRIP * outward, depth * outward) } else { (Vec2::ZERO, -depth * outward) };
     let samples = thinned(pattern, [from, to], panel);
 
-    let plate = [from, to, to + 1.05 * up, from + 1.05 * up].map(|corner| corner + base);
-    painter.add(Shape::convex_polygon(plate.into(), theme.backdrop.gamma_multiply(0.72), Stroke::NONE));
-    let color = theme.series(4);
-    painter
-        .add(band(samples.iter().map(|&(at, value)| ([at + base, at + base + value * up], color.gamma_multiply(0.4)))));
-    let curve: Vec<Pos2> = samples.iter().map(|&(at, value)| at + base + value * up).collect();
-    Ink { painter, color, casing: Color32::TRANSPARENT, width: 2.0 }.line(&curve);
-
+    // Colours speak for themselves.
+    if colors.is_empty() {
+        let plate = [from, to, to + 1.05 * up, from + 1.05 * up].map(|corner| corner + base);
+        painter.add(Shape::convex_polygon(plate.into(), theme.backdrop.gamma_multiply(0.72), Stroke::NONE));
+        let color = theme.series(4);
+        painter.add(band(
+            samples.iter().map(|&(at, value)| ([at + base, at + base + value * up], color.gamma_multiply(0.4))),
+        ));
+        let curve: Vec<Pos2> = samples.iter().map(|&(at, value)| at + base + value * up).collect();
+        Ink { painter, color, casing: Color32::TRANSPARENT, width: 2.0 }.line(&curve);
+    }
     let glow = |at: Pos2, value: f32| {
         let index = from.distance(at) / from.distance(to) * colors.len().saturating_sub(1) as f32;
         let own = colors.get(index.round() as usize).map_or(GLOW, |linear| opaque(seen_hue(*linear)));
         Color32::BLACK.lerp_to_gamma(own, value.powf(GAMMA))
     };
-    painter.add(band(samples.iter().map(|&(at, value)| ([at, at + STRIP * outward], glow(at, value)))));
-    let frame = vec![from, to, to + STRIP * outward, from + STRIP * outward];
+    painter.add(band(samples.iter().map(|&(at, value)| ([at, at + strip], glow(at, value)))));
+    let frame = vec![from, to, to + strip, from + strip];
     painter.add(Shape::closed_line(frame, Stroke::new(1.5, theme.muted)));
 }
 

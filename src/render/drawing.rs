@@ -95,7 +95,7 @@ impl Drawing {
         (drawing.to_clip, drawing.from_clip) = (to_clip.as_mat4(), to_clip.inverse().as_mat4());
         if kind == FieldKind::Matter {
             // The colour that it is given stands out from the picture, and so tells how dark that is.
-            drawing.color = GLASS[usize::from(color.y < 0.5)];
+            drawing.color = GLASS[usize::from(color.y < 0.5)].with_w(color.w);
         }
         drawing.fit_style(layer, canvas);
         drawing

@@ -82,8 +82,9 @@ fn find_changes(
 #if NONLINEAR
 // The change in E that changes D = ε (E + kerr |E|² E + chi2 E²) by ε `linear`, by Newton's method.
 fn nonlinear_change(e: vec3f, linear: vec3f, kerr: f32, chi2: f32) -> vec3f {
-    // Past this the step would be unstable. The medium is held linear until the audit has stopped the run.
-    if any(-2.0 * chi2 * e - 3.0 * kerr * dot(e, e) > vec3f(MOST_SOFTENING)) {
+    // Past this the step would be unstable. Every medium is then held linear, until the audit has stopped the run.
+    let ahead = e + linear;
+    if overdriven != 0.0 || any(-2.0 * chi2 * ahead - 3.0 * kerr * dot(ahead, ahead) > vec3f(MOST_SOFTENING)) {
         overdriven = 1.0;
         return linear;
     }

@@ -125,7 +125,7 @@ fn gain(component: i32) -> Block {
 // A conductor may have been moved over the field since the last dispatch.
 fn load_electric(axis: i32) -> Block {
 #if DISPERSIVE
-    load_poles(axis);
+    visit_poles(LOAD, axis, Block());
 #endif
     return times(load_e(field_rows(plane_of(axis))), signs(gain(axis)));
 }
@@ -136,7 +136,7 @@ fn store_electric(axis: i32, field: Block, plasma: Block) {
     store_e(field_rows(ELECTRIC_PLANES + plane_of(axis)), plasma);
 #endif
 #if DISPERSIVE
-    store_poles(axis);
+    visit_poles(STORE, axis, field);
 #endif
 }
 
@@ -165,38 +165,53 @@ fn pole_weight(pole: i32, axis: i32) -> Block {
     return coefficient(POLE_WEIGHT + pole * ELECTRIC_PLANES, axis);
 }
 
-// Steps the poles of one component, and returns the change in its polarisation.
-fn polarize(field: Block, axis: i32) -> Block {
+// What is done to each pole of a component.
+const LOAD = 0;
+const STEP = 1;
+const STORE = 2;
+
+// It returns `change`, with what a step of this pole adds to the polarisation.
+fn visit_pole(action: i32, pole: i32, axis: i32, field: Block, change: Block) -> Block {
+    let own = &oscillators[axis - E_AXES.x][pole];
+    let planes = vec2i(pole_plane(pole, false), pole_plane(pole, true)) + plane_of(axis);
+    if action == LOAD {
+        let moved = load_e(field_rows(planes.x));
+        let speed = load_e(field_rows(planes.y));
+        *own = array(Oscillator(moved[0], speed[0]), Oscillator(moved[1], speed[1]), Oscillator(moved[2], speed[2]), Oscillator(moved[3], speed[3]));
+    } else if action == STEP {
 #if ABSORBING
-    let keep = coefficient(POLE_KEEP, axis);
+        let keep = coefficient(POLE_KEEP, axis);
 #else
-    let keep = filled(vec4f(1.0));
+        let keep = filled(vec4f(1.0));
 #endif
-    var change = Block();
-    for (var pole = 0; pole < POLES; pole++) {
-        let own = &oscillators[axis - E_AXES.x][pole];
         *own = array(oscillated(own[0], pole, field[0], keep[0]), oscillated(own[1], pole, field[1], keep[1]), oscillated(own[2], pole, field[2], keep[2]), oscillated(own[3], pole, field[3], keep[3]));
-        change = times_plus(pole_weight(pole, axis), Block(own[0].speed, own[1].speed, own[2].speed, own[3].speed), change);
+        return times_plus(pole_weight(pole, axis), Block(own[0].speed, own[1].speed, own[2].speed, own[3].speed), change);
+    } else {
+        // An oscillator that has no weight is left at rest.
+        let present = signs(pole_weight(pole, axis));
+        store_e(field_rows(planes.x), times(present, Block(own[0].moved, own[1].moved, own[2].moved, own[3].moved)));
+        store_e(field_rows(planes.y), times(present, Block(own[0].speed, own[1].speed, own[2].speed, own[3].speed)));
     }
     return change;
 }
 
-fn load_poles(axis: i32) {
-    for (var pole = 0; pole < POLES; pole++) {
-        let moved = load_e(field_rows(pole_plane(pole, false) + plane_of(axis)));
-        let speed = load_e(field_rows(pole_plane(pole, true) + plane_of(axis)));
-        oscillators[axis - E_AXES.x][pole] = array(Oscillator(moved[0], speed[0]), Oscillator(moved[1], speed[1]), Oscillator(moved[2], speed[2]), Oscillator(moved[3], speed[3]));
+// A few poles are written out, since compilers keep an array that a loop runs over in memory.
+fn visit_poles(action: i32, axis: i32, field: Block) -> Block {
+    var change = Block();
+    if POLES > 3 {
+        for (var pole = 0; pole < POLES; pole++) {
+            change = visit_pole(action, pole, axis, field, change);
+        }
+        return change;
     }
-}
-
-// An oscillator that has no weight is left at rest.
-fn store_poles(axis: i32) {
-    for (var pole = 0; pole < POLES; pole++) {
-        let own = oscillators[axis - E_AXES.x][pole];
-        let present = signs(pole_weight(pole, axis));
-        store_e(field_rows(pole_plane(pole, false) + plane_of(axis)), times(present, Block(own[0].moved, own[1].moved, own[2].moved, own[3].moved)));
-        store_e(field_rows(pole_plane(pole, true) + plane_of(axis)), times(present, Block(own[0].speed, own[1].speed, own[2].speed, own[3].speed)));
+    change = visit_pole(action, 0, axis, field, change);
+    if POLES > 1 {
+        change = visit_pole(action, 1, axis, field, change);
     }
+    if POLES > 2 {
+        change = visit_pole(action, 2, axis, field, change);
+    }
+    return change;
 }
 #endif
 
@@ -211,7 +226,7 @@ fn through_matter(field: Block, axis: i32, plasma: ptr<function, Block>) -> Bloc
     result = times_plus(gain(axis) * -1.0, *plasma, result);
 #endif
 #if DISPERSIVE
-    result = times_plus(gain(axis) * -1.0, polarize(field, axis), result);
+    result = times_plus(gain(axis) * -1.0, visit_poles(STEP, axis, field), result);
 #endif
     return result;
 }

@@ -64,6 +64,7 @@ pub struct Chart {
     bounds: [[f64; 2]; 2],
     rulers: [Ruler; 2],
     is_polar: bool,
+    is_dotted: bool,
     heading: Flow,
     heading_height: f32,
     /// The room under it for the horizontal axis.
@@ -73,7 +74,7 @@ pub struct Chart {
 impl Chart {
     /// `stack` holds each run's plot of one thing, with the run's number.
     pub fn new(context: &Context, stack: &[(usize, Plot)], runs: &[Run<'_>], width: f32, theme: &Theme) -> Self {
-        let first @ &Plot { is_log, is_polar, .. } = &stack[0].1;
+        let first @ &Plot { is_log, is_polar, is_dotted, .. } = &stack[0].1;
         let mut lines = Vec::new();
         for (number, plot) in stack {
             lines.extend(plot.curves.iter().map(|curve| {
@@ -120,6 +121,7 @@ impl Chart {
             bounds,
             rulers: [across, up],
             is_polar,
+            is_dotted,
             heading,
             heading_height: fullest.size(width).y + UNDER_HEADING,
             depth: if is_label_short { ROW } else { 2.0 * ROW },
@@ -176,19 +178,22 @@ impl Chart {
 
     fn draw_lines(&self, inside: &egui::Painter, screen: impl Fn(&Sample) -> Pos2) {
         for (pen, points) in &self.lines {
-            // Points that all but coincide would make spikes at the joins.
+            // Points that all but coincide would make spikes at the joins, and break up the dashes.
+            let nearest = if pen.origin == Origin::Theory { 1.5 } else { 0.3 };
+            let merge_if_close =
+                |last: Pos2, next: Pos2| if last.distance(next) < nearest { Ok(last) } else { Err((last, next)) };
             let points: Vec<Pos2> = points.iter().map(&screen).coalesce(merge_if_close).collect();
             match pen.origin {
                 _ if points.len() < 2 => {}
                 Origin::Theory => inside.extend(Shape::dashed_line(&points, pen.stroke, 5.0, 3.0)),
+                Origin::Samples if self.is_dotted => {
+                    inside.extend(points.iter().map(|point| Shape::circle_filled(*point, 3.2, pen.stroke.color)));
+                    inside.add(Shape::line(points, Stroke::new(1.0, pen.stroke.color.gamma_multiply(0.35))));
+                }
                 _ => _ = inside.add(Shape::line(points, pen.stroke)),
             }
         }
     }
-}
-
-fn merge_if_close(last: Pos2, next: Pos2) -> Result<Pos2, (Pos2, Pos2)> {
-    if last.distance_sq(next) < 0.1 { Ok(last) } else { Err((last, next)) }
 }
 
 /// Unless a plot gives its ranges, they hold the samples, and theory too if it is not far off.

@@ -34,6 +34,8 @@ pub struct Plot {
     pub is_log: bool,
     /// Whether its points are an angle in degrees and a radius.
     pub is_polar: bool,
+    /// Whether its samples are those of separate spectral lines, with nothing known between them.
+    pub is_dotted: bool,
     /// Whether it is of the run as it stands, and so needs none of the history.
     pub is_whole: bool,
     /// The horizontal and the vertical range, unless the samples decide.

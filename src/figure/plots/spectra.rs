@@ -9,7 +9,7 @@ use crate::simulation::{Over, Simulation};
 use crate::solvers::{Across, Monitor};
 
 const THEORY_POINTS: usize = 720;
-/// A spectrum of no more lines than this shows each as a spike, and one of more joins their tops.
+/// A spectrum of no more lines than this shows each as a spike, and one of more shows dots.
 const MOST_SPIKES: usize = 8;
 
 /// Monitors share a plot when they give the same kind of thing against the same axis.
@@ -57,6 +57,7 @@ fn plot(simulation: &Simulation, group: &[&Monitor]) -> Plot {
         if monitor.is_lines {
             let lit = lit.copied().collect_vec();
             let spikes = lit.iter().flat_map(|&[place, value]| [[place, 0.0], [place, value], [place, 0.0]]);
+            plot.is_dotted |= lit.len() > MOST_SPIKES;
             points = if lit.len() > MOST_SPIKES { lit } else { spikes.collect() };
         }
         plot.add(&monitor.field.label, Origin::Samples, order, [points]);

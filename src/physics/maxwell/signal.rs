@@ -76,6 +76,11 @@ impl Signal {
         matches!(self.envelope, Envelope::Steady { .. })
     }
 
+    /// The time after which a pulse is sent again.
+    pub fn repeat(&self) -> Option<f64> {
+        if let Envelope::Pulse { repeat, .. } = self.envelope { repeat } else { None }
+    }
+
     /// The frequencies between which its amplitude is over exp(−widths²) of its peak. A waveform's are not known.
     pub fn band(&self, widths: f64) -> Option<[f64; 2]> {
         let reach = match self.envelope {

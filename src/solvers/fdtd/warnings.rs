@@ -18,7 +18,7 @@ pub fn warnings(Light { model, monitors, .. }: &Light) -> Vec<String> {
             warnings.push(format!("{name} lies in the absorbing layer, which swallows its wave. Move it inward."));
         }
         if model.object_at(source.center).is_some_and(|object| object.conductor) {
-            warnings.push(format!("{name} lies inside a conductor, where there is no field. Move it out."));
+            warnings.push(format!("{name} has its centre inside a conductor, where there is no field. Move it out."));
         }
     }
     for object in &model.objects {

@@ -55,7 +55,8 @@ struct Recording {
     /// The ring's length in samples, which need not be whole.
     length: f64,
     passes: u32,
-    is_white: bool,
+    /// The power of the sine that tapers the ring's ends, or 0 for white light, which repeats with the ring.
+    taper: i32,
 }
 
 impl Recording {
@@ -73,6 +74,9 @@ impl Recording {
         if !(FINEST_CELL..0.25).contains(&(red * model.grid.finest_spacing())) {
             return None;
         }
+        // Unseen light may be far brighter than what is seen, and needs a smoother window than Hann's.
+        let has_infrared = model.source_frequencies().any(|frequency| frequency < red);
+        let taper = if model.is_white { 0 } else { 2 + 2 * i32::from(has_infrared) };
         let passes = model.beat.filter(|_| model.is_white).map_or(1.0, |beat| (beat / period).round());
         let length = passes * period / (steps.floor() * model.time_step);
         let most_nodes = MOST_BYTES / (4.0 * (length + 1.0) * model.mode.count(false) as f64);
@@ -87,7 +91,7 @@ impl Recording {
             periodic: [false; 3],
             ..whole
         };
-        Some(Self { strides, lattice, interval: steps as u64, length, passes: passes as u32, is_white: model.is_white })
+        Some(Self { strides, lattice, interval: steps as u64, length, passes: passes as u32, taper })
     }
 
     fn samples(&self) -> usize {
@@ -96,10 +100,7 @@ impl Recording {
 
     /// For each pass: each bin's colour, and then for each age of sample, each bin's cosine and each bin's sine.
     fn weights(&self) -> Vec<f32> {
-        // Other light does not repeat with the ring, and is kept from leaking across the spectrum by Hann's window.
-        let window = |age: f64| {
-            if self.is_white { (self.length - age).min(1.0) } else { (PI * age / self.length).sin().powi(2) }
-        };
+        let window = |age: f64| (self.length - age).min(1.0) * (PI * age / self.length).sin().powi(self.taper);
         let ages = || (0..self.samples()).map(|age| age as f64);
         let norm = (2.0 / (self.length * ages().map(|age| window(age).powi(2)).sum::<f64>())).sqrt();
         let lines = || WHITE_HARMONICS.map(f64::from);

@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Vec4};
 
+use itertools::Itertools;
+
 use super::frequencies::Frequencies;
 use super::keys::*;
 use super::surface::Surface;
@@ -78,6 +80,12 @@ impl Monitor {
 
     /// The key at fault and the rest of a sentence, if its result would be wrong.
     pub fn objection(&self, model: &Model) -> Option<(&'static str, &'static str)> {
+        let mut rhythms = model.sources.iter().map(|source| (source.signal.is_steady(), source.signal.repeat()));
+        if !rhythms.all_equal() && !matches!(self.kind, Reads::Flux | Reads::Force) {
+            let text =
+                "has no true value unless the sources are all steady, or all pulses that repeat alike or not at all.";
+            return Some((KIND.key, text));
+        }
         let region = self.surface.region;
         let is_plain = model.object_at(region.low()).is_none_or(|object| object.is_plain_glass());
         let is_clear = || is_plain && model.is_clear_round(region, region.low());

@@ -33,6 +33,11 @@ pub fn is_steady(model: &Model) -> bool {
     model.sources.iter().all(|source| source.signal.is_steady()) && model.initial_formulas().next().is_none()
 }
 
+/// The time after which the pulses come again, if they do. Each is then summed by itself.
+pub fn repeat(model: &Model) -> Option<f64> {
+    model.sources.iter().find_map(|source| source.signal.repeat())
+}
+
 impl Frequencies {
     pub fn read(table: &Table, model: &Model, is_single: bool) -> Result<Self> {
         let is_steady = is_steady(model);

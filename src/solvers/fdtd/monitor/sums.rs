@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 use glam::{DVec2, UVec2, Vec2, Vec4};
 
 use super::definition::{Gauge, Monitor};
-use super::frequencies::is_steady;
+use super::frequencies::{is_steady, repeat};
 use super::keys::Reads;
 use super::surface::{Element, cross_at};
 use crate::error::{Error, Result};
@@ -37,7 +37,7 @@ gpu_struct! {
         count: u32,
         /// 2 if the components normal to the surface are summed too.
         parts: u32,
-        /// 3 for steady light, and otherwise 1.
+        /// 3 for steady light, 2 for a pulse that repeats, and otherwise 1.
         stages: u32,
         is_fourth_order: u32,
         /// sum ← keep sum + gain value; and the rates at which the later stages follow.
@@ -100,7 +100,10 @@ impl Monitor {
 
     /// The `vec4f` that an element has at each frequency: the parts, and the stages of each.
     fn layout(&self, model: &Model) -> [u32; 2] {
-        [1 + u32::from(self.kind == Reads::Force), 1 + 2 * u32::from(is_steady(model))]
+        [
+            1 + u32::from(self.kind == Reads::Force),
+            if is_steady(model) { 3 } else { 1 + u32::from(repeat(model).is_some()) },
+        ]
     }
 
     pub fn check_fits(&self, model: &Model, limit: u64) -> Result<()> {
@@ -116,6 +119,25 @@ impl Monitor {
         );
         Err(Error::at(format!("{}.count", self.path), cause))
     }
+}
+
+/// `keep`, `gain` and the later stages' rates, for the sample with this `number` from 1.
+fn weights(model: &Model, between: f64, number: u64) -> [f64; 4] {
+    if !is_steady(model) {
+        let pulse = |number: u64| repeat(model).map_or(0.0, |repeat| (number as f64 * between / repeat).floor());
+        let is_shown = pulse(number) == 0.0 || pulse(number + 1) > pulse(number);
+        return [
+            f64::from(pulse(number) == pulse(number - 1)),
+            between / model.grid.finest_spacing(),
+            is_shown.into(),
+            0.0,
+        ];
+    }
+    let [first, second, third] = match model.beat.map(|beat| beat_rates(beat / between, number - 1)) {
+        Some([mean, shown]) => [mean, shown, 1.0],
+        None => [0.0, 1.0, 2.0].map(|stage| (FORGETTING + stage + 1.0) / (number as f64 + FORGETTING + stage)),
+    };
+    [1.0 - first, first, second, third]
 }
 
 pub struct Sums {
@@ -192,12 +214,7 @@ impl Sums {
     ) {
         let Evaluation { parts, stages, .. } = self.evaluation;
         let between = monitor.interval() as f64 * clock.time_step;
-        let [first, second, third] =
-            match model.beat.filter(|_| stages > 1).map(|beat| beat_rates(beat / between, number - 1)) {
-                Some([mean, shown]) => [mean, shown, 1.0],
-                None => [0.0, 1.0, 2.0].map(|stage| (FORGETTING + stage + 1.0) / (number as f64 + FORGETTING + stage)),
-            };
-        let [keep, gain] = if stages > 1 { [1.0 - first, first] } else { [1.0, between / model.grid.finest_spacing()] };
+        let [keep, gain, second, third] = weights(model, between, number);
         let mut sample = Sample {
             // The plain mean of H conserves the flux exactly. The others need H itself.
             is_fourth_order: matches!(monitor.kind, Reads::Force | Reads::FarField).into(),

@@ -5,9 +5,11 @@
 use glam::{DVec3, IVec3, IVec4, Vec4};
 use itertools::iproduct;
 
+use crate::formula::COORDINATES;
 use crate::gpu::layout::gpu_struct;
 use crate::physics::maxwell::{Component, Model};
 use crate::scene::{Cuboid, Grid};
+use crate::text::significant;
 
 gpu_struct! {
     pub struct Element {
@@ -29,12 +31,12 @@ pub struct Surface {
 
 impl Surface {
     /// A line or a plane ends where the absorbing layer begins.
-    pub fn new(asked: Cuboid, model: &Model) -> Result<Self, &'static str> {
+    pub fn new(asked: Cuboid, model: &Model) -> Result<Self, String> {
         let grid = &model.grid;
         let flat: Vec<usize> = (0..grid.axes).filter(|&axis| asked.half[axis] == 0.0).collect();
         let normal = flat.first().copied();
         if flat.len() > 1 {
-            return Err("may have one zero at most");
+            return Err("may have one zero at most".to_owned());
         }
         let [inner_low, inner_high] = model.interior();
         let on_nodes = |point: DVec3| grid.point_at(((point - grid.corner()) / grid.spacing()).round());
@@ -42,6 +44,11 @@ impl Surface {
         let mut faces = Vec::new();
         for axis in 0..grid.axes {
             let slack = 1e-6 * grid.spacing()[axis];
+            let [from, to] = [inner_low, inner_high].map(|end| significant(end[axis], 4));
+            let room = format!(
+                "the monitor must lie between {} = {from} and {to}, clear of any absorbing layer",
+                COORDINATES[axis]
+            );
             if grid.fills_period(asked, axis) {
                 low[axis] = inner_low[axis];
                 high[axis] = inner_high[axis];
@@ -50,18 +57,18 @@ impl Surface {
                 high[axis] = on_nodes(high)[axis];
                 faces.extend([(axis, 1.0), (axis, -1.0)].into_iter().take(if normal.is_some() { 1 } else { 2 }));
                 if low[axis] < inner_low[axis] - slack || high[axis] > inner_high[axis] + slack {
-                    return Err("with its centre, puts it in the absorbing layer or outside the box");
+                    return Err(room);
                 }
             } else if !grid.is_periodic(axis) {
                 low[axis] = low[axis].max(inner_low[axis]);
                 high[axis] = high[axis].min(inner_high[axis]);
             }
             if normal != Some(axis) && high[axis] <= low[axis] {
-                return Err("with its centre, leaves none of it in the box, or makes it thinner than a cell");
+                return Err(room + ", and be at least a cell wide");
             }
         }
         if faces.is_empty() {
-            return Err("fills the whole periodic box, which leaves it no faces");
+            return Err("fills the whole periodic box, which leaves it no faces".to_owned());
         }
         Ok(Self { region: Cuboid::between(low, high), normal, faces })
     }

@@ -167,6 +167,25 @@ fn after_an_edit_the_spectrum_is_that_of_the_new_scene() {
 }
 
 #[test]
+fn a_pulse_that_repeats_and_white_light_give_the_spectrum_of_one_pulse() {
+    let single = spectrum(&run(SHEET, &["source.1.duration=0.5", "time.end=14"]), "back");
+    let expected = |f| crate::analysis::value_at(&single, f).unwrap();
+    let repeated = run(SHEET, &["source.1.duration=0.5", "source.1.repeat=13", "time.end=32"]);
+    assert!(worst(&spectrum(&repeated, "back"), expected) < 1e-3);
+    let white = run(
+        SHEET,
+        &[
+            "scale.length='500 nm'",
+            "source.1.spectrum=white",
+            "monitor=[{ name = 'back', kind = 'reflection', center = [-1, 0], size = [0, 9] }]",
+            "time.end=62",
+        ],
+    );
+    assert!(worst(&spectrum(&white, "back"), expected) < 3e-3);
+    assert!(refusal(SHEET, &["source.+={ kind = 'point', duration = 1 }"]).contains("all steady"));
+}
+
+#[test]
 fn cells_are_chosen_for_a_scene_with_monitors() {
     let chosen = start(&CYLINDER.replace(", cells = [141, 120]", ""), &[]);
     assert!(chosen.setup().objection.is_none() && chosen.setup().plan.grid.cells.x > 60);

@@ -18,8 +18,8 @@ fn demodulate(
     for (var axis = 0; axis < 3; axis++) {
         if node.z < counts.z && has_electric(axis) {
             let at = plane_of(axis) * counts.x * counts.y * counts.z + i32(number);
-            let first = mix(phasors[at].xy, electric(axis, node) * demodulation.carrier, demodulation.rate);
-            phasors[at] = vec4f(first, mix(phasors[at].zw, first, demodulation.rate));
+            let first = mix(phasors[at].xy, electric(axis, node) * demodulation.carrier, demodulation.rates.x);
+            phasors[at] = vec4f(first, mix(phasors[at].zw, first, demodulation.rates.y));
         }
     }
 }

@@ -20,6 +20,8 @@ gpu_struct! {
         origin: Vec4,
         /// The cell's sides, and the length of a step.
         spacing: Vec4,
+        /// The corners of the box that the lines keep within, in nodes.
+        bounds: [Vec4; 2],
         lines: u32,
         steps: u32,
         padding: glam::UVec2,
@@ -44,7 +46,7 @@ impl Streamlines {
         Field::new(name, label, FieldKind::Points, lattice, Shader::new("ops/traced").constant("LINE_POINTS", POINTS))
     }
 
-    pub fn new(gpu: &Gpu, vectors: &Field, seeds: &[DVec3]) -> Result<Self> {
+    pub fn new(gpu: &Gpu, vectors: &Field, seeds: &[DVec3], bounds: [DVec3; 2]) -> Result<Self> {
         let Lattice { axes, counts, origin, spacing, .. } = vectors.lattice;
         let stride = LENGTH * ((counts - 1).as_dvec3() * spacing).length() / f64::from(POINTS);
         let finest = spacing.to_array()[..axes].iter().copied().fold(f64::INFINITY, f64::min);
@@ -55,6 +57,7 @@ impl Streamlines {
                 lattice: vectors.lattice.for_gpu(),
                 origin: origin.extend(0.0).as_vec4(),
                 spacing: spacing.extend(stride / steps).as_vec4(),
+                bounds: bounds.map(|corner| vectors.lattice.locate(corner).extend(0.0).as_vec4()),
                 lines: seeds.len() as u32,
                 steps: steps as u32,
                 padding: Default::default(),

@@ -111,11 +111,11 @@ impl Measure {
             Formula::parse(table.text(param)?, scope).map_err(|cause| table.error(param, cause))
         };
         let of_value = variables.clone().with_inputs(["value"]);
-        let parsed = |param: &Param| {
-            Series::parse(table.text(param)?, variables, probes, monitors).map_err(|cause| table.error(param, cause))
-        };
-        let series = parsed(&PROBE)?;
-        let relative_to = table.has(&RELATIVE_TO).then(|| parsed(&RELATIVE_TO)).transpose()?;
+        let series = Series::parse(table.text(&PROBE)?, variables, probes, monitors);
+        let series = series.map_err(|cause| table.error(&PROBE, cause))?;
+        let relative_to =
+            table.text(&RELATIVE_TO).ok().map(|text| series.parse_beside(text, variables, probes, monitors));
+        let relative_to = relative_to.transpose().map_err(|cause| table.error(&RELATIVE_TO, cause))?;
         let fit = table.word(&FIT)?;
         let is_of_monitor = series.monitor().is_some();
         if relative_to.as_ref().is_some_and(|other| other.monitor().is_some() != is_of_monitor) {

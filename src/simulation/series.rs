@@ -45,6 +45,19 @@ impl Series {
         }
     }
 
+    /// What another series is set against. Beside a monitor, that may be a formula of `x` alone.
+    pub fn parse_beside(
+        &self,
+        text: &str,
+        variables: &Scope,
+        probes: &[Probe],
+        monitors: &[Monitor],
+    ) -> Result<Self, String> {
+        let alone = self.monitor().zip(Formula::parse(text, variables).ok());
+        let alone = alone.map(|(name, formula)| Self::Monitors(formula, vec![name.to_owned()]));
+        Self::parse(text, variables, probes, monitors).or_else(|cause| alone.ok_or(cause))
+    }
+
     pub fn uses(&self, column: usize) -> bool {
         match self {
             Self::Column(own) => *own == column,

@@ -20,6 +20,8 @@ var<workgroup> h_rows: array<vec4f, THREADS>;
 var<private> cell: vec3i;
 // Where this block's coefficients and currents start.
 var<private> entry: vec2i;
+// Whether the whole tile lies in one plain object, with no source or absorbing layer.
+var<private> is_filled: bool;
 var<private> psi: array<Block, 2 * PML_AXES>;
 
 // The axes of this polarisation's E.
@@ -106,7 +108,11 @@ fn table_block(first: i32) -> Block {
 }
 
 fn coefficient(kind: i32, axis: i32) -> Block {
-    return table_block(entry.x + (kind + plane_of(axis)) * BLOCK_QUADS);
+    let first = entry.x + (kind + plane_of(axis)) * BLOCK_QUADS;
+    if is_filled {
+        return filled(tables[first].xxxx);
+    }
+    return table_block(first);
 }
 
 fn gain(component: i32) -> Block {
@@ -143,7 +149,7 @@ fn store_electric(axis: i32, field: Block, plasma: Block) {
 fn add_sources(field: Block, component: i32, step: u32) -> Block {
     var driven = field;
 #if MATTER
-    var at = entry.y;
+    var at = select(entry.y, 0, is_filled);
     while at != 0 {
         let header = tables[at];
         if i32(header.y) == component {
@@ -179,10 +185,11 @@ fn visit_pole(action: i32, pole: i32, axis: i32, field: Block, change: Block) ->
         let speed = load_e(field_rows(planes.y));
         *own = array(Oscillator(moved[0], speed[0]), Oscillator(moved[1], speed[1]), Oscillator(moved[2], speed[2]), Oscillator(moved[3], speed[3]));
     } else if action == STEP {
+        var keep = filled(vec4f(1.0));
 #if ABSORBING
-        let keep = coefficient(POLE_KEEP, axis);
-#else
-        let keep = filled(vec4f(1.0));
+        if !is_filled {
+            keep = coefficient(POLE_KEEP, axis);
+        }
 #endif
         *own = array(oscillated(own[0], pole, field[0], keep[0]), oscillated(own[1], pole, field[1], keep[1]), oscillated(own[2], pole, field[2], keep[2]), oscillated(own[3], pole, field[3], keep[3]));
         return times_plus(pole_weight(pole, axis), Block(own[0].speed, own[1].speed, own[2].speed, own[3].speed), change);
@@ -234,7 +241,7 @@ fn through_matter(field: Block, axis: i32, plasma: ptr<function, Block>) -> Bloc
 // The convolutional PML: ψ ← b ψ + a ∂F, and the curl takes ∂F + ψ.
 fn stretch(difference: Block, axis: i32, is_magnetic: bool) -> Block {
 #if ABSORBING
-    if in_pml(axis, cell) {
+    if !is_filled && in_pml(axis, cell) {
         let at = profile_quad(axis, is_magnetic, cell[axis]);
         let slot = psi_slot(axis, is_magnetic);
         if axis == 0 {
@@ -255,14 +262,14 @@ fn psi_rows(axis: i32, is_magnetic: bool) -> vec4i {
 }
 
 fn load_psi(axis: i32) {
-    if in_pml(axis, cell) {
+    if !is_filled && in_pml(axis, cell) {
         psi[psi_slot(axis, false)] = load_e(psi_rows(axis, false));
         psi[psi_slot(axis, true)] = load_h(psi_rows(axis, true));
     }
 }
 
 fn store_psi(axis: i32) {
-    if in_pml(axis, cell) {
+    if !is_filled && in_pml(axis, cell) {
         store_e(psi_rows(axis, false), psi[psi_slot(axis, false)]);
         store_h(psi_rows(axis, true), psi[psi_slot(axis, true)]);
     }
@@ -278,17 +285,8 @@ fn write_tape(step: u32, component: i32, block: Block) {
     tape[at + 3] = bitcast<vec4i>(block[3] * one());
 }
 
-@compute @workgroup_size(THREADS)
-fn step_fields(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) own: u32,
-) {
-    let tile = flat_group(group, groups);
-    if tile >= stepping.count {
-        return;
-    }
-    let lane = lane_in(tiles[stepping.first + tile], own, vec2i(4));
+fn step_tile(tile: Tile, own: u32) {
+    let lane = lane_in(tile, own, vec2i(4));
     // A tile may overhang the storage. There it repeats a block that is beyond a wall, or a whole halo from any that it owns.
     cell = vec3i(clamp(lane.cell, vec2i(0), mesh.size.xy - 4), 0);
     let is_taped = stepping.is_taping != 0u && lane.is_owner && record_of(block_of(cell)) != 0;
@@ -396,4 +394,26 @@ fn step_fields(
     store_psi(0);
     store_psi(1);
 #endif
+}
+
+@compute @workgroup_size(THREADS)
+fn step_fields(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) own: u32,
+) {
+    let number = flat_group(group, groups);
+    if number >= stepping.count {
+        return;
+    }
+    let tile = tiles[stepping.first + number];
+#if FILLED_TILES
+    // This compiles a second, lighter copy. In one dispatch, such tiles fill the time that the few slow ones take.
+    if tile.first.w != 0 {
+        is_filled = true;
+        step_tile(tile, own);
+        return;
+    }
+#endif
+    step_tile(tile, own);
 }

@@ -175,11 +175,7 @@ fn load_plane(z: i32, above: i32) {
     auxiliary.plasma = load_e(quad_of_plane(z) + 3 * mesh.plane_quads);
 #endif
 #if DISPERSIVE
-    for (var pole = 0; pole < POLES; pole++) {
-        let moved = load_e(quad_of_plane(z) + pole_plane(pole, false) * mesh.plane_quads);
-        let speed = load_e(quad_of_plane(z) + pole_plane(pole, true) * mesh.plane_quads);
-        auxiliary.oscillators[pole] = array(Oscillator(moved[0], speed[0]), Oscillator(moved[1], speed[1]), Oscillator(moved[2], speed[2]));
-    }
+    visit_poles(LOAD, Vector(), Site(vec3i(), quad_of_plane(z), 0u, false, 0, 0));
 #endif
 #if ABSORBING
     load_psi(0, vec3i(column, z));
@@ -267,24 +263,51 @@ fn next_h(here: Vector, ahead: Neighbours, site: Site) -> Vector {
 }
 
 #if DISPERSIVE
-// Steps the poles, and returns the change in the polarisation. An oscillator that has no weight is left at rest.
-fn polarize(field: Vector, site: Site) -> Vector {
+// What is done to each pole.
+const LOAD = 0;
+const STEP = 1;
+
+// It returns `change`, with what a step of this pole adds to the polarisation.
+fn visit_pole(action: i32, pole: i32, field: Vector, site: Site, change: Vector) -> Vector {
+    let own = &auxiliary.oscillators[pole];
+    let at = site.at + vec2i(pole_plane(pole, false), pole_plane(pole, true)) * mesh.plane_quads;
+    if action == LOAD {
+        let moved = load_e(at.x);
+        let speed = load_e(at.y);
+        *own = array(Oscillator(moved[0], speed[0]), Oscillator(moved[1], speed[1]), Oscillator(moved[2], speed[2]));
+        return change;
+    }
 #if ABSORBING
     let keep = coefficient(site, POLE_KEEP);
 #else
     let keep = Vector(vec4f(1.0), vec4f(1.0), vec4f(1.0));
 #endif
+    *own = array(oscillated(own[0], pole, field[0], keep[0]), oscillated(own[1], pole, field[1], keep[1]), oscillated(own[2], pole, field[2], keep[2]));
+    let weight = coefficient(site, POLE_WEIGHT + 3 * pole);
+    let speed = Vector(own[0].speed, own[1].speed, own[2].speed);
+    if site.stores {
+        // An oscillator that has no weight is left at rest.
+        store_e(at.x, times(signs(weight), Vector(own[0].moved, own[1].moved, own[2].moved)));
+        store_e(at.y, times(signs(weight), speed));
+    }
+    return times_plus(weight, speed, change);
+}
+
+// A few poles are written out, since compilers keep an array that a loop runs over in memory.
+fn visit_poles(action: i32, field: Vector, site: Site) -> Vector {
     var change = Vector();
-    for (var pole = 0; pole < POLES; pole++) {
-        let own = &auxiliary.oscillators[pole];
-        *own = array(oscillated(own[0], pole, field[0], keep[0]), oscillated(own[1], pole, field[1], keep[1]), oscillated(own[2], pole, field[2], keep[2]));
-        let weight = coefficient(site, POLE_WEIGHT + 3 * pole);
-        let speed = Vector(own[0].speed, own[1].speed, own[2].speed);
-        change = times_plus(weight, speed, change);
-        if site.stores {
-            store_e(site.at + pole_plane(pole, false) * mesh.plane_quads, times(signs(weight), Vector(own[0].moved, own[1].moved, own[2].moved)));
-            store_e(site.at + pole_plane(pole, true) * mesh.plane_quads, times(signs(weight), speed));
+    if POLES > 3 {
+        for (var pole = 0; pole < POLES; pole++) {
+            change = visit_pole(action, pole, field, site, change);
         }
+        return change;
+    }
+    change = visit_pole(action, 0, field, site, change);
+    if POLES > 1 {
+        change = visit_pole(action, 1, field, site, change);
+    }
+    if POLES > 2 {
+        change = visit_pole(action, 2, field, site, change);
     }
     return change;
 }
@@ -310,7 +333,7 @@ fn through_matter(field: Vector, gain: Vector, site: Site) -> Vector {
     result = times_plus(gain * -1.0, auxiliary.plasma, result);
 #endif
 #if DISPERSIVE
-    result = times_plus(gain * -1.0, polarize(field, site), result);
+    result = times_plus(gain * -1.0, visit_poles(STEP, field, site), result);
 #endif
     return result;
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DVec3, UVec3, Vec4};
+use glam::{DVec2, DVec3, UVec3, Vec4};
 use itertools::iproduct;
 
 use super::light::Light;
@@ -120,7 +120,10 @@ pub fn seeds(model: &Model) -> Vec<DVec3> {
         let clearance = (0.3 / source.signal.frequency).max(2.0 * grid.finest_spacing());
         let (middle, normal, reach) = match &source.kind {
             Kind::Current { extent, .. } if *extent == DVec3::ZERO => {
-                return source.center + clearance * glam::DVec2::from_angle(PI * share).extend(0.0);
+                // In space, a spiral covers the sphere evenly.
+                let (height, turns) = if grid.axes == 3 { (share, 0.381_966 * each as f64) } else { (0.0, 1.0) };
+                let across = (1.0 - height * height).sqrt() * DVec2::from_angle(PI * turns * share);
+                return source.center + clearance * across.extend(height);
             }
             Kind::Current { extent, .. } => {
                 let side = DVec3::Z.cross(*extent).normalize_or(DVec3::X) * share.signum();

@@ -11,7 +11,7 @@ use super::incident::{LINE_STEPS, Lines, incident_shader};
 use super::shader::{SIGNALS, Stepping, shader, vacuum_shader};
 use super::storage::{Mesh, Storage};
 use super::tables::Tables;
-use super::tiling::{Class, Tile, Tiling};
+use super::tiling::{Class, Tile, Tiling, has_filled_tiles};
 use crate::error::{Error, Result};
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{self, Bindings, Buffer, Encoder, Gpu, Kernel, Limits, Shader, Task, bindings};
@@ -39,6 +39,8 @@ fn step_shaders(model: &Model, class: Class, tiling: &Tiling, limits: &Limits) -
         _ => base("maxwell/tiled/step2d", model),
     };
     let shader = shader.flag("ENCLOSED", has_matter && model.features.plane_waves).constant("LINE_STEPS", LINE_STEPS);
+    let is_fullest = tiling.classes(model).last() == Some(&class);
+    let shader = shader.flag("FILLED_TILES", is_fullest && has_filled_tiles(model));
     let pair = |cells: UVec2| format!("vec2i({}, {})", cells.x, cells.y);
     let shader = (shader.structure::<Stepping>().flag("MATTER", has_matter).flag("ABSORBING", class >= Class::Face))
         .constant("PML_AXES", if class == Class::Anything { model.grid.axes } else { 1 })

@@ -37,7 +37,7 @@ pub enum Class {
 }
 
 gpu_struct! {
-    /// The stored cells that a workgroup owns.
+    /// The stored cells that a workgroup owns. `first.w` is 1 if one plain object fills it and its halo.
     pub struct Tile {
         first: IVec4,
         end: IVec4,
@@ -181,8 +181,11 @@ impl Tiling {
         let [low, high] = self.halo(model).map(|halo| halo.as_ivec3());
         let tile = |corners: [UVec3; 2]| {
             let [first, end] = corners.map(|cell| (cell + storage.margin).as_ivec3());
-            let class = classify(model, storage, tables, [first - low, end + high]);
-            (class, Tile { first: first.extend(0), end: end.extend(0) })
+            let (class, is_filled) = classify(model, storage, tables, [first - low, end + high]);
+            (
+                if is_filled { fullest } else { class },
+                Tile { first: first.extend(is_filled.into()), end: end.extend(0) },
+            )
         };
         let mut tiles: Vec<_> = self.boxes(model, classes.len() > 1).into_par_iter().map(tile).collect();
         for class in Class::possible(model) {
@@ -190,7 +193,7 @@ impl Tiling {
                 tiles.iter_mut().filter(|(own, _)| *own == class).for_each(|(own, _)| *own = fullest);
             }
         }
-        tiles.sort_by_key(|(class, _)| *class);
+        tiles.sort_by_key(|(class, tile)| (*class, tile.first.w));
         tiles
     }
 }
@@ -200,8 +203,15 @@ fn cut_unit(model: &Model) -> UVec3 {
     UVec3::new(2 * BLOCK, if model.grid.axes == 3 { 1 } else { BLOCK }, 1)
 }
 
-/// For the stored cells from `first` up to `end`, as the kernels fold them into the storage.
-fn classify(model: &Model, storage: &Storage, tables: &Tables, [first, end]: [IVec3; 2]) -> Class {
+/// Poles leave a kernel so few registers that tiles which lie wholly in one object are worth telling apart.
+pub fn has_filled_tiles(model: &Model) -> bool {
+    model.grid.axes == 2
+        && !model.oscillators.is_empty()
+        && gpu::is_large(model.grid.cells.as_u64vec3().element_product())
+}
+
+/// For the stored cells from `first` up to `end`, as the kernels fold them into the storage; and whether they are filled.
+fn classify(model: &Model, storage: &Storage, tables: &Tables, [first, end]: [IVec3; 2]) -> (Class, bool) {
     let cells = [0, 1, 2].map(|axis| {
         let [margin, period, size] = [storage.margin, model.grid.cells, storage.size].map(|each| each[axis] as i32);
         let fold = |cell: i32| match model.grid.is_periodic(axis) && model.grid.axes == 3 && axis > 0 {
@@ -215,11 +225,13 @@ fn classify(model: &Model, storage: &Storage, tables: &Tables, [first, end]: [IV
         cells.dedup_by_key(|cell| *cell / BLOCK);
         cells
     });
-    let is_filled = |x, y, z| tables.blocks[storage.block_of(UVec3::new(x, y, z))] != tables.empty;
-    match (absorbing, zs.iter().any(|&z| ys.iter().any(|&y| xs.iter().any(|&x| is_filled(x, y, z))))) {
+    let entries = || iproduct!(&zs, &ys, &xs).map(|(&z, &y, &x)| tables.blocks[storage.block_of(UVec3::new(x, y, z))]);
+    let class = match (absorbing, entries().any(|entry| entry != tables.empty)) {
         (0, false) => Class::Vacuum,
         (0, true) => Class::Matter,
         (1, false) => Class::Face,
         _ => Class::Anything,
-    }
+    };
+    // Blocks share an entry only if they are uniform.
+    (class, class == Class::Matter && has_filled_tiles(model) && entries().all_equal())
 }

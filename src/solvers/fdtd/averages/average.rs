@@ -1,13 +1,16 @@
-//! What each average must do.
+//! What each average must do, and the filters that smooth one.
+
+use glam::{DVec2, Vec2};
 
 use crate::error::Result;
 use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::Field;
 use crate::physics::maxwell::Model;
+use crate::physics::maxwell::spectrum::beat_rates;
 use crate::physics::maxwell::tiled::Stepper;
-use crate::solvers::Clock;
 use crate::solvers::fdtd::light::Light;
 use crate::solvers::fdtd::state::Saving;
+use crate::solvers::{Arrays, Clock};
 
 /// Fewer samples than this a period would beat against the wave's square.
 const SAMPLES_A_PERIOD: f64 = 5.0;
@@ -44,4 +47,41 @@ pub trait Average: Send {
     }
 
     fn save(&self, saving: &mut Saving);
+}
+
+/// Two first-order filters in a row, each over half the averaging time, leave far less ripple than one.
+/// Light that beats is instead averaged over one whole beat after another.
+pub struct Filters {
+    /// The step from which beats are counted, if the light has them.
+    origin: Option<u64>,
+    saved_as: String,
+}
+
+impl Filters {
+    /// For the average that a snapshot keeps in the array `name`.
+    pub fn new(name: &str, light: &Light, clock: Clock, saved: Option<&Arrays>) -> Self {
+        let saved_as = format!("{name}_origin");
+        let origin = saved.and_then(|arrays| arrays.get::<i64>(&saved_as, &[]).ok()).map(|step| step[0] as u64);
+        Self { origin: light.beat.map(|_| origin.unwrap_or(clock.step).min(clock.step)), saved_as }
+    }
+
+    pub fn restart(&mut self, light: &Light, clock: Clock) {
+        self.origin = light.beat.map(|_| clock.step);
+    }
+
+    /// The shares by which each moves toward its input.
+    pub fn rates(&self, light: &Light, clock: Clock, interval: u64) -> Vec2 {
+        let between = interval as f64 * clock.time_step;
+        let rates = match light.beat.zip(self.origin) {
+            Some((beat, origin)) => {
+                beat_rates(beat / between, (clock.step / interval - origin / interval).saturating_sub(1))
+            }
+            None => [1.0 - (-2.0 * between / light.average).exp(); 2],
+        };
+        DVec2::from(rates).as_vec2()
+    }
+
+    pub fn save(&self, saving: &mut Saving) {
+        self.origin.into_iter().for_each(|step| saving.arrays.insert(&self.saved_as, &[], vec![step as i64]));
+    }
 }

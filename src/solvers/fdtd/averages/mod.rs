@@ -35,7 +35,7 @@ impl Averaged {
         gpu.guard(|| -> Result<Box<dyn Average>> {
             Ok(match self {
                 Self::Intensity => Box::new(intensity::Intensity::new(gpu, light, clock, saved)?),
-                Self::Phasor => Box::new(phasor::Phasor::new(gpu, light, saved)?),
+                Self::Phasor => Box::new(phasor::Phasor::new(gpu, light, clock, saved)?),
                 Self::Color => Box::new(color::Color::new(gpu, light, saved)?),
             })
         })

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, UVec3, Vec2};
 
-use super::average::{Average, Averaged};
+use super::average::{Average, Averaged, Filters};
 use crate::error::{Error, Result};
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{self, Bindings, Buffer, Encoder, Gpu, Kernel, Shader, bindings};
@@ -26,8 +26,7 @@ gpu_struct! {
     struct Demodulation {
         /// 2 exp(iωt).
         carrier: Vec2,
-        rate: f32,
-        padding: f32,
+        rates: Vec2,
     }
 }
 
@@ -81,6 +80,7 @@ pub struct Phasor {
     buffer: Buffer,
     shape: Vec<usize>,
     kernel: Kernel,
+    filters: Filters,
     /// What the fields read besides.
     places: Bindings,
     lines: Option<Streamlines>,
@@ -92,7 +92,7 @@ fn places(gpu: &Gpu, light: &Light) -> Bindings {
 }
 
 impl Phasor {
-    pub fn new(gpu: &Gpu, light @ Light { model, .. }: &Light, saved: Option<&Arrays>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, light @ Light { model, .. }: &Light, clock: Clock, saved: Option<&Arrays>) -> Result<Self> {
         let nodes = (0..model.grid.axes).rev().map(|axis| model.grid.nodes()[axis] as usize);
         let shape: Vec<_> = [model.mode.count(false)].into_iter().chain(nodes).chain([4]).collect();
         let sizes = [4 * shape.iter().product::<usize>() as u64, gpu::largest_binding(&gpu.limits())];
@@ -105,6 +105,7 @@ impl Phasor {
         Ok(Self {
             buffer: state::restored(gpu, SAVED, &shape, saved)?,
             kernel: gpu.kernel("Amplitude and phase", &demodulating_shader(model), "demodulate")?,
+            filters: Filters::new(SAVED, light, clock, saved),
             places: places(gpu, light),
             lines: None,
             are_lines_stale: true,
@@ -115,11 +116,9 @@ impl Phasor {
 
 impl Average for Phasor {
     fn sample(&mut self, encoder: &mut Encoder, light: &Light, fields: &tiled::Stepper, clock: Clock) {
-        let between = self.interval(light) as f64 * clock.time_step;
         let demodulation = Demodulation {
             carrier: (2.0 * DVec2::from_angle(TAU * (light.phasor_frequency() * clock.time()).fract())).as_vec2(),
-            rate: 1.0 - (-2.0 * between / light.average).exp() as f32,
-            padding: 0.0,
+            rates: self.filters.rates(light, clock, self.interval(light)),
         };
         let groups = gpu::spread(light.model.grid.nodes().as_u64vec3().element_product().div_ceil(256));
         encoder.dispatch_on(
@@ -132,7 +131,8 @@ impl Average for Phasor {
         self.are_lines_stale = true;
     }
 
-    fn change(&mut self, gpu: &Gpu, light: &Light, _: Clock) -> bool {
+    fn change(&mut self, gpu: &Gpu, light: &Light, clock: Clock) -> bool {
+        self.filters.restart(light, clock);
         self.places = places(gpu, light);
         self.lines = None;
         self.are_lines_stale = true;
@@ -157,7 +157,12 @@ impl Average for Phasor {
         let buffers = [self.buffers(), fields.readable()].concat();
         let lines = match &mut self.lines {
             Some(lines) => lines,
-            unmade => unmade.insert(Streamlines::new(encoder.gpu(), &mean_poynting(model), &ray::seeds(model))?),
+            unmade => unmade.insert(Streamlines::new(
+                encoder.gpu(),
+                &mean_poynting(model),
+                &ray::seeds(model),
+                model.interior(),
+            )?),
         };
         lines.trace(encoder, &buffers);
         self.are_lines_stale = false;
@@ -166,5 +171,6 @@ impl Average for Phasor {
 
     fn save(&self, saving: &mut Saving) {
         saving.floats(SAVED, &self.buffer, self.shape.clone());
+        self.filters.save(saving);
     }
 }

@@ -125,6 +125,12 @@ const BENCH: &str = "solver = 'fdtd'
 fn white_light_is_white_and_lines_have_their_colours() {
     let mut white = run(BENCH, &["source.1.spectrum=white"]);
     assert_close(last(&white, "intensity"), 0.5, 0.01);
+    let tuned = run(BENCH, &["source.1.spectrum=white", "fdtd.frequency='560 THz'", "probe.1.quantity=amplitude"]);
+    assert_close(
+        last(&tuned, "intensity"),
+        1.0 / 28.0 / (21..=38).map(|n| f64::from(n).powi(-2)).sum::<f64>().sqrt(),
+        0.01,
+    );
     white.set("monitor.+={ name = 'out', kind = 'flux', center = [1, 0], size = [0, 9] }").unwrap();
     white.advance((32.0 / white.time_step()) as u64).unwrap();
     // Each nanometre has the same power, and the lines are evenly spaced in frequency.

@@ -145,6 +145,7 @@ fn a_resonance_is_fitted_alike_from_its_line_and_from_its_ringing() {
             { name = 'g', probe = 'through', fit = 'width', theory = '0.75/Q', tolerance = 0.03 },
             { name = 'h', probe = 'through*x', fit = 'at', at = 0.63, theory = '0.63/(1 + ((n - 1/n)/2*sin(2*pi*0.63*n*d))^2)' },
             { name = 'i', probe = 'back', fit = 'trough', band = [0.7, 0.8], theory = 0.75, tolerance = 0.003 },
+            { name = 'k', probe = 'through + back', relative_to = '2*x', fit = 'mean', theory = '1/1.5', tolerance = 0.003 },
             { name = 'j', probe = '(through + back)*x^3', fit = 'power', theory = 3, tolerance = 0.003 },
         ]";
     assert_measures(&mut start(etalon, &[]));

@@ -77,6 +77,13 @@ fn in_a_plane() {
 }
 
 #[test]
+fn with_tiles_that_a_dispersive_glass_fills() {
+    let glass = "object.+={ name = 'glass', shape = 'box', center = [-100, 0], size = [300, 999], poles = { frequency = 0.2, strength = 1, damping = 0.01 } }";
+    let changes = ["probe.1.at=[-100, 20]", glass];
+    assert_same_for_all_tilings(&crowded(&[435, 233], "'pml'", "te"), &changes, "object.glass.center=[-90, 0]");
+}
+
+#[test]
 fn with_both_polarisations_and_an_enclosed_wave() {
     let wave = "source.+={ kind = 'plane_wave', center = [-30, -20], size = [130, 110], direction = [2, -1], ellipticity = 0.5, frequency = 0.1, ramp = 0 }";
     let changes = [wave, "probe.1.at=[50, 50]", "probe.2.at=[-50, -50]"];

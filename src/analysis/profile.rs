@@ -1,5 +1,7 @@
 //! Numbers taken from a field's profile along a line.
 
+use itertools::Itertools;
+
 use super::{Sample, vertex};
 
 /// Where the value is highest, between samples.
@@ -10,6 +12,12 @@ pub fn peak(profile: &[Sample]) -> Option<f64> {
 
 pub fn trough(profile: &[Sample]) -> Option<f64> {
     peak(&profile.iter().map(|&[place, value]| [place, -value]).collect::<Vec<_>>())
+}
+
+/// Samples at angles in degrees, in order from half a turn before `middle` to half a turn after it.
+pub fn turned(profile: &[Sample], middle: f64) -> Vec<Sample> {
+    let near = |&[angle, value]: &Sample| [angle + 360.0 * ((middle - angle) / 360.0).round(), value];
+    profile.iter().map(near).sorted_by(|a, b| a[0].total_cmp(&b[0])).collect()
 }
 
 /// The mean position, weighted by magnitude.

@@ -343,7 +343,6 @@ pub mod measure {
         "Looks for the strongest line between these frequencies; of a monitor, fits only these frequencies or angles.",
     )
     .arity(Arity::Exactly(2))
-    .at_least(0.0)
     .unit("cycles per unit time");
     pub const AT: Param = shown("at", "At", Kind::Number, "A monitor's frequency or angle, or a probe's time.")
         .unit(ANY_UNIT)

@@ -11,7 +11,7 @@ use crate::formula::{Formula, Scope};
 use crate::scene::common::measure::*;
 use crate::scene::common::{HIDDEN, claim};
 use crate::scene::{Param, Scene, Settings, Table};
-use crate::solvers::Monitor;
+use crate::solvers::{Across, Monitor};
 use crate::units::Unit;
 
 /// Times this close, relative to their size, are one time.
@@ -90,6 +90,8 @@ pub struct Measure {
     allowed: f64,
     series: Series,
     relative_to: Option<Series>,
+    /// Whether its places are degrees round a whole turn.
+    is_angular: bool,
     fit: FitKind,
     window: [f64; 2],
     levels: Option<[f64; 2]>,
@@ -130,6 +132,17 @@ impl Measure {
         {
             return Err(table.error(&BAND, "applies only to a monitor, or where fit is frequency, resonance or q"));
         }
+        let monitor_of = |series: &Series| monitors.iter().find(|own| Some(own.name()) == series.monitor());
+        let has_angles =
+            |series: &Series| monitor_of(series).is_some_and(|own| matches!(own.across, Across::Angle | Across::Polar));
+        let is_angular = has_angles(&series);
+        if relative_to.as_ref().is_some_and(|other| has_angles(other) != is_angular) {
+            return Err(table.error(&RELATIVE_TO, "cannot set a far field against a spectrum"));
+        }
+        let band = table.interval(&BAND)?;
+        if !is_angular && band.is_some_and(|[low, _]| low < 0.0) {
+            return Err(table.error(&BAND, "a frequency must be at least 0"));
+        }
         let levels = table.numbers(&LEVELS).ok().map(|levels| [levels[0], levels[1]]);
         if levels.is_some_and(|[from, to]| from == to) {
             return Err(table.error(&LEVELS, "the two levels must differ"));
@@ -141,12 +154,7 @@ impl Measure {
         let theory = if table.number(&WHEN)? == 0.0 || withdrawn_by.is_some() { f64::NAN } else { theory };
         let slot = table.slots.iter().find(|slot| slot.param.key == THEORY.key);
         let written = slot.and_then(|slot| slot.written.as_ref()?.as_str()).filter(|_| !theory.is_nan());
-        let unit = measure_unit::read(
-            table,
-            settings,
-            probes,
-            monitors.iter().find(|own| Some(own.name()) == series.monitor()),
-        )?;
+        let unit = measure_unit::read(table, settings, probes, monitor_of(&series))?;
         Ok(Self {
             working: written.map_or(Vec::new(), |written| working::lines(written, unit, scene, settings)),
             name: table.text(&NAME)?.to_owned(),
@@ -159,10 +167,11 @@ impl Measure {
             at: (fit == FitKind::At).then(|| table.number(&AT)).transpose()?,
             series,
             relative_to,
+            is_angular,
             fit,
             window: table.interval(&WINDOW)?.unwrap_or([0.0, end.unwrap_or(f64::INFINITY)]),
             levels,
-            band: table.interval(&BAND)?,
+            band,
             result: table.has(&RESULT).then(|| parse(&RESULT, &of_value)).transpose()?,
         })
     }
@@ -208,9 +217,13 @@ impl Measure {
         let fit = |series: &Series| {
             let mut samples = series.samples(history, rows.clone());
             if is_of_monitor {
-                let [low, high] = self.band.unwrap_or([0.0, f64::INFINITY]);
+                if self.is_angular {
+                    samples = profile::turned(&samples, self.middle_angle(&samples));
+                }
+                let [low, high] = self.band.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
+                let band = low - SLACK * low.abs()..=high + SLACK * high.abs();
                 let is_fresh = history.spectra.time > from;
-                samples.retain(|[place, _]| is_fresh && (low * (1.0 - SLACK)..=high * (1.0 + SLACK)).contains(place));
+                samples.retain(|[place, _]| is_fresh && band.contains(place));
             }
             self.fit(&samples)
         };
@@ -245,6 +258,13 @@ impl Measure {
             is_retaken: epoch > 0.0,
             fit: fit.filter(|_| !is_of_monitor && self.has_trend()),
         }
+    }
+
+    /// The angle opposite which the circle is cut, so that the cut does not pass through what is fitted.
+    fn middle_angle(&self, samples: &[Sample]) -> f64 {
+        let extreme = if self.fit == FitKind::Trough { profile::trough(samples) } else { profile::peak(samples) };
+        let signed = extreme.map(|angle| if angle > 180.5 { angle - 360.0 } else { angle });
+        self.band.map(|[low, high]| low.midpoint(high)).or(self.at).or(signed).unwrap_or(0.0)
     }
 
     /// Whether its fit can be drawn over the samples.

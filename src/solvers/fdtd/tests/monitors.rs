@@ -58,6 +58,22 @@ fn a_cylinders_far_field_is_mies_for_a_pulse_and_for_steady_light() {
 }
 
 #[test]
+fn a_lobe_that_straddles_the_x_axis_is_fitted_whole() {
+    let beam = "solver = 'fdtd'
+        grid = { size = [7, 10], cells = [112, 161] }
+        time = { end = 16, sample_every = 64 }
+        source = [{ kind = 'gaussian_beam', center = [-1, 0], direction = [1, -0.012], waist = 1.5 }]
+        monitor = [{ name = 'far', kind = 'far_field', size = [4, 8] }]
+        measure = [
+            { name = 'a', probe = 'far', fit = 'peak', theory = '-0.012*180/pi', margin = 0.1 },
+            { name = 'b', probe = 'far', fit = 'peak', band = [340, 380], theory = '360 - 0.012*180/pi', tolerance = 3e-4 },
+            { name = 'c', probe = 'far', fit = 'width', theory = 'sqrt(2*ln(2))/(pi*1.5)*180/pi', tolerance = 0.04 },
+            { name = 'd', probe = 'far', fit = 'at', at = -0.7, theory = 'sqrt(2*pi)*2*pi*1.5', tolerance = 0.04 },
+        ]";
+    assert_measures(&mut start(beam, &[]));
+}
+
+#[test]
 fn a_dipole_has_its_directivity_and_its_power() {
     let dipole = "solver = 'fdtd'
         grid = { size = [2.2, 2.2, 2.2], cells = [38, 36, 37], layer = 6 }

@@ -75,10 +75,6 @@ impl Tiling {
                 [tiling(256, 1, 16, 64), tiling(256, 2, 200, 64)],
                 vec![tiling(256, 2, 16, 48), tiling(128, 3, 16, 48), tiling(384, 3, 16, 128)],
             ),
-            _ if !model.oscillators.is_empty() => (
-                [tiling(256, 8, 16, 1), tiling(256, 8, 200, 1)],
-                vec![tiling(256, 4, 100, 1), tiling(128, 4, 100, 1), tiling(128, 8, 100, 1), tiling(384, 8, 100, 1), tiling(384, 12, 100, 1)],
-            ),
             _ => (
                 [tiling(256, 8, 16, 1), tiling(256, 8, 200, 1)],
                 vec![tiling(384, 12, 100, 1), tiling(512, 12, 100, 1)],

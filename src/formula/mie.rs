@@ -1,6 +1,8 @@
 //! Mie's series for a sphere, and its kin for a cylinder across which the light travels.
 //! `m` is the relative refractive index, and `x` the size parameter 2πa/λ.
 
+use std::cell::RefCell;
+
 use num_complex::Complex64;
 
 /// Beyond this |m|x the series takes too long for a formula.
@@ -65,17 +67,28 @@ pub fn efficiency(scatterer: Scatterer, m: Complex64, x: f64) -> f64 {
     2.0 * sum / (x * x)
 }
 
+thread_local! {
+    /// `m` and `x`, with their coefficients. A curve asks for the same ones at every angle, in every frame.
+    static LAST_CYLINDER: RefCell<((Complex64, f64), Vec<Complex64>)> = RefCell::default();
+}
+
 /// The directivity of what a cylinder scatters with E along its axis, at an angle in radians from straight ahead.
 pub fn directivity(m: Complex64, x: f64, angle: f64) -> f64 {
     let Some(terms) = terms(m, x) else { return f64::NAN };
-    let mut field = Complex64::ZERO;
-    let mut power = 0.0;
-    for (n, own) in cylinder(Scatterer::CylinderTm, m, x, terms).enumerate() {
-        let weight = if n == 0 { 1.0 } else { 2.0 };
-        field += weight * own * (n as f64 * angle).cos();
-        power += weight * own.norm_sqr();
-    }
-    field.norm_sqr() / power
+    LAST_CYLINDER.with_borrow_mut(|(arguments, coefficients)| {
+        if *arguments != (m, x) {
+            *arguments = (m, x);
+            *coefficients = cylinder(Scatterer::CylinderTm, m, x, terms).collect();
+        }
+        let mut field = Complex64::ZERO;
+        let mut power = 0.0;
+        for (n, own) in coefficients.iter().enumerate() {
+            let weight = if n == 0 { 1.0 } else { 2.0 };
+            field += weight * own * (n as f64 * angle).cos();
+            power += weight * own.norm_sqr();
+        }
+        field.norm_sqr() / power
+    })
 }
 
 #[cfg(test)]
@@ -114,6 +127,7 @@ mod tests {
             1.0,
             1e-9,
         );
+        assert_close(directivity(glass, small, 1.0), 1.0, 1e-3);
         assert!(efficiency(Scatterer::Sphere, glass, 1e9).is_nan() && directivity(glass, -1.0, 0.0).is_nan());
     }
 }

@@ -135,11 +135,15 @@ fn every_scene_explains_itself_and_has_a_measure() {
 
 /// Settings that make a scene quick enough for a software adapter. A scene that is not listed runs as it is.
 /// The ω–k spectrum is by far the dearest picture there, so its scenes show their fields.
+/// So do those whose light takes more than a few steps to reach the picture, and some start with a field.
 const REDUCED: &[(&str, &str)] = &[
+    ("airy-disc", "view.show=ez view.slices=[99,99,0] view.range=[-0.01,0.01]"),
+    ("arago-spot", "view.show=ez view.slices=[99,99,0] view.range=[-0.01,0.01]"),
     ("bernstein-modes", "species.electrons.per_cell=6 view.show=fields"),
     ("bragg-mirror", "grid.cells=[420,2] time.end=62"),
     ("bump-on-tail", "species.core.per_cell=192 species.beam.per_cell=128"),
     ("buneman", "species.electrons.per_cell=80 species.ions.per_cell=16"),
+    ("calcite", "view.show=ez view.range=[-1,1] fdtd.initial.ez=exp(-x^2/9)"),
     ("coherence", "grid.cells=[270,144]"),
     ("current-filaments", "species.up.per_cell=64 species.down.per_cell=64"),
     ("dipole", "grid.cells=[160,100]"),
@@ -177,6 +181,7 @@ const REDUCED: &[(&str, &str)] = &[
     ("quantum-turbulence", "grid.cells=[144,90]"),
     ("resolution", "grid.cells=[448,168]"),
     ("ring-resonator", "grid.cells=[240,168]"),
+    ("second-harmonic", "view.show=ez fdtd.initial.ez=exp(-x^2)"),
     ("self-focusing", "grid.cells=[80,60]"),
     ("single-slit", "grid.cells=[450,260]"),
     ("snake-instability", "grid.cells=[84,50]"),
@@ -195,6 +200,7 @@ const REDUCED: &[(&str, &str)] = &[
     ("weibel-filaments", "species.out.per_cell=4 species.in.per_cell=4"),
     ("whistler-anisotropy", "species.electrons.per_cell=128"),
     ("whistler-wave", "species.electrons.per_cell=8"),
+    ("white-light-prism", "view.show=hz view.range=[-1,1] fdtd.initial.hz=exp(-x^2)"),
     ("zone-plate", "grid.cells=[390,300]"),
 ];
 

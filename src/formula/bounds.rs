@@ -141,6 +141,7 @@ fn apply(function: Function, [z, w, v]: [Bounds; 3]) -> Bounds {
         Min => Bounds::real(x.min(y), kink(x, y)),
         Max => Bounds::real(x.max(y), kink(x, y)),
         Clamp => Bounds::real(x.max(y).min(v.re), kink(x, y).max(kink(x.max(y), v.re))),
+        Mod if y == Interval::ZERO => stepped(Interval::ALL),
         Mod => match (x * y.abs().recip()).map(f64::floor) {
             turns if turns.is_point() => Bounds::real(x - turns * y.abs(), 0.0),
             _ => stepped(Interval { low: 0.0, high: y.abs().high }),

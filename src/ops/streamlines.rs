@@ -40,6 +40,10 @@ impl Streamlines {
         vectors.read_by(Shader::new("ops/streamlines").structure::<Tracing>().constant("LINE_POINTS", POINTS))
     }
 
+    pub fn kernel(gpu: &Gpu, vectors: &Field) -> Result<Kernel> {
+        gpu.kernel("Streamlines", &Self::shader(vectors), "trace")
+    }
+
     /// The lines as a field of points, a row to a line. It reads [`Self::buffers`].
     pub fn field(name: &str, label: &str, lines: usize) -> Field {
         let lattice = Lattice { axes: 2, counts: UVec3::new(POINTS, lines as u32, 1), ..Lattice::list(0) };
@@ -64,7 +68,7 @@ impl Streamlines {
             },
             points: gpu.zeroed("streamlines", u64::from(POINTS) * size_of_val(&seeds[..]) as u64),
             seeds: gpu.upload("seeds", &seeds),
-            kernel: gpu.kernel("Streamlines", &Self::shader(vectors), "trace")?,
+            kernel: Self::kernel(gpu, vectors)?,
         })
     }
 

@@ -168,6 +168,11 @@ pub trait Solver: Send {
     /// The buffers that a field's shader binds now. It may encode work to bring them up to date.
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings>;
 
+    /// Starts compiling any kernels of its own that a field needs, so that no frame has to wait for them.
+    fn start_compiling(&self, _gpu: &Gpu, _field: &Field) -> Result<()> {
+        Ok(())
+    }
+
     /// For a field that changes only as a stride ends: its buffers as they stood during the last one.
     /// They hold good until [`Self::field_buffers`] is next called.
     fn held_buffers(&self, _field: &Field) -> Option<Bindings> {

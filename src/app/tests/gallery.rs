@@ -26,7 +26,7 @@ fn a_shelf_shows_its_topics_in_teaching_order_and_a_search_looks_beyond_it() {
         let mut window = Window::launch(small(), size, tempfile::tempdir().unwrap(), 0);
         window.open_gallery();
         window.click("Shelf: Optics");
-        assert!(window.shows("Interference and diffraction") && !window.shows("Landau damping"));
+        assert!(window.shows("Films and layers") && !window.shows("Landau damping"));
         let places = ["Snell and Brewster", "Prism", "A converging lens", "Double slit", "Photonic crystal"]
             .map(|title| window.harness.get_by_role_and_label(egui::Role::Button, title).rect());
         assert!(places.is_sorted_by_key(|place| (place.top(), place.left())));

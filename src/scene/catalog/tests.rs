@@ -37,7 +37,10 @@ fn what_a_lecturer_types_puts_the_right_scene_first() {
     let cases = [
         ("double-slit", "interference; Young; Young's slits; youngs experiment; doubleslit; inteference"),
         ("snell-brewster", "refraction; Snell's law; brewster angle; refracton; Fresnel; Snel"),
-        ("coating", "thin film; thin-films; antireflection; quarter wave; thin film interference"),
+        ("soap-film", "thin film; thin-films; thin film interference"),
+        ("coating", "antireflection"),
+        ("wave-plate", "quarter wave"),
+        ("calcite", "birefringence; double refraction"),
         ("tunnelling", "tunneling; Tunnelling; tunnel; tuneling; potential barrier; tunn"),
         ("fibre-bend", "fiber optics; bend loss"),
         ("total-reflection", "total internal reflection; TIR; critical angle"),
@@ -111,14 +114,14 @@ fn a_search_that_fails_says_so() {
         assert_eq!(found(&catalog, query), [""; 0]);
     }
     let some = catalog.search("xylophone prism");
-    assert!(some.is_partial && names(&catalog, &some.entries) == ["prism"]);
+    assert!(some.is_partial && names(&catalog, &some.entries) == ["prism", "white-light-prism"]);
 }
 
 #[test]
 fn own_scenes_stand_on_their_own_shelf_and_on_their_courses() {
     let catalog = Catalog::with(vec![
         own("/secret/a.toml", r"title = 'Rings of $\lambda/4$'"),
-        own("/secret/b.toml", "course = 'Optics'\ntags = 'Newton'"),
+        own("/secret/b.toml", "course = 'Optics'\ntags = 'Fizeau'"),
         own("/secret/c.toml", "COURSE = 'phys 101'\ntitle = 7"),
         own("/secret/d.toml", "course = 'PHYS 101'"),
     ])
@@ -131,7 +134,7 @@ fn own_scenes_stand_on_their_own_shelf_and_on_their_courses() {
     assert_eq!(last_topic(YOURS), "a.toml b.toml c.toml d.toml");
     assert_eq!(last_topic("Optics"), "b.toml");
     assert_eq!(last_topic("Phys 101"), "c.toml d.toml");
-    assert_eq!(found(&catalog, "newton"), ["/secret/b.toml"]);
+    assert_eq!(found(&catalog, "fizeau"), ["/secret/b.toml"]);
     assert_eq!(found(&catalog, "rings λ"), ["/secret/a.toml"]);
     assert_eq!(found(&catalog, "phys 101").len(), 2);
     assert!(found(&catalog, "secret").is_empty());

@@ -96,6 +96,7 @@ impl Scheduler {
         let sampled = setup.row().map(|(field, reading)| (field, *reading));
         let monitored = setup.plan.monitors.iter().map(|monitor| (&monitor.field, monitor.reading()));
         for (field, reading) in sampled.chain(monitored).chain(surveyed(setup, view, None)) {
+            self.solver.start_compiling(&self.gpu, field)?;
             self.readings.compile(&self.gpu, field, &reading)?;
         }
         let mut audited = setup.plan.audit.iter().flat_map(|audit| &audit.totals).flat_map(|total| &total.fields);

@@ -211,6 +211,10 @@ impl Solver for Fdtd {
         }
     }
 
+    fn start_compiling(&self, gpu: &Gpu, field: &Field) -> Result<()> {
+        field.source::<Averaged>().map_or(Ok(()), |kind| kind.start_compiling(gpu, &self.light, field))
+    }
+
     fn held_buffers(&self, field: &Field) -> Option<Bindings> {
         self.averages.held_buffers(*field.source().ok()?, &self.fields)
     }

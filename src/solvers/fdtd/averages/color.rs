@@ -144,6 +144,11 @@ pub fn shaders(light: &Light) -> Vec<Shader> {
     files.map(|file| shader(file, &light.model)).collect()
 }
 
+pub fn kernels(gpu: &Gpu, model: &Model) -> Result<[Kernel; 2]> {
+    let kernel = |file, entry| gpu.kernel("Colour", &shader(file, model), entry);
+    Ok([kernel("fdtd/color/record", "record")?, kernel("fdtd/color/paint", "paint")?])
+}
+
 /// The one that probes read works each value out. The one that is drawn reads a picture that is made once a frame.
 pub fn fields(light: &Light) -> Option<[Field; 2]> {
     let lattice = Recording::new(light)?.lattice;
@@ -184,13 +189,12 @@ impl Color {
             passes: recording.passes as i32,
             padding: 0,
         };
-        let kernel = |file, entry| gpu.kernel("Colour", &shader(file, model), entry);
         Ok(Self {
             samples: state::restored(gpu, SAVED, &shape, saved)?,
             latest: gpu.upload("newest sample", &[ring]),
             weights: gpu.upload("colours", &recording.weights()),
             picture: gpu.zeroed("picture in colour", nodes * size_of::<Vec4>() as u64),
-            kernels: [kernel("fdtd/color/record", "record")?, kernel("fdtd/color/paint", "paint")?],
+            kernels: kernels(gpu, model)?,
             drawn: fields(light).map(|[_, drawn]| drawn),
             is_stale: true,
             recording,

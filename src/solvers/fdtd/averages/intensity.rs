@@ -22,6 +22,10 @@ pub fn shader(model: &Model) -> Shader {
     tiled::vacuum_shader("fdtd/average", model).structure::<Averaging>()
 }
 
+pub fn kernel(gpu: &Gpu, model: &Model) -> Result<Kernel> {
+    gpu.kernel("Intensity", &shader(model), "average_intensity")
+}
+
 pub struct Intensity {
     buffer: Buffer,
     shape: Vec<usize>,
@@ -35,7 +39,7 @@ impl Intensity {
             (0..model.grid.axes).rev().map(|axis| model.grid.nodes()[axis] as usize).chain([2]).collect();
         Ok(Self {
             buffer: state::restored(gpu, SAVED, &shape, saved)?,
-            kernel: gpu.kernel("Intensity", &shader(model), "average_intensity")?,
+            kernel: kernel(gpu, model)?,
             filters: Filters::new(SAVED, light, clock, saved),
             shape,
         })

@@ -30,6 +30,14 @@ impl Averaged {
         }
     }
 
+    pub fn start_compiling(self, gpu: &Gpu, Light { model, .. }: &Light, field: &Field) -> Result<()> {
+        match self {
+            Self::Intensity => intensity::kernel(gpu, model).map(drop),
+            Self::Phasor => phasor::start_compiling(gpu, model, field),
+            Self::Color => color::kernels(gpu, model).map(drop),
+        }
+    }
+
     fn make(self, gpu: &Gpu, light: &Light, clock: Clock, saved: Option<&Arrays>) -> Result<Box<dyn Average>> {
         let saved = saved.filter(|arrays| arrays.0.contains_key(self.names().1));
         gpu.guard(|| -> Result<Box<dyn Average>> {

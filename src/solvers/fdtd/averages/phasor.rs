@@ -38,6 +38,17 @@ pub fn shaders(light: &Light) -> Vec<Shader> {
     vec![demodulating_shader(&light.model), Streamlines::shader(&mean_poynting(&light.model))]
 }
 
+fn kernel(gpu: &Gpu, model: &Model) -> Result<Kernel> {
+    gpu.kernel("Amplitude and phase", &demodulating_shader(model), "demodulate")
+}
+
+pub fn start_compiling(gpu: &Gpu, model: &Model, field: &Field) -> Result<()> {
+    if field.name == FLOW {
+        Streamlines::kernel(gpu, &mean_poynting(model))?;
+    }
+    kernel(gpu, model).map(drop)
+}
+
 fn field(model: &Model, name: &str, label: &str, kind: FieldKind, value: &str) -> Field {
     let shader = tiled::shader("fdtd/phasor", model).structure::<Ray>();
     Field::new(name, label, kind, Lattice::on(&model.grid, [false; 3]), shader)
@@ -104,7 +115,7 @@ impl Phasor {
         }
         Ok(Self {
             buffer: state::restored(gpu, SAVED, &shape, saved)?,
-            kernel: gpu.kernel("Amplitude and phase", &demodulating_shader(model), "demodulate")?,
+            kernel: kernel(gpu, model)?,
             filters: Filters::new(SAVED, light, clock, saved),
             places: places(gpu, light),
             lines: None,

@@ -3,9 +3,12 @@
 import { readFileSync } from "node:fs";
 import { create } from "webgpu";
 
-// The null backend needs no GPU. The instance must outlive its device.
+// The null backend needs no GPU.
 const instance = create(["backend=null"]);
-const device = await (await instance.requestAdapter()).requestDevice();
+const adapter = await instance.requestAdapter();
+const device = await adapter.requestDevice();
+// Dawn crashes if these are collected before their device, which a constant that is never read again does not prevent.
+globalThis.dawn = { instance, adapter };
 
 /**
  * @param {string} code

@@ -9,6 +9,9 @@ fn summand(value: vec4f, node: vec3u) -> vec4f {
         case WEIGHT_SQUARES: {
             return value * value;
         }
+        case WEIGHT_LENGTHS: {
+            return vec4f(length(value.xyz), dot(value.xyz, value.xyz), 0.0, 0.0);
+        }
         case WEIGHT_FOURIER: {
             // The angle is a 32-bit fraction of a turn, which wraps by itself and stays exact on long axes.
             let turns = dot(node, reduction.turns_per_node.xyz);

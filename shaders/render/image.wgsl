@@ -3,6 +3,8 @@
 #import common/lattice
 #import render/drawing
 
+const CONTOURS_A_SIDE = 16.0;
+
 struct Fragment {
     @builtin(position) @invariant clip: vec4f,
     // In nodes, from drawing.node.
@@ -53,6 +55,17 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     // They fade out with the light, since the phase of next to nothing is noise.
     let pixels = abs(value.y) / max(length(vec2f(dpdx(value.y), dpdy(value.y))), 1e-30);
     return output(drawing.color.rgb, 0.85 * coverage(pixels) * smoothstep(0.02, 0.1, along_range(value.x)));
+#endif
+#if CONTOURS
+    // They fade where they would run together, and where the field is level.
+    let level = CONTOURS_A_SIDE * value.x / drawing.range.y;
+    let slope = length(vec2f(dpdx(level), dpdy(level)));
+    let spaced = smoothstep(2e-5, 2e-4, slope) * (1.0 - smoothstep(0.1, 0.3, slope * drawing.size / 1.3));
+    return output(drawing.color.rgb, 0.6 * coverage(abs(level - round(level)) / max(slope, 1e-30)) * spaced);
+#endif
+#if CHARGE
+    let share = value.x / drawing.range.y;
+    return output(select(vec3f(0.16, 0.55, 1.0), vec3f(1.0, 0.2, 0.16), share > 0.0), smoothstep(0.02, 0.6, abs(share)));
 #endif
 #if COLOR
     return output(mix(seen_color(value.yzw, 0.85 * bent(value.x)), vec3f(0.5, 0.55, 0.65), in.lift), 1.0);

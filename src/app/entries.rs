@@ -1,12 +1,14 @@
 //! Edits that add a ready-made entry to a list or a slider to the scene, copy one, or take one out.
 
+use std::f64::consts::PI;
+
 use glam::DVec3;
 use toml_edit::{InlineTable, Value as Toml};
 
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Scope, is_name};
 use crate::scene::common::{NAME, measure, probe, theory, view};
-use crate::scene::{Arity, Edit, Grid, Handle, Scene, Section, Settings, Table, Tool, Value};
+use crate::scene::{Arity, Edit, Grid, Handle, Scene, Section, Settings, Table, Tool, Value, is_reading_of};
 use crate::session::tidy;
 use crate::simulation::Setup;
 use crate::solvers::View;
@@ -39,6 +41,30 @@ pub fn evaluate(formula: &str, settings: &Settings, grid: &Grid) -> Result<f64> 
         number("wavelength").or(number("frequency").map(f64::recip))
     });
     scope.define("wavelength", wavelength.unwrap_or(18.0 * grid.finest_spacing()).into());
+    // New charges, voltages and currents are as strong as those that the scene has, and otherwise give a field of about 1.
+    let largest = |list: &str, key: &str| {
+        let tables = settings.sections.iter().filter(|(section, _)| section.key == list).flat_map(|(_, tables)| tables);
+        tables.filter_map(|table| table.get(key)?.number()).map(f64::abs).filter(|size| *size > 0.0).reduce(f64::max)
+    };
+    let reach = 0.25 * (0..grid.axes).map(|axis| grid.size[axis]).fold(f64::INFINITY, f64::min);
+    let area = if grid.axes == 3 { 4.0 * PI * reach * reach } else { 2.0 * PI * reach };
+    let applied = |key: &str| {
+        let Value::Table(table) = settings.find("fdtd.applied")?.1.value.as_ref()? else { return None };
+        Some(table.numbers_at(key, 0.0)?.into_iter().fold(0.0, f64::hypot)).filter(|size| *size > 0.0)
+    };
+    let magnets = settings
+        .sections
+        .iter()
+        .flat_map(|(_, tables)| tables)
+        .filter_map(|table| table.numbers_at("magnetization", 0.0));
+    let magnet = magnets.flatten().map(|part| part.abs() / 8.0).filter(|size| *size > 0.0).reduce(f64::max);
+    let of_charges = largest("charge", "charge").map(|charge| charge / area);
+    let electric = of_charges.or(largest("object", "voltage").map(|voltage| voltage / reach)).or(applied("e"));
+    let magnetic = largest("object", "current").map(|current| current / (2.0 * PI * reach)).or(magnet).or(applied("b"));
+    let [electric, magnetic] = [electric.or(magnetic), magnetic.or(electric)].map(|size| size.unwrap_or(1.0));
+    scope.define("charge", (electric * area).into());
+    scope.define("voltage", (electric * reach).into());
+    scope.define("current", (magnetic * 2.0 * PI * reach).into());
     Ok(Formula::parse(formula, &scope).map_err(Error::failure)?.evaluate(&[]).re)
 }
 
@@ -181,10 +207,12 @@ pub fn copy(section: &Section, table: &Table, settings: &Settings) -> Edit {
 
 /// Takes an entry out, with the measures, curves and controls that could not do without it.
 pub fn removal(section: &Section, table: &Table, settings: &Settings) -> Vec<Edit> {
-    let name = table.text(&NAME).ok().filter(|_| [probe::SECTION.key, "monitor"].contains(&section.key));
+    let name = table.text(&NAME).ok().filter(|_| [probe::SECTION.key, "monitor", "meter"].contains(&section.key));
+    let is_its =
+        |used: &str| name.is_some_and(|name| used == name || section.key == "meter" && is_reading_of(name, used));
     let reads_it = |other: &&Table| {
         let mut texts = [&measure::PROBE, &measure::RELATIVE_TO].into_iter().filter_map(|param| other.text(param).ok());
-        name.is_some_and(|name| texts.any(|text| text == name || Formula::names_in(text).contains(&name.into())))
+        texts.any(|text| is_its(text) || Formula::names_in(text).iter().any(|used| is_its(used)))
     };
     // From the end, so that those known by number keep theirs.
     let readers = [&measure::SECTION, &theory::SECTION].into_iter().flat_map(|list| settings.list(list).iter().rev());

@@ -19,6 +19,7 @@ pub fn show(ui: &mut Ui, session: &Session, theme: &Theme) {
     let preparation = simulation.preparation().filter(|_| simulation.step() == 0);
     let text = match preparation {
         Some(_) => "Preparing…".to_owned(),
+        None if setup.plan.is_static => "Static".to_owned(),
         None => format!("t = {:.decimals$} {}", time * unit.factor, unit.symbol),
     };
     ui.allocate_ui_with_layout(vec2(88.0, 24.0), Layout::left_to_right(Align::Center), |ui| {

@@ -107,6 +107,9 @@ fn write_meshes(parent: &mut GroupBuilder, arrays: &mut Arrays, contents: &Conte
         let unit = match (vector(first).zip(contents.metres), wave_metres) {
             (Some((field, metres)), _) => Si::field(field, metres),
             (_, Some(metres)) => Si::wave_function(metres, axes),
+            _ if first.name == "potential" => {
+                Si::new(ELECTRON_MASS * LIGHT_SPEED * LIGHT_SPEED / ELEMENTARY_CHARGE, Dimension::VOLTAGE)
+            }
             _ => Si::NONE,
         };
         let mut record = unit.record(-first.lag * clock.time_step);

@@ -193,7 +193,8 @@ fn heading(ui: &Ui, runs: &[Exhibit<'_>], is_whole: bool, theme: &Theme) -> Rect
     let simulation = &*runs[runs.len() - 1].simulation;
     let setup = simulation.setup();
     let time = format!("$t$ = {}", setup.plan.units.of("time").typeset(simulation.time(), 4));
-    let time = Block::line(ui.ctx(), &time, FontId::proportional(16.0), theme.muted);
+    let time =
+        Block::line(ui.ctx(), if setup.plan.is_static { "" } else { &time }, FontId::proportional(16.0), theme.muted);
     let width = page.width() - time.size.x - 16.0;
     let mut top = Flow::default();
     top.push([Part::Text(Block::new(ui.ctx(), &setup.title(), theme::semibold(20.0), theme.text, width))]);

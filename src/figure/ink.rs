@@ -20,6 +20,14 @@ impl Ink<'_> {
         }
     }
 
+    /// An arrowhead alone, centred on a point of a line.
+    pub fn head(&self, at: Pos2, along: egui::Vec2) {
+        let ahead = 3.0 * self.width * along;
+        let barb = 0.85 * ahead.rot90();
+        let corners = vec![at + ahead, at - ahead + barb, at - ahead - barb];
+        self.painter.add(Shape::convex_polygon(corners, self.color, Stroke::new(CASING, self.casing)));
+    }
+
     /// With a head at its second end, and at its first too if it `is_double`.
     pub fn arrow(&self, [from, to]: [Pos2; 2], is_double: bool) {
         let length = from.distance(to);

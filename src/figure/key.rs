@@ -93,13 +93,23 @@ impl Figure<'_> {
     /// Empty if the axis or the colour bar already names the only thing there.
     fn legend(&self, panel: &Panel) -> Vec<(String, Color32)> {
         let named = panel.layers.iter().filter(|layer| {
-            layer.style.palette().is_some() || matches!(layer.style, Style::Arrows | Style::Lines(_) | Style::Crests)
+            layer.style.palette().is_some()
+                || matches!(
+                    layer.style,
+                    Style::Arrows | Style::Lines(_) | Style::Crests | Style::FieldLines | Style::Contours
+                )
         });
         let layers = named.map(|layer| (layer.field.label.clone(), self.color(panel, layer)));
         let curves = marks::curves(&panel.marks, &self.theme).map(|(label, _, color)| (label.to_owned(), color));
         let mut entries: Vec<_> = layers.chain(curves).filter(|(label, _)| !label.is_empty()).collect();
         if entries.len() == 1 && panel.space == Space::Graph {
             entries.clear();
+        }
+        if panel.layers.iter().any(|layer| layer.style == Style::Charge) {
+            entries.extend(
+                [("Positive charge", marks::POSITIVE), ("Negative charge", marks::NEGATIVE)]
+                    .map(|(label, color)| (label.to_owned(), color)),
+            );
         }
         entries.extend(self.color_words(panel));
         if let Some(scale) = panel.backdrop.as_ref().filter(|_| panel.space == Space::Graph) {

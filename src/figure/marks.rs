@@ -7,16 +7,28 @@ use glam::{DVec2, DVec3};
 use super::Theme;
 use super::annotations::Caption;
 use super::ink::Ink;
-use crate::solvers::{Mark, Panel};
+use crate::solvers::{Glyph, Mark, Panel};
 
 /// Lines over the picture have a dark edge, so that they show on any colour.
 pub const SHADOW: Color32 = Color32::from_black_alpha(110);
 /// The length of a source's arrow, in points.
 const ARROW: f32 = 52.0;
+/// The least and the largest radius of a sign.
+const SIGNS: [f32; 2] = [10.0, 20.0];
+/// As `render/image.wgsl` has them.
+pub const POSITIVE: Color32 = Color32::from_rgb(255, 51, 41);
+pub const NEGATIVE: Color32 = Color32::from_rgb(41, 140, 255);
+const COPPER: Color32 = Color32::from_rgb(168, 88, 40);
 
-pub fn draw(painter: &Painter, panel: &Panel, screen: impl Fn(DVec3) -> Pos2, ink: Color32, theme: &Theme) {
+pub fn draw(
+    painter: &Painter,
+    panel: &Panel,
+    marks: &[Mark],
+    screen: impl Fn(DVec3) -> Pos2,
+    ink: Color32,
+    theme: &Theme,
+) {
     let sources = Ink { painter, color: Theme::DARK.series(4), casing: Color32::from_black_alpha(190), width: 3.0 };
-    let marks = &panel.marks;
     let reach = 0.05 * (panel.x.range[1] - panel.x.range[0]);
     for mark in marks {
         match *mark {
@@ -32,6 +44,10 @@ pub fn draw(painter: &Painter, panel: &Panel, screen: impl Fn(DVec3) -> Pos2, in
                 }
                 along => sources.arrow([-0.5, 0.5].map(|share| screen(at) + share * ARROW * along), true),
             },
+            Mark::Sign { at, radius, glyph } => {
+                let size = DVec3::AXES.map(|axis| screen(at + radius * axis).distance(screen(at)));
+                draw_sign(painter, screen(at), size.into_iter().fold(SIGNS[0], f32::max).min(SIGNS[1]), glyph);
+            }
             Mark::Name { text, at } => {
                 Caption::new(painter.ctx(), text, screen(at), Vec2::ZERO, painter.clip_rect(), theme)
                     .paint(painter, theme);
@@ -55,6 +71,25 @@ pub fn draw(painter: &Painter, panel: &Panel, screen: impl Fn(DVec3) -> Pos2, in
     }
     for (_, points, color) in curves(marks, theme) {
         draw_curve(painter, &points.iter().map(|point| screen(point.extend(0.0))).collect::<Vec<_>>(), color);
+    }
+}
+
+fn draw_sign(painter: &Painter, at: Pos2, radius: f32, glyph: Glyph) {
+    let (fill, arms): (Color32, &[Vec2]) = match glyph {
+        Glyph::Plus => (POSITIVE, &[Vec2::X, Vec2::Y]),
+        Glyph::Minus => (NEGATIVE, &[Vec2::X]),
+        Glyph::Out => (COPPER, &[]),
+        Glyph::In => (COPPER, &[Vec2::new(0.7, 0.7), Vec2::new(0.7, -0.7)]),
+    };
+    painter.circle(at, radius, fill, Stroke::new(1.5, Color32::WHITE));
+    for arm in arms {
+        painter.line_segment(
+            [-0.58, 0.58].map(|side| at + side * radius * *arm),
+            Stroke::new(0.22 * radius, Color32::WHITE),
+        );
+    }
+    if arms.is_empty() {
+        painter.circle_filled(at, 0.28 * radius, Color32::WHITE);
     }
 }
 

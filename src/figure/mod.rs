@@ -12,6 +12,7 @@ mod key;
 mod layout;
 mod marks;
 mod math;
+mod meters;
 mod pane;
 pub mod plots;
 mod screen;
@@ -235,7 +236,11 @@ impl Figure<'_> {
         if panel.space == Space::Graph && panel.backdrop.is_some() {
             backdrop::draw(&inside, self.simulation, placed, &theme);
         }
-        marks::draw(&inside, panel, screen, within.text, &theme);
+        marks::draw(&inside, panel, &panel.marks, screen, within.text, &theme);
+        if shows_probes {
+            marks::draw(&inside, panel, &self.simulation.marks(), screen, within.text, &theme);
+            meters::draw(&inside, self.simulation, screen, &within);
+        }
         let across =
             if let Projection::Flat(corners) = placed.projection { corners.map(|end| end.x) } else { panel.x.range };
         for (theory, color) in self.theories(panel) {
@@ -272,7 +277,13 @@ impl Figure<'_> {
             // Glass must not tint true colours.
             let is_faint = layer.field.kind == FieldKind::Matter && panel.layers[0].field.kind == FieldKind::Color;
             let color = if is_faint { color.with_w(0.2) } else { color };
-            paints.push(Paint { layer, buffers, range: self.range(placed.index, layer.style.role()), color });
+            paints.push(Paint {
+                layer,
+                buffers,
+                range: self.range(placed.index, layer.style.role()),
+                color,
+                seeding: panel.seeding,
+            });
         }
         let draws = self.renderer.panel(&mut encoder, &canvas, &paints)?;
         encoder.submit();
@@ -300,6 +311,8 @@ impl Figure<'_> {
             Some(_) if layer.field.kind == FieldKind::Complex => self.theme.text,
             Some(index) => self.theme.series(index),
             None if layer.style == Style::Backdrop => backdrop::color(&self.theme),
+            None if layer.style == Style::FieldLines && panel.layers[0].style != Style::Image => self.theme.series(4),
+            None if layer.style == Style::Contours => self.theme_within(panel).series(3),
             None => self.theme_within(panel).text,
         }
     }

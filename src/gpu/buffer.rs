@@ -26,6 +26,13 @@ impl Drop for Allocation {
     }
 }
 
+impl Buffer {
+    /// Whether it has clones.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}
+
 impl std::ops::Deref for Buffer {
     type Target = wgpu::Buffer;
 
@@ -49,6 +56,7 @@ impl Gpu {
     pub(crate) fn zeroed(&self, label: &str, bytes: u64) -> Buffer {
         let size = bytes.max(SMALLEST_BUFFER).next_multiple_of(16);
         let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let usage = usage | BufferUsages::INDIRECT;
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         let raw = self.device.create_buffer(&descriptor);
         self.account.fetch_add(raw.size(), Ordering::Relaxed);

@@ -34,6 +34,11 @@ impl Shader {
         self
     }
 
+    pub fn without(mut self, flag: &'static str) -> Self {
+        self.flags.remove(flag);
+        self
+    }
+
     /// A whole-number or boolean constant. Numbers are abstract, so they serve as `i32`, `u32` or `f32`.
     pub fn constant(self, name: &str, value: impl std::fmt::Display) -> Self {
         self.code(format!("const {name} = {value};"))

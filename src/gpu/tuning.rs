@@ -34,6 +34,10 @@ pub fn is_large(cells: u64) -> bool {
 }
 
 impl Gpu {
+    pub(crate) fn is_software(&self) -> bool {
+        self.shared.info.device_type == wgpu::DeviceType::Cpu
+    }
+
     /// Prepares the variant that does the `trial` fastest, which returns how much work it encoded.
     /// It waits for the GPU unless the choice is remembered. A software adapter takes the first, as its timings are noise.
     pub(crate) fn fastest<V: Debug, T>(
@@ -49,7 +53,7 @@ impl Gpu {
         }
         let remembered = lock(&self.shared.cache).choice(&task);
         let remembered = variants.iter().find(|variant| remembered == Some(format!("{variant:?}")));
-        let is_software = self.shared.info.device_type == wgpu::DeviceType::Cpu;
+        let is_software = self.is_software();
         if let Some(variant) = remembered.or(variants.first().filter(|_| is_software || variants.len() == 1)) {
             return prepare(variant);
         }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use glam::{DVec3, IVec4, UVec3};
+use glam::{DVec3, IVec3, IVec4, UVec3};
 
 use crate::error::{Error, Result};
 use crate::gpu::Shader;
@@ -69,6 +69,17 @@ impl Lattice {
     /// The inverse of [`Self::node`].
     pub fn index(&self, node: UVec3) -> usize {
         (node.z as usize * self.counts.y as usize + node.y as usize) * self.counts.x as usize + node.x as usize
+    }
+
+    /// A node brought round the periodic axes, or `None` if it lies beyond an end.
+    pub fn wrapped(&self, mut node: IVec3) -> Option<UVec3> {
+        for axis in 0..3 {
+            let count = self.counts[axis] as i32;
+            if !(0..count).contains(&node[axis]) {
+                node[axis] = self.periodic[axis].then(|| node[axis].rem_euclid(count))?;
+            }
+        }
+        Some(node.as_uvec3())
     }
 
     pub fn position(&self, node: UVec3) -> DVec3 {

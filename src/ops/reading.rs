@@ -23,6 +23,8 @@ const BLOWN_UP: f64 = 1e38;
 pub enum Weight {
     Plain,
     Squares,
+    /// The length of `xyz`, and its square.
+    Lengths,
     /// Plain, and only over this many nodes of a line. The extremes are theirs too.
     Within {
         first: u32,
@@ -85,7 +87,7 @@ impl Reading {
                 .constant("SAMPLE_GROUP", SAMPLE_GROUP),
             Reading::Summary(_) => {
                 let shader = Shader::new("ops/reduce").structure::<Reduction>();
-                shader.constant("WEIGHT_SQUARES", 1).constant("WEIGHT_FOURIER", 2)
+                shader.constant("WEIGHT_SQUARES", 1).constant("WEIGHT_FOURIER", 2).constant("WEIGHT_LENGTHS", 3)
             }
         })
     }
@@ -253,6 +255,7 @@ impl Reader {
             let (weight, turns) = match weight {
                 Weight::Plain | Weight::Within { .. } => (0, DVec3::ZERO),
                 Weight::Squares => (1, DVec3::ZERO),
+                Weight::Lengths => (3, DVec3::ZERO),
                 Weight::Fourier { mode, period } => (2, (mode.as_dvec3() / period).fract_gl()),
             };
             let turns_per_node = (turns * 2f64.powi(32)).round().as_uvec3().extend(0);

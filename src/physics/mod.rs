@@ -1,6 +1,7 @@
 //! The physics that solvers share.
 
 pub mod bisection;
+pub mod images;
 pub mod maxwell;
 pub mod particles;
 pub mod poisson;

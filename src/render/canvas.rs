@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, UVec2, Vec2, Vec4};
 
 use super::camera::Camera;
 use crate::gpu::Bindings;
-use crate::solvers::Layer;
+use crate::solvers::{Layer, Seeding};
 
 /// A scene's choices about how its views are drawn.
 #[derive(Clone, Copy)]
@@ -46,4 +46,5 @@ pub struct Paint<'a> {
     pub range: [f64; 2],
     /// For curves, points, arrows and outlines.
     pub color: Vec4,
+    pub seeding: Seeding,
 }

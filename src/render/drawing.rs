@@ -14,6 +14,8 @@ const MOST_SEGMENTS: u32 = 16_384;
 const MOST_POINTS: u32 = 2_000_000;
 /// In points on the screen.
 const ARROW_SPACING: f32 = 26.0;
+/// Along each axis.
+const FILINGS_AN_ARROW: f64 = 4.5;
 /// Along each side of a bundle. Any more would be thinner than a pixel, so every so-manyth is drawn.
 const MOST_FIBRES: u32 = 128;
 /// The green of glass seen edge on, which no colour map of fields has: for a dark picture and for a light one.
@@ -44,7 +46,8 @@ gpu_struct! {
         color: Vec4,
         /// The boost, its inverse hyperbolic sine, and where zero lies in the colour map.
         bend: Vec4,
-        /// The value down to which a curve is filled, and the fill's opacity.
+        /// The value down to which a curve is filled, and the fill's opacity. For field lines, the length of an arrowhead
+        /// and the width of their casing.
         fill: Vec4,
         screen: Vec2,
         range: Vec2,
@@ -111,7 +114,12 @@ impl Drawing {
         match layer.style {
             Style::Image | Style::Volume | Style::Surface | Style::Level => {}
             Style::Slices => self.count = 3,
-            Style::Crests => self.count = if lattice.axes == 3 { 3 } else { 1 },
+            Style::FieldLines => {
+                let is_solid = lattice.axes == 3;
+                self.size *= if is_solid { 2.6 } else { 1.0 };
+                self.fill.x = if is_solid { 15.0 } else { 12.0 } * point;
+            }
+            Style::Crests | Style::Contours | Style::Charge => self.count = if lattice.axes == 3 { 3 } else { 1 },
             Style::Relief | Style::Fibres => {
                 self.stride = lattice.counts.max_element().div_ceil(MOST_FIBRES);
                 let [columns, rows, _] = lattice.counts.map(|count| count.div_ceil(self.stride)).to_array();
@@ -148,15 +156,16 @@ impl Drawing {
                 self.color.w = (0.2 * room / self.size.powi(2)).clamp(0.03, 0.85);
             }
             Style::Trails | Style::Lines(_) => self.count = (lattice.counts.x - 1) * lattice.counts.y,
-            Style::Arrows => {
+            Style::Arrows | Style::Filings => {
+                let closer = if layer.style == Style::Filings { FILINGS_AN_ARROW } else { 1.0 };
                 let (low, extent, gap) = match canvas.projection {
                     Projection::Flat([low, high]) => {
-                        let gap = (high.x - low.x) * f64::from(ARROW_SPACING * point / canvas.rect[1].x);
+                        let gap = (high.x - low.x) * f64::from(ARROW_SPACING * point / canvas.rect[1].x) / closer;
                         // Arrows keep their places while the picture is panned.
                         (((low / gap).floor() * gap).extend(0.0), (high - low + 2.0 * gap).extend(gap), gap)
                     }
                     Projection::Solid(camera) => {
-                        let gap = camera.half.max_element() / 10.0;
+                        let gap = camera.half.max_element() / 10.0 / closer;
                         let extent = ((2.0 * camera.half / gap).floor() * gap).max(DVec3::splat(gap));
                         (0.5 * (gap - extent), extent, gap)
                     }
@@ -178,6 +187,8 @@ fn line_width(style: Style) -> f32 {
         Style::Dots(_) => 11.0,
         Style::Trails => 1.5,
         Style::Arrows => 1.4,
+        Style::Contours | Style::Filings => 1.1,
+        Style::FieldLines => 1.9,
         _ => 1.7,
     }
 }

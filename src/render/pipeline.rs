@@ -6,7 +6,7 @@ use super::colormap::BRIGHTNESS_POWER;
 use super::drawing::{Drawing, MAP_COLORS};
 use super::texture::{COLOR_FORMAT, ROW_PIXELS};
 use crate::error::Result;
-use crate::gpu::{Bindings, Gpu, GroupLayout, Shader};
+use crate::gpu::{Bindings, Buffer, Gpu, GroupLayout, Shader};
 use crate::ops::{FieldKind, GpuLattice};
 use crate::solvers::{Layer, Style};
 
@@ -46,12 +46,16 @@ pub fn layer_shader(layer: &Layer, target: Target) -> Shader {
         Style::Trails => ("render/trails", ""),
         Style::Lines(_) => ("render/trails", "PLAIN"),
         Style::Crests => ("render/image", "CRESTS"),
+        Style::Contours => ("render/image", "CONTOURS"),
+        Style::Charge => ("render/image", "CHARGE"),
+        Style::Filings => ("render/filings", ""),
         Style::Arrows => ("render/arrows", ""),
+        Style::FieldLines => unreachable!("field lines have shaders of their own"),
         Style::Volume => ("render/rays", "FOG"),
         Style::Surface => ("render/rays", ""),
     };
     let kind = match layer.field.kind {
-        _ if layer.style == Style::Crests => "",
+        _ if matches!(layer.style, Style::Crests | Style::Contours | Style::Charge) => "",
         FieldKind::Color => "COLOR",
         FieldKind::Phase => "PHASE",
         FieldKind::Complex => "COMPLEX",
@@ -66,16 +70,25 @@ pub struct Draw {
     pipeline: wgpu::RenderPipeline,
     groups: [wgpu::BindGroup; 3],
     instances: u32,
+    /// Holds the call's arguments, if the GPU has counted the instances.
+    arguments: Option<Buffer>,
 }
 
 impl Draw {
+    pub(super) fn counted_by(self, arguments: Buffer) -> Self {
+        Self { arguments: Some(arguments), ..self }
+    }
+
     /// The pass's viewport must be the whole screen.
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.pipeline);
         for (index, group) in (0..).zip(&self.groups) {
             pass.set_bind_group(index, group, &[]);
         }
-        pass.draw(0..4, 0..self.instances);
+        match &self.arguments {
+            Some(arguments) => pass.draw_indirect(arguments, 0),
+            None => pass.draw(0..4, 0..self.instances),
+        }
     }
 }
 
@@ -103,7 +116,7 @@ impl Pipelines {
         let device = &self.gpu.device;
         let drawn = [("drawing", self.gpu.upload("drawing", &[*drawing]))];
         let groups = [parameters.bind(device, &drawn)?, own.bind(device, buffers)?, field.bind(device, buffers)?];
-        Ok(Draw { pipeline: pipeline.clone(), groups, instances: drawing.instances() })
+        Ok(Draw { pipeline: pipeline.clone(), groups, instances: drawing.instances(), arguments: None })
     }
 }
 

@@ -3,6 +3,7 @@
 //! The rays are a compute pass, since a data-centre card runs fragment shaders on only a few of its cores.
 
 use glam::{UVec2, Vec2};
+use itertools::Itertools;
 
 use super::drawing::Drawing;
 use super::pipeline::{self, DEPTH_FORMAT, RAY_GROUP, Target};
@@ -62,8 +63,9 @@ impl Renderer {
         let pixels_per_point = canvas.pixels_per_point * detail;
         let offscreen = Canvas { rect: [Vec2::ZERO, size.as_vec2()], screen: size, pixels_per_point, ..*canvas };
         let (rays, opaque): (Vec<_>, Vec<_>) = paints.iter().partition(|paint| target_of(paint.layer) == Target::Rays);
-        let draws = opaque.into_iter().map(|paint| self.layer(paint, &offscreen, Target::Opaque));
-        framebuffer.draw_opaque(encoder, &draws.collect::<Result<Vec<_>>>()?);
+        let draws = opaque.into_iter().map(|paint| self.layer(encoder, paint, &offscreen, Target::Opaque));
+        let draws = draws.flatten_ok().collect::<Result<Vec<_>>>()?;
+        framebuffer.draw_opaque(encoder, &draws);
         let own = vec![("framebuffer", framebuffer.pixels)];
         for paint in rays {
             let kernel = encoder.gpu().kernel("Rays", &pipeline::layer_shader(paint.layer, Target::Rays), "march")?;

@@ -193,11 +193,19 @@ pub mod view {
     )
     .range(0.01, 0.99)
     .default("0.4");
+    pub const FLUX: Param = shown(
+        "flux",
+        "Flux a line",
+        Kind::Number,
+        "What each of that view's field lines stands for. By default it follows the largest charge, or the field's range.",
+    )
+    .positive()
+    .unit(ANY_UNIT);
     pub const CONTROLS: Param =
         shown("controls", "Controls", Kind::Text, "Dotted keys to show beside the sliders, such as `grid.boundary`.")
             .arity(Arity::Any);
     pub const SECTION: Section =
-        Section::table("view", "View", &[SHOW, RANGE, COLORS, BOOST, CAMERA, SLICES, LEVEL, CONTROLS]);
+        Section::table("view", "View", &[SHOW, RANGE, COLORS, BOOST, CAMERA, SLICES, LEVEL, FLUX, CONTROLS]);
 }
 
 pub mod probe {

@@ -26,6 +26,8 @@ impl Param {
             "energy" | "mc²" | OWN_ENERGY => Dimension::ENERGY,
             "mass" => Dimension::MASS,
             "charge" => Dimension::CHARGE,
+            "voltage" => Dimension::VOLTAGE,
+            "current" => Dimension::CURRENT,
             "density" => Dimension::DENSITY,
             "electric field" => Dimension::ELECTRIC_FIELD,
             "magnetic field" => Dimension::MAGNETIC_FIELD,

@@ -46,6 +46,7 @@ pub use edit::Edit;
 pub use exercise::Exercise;
 pub use file::{Attachments, png_chunks};
 pub use grid::Grid;
+pub use premises::is_reading_of;
 pub(crate) use schema::words;
 pub use schema::{ANY_UNIT, Arity, Choice, Effect, Handle, Icon, Kind, Param, Scaling, Schema, Section, Tool, Word};
 pub use settings::{Settings, Slot, Table, Value};

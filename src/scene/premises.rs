@@ -20,10 +20,16 @@ use crate::formula::{COORDINATES, Formula, constant};
 /// The keys that say what a probe reads, and those that say where.
 const READING: [Param; 4] = [probe::QUANTITY, probe::MODE, probe::SIGNED, probe::TAKE];
 const PLACE: [Param; 3] = [probe::AT, probe::FROM, probe::TO];
-/// Those that say what a monitor reads, and where.
-const PLACING: [&str; 5] = ["kind", "center", "size", "direction", "toward"];
+/// Those that say what a monitor or a meter reads, and where.
+const PLACING: [&str; 10] =
+    ["kind", "center", "size", "direction", "toward", "radius", "normal", "from", "to", "charge"];
 /// The keys in which an entry states its theory, as against those that say how it is compared or drawn.
 const STATEMENT: [&str; 5] = [measure::THEORY.key, measure::WHEN.key, theory::VALUE.key, theory::PATH.key, "relation"];
+
+/// Whether a probe is one of the further readings of the meter with this name.
+pub fn is_reading_of(meter: &str, probe: &str) -> bool {
+    probe.strip_prefix(meter).is_some_and(|suffix| ["_inside", "_x", "_y", "_z"].contains(&suffix))
+}
 
 impl Scene {
     /// Withdraws each theory that the edits since the last review have left behind, and restores any that holds again.
@@ -126,7 +132,7 @@ impl Premises {
 struct Version<'a> {
     root: &'a dyn TableLike,
     physics: Premises,
-    monitors: Option<Section>,
+    monitors: Vec<Section>,
 }
 
 impl<'a> Version<'a> {
@@ -144,7 +150,16 @@ impl<'a> Version<'a> {
                 physics.add_table(&[numbered, named], entry, section.params, false);
             }
         }
-        Self { root, physics, monitors: schema.sections.iter().find(|section| section.key == "monitor").copied() }
+        Self {
+            root,
+            physics,
+            monitors: schema
+                .sections
+                .iter()
+                .filter(|section| ["monitor", "meter"].contains(&section.key))
+                .copied()
+                .collect(),
+        }
     }
 
     fn premises(&self, claim: &dyn TableLike) -> Premises {
@@ -169,7 +184,9 @@ impl<'a> Version<'a> {
         for (section, entry) in
             self.monitors.iter().flat_map(|own| tables(self.root, own).into_iter().map(move |entry| (own, entry)))
         {
-            let Some(name) = entry_name(entry).filter(is_read) else { continue };
+            let is_used =
+                |name: &&str| read.iter().flat_map(|item| mentions(item)).any(|used| is_reading_of(name, &used));
+            let Some(name) = entry_name(entry).filter(|name| is_read(name) || is_used(name)) else { continue };
             let placing: Vec<Param> =
                 section.params.iter().filter(|param| PLACING.contains(&param.key)).copied().collect();
             premises.add_table(&[0; 2].map(|_| format!("{}.{name}", section.key)), entry, &placing, true);

@@ -73,6 +73,13 @@ fn written<'a>(root: &'a dyn TableLike, table: &str, param: &Param) -> Option<&'
     find(find(root, table)?.as_table_like()?, param.key).and_then(Item::as_value)
 }
 
+/// Whether a scene of light speaks of charges that make fields, and not of single electrons.
+fn is_macroscopic(root: &dyn TableLike) -> bool {
+    let has = |key: &str| find(root, key).is_some();
+    let says_static = find(root, "fdtd").and_then(Item::as_table_like).is_some_and(|own| find(own, "static").is_some());
+    !has("electrons") && (has("charge") || has("meter") || says_static)
+}
+
 impl Scaling {
     /// Whether the scale may rest on the scene's variables, which then have to be read in SI first.
     pub fn needs_variables(self, root: &dyn TableLike) -> bool {
@@ -89,6 +96,7 @@ impl Scaling {
         Ok(match (self, value(&LENGTH), value(&MASS)) {
             (Self::None, ..) => UnitSystem::default(),
             (Self::Light, None, _) => unscaled("needs a scale: add [scale] with length = \"1 µm\", or the like"),
+            (Self::Light, Some(metres), _) if is_macroscopic(root) => UnitSystem::macroscopic(metres),
             (Self::Light, Some(metres), _) => UnitSystem::electromagnetic(metres),
             (Self::Plasma, ..) => value(&DENSITY).map_or(
                 unscaled("needs a scale: add [scale] with density = \"1e18 cm^-3\", or the like"),

@@ -55,6 +55,9 @@ impl Planner {
         let limits = self.gpu.limits();
         let setup = Setup::with_cells(scene, &limits, self.setup.chosen_cells(), false)?;
         let effect = match setup.method.name == self.setup.method.name {
+            true if setup.plan.footing != self.setup.plan.footing => {
+                self.setup.settings.effect_of_becoming(&setup.settings).map(|(_, key)| (Effect::Restart, key))
+            }
             true => self.setup.settings.effect_of_becoming(&setup.settings),
             false => Some((Effect::Restart, "solver".to_owned())),
         };
@@ -97,6 +100,7 @@ impl Simulation {
             Revision::Display(setup) => self.adopt(setup),
             Revision::Live(setup, tables) => {
                 self.scheduler.change(&setup, tables).map_err(|error| error.in_file(setup.scene.origin()))?;
+                self.scheduler.needs_sample |= setup.plan.is_static;
                 let clock = self.scheduler.clock;
                 self.epoch = clock.time();
                 self.journal.extend(what.into_iter().map(|what| Change { step: clock.step, time: clock.time(), what }));

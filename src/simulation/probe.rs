@@ -3,11 +3,11 @@
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
 use crate::analysis::{self, Sample, profile};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ops::{Field, FieldKind, Reading, Summary, Weight};
 use crate::scene::common::probe::*;
 use crate::scene::{Grid, Param, Table};
-use crate::solvers::{Combine, Plan, Unit};
+use crate::solvers::{Combine, Meter, Plan, Readout, Unit};
 use crate::text::{listed, suggestion};
 
 /// Of the range that a field is drawn with. Below it there is only rounding, or what the grid lets run ahead of a wave.
@@ -46,14 +46,41 @@ enum Form {
     Total(Combine),
 }
 
+/// A spreadsheet would run a heading that starts like a formula.
+fn check_name(name: &str) -> Result<(), String> {
+    match name.starts_with(|c: char| c.is_alphanumeric() || c == '_') && !["step", "time"].contains(&name) {
+        true => Ok(()),
+        false => Err(format!("\"{name}\" must start with a letter, and not be \"step\" or \"time\"")),
+    }
+}
+
 impl Probe {
+    /// One of a meter's readings, whose name none of the `others` may have.
+    pub fn of_readout(meter: &Meter, Readout { total, symbol, unit, .. }: &Readout, others: &[Self]) -> Result<Self> {
+        let refuse = |cause: String| Error::at(format!("{}.{}", meter.path, NAME.key), cause);
+        check_name(&total.name).map_err(refuse)?;
+        if others.iter().any(|other| other.name == total.name) {
+            return Err(refuse(format!("gives a reading the name \"{}\", which another probe has", total.name)));
+        }
+        Ok(Self {
+            name: total.name.clone(),
+            label: total.label.clone(),
+            family: meter.readouts[0].total.label.clone(),
+            unit: *unit,
+            sample_unit: *unit,
+            plot: if meter.is_plotted && !symbol.is_empty() { PlotKind::Linear } else { PlotKind::Hidden },
+            average: None,
+            is_screen: false,
+            readings: total.fields.iter().map(|field| (field.clone(), Reading::Summary(Weight::Plain))).collect(),
+            quantity: format!("{} {}", total.label, meter.setting),
+            form: Form::Total(total.combine.clone()),
+            darkness: 0.0,
+        })
+    }
+
     pub fn read(table: &Table, plan: &Plan) -> Result<Self> {
         let name = table.text(&NAME)?;
-        // A spreadsheet would run a heading that starts like a formula.
-        if !name.starts_with(|c: char| c.is_alphanumeric() || c == '_') || ["step", "time"].contains(&name) {
-            let cause = format!("\"{name}\" must start with a letter, and not be \"step\" or \"time\"");
-            return Err(table.error(&NAME, cause));
-        }
+        check_name(name).map_err(|cause| table.error(&NAME, cause))?;
         let places: Vec<&Param> = [&AT, &MODE, &FROM].into_iter().filter(|place| table.has(place)).collect();
         if let Some(stray) = [&TO, &TAKE].into_iter().find(|param| table.is_written(param) && !table.has(&FROM)) {
             return Err(table.error(stray, "belongs to a line, which needs \"from\" and \"to\""));
@@ -96,7 +123,7 @@ impl Probe {
             _ if takes_place && plot != PlotKind::Profile => ("Position".to_owned(), "length"),
             (_, Some(field)) => (field.label.clone(), quantity),
         };
-        let unit = plan.units.of(&unit.to_lowercase());
+        let unit = plan.units.of(&total.map_or(unit.to_lowercase(), |total| total.name.clone()));
         let sample_unit = match form {
             Form::Line(Take::Integral) | Form::Flux(_) => Unit::NONE,
             _ if takes_place => plan.units.of("length"),

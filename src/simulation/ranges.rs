@@ -11,6 +11,8 @@ use crate::solvers::{Layer, Panel, Role, Space, Style, View};
 
 /// A colour bar spans at most this many times the root mean square, so that a point source cannot wash out the rest.
 const MOST_CONTRAST: f64 = 8.0;
+/// An image under field lines has this much headroom, which keeps it darker than they are.
+const UNDER_LINES: f64 = 1.5;
 /// A zoomed graph spans at least this share of its whole range, so that rounding does not fill it.
 const LEAST_ZOOMED: f64 = 1e-5;
 /// A backdrop reaches between these multiples of its level line's height.
@@ -100,17 +102,27 @@ impl Ranges {
                     None
                 }
                 Style::Backdrop => Some(landscape(summary, self.level(view, index))),
-                Style::Crests => None,
+                Style::Crests | Style::Contours => None,
+                // Between the mean and the root mean square, so that neither a weak field nor a strong spot decides.
+                Style::FieldLines => {
+                    let means = summary.sum / layer.field.lattice.len() as f64;
+                    Some([0.0, (means.x * means.y.sqrt()).sqrt()])
+                }
+                Style::Charge => Some([0.0, 0.6 * summary.largest().x]),
+                Style::Image if panel.layers.iter().any(|other| other.style == Style::FieldLines) => {
+                    extent(panel, layer, summary).map(|ends| ends.map(|end| UNDER_LINES * end))
+                }
                 _ => extent(panel, layer, summary),
             };
             let Some(extent) = extent else { continue };
             let whole = self.get(view, index, role);
+            let factor = panel.scale(role).unit.factor;
             if union(whole, extent) != whole {
-                self.whole.insert((key(view, index), role), grown(whole, extent));
+                self.whole.insert((key(view, index), role), grown(whole, extent, factor));
             }
             if stretch.is_some() && role == Role::Values && rescales(panel) {
                 let own = self.zoomed.entry(key(view, index)).or_insert(whole.map(|end| LEAST_ZOOMED * end));
-                *own = grown(*own, extent);
+                *own = grown(*own, extent, factor);
             }
         }
     }
@@ -144,6 +156,7 @@ pub fn rescales(panel: &Panel) -> bool {
 pub fn weight(panel: &Panel, layer: &Layer, stretch: Option<Stretch>) -> Weight {
     match (layer.style, stretch) {
         (Style::Level, _) => Weight::Plain,
+        (Style::FieldLines, _) => Weight::Lengths,
         (Style::Curve(_), Some(stretch)) if rescales(panel) => {
             let lattice = &layer.field.lattice;
             let [left, right] = panel.x.range;
@@ -155,8 +168,9 @@ pub fn weight(panel: &Panel, layer: &Layer, stretch: Option<Stretch>) -> Weight 
     }
 }
 
-/// A range widened to round numbers that hold an extent. One about zero stays so.
-fn grown([low, high]: [f64; 2], [least, most]: [f64; 2]) -> [f64; 2] {
+/// A range widened to hold an extent, to numbers that are round when shown times `factor`. One about zero stays so.
+fn grown([low, high]: [f64; 2], [least, most]: [f64; 2], factor: f64) -> [f64; 2] {
+    let round_up = |value: f64| round_up(value * factor) / factor;
     let grown = [if least < low { -round_up(-least) } else { low }, if most > high { round_up(most) } else { high }];
     let reach = grown[1].max(-grown[0]);
     if low == -high { [-reach, reach] } else { grown }

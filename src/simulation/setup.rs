@@ -16,8 +16,12 @@ use crate::render::Look;
 use crate::scene::catalog::Catalog;
 use crate::scene::common::{EQUATION, grid, measure, probe, theory, time, view};
 use crate::scene::{Edit, Scene, Settings, annotation};
-use crate::solvers::{self, Method, Plan, Scale, Space, View, Warning};
+use crate::solvers::{self, Method, Panel, Plan, Scale, Space, Style, View, Warning};
 use crate::text::suggestion;
+
+/// A static scene has nothing to wait for. Its measures settle after so many steps, which the window takes in so long.
+const STATIC_STEPS: f64 = 4.0;
+const STATIC_SECONDS: f64 = 0.2;
 
 #[derive(Clone)]
 pub struct Setup {
@@ -91,17 +95,22 @@ impl Setup {
 
         let times = settings.table(&time::SECTION);
         let counters_end = plan.counter.as_ref().map(|counter| counter.last_step as f64 * plan.time_step);
-        let end = times.number(&time::END).ok().or(counters_end);
+        let static_end = plan.is_static.then_some(STATIC_STEPS * plan.time_step);
+        let end = times.number(&time::END).ok().or(counters_end).or(static_end);
         let at_end = times.word(&time::AT_END)?;
         if at_end != time::AtEnd::Continue && end.is_none_or(|end| end <= 0.0) {
             return Err(times.error(&time::AT_END, "needs a time.end above 0"));
         }
-        let by_end = end.filter(|end| *end > 0.0).map(|end| end / 15.0);
+        let by_end = end.filter(|end| *end > 0.0).map(|end| end / if plan.is_static { STATIC_SECONDS } else { 15.0 });
         let natural_speed = times.number(&time::SPEED).ok().or(by_end).unwrap_or(120.0 * plan.time_step);
         let sample_every = times.number(&time::SAMPLE_EVERY)? as u64;
 
         let probes = settings.list(&probe::SECTION).iter().map(|table| Probe::read(table, &plan));
-        let probes = probes.collect::<Result<Vec<_>>>()?;
+        let mut probes = probes.collect::<Result<Vec<_>>>()?;
+        for (meter, readout) in plan.meters.iter().flat_map(|meter| meter.readouts.iter().map(move |own| (meter, own)))
+        {
+            probes.push(Probe::of_readout(meter, readout, &probes)?);
+        }
         spectra::check_names(&plan.monitors, &probes)?;
         // After the probes, since what is only shown must not change what they read.
         let opening_view = apply_view_settings(&settings, &mut plan)?;
@@ -219,6 +228,19 @@ fn apply_view_settings(settings: &Settings, plan: &mut Plan) -> Result<usize> {
                 panel.values = Scale { start: range, grows: false, ..panel.values.clone() };
             }
         }
+    }
+    if let Ok(flux) = table.number(&view::FLUX) {
+        // It holds for every picture of the same vector, and H counts as B does.
+        let lines = |panel: &Panel| {
+            panel
+                .layers
+                .iter()
+                .find(|layer| layer.style == Style::FieldLines)
+                .map(|own| own.field.name.replace('h', "b"))
+        };
+        let wanted = plan.views[opening..].iter().chain(&plan.views).flat_map(|view| &view.panels).find_map(lines);
+        let panels = plan.views.iter_mut().flat_map(|view| &mut view.panels);
+        panels.filter(|panel| lines(panel) == wanted).for_each(|panel| panel.seeding.flux = Some(flux));
     }
     if let Ok(&[low, high]) = table.texts(&view::COLORS).as_deref() {
         let colored = plan.views[opening].panels.iter_mut().find(|panel| panel.colored_field().is_some());

@@ -12,7 +12,7 @@ use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::Field;
 use crate::scene::Attachments;
 use crate::scene::common::time::AtEnd;
-use crate::solvers::{Role, View};
+use crate::solvers::{Mark, Role, View};
 
 /// A screen is never scaled to less than this share of its field's first range, so that it is dark until light arrives.
 const FAINTEST_PATTERN: f64 = 0.1;
@@ -28,6 +28,17 @@ impl Simulation {
 
     pub(crate) fn history(&self) -> &History {
         &self.history
+    }
+
+    /// A probe's newest sample.
+    pub(crate) fn latest(&self, probe: &str) -> Option<f64> {
+        let column = self.history.names.iter().position(|known| known == probe)?;
+        self.history.columns[column].last().copied().filter(|value| value.is_finite())
+    }
+
+    /// What the solver adds to each picture of the box.
+    pub(crate) fn marks(&self) -> Vec<Mark> {
+        self.scheduler.solver.marks()
     }
 
     /// The time at which the window holds or loops, if it does. Like a measure's, it counts from the last change.

@@ -1,17 +1,17 @@
-//! What a solver is to the rest of the program. It plans, builds and encodes; it never submits, waits or draws.
+//! What a solver is to the rest of the program. It plans, builds and encodes; it never draws, and never waits in a frame.
 
 use std::any::Any;
 
 use glam::{DVec2, Vec4};
 
 use super::{
-    Arrays, Audit, Button, Clock, Contents, Counter, Monitor, Need, Progress, Report, Request, Schedule, Steer, Stride,
-    Total, Units, View, Warning,
+    Arrays, Audit, Button, Clock, Contents, Counter, Mark, Meter, Monitor, Need, Progress, Report, Request, Schedule,
+    Steer, Stride, Total, Units, View, Warning,
 };
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Limits, Shader};
 use crate::ops::{Field, Reading};
-use crate::scene::{Grid, Schema, Settings};
+use crate::scene::{Grid, Schema, Settings, Table};
 
 /// Makes a solver from a scene, or from a scene and the arrays that [`Solver::capture`] saved.
 pub type Build = fn(&mut Encoder, &Settings, Clock, Option<&Arrays>) -> Result<Box<dyn Solver>>;
@@ -55,6 +55,10 @@ pub struct Plan {
     /// What probes may read over the whole box.
     pub totals: Vec<Total>,
     pub monitors: Vec<Monitor>,
+    pub meters: Vec<Meter>,
+    /// Whether its state is a solution that no step changes.
+    pub is_static: bool,
+    pub footing: Footing,
     /// The first opens by default, and its fields are watched for a blow-up.
     pub views: Vec<View>,
     pub warnings: Vec<Warning>,
@@ -67,6 +71,13 @@ pub struct Plan {
     /// Every compute shader that the run may use.
     #[cfg_attr(not(test), expect(dead_code, reason = "tests validate them with no GPU"))]
     pub shaders: Vec<Shader>,
+}
+
+/// What a run's starting state rests on, beyond the keys that always restart it. If this changes, so does the run.
+#[derive(Clone, Default, PartialEq)]
+pub struct Footing {
+    pub tables: Vec<Table>,
+    pub numbers: Vec<f64>,
 }
 
 impl Plan {
@@ -177,6 +188,11 @@ pub trait Solver: Send {
     /// They hold good until [`Self::field_buffers`] is next called.
     fn held_buffers(&self, _field: &Field) -> Option<Bindings> {
         None
+    }
+
+    /// What it adds to each picture of the box, as things stand now.
+    fn marks(&self) -> Vec<Mark> {
+        Vec::new()
     }
 
     /// The user has clicked at `centre` on a layer that shows `field`; `radius` is the pointer's reach on each axis.

@@ -7,6 +7,7 @@ mod contents;
 mod contract;
 mod fdtd;
 mod fracture;
+mod meter;
 mod monitor;
 mod nlse;
 mod pic;
@@ -26,13 +27,14 @@ pub use arrays::{Array, Arrays, Data, shed};
 pub use audit::{Audit, Books, Evidence, Ledger, Schedule, Steer, Stretch};
 pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
 pub use contents::{Contents, Mesh, Particles};
-pub use contract::{Capture, Method, Plan, Solver, Tables, Tabulate, unpack};
+pub use contract::{Capture, Footing, Method, Plan, Solver, Tables, Tabulate, unpack};
 pub use fracture::love_spectrum;
+pub use meter::{Meter, MeterForm, Readout};
 pub use monitor::{Across, Monitor};
 pub use progress::{Counter, Progress, Report, Request, Stride};
 pub use quantity::{Combine, Total, Units};
 pub use resolution::Need;
-pub use view::{Axis, Layer, Mark, Panel, Role, Scale, Space, Style, View};
+pub use view::{Axis, Glyph, Layer, Mark, Panel, Role, Scale, Seeding, Space, Style, View};
 pub use warning::{Button, Warning};
 
 /// In the manual's order.

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, DVec4};
 
 use crate::formula::COORDINATES;
 use crate::ops::{Field, FieldKind};
-use crate::scene::Grid;
+use crate::scene::{Cuboid, Grid};
 use crate::units::Unit;
 
 /// One choice of picture: panels stacked from the top.
@@ -92,8 +92,11 @@ pub struct Panel {
     pub values: Scale,
     /// The colour bar of `Style::Particles` and `Style::Trails`.
     pub particles: Option<Scale>,
-    /// The magnitude of a full-length arrow.
+    /// The magnitude of a full-length arrow, or of the field that the lines are spaced for.
     pub arrows: Option<Scale>,
+    pub seeding: Seeding,
+    /// The scale of `Style::Charge`.
+    pub overlay: Option<Scale>,
     /// The scale of `Style::Backdrop` and `Style::Level`, or how far `Style::Relief` sinks.
     pub backdrop: Option<Scale>,
     /// The weights that make a `Style::Level` of its field's four sums.
@@ -114,6 +117,8 @@ impl Panel {
             values,
             particles: None,
             arrows: None,
+            seeding: Seeding::default(),
+            overlay: None,
             backdrop: None,
             level: DVec4::ZERO,
             colors: Default::default(),
@@ -154,12 +159,19 @@ impl Panel {
         self
     }
 
+    /// The same as field lines.
+    pub fn with_field_lines(mut self, field: Field, least: f64, seeding: Seeding) -> Self {
+        self.arrows = Some(Scale::growing(&field.label, [0.0, least]));
+        self.layers.push(Layer { field, style: Style::FieldLines });
+        Self { seeding, ..self }
+    }
+
     /// Draws a field of matter over the first layer, in the styles that go with that.
     pub fn with_matter(mut self, matter: Option<Field>) -> Self {
         let styles: &[Style] = match self.layers[0].style {
             Style::Image => &[Style::Image],
             Style::Slices => &[Style::Slices, Style::Surface],
-            Style::Volume | Style::Surface | Style::Lines(_) => &[Style::Surface],
+            Style::Volume | Style::Surface | Style::Lines(_) | Style::FieldLines => &[Style::Surface],
             _ => &[],
         };
         self.layers.extend(styles.iter().filter_map(|&style| Some(Layer { field: matter.clone()?, style })));
@@ -199,6 +211,7 @@ impl Panel {
             Role::Values => None,
             Role::Particles => self.particles.as_ref(),
             Role::Arrows => self.arrows.as_ref(),
+            Role::Overlay => self.overlay.as_ref(),
             Role::Backdrop => self.backdrop.as_ref(),
         };
         own.unwrap_or(&self.values)
@@ -211,7 +224,20 @@ pub enum Role {
     Values,
     Particles,
     Arrows,
+    Overlay,
     Backdrop,
+}
+
+/// How a panel's field lines are sown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Seeding {
+    /// That of one line. By default it follows the field's range.
+    pub flux: Option<f64>,
+    /// Where the field comes from. In space, closed lines are sown on spokes from there.
+    pub focus: DVec3,
+    pub radiates: bool,
+    /// Where the lines keep, if not to the whole box.
+    pub bounds: Option<Cuboid>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -241,6 +267,14 @@ pub enum Style {
     Crests,
     /// A vector field; in 3D, on the slices' planes.
     Arrows,
+    /// A vector field's lines, as dense as its flux. They end where its `w` crosses ½.
+    FieldLines,
+    /// A vector field as iron filings would show it.
+    Filings,
+    /// Evenly spaced levels of a field, over its image.
+    Contours,
+    /// A signed field in red and blue, and clear where it is zero.
+    Charge,
     /// A 3D field as a glowing fog.
     Volume,
     /// Where a 3D field's size is `view.level` of its range. A complex field's density decides, and its phase colours.
@@ -261,7 +295,8 @@ impl Style {
     pub fn role(self) -> Role {
         match self {
             Style::Particles | Style::Trails => Role::Particles,
-            Style::Arrows => Role::Arrows,
+            Style::Arrows | Style::FieldLines | Style::Filings => Role::Arrows,
+            Style::Charge => Role::Overlay,
             Style::Backdrop | Style::Level | Style::Relief => Role::Backdrop,
             _ => Role::Values,
         }
@@ -277,6 +312,14 @@ impl Style {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Glyph {
+    Plus,
+    Minus,
+    Out,
+    In,
+}
+
 /// An annotation, in the panel's coordinates.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
@@ -286,6 +329,8 @@ pub enum Mark {
     Heading { at: DVec3, direction: DVec3 },
     /// A current that swings to and fro along a unit vector.
     Current { at: DVec3, direction: DVec3 },
+    /// A charge, or a current through the page.
+    Sign { at: DVec3, radius: f64, glyph: Glyph },
     /// An edge of a monitor.
     Monitor { from: DVec3, to: DVec3 },
     /// The name of a part of the picture.

@@ -32,6 +32,10 @@ impl Dimension {
     pub const FIELD_STRENGTH: Self = Self([-1, 0, 0, 1]);
     pub const CHARGE_DENSITY: Self = Self([-3, 0, 1, 1]);
     pub const CURRENT_DENSITY: Self = Self([-2, 0, 0, 1]);
+    pub const CAPACITANCE: Self = Self([-2, -1, 4, 2]);
+    pub const FORCE: Self = Self([1, 1, -2, 0]);
+    pub const PERMITTIVITY: Self = Self([-3, -1, 4, 2]);
+    pub const PERMEABILITY: Self = Self([1, 1, -2, -2]);
     pub const CONDUCTANCE: Self = Self([-2, -1, 3, 2]);
     pub const CONDUCTIVITY: Self = Self([-3, -1, 3, 2]);
 
@@ -53,6 +57,9 @@ impl Dimension {
         (Self::PRESSURE, "a pressure", "1 Pa"),
         (Self::INTENSITY, "an intensity", "1e18 W/cm^2"),
         (Self::CHARGE, "a charge", "-1 q_e"),
+        (Self([-1, 0, 1, 1]), "a charge per length", "1 nC/m"),
+        (Self::CAPACITANCE, "a capacitance", "10 pF"),
+        (Self::FORCE, "a force", "1 mN"),
         (Self::VOLTAGE, "a voltage", "5 V"),
         (Self::ELECTRIC_FIELD, "an electric field", "1 GV/m"),
         (Self::MAGNETIC_FIELD, "a magnetic field", "0.1 T"),

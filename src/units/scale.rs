@@ -6,7 +6,9 @@ use super::names::{self, PREFIXES, Si, unknown_unit};
 use super::shown::Unit;
 
 /// With ε₀ = 1 these count all the electrons in a unit volume, where charge and mass are those of one.
-const COLLECTIVE: [Dimension; 7] = [
+const COLLECTIVE: [Dimension; 9] = [
+    Dimension::CURRENT,
+    Dimension::PERMITTIVITY,
     Dimension::DENSITY,
     Dimension::CHARGE_DENSITY,
     Dimension::CURRENT_DENSITY,
@@ -48,7 +50,14 @@ impl UnitSystem {
         Self { bases, electrons: Some(electrons), lack: "" }
     }
 
-    /// The same, with lengths in the skin depth c/ωp of so many electrons in a cubic metre.
+    /// The same fields, but charge and mass are those of the electrons that make them, so that every formula holds.
+    pub fn macroscopic(metres: f64) -> Self {
+        let Self { bases: [length, mass, time, current], electrons, lack } = Self::electromagnetic(metres);
+        let of_all = |unit: Option<f64>| Some(unit? * electrons?);
+        Self { bases: [length, of_all(mass), time, of_all(current)], electrons: Some(1.0), lack }
+    }
+
+    /// As `electromagnetic`, with lengths in the skin depth c/ωp of so many electrons in a cubic metre.
     pub fn plasma(density: f64) -> Self {
         let plasma_frequency = ELEMENTARY_CHARGE * (density / (VACUUM_PERMITTIVITY * ELECTRON_MASS)).sqrt();
         Self::electromagnetic(LIGHT_SPEED / plasma_frequency)
@@ -68,6 +77,9 @@ impl UnitSystem {
     pub fn size_of(&self, dimension: Dimension) -> Option<f64> {
         let used = self.bases.iter().zip(dimension.0).filter(|(_, power)| *power != 0);
         let size: Option<f64> = used.map(|(base, power)| Some((*base)?.powi(power))).product();
+        if dimension == Dimension::PERMEABILITY {
+            return Some(size? / self.electrons.unwrap_or(1.0));
+        }
         Some(size? * self.electrons.filter(|_| COLLECTIVE.contains(&dimension)).unwrap_or(1.0))
     }
 
@@ -117,6 +129,8 @@ impl UnitSystem {
             Dimension::MASS if is_relativistic => None,
             Dimension::CHARGE => None,
             Dimension::DENSITY if is_relativistic => named("cm^-3"),
+            Dimension::VOLTAGE => named("V"),
+            Dimension::CURRENT => named("A"),
             Dimension::ELECTRIC_FIELD => prefixed("V/m", 1.0),
             Dimension::MAGNETIC_FIELD => prefixed("T", 1.0),
             Dimension::FIELD_STRENGTH => prefixed("A/m", 1.0),

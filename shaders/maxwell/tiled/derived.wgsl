@@ -25,8 +25,8 @@ fn permeability(axis: i32, node: vec3i) -> f32 {
 fn magnetic_change(axis: i32, node: vec3i) -> f32 {
     let next = (axis + 1) % 3;
     let last = (axis + 2) % 3;
-    let first = mesh.courant[next] * (electric(last, node + unit(next)) - electric(last, node));
-    let second = mesh.courant[last] * (electric(next, node + unit(last)) - electric(next, node));
+    let first = mesh.courant[next] * shrinking(next, true, node) * (electric(last, node + unit(next)) - electric(last, node));
+    let second = mesh.courant[last] * shrinking(last, true, node) * (electric(next, node + unit(last)) - electric(next, node));
     return (second - first) / permeability(axis, node);
 }
 
@@ -46,8 +46,35 @@ fn magnetic_at_node(node: vec3i) -> vec3f {
     return vec3f(magnetic_part(0, node), magnetic_part(1, node), magnetic_part(2, node));
 }
 
+fn induction(axis: i32, node: vec3i) -> f32 {
+    return permeability(axis, node) * magnetic_now(axis, node) + magnetization(axis, node);
+}
+
+fn induction_part(axis: i32, node: vec3i) -> f32 {
+    let next = unit((axis + 1) % 3);
+    let last = unit((axis + 2) % 3);
+    let behind = induction(axis, node - next) + induction(axis, node - last);
+    return 0.25 * (induction(axis, node) + behind + induction(axis, node - next - last));
+}
+
 fn induction_at_node(node: vec3i) -> vec3f {
-    return magnetic_at_node(node) * vec3f(permeability(0, node), permeability(1, node), permeability(2, node));
+    return vec3f(induction_part(0, node), induction_part(1, node), induction_part(2, node));
+}
+
+// D, without what crystals and nonlinear media add to it.
+fn displacement(axis: i32, node: vec3i) -> f32 {
+    if !has_electric(axis) {
+        return 0.0;
+    }
+    var sum = permittivity(axis, node) * electric(axis, node);
+#if DISPERSIVE
+    for (var pole = 0; pole < POLES; pole++) {
+        let weight = coefficient(POLE_WEIGHT + pole * ELECTRIC_PLANES + plane_of(axis), node);
+        // Free electrons make a current, and no polarisation.
+        sum += select(0.0, weight, mesh.poles[pole].z > 0.0) * stored_e[float_of(pole_plane(pole, false) + plane_of(axis), node)];
+    }
+#endif
+    return sum;
 }
 
 fn poynting(node: vec3i) -> vec3f {

@@ -47,11 +47,14 @@ fn magnetic(axis: i32, node: vec3i) -> f32 {
 #endif
 }
 
-fn electric_part(axis: i32, node: vec3i) -> f32 {
-    let behind = node - unit(axis);
-    // Nothing lies beyond a wall to average with.
+// Of the edges on either side of a node. Nothing lies beyond a wall to average with.
+fn mean_weight(axis: i32, node: vec3i) -> f32 {
     let is_at_wall = node[axis] + mesh.margin[axis] == mesh.low_wall[axis] || node[axis] + mesh.margin[axis] == mesh.high_wall[axis];
-    return select(0.5, 1.0, is_at_wall) * (electric(axis, node) + electric(axis, behind));
+    return select(0.5, 1.0, is_at_wall);
+}
+
+fn electric_part(axis: i32, node: vec3i) -> f32 {
+    return mean_weight(axis, node) * (electric(axis, node) + electric(axis, node - unit(axis)));
 }
 
 fn electric_at_node(node: vec3i) -> vec3f {

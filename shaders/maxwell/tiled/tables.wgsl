@@ -34,3 +34,24 @@ fn numbered_node(number: u32, counts: vec3i) -> vec3i {
     let size = vec3u(counts);
     return vec3i(vec3u(number % size.x, number / size.x % size.y, number / size.x / size.y));
 }
+
+fn magnetization(axis: i32, node: vec3i) -> f32 {
+#if MAGNETIZED
+    if has_magnetic(axis) {
+        return coefficient(MAGNETIZATION + plane_of(axis), node);
+    }
+#endif
+    return 0.0;
+}
+
+// One over the stretch that a steady field meets along an axis, at a node or past it. It is 1 outside the absorbing layer.
+fn shrinking(axis: i32, is_between: bool, node: vec3i) -> f32 {
+#if STEADY
+    if axis < AXES {
+        let along = node[axis] + mesh.margin[axis];
+        let at = 4 * profile_quad(axis, is_between, along) + (along & 3);
+        return 1.0 + tables[at + 4] / max(1.0 - tables[at], 1e-30);
+    }
+#endif
+    return 1.0;
+}

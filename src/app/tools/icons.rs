@@ -100,6 +100,51 @@ impl Nib {
                 };
                 self.body(&[&face(1.0)[1..], &face(-1.0)[1..]].concat());
             }
+            Icon::Electrode => {
+                [8.0, 16.0].into_iter().for_each(|y| self.bar(&[(3.0, y), (21.0, y)]));
+                self.line(&[(12.0, 2.0), (12.0, 8.0)]);
+                self.line(&[(12.0, 16.0), (12.0, 22.0)]);
+            }
+            Icon::Metal => self.dot(MIDDLE, 8.0),
+            Icon::Wire => {
+                self.disc(MIDDLE, 7.5);
+                self.dot(MIDDLE, 2.3);
+            }
+            Icon::Coil => self.line(&curve(|along| {
+                let angle = 3.5 * TAU * along;
+                (4.5 + 15.0 * along - 2.6 * angle.sin(), 12.0 + 7.0 * angle.cos())
+            })),
+            Icon::Magnet => {
+                self.body(&[(2.5, 8.0), (21.5, 8.0), (21.5, 16.0), (2.5, 16.0)]);
+                self.solid(&[(12.0, 8.0), (21.5, 8.0), (21.5, 16.0), (12.0, 16.0)]);
+            }
+            Icon::Iron => {
+                self.body(&[(5.0, 5.0), (19.0, 5.0), (19.0, 19.0), (5.0, 19.0)]);
+                [-1.0, 1.0]
+                    .into_iter()
+                    .for_each(|side| self.line(&graph(|x| 12.0 + side * (6.0 - 4.0 * bell(x, 3.0)))));
+            }
+            Icon::Gauss => {
+                self.line(&arc(MIDDLE, (6.0, 6.0), [0.0, 2.0]));
+                for outward in (0..4).map(|quarter| Vec2::angled((quarter as f32 + 0.5) * 0.5 * PI)) {
+                    self.arrow(&[3.0, 10.0].map(|radius| (Vec2::from(MIDDLE) + radius * outward).into()));
+                }
+            }
+            Icon::Ampere | Icon::Faraday => {
+                self.arrow(&arc(MIDDLE, (8.5, 8.5), [2.2, 0.45]));
+                match icon {
+                    Icon::Ampere => self.dot(MIDDLE, 2.6),
+                    _ => self.line(&curve(|along| (7.5 + 9.0 * along, 12.0 - 2.6 * (TAU * along).sin()))),
+                }
+            }
+            Icon::Voltmeter => {
+                self.disc(MIDDLE, 9.0);
+                self.line(&[(8.0, 8.0), (12.0, 17.0), (16.0, 8.0)]);
+            }
+            Icon::Force => {
+                self.dot((6.5, 17.5), 3.2);
+                self.arrow(&[(6.5, 17.5), (18.0, 6.0)]);
+            }
             Icon::Prism => self.body(&[(12.0, 4.0), (21.0, 19.5), (3.0, 19.5)]),
             Icon::Polygon => self.body(&[(11.0, 3.5), (21.0, 9.0), (18.0, 20.0), (6.0, 19.0), (3.5, 10.0)]),
             Icon::Mirror => {

@@ -29,7 +29,12 @@ pub fn inside(object: &Object, point: DVec3, under: DVec3) -> DVec3 {
     let bound: f64 = object.poles.iter().map(|pole| pole.weight / pole.oscillator.resonance.powi(2).max(1e-30)).sum();
     let index = ((material.epsilon + bound) * material.mu).sqrt();
     let absorbs_along_axis = object.crystal.is_some_and(|crystal| crystal.conductivity.is_some());
-    let is_dense = material.conductivity + material.plasma_frequency > 0.0 || absorbs_along_axis;
+    let is_dense =
+        material.conductivity + material.plasma_frequency > 0.0 || absorbs_along_axis || object.magnetization.is_some();
     let strength = (2.0 * (1.0 - index.min(index.recip()))).max(if is_dense { 0.7 } else { 0.0 });
-    if object.conductor { under.with_y(1.0) } else { DVec3::new(object.side.into(), 0.0, strength.min(1.0)) }
+    if object.conductor || object.current.is_some() {
+        under.with_y(1.0)
+    } else {
+        DVec3::new(object.side.into(), 0.0, strength.min(1.0))
+    }
 }

@@ -41,6 +41,24 @@ pub fn wire_stiffness(wire: &Wire, grid: &Grid) -> Material {
     })
 }
 
+/// The edges that the wires hold, each with its object's index and its factor on μ.
+pub fn wire_edges(objects: &[Object], grid: &Grid, mode: Mode) -> Vec<(usize, Component, IVec3, f64)> {
+    let mut edges = Vec::new();
+    for (index, object) in objects.iter().enumerate().filter(|(_, object)| is_wire(object, grid, mode)) {
+        let Some(wire) = object.shape.wire(grid).filter(|wire| wire.radius > 0.0) else { continue };
+        for copy in object.shape.copies(grid.cuboid()) {
+            let path: Vec<DVec3> = wire.path.iter().map(|point| copy.place(*point)).collect();
+            for (edge, node) in edges_along(&path, grid) {
+                let cover = object_at(objects[index + 1..].iter(), edge.position(grid, node), 0.0);
+                if cover.is_none_or(|cover| cover.conductor) {
+                    edges.push((index, edge, node, inductance_factor(grid, edge.axis, wire.radius)));
+                }
+            }
+        }
+    }
+    edges
+}
+
 pub struct Conductors<'a> {
     grid: &'a Grid,
     /// Every object but the wires, since any other may cut a hole.
@@ -61,25 +79,15 @@ impl<'a> Conductors<'a> {
             wire_edges: HashSet::new(),
             factors: HashMap::new(),
         };
-        for (index, object) in objects.iter().enumerate().filter(|(_, object)| is_wire(object, grid, mode)) {
-            let Some(wire) = object.shape.wire(grid).filter(|wire| wire.radius > 0.0) else { continue };
-            for copy in object.shape.copies(grid.cuboid()) {
-                let path: Vec<DVec3> = wire.path.iter().map(|point| copy.place(*point)).collect();
-                for (edge, node) in edges_along(&path, grid) {
-                    let cover = object_at(objects[index + 1..].iter(), edge.position(grid, node), 0.0);
-                    if cover.is_none_or(|cover| cover.conductor) {
-                        conductors.add_wire_edge(edge, node, wire.radius);
-                    }
-                }
-            }
+        for (_, edge, node, factor) in wire_edges(objects, grid, mode) {
+            conductors.add_wire_edge(edge, node, factor);
         }
         conductors
     }
 
     /// The thin-wire model of Noda and Yokoyama: μ round the edge and ε out from it change in step, keeping c along it.
-    fn add_wire_edge(&mut self, edge: Component, node: IVec3, radius: f64) {
+    fn add_wire_edge(&mut self, edge: Component, node: IVec3, factor: f64) {
         let grid = self.grid;
-        let factor = inductance_factor(grid, edge.axis, radius);
         self.wire_edges.extend(edge.free_node(grid, node).map(|node| (edge, node)));
         let mut scale = |component: Component, node: IVec3, factor: f64| {
             self.factors.extend(component.free_node(grid, node).map(|node| ((component, node), factor)));

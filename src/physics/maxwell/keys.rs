@@ -37,6 +37,28 @@ pub mod object {
         "Mirrors and walls are, unless they are given a material.",
     )
     .live();
+    pub const VOLTAGE: Param =
+        Param::number("voltage", "Voltage", "Makes it a conductor that is held at this potential. Any other floats.")
+            .range(-1e9, 1e9)
+            .unit("voltage")
+            .live();
+    pub const CURRENT: Param = Param::number(
+        "current",
+        "Current",
+        "A steady current, spread over its cross-section: along its own z, or round a coil's x. Each copy carries it.",
+    )
+    .range(-1e9, 1e9)
+    .unit("current")
+    .live();
+    pub const MAGNETIZATION: Param = Param::number(
+        "magnetization",
+        "Magnetisation",
+        "B = μH + M. Two or three numbers, which turn with the object.",
+    )
+    .arity(Arity::Any)
+    .range(-1e9, 1e9)
+    .unit("field strength")
+    .live();
     pub const KERR: Param =
         Param::formula("kerr", "Kerr coefficient", "D = (ε + kerr |E|²) E, in the solver's units.").default("0").live();
     pub const CHI2: Param =
@@ -118,9 +140,40 @@ pub mod object {
 
     #[rustfmt::skip]
     const PARAMS: &[Param] = with_shape![
-        MATERIAL, INDEX, EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, POLES, CRYSTAL, KERR, CHI2, CONDUCTOR
+        MATERIAL, INDEX, EPSILON, MU, CONDUCTIVITY, PLASMA_FREQUENCY, COLLISION_RATE, POLES, CRYSTAL, KERR, CHI2, CONDUCTOR,
+        VOLTAGE, CURRENT, MAGNETIZATION
     ];
     pub const SECTION: Section = Section::list("object", "Object", 256, PARAMS).handles(HANDLES).tools(tools::OBJECTS);
+}
+
+pub mod charge {
+    use super::*;
+    use crate::scene::ANY_UNIT;
+
+    pub const CHARGE: Param =
+        Param::number("charge", "Charge", "∇·εE = ρ. In a plane it is that of a unit length along z.")
+            .range(-1e9, 1e9)
+            .default("1")
+            .unit(ANY_UNIT)
+            .live();
+    pub const CENTER: Param = Param::new(
+        "center",
+        "Centre",
+        Kind::Formula { space: false, time: true },
+        "Formulas of `t` move it, slower than light.",
+    )
+    .per_axis()
+    .default("0")
+    .unit("length")
+    .live();
+    pub const RADIUS: Param =
+        Param::number("radius", "Radius", "The charge lies within this. By default it is four cells.")
+            .positive()
+            .unit("length")
+            .live();
+    pub const SECTION: Section = Section::list("charge", "Charge", 64, &[NAME, CHARGE, CENTER, RADIUS])
+        .tools(tools::CHARGES)
+        .handles(&[Handle::Place(CENTER.key), Handle::Ball(RADIUS.key)]);
 }
 
 pub mod source {

@@ -24,6 +24,8 @@ pub struct Mixture {
     pub material: Material,
     /// Of each of the model's oscillators.
     pub weights: Vec<f64>,
+    /// Along the component.
+    pub magnetization: f64,
 }
 
 impl Material {

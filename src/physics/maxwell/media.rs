@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::{Cuboid, Grid};
 
-/// The objects that have a material, which perfect conductors do not.
+/// The objects that have a material, which perfect conductors do not. In a static scene those count too, since a link
+/// that is cut short by one must take its ε from the part that is left.
 pub struct Media<'a> {
     objects: Vec<&'a Object>,
     layers: Vec<Layer<'a>>,
@@ -22,7 +23,7 @@ pub struct Media<'a> {
 
 impl<'a> Media<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let objects: Vec<_> = model.objects.iter().filter(|object| !object.conductor).collect();
+        let objects: Vec<_> = model.objects.iter().filter(|object| !object.conductor || model.is_static).collect();
         let layers = objects.iter().map(|object| object.layer()).collect();
         Self { objects, layers, model, grid: &model.grid, omega: model.typical_omega() }
     }
@@ -70,11 +71,20 @@ impl<'a> Media<'a> {
         let mut sums = [0.0; 11];
         let mut weights = vec![0.0; oscillators.len()];
         let mut anisotropy = DMat3::ZERO;
+        let mut magnetization = 0.0;
+        let mut conducting = 0.0;
         let (across, whole) = self.dissect(stack, cell, |object, mut material, share| {
             if let Some(crystal) = object.and_then(|object| object.crystal) {
                 let [tensor, _] = crystal.tensors(&material);
                 material = crystal.along(material, DVec3::AXES[axis]);
                 anisotropy += (tensor - DMat3::IDENTITY * material.epsilon) * share;
+            }
+            magnetization += share * object.and_then(|object| object.magnetization).map_or(0.0, |own| own[axis]);
+            if self.model.is_static && object.is_some_and(Object::conducts) {
+                conducting += share;
+                sums[2] += share * material.mu;
+                sums[3] += share / material.mu;
+                return;
             }
             let mut total = material.epsilon;
             for pole in object.iter().flat_map(|object| &object.poles) {
@@ -90,14 +100,24 @@ impl<'a> Media<'a> {
             ];
             sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += share * part);
         })?;
-        let means = sums.map(|sum| sum / whole);
+        let mut means = sums.map(|sum| sum / whole);
+        let insulating = whole - conducting;
+        for of_epsilon in [0, 1, 9, 10] {
+            means[of_epsilon] = if insulating > 1e-9 { sums[of_epsilon] / insulating } else { 1.0 };
+        }
         let effective = |mean: f64, inverse: f64| (across[axis] * inverse + (1.0 - across[axis]) / mean).recip();
+        // Steady flux runs along iron, and fills it to the brim. So as the contrast grows, a slanting surface tends to
+        // the plain mean, as in a finite-volume method.
+        let of_iron = |mean: f64, inverse: f64| {
+            let series = across[axis].powf(1.0 + 4.0 * (1.0 - (mean * inverse).recip()).max(0.0));
+            series / inverse + (1.0 - series) * mean
+        };
         // The poles that follow the light are smoothed with ε, of which they are a part.
         let followed = means[9] - means[0];
         let smoothed = effective(means[9], means[10]) - effective(means[0], means[1]);
         for (weight, oscillator) in weights.iter_mut().zip(oscillators) {
             let is_smoothed = self.model.follows_light(oscillator) && followed > 1e-9;
-            *weight *= if is_smoothed { smoothed / followed } else { 1.0 } / whole;
+            *weight *= if is_smoothed { smoothed / followed } else { 1.0 } / insulating.max(1e-9);
         }
         let along = match anisotropy == DMat3::ZERO {
             true => means[0],
@@ -105,14 +125,14 @@ impl<'a> Media<'a> {
         };
         let material = Material {
             epsilon: effective(along, means[1]),
-            mu: effective(means[2], means[3]),
+            mu: if self.model.has_steady_field() { of_iron(means[2], means[3]) } else { effective(means[2], means[3]) },
             conductivity: means[4],
             plasma_frequency: means[5].sqrt(),
             collision_rate: if means[5] > 0.0 { means[6] / means[5] } else { 0.0 },
             kerr: means[7],
             chi2: means[8],
         };
-        Ok(Mixture { material, weights })
+        Ok(Mixture { material, weights, magnetization: magnetization / whole })
     }
 
     /// The correlations of the inverse of ε + σ dt/2 over a node's cell, and those of σ.
@@ -130,7 +150,7 @@ impl<'a> Media<'a> {
     /// H enters a good conductor only to its skin depth δ. Where that is within half a cell, μ is thinned to match.
     fn with_skin_effect(&self, material: Material) -> Material {
         let Material { epsilon, mu, conductivity, .. } = material;
-        if mu <= 1.0 || conductivity < self.omega * epsilon {
+        if self.model.is_static || mu <= 1.0 || conductivity < self.omega * epsilon {
             return material;
         }
         let skin_depth = (2.0 / (self.omega * mu * conductivity)).sqrt();

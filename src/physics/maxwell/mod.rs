@@ -5,6 +5,7 @@
 
 mod appearance;
 mod beam;
+mod charge;
 mod conductors;
 mod crystal;
 pub mod currents;
@@ -22,6 +23,7 @@ mod pole;
 mod signal;
 mod source;
 pub mod spectrum;
+pub mod steady;
 pub mod tiled;
 mod timing;
 mod tools;
@@ -29,6 +31,7 @@ mod waveguide;
 mod yee;
 
 pub use beam::GaussianBeam;
+pub use charge::{Charge, Motion, USUAL_RADIUS};
 pub use material::{MOST_SOFTENING, Material};
 pub use media::Media;
 pub use model::Model;

@@ -6,9 +6,10 @@ use glam::{DVec3, UVec3};
 use itertools::Itertools;
 use num_complex::Complex64;
 
+use super::charge::Charge;
 use super::conductors::{is_wire, wire_stiffness};
 use super::enclosure::{Enclosure, between_nodes, whole_box};
-use super::keys::{LAYER, laser, object, source};
+use super::keys::{LAYER, charge, laser, object, source};
 use super::laser::Laser;
 use super::material::{Material, Mixture};
 use super::object::{Lighting, Object, object_at};
@@ -32,6 +33,7 @@ pub struct Features {
     pub lossy: bool,
     pub plasma: bool,
     pub magnetic: bool,
+    pub magnetized: bool,
     pub crystal: bool,
     /// Whether a crystal has a conductivity of its own along its axis.
     pub dichroic: bool,
@@ -65,6 +67,14 @@ pub struct Model {
     /// The highest angular frequency of a source or a starting field. It is found only if there are poles.
     pub highest_omega: f64,
     pub lasers: Vec<Laser>,
+    pub charges: Vec<Charge>,
+    /// Uniform fields whose sources lie far away. Matter bends them, as it does any other.
+    pub applied_e: DVec3,
+    pub applied_b: DVec3,
+    /// Whether the scene writes each of those, even as zero.
+    pub is_applied: [bool; 2],
+    /// Whether only its steady field is wanted.
+    pub is_static: bool,
     /// In the order of [`Component::index`].
     pub initial: [Option<Profile>; 6],
     /// A uniform field that particles feel, and a uniform current. Neither is stepped.
@@ -108,13 +118,18 @@ impl Model {
         }
         let written = |param: &Param| tables.iter().any(|table| table.is_written(param));
         let dichroic = objects.iter().any(|object| object.crystal.is_some_and(|own| own.conductivity.is_some()));
+        let magnetized = objects.iter().any(|object| object.magnetization.is_some());
+        let charges = settings.list(&charge::SECTION).iter().map(|table| Charge::read(table, grid));
         let lasers = settings.list(&laser::SECTION).iter().map(|table| Laser::read(table, grid));
         let mut model = Self {
             layers: grid.edges.map(|ends| ends.map(|edge| if edge == Boundary::Pml { thickness } else { 0 })),
             features: Features {
                 lossy: written(&object::CONDUCTIVITY) || dichroic,
                 plasma: written(&object::PLASMA_FREQUENCY),
-                magnetic: written(&object::MU) || objects.iter().any(|object| is_wire(object, grid, mode)),
+                magnetized,
+                magnetic: magnetized
+                    || written(&object::MU)
+                    || objects.iter().any(|object| is_wire(object, grid, mode)),
                 crystal: objects.iter().any(|object| object.crystal.is_some()),
                 nonlinear: written(&object::KERR) || written(&object::CHI2),
                 plane_waves: sources.iter().any(Source::is_plane_wave),
@@ -125,6 +140,11 @@ impl Model {
             enclosures: Vec::new(),
             highest_omega: omegas.map_or(0.0, |(_, most)| most),
             lasers: lasers.collect::<Result<_>>()?,
+            charges: charges.collect::<Result<_>>()?,
+            applied_e: DVec3::ZERO,
+            applied_b: DVec3::ZERO,
+            is_applied: [false; 2],
+            is_static: false,
             background_b: DVec3::ZERO,
             background_current: DVec3::ZERO,
             time_step: 0.0,
@@ -186,6 +206,7 @@ impl Model {
             lossy: false,
             plasma: false,
             magnetic: false,
+            magnetized: false,
             crystal: false,
             dichroic: false,
             nonlinear: false,
@@ -302,6 +323,36 @@ impl Model {
     /// Whether there is nothing in the box but the fields.
     pub fn is_empty(&self) -> bool {
         self.objects.is_empty() && self.sources.is_empty()
+    }
+
+    pub fn has_voltages(&self) -> bool {
+        self.objects.iter().any(|object| object.voltage.is_some())
+    }
+
+    pub fn has_currents(&self) -> bool {
+        self.objects.iter().any(|object| object.current.is_some())
+    }
+
+    /// Whether a constant signal drives it: that of the currents, or that which keeps up an applied E at the walls.
+    pub fn has_steady_drive(&self) -> bool {
+        self.has_currents() || self.is_applied[0]
+    }
+
+    pub fn is_electrostatic(&self) -> bool {
+        !self.charges.is_empty() || self.has_voltages() || self.is_applied[0]
+    }
+
+    pub fn is_magnetostatic(&self) -> bool {
+        self.features.magnetized || self.has_currents() || self.is_applied[1]
+    }
+
+    pub fn has_steady_field(&self) -> bool {
+        self.is_static || self.is_electrostatic() || self.is_magnetostatic()
+    }
+
+    /// How many signals drive each step: see [`super::Timing::signals`].
+    pub fn signal_count(&self) -> usize {
+        self.sources.len() + self.enclosures.len() + usize::from(self.has_steady_drive())
     }
 
     pub fn absorbs(&self) -> bool {

@@ -11,6 +11,7 @@ use super::pole::Pole;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, real};
 use crate::physics::raster::{Extreme, Layer, extremes};
+use crate::scene::common::NAME;
 use crate::scene::shape::{Shape, keys};
 use crate::scene::{Grid, Param, Table};
 use crate::text::{listed, significant};
@@ -31,10 +32,14 @@ pub struct Lighting {
 #[derive(Clone)]
 pub struct Object {
     pub path: String,
+    pub name: Option<String>,
     pub shape: Shape,
     /// The same, but at least a cell thick, as it is drawn and as electrons meet it.
     pub outline: Shape,
     pub conductor: bool,
+    pub voltage: Option<f64>,
+    pub current: Option<f64>,
+    pub magnetization: Option<DVec3>,
     properties: [Formula; 7],
     pub poles: Vec<Pole>,
     pub crystal: Option<Crystal>,
@@ -84,12 +89,27 @@ fn crystal(table: &Table, shape: &Shape, natural: Option<f64>) -> Result<Option<
     }))
 }
 
+fn magnetization(table: &Table, is_conductor: bool) -> Result<Option<DVec3>> {
+    match table.numbers(&MAGNETIZATION).map(|parts| parts.len()) {
+        Err(_) => Ok(None),
+        Ok(_) if is_conductor => {
+            Err(table.error(&MAGNETIZATION, "cannot go with a perfect conductor, which has no material"))
+        }
+        Ok(2 | 3) => table.vector(&MAGNETIZATION).map(Some),
+        Ok(_) => Err(table.error(&MAGNETIZATION, "is a vector of two or three numbers, such as [1, 0]")),
+    }
+}
+
 impl Object {
     pub fn read(table: &Table, grid: &Grid, earlier: &[Object], lighting: Lighting) -> Result<Self> {
         let mut of_matter = PROPERTIES.into_iter().chain([&INDEX, &MATERIAL, &POLES, &CRYSTAL]);
         let has_material = of_matter.any(|param| table.is_written(param));
         let metal_by_default = ["mirror", "parabola", "slits"].contains(&table.text(&keys::SHAPE)?) && !has_material;
-        let conductor = if table.has(&CONDUCTOR) { table.flag(&CONDUCTOR) } else { metal_by_default };
+        let conductor =
+            if table.has(&CONDUCTOR) { table.flag(&CONDUCTOR) } else { metal_by_default || table.has(&VOLTAGE) };
+        if table.has(&VOLTAGE) && !conductor {
+            return Err(table.error(&VOLTAGE, "is for a conductor, and this object has conductor = false"));
+        }
         let is_turned = table.number(&keys::ANGLE)? % 90.0 != 0.0;
         let shape = Shape::read(table, grid, if conductor { THINNEST_CONDUCTOR * grid.finest_spacing() } else { 0.0 })?;
         let outline = Shape::read(table, grid, if is_turned { grid.cell_diagonal() } else { grid.finest_spacing() })?;
@@ -106,7 +126,11 @@ impl Object {
             crystal: crystal(table, &shape, natural)?.filter(|_| !conductor),
             poles: poles.filter(|_| !conductor).unwrap_or_default(),
             named: named.filter(|_| !conductor),
+            voltage: table.number(&VOLTAGE).ok(),
+            current: table.number(&CURRENT).ok(),
+            magnetization: magnetization(table, conductor)?.map(|own| shape.turned(own)),
             path: table.path.clone(),
+            name: table.text(&NAME).ok().map(str::to_owned),
             densest_at: [shape.center; 2],
             shape,
             outline,
@@ -117,7 +141,7 @@ impl Object {
         };
         object.find_extremes(table, grid)?;
 
-        let is_vacuum = object.plain_material() == Some(Material::VACUUM);
+        let is_vacuum = object.plain_material() == Some(Material::VACUUM) && object.magnetization.is_none();
         // More of the same material merges with it.
         let beneath = object_at(earlier.iter(), object.shape.center, 0.0);
         object.side = !is_vacuum && beneath.is_none_or(|beneath| beneath.side == beneath.is_made_like(&object));
@@ -127,11 +151,14 @@ impl Object {
     /// The same matter, throughout the box.
     pub fn everywhere(&self, grid: &Grid) -> Self {
         let shape = Shape::cuboid(DVec3::ZERO, 4.0 * grid.size, grid);
-        Self { outline: shape.clone(), shape, ..self.clone() }
+        Self { outline: shape.clone(), shape, current: None, ..self.clone() }
     }
 
     fn is_made_like(&self, other: &Self) -> bool {
-        self.properties == other.properties && self.poles == other.poles && self.crystal == other.crystal
+        self.properties == other.properties
+            && self.poles == other.poles
+            && self.crystal == other.crystal
+            && self.magnetization == other.magnetization
     }
 
     /// Its material, if that is the same everywhere and along every axis, and has no poles.
@@ -143,6 +170,21 @@ impl Object {
     pub fn is_plain_glass(&self) -> bool {
         let is_glass = |own: Material| own == Material { epsilon: own.epsilon, mu: own.mu, ..Material::VACUUM };
         !self.conductor && self.plain_material().is_some_and(is_glass)
+    }
+
+    /// Whether charge can move through it, however slowly.
+    pub fn conducts(&self) -> bool {
+        self.conductor
+            || self.properties[2..4].iter().any(|formula| *formula != 0.0.into())
+            || self.poles.iter().any(|pole| pole.oscillator.resonance == 0.0)
+    }
+
+    pub fn is_permeable(&self) -> bool {
+        !self.conductor && self.properties[1] != 1.0.into()
+    }
+
+    pub fn is_dielectric(&self) -> bool {
+        !self.conducts() && (self.properties[0] != 1.0.into() || !self.poles.is_empty())
     }
 
     pub fn is_nonlinear(&self) -> bool {

@@ -4,6 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 
+use super::charge::Charge;
 use super::model::Model;
 use super::yee::Mode;
 use crate::scene::Boundary;
@@ -40,9 +41,23 @@ pub fn coefficients(model: &Model, axis: usize, place: f64) -> [f32; 2] {
     [decay as f32, (sigma * (decay - 1.0) / (sigma + alpha).max(f64::MIN_POSITIVE)) as f32]
 }
 
+/// The factor by which the layer lengthens a cell for a steady field, 1 + σ/α, from the very coefficients that it steps with.
+pub fn stretch(model: &Model, axis: usize, place: f64) -> f64 {
+    let [decay, gain] = coefficients(model, axis, place).map(f64::from);
+    if gain == 0.0 { 1.0 } else { (1.0 + gain / (1.0 - decay)).max(1e-7).recip() }
+}
+
 /// α, in units of c/Δ. It steadies the layer against near fields, but waves slower than it come back, so it stays well
 /// below the slowest that can reach the layer.
 fn frequency_shift(model: &Model, axis: usize) -> f64 {
+    if model.has_steady_field() {
+        // The stretch then grows about threefold from one cell to the next, which a steady field hardly notices.
+        let gentle = (5.0 / f64::from(model.layers[axis][0].max(model.layers[axis][1])).powi(3)).clamp(0.002, 0.02);
+        // A charge that starts in motion needs the layer to keep up with it, as it does with what is slower than α.
+        let is_moving = !model.is_static && model.charges.iter().any(Charge::has_path);
+        let prompt = (12.0 / f64::from(model.grid.cells.max_element())).min(0.05);
+        return if is_moving { gentle.max(prompt) } else { gentle };
+    }
     let of_sources = model.sources.iter().map(|source| TAU * source.signal.lowest_frequency());
     let slowest = of_sources.chain(model.initial_formulas().map(|_| 0.0)).fold(f64::INFINITY, f64::min);
     (slowest.max(cutoff(model)) * model.grid.spacing()[axis] / 8.0).min(0.02)

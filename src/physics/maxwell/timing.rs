@@ -18,7 +18,7 @@ pub struct Timing {
 
 impl Timing {
     /// For each source, its two quadratures at the start of a step and in its `middle`.
-    /// Then, for each enclosure, those that drive the start of its line.
+    /// Then, for each enclosure, those that drive the start of its line. Last comes that of the steady currents.
     pub fn signals(&self, model: &Model, start: f64, middle: f64) -> Result<Vec<Vec4>> {
         let of_source = |number: usize, lead: f64| {
             let source = &model.sources[number];
@@ -37,6 +37,7 @@ impl Timing {
         (0..model.sources.len())
             .map(|number| of_source(number, 0.0))
             .chain(model.enclosures.iter().map(of_line))
+            .chain(model.has_steady_drive().then_some(Ok(Vec4::new(1.0, 0.0, 1.0, 0.0))))
             .collect()
     }
 

@@ -69,10 +69,31 @@ pub const OBJECTS: &[Tool] = &[
         "shape = 'box', size = ['=2.5*wavelength', '=L/2.5', '=L/2.5'], index = 1.2, crystal = { epsilon = 1.69, axis = [0, 1, 1] }",
     )
     .in_plane(BOTH.0, BOTH.1),
+    Tool::new("electrode", "Electrode", Icon::Electrode, "shape = 'box', size = ['=L/3', '=4*h', '=L/3'], voltage = '=voltage'"),
+    Tool::new("metal", "Metal ball or disc", Icon::Metal, "shape = 'ball', radius = '=L/10', conductor = true"),
+    Tool::new("wire", "Wire with a current", Icon::Wire, "shape = 'cylinder', radius = '=L/30', current = '=current'"),
+    Tool::new(
+        "coil",
+        "Coil",
+        Icon::Coil,
+        "shape = 'coil', radius = '=L/8', length = '=L/4', thickness = '=3*h', current = '=2*current'",
+    ),
+    Tool::new(
+        "magnet",
+        "Magnet",
+        Icon::Magnet,
+        "shape = 'box', size = ['=L/3', '=L/9', '=L/9'], magnetization = ['=8*current/L', 0]",
+    ),
+    Tool::new("iron", "Iron", Icon::Iron, "shape = 'box', size = '=L/6', mu = 100"),
     Tool::brush("glass", "Paint glass", Icon::Brush, "index = 1.5"),
     Tool::brush("metal", "Paint metal", Icon::Pen, "conductor = true"),
     Tool::brush("absorber", "Paint absorber", Icon::Spray, "conductivity = '=0.15/h'"),
     Tool::brush("gap", "Erase", Icon::Eraser, "index = 1"),
+];
+
+pub const CHARGES: &[Tool] = &[
+    Tool::new("plus", "Positive charge", Icon::Positive, "charge = '=charge'").inherits(&["radius"]),
+    Tool::new("minus", "Negative charge", Icon::Negative, "charge = '=-charge'").inherits(&["radius"]),
 ];
 
 const TUNING: &[&str] = &["wavelength", "frequency"];

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::physics::poisson::Nodes;
+use crate::physics::images::Nodes;
 use crate::scene::Grid;
 
 /// Passes of the binomial, or 1-2-1, filter.

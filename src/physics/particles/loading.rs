@@ -11,6 +11,7 @@ use super::position::{FAINT_BITS, Particle};
 use super::species::Species;
 use super::tiling::{TRAFFIC_WORDS, id_in_slot};
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::physics::maxwell::nodal::{Cell, initial_fields};
 use crate::physics::profile::vector;
 use crate::physics::sampling::{GOLDEN_SECTION, digit_reversed, normal_quantile, sub_lattice, uniform};
@@ -29,7 +30,7 @@ pub struct SpeciesState {
 }
 
 /// The particles at time 0, and the fields that go with them.
-pub fn load(plasma: &Plasma) -> Result<(Vec<SpeciesState>, Vec<Cell>)> {
+pub fn load(gpu: &Gpu, plasma: &Plasma) -> Result<(Vec<SpeciesState>, Vec<Cell>)> {
     let [mut background, mut charge] = [(); 2].map(|()| vec![0.0; plasma.nodes()]);
     let mut states = Vec::new();
     for (index, species) in plasma.species.iter().enumerate() {
@@ -47,7 +48,7 @@ pub fn load(plasma: &Plasma) -> Result<(Vec<SpeciesState>, Vec<Cell>)> {
         states.push(SpeciesState { particles, progress, traffic: vec![0; TRAFFIC_WORDS] });
     }
     let [charge, background] = [charge, background].map(|density| plasma.filter.smooth(plasma.grid(), density));
-    Ok((states, initial_fields(&plasma.maxwell, charge, background)?))
+    Ok((states, initial_fields(gpu, &plasma.maxwell, charge, background)?))
 }
 
 /// The first id, and the particles, of the last column of a box that has just moved `moved` cells in all.

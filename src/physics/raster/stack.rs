@@ -126,6 +126,11 @@ impl<'a> Stack<'a> {
         self.entries.iter().map(|entry| entry.index)
     }
 
+    /// That of a layer that may show.
+    pub fn shape(&self, layer: usize) -> Option<&'a Shape> {
+        self.entries.iter().find(|entry| entry.index == layer)?.layer.shape
+    }
+
     /// The layer that alone fills the region, if one does.
     pub fn sole_layer(&self) -> Option<usize> {
         if let ([entry], true) = (&self.entries[..], self.is_covered) { Some(entry.index) } else { None }

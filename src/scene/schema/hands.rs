@@ -67,6 +67,17 @@ pub enum Icon {
     WavePlate,
     Lamp,
     Guide,
+    Electrode,
+    Metal,
+    Wire,
+    Coil,
+    Magnet,
+    Iron,
+    Gauss,
+    Ampere,
+    Faraday,
+    Voltmeter,
+    Force,
     Spectrum,
     Lobes,
     Screen,
@@ -102,7 +113,8 @@ pub struct Tool {
     /// Without one it is added from the settings alone.
     pub icon: Option<Icon>,
     /// The inside of an inline table, with lists for three axes. A text that starts with `=` is worked out from the
-    /// box's shortest side `L`, the spacing `h`, the last source's `wavelength` and the solver's own numbers; or is
+    /// box's shortest side `L`, the spacing `h`, the last source's `wavelength`, a `charge`, `voltage` and
+    /// `current` of the scene's own size, and the solver's own numbers; or is
     /// `=field`, `=glow` (what a screen shows), `=total` or `=probe`.
     pub entry: &'static str,
     /// The fewest and most axes that it suits.

@@ -35,7 +35,7 @@ impl Shape {
             Form::Stroke { ref points, radius, .. } if grid.axes == 3 => {
                 Some(round(radius, points.iter().map(|point| point.extend(0.0)).collect()))
             }
-            Form::Ball { .. } | Form::Slits { .. } => None,
+            Form::Ball { .. } | Form::Slits { .. } | Form::Coil(_) => None,
             _ => {
                 let Cuboid { center, half } = self.bounds;
                 let axis = if grid.axes == 3 { half.max_position() } else { 2 };
@@ -102,6 +102,7 @@ impl Form {
             Form::Ball { radius } | Form::Cylinder { radius, .. } | Form::Stroke { radius, .. } => 1.5 * radius,
             Form::Lens { half_thickness, .. } => (4.0 * half_thickness).max(FINEST_SHELL * cell),
             Form::Mirror { thickness, .. } => 4.0 * thickness,
+            Form::Coil(coil) => (8.0 * coil.half_thickness).max(FINEST_SHELL * cell),
             _ => cell,
         }
         .min(cell)
@@ -133,6 +134,7 @@ impl Form {
             Form::Mirror { radius, thickness, bend } => {
                 facing([-bend * radius * radius, thickness * (2.0 * bend * radius).hypot(1.0)], radius)
             }
+            Form::Coil(coil) => facing([-coil.half_length, coil.half_length], coil.radius + coil.half_thickness),
             Form::Slits { half_thickness, .. } => Cuboid::centred(DVec3::INFINITY.with_x(half_thickness)),
             Form::Stroke { ref points, radius, .. } => around(points, radius, radius),
             Form::Region(ref inside, scale) => {

@@ -10,8 +10,17 @@ use crate::scene::{Grid, Table};
 
 pub const MOST_CORNERS: usize = 256;
 
+/// A ring of rectangular section round x.
+#[derive(Clone, Copy, Debug)]
+pub struct Coil {
+    pub radius: f64,
+    pub half_thickness: f64,
+    pub half_length: f64,
+}
+
 #[derive(Clone, Debug)]
 pub enum Form {
+    Coil(Coil),
     Box {
         half: DVec3,
     },
@@ -104,6 +113,11 @@ impl Form {
                 half_width: 0.5 * table.number(&SLIT_WIDTH)?,
                 spacing: table.number(&SLIT_SPACING)?,
             },
+            ShapeKind::Coil => Form::Coil(Coil {
+                radius: table.number(&RADIUS)?,
+                half_thickness: 0.5 * thickness,
+                half_length: 0.5 * table.number(&LENGTH).unwrap_or(thickness).max(thinnest),
+            }),
             ShapeKind::Stroke => {
                 let points = points(1, "a stroke", "points")?;
                 let radius = table.number(&RADIUS)?.max(0.5 * thinnest);
@@ -124,6 +138,9 @@ impl Form {
         let off_axis = p.yz().length();
         match *self {
             Form::Box { half } => (p.abs() - half).max_element(),
+            Form::Coil(coil) => {
+                ((off_axis - coil.radius).abs() - coil.half_thickness).max(p.x.abs() - coil.half_length)
+            }
             Form::Ball { radius } => p.length() - radius,
             Form::Cylinder { radius, half_length } => (p.xy().length() - radius).max(p.z.abs() - half_length),
             Form::Lens { radius, half_thickness, curvature, conic } => {

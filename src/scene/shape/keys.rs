@@ -15,6 +15,7 @@ words! {
         Mirror = "mirror" => "Flat mirror",
         Parabola = "parabola" => "Parabolic mirror",
         Slits = "slits" => "Wall with slits",
+        Coil = "coil" => "Coil or ring",
         Region = "region" => "Region by formula",
         Stroke = "stroke" => "Stroke",
     }
@@ -25,7 +26,7 @@ const fn length(key: &'static str, label: &'static str, shapes: &'static [&'stat
 }
 
 pub const SHAPE: Param =
-    Param::choice("shape", "Shape", ShapeKind::CHOICES, "Lenses, mirrors and walls face along x until turned.")
+    Param::choice("shape", "Shape", ShapeKind::CHOICES, "Lenses, mirrors, walls and coils face along x until turned.")
         .required()
         .live();
 pub const CENTER: Param = Param::number("center", "Centre", "For a mirror, the middle of its face.")
@@ -43,17 +44,21 @@ pub const SIZE: Param = length("size", "Size", &["box"], "Its sides.").per_axis(
 pub const RADIUS: Param = length(
     "radius",
     "Radius",
-    &["ball", "cylinder", "lens", "mirror", "parabola", "stroke"],
-    "For a lens or mirror, half its aperture; for a stroke, half its width.",
+    &["ball", "cylinder", "lens", "mirror", "parabola", "coil", "stroke"],
+    "For a lens or mirror, half its aperture; for a coil, to the middle of the winding; for a stroke, half its width.",
 )
 .default("1");
-pub const LENGTH: Param =
-    length("length", "Length", &["cylinder", "prism", "polygon"], "Along its own z, in 3D. Endless if left out.");
+pub const LENGTH: Param = length(
+    "length",
+    "Length",
+    &["cylinder", "prism", "polygon", "coil"],
+    "Along its own z, in 3D, and endless if left out. A coil's is along x, and by default its thickness.",
+);
 pub const THICKNESS: Param = length(
     "thickness",
     "Thickness",
-    &["lens", "mirror", "parabola", "slits"],
-    "On the axis. If left out, the least that will do.",
+    &["lens", "mirror", "parabola", "slits", "coil"],
+    "On the axis, or of a coil's winding. If left out, the least that will do.",
 );
 pub const CURVATURE: Param = Param::number(
     "curvature",
@@ -122,7 +127,12 @@ pub const HANDLES: &[Handle] = &[
     Handle::Outline,
     Handle::Sides(SIZE.key, 0.5),
     Handle::Length(RADIUS.key, DVec3::Y),
-    Handle::InSpace(&Handle::Length(LENGTH.key, DVec3::new(0.0, 0.0, 0.5))),
+    Handle::When(
+        SHAPE.key,
+        &["cylinder", "prism", "polygon"],
+        &Handle::InSpace(&Handle::Length(LENGTH.key, DVec3::new(0.0, 0.0, 0.5))),
+    ),
+    Handle::When(SHAPE.key, &["coil"], &Handle::Length(LENGTH.key, DVec3::new(-0.5, 0.0, 0.0))),
     Handle::When(SHAPE.key, &["mirror", "parabola"], &Handle::Length(THICKNESS.key, DVec3::X)),
     Handle::When(SHAPE.key, &["lens"], &Handle::Length(THICKNESS.key, DVec3::new(0.5, 0.0, 0.0))),
     Handle::Bulge(CURVATURE.key, RADIUS.key),

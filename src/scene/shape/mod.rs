@@ -13,7 +13,7 @@ use crate::error::Result;
 pub use copies::{Instance, Relation};
 pub use extent::Wire;
 use form::Form;
-pub use form::{MOST_CORNERS, bounding_box, segment_distance};
+pub use form::{Coil, MOST_CORNERS, bounding_box, segment_distance};
 use keys::*;
 
 /// Of a shape's copies and periodic images, no more than this many may reach one cell.
@@ -88,6 +88,27 @@ impl Shape {
     /// The centres of the array's corner copies; for a lone shape, its centre.
     pub fn outermost_centers(&self) -> impl Iterator<Item = DVec3> {
         Cuboid::centred(self.array_reach()).corners().map(|corner| self.center + self.to_own.transpose() * corner)
+    }
+
+    /// The copies along each of its own axes.
+    pub fn count(&self) -> DVec3 {
+        self.count
+    }
+
+    pub fn coil(&self) -> Option<Coil> {
+        if let Form::Coil(coil) = self.form { Some(coil) } else { None }
+    }
+
+    /// The radius, if it is a cylinder with no ends.
+    pub fn endless_cylinder(&self) -> Option<f64> {
+        if let Form::Cylinder { radius, half_length: f64::INFINITY } = self.form { Some(radius) } else { None }
+    }
+
+    /// How far one copy reaches from its centre, toward a direction in the box.
+    pub fn reach(&self, direction: DVec3) -> f64 {
+        let along = |share: f64| self.form.distance(share * (self.to_own * direction)) < 0.0;
+        let bound = self.bounds.half.map(|half| if half.is_finite() { half } else { 0.0 }).length();
+        (0..=64).map(|step| bound * f64::from(step) / 64.0).rfind(|share| along(*share)).unwrap_or(0.0)
     }
 
     pub fn is_stroke(&self) -> bool {

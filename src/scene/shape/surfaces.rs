@@ -81,6 +81,10 @@ impl Form {
                     slab(1, (slit as f64 - 0.5 * (count - 1.0)) * spacing, half_width, visit);
                 }
             }
+            Form::Coil(coil) => {
+                slab(0, 0.0, coil.half_length, visit);
+                [-1.0, 1.0].into_iter().for_each(|side| rim(coil.radius + side * coil.half_thickness, visit));
+            }
             Form::Region(..) => {}
             // Seen from close by, the outline of a stroke is one surface.
             Form::Stroke { radius, .. } if 2.0 * reach < radius => visit(&|p| self.distance(p)),

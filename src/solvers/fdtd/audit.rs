@@ -56,8 +56,10 @@ pub fn audit(light: &Light) -> Audit {
         absorbs: model.absorbs(),
         is_exact: !model.absorbs() && !model.features.is_coupled(),
         is_nonlinear: model.features.nonlinear,
-        is_closed: !(model.absorbs() || model.features.is_coupled() || is_damped) && model.sources.is_empty(),
-        feeds_layer: model.sources.iter().any(|source| super::warnings::is_in_layer(model, source.center)),
+        is_closed: !(model.absorbs() || model.features.is_coupled() || is_damped)
+            && model.signal_count() + model.charges.len() == 0,
+        feeds_layer: model.has_steady_field()
+            || model.sources.iter().any(|source| super::warnings::is_in_layer(model, source.center)),
         steers: steers(light),
         supply_factor: SUPPLY_LEEWAY / stiffest.sqrt(),
     };

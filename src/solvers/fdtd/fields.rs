@@ -5,6 +5,7 @@ use glam::DVec4;
 use super::averages::{Averaged, color, intensity, phasor};
 use super::electron_outputs as electrons;
 use super::light::Light;
+use super::steady;
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::physics::maxwell::{Component, Mode, Model, tiled};
@@ -27,7 +28,7 @@ fn scalar(model: &Model, name: &str, label: &str, kind: FieldKind, value: &str) 
     derived(model, name, label, kind, &format!("vec4f({value}, 0.0, 0.0, 0.0)"))
 }
 
-fn component(model: &Model, component: Component) -> Field {
+pub fn component(model: &Model, component: Component) -> Field {
     let value = format!("{}({}, node)", if component.magnetic { "magnetic_now" } else { "electric" }, component.axis);
     let field = scalar(model, component.name(), component.label(), FieldKind::Signed, &value);
     Field { lattice: component.lattice(&model.grid), ..field }
@@ -35,8 +36,10 @@ fn component(model: &Model, component: Component) -> Field {
 
 /// All that probes may read.
 pub fn all(light: &Light) -> Vec<Field> {
+    let model = &light.model;
     let color = color::fields(light).map(|[probed, _]| probed);
-    plain(&light.model).into_iter().chain(phasor::fields(&light.model)).chain(color).collect()
+    let averages = phasor::fields(model).into_iter().chain(color).filter(|_| !model.is_static);
+    plain(model).into_iter().chain(averages).chain(steady::fields::probed(model)).collect()
 }
 
 /// Those that are shown as they are. The main component comes first, and the last scalar is the energy density.
@@ -47,7 +50,7 @@ pub fn plain(model: &Model) -> Vec<Field> {
     let energy = scalar(model, "energy_density", "Energy density", FieldKind::Magnitude, "energy_density(node)");
     let shader = tiled::vacuum_shader("fdtd/intensity", model);
     let intensity = Field::new(intensity::NAME, "Intensity", FieldKind::Magnitude, energy.lattice.clone(), shader);
-    fields.push(intensity.with_source(Averaged::Intensity));
+    fields.extend((!model.is_static).then(|| intensity.with_source(Averaged::Intensity)));
     fields.push(energy);
     let vectors = [
         (model.mode != Mode::Tm, "e", "$E$", "electric_at_node(node)"),
@@ -83,5 +86,7 @@ pub fn totals(light: &Light) -> Vec<Total> {
         total("electric_energy", "Electric energy", DVec4::X),
         total("magnetic_energy", "Magnetic energy", DVec4::Y),
     ];
-    if light.bunches.is_empty() { energies } else { [energies, electrons::totals(light)].concat() }
+    let energies = if light.model.is_static { steady::fields::energies() } else { energies };
+    let of_electrons = if light.bunches.is_empty() { Vec::new() } else { electrons::totals(light) };
+    [energies, of_electrons, steady::fields::totals(&light.model)].concat()
 }

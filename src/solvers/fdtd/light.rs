@@ -3,10 +3,13 @@
 use itertools::Itertools;
 
 use super::bunch::Bunch;
+use super::meter;
 use super::monitor::{self, Monitor};
 use super::schema::fdtd::{self, Polarization};
 use super::schema::{electrons, grid};
+use super::steady::Sizes;
 use crate::error::Result;
+use crate::physics::maxwell::keys::{charge, object, source};
 use crate::physics::maxwell::{Component, Kind, Mode, Model, Object, Source};
 use crate::physics::profile::{Profile, peak};
 use crate::scene::common::time;
@@ -41,6 +44,9 @@ pub struct Light {
 impl Light {
     pub fn read(settings: &Settings) -> Result<Self> {
         let light = Self::unmonitored(settings)?;
+        if light.model.is_static {
+            return Ok(Self { bunches: Vec::new(), ..light });
+        }
         let monitors = settings.list(&monitor::keys::SECTION).iter().map(|table| Monitor::read(table, &light.model));
         Ok(Self { monitors: monitors.collect::<Result<_>>()?, ..light })
     }
@@ -49,12 +55,7 @@ impl Light {
     pub fn unmonitored(settings: &Settings) -> Result<Self> {
         let own = settings.table(&fdtd::SECTION);
         let grid = Grid::read(settings.grid(), &grid::BOUNDARY)?;
-        let mode = match own.word(&fdtd::POLARIZATION)? {
-            _ if grid.axes == 3 => Mode::Full,
-            Polarization::Both => Mode::Full,
-            Polarization::Te => Mode::Te,
-            Polarization::Tm => Mode::Tm,
-        };
+        let mode = if grid.axes == 3 { Mode::Full } else { polarization(settings)? };
         let initial = Profile::each(own.table(&fdtd::INITIAL), fdtd::COMPONENTS);
         let initial = initial.map(|profile| profile.filter(|profile| !profile.is_zero()));
         for absent in Component::all().filter(|component| !mode.has(*component)) {
@@ -63,6 +64,11 @@ impl Light {
             }
         }
         let mut model = Model::read(settings, &grid, mode, initial)?;
+        model.is_static = own.flag(&fdtd::STATIC);
+        let applied = [fdtd::APPLIED_E, fdtd::APPLIED_B].map(|param| own.table(&fdtd::APPLIED)?.vector(&param).ok());
+        model.is_applied = applied.map(|field| field.is_some());
+        [model.applied_e, model.applied_b] = applied.map(Option::unwrap_or_default);
+        check_charge_units(settings)?;
         let limit = model.stability_limit(0.0);
         let default = (COURANT * limit).min(LARGEST_TURN / ringing_frequency(&model));
         model.time_step = choose_time_step(settings, limit, default)?;
@@ -114,12 +120,65 @@ impl Light {
         let model = &self.model;
         let waves = model.sources.iter().filter(|source| matches!(source.kind, Kind::Wave(_)));
         let initial = model.initial_formulas().map(|(_, formula)| peak(formula, None, &model.grid));
-        waves.map(|source| source.amplitude.abs()).sum::<f64>() + initial.fold(0.0, f64::max)
+        let steady = if model.is_magnetostatic() { Sizes::of(model).magnetic } else { 0.0 };
+        waves.map(|source| source.amplitude.abs()).sum::<f64>() + initial.fold(0.0, f64::max) + steady
     }
 
     pub fn electron_count(&self) -> u32 {
         self.bunches.iter().map(|bunch| bunch.species.count).sum()
     }
+}
+
+/// In a plane: the components that the scene asks for, and those that its steady sources make.
+fn polarization(settings: &Settings) -> Result<Mode> {
+    let own = settings.table(&fdtd::SECTION);
+    let objects = settings.list(&object::SECTION);
+    let is_applied = |param| own.table(&fdtd::APPLIED).is_some_and(|applied| applied.has(param));
+    let magnets = || objects.iter().filter_map(|table| table.vector(&object::MAGNETIZATION).ok());
+    let needs_te = !settings.list(&charge::SECTION).is_empty()
+        || objects.iter().any(|table| table.has(&object::VOLTAGE))
+        || is_applied(&fdtd::APPLIED_E)
+        || magnets().any(|magnetization| magnetization.z != 0.0);
+    let needs_tm = objects.iter().any(|table| table.has(&object::CURRENT))
+        || is_applied(&fdtd::APPLIED_B)
+        || magnets().count() > 0;
+    let has_sources = !settings.list(&source::SECTION).is_empty();
+    let is_asked = own.is_written(&fdtd::POLARIZATION) || has_sources || own.has(&fdtd::INITIAL);
+    Ok(match own.word(&fdtd::POLARIZATION)? {
+        Polarization::Tm if !needs_te => Mode::Tm,
+        Polarization::Tm if !needs_tm && !is_asked => Mode::Te,
+        Polarization::Te if !needs_tm => Mode::Te,
+        // With all six, the sources would drive another component by default.
+        Polarization::Te if has_sources => {
+            let cause = "\"te\" has no H in the plane, which currents and magnets make; choose \"both\"";
+            return Err(own.error(&fdtd::POLARIZATION, cause));
+        }
+        _ => Mode::Full,
+    })
+}
+
+/// A charge's dimension hangs on the number of axes, which its key does not know.
+fn check_charge_units(settings: &Settings) -> Result<()> {
+    let wanted = if settings.axes == 2 { Dimension::CHARGE / Dimension::LENGTH } else { Dimension::CHARGE };
+    for table in settings.list(&charge::SECTION).iter().chain(settings.list(&meter::keys::SECTION)) {
+        let slot = table.slots.iter().find(|slot| slot.param.key == charge::CHARGE.key);
+        let Some(text) = slot.and_then(|slot| slot.written.as_ref()?.as_str()) else { continue };
+        let found = settings.scope.dimension_of(text).ok().filter(|found| found.has_units);
+        if found.is_some() && !settings.list(&electrons::SECTION).is_empty() {
+            return Err(table.error(
+                &charge::CHARGE,
+                "takes a bare number in a scene with electrons, whose own charge sets the units",
+            ));
+        }
+        if let Some(given) = found.and_then(|found| found.sure()).filter(|given| *given != wanted) {
+            let example = if settings.axes == 2 { "1 nC/m" } else { "1 nC" };
+            return Err(table.error(
+                &charge::CHARGE,
+                format!("\"{text}\" is {given}, but this takes {wanted}, such as \"{example}\""),
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// The highest frequency of the plasmas that a starting field lies in, and so sets oscillating.

@@ -7,6 +7,7 @@ mod electron_outputs;
 mod electrons;
 mod fields;
 mod light;
+mod meter;
 mod monitor;
 mod monitoring;
 mod needs;
@@ -15,6 +16,7 @@ mod ray;
 mod schema;
 mod solver;
 mod state;
+mod steady;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -28,7 +30,9 @@ use itertools::Itertools;
 use super::{Method, Plan};
 use crate::error::Result;
 use crate::gpu::{self, Limits};
+use crate::physics::maxwell;
 use crate::physics::maxwell::tiled::{self, Storage};
+use crate::physics::poisson::Network;
 use crate::scene::Settings;
 use light::Light;
 
@@ -49,8 +53,24 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     model.grid.check_fits(gpu::largest_binding(limits), |grid| Storage::new(model, grid).largest_buffer())?;
     electrons::check_fits(&light, gpu::largest_binding(limits))?;
     light.monitors.iter().try_for_each(|monitor| monitor.check_fits(model, gpu::largest_binding(limits)))?;
+    if model.has_steady_field() {
+        model.grid.check_fits(gpu::largest_binding(limits), |grid| {
+            Network::largest_buffer(grid.nodes().as_dvec3().element_product())
+        })?;
+        maxwell::steady::check(model)?;
+        let end = light.end.filter(|end| *end > 0.0).unwrap_or(4.0 * model.grid.size.length());
+        model.charges.iter().try_for_each(|charge| charge.check_path(end))?;
+    }
     let units = units::units(&light, settings.units());
+    let meters =
+        settings.list(&meter::keys::SECTION).iter().map(|table| meter::read(table, model, &units, settings.units()));
+    let views = views::views(&light, &units);
+    let baked = views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers);
+    let baking = baked.filter_map(|layer| steady::fields::baking_shader(&layer.field)).collect();
     Ok(Plan {
+        meters: meters.collect::<Result<_>>()?,
+        is_static: model.is_static,
+        footing: steady::footing(settings, model),
         time_step: audit::first_time_step(&light),
         stability_limit: Some(model.stability_limit(0.0)),
         updates: model.grid.cells.as_u64vec3().element_product(),
@@ -58,10 +78,10 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         // Each component is read and written once a dispatch, which in 2D is several steps.
         bytes_an_update: 8.0 * model.mode.components().count() as f64
             / f64::from(tiled::Tiling::most_steps(model, limits)),
-        audit: Some(audit::audit(&light)),
+        audit: (!model.is_static).then(|| audit::audit(&light)),
         counter: None,
         totals: fields::totals(&light),
-        views: views::views(&light, &units),
+        views,
         fields: fields::all(&light),
         monitors: light
             .monitors
@@ -75,13 +95,14 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
             .unique()
             .map(Into::into)
             .collect(),
-        buttons: Vec::new(),
+        buttons: steady::buttons(settings, model),
         units,
         objections: objections::objections(&light),
         contents: state::contents(&light),
         shaders: [
             tiled::shaders(model, limits),
             tiled::starting_shaders(model),
+            baking,
             electrons::shaders(&light),
             averages::shaders(&light),
             monitor::shaders(model, &light.monitors),

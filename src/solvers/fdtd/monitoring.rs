@@ -7,7 +7,7 @@ use super::state::{self, Saving};
 use crate::error::Result;
 use crate::gpu::{Bindings, Encoder, Gpu, bindings};
 use crate::physics::maxwell::Model;
-use crate::physics::maxwell::tiled::{self, Scheme, Stepper};
+use crate::physics::maxwell::tiled::{self, Matter, Scheme, Stepper};
 use crate::solvers::{Arrays, Clock};
 
 const REFERENCE: &str = "_state/reference/";
@@ -24,7 +24,11 @@ impl Prepared {
         let emptied = monitors.iter().any(|monitor| monitor.has_reference).then(|| model.emptied());
         Ok(Self {
             sums: monitors.iter().map(|monitor| Sums::new(gpu, monitor, model)).collect::<Result<_>>()?,
-            reference: emptied.map(|model| Scheme::new(gpu, &model).map(|scheme| (model, scheme))).transpose()?,
+            reference: emptied
+                .map(|model| {
+                    Ok((Scheme::new(gpu, Matter::new(&model)?)?, model)).map(|(scheme, model)| (model, scheme))
+                })
+                .transpose()?,
         })
     }
 }

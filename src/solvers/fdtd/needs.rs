@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::light::Light;
 use super::warnings::called;
-use crate::physics::maxwell::{Kind, Media, Model, Object, Source, object_at};
+use crate::physics::maxwell::{Kind, Media, Model, Object, Source, USUAL_RADIUS, object_at};
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Cuboid;
 use crate::solvers::Need;
@@ -20,6 +20,10 @@ const DOUBTFUL_CELLS: f64 = 7.0;
 const GOOD_CELLS: [f64; 2] = [24.0, 14.0];
 /// The fewest across a slit or a hole, and the number chosen.
 const CELLS_AN_OPENING: [f64; 2] = [1.5, 8.0];
+
+const FEWEST_CELLS_A_RADIUS: f64 = 1.5;
+/// Along the longest side, in a plane and in space: no more than these are chosen for a steady field's sake.
+const MOST_STEADY_CELLS: [f64; 2] = [512.0, 80.0];
 
 /// A wave as it sets out.
 struct Launch {
@@ -47,7 +51,7 @@ pub fn needs(light @ Light { model, .. }: &Light) -> Vec<Need> {
         launches.iter().flat_map(|launch| [Some(wavelengths(launch, light)), harmonic(launch, light)]).flatten();
     let layers = DVec3::from_array(model.layers.map(|[low, high]| f64::from(low + high)));
     let room = Need { widest: DVec3::INFINITY, good: model.grid.size / (4.0 * layers), cause: String::new() };
-    waves.chain(openings(model)).chain([room]).collect()
+    waves.chain(openings(model)).chain(steady(model)).chain([room]).collect()
 }
 
 /// The sources whose waves the grid carries, but poorly.
@@ -154,6 +158,25 @@ fn highest_index(object: &Object, omega: f64, light @ Light { model, .. }: &Ligh
         if object.is_graded() && mean.epsilon * mean.mu < 0.4 * material.epsilon * material.mu { 0.0 } else { index.re }
     };
     object.densest_at.map(index_at).into_iter().fold(0.0, f64::max)
+}
+
+/// A charge that moves must be smooth on the grid, or it radiates as it passes each cell. Objects only guide the choice.
+fn steady(model: &Model) -> impl Iterator<Item = Need> {
+    let finest = model.grid.size.max_element() / MOST_STEADY_CELLS[model.grid.axes - 2];
+    let charges = model.charges.iter().map(move |charge| {
+        let cause = format!(
+            "{} has a radius of {}, and would radiate at every cell that it passed.",
+            called(&charge.path),
+            significant(charge.radius, 3)
+        );
+        let need = Need::spanning(DVec3::splat(charge.radius), [FEWEST_CELLS_A_RADIUS, USUAL_RADIUS], cause);
+        if charge.has_path() { need } else { Need { good: need.good.max(DVec3::splat(finest)), ..need }.advisory() }
+    });
+    let objects = model.objects.iter().filter(|_| model.has_steady_field()).map(move |object| {
+        let good = DVec3::splat((object.shape.narrowest().0 / 24.0).max(finest));
+        Need { widest: DVec3::INFINITY, good, cause: String::new() }
+    });
+    charges.chain(objects)
 }
 
 /// Slits in a conductor, and holes cut in one, close if they are narrower than the cells.

@@ -1,7 +1,8 @@
 //! The keys of an FDTD scene.
 
+use super::meter::keys as meter;
 use super::monitor::keys as monitor;
-use crate::physics::maxwell::keys::{LAYER, object, source};
+use crate::physics::maxwell::keys::{LAYER, charge, object, source};
 use crate::physics::particles::Encounter;
 use crate::scene::{Arity, Boundary, Handle, Icon, Kind, Param, Scaling, Schema, Section, Tool, Word, words};
 use crate::scene::{common, scale};
@@ -13,7 +14,9 @@ pub const SCHEMA: Schema = Schema {
         fdtd::SECTION,
         object::SECTION,
         source::SECTION,
+        charge::SECTION,
         monitor::SECTION,
+        meter::SECTION,
         electrons::SECTION,
         scale::OF_LIGHT,
     ],
@@ -43,7 +46,7 @@ pub mod fdtd {
         "polarization",
         "Polarisation",
         Polarization::CHOICES,
-        "In 2D: `tm` is $E_z$, $H_x$, $H_y$; `te` is $H_z$, $E_x$, $E_y$; `both` has all six.",
+        "In 2D: `tm` is $E_z$, $H_x$, $H_y$; `te` is $H_z$, $E_x$, $E_y$; `both` has all six. Charges and steady currents add what they need.",
     )
     .default("'tm'");
     /// In the order of `Component::index`.
@@ -57,6 +60,30 @@ pub mod fdtd {
     ];
     pub const INITIAL: Param =
         Param::new("initial", "Starting fields", Kind::Table(COMPONENTS), "Any components; the others start at zero.");
+    pub const STATIC: Param = Param::new(
+        "static",
+        "Static",
+        Kind::Flag,
+        "Solves for the steady fields at every change, in place of stepping.",
+    )
+    .incidental();
+    pub const APPLIED_E: Param = Param::number("e", "Electric field", "Far from all matter.")
+        .per_axis()
+        .range(-1e9, 1e9)
+        .unit("electric field")
+        .live();
+    pub const APPLIED_B: Param = Param::number("b", "Magnetic field", "Far from all matter.")
+        .per_axis()
+        .range(-1e9, 1e9)
+        .unit("magnetic field")
+        .live();
+    pub const APPLIED: Param = Param::new(
+        "applied",
+        "Applied fields",
+        Kind::Table(&[APPLIED_E, APPLIED_B]),
+        "Steady, uniform fields whose sources lie far outside the box.",
+    )
+    .live();
     pub const AVERAGE: Param = Param::number(
         "average",
         "Averaging time",
@@ -85,7 +112,7 @@ pub mod fdtd {
     .live()
     .incidental();
     pub const SECTION: Section =
-        Section::table("fdtd", "Fields", &[POLARIZATION, INITIAL, AVERAGE, FREQUENCY, SPECTRUM]);
+        Section::table("fdtd", "Fields", &[POLARIZATION, STATIC, APPLIED, INITIAL, AVERAGE, FREQUENCY, SPECTRUM]);
 }
 
 pub mod electrons {

@@ -7,15 +7,18 @@ use super::light::Light;
 use super::monitor::{self, Output};
 use super::monitoring::{Monitors, Prepared};
 use super::ray::{AlongRay, Ray};
+use super::schema;
 use super::state::{self, Saving};
+use super::steady::{self, Charges, Readable, Static};
 use crate::error::Result;
 use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::{Field, Reading};
 use crate::physics::maxwell::Timing;
-use crate::physics::maxwell::tiled::{self, Layout, Scheme, Stepper};
+use crate::physics::maxwell::steady::{Electrodes, SteadyField, lead_in};
+use crate::physics::maxwell::tiled::{self, Addition, Layout, Matter, Scheme, Stepper};
 use crate::physics::particles::TestParticles;
 use crate::scene::Settings;
-use crate::solvers::{Arrays, Capture, Clock, Request, Solver, Stride, Tables, Tabulate, unpack};
+use crate::solvers::{Arrays, Capture, Clock, Mark, Request, Solver, Stride, Tables, Tabulate, unpack};
 
 const SAVED_PHASES: &str = "_state/source_phase";
 const SAVED_SUPPLY: &str = "_state/source_supply";
@@ -33,16 +36,39 @@ pub struct Fdtd {
     averages: Averages,
     monitors: Monitors,
     electrons: Electrons,
+    charges: Charges,
+    readable: Readable,
 }
 
-type Tabulated = (Light, Scheme, Prepared);
+struct Tabulated {
+    light: Light,
+    scheme: Scheme,
+    monitors: Prepared,
+    readable: Readable,
+    /// The steady field with which a run starts, and the steps before the start at which it stands.
+    start: Option<(Addition, u32)>,
+}
 
-fn tabulate(gpu: &Gpu, settings: &Settings, time_step: f64) -> Result<Tabulated> {
+/// Finding the steady field waits for the GPU.
+fn tabulate(gpu: &Gpu, settings: &Settings, time_step: f64, is_starting: bool) -> Result<Tabulated> {
     let mut light = Light::read(settings)?;
     light.model.time_step = time_step;
-    let scheme = Scheme::new(gpu, &light.model)?;
-    let monitors = Prepared::new(gpu, &light.monitors, &light.model)?;
-    Ok((light, scheme, monitors))
+    let model = &light.model;
+    let matter = Matter::new(model)?;
+    let electrodes = Electrodes::new(&matter)?;
+    let start = (is_starting && model.has_steady_field()).then(|| {
+        let steps =
+            Some(lead_in(model)? / time_step).filter(|steps| steps.is_finite()).map_or(0, |steps| steps.ceil() as u32);
+        let field = SteadyField::solve(gpu, &matter, &electrodes, f64::from(steps) * time_step)?;
+        Ok((Addition::new(gpu, &matter, &field)?, steps))
+    });
+    Ok(Tabulated {
+        start: start.transpose()?,
+        readable: Readable::new(gpu, &matter, &electrodes, None),
+        scheme: Scheme::new(gpu, matter)?,
+        monitors: Prepared::new(gpu, &light.monitors, model)?,
+        light,
+    })
 }
 
 impl Fdtd {
@@ -52,8 +78,13 @@ impl Fdtd {
         clock: Clock,
         saved: Option<&Arrays>,
     ) -> Result<Box<dyn Solver>> {
-        let (light, scheme, prepared) = tabulate(encoder.gpu(), settings, clock.time_step)?;
+        if settings.table(&schema::fdtd::SECTION).flag(&schema::fdtd::STATIC) {
+            return Ok(Box::new(Static::solve(encoder.gpu(), settings)?));
+        }
+        let Tabulated { light, scheme, monitors: prepared, readable, start } =
+            tabulate(encoder.gpu(), settings, clock.time_step, saved.is_none())?;
         let mut fields = Stepper::new(encoder, &light.model, scheme, None);
+        let mut charges = Charges::new(encoder.gpu(), &light.model, saved)?;
         let monitors = match saved {
             Some(arrays) => state::load(encoder, &light.model, &fields, arrays, "")
                 .and_then(|()| Monitors::resume(encoder, prepared, arrays)),
@@ -61,6 +92,10 @@ impl Fdtd {
                 tiled::start(encoder, &light.model, &mut fields).and_then(|()| Monitors::new(encoder, prepared, None))
             }
         }?;
+        if let Some((addition, lead)) = start {
+            addition.apply(encoder, &fields);
+            charges.lead_in(encoder, &light.model, &mut fields, lead)?;
+        }
         let count = light.model.sources.len();
         let of_sources =
             |name| saved.map_or(Ok(vec![0.0; count]), |arrays| arrays.get(name, &[count]).map(<[f64]>::to_vec));
@@ -71,21 +106,25 @@ impl Fdtd {
             enclosed_peak: tally(SAVED_PEAK),
             averages: Averages::new(encoder.gpu(), settings, &light, clock, saved)?,
             electrons: Electrons::new(encoder.gpu(), &light, None, saved)?,
+            charges,
+            readable,
             monitors,
             fields,
             light,
         }))
     }
 
-    /// Faraday's and Ampère's laws with the sources' currents, then the Lorentz force on the electrons.
+    /// Faraday's and Ampère's laws with the currents of the sources and the charges, then the Lorentz force on the electrons.
     fn step(&mut self, encoder: &mut Encoder, clock: Clock, steps: u64, is_taping: bool) -> Result<()> {
         let mut signals = Vec::new();
         for step in 0..steps {
             let [start, middle] = [0.0, 0.5].map(|part| clock.time_after(step as f64 + part));
             signals.extend(self.timing.signals(&self.light.model, start, middle)?);
         }
+        let motions = self.charges.next(&self.light.model, clock)?;
         self.electrons.claim(encoder, &self.light, &self.fields);
         self.fields.advance(encoder, steps as u32, &signals, is_taping || self.electrons.tape.is_some());
+        self.supply += self.charges.move_to(encoder, &self.light.model, &self.fields, motions);
         self.electrons.push(encoder, &self.light, &self.fields, clock.step..clock.step + steps);
         self.monitors.step_reference(encoder, steps as u32, &signals);
         signals.chunks((signals.len() / steps as usize).max(1)).for_each(|signals| self.count_supply(signals, clock));
@@ -116,6 +155,7 @@ impl Fdtd {
         self.averages.catch_up(encoder, &self.light, &self.fields);
         let steps = steps.min(self.most_steps().into()).min(self.averages.most_steps(&self.light, clock.step));
         let steps = steps.min(self.monitors.most_steps(&self.light.monitors, clock.step));
+        let steps = if self.charges.are_still(&self.light.model) { steps } else { steps.min(1) };
         self.step(encoder, clock, steps, sample_every - clock.step % sample_every < steps)?;
         let clock = Clock { step: clock.step + steps, ..clock };
         self.monitors.sample(encoder, &self.light.monitors, &self.light.model, &self.fields, clock);
@@ -127,8 +167,11 @@ impl Fdtd {
     /// and the pulse is sent again.
     fn take(&mut self, encoder: &mut Encoder, clock: Clock, tabulated: Tabulated, is_edit: bool) -> Result<()> {
         let gpu = encoder.gpu().clone();
-        let (light, scheme, prepared) = tabulated;
-        let goes_on = !is_edit || light.monitors.is_empty() || monitor::is_steady(&light.model);
+        let Tabulated { light, scheme, monitors: prepared, readable, .. } = tabulated;
+        // Clearing the box would take a steady field with it.
+        let is_lasting = monitor::is_steady(&light.model) || light.model.has_steady_field();
+        let goes_on = !is_edit || light.monitors.is_empty() || is_lasting;
+        let charges = self.charges.aimed(&gpu, &light.model, clock.time())?;
         self.averages.catch_up(encoder, &self.light, &self.fields);
         let mut monitors = gpu.guard(|| Monitors::new(encoder, prepared, Some(&self.monitors).filter(|_| goes_on)))?;
         let electrons = gpu.guard(|| Electrons::new(&gpu, &light, Some((&self.electrons, &self.light)), None))?;
@@ -150,6 +193,8 @@ impl Fdtd {
         let taped_before = std::mem::replace(&mut self.electrons, electrons).tape;
         self.averages.change(&gpu, &light, clock);
         self.monitors = monitors;
+        self.charges = charges;
+        self.readable = readable;
         self.light = light;
         if self.electrons.tape != taped_before || !goes_on {
             self.watch(&gpu, &[], 1);
@@ -185,7 +230,7 @@ impl Solver for Fdtd {
     }
 
     fn tabulator(&self) -> Tabulate {
-        Box::new(|gpu, settings, time_step| Ok(Box::new(tabulate(gpu, settings, time_step)?)))
+        Box::new(|gpu, settings, time_step| Ok(Box::new(tabulate(gpu, settings, time_step, false)?)))
     }
 
     fn change(&mut self, encoder: &mut Encoder, _: &Settings, clock: Clock, tables: Tables) -> Result<()> {
@@ -193,12 +238,14 @@ impl Solver for Fdtd {
     }
 
     fn set_time_step(&mut self, encoder: &mut Encoder, settings: &Settings, clock: Clock) -> Result<()> {
-        self.take(encoder, clock, tabulate(encoder.gpu(), settings, clock.time_step)?, false)
+        self.take(encoder, clock, tabulate(encoder.gpu(), settings, clock.time_step, false)?, false)
     }
 
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings> {
         if field.source::<Stepped>().is_ok() {
             Ok(self.fields.readable())
+        } else if Readable::serves(field) {
+            self.readable.field_buffers(encoder, field, &self.light.model, &self.fields, &self.charges.places())
         } else if field.source::<Averaged>().is_ok() {
             self.averages.field_buffers(encoder, &self.light, field, &self.fields)
         } else if let Ok(&output) = field.source::<Output>() {
@@ -212,11 +259,16 @@ impl Solver for Fdtd {
     }
 
     fn start_compiling(&self, gpu: &Gpu, field: &Field) -> Result<()> {
+        Readable::kernel(gpu, field)?;
         field.source::<Averaged>().map_or(Ok(()), |kind| kind.start_compiling(gpu, &self.light, field))
     }
 
     fn held_buffers(&self, field: &Field) -> Option<Bindings> {
         self.averages.held_buffers(*field.source().ok()?, &self.fields)
+    }
+
+    fn marks(&self) -> Vec<Mark> {
+        steady::marks(&self.light.model, &self.charges.places())
     }
 
     fn tallies(&self) -> Vec<f64> {
@@ -231,6 +283,7 @@ impl Solver for Fdtd {
         saving.arrays.insert(SAVED_STARTS, &[model.sources.len()], self.timing.starts.clone());
         saving.arrays.insert(SAVED_SUPPLY, &[], vec![self.supply]);
         saving.arrays.insert(SAVED_PEAK, &[], vec![self.enclosed_peak]);
+        self.charges.save(&mut saving.arrays);
         saving.fields(model, &self.fields, "");
         for (bunch, own) in bunches.iter().cloned().zip(&self.electrons.each) {
             let domain = TestParticles::domain(model);

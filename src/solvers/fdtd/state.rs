@@ -67,8 +67,10 @@ pub fn contents(Light { model, bunches, metres, .. }: &Light) -> Contents {
         name: component.name(),
         component: Some((if component.magnetic { VectorField::H } else { VectorField::E }, component.axis)),
         lattice: component.lattice(&model.grid),
-        lag: if component.magnetic { 0.5 } else { 0.0 },
+        lag: if component.magnetic && !model.is_static { 0.5 } else { 0.0 },
     };
+    let nodes = Lattice::on(&model.grid, [false; 3]);
+    let potential = model.is_static.then_some(Mesh { name: "potential", component: None, lattice: nodes, lag: 0.0 });
     let electrons = bunches.iter().map(|bunch| Particles {
         name: bunch.name.clone(),
         charge: -1.0,
@@ -79,7 +81,7 @@ pub fn contents(Light { model, bunches, metres, .. }: &Light) -> Contents {
     Contents {
         metres: Some(metres.unwrap_or(1.0)),
         matter_waves: None,
-        meshes: model.mode.components().map(mesh).collect(),
+        meshes: model.mode.components().map(mesh).chain(potential).collect(),
         particles: electrons.collect(),
     }
 }
@@ -109,6 +111,14 @@ impl Saving {
             words[0].truncate(shape.iter().product());
             arrays.insert::<f32>(name, &shape, bytemuck::cast_vec(std::mem::take(&mut words[0])));
         });
+    }
+
+    /// E and H alone.
+    pub fn components(&mut self, model: &Model, stepper: &Stepper) {
+        let storage = stepper.scheme.storage.clone();
+        let mut parts = parts(model, &storage, "");
+        parts.retain(|part| !part.name.starts_with("_state/"));
+        self.add(&stepper.fields.each_ref(), move |words, arrays| save(parts, &storage, words, arrays));
     }
 
     pub fn fields(&mut self, model: &Model, stepper: &Stepper, prefix: &str) {

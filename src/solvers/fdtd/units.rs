@@ -2,6 +2,7 @@
 
 use super::averages::{color, intensity};
 use super::light::Light;
+use super::steady::Sizes;
 use crate::solvers::Units;
 use crate::units::{Dimension, Unit, UnitSystem};
 
@@ -12,6 +13,8 @@ pub fn units(light: &Light, system: &UnitSystem) -> Units {
     let mut units = Units::new(system);
     if !light.bunches.is_empty() {
         add_absolute(&mut units, system);
+    } else if light.model.has_steady_field() {
+        Sizes::of(&light.model).add_units(&mut units, system, &light.model);
     } else if let Some(field) = light.incident_field() {
         // The equations are linear, so only ratios to what the source sends mean anything.
         units.add(ELECTRIC, Unit { symbol: "E₀", factor: field.recip() });

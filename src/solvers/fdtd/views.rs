@@ -7,6 +7,7 @@ use super::averages::{color, intensity, phasor};
 use super::electron_outputs as electrons;
 use super::fields::{self, derived};
 use super::light::Light;
+use super::steady::{self, Sizes};
 use super::{monitor, ray};
 use crate::ops::{Field, FieldKind};
 use crate::physics::maxwell::{self, Component, Kind, Mode, Model};
@@ -16,7 +17,12 @@ pub fn views(light: &Light, units: &Units) -> Vec<View> {
     let model = &light.model;
     let fields = fields::plain(model);
     // Far below what any source will bring, and far above rounding noise.
-    let least = if model.sources.is_empty() && model.initial_formulas().count() == 0 { 0.05 } else { 1e-9 };
+    let least = match model.sources.is_empty() && model.initial_formulas().count() == 0 {
+        _ if model.is_electrostatic() => 0.05 * Sizes::of(model).electric,
+        _ if model.is_magnetostatic() => 0.05 * Sizes::of(model).magnetic,
+        true => 0.05,
+        false => 1e-9,
+    };
     let faint = model.sources.iter().map(|source| 0.05 * source.amplitude.abs()).fold(least, f64::max);
     let (vectors, scalars): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.kind == FieldKind::Vector);
     let scale = |field: &Field| {
@@ -44,11 +50,20 @@ pub fn views(light: &Light, units: &Units) -> Vec<View> {
         let under = scalars[if is_flow { scalars.len() - 1 } else { 0 }];
         let panel = image(under).with_arrows(vector.clone(), if is_flow { faint * faint } else { faint });
         views.push(View::new(&format!("{}_arrows", vector.name), &format!("{} arrows", vector.label), [panel]));
+        if is_flow {
+            let panel = image(under).with_field_lines(vector.clone(), faint * faint, Default::default());
+            views.push(View::new("poynting_lines", "Poynting lines", [panel]));
+        }
+    }
+    let lined = steady::views::views(light, faint);
+    views.splice(if model.has_steady_field() { 0..0 } else { views.len()..views.len() }, lined);
+    if model.is_static {
+        return views;
     }
     if let Some([_, drawn]) = color::fields(light) {
         views.push(View::new(color::NAME, "True colour", [image(&drawn)]));
     }
-    views.extend(steady_views(light, faint));
+    views.extend(phasor_views(light, faint));
     if model.grid.axes == 3 {
         let lines =
             ray::fields(model).into_iter().zip([1, 0]).flat_map(|(fields, color)| fields.map(|field| (field, color)));
@@ -69,7 +84,7 @@ pub fn views(light: &Light, units: &Units) -> Vec<View> {
 }
 
 /// Those of the field at one frequency.
-fn steady_views(light @ Light { model, .. }: &Light, faint: f64) -> Vec<View> {
+fn phasor_views(light @ Light { model, .. }: &Light, faint: f64) -> Vec<View> {
     let fields = phasor::fields(model);
     let image = |field: &Field, scale: Scale| annotated(light, Panel::image(&model.grid, field.clone(), scale));
     let amplitude = || image(&fields[0], Scale::growing(&fields[0].label, [0.0, faint]));
@@ -111,7 +126,7 @@ fn in_space(light: &Light, lines: impl IntoIterator<Item = (Field, usize)>) -> P
 }
 
 /// A field's panel, with the objects and sources over it.
-fn annotated(light @ Light { model, .. }: &Light, panel: Panel) -> Panel {
+pub fn annotated(light @ Light { model, .. }: &Light, panel: Panel) -> Panel {
     let matter = || derived(model, "objects", "Objects", FieldKind::Matter, "appearance(node)");
     let shown = model.mode.components().find(|own| own.name() == panel.layers[0].field.name);
     let panel = match shown {
@@ -126,6 +141,7 @@ fn annotated(light @ Light { model, .. }: &Light, panel: Panel) -> Panel {
     let is_flat = model.grid.axes == 2;
     let sources = model.sources.chunk_by(|a, b| a.path == b.path);
     panel.marks.extend(sources.flat_map(|waves| source_marks(model, &waves[0])));
+    panel.marks.extend(model.objects.iter().flat_map(|object| steady::views::marks(model, object)));
     panel.marks.extend(light.monitors.iter().flat_map(monitor::marks));
     panel.marks.extend((is_flat && model.absorbs()).then_some(Mark::Interior { low, high }));
     panel

@@ -1,10 +1,12 @@
 //! What will run, but not as its author expects.
 
 use glam::DVec3;
+use itertools::Itertools;
 
 use super::light::Light;
 use crate::ops::Lattice;
-use crate::physics::maxwell::{Mode, Model, Object};
+use crate::physics::maxwell::{Charge, Mode, Model, Object, steady};
+use crate::scene::Boundary;
 
 /// A side of the box is searched for surfaces at about this many points, however fine the grid.
 const POINTS_A_SIDE: usize = 4096;
@@ -12,6 +14,7 @@ const POINTS_A_SIDE: usize = 4096;
 pub fn warnings(Light { model, monitors, .. }: &Light) -> Vec<String> {
     let of_monitors = monitors.iter().filter_map(|own| Some(format!("{} {}", called(&own.path), own.warning()?)));
     let mut warnings: Vec<String> = of_monitors.collect();
+    warnings.extend(of_steady_field(model));
     for source in &model.sources {
         let name = called(&source.path);
         if is_in_layer(model, source.center) {
@@ -33,6 +36,36 @@ pub fn warnings(Light { model, monitors, .. }: &Light) -> Vec<String> {
                  End it short of the layer."
             ));
         }
+    }
+    warnings
+}
+
+fn of_steady_field(model: &Model) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if model.is_static && !(model.sources.is_empty() && model.initial_formulas().count() == 0) {
+        warnings.push("The scene is static, so its sources and starting fields wait until it is released.".to_owned());
+    }
+    let has_one_voltage = model.objects.iter().filter_map(|object| object.voltage).all_equal_value().is_ok();
+    let is_alone = model.charges.is_empty() && !model.is_applied[0] && !model.grid.has_edge(Boundary::Pec);
+    if has_one_voltage && is_alone && model.grid.periodic_axes().any() {
+        warnings.push(
+            "In an open plane, one voltage alone makes no field. Add a conductor at another, or a charge.".to_owned(),
+        );
+    }
+    let is_far =
+        |charge: &&Charge| !charge.has_path() && charge.place(0.0).is_ok_and(|place| is_in_layer(model, place));
+    for charge in model.charges.iter().filter(is_far) {
+        let name = called(&charge.path);
+        warnings.push(format!(
+            "{name} lies in the absorbing layer, which stands for all the space far away. Move it inward."
+        ));
+    }
+    let lacks_wake = model.is_static || steady::lead_in(model).is_ok_and(f64::is_infinite);
+    for charge in model.charges.iter().filter(|charge| lacks_wake && steady::outruns_light(model, charge) == Ok(true)) {
+        warnings.push(format!(
+            "{} outruns light in its medium, and has no steady field in a static or periodic scene. It starts with that of a charge at rest.",
+            called(&charge.path)
+        ));
     }
     warnings
 }

@@ -38,6 +38,9 @@ fn plan(settings: &Settings, _: &Limits) -> Result<Plan> {
     let last_step = u64::from(model.grid.cells.x * (model.grid.cells.y - model.notch));
     Ok(Plan {
         monitors: Vec::new(),
+        meters: Vec::new(),
+        is_static: false,
+        footing: Default::default(),
         time_step: 1.0,
         stability_limit: None,
         updates: 1,

@@ -63,6 +63,9 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     check_ahead(settings, steering)?;
     Ok(Plan {
         monitors: Vec::new(),
+        meters: Vec::new(),
+        is_static: false,
+        footing: Default::default(),
         time_step,
         stability_limit: Some(rates.stability_limit()),
         updates: model.lattice.len(),

@@ -82,6 +82,12 @@ impl Pictures<'_> {
         View::new("flow", "Flow", [self.density().with_arrows(current, self.faint_current())])
     }
 
+    fn flow_lines(&self) -> View {
+        let current = Quantity::Current.field(self.model);
+        let panel = self.density().with_field_lines(current, self.faint_current(), Default::default());
+        View::new("flow_lines", "Flow lines", [panel])
+    }
+
     /// Puts the potential behind a graph, with a line at the energy of a particle: the wave's energy over its norm.
     fn over_potential(&self, mut panel: Panel) -> Panel {
         let model = self.model;
@@ -139,6 +145,7 @@ impl Pictures<'_> {
             View::new("phase", "Phase", [self.phase()]),
             View::new("vortices", "Vortices", [marked]),
             self.flow(),
+            self.flow_lines(),
         ]
     }
 
@@ -156,6 +163,7 @@ impl Pictures<'_> {
             View::new("density", "Slices of density", [self.density()]),
             View::new("phase", "Slices of phase", [self.phase()]),
             self.flow(),
+            self.flow_lines(),
         ]
     }
 

@@ -46,6 +46,9 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let cells = plasma.grid().cells.as_u64vec3().element_product();
     Ok(Plan {
         monitors: Vec::new(),
+        meters: Vec::new(),
+        is_static: false,
+        footing: Default::default(),
         time_step: plasma.maxwell.time_step,
         stability_limit: Some(plasma.stability_limit()),
         updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),

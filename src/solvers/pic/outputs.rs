@@ -117,10 +117,10 @@ fn node_field(plasma: &Plasma, source: Source, label: &str, flag: &'static str) 
     source.field(label, FieldKind::Signed, Lattice::on(plasma.grid(), [false; 3]), shader)
 }
 
-/// For arrows, to which half a cell is nothing.
-pub fn magnetic_field_in_plane(plasma: &Plasma) -> Field {
-    let field = node_field(plasma, Source::Grid, "Magnetic field", "IN_PLANE");
-    Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", VectorField::B as u32), ..field }
+/// For arrows and field lines, to which half a cell is nothing.
+pub fn vector_in_plane(plasma: &Plasma, vector: VectorField, label: &str) -> Field {
+    let field = node_field(plasma, Source::Grid, label, "IN_PLANE");
+    Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", vector as u32), ..field }
 }
 
 /// Its second number is the miss in Gauss's law, and its third the squared plasma frequency.

@@ -46,7 +46,7 @@ impl Pic {
                 check_focus(&plasma)?;
                 faint::check_waves(&plasma)?;
                 history::check(settings, &plasma)?;
-                State::load(&plasma)?
+                State::load(encoder.gpu(), &plasma)?
             }
         };
         let moved = plasma.window.map(|_| plasma.cells_moved(clock.time()));

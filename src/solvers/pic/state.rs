@@ -35,8 +35,8 @@ fn private(species: &Species, part: &str) -> String {
 }
 
 impl State {
-    pub fn load(plasma: &Plasma) -> Result<Self> {
-        let (species, grid) = particles::load(plasma)?;
+    pub fn load(gpu: &crate::gpu::Gpu, plasma: &Plasma) -> Result<Self> {
+        let (species, grid) = particles::load(gpu, plasma)?;
         Ok(Self { flows: vec![Vec2::ZERO; grid.len()], grid, species })
     }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::outputs::{Projection, fields, histogram, magnetic_field_in_plane, particle_field};
+use super::outputs::{Projection, fields, histogram, particle_field, vector_in_plane};
 use super::schema::GridField::{self, *};
 use super::schema::{self, curve, phase_space};
 use super::tags::Tags;
@@ -13,7 +13,7 @@ use crate::physics::particles::Coordinate::{self, *};
 use crate::physics::particles::{Plasma, Species};
 use crate::scene::common::claim;
 use crate::scene::{Param, Settings, Word};
-use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, View};
+use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, VectorField, View};
 use crate::text::suggestion;
 
 /// The half-height of a panel of fields, until they outgrow it.
@@ -107,7 +107,8 @@ impl<'a> Pictures<'a> {
         let image_view = |&of: &GridField| {
             let mut panel = self.image(of);
             if of == Jz {
-                panel = panel.with_arrows(magnetic_field_in_plane(self.plasma), 10.0 * QUIET_FIELD);
+                panel = panel
+                    .with_arrows(vector_in_plane(self.plasma, VectorField::B, "Magnetic field"), 10.0 * QUIET_FIELD);
             }
             View::new(of.word(), &self.fields[of as usize].label, [panel])
         };
@@ -120,7 +121,16 @@ impl<'a> Pictures<'a> {
                 [panel(Rho, 2.0), panel(GridField::ALL[laser.component().axis], 1.0)],
             )
         });
-        wake.into_iter().chain(GridField::ALL.iter().map(image_view)).collect()
+        let lined = [
+            ("e_lines", "Electric field lines", VectorField::E, Rho),
+            ("b_lines", "Magnetic field lines", VectorField::B, Jz),
+            ("j_lines", "Lines of current", VectorField::J, Bz),
+        ];
+        let lined = lined.map(|(name, label, vector, under)| {
+            let lines = vector_in_plane(self.plasma, vector, label);
+            View::new(name, label, [self.image(under).with_field_lines(lines, 10.0 * QUIET_FIELD, Default::default())])
+        });
+        wake.into_iter().chain(GridField::ALL.iter().map(image_view)).chain(lined).collect()
     }
 
     fn axis(&self, coordinate: Coordinate) -> Axis {

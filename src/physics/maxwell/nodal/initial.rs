@@ -4,15 +4,19 @@ use glam::IVec2;
 
 use super::cell::{Cell, QUANTITIES};
 use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::physics::images::Nodes;
 use crate::physics::maxwell::Model;
-use crate::physics::poisson::Nodes;
+use crate::physics::maxwell::steady::Geometry;
 
 /// B is refused if its divergence passes this share of its two terms, which sampling alone would not cause.
 const MOST_DIVERGENCE: f64 = 0.1;
+/// Below the rounding of the fields.
+const GAUSS_TOLERANCE: f64 = 1e-9;
 
 /// Boris's correction: E gains −∇φ, with −∇²φ = ρ − ∇·E.
 /// `charge` is the whole charge density on each node, and `background` its fixed part.
-pub fn initial_fields(model: &Model, charge: Vec<f64>, background: Vec<f64>) -> Result<Vec<Cell>> {
+pub fn initial_fields(gpu: &Gpu, model: &Model, charge: Vec<f64>, background: Vec<f64>) -> Result<Vec<Cell>> {
     let grid = &model.grid;
     let spacing = grid.spacing().truncate();
     let nodes @ Nodes { cells, counts, .. } = Nodes::of(grid);
@@ -37,7 +41,9 @@ pub fn initial_fields(model: &Model, charge: Vec<f64>, background: Vec<f64>) -> 
         *missing -= (0..grid.axes).map(|axis| slope(&fields[axis], axis, node - IVec2::AXES[axis])).sum::<f64>();
     }
     if missing.iter().any(|charge| *charge != 0.0) {
-        let potential = nodes.potential(&missing, spacing);
+        let volume = grid.spacing().element_product();
+        let charges: Vec<f64> = missing.iter().map(|density| density * volume).collect();
+        let potential = Geometry::new(model).network(|_, _, _| 1.0).solve(gpu, &charges, GAUSS_TOLERANCE)?;
         for (index, node) in Nodes::all(counts).enumerate() {
             for axis in (0..grid.axes).filter(|&axis| node[axis] < cells[axis]) {
                 fields[axis][index] -= slope(&potential, axis, node);

@@ -16,13 +16,14 @@ use crate::scene::Cuboid;
 /// The first plane of each kind of coefficient in a block. There is one plane for each component, unless it says.
 pub struct CoefficientPlanes {
     /// Taflove's Cb and Ca, in E ← Ca E + Cb dt (∇×H − J). Cb is zero in a conductor.
-    electric_gain: usize,
-    keep: usize,
-    plasma_drive: usize,
+    pub(super) electric_gain: usize,
+    pub(super) keep: usize,
+    pub(super) plasma_drive: usize,
     plasma_keep: usize,
-    magnetic_gain: usize,
+    pub(super) magnetic_gain: usize,
+    pub(super) magnetization: usize,
     /// For each oscillator in turn.
-    pole_weight: usize,
+    pub(super) pole_weight: usize,
     pole_keep: usize,
     /// Three planes each, at the nodes: see `crystal.rs`.
     coupling: usize,
@@ -48,6 +49,7 @@ impl CoefficientPlanes {
             plasma_drive: take(features.plasma, electric),
             plasma_keep: take(features.plasma, electric),
             magnetic_gain: take(features.magnetic, mode.count(true)),
+            magnetization: take(features.magnetized, mode.count(true)),
             pole_weight: take(true, oscillators.len() * electric),
             pole_keep: take(!oscillators.is_empty(), electric),
             coupling: take(features.crystal, 3),
@@ -65,6 +67,7 @@ impl CoefficientPlanes {
             ("PLASMA_DRIVE", self.plasma_drive),
             ("PLASMA_KEEP", self.plasma_keep),
             ("MAGNETIC_GAIN", self.magnetic_gain),
+            ("MAGNETIZATION", self.magnetization),
             ("POLE_WEIGHT", self.pole_weight),
             ("POLE_KEEP", self.pole_keep),
             ("COUPLING", self.coupling),
@@ -146,7 +149,7 @@ impl Rasterizer<'_> {
 
     pub fn vacuum(&self) -> Vec<f32> {
         let mut floats = self.blank_block();
-        let mixture = Mixture { material: Material::VACUUM, weights: Vec::new() };
+        let mixture = Mixture { material: Material::VACUUM, weights: Vec::new(), magnetization: 0.0 };
         for (place, component) in itertools::iproduct!(0..self.volume(), self.components()) {
             self.set_coefficients(&mut floats, place, component, &mixture, false, 1.0);
         }
@@ -228,10 +231,13 @@ impl Rasterizer<'_> {
             |plane: usize, value: f64| floats[(plane + mode.plane(component)) * self.volume() + place] = value as f32;
         let Material { epsilon, mu, conductivity, plasma_frequency, collision_rate, kerr, chi2 } = mixture.material;
         if component.magnetic {
+            if features.magnetized {
+                set(planes.magnetization, mixture.magnetization);
+            }
             return set(planes.magnetic_gain, mu.recip());
         }
         let open = f64::from(!is_held);
-        let loss = 0.5 * conductivity * dt;
+        let loss = if self.model.is_static { 0.0 } else { 0.5 * conductivity * dt };
         let epsilon = relaxing(epsilon, loss);
         set(planes.electric_gain, open / (epsilon + loss));
         if features.lossy {

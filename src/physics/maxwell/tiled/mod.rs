@@ -2,19 +2,25 @@
 
 mod coefficients;
 mod constitutive;
+mod deposit;
 mod incident;
 mod initial;
+mod matter;
 mod scheme;
 mod shader;
+mod steady;
 mod stepper;
 mod storage;
 mod tables;
 mod tape;
 mod tiling;
 
+pub use deposit::Deposit;
 pub use initial::{start, starting_shaders};
+pub use matter::Matter;
 pub use scheme::{Scheme, shaders};
 pub use shader::{shader, vacuum_shader};
+pub use steady::Addition;
 pub use stepper::Stepper;
 pub use storage::{Slab, Storage};
 pub use tape::{Claims, Layout};

@@ -7,8 +7,11 @@ use bytemuck::Zeroable;
 use glam::{IVec4, UVec2, UVec4};
 
 use super::constitutive::{Constitutive, constitutive_shader};
+use super::deposit::deposit_shader;
 use super::incident::{LINE_STEPS, Lines, incident_shader};
+use super::matter::Matter;
 use super::shader::{SIGNALS, Stepping, shader, vacuum_shader};
+use super::steady::{magnets_kernel, steady_shaders};
 use super::storage::{Mesh, Storage};
 use super::tables::Tables;
 use super::tiling::{Class, Tile, Tiling, has_filled_tiles};
@@ -17,6 +20,7 @@ use crate::gpu::layout::gpu_struct;
 use crate::gpu::{self, Bindings, Buffer, Encoder, Gpu, Kernel, Limits, Shader, Task, bindings};
 use crate::physics::maxwell::pole::Oscillator;
 use crate::physics::maxwell::{Mode, Model};
+use crate::physics::poisson;
 use crate::text::prefixed;
 
 gpu_struct! {
@@ -38,7 +42,11 @@ fn step_shaders(model: &Model, class: Class, tiling: &Tiling, limits: &Limits) -
             .constant("SHEETS", tiling.sheets(limits)),
         _ => base("maxwell/tiled/step2d", model),
     };
-    let shader = shader.flag("ENCLOSED", has_matter && model.features.plane_waves).constant("LINE_STEPS", LINE_STEPS);
+    // So that scenes with and without steady fields share their kernels.
+    let shader = shader
+        .without("STEADY")
+        .flag("ENCLOSED", has_matter && model.features.plane_waves)
+        .constant("LINE_STEPS", LINE_STEPS);
     let is_fullest = tiling.classes(model).last() == Some(&class);
     let shader = shader.flag("FILLED_TILES", is_fullest && has_filled_tiles(model));
     let pair = |cells: UVec2| format!("vec2i({}, {})", cells.x, cells.y);
@@ -67,12 +75,16 @@ pub fn shaders(model: &Model, limits: &Limits) -> Vec<Shader> {
         tiling.classes(model).into_iter().flat_map(move |class| step_shaders(model, class, &tiling, limits))
     };
     let others = [
+        deposit_shader(model),
         Some(wrap_shader()),
         settle_shader(model),
         model.features.is_coupled().then(|| constitutive_shader(model)),
         model.features.plane_waves.then(incident_shader),
     ];
-    Tiling::candidates(model, limits).into_iter().flat_map(of_tiling).chain(others.into_iter().flatten()).collect()
+    let stepping = Tiling::candidates(model, limits).into_iter().filter(|_| !model.is_static).flat_map(of_tiling);
+    let of_steady_field =
+        model.has_steady_field().then(poisson::shaders).into_iter().flatten().chain(steady_shaders(model));
+    stepping.chain(others.into_iter().flatten()).chain(of_steady_field).collect()
 }
 
 /// One tiling's dispatches: the kernels of each class, with its part of the tile list. The last class serves any tile.
@@ -95,7 +107,7 @@ impl Passes {
         Ok(Self {
             each: tiling.classes(model).into_iter().map(pass).collect::<Result<_>>()?,
             tiles: gpu.upload("tiles", &tiles),
-            most_steps: tiling.steps.min((SIGNALS / (model.sources.len() + model.enclosures.len()).max(1)) as u32),
+            most_steps: tiling.steps.min((SIGNALS / model.signal_count().max(1)) as u32),
         })
     }
 
@@ -127,6 +139,7 @@ pub struct Scheme {
     pub(super) constitutive: Option<Constitutive>,
     pub(super) lines: Option<Lines>,
     pub(super) settle: Option<Kernel>,
+    pub(super) magnets: Option<Kernel>,
     pub(super) oscillators: Vec<Oscillator>,
     wrap: Option<Kernel>,
     wrappings: Vec<(Wrapping, [u32; 3])>,
@@ -134,9 +147,7 @@ pub struct Scheme {
 }
 
 impl Scheme {
-    pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
-        let storage = Storage::new(model, &model.grid);
-        let tables = Tables::new(model, &storage)?;
+    pub fn new(gpu: &Gpu, Matter { model, storage, tables, .. }: Matter<'_>) -> Result<Self> {
         let sizes = [size_of_val(&tables.floats[..]) as u64, gpu::largest_binding(&gpu.limits())];
         if sizes[0] > sizes[1] {
             let [bytes, limit] = sizes.map(|bytes| prefixed(bytes as f64, "B"));
@@ -161,7 +172,10 @@ impl Scheme {
         let kind = (model.grid.axes, model.mode, model.oscillators.len(), model.features.is_coupled());
         let task = Task::new(format!("light, {kind:?}, {edges:?}"), model.grid.cells.as_u64vec3().element_product());
         let prepare = |tiling: &Tiling| Passes::new(gpu, model, &storage, &tables, tiling);
-        let passes = gpu.fastest(task, &Tiling::candidates(model, &gpu.limits()), prepare, trial)?;
+        let passes = match model.is_static {
+            true => Passes { each: Vec::new(), tiles: gpu.zeroed("tiles", 0), most_steps: 1 },
+            false => gpu.fastest(task, &Tiling::candidates(model, &gpu.limits()), prepare, trial)?,
+        };
         let wrappings = wrappings(model, &storage);
         let wrap = (!wrappings.is_empty()).then(|| gpu.kernel("Periodic edges", &wrap_shader(), "wrap_margins"));
         let constitutive =
@@ -170,6 +184,7 @@ impl Scheme {
             constitutive: constitutive.transpose()?,
             lines: model.features.plane_waves.then(|| Lines::new(gpu, model, &tables.lines)).transpose()?,
             settle: settle_shader(model).map(|shader| gpu.kernel("New matter", &shader, "settle")).transpose()?,
+            magnets: magnets_kernel(gpu, model)?,
             oscillators: model.oscillators.clone(),
             tables: uploaded,
             wrap: wrap.transpose()?,

@@ -48,6 +48,8 @@ pub fn shader(file: &'static str, model: &Model) -> Shader {
         ("LOSSY", features.lossy),
         ("PLASMA", features.plasma),
         ("MAGNETIC", features.magnetic),
+        ("MAGNETIZED", features.magnetized),
+        ("STEADY", model.has_steady_field() && !model.is_static),
         ("DISPERSIVE", !model.oscillators.is_empty()),
         ("CRYSTAL", features.crystal),
         ("DICHROIC", features.dichroic),

@@ -31,6 +31,10 @@ impl Stepper {
         let same = earlier.filter(|earlier| earlier.scheme.storage.floats(false) == scheme.storage.floats(false));
         let [fields, spare] = match same {
             Some(same) => [same.fields.clone(), same.spare.clone()],
+            // Nothing steps a static scene.
+            None if model.is_static => {
+                [field_buffers(&gpu, &scheme.storage), [(); 2].map(|()| gpu.zeroed("fields", 0))]
+            }
             None => [(); 2].map(|()| field_buffers(&gpu, &scheme.storage)),
         };
         let lines =
@@ -43,6 +47,8 @@ impl Stepper {
             }
             stepper.take_lines(encoder, earlier);
             stepper.settle(encoder);
+            stepper.shift_magnets(encoder, &earlier.scheme, 1.0);
+            stepper.shift_magnets(encoder, &stepper.scheme, -1.0);
         }
         stepper
     }
@@ -84,6 +90,13 @@ impl Stepper {
         let Some(kernel) = &self.scheme.settle else { return };
         let groups = gpu::spread((self.scheme.storage.plane(0).len() as u64).div_ceil(256));
         encoder.dispatch_on(kernel, &[0], &[("e", &self.fields[0])], &self.scheme.tables, groups);
+        self.fill_margins(encoder);
+    }
+
+    fn shift_magnets(&self, encoder: &mut Encoder, scheme: &Scheme, factor: f32) {
+        let Some(kernel) = &scheme.magnets else { return };
+        let groups = gpu::spread((scheme.storage.plane(0).len() as u64).div_ceil(256));
+        encoder.dispatch_on(kernel, bytemuck::bytes_of(&factor), &[("h", &self.fields[1])], &scheme.tables, groups);
         self.fill_margins(encoder);
     }
 

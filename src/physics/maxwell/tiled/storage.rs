@@ -5,7 +5,7 @@
 //! and of each pole's displacement and speed.
 //! Planes have a margin all round, which stays zero at a wall and mirrors the far side of a periodic axis.
 
-use glam::{DVec3, DVec4, IVec3, IVec4, UVec3, Vec4};
+use glam::{DVec4, IVec3, IVec4, UVec3, Vec4};
 
 use crate::gpu::layout::gpu_struct;
 use crate::ops::Lattice;
@@ -41,6 +41,7 @@ gpu_struct! {
         profile_offset: IVec4,
         /// dt/Δ for each axis, then dt.
         courant: Vec4,
+        spacing: Vec4,
         first_plane: i32,
         plane_quads: i32,
         first_pole_plane: i32,
@@ -185,6 +186,14 @@ impl Storage {
             + cell.x as usize
     }
 
+    /// The node that a cell of a slab holds, which lies outside the box for a cell of the margin.
+    pub fn node_of(&self, slab: &Slab, mut cell: UVec3) -> IVec3 {
+        if let Some(axis) = slab.pml_axis.filter(|&axis| cell[axis] >= self.pml_end[axis]) {
+            cell[axis] += self.pml_gap[axis];
+        }
+        cell.as_ivec3() - self.margin.as_ivec3()
+    }
+
     pub fn is_in_pml(&self, axis: usize, cell: u32) -> bool {
         cell < self.pml_end[axis] || cell >= self.pml_end[axis] + self.pml_gap[axis]
     }
@@ -216,6 +225,8 @@ impl Storage {
             let [keep, drive] = oscillator.coefficients(model.time_step);
             DVec4::new(keep, drive, oscillator.resonance.powi(2), model.follows_light(oscillator).into()).as_vec4()
         };
+        // In a static scene, H does not lag behind E.
+        let lag = if model.is_static { 0.0 } else { model.time_step };
         Mesh {
             size: wide(self.size),
             margin: wide(self.margin),
@@ -227,7 +238,8 @@ impl Storage {
             pml_gap: wide(self.pml_gap),
             psi_offset: wide([0, 1, 2].map(|axis| (self.psi_offset(axis) / 4) as u32).into()),
             profile_offset: wide([0, 1, 2].map(|axis| self.profile_offset(axis)).into()),
-            courant: (DVec3::splat(model.time_step) / grid.spacing()).extend(model.time_step).as_vec4(),
+            courant: (lag / grid.spacing()).extend(model.time_step).as_vec4(),
+            spacing: grid.spacing().extend(0.0).as_vec4(),
             first_plane: (self.plane(0).offset / 4) as i32,
             plane_quads: (self.plane(0).len() / 4) as i32,
             first_pole_plane: self.pole_plane(0) as i32,

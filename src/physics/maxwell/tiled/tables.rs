@@ -14,7 +14,7 @@ use super::storage::{BLOCK, Storage};
 use crate::error::Result;
 use crate::physics::maxwell::conductors::Conductors;
 use crate::physics::maxwell::currents::{self, Drive};
-use crate::physics::maxwell::{Component, Media, Model, Object, pml};
+use crate::physics::maxwell::{Component, Media, Model, Object, pml, steady};
 use crate::physics::raster::{Layer, Stack};
 
 pub struct Tables {
@@ -46,7 +46,7 @@ struct Current {
 impl Tables {
     pub fn new<'a>(model: &'a Model, storage: &Storage) -> Result<Self> {
         let media = Media::new(model);
-        let conductors = Conductors::new(&model.objects, &model.grid, model.mode);
+        let conductors = Conductors::new(if model.is_static { &[] } else { &model.objects }, &model.grid, model.mode);
         let outline = |object: &'a Object| Layer { shape: Some(&object.outline), ..object.layer() };
         let outlines: Vec<_> = model.objects.iter().map(outline).collect();
         let stacks = [media.stack(), conductors.stack(), Stack::new(&model.grid, &outlines, 0.0)];
@@ -83,7 +83,9 @@ impl Tables {
             };
             tables.blocks.push(UVec2::new(start, 0));
         }
-        tables.add_currents(model, storage)?;
+        if !model.is_static {
+            tables.add_currents(model, storage)?;
+        }
         Ok(tables)
     }
 
@@ -103,9 +105,12 @@ impl Tables {
             model.sources.iter().enumerate().map(|(number, source)| (!is_enclosed(&number)).then_some((source, None)));
         let enclosed = model.enclosures.iter().map(|own| Some((&model.sources[own.sources.start], Some(own))));
         let mut lists: BTreeMap<Current, Vec<f32>> = BTreeMap::new();
-        for (signal, driven) in sources.chain(enclosed).enumerate() {
-            let drives =
-                driven.map_or(Ok(Vec::new()), |(source, enclosure)| currents::drives(source, enclosure, model))?;
+        let of_sources = sources.chain(enclosed).map(|driven| {
+            driven.map_or(Ok(Vec::new()), |(source, enclosure)| currents::drives(source, enclosure, model))
+        });
+        let steady = model.has_steady_drive().then(|| steady::drives(model));
+        for (signal, drives) in of_sources.chain(steady).enumerate() {
+            let drives = drives?;
             self.source_norms.push(currents::norm(&drives, &model.grid));
             for Drive { component, node, rate, place } in drives {
                 let weights = [rate.re, -rate.im].map(|part| (model.time_step * part) as f32);

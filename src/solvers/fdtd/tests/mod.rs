@@ -1,6 +1,7 @@
 mod against_twin;
 mod audit;
 mod behaviour;
+mod charges;
 mod electrons;
 mod lamps;
 mod materials;
@@ -8,6 +9,7 @@ mod monitors;
 mod objects;
 mod resolution;
 mod sources;
+mod statics;
 mod symmetries;
 mod theory;
 mod thin;

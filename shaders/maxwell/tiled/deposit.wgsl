@@ -1,0 +1,79 @@
+// Ampère's law for the current of one charge in one step. See deposit.rs, and charge.rs for the cloud's shape.
+
+#import common/dispatch
+#import maxwell/tiled/tables
+
+@group(0) @binding(0) var<uniform> moved: Move;
+@group(1) @binding(0) var<storage, read_write> e: array<f32>;
+
+// The share of the cloud below the face that follows a node, less a half: before the step and after it.
+fn unfiltered(axis: i32, node: i32) -> vec2f {
+    let cells = vec2f(vec2i(node - moved.cell[0][axis], node - moved.cell[1][axis])) + 0.5;
+    let u = clamp((cells - vec2f(moved.within[0][axis], moved.within[1][axis])) / moved.half_widths[axis], vec2f(-1.0), vec2f(1.0));
+    let square = u * u;
+    return u * (35.0 + square * (-35.0 + square * (21.0 - 5.0 * square))) / 32.0;
+}
+
+fn below(axis: i32, node: i32) -> vec2f {
+    return 0.25 * (unfiltered(axis, node - 1) + unfiltered(axis, node + 1)) + 0.5 * unfiltered(axis, node);
+}
+
+// A cell's share before and after, and what crosses its far face. On a short period, the cloud laps the cell many times.
+fn shares(axis: i32, first: i32) -> vec3f {
+    if axis >= AXES {
+        return vec3f(1.0, 1.0, 0.0);
+    }
+    var sum = vec3f(0.0);
+    for (var node = first; node < moved.extent[axis]; node += mesh.cells[axis]) {
+        let far = below(axis, node);
+        sum += vec3f(far - below(axis, node - 1), far.x - far.y);
+    }
+    return sum;
+}
+
+fn drive(axis: i32, node: vec3i, own: vec3f, b: vec3f, c: vec3f) {
+    let across = (b.x * c.x + b.y * c.y) / 3.0 + (b.x * c.y + b.y * c.x) / 6.0;
+    let is_on_wall = (node == vec3i(0)) & (mesh.low_wall.xyz >= vec3i(0)) & (vec3i(0, 1, 2) != vec3i(axis));
+    if any(is_on_wall) {
+        return;
+    }
+    var current = moved.density[axis] * own.z * across;
+    // In the absorbing layer a face is wider than it looks. The current is thinned as a difference of H across it is,
+    // by way of the layer's memory; or where two layers cross, for the shallower one, as it would be once at rest.
+    let sides = vec2i(axis + 1, axis + 2) % 3;
+    let shrinks = vec2f(shrinking(sides.x, false, node), shrinking(sides.y, false, node));
+    let along = select(sides.x, sides.y, shrinks.y < shrinks.x);
+    if min(shrinks.x, shrinks.y) < 1.0 {
+        current *= max(shrinks.x, shrinks.y);
+        let cell = node + mesh.margin.xyz;
+        let gain = tables[4 * profile_quad(along, false, cell[along]) + (cell[along] & 3) + 4];
+        let psi = 4 * psi_quad(along, i32(FULL && along == sides.x), cell) + (cell.x & 3);
+        e[psi] += gain * select(current, -current, along == sides.x) / mesh.courant[along];
+        current *= 1.0 + gain;
+    }
+    e[float_of(plane_of(axis), node)] -= coefficient(ELECTRIC_GAIN + plane_of(axis), node) * current;
+}
+
+@compute @workgroup_size(64)
+fn deposit(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) own: u32,
+) {
+    let counts = min(moved.extent.xyz, mesh.cells.xyz);
+    let offset = numbered_node(flat_group(group, groups) * 64u + own, counts);
+    let unwrapped = moved.first.xyz + offset;
+    let is_past = unwrapped >= mesh.cells.xyz;
+    if offset.z >= counts.z || any(is_past & (mesh.low_wall.xyz >= vec3i(0))) {
+        return;
+    }
+    let node = select(unwrapped, unwrapped - mesh.cells.xyz, is_past);
+    let x = shares(0, offset.x);
+    let y = shares(1, offset.y);
+    let z = shares(2, offset.z);
+    drive(0, node, x, y, z);
+    drive(1, node, y, z, x);
+    if AXES == 3 {
+        drive(2, node, z, x, y);
+    }
+}

@@ -1,0 +1,62 @@
+// Sums the flux along a gate, and sows a seed wherever the sum passes an odd multiple of half a line's flux.
+// A workgroup takes one gate, and each invocation a run of its samples.
+
+#import render/lines/store
+
+@group(1) @binding(1) var<storage, read> gates: array<Gate>;
+@group(1) @binding(2) var<storage, read> gate_samples: array<GateSample>;
+
+// Lines any closer than this would run together.
+const MOST_A_SAMPLE = 3.0;
+
+var<workgroup> sums: array<vec2f, SEED_GROUP>;
+
+// In lines.
+fn flux_through(gate: Gate, number: u32) -> f32 {
+    let own = gate_samples[gate.first + number];
+    let point = own.place.xyz + gate.shift.xyz;
+    return select(0.0, dot(vector_at(point).xyz, own.area.xyz) / tracing.flux, is_within(point));
+}
+
+fn sow(gate: Gate, number: u32, before: f32, flux: f32) {
+    let own = gate_samples[gate.first + number];
+    let count = abs(round(before + flux) - round(before)) * own.place.w;
+    let facing = select(sign(own.area[max(gate.axis, 0)]), 1.0, gate.axis < 0);
+    for (var line = 0.0; line < min(count, MOST_A_SAMPLE); line += 1.0) {
+        let level = round(before) + sign(flux) * (0.5 + floor(line * max(count / MOST_A_SAMPLE, 1.0)));
+        let place = own.place.xyz + gate.shift.xyz + ((level - before) / flux - 0.5) * own.span.xyz;
+        let slot = atomicAdd(&store.seed_count, 1u);
+        if slot < MOST_SEEDS {
+            store.seeds[slot] = Seed(vec4f(place, sign(flux) * facing), vec4i(gate.axis, gate.plane, 0, 0));
+        }
+    }
+}
+
+@compute @workgroup_size(SEED_GROUP)
+fn seed(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) own: u32) {
+    let gate = gates[group.x];
+    let run = (gate.count + SEED_GROUP - 1u) / SEED_GROUP;
+    let end = min((own + 1u) * run, gate.count);
+    var sum = vec2f(0.0);
+    for (var number = own * run; number < end; number++) {
+        let flux = flux_through(gate, number);
+        sum += vec2f(flux, abs(flux));
+    }
+    sums[own] = sum;
+    workgroupBarrier();
+    var before = 0.0;
+    var whole = vec2f(0.0);
+    for (var other = 0u; other < SEED_GROUP; other++) {
+        before += sums[other].x * f32(other < own);
+        whole += sums[other];
+    }
+    // Round a charge, a whole number of lines share the flux. Round something neutral, it counts from the far side.
+    let is_charged = gate.axis < 0 && abs(whole.x) > max(0.5 * whole.y, 0.5);
+    let scale = select(1.0, round(whole.x) / whole.x, is_charged);
+    before = scale * before - select(0.0, 0.5 * whole.x, gate.axis < 0 && !is_charged);
+    for (var number = own * run; number < end; number++) {
+        let flux = scale * flux_through(gate, number);
+        sow(gate, number, before, flux);
+        before += flux;
+    }
+}

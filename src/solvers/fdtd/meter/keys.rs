@@ -22,7 +22,7 @@ const fn point(key: &'static str, label: &'static str, kinds: &'static [&'static
 pub const NAME: Param = Param::text(
     "name",
     "Name",
-    "Names its readings, which are probes: see [Electricity and magnetism](electromagnetism.md).",
+    "Names its readings, which measures use as they do probes.",
 )
 .required()
 .display();

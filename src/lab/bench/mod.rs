@@ -3,6 +3,7 @@
 mod binning;
 mod copy;
 mod outcome;
+mod poisson;
 
 use std::path::Path;
 
@@ -23,6 +24,7 @@ pub fn names() -> Vec<&'static str> {
     let mut names = gallery::names_in(&WORKLOADS);
     names.push(copy::NAME);
     names.extend(binning::WORKLOADS.map(|(name, _)| name));
+    names.extend(poisson::WORKLOADS.map(|(name, ..)| name));
     names.sort_unstable();
     names
 }
@@ -47,6 +49,9 @@ pub fn scene(name: &str, quick: bool) -> Option<Result<Scene>> {
 pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome> {
     if let Some((_, bits)) = binning::WORKLOADS.into_iter().find(|(known, _)| *known == name) {
         return binning::run(gpu, bits, quick);
+    }
+    if let Some((_, axes, sides)) = poisson::WORKLOADS.into_iter().find(|(known, ..)| *known == name) {
+        return poisson::run(gpu, axes, sides[usize::from(quick)]);
     }
     if name == copy::NAME {
         return copy::run(gpu, quick);

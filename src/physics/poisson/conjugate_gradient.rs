@@ -35,7 +35,6 @@ gpu_struct! {
 pub struct Convergence {
     /// The solution's size in the energy norm, roughly.
     pub size: f64,
-    #[cfg_attr(not(test), expect(dead_code, reason = "tests hold it to a bound"))]
     pub iterations: u32,
 }
 

@@ -19,13 +19,8 @@ const fn point(key: &'static str, label: &'static str, kinds: &'static [&'static
     Param::number(key, label, help).per_axis().unit("length").only("kind", kinds).display()
 }
 
-pub const NAME: Param = Param::text(
-    "name",
-    "Name",
-    "Names its readings, which measures use as they do probes.",
-)
-.required()
-.display();
+pub const NAME: Param =
+    Param::text("name", "Name", "Names its readings, which measures use as they do probes.").required().display();
 pub const KIND: Param = Param::choice("kind", "Kind", Instrument::CHOICES, "What it reads.").required().display();
 pub const CENTER: Param =
     point("center", "Centre", &["gauss", "ampere", "faraday", "test_charge"], "Where it is.").default("0");

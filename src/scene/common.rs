@@ -20,7 +20,7 @@ pub const EXERCISE: Param = shown(
     "exercise",
     "Exercise",
     Kind::Flag,
-    "The window then changes only the sliders, the view, probes and annotations, and shows no settings.",
+    "The window then changes only the sliders, the view, probes, meters and annotations, and shows no settings.",
 );
 /// The keys above the first table, besides `format` and `solver`.
 pub const HEADING: &[Param] = &[TITLE, NOTE, EQUATION, COURSE, TAGS, EXERCISE];

@@ -103,7 +103,7 @@ impl Settings {
     /// Whether a student may change this key: to a slider, to the view, or to what only measures and marks.
     pub fn allows(&self, key: &str) -> bool {
         let key = key.strip_prefix("variables.").unwrap_or(key);
-        let is_aid = ["view", "probe", "annotation"].contains(&key.split('.').next().unwrap_or_default());
+        let is_aid = ["view", "probe", "meter", "annotation"].contains(&key.split('.').next().unwrap_or_default());
         !self.is_exercise() || is_aid || self.sliders.iter().any(|slider| slider.name == key)
     }
 }

@@ -8,7 +8,7 @@ use crate::simulation::Setup;
 #[test]
 fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_again() {
     let (scenes, mut shaders) = (blank::all(), std::collections::HashSet::new());
-    assert_eq!(scenes.len(), 11);
+    assert_eq!(scenes.len(), 13);
     for (title, scene) in scenes {
         let mut setup = Setup::new(scene, &Limits::default()).unwrap();
         assert!(setup.plan.warnings.is_empty(), "{title}: {:?}", setup.plan.warnings);
@@ -26,7 +26,10 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
                 match edited(&setup, &entries::addition(section, tool, entry, &setup.settings)) {
                     Ok(grown) => setup = grown,
                     Err(error) => {
-                        assert!(error.to_string().contains("must be \"open\""), "{title}, {}: {error}", tool.label)
+                        let is_meant = ["must be \"open\"", "cannot go with charges"]
+                            .iter()
+                            .any(|cause| error.to_string().contains(cause));
+                        assert!(is_meant, "{title}, {}: {error}", tool.label)
                     }
                 }
             }

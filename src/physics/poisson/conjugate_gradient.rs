@@ -3,8 +3,8 @@
 use bytemuck::Zeroable;
 use itertools::Itertools;
 
-use super::Network;
 use super::multigrid::{GROUP, LABEL, Multigrid, level_shader};
+use super::network::Network;
 use crate::error::{Error, Result};
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Readback, Shader, Submission, bindings, spread};

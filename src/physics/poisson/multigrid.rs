@@ -4,7 +4,7 @@
 use bytemuck::Zeroable;
 use glam::{UVec3, UVec4};
 
-use super::Network;
+use super::network::Network;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader, spread};

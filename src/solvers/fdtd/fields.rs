@@ -5,7 +5,7 @@ use glam::DVec4;
 use super::averages::{Averaged, color, intensity, phasor};
 use super::electron_outputs as electrons;
 use super::light::Light;
-use super::steady;
+use super::steady_fields;
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::physics::maxwell::{Component, Mode, Model, tiled};
@@ -39,7 +39,7 @@ pub fn all(light: &Light) -> Vec<Field> {
     let model = &light.model;
     let color = color::fields(light).map(|[probed, _]| probed);
     let averages = phasor::fields(model).into_iter().chain(color).filter(|_| !model.is_static);
-    plain(model).into_iter().chain(averages).chain(steady::fields::probed(model)).collect()
+    plain(model).into_iter().chain(averages).chain(steady_fields::probed(model)).collect()
 }
 
 /// Those that are shown as they are. The main component comes first, and the last scalar is the energy density.
@@ -86,7 +86,7 @@ pub fn totals(light: &Light) -> Vec<Total> {
         total("electric_energy", "Electric energy", DVec4::X),
         total("magnetic_energy", "Magnetic energy", DVec4::Y),
     ];
-    let energies = if light.model.is_static { steady::fields::energies() } else { energies };
+    let energies = if light.model.is_static { steady_fields::energies() } else { energies };
     let of_electrons = if light.bunches.is_empty() { Vec::new() } else { electrons::totals(light) };
-    [energies, of_electrons, steady::fields::totals(&light.model)].concat()
+    [energies, of_electrons, steady_fields::totals(&light.model)].concat()
 }

@@ -7,7 +7,7 @@ use super::meter;
 use super::monitor::{self, Monitor};
 use super::schema::fdtd::{self, Polarization};
 use super::schema::{electrons, grid};
-use super::steady::Sizes;
+use super::sizes::Sizes;
 use crate::error::Result;
 use crate::physics::maxwell::keys::{charge, object, source};
 use crate::physics::maxwell::{Component, Kind, Mode, Model, Object, Source};

@@ -1,5 +1,6 @@
 //! Light: Maxwell's equations on a Yee grid. `twin.rs` is the scheme in a page.
 
+mod annotations;
 mod audit;
 mod averages;
 mod bunch;
@@ -7,6 +8,7 @@ mod electron_outputs;
 mod electrons;
 mod fields;
 mod light;
+mod line_views;
 mod meter;
 mod monitor;
 mod monitoring;
@@ -14,9 +16,11 @@ mod needs;
 mod objections;
 mod ray;
 mod schema;
+mod sizes;
 mod solver;
 mod state;
 mod steady;
+mod steady_fields;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -66,7 +70,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         settings.list(&meter::keys::SECTION).iter().map(|table| meter::read(table, model, &units, settings.units()));
     let views = views::views(&light, &units);
     let baked = views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers);
-    let baking = baked.filter_map(|layer| steady::fields::baking_shader(&layer.field)).collect();
+    let baking = baked.filter_map(|layer| steady_fields::baking_shader(&layer.field)).collect();
     Ok(Plan {
         meters: meters.collect::<Result<_>>()?,
         is_static: model.is_static,
@@ -103,6 +107,8 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
             tiled::shaders(model, limits),
             tiled::starting_shaders(model),
             baking,
+            maxwell::steady::shaders(model),
+            tiled::deposit_shader(model).into_iter().collect(),
             electrons::shaders(&light),
             averages::shaders(&light),
             monitor::shaders(model, &light.monitors),

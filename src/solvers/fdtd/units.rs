@@ -2,7 +2,7 @@
 
 use super::averages::{color, intensity};
 use super::light::Light;
-use super::steady::Sizes;
+use super::sizes::Sizes;
 use crate::solvers::Units;
 use crate::units::{Dimension, Unit, UnitSystem};
 

@@ -1,16 +1,14 @@
 //! The pictures of an FDTD run.
 
-use glam::DVec3;
-use itertools::Itertools;
-
+use super::annotations::annotated;
 use super::averages::{color, intensity, phasor};
 use super::electron_outputs as electrons;
-use super::fields::{self, derived};
+use super::fields;
 use super::light::Light;
-use super::steady::{self, Sizes};
-use super::{monitor, ray};
+use super::sizes::Sizes;
+use super::{line_views, monitor, ray};
 use crate::ops::{Field, FieldKind};
-use crate::physics::maxwell::{self, Component, Kind, Mode, Model};
+use crate::physics::maxwell::Mode;
 use crate::solvers::{Layer, Mark, Panel, Scale, Style, Units, View};
 
 pub fn views(light: &Light, units: &Units) -> Vec<View> {
@@ -55,7 +53,7 @@ pub fn views(light: &Light, units: &Units) -> Vec<View> {
             views.push(View::new("poynting_lines", "Poynting lines", [panel]));
         }
     }
-    let lined = steady::views::views(light, faint);
+    let lined = line_views::views(light, faint);
     views.splice(if model.has_steady_field() { 0..0 } else { views.len()..views.len() }, lined);
     if model.is_static {
         return views;
@@ -123,50 +121,4 @@ fn in_space(light: &Light, lines: impl IntoIterator<Item = (Field, usize)>) -> P
         lines.into_iter().map(|(field, color)| Layer { field, style: Style::Lines(Some(color)) }).collect();
     let first = Panel::solid(&light.model.grid, layers[0].field.clone(), layers[0].style, Scale::fixed("", [0.0, 1.0]));
     annotated(light, Panel { layers, ..first })
-}
-
-/// A field's panel, with the objects and sources over it.
-pub fn annotated(light @ Light { model, .. }: &Light, panel: Panel) -> Panel {
-    let matter = || derived(model, "objects", "Objects", FieldKind::Matter, "appearance(node)");
-    let shown = model.mode.components().find(|own| own.name() == panel.layers[0].field.name);
-    let panel = match shown {
-        Some(Component { magnetic, axis }) => panel.showing_component(if magnetic { "$H$" } else { "$E$" }, axis),
-        None => panel,
-    };
-    let mut panel = panel.with_matter((!model.objects.is_empty()).then(matter));
-    if !light.bunches.is_empty() {
-        electrons::overlay(light, &mut panel);
-    }
-    let [low, high] = model.interior();
-    let is_flat = model.grid.axes == 2;
-    let sources = model.sources.chunk_by(|a, b| a.path == b.path);
-    panel.marks.extend(sources.flat_map(|waves| source_marks(model, &waves[0])));
-    panel.marks.extend(model.objects.iter().flat_map(|object| steady::views::marks(model, object)));
-    panel.marks.extend(light.monitors.iter().flat_map(monitor::marks));
-    panel.marks.extend((is_flat && model.absorbs()).then_some(Mark::Interior { low, high }));
-    panel
-}
-
-/// The line along which it lies, if it has one, and its arrow.
-fn source_marks(model: &Model, source: &maxwell::Source) -> Vec<Mark> {
-    let at = source.center;
-    let (half, arrow) = match &source.kind {
-        Kind::Current { extent, .. } => (0.5 * *extent, Mark::Current { at, direction: source.polarization }),
-        Kind::Wave(maxwell::Wave { enclosure: Some(region), direction, .. }) => {
-            let corners: Vec<DVec3> = region.corners().take(1 << model.grid.axes).collect();
-            let edges = corners.iter().array_combinations().filter(|[a, b]| a.cmpne(**b).bitmask().count_ones() == 1);
-            let edges = edges.map(|[&from, &to]| Mark::Source { from, to }).filter(|_| model.grid.axes == 2);
-            return edges.chain([Mark::Heading { at, direction: *direction }]).collect();
-        }
-        Kind::Wave(wave) => {
-            let k = std::f64::consts::TAU * source.signal.frequency;
-            let reach = wave.beam.map(|beam| beam.radius_at_launch(k));
-            let window = wave.guide.as_ref().map(|guide| guide.window.reject_from(wave.direction).length() / 3.0);
-            let reach = reach.or(window).unwrap_or(model.grid.size.length());
-            let half = 1.5 * reach * DVec3::Z.cross(wave.sheet_normal(&model.grid)).normalize_or(DVec3::Y);
-            (if model.grid.axes == 2 { half } else { DVec3::ZERO }, Mark::Heading { at, direction: wave.direction })
-        }
-    };
-    let line = (half != DVec3::ZERO).then_some(Mark::Source { from: at - half, to: at + half });
-    line.into_iter().chain([arrow]).collect()
 }

@@ -63,7 +63,8 @@ fn of_steady_field(model: &Model) -> Vec<String> {
     let lacks_wake = model.is_static || steady::lead_in(model).is_ok_and(f64::is_infinite);
     for charge in model.charges.iter().filter(|charge| lacks_wake && steady::outruns_light(model, charge) == Ok(true)) {
         warnings.push(format!(
-            "{} outruns light in its medium, and has no steady field in a static or periodic scene. It starts with that of a charge at rest.",
+            "{} outruns light in its medium, but its wake cannot be found in a static or periodic scene, or if it is very slow. \
+             It starts with the field of a charge at rest.",
             called(&charge.path)
         ));
     }

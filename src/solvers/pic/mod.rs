@@ -25,6 +25,7 @@ use crate::error::Result;
 use crate::gpu::{Limits, Shader};
 use crate::physics::maxwell::nodal;
 use crate::physics::particles::{Deposit, Ensemble, Histograms, Plasma};
+use crate::physics::poisson;
 use crate::scene::Settings;
 use crate::units::Dimension;
 use outputs::Source;
@@ -76,6 +77,7 @@ fn shaders(settings: &Settings, plasma: &Plasma, views: &[View], limits: &Limits
     let [current, deposit @ ..] = Deposit::shaders(plasma);
     let mut shaders =
         [&Ensemble::shaders(plasma, limits)[..], &deposit, &nodal::shaders(&plasma.maxwell, &current)].concat();
+    shaders.extend(poisson::shaders());
     shaders.extend(history::recording(settings, plasma).iter().flat_map(history::shaders));
     for layer in views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers) {
         match layer.field.source() {

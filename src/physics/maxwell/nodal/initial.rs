@@ -6,8 +6,8 @@ use super::cell::{Cell, QUANTITIES};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::physics::images::Nodes;
+use crate::physics::maxwell::Geometry;
 use crate::physics::maxwell::Model;
-use crate::physics::maxwell::steady::Geometry;
 
 /// B is refused if its divergence passes this share of its two terms, which sampling alone would not cause.
 const MOST_DIVERGENCE: f64 = 0.1;

@@ -5,15 +5,18 @@
 use glam::{DVec3, UVec3};
 use itertools::Itertools;
 
-use super::electric::charges_on_nodes;
-use super::{Electrodes, Geometry, ONE_PASS, SteadyField};
+use super::electrodes::Electrodes;
+use super::field::{ONE_PASS, SteadyField, charges_on_nodes};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::physics::maxwell::tiled::Matter;
-use crate::physics::maxwell::{Charge, Model};
+use crate::physics::maxwell::{Charge, Geometry, Model};
 
 /// For a slanting velocity, whose cross terms the network leaves to refinement.
 const SLANTED_TOLERANCE: f64 = 2e-3;
+
+/// In the times that light takes to cross the box.
+const LONGEST_LEAD: f64 = 12.0;
 
 /// ε and n² at zero frequency, where a charge starts.
 fn medium(model: &Model, charge: &Charge) -> Result<[f64; 2]> {
@@ -30,7 +33,7 @@ pub fn outruns_light(model: &Model, charge: &Charge) -> Result<bool> {
 }
 
 /// A charge that outruns light has no field ahead of it, and its wake behind. So the run sets out this long before its
-/// start, when every such charge was still outside the box. It is endless if one of them never was.
+/// start, when every such charge was still outside the box. It is endless if one of them never was, or only very long ago.
 pub fn lead_in(model: &Model) -> Result<f64> {
     let grid = &model.grid;
     let mut lead = 0.0_f64;
@@ -41,7 +44,7 @@ pub fn lead_in(model: &Model) -> Result<f64> {
         let since = open.map(|axis| behind[axis] / velocity[axis].abs()).fold(f64::INFINITY, f64::min);
         lead = lead.max(if outruns_light(model, charge)? { since } else { 0.0 });
     }
-    Ok(lead)
+    Ok(if lead > LONGEST_LEAD * grid.size.length() { f64::INFINITY } else { lead })
 }
 
 /// On the links from each node.

@@ -1,31 +1,18 @@
 //! Gauss's law, ∇·εE = ρ, where E is the applied field and that of the charges' motion, less a gradient.
 
 use glam::{DVec3, UVec3};
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::boost::Potentials;
-use super::{Electrodes, Geometry, ONE_PASS, SteadyField};
+use super::electrodes::Electrodes;
+use super::field::{ONE_PASS, SteadyField, charges_on_nodes};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::physics::maxwell::currents::Drive;
 use crate::physics::maxwell::tiled::Matter;
-use crate::physics::maxwell::{Charge, Component, Model};
+use crate::physics::maxwell::{Component, Geometry, Model};
 use crate::physics::poisson::Network;
 use crate::scene::{Boundary, Cuboid};
-
-/// The charge in each node's cell.
-pub fn charges_on_nodes<'a>(
-    model: &Model,
-    geometry: &Geometry,
-    charges: impl IntoIterator<Item = (&'a Charge, &'a DVec3)>,
-) -> Vec<f64> {
-    let mut on_nodes = vec![0.0; geometry.lattice.len() as usize];
-    for (node, share) in charges.into_iter().flat_map(|(charge, place)| charge.shares(&model.grid, *place)) {
-        on_nodes[geometry.lattice.index(node.as_uvec3())] += share;
-    }
-    on_nodes
-}
 
 /// Only in three open dimensions can a net charge have a finite potential. In fewer, infinity takes whatever potential
 /// leaves it no flux, provided that something else sets the zero.
@@ -126,26 +113,6 @@ pub fn solve(
         field.add(Component::e(axis), each.par_iter().map(|(along, _)| along[axis]).collect());
     }
     Ok(())
-}
-
-/// Stepping holds E at zero along the walls behind the absorbing layers. Magnetic currents there stand in for the applied E.
-pub fn wall_drives(model: &Model, geometry: &Geometry) -> Vec<Drive> {
-    let grid = &model.grid;
-    let mut drives = Vec::new();
-    for (along, wall) in iproduct!(0..grid.axes, 0..grid.axes).filter(|(along, wall)| along != wall) {
-        let component = Component::h(3 - along - wall);
-        let sense = if along == (wall + 1) % 3 { 1.0 } else { -1.0 };
-        let mut side = geometry.lattice.clone();
-        side.counts[wall] = u32::from(!grid.is_periodic(wall) && model.applied_e[along] != 0.0);
-        for (index, (cell, inward)) in iproduct!(0..side.len() as usize, [(0, 1.0), (grid.cells[wall] - 1, -1.0)]) {
-            let mut node = side.node(index);
-            node[wall] = cell;
-            let rate = sense * inward * model.applied_e[along] / geometry.length(node)[wall];
-            let free = component.free_node(grid, node.as_ivec3());
-            drives.extend(free.map(|node| Drive { component, node, rate: rate.into(), place: None }));
-        }
-    }
-    drives
 }
 
 /// Where neither a conductor nor infinity sets the potential's zero, the mean over the box's corners does.

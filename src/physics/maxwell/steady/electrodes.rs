@@ -9,13 +9,12 @@ use glam::{DVec3, UVec3};
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
-use super::geometry::Geometry;
 use crate::error::{Error, Result};
 use crate::ops::Lattice;
 use crate::physics::bisection::bisect;
 use crate::physics::maxwell::conductors::{is_wire, wire_edges};
 use crate::physics::maxwell::tiled::Matter;
-use crate::physics::maxwell::{Mode, Model, Object};
+use crate::physics::maxwell::{Geometry, Mode, Model, Object};
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::{Boundary, Cuboid};
 

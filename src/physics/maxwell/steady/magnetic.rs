@@ -3,11 +3,12 @@
 use glam::{DVec3, UVec3};
 use rayon::prelude::*;
 
-use super::{Currents, ONE_PASS, SteadyField};
+use super::field::{ONE_PASS, SteadyField};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::ops::Lattice;
 use crate::physics::maxwell::Component;
+use crate::physics::maxwell::steady_currents::Currents;
 use crate::physics::maxwell::tiled::Matter;
 use crate::physics::poisson::Network;
 

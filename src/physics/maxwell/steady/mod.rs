@@ -3,39 +3,28 @@
 //! At zero frequency the absorbing layer is a stretch of the coordinates by 1 + σ/α, which reaches thousands of cells
 //! beyond the box. Solving on that stretched grid gives open space, and a field that time stepping leaves as it is.
 
+mod addition;
 mod boost;
-mod currents;
 mod electric;
 mod electrodes;
-mod geometry;
+mod field;
 mod magnetic;
 
 use glam::DVec3;
 
-use super::currents::Drive;
 use super::tiled::Matter;
-use super::{Component, Model};
+use super::{Geometry, Model, steady_currents};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Shader};
+use crate::physics::poisson;
 use crate::text::significant;
+pub use addition::Addition;
 pub use boost::{lead_in, outruns_light};
-use currents::Currents;
 pub use electrodes::Electrodes;
-pub use geometry::Geometry;
+pub use field::SteadyField;
 
-/// One pass of the Poisson solver gives this on any grid that fits an adapter.
-const ONE_PASS: f64 = 1e-2;
-
-pub struct SteadyField {
-    pub geometry: Geometry,
-    /// In the order of [`Component::index`], each on the lattice of the nodes; empty where it is zero throughout.
-    pub components: [Vec<f32>; 6],
-    /// What the charges' motion has added to those. The absorbing layer cannot be at rest in that part.
-    pub of_motion: [Vec<f32>; 6],
-    /// Empty if there is no electric field.
-    pub potential: Vec<f32>,
-    /// The electric and the magnetic. What lies beyond the box counts too, where that is finite.
-    pub energies: [f64; 2],
+pub fn shaders(model: &Model) -> Vec<Shader> {
+    poisson::shaders().into_iter().chain([addition::shader()]).filter(|_| model.has_steady_field()).collect()
 }
 
 impl SteadyField {
@@ -66,33 +55,6 @@ impl SteadyField {
         }
         Ok(field)
     }
-
-    /// Gives each node of the absorbing layers the value at the place where it is drawn, so that the whole box is true.
-    fn unstretch(&mut self, model: &Model) {
-        let lattices = Component::all().map(|component| component.staggered()).chain([[false; 3]]);
-        for (values, staggered) in self.components.iter_mut().chain([&mut self.potential]).zip(lattices) {
-            if !values.is_empty() {
-                *values = self.geometry.resampled(model, values, staggered);
-            }
-        }
-    }
-
-    fn add(&mut self, component: Component, values: Vec<f32>) {
-        match &mut self.components[component.index()] {
-            own if own.is_empty() => *own = values,
-            own => own.iter_mut().zip(values).for_each(|(sum, value)| *sum += value),
-        }
-    }
-}
-
-/// What must be fed to a stepped field at every step to keep it steady.
-pub fn drives(model: &Model) -> Result<Vec<Drive>> {
-    let geometry = Geometry::new(model);
-    Ok(Currents::new(model, &geometry)?
-        .drives(model, &geometry)
-        .into_iter()
-        .chain(electric::wall_drives(model, &geometry))
-        .collect())
 }
 
 /// Refuses what has no steady field, as far as can be told without putting it on the grid.
@@ -119,5 +81,5 @@ pub fn check(model: &Model) -> Result<()> {
             "needs absorbing edges along it, and absorbing or periodic ones across it",
         ));
     }
-    model.objects.iter().try_for_each(|object| currents::check(object, grid))
+    model.objects.iter().try_for_each(|object| steady_currents::check(object, grid))
 }

@@ -10,7 +10,7 @@ use crate::physics::maxwell::{Component, Model};
 
 pub struct Matter<'a> {
     pub model: &'a Model,
-    pub(super) storage: Storage,
+    pub storage: Storage,
     pub(super) tables: Tables,
     planes: CoefficientPlanes,
     /// The cells in a block.
@@ -40,7 +40,7 @@ impl<'a> Matter<'a> {
         self.model.mode.has(component).then(|| self.tables.floats[start + place].into())
     }
 
-    pub(super) fn pole_weight(&self, pole: usize, node: UVec3, axis: usize) -> f64 {
+    pub fn pole_weight(&self, pole: usize, node: UVec3, axis: usize) -> f64 {
         let first = self.planes.pole_weight + pole * self.model.mode.count(false);
         self.coefficient(first, Component::e(axis), node).unwrap_or(0.0)
     }

@@ -7,11 +7,9 @@ use bytemuck::Zeroable;
 use glam::{IVec4, UVec2, UVec4};
 
 use super::constitutive::{Constitutive, constitutive_shader};
-use super::deposit::deposit_shader;
 use super::incident::{LINE_STEPS, Lines, incident_shader};
 use super::matter::Matter;
 use super::shader::{SIGNALS, Stepping, shader, vacuum_shader};
-use super::steady::{magnets_kernel, steady_shaders};
 use super::storage::{Mesh, Storage};
 use super::tables::Tables;
 use super::tiling::{Class, Tile, Tiling, has_filled_tiles};
@@ -20,7 +18,6 @@ use crate::gpu::layout::gpu_struct;
 use crate::gpu::{self, Bindings, Buffer, Encoder, Gpu, Kernel, Limits, Shader, Task, bindings};
 use crate::physics::maxwell::pole::Oscillator;
 use crate::physics::maxwell::{Mode, Model};
-use crate::physics::poisson;
 use crate::text::prefixed;
 
 gpu_struct! {
@@ -66,6 +63,10 @@ fn settle_shader(model: &Model) -> Option<Shader> {
     (!model.oscillators.is_empty()).then(|| shader("maxwell/tiled/settle", model))
 }
 
+fn magnets_shader(model: &Model) -> Option<Shader> {
+    (model.features.magnetized && !model.is_static).then(|| shader("maxwell/tiled/magnets", model))
+}
+
 fn wrap_shader() -> Shader {
     Shader::new("maxwell/tiled/wrap").structure::<Mesh>().structure::<Wrapping>()
 }
@@ -75,16 +76,14 @@ pub fn shaders(model: &Model, limits: &Limits) -> Vec<Shader> {
         tiling.classes(model).into_iter().flat_map(move |class| step_shaders(model, class, &tiling, limits))
     };
     let others = [
-        deposit_shader(model),
+        magnets_shader(model),
         Some(wrap_shader()),
         settle_shader(model),
         model.features.is_coupled().then(|| constitutive_shader(model)),
         model.features.plane_waves.then(incident_shader),
     ];
     let stepping = Tiling::candidates(model, limits).into_iter().filter(|_| !model.is_static).flat_map(of_tiling);
-    let of_steady_field =
-        model.has_steady_field().then(poisson::shaders).into_iter().flatten().chain(steady_shaders(model));
-    stepping.chain(others.into_iter().flatten()).chain(of_steady_field).collect()
+    stepping.chain(others.into_iter().flatten()).collect()
 }
 
 /// One tiling's dispatches: the kernels of each class, with its part of the tile list. The last class serves any tile.
@@ -184,7 +183,7 @@ impl Scheme {
             constitutive: constitutive.transpose()?,
             lines: model.features.plane_waves.then(|| Lines::new(gpu, model, &tables.lines)).transpose()?,
             settle: settle_shader(model).map(|shader| gpu.kernel("New matter", &shader, "settle")).transpose()?,
-            magnets: magnets_kernel(gpu, model)?,
+            magnets: magnets_shader(model).map(|shader| gpu.kernel("Magnets", &shader, "shift")).transpose()?,
             oscillators: model.oscillators.clone(),
             tables: uploaded,
             wrap: wrap.transpose()?,

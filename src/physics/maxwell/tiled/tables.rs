@@ -14,7 +14,7 @@ use super::storage::{BLOCK, Storage};
 use crate::error::Result;
 use crate::physics::maxwell::conductors::Conductors;
 use crate::physics::maxwell::currents::{self, Drive};
-use crate::physics::maxwell::{Component, Media, Model, Object, pml, steady};
+use crate::physics::maxwell::{Component, Media, Model, Object, pml, steady_currents};
 use crate::physics::raster::{Layer, Stack};
 
 pub struct Tables {
@@ -108,7 +108,7 @@ impl Tables {
         let of_sources = sources.chain(enclosed).map(|driven| {
             driven.map_or(Ok(Vec::new()), |(source, enclosure)| currents::drives(source, enclosure, model))
         });
-        let steady = model.has_steady_drive().then(|| steady::drives(model));
+        let steady = model.has_steady_drive().then(|| steady_currents::drives(model));
         for (signal, drives) in of_sources.chain(steady).enumerate() {
             let drives = drives?;
             self.source_norms.push(currents::norm(&drives, &model.grid));

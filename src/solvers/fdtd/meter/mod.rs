@@ -6,7 +6,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, IVec4, UVec3, Vec4};
 
-use super::steady::Sizes;
+use super::sizes::Sizes;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Buffer, Gpu};

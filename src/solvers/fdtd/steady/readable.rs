@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{DVec3, Vec2};
 
 use super::super::meter::Quadrature;
-use super::fields::{Source, baking_shader};
+use super::super::steady_fields::{Source, baking_shader};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, spread};
 use crate::ops::{Field, Gates, Lattice, Uploaded};

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::{Field, Lattice};
 use crate::physics::maxwell::Model;
-use crate::physics::maxwell::steady::{Electrodes, SteadyField};
-use crate::physics::maxwell::tiled::{Addition, Matter, Scheme, Stepper};
+use crate::physics::maxwell::steady::{Addition, Electrodes, SteadyField};
+use crate::physics::maxwell::tiled::{Matter, Scheme, Stepper};
 use crate::scene::Settings;
 use crate::solvers::{Capture, Clock, Mark, Solver, Tables, Tabulate, unpack};
 

@@ -188,3 +188,6 @@ impl Renderer {
             .collect()
     }
 }
+
+#[cfg(test)]
+mod tests;

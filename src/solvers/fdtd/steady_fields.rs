@@ -2,7 +2,6 @@
 
 use glam::UVec4;
 
-use super::super::fields::Stepped;
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::physics::maxwell::{Mode, Model, Object, tiled};
@@ -41,8 +40,7 @@ pub fn probed(model: &Model) -> Vec<Field> {
     let each = [
         model.is_static.then(|| potential(model)),
         has_e.then(|| plain(["d", "$D$"], FieldKind::Vector, "vec4f(displacement_at_node(node), 0.0)")),
-        has_h
-            .then(|| plain(["h", "$H$"], FieldKind::Vector, "vec4f(magnetic_at_node(node), 0.0)").with_source(Stepped)),
+        has_h.then(|| plain(["h", "$H$"], FieldKind::Vector, "vec4f(magnetic_at_node(node), 0.0)")),
         has_e.then(|| {
             plain(["charge_density", "Charge density"], FieldKind::Signed, "vec4f(whole_charge(node), 0.0, 0.0, 0.0)")
         }),

@@ -49,7 +49,7 @@ impl Sizes {
     pub fn add_units(self, units: &mut Units, system: &UnitSystem, model: &Model) {
         let per_length = if model.grid.axes == 2 { "/m" } else { "" };
         let energy = 0.5 * self.charge * self.voltage;
-        let conductors = super::fields::named_conductors(model).map(|(_, name)| name).collect_vec();
+        let conductors = super::steady_fields::named_conductors(model).map(|(_, name)| name).collect_vec();
         let charges = conductors.iter().map(String::as_str).chain(["charge"]).collect_vec();
         let each: [(&[&str], String, f64); 11] = [
             (&["ex", "ey", "ez", "e", "e_size"], "V/m".to_owned(), self.electric),

@@ -3,13 +3,15 @@
 use std::f64::consts::PI;
 
 use glam::{DVec3, UVec3, Vec3Swizzles};
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
-use super::Geometry;
+use super::currents::Drive;
+use super::geometry::Geometry;
+use super::model::Model;
+use super::object::Object;
+use super::yee::Component;
 use crate::error::{Error, Result};
-use crate::physics::maxwell::currents::Drive;
-use crate::physics::maxwell::{Component, Model, Object};
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::shape::{Coil, Instance};
 use crate::scene::{Cuboid, Grid};
@@ -86,7 +88,7 @@ impl Currents {
     }
 
     /// What they add to the rate of change of D.
-    pub fn drives(&self, model: &Model, geometry: &Geometry) -> Vec<Drive> {
+    fn drives(&self, model: &Model, geometry: &Geometry) -> Vec<Drive> {
         let largest = self.along.iter().map(|own| own.abs().max_element()).fold(0.0, f64::max);
         let each = self.along.iter().enumerate().cartesian_product(0..3);
         let flowing = each.filter(|((_, current), axis)| current[*axis].abs() > 1e-12 * largest);
@@ -195,4 +197,34 @@ fn add_rod(driving: &mut [DVec3], geometry: &Geometry, grid: &Grid, object: &Obj
         DVec3::from(behind.map(|other| copies.iter().map(|copy| crossing(copy, [other, index].map(middle))).sum()))
     });
     driving.iter_mut().zip(own).for_each(|(sum, part)| *sum += part);
+}
+
+/// What must be fed to a stepped field at every step to keep it steady.
+pub fn drives(model: &Model) -> Result<Vec<Drive>> {
+    let geometry = Geometry::new(model);
+    Ok(Currents::new(model, &geometry)?
+        .drives(model, &geometry)
+        .into_iter()
+        .chain(wall_drives(model, &geometry))
+        .collect())
+}
+
+/// Stepping holds E at zero along the walls behind the absorbing layers. Magnetic currents there stand in for the applied E.
+fn wall_drives(model: &Model, geometry: &Geometry) -> Vec<Drive> {
+    let grid = &model.grid;
+    let mut drives = Vec::new();
+    for (along, wall) in iproduct!(0..grid.axes, 0..grid.axes).filter(|(along, wall)| along != wall) {
+        let component = Component::h(3 - along - wall);
+        let sense = if along == (wall + 1) % 3 { 1.0 } else { -1.0 };
+        let mut side = geometry.lattice.clone();
+        side.counts[wall] = u32::from(!grid.is_periodic(wall) && model.applied_e[along] != 0.0);
+        for (index, (cell, inward)) in iproduct!(0..side.len() as usize, [(0, 1.0), (grid.cells[wall] - 1, -1.0)]) {
+            let mut node = side.node(index);
+            node[wall] = cell;
+            let rate = sense * inward * model.applied_e[along] / geometry.length(node)[wall];
+            let free = component.free_node(grid, node.as_ivec3());
+            drives.extend(free.map(|node| Drive { component, node, rate: rate.into(), place: None }));
+        }
+    }
+    drives
 }

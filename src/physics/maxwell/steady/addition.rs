@@ -3,22 +3,14 @@
 use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 
-use super::matter::Matter;
-use super::shader::shader;
-use super::stepper::Stepper;
-use super::storage::Slab;
+use super::field::SteadyField;
 use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader, spread};
-use crate::physics::maxwell::steady::SteadyField;
-use crate::physics::maxwell::{Component, Model};
+use crate::physics::maxwell::Component;
+use crate::physics::maxwell::tiled::{Matter, Slab, Stepper};
 
-pub fn steady_shaders(model: &Model) -> Vec<Shader> {
-    let magnets = model.features.magnetized.then(|| shader("maxwell/tiled/magnets", model));
-    [Shader::new("maxwell/tiled/superpose")].into_iter().chain(magnets).filter(|_| model.has_steady_field()).collect()
-}
-
-pub(super) fn magnets_kernel(gpu: &Gpu, model: &Model) -> Result<Option<Kernel>> {
-    steady_shaders(model).get(1).filter(|_| !model.is_static).map(|own| gpu.kernel("Magnets", own, "shift")).transpose()
+pub fn shader() -> Shader {
+    Shader::new("maxwell/tiled/superpose")
 }
 
 /// What a steady field adds to E's buffer and to H's.
@@ -29,7 +21,7 @@ pub struct Addition {
 
 impl Addition {
     pub fn new(gpu: &Gpu, matter: &Matter<'_>, field: &SteadyField) -> Result<Self> {
-        let kernel = gpu.kernel("Steady field", &steady_shaders(matter.model)[0], "superpose")?;
+        let kernel = gpu.kernel("Steady field", &shader(), "superpose")?;
         Ok(Self {
             buffers: [false, true].map(|magnetic| gpu.upload("steady field", &laid_out(matter, field, magnetic))),
             kernel,

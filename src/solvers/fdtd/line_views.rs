@@ -1,20 +1,18 @@
-//! The pictures with field lines, and the marks on wires and magnets.
+//! The pictures with field lines.
 
 use glam::DVec3;
 
-use super::super::fields as stepped;
-use super::super::light::Light;
-use super::super::views::annotated;
-use super::{Sizes, fields};
+use super::annotations::annotated;
+use super::light::Light;
+use super::sizes::Sizes;
+use super::{fields, steady_fields};
 use crate::ops::{Field, FieldKind};
-use crate::physics::maxwell::{Charge, Component, Kind, Mode, Model, Object};
+use crate::physics::maxwell::{Charge, Component, Kind, Mode, Model};
 use crate::scene::Cuboid;
-use crate::solvers::{Glyph, Layer, Mark, Panel, Scale, Seeding, Style, View};
+use crate::solvers::{Layer, Panel, Scale, Seeding, Style, View};
 
 /// The lines of the largest charge, in a plane and in space.
 const LINES_A_CHARGE: [f64; 2] = [16.0, 48.0];
-/// No more copies of a wire than this are marked.
-const MOST_MARKED: usize = 64;
 
 struct Pictures<'a> {
     light: &'a Light,
@@ -76,7 +74,7 @@ impl Pictures<'_> {
 
     /// The component across the plane, which a wave in it has.
     fn across(&self, magnetic: bool) -> Panel {
-        self.image(stepped::component(self.model, Component { magnetic, axis: 2 }), self.faint)
+        self.image(fields::component(self.model, Component { magnetic, axis: 2 }), self.faint)
     }
 
     fn electric(&self) -> Vec<View> {
@@ -87,12 +85,13 @@ impl Pictures<'_> {
         let is_flat = model.grid.axes == 2;
         let largest = model.charges.iter().map(|charge| charge.amount.abs()).reduce(f64::max).filter(|own| *own > 0.0);
         let flux = largest.map(|charge| charge / LINES_A_CHARGE[model.grid.axes - 2]);
-        let lines = fields::electric_lines(model);
+        let lines = steady_fields::electric_lines(model);
         let lined = |under: Option<Panel>| self.lined(under, lines.clone(), sizes.electric, flux);
-        let strength =
-            || self.image(fields::size(model, ["e_size", "$|E|$"], "electric_at_node"), self.least(sizes.electric));
+        let strength = || {
+            self.image(steady_fields::size(model, ["e_size", "$|E|$"], "electric_at_node"), self.least(sizes.electric))
+        };
         let potential = || {
-            let mut panel = self.image(fields::potential(model), self.least(sizes.voltage));
+            let mut panel = self.image(steady_fields::potential(model), self.least(sizes.voltage));
             let field = Field { label: "Equipotentials".to_owned(), ..panel.layers[0].field.clone() };
             panel.layers.push(Layer { field, style: Style::Contours });
             panel
@@ -101,7 +100,7 @@ impl Pictures<'_> {
             if model.is_electrostatic() && model.objects.iter().any(|own| own.conducts() || own.is_dielectric()) {
                 let least = 0.02 * sizes.electric;
                 panel.overlay = Some(Scale::growing("", [-least, least]));
-                panel.layers.push(Layer { field: fields::surface_charge(model), style: Style::Charge });
+                panel.layers.push(Layer { field: steady_fields::surface_charge(model), style: Style::Charge });
             }
             panel
         };
@@ -132,9 +131,10 @@ impl Pictures<'_> {
             return Vec::new();
         }
         let is_flat = model.grid.axes == 2;
-        let strength = |names, vector| self.image(fields::size(model, names, vector), self.least(sizes.magnetic));
+        let strength =
+            |names, vector| self.image(steady_fields::size(model, names, vector), self.least(sizes.magnetic));
         let of_b = || strength(["b_size", "$|B|$"], "induction_at_node");
-        let lines = fields::induction_lines(model);
+        let lines = steady_fields::induction_lines(model);
         let lined = |under: Option<Panel>, lines: &Field| self.lined(under, lines.clone(), sizes.magnetic, None);
         let under = is_flat.then(|| if model.is_static { of_b() } else { self.across(false) });
         let mut views = vec![View::new("b_lines", "Magnetic field lines", [lined(under, &lines)])];
@@ -145,43 +145,11 @@ impl Pictures<'_> {
         if model.features.magnetized {
             let of_h = lined(
                 is_flat.then(|| strength(["h_size", "$|H|$"], "magnetic_at_node")),
-                &fields::magnetic_lines(model),
+                &steady_fields::magnetic_lines(model),
             );
             views.push(View::new("h_lines", "Lines of $H$", [of_h.clone()]));
             views.extend(is_flat.then(|| View::new("b_and_h", "$B$ beside $H$", [lined(Some(of_b()), &lines), of_h])));
         }
         views
     }
-}
-
-/// The way that its current runs, and its poles.
-pub fn marks(model: &Model, object: &Object) -> Vec<Mark> {
-    let shape = &object.shape;
-    let mut marks = Vec::new();
-    for copy in shape.copies(model.grid.cuboid()).take(MOST_MARKED) {
-        if let Some(toward) = object.magnetization.and_then(|own| model.grid.per_axis(|axis| own[axis]).try_normalize())
-        {
-            let pole = |text, side: f64| Mark::Name {
-                text,
-                at: copy.place(DVec3::ZERO) + 0.7 * side * shape.reach(side * toward) * toward,
-            };
-            marks.extend([pole("N", 1.0), pole("S", -1.0)]);
-        }
-        let Some(current) = object.current.filter(|current| *current != 0.0) else { continue };
-        let sides = match shape.coil() {
-            Some(coil) => [1.0, -1.0].map(|side| (side * coil.radius * DVec3::Y, side, coil.half_thickness)).into(),
-            None => vec![(DVec3::ZERO, 1.0, 0.4 * shape.narrowest().0)],
-        };
-        for (own, side, radius) in sides {
-            let direction = current.signum() * side * shape.turned(DVec3::Z);
-            let at = copy.place(own);
-            let glyph = if direction.z > 0.0 { Glyph::Out } else { Glyph::In };
-            marks.push(if model.grid.axes == 2 {
-                Mark::Sign { at, radius, glyph }
-            } else {
-                Mark::Heading { at, direction }
-            });
-        }
-    }
-    marks
 }

@@ -2,8 +2,9 @@
 
 use glam::{DVec3, UVec3};
 
+use super::model::Model;
+use super::pml;
 use crate::ops::Lattice;
-use crate::physics::maxwell::{Model, pml};
 use crate::physics::poisson::Network;
 
 pub struct Geometry {

@@ -144,34 +144,47 @@ const REDUCED: &[(&str, &str)] = &[
     ("bump-on-tail", "species.core.per_cell=192 species.beam.per_cell=128"),
     ("buneman", "species.electrons.per_cell=80 species.ions.per_cell=16"),
     ("calcite", "view.show=ez view.range=[-1,1] fdtd.initial.ez=exp(-x^2/9)"),
+    ("cherenkov", "grid.cells=[160,100]"),
+    ("coaxial-cable", "grid.cells=[192,128]"),
     ("coherence", "grid.cells=[270,144]"),
     ("current-filaments", "species.up.per_cell=64 species.down.per_cell=64"),
     ("dipole", "grid.cells=[160,100]"),
     ("dipole-3d", "grid.cells=[44,44,44]"),
+    ("doppler", "grid.cells=[272,170]"),
     ("double-slit", "grid.cells=[384,240]"),
     ("equal-load-sharing", "fracture.preload=0.2"),
     ("fabry-perot", "grid.cells=[1600,2]"),
+    ("faraday-cage", "grid.cells=[240,150]"),
     ("fibre-bend", "grid.cells=[320,192]"),
     ("gaussian-beam", "grid.cells=[404,244]"),
     ("gaussian-beam-3d", "grid.cells=[134,36,36]"),
     ("grating", "grid.cells=[336,252]"),
     ("grid-heating", "species.electrons.per_cell=128"),
+    ("half-wave-antenna", "view.show=ez grid.cells=[30,30,30] grid.layer=4"),
+    ("helmholtz-coils", "grid.cells=[56,44,44]"),
+    ("image-charge", "grid.cells=[200,125]"),
+    ("induction", "grid.cells=[96,60]"),
     ("interfering-condensates", "grid.cells=[130,72]"),
     ("ion-acoustic-wave", "species.electrons.per_cell=128 species.ions.per_cell=64"),
     ("kerr-effect", "grid.cells=[300,40] chi=0.08"),
+    ("kicked-charge", "grid.cells=[240,150]"),
     ("landau-damping", "species.electrons.per_cell=2048"),
     ("laser-electrons", "grid.cells=[576,36]"),
     ("laser-electrons-3d", "grid.cells=[160,20,20]"),
     ("laser-wakefield", "grid.size=[24,18] grid.cells=[384,72] laser.pulse.delay=0"),
     ("lens", "grid.cells=[428,244]"),
     ("light-in-plasma", "species.electrons.per_cell=8 view.show=fields"),
+    ("lightning-rod", "grid.cells=[320,200]"),
     ("lloyds-mirror", "grid.cells=[576,200]"),
     ("luneburg-lens", "grid.cells=[260,160]"),
     ("mach-zehnder", "grid.cells=[448,352]"),
     ("magnetised-waves", "species.electrons.per_cell=8 view.show=fields"),
     ("matter-wave-slits", "grid.cells=[176,112]"),
     ("mie-resonances", "grid.cells=[128,80] time.end=35"),
+    ("moving-charge", "grid.cells=[240,150]"),
+    ("oscillating-charge", "grid.cells=[46,46,42] charge.1.radius=0.45 charge.2.radius=0.45"),
     ("parabolic-mirror", "grid.cells=[292,190]"),
+    ("parallel-plates", "grid.cells=[200,125]"),
     ("particle-trapping", "species.plasma.per_cell=32 species.surfers.per_cell=64 species.deep.per_cell=64"),
     ("phased-array", "grid.cells=[260,180]"),
     ("photonic-crystal", "grid.cells=[176,112]"),
@@ -179,16 +192,21 @@ const REDUCED: &[(&str, &str)] = &[
     ("plasma-oscillation", "species.electrons.per_cell=8"),
     ("prism", "grid.cells=[364,234]"),
     ("quantum-turbulence", "grid.cells=[144,90]"),
+    ("radiation-pressure", "grid.cells=[256,160] grid.layer=8 n=1.5 time.end=36 time.sample_every=64"),
     ("resolution", "grid.cells=[448,168]"),
     ("ring-resonator", "grid.cells=[240,168]"),
     ("second-harmonic", "view.show=ez fdtd.initial.ez=exp(-x^2)"),
     ("self-focusing", "grid.cells=[80,60]"),
     ("single-slit", "grid.cells=[450,260]"),
+    ("skin-depth", "grid.cells=[240,2] grid.layer=6"),
     ("snake-instability", "grid.cells=[84,50]"),
     ("snell-brewster", "grid.cells=[312,192]"),
     ("soft-block", "time.end=40"),
+    ("standing-waves", "grid.cells=[140,2,2] grid.layer=5"),
+    ("synchrotron", "grid.cells=[208,130]"),
     ("talbot-carpet", "grid.cells=[504,224]"),
     ("total-reflection", "grid.cells=[352,224]"),
+    ("transmission-line", "grid.cells=[210,70]"),
     ("two-stream", "species.right.per_cell=96 species.left.per_cell=96"),
     ("two-stream-2d", "species.right.per_cell=4 species.left.per_cell=4"),
     ("vortex-lattice", "grid.cells=[74,74]"),
@@ -219,6 +237,7 @@ const TOO_HEAVY: &[&str] = &[
     "laser-wakefield",
     "leapfrogging-rings",
     "luneburg-lens",
+    "oscillating-charge",
     "phased-array",
     "pinned-front",
     "prism",
@@ -252,6 +271,12 @@ fn faults(name: &str, settings: &str, is_too_heavy: bool) -> Result<Vec<String>>
     let mut simulation = Simulation::new(&gpu(), reduced(name, settings)?)?;
     let first = pixels(&mut simulation)?;
     if is_too_heavy { simulation.advance(24) } else { simulation.run_to_end() }?;
+    let measurements = if is_too_heavy { Vec::new() } else { simulation.final_measurements() };
+    // Steps leave a static picture as it is, so a slider must change it.
+    if simulation.setup().plan.is_static {
+        let slider = &simulation.setup().settings.sliders[0];
+        simulation.set(&format!("{}={}", slider.name, slider.max))?;
+    }
     let last = pixels(&mut simulation)?;
     let background = last.iter().counts().into_values().max().unwrap_or(0);
     let checks = [
@@ -259,12 +284,8 @@ fn faults(name: &str, settings: &str, is_too_heavy: bool) -> Result<Vec<String>>
         (last.len() - background >= 100, "its picture is blank"),
         (last != first, "its picture did not change"),
     ];
-    let mut faults = checks.iter().filter(|(holds, _)| !holds).map(|(_, fault)| fault.to_string()).collect_vec();
-    if !is_too_heavy {
-        let measurements = simulation.final_measurements();
-        faults.extend(measurements.iter().filter(|taken| !taken.agrees()).map(|taken| format!("{taken:?}")));
-    }
-    Ok(faults)
+    let failed = checks.iter().filter(|(holds, _)| !holds).map(|(_, fault)| fault.to_string());
+    Ok(failed.chain(measurements.iter().filter(|taken| !taken.agrees()).map(|taken| format!("{taken:?}"))).collect())
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub struct Stage {
     /// How many times the board's page has been turned.
     pub board_page: usize,
     format: wgpu::TextureFormat,
-    renderer: Renderer,
+    pub renderer: Renderer,
     /// For a fork's original, since a renderer keeps one picture's textures.
     second_renderer: Option<Renderer>,
     lens_renderer: Option<Renderer>,

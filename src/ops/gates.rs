@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use glam::{DVec3, IVec3, UVec3, Vec4};
+use glam::{DVec3, IVec3, UVec3, Vec2, Vec4, Vec4Swizzles};
 use itertools::Itertools;
 
 use super::Lattice;
@@ -34,6 +34,7 @@ gpu_struct! {
     pub struct GateSample {
         /// With a `w` of 0 it adds to the flux, but sows nothing.
         place: Vec4,
+        /// Its flux, times `w`, adds to the value that the gate's sum starts from.
         area: Vec4,
         /// From one of its ends to the other.
         span: Vec4,
@@ -51,6 +52,21 @@ fn sample(place: DVec3, area: DVec3, span: DVec3) -> GateSample {
 /// The same flux, times a weight, with no seeds.
 fn barren(own: GateSample, weight: f64) -> GateSample {
     GateSample { place: own.place.with_w(0.0), area: own.area * weight as f32, ..own }
+}
+
+/// A closed curve in a plane counts its flux from the mean over the angle round its middle, and not from where it
+/// starts. So a scene that is symmetric about an axis has symmetric lines.
+fn anchored(mut samples: Vec<GateSample>) -> Vec<GateSample> {
+    let middle = samples.iter().map(|own| own.place).sum::<Vec4>() / samples.len() as f32;
+    let mut last = Vec2::X;
+    let mut angle = 0.0;
+    for own in &mut samples {
+        let bearing = (own.place - middle).xy();
+        angle += last.perp_dot(bearing).atan2(last.dot(bearing));
+        last = bearing;
+        own.area.w = angle / TAU as f32 - 0.5;
+    }
+    samples
 }
 
 #[derive(Default)]
@@ -103,7 +119,7 @@ impl Gates {
         };
         match axes {
             3 => spokes(pole).for_each(|side| self.add(None, arc(side, SAMPLES_A_TURN / 2))),
-            _ => self.add(None, arc(DVec3::Z.cross(pole), SAMPLES_A_TURN)),
+            _ => self.add(None, anchored(arc(DVec3::Z.cross(pole), SAMPLES_A_TURN).collect())),
         }
     }
 
@@ -138,7 +154,7 @@ impl Gates {
             let cost = |own: &GateSample| own.place.distance(middle) + 0.3 * own.place.x;
             let start = samples.iter().position_min_by(|a, b| cost(a).total_cmp(&cost(b)));
             samples.rotate_left(start.unwrap_or(0));
-            self.add(None, samples);
+            self.add(None, anchored(samples));
         }
     }
 

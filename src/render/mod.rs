@@ -26,6 +26,9 @@ pub struct Renderer {
     screen: Target,
     tracer: field_lines::Tracer,
     framebuffer: Option<solid::Framebuffer>,
+    /// Spares tests of the layout the rays and field lines, which a software adapter is slow at.
+    #[cfg(test)]
+    pub draws_nothing: bool,
 }
 
 impl Renderer {
@@ -35,12 +38,16 @@ impl Renderer {
             screen: Target::Screen(format),
             tracer: Default::default(),
             framebuffer: None,
+            #[cfg(test)]
+            draws_nothing: false,
         }
     }
 
     /// The calls that put a panel on the screen. A solid is first drawn off screen, through `encoder`.
     pub fn panel(&mut self, encoder: &mut Encoder, canvas: &Canvas, paints: &[Paint<'_>]) -> Result<Vec<Draw>> {
         match canvas.projection {
+            #[cfg(test)]
+            _ if self.draws_nothing => Ok(Vec::new()),
             Projection::Flat(_) => {
                 let behind = paints.iter().filter(|paint| paint.layer.style == Style::Backdrop);
                 let in_front = paints.iter().filter(|paint| paint.layer.style.role() != Role::Backdrop);

@@ -125,7 +125,8 @@ impl Probe {
         };
         let unit = plan.units.of(&total.map_or(unit.to_lowercase(), |total| total.name.clone()));
         let sample_unit = match form {
-            Form::Line(Take::Integral) | Form::Flux(_) => Unit::NONE,
+            Form::Line(Take::Integral) => Unit::NONE,
+            Form::Flux(_) => plan.units.of(&format!("{}_flux", quantity.to_lowercase())),
             _ if takes_place => plan.units.of("length"),
             _ => unit,
         };

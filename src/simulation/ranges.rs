@@ -203,11 +203,12 @@ fn extent(panel: &Panel, layer: &Layer, summary: &Summary) -> Option<[f64; 2]> {
     }
 }
 
-/// The next round number up.
+/// The next round number up, or the one that rounding has just taken it past.
 fn round_up(value: f64) -> f64 {
     if value <= 0.0 {
         return 0.0;
     }
+    let value = value * (1.0 - 1e-6);
     let decade = 10f64.powf(value.log10().floor());
     [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0].into_iter().find(|step| step * decade >= value).unwrap_or(10.0)
         * decade

@@ -9,7 +9,7 @@
 // Lines any closer than this would run together.
 const MOST_A_SAMPLE = 3.0;
 
-var<workgroup> sums: array<vec2f, SEED_GROUP>;
+var<workgroup> sums: array<vec3f, SEED_GROUP>;
 
 // In lines.
 fn flux_through(gate: Gate, number: u32) -> f32 {
@@ -37,23 +37,25 @@ fn seed(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) ow
     let gate = gates[group.x];
     let run = (gate.count + SEED_GROUP - 1u) / SEED_GROUP;
     let end = min((own + 1u) * run, gate.count);
-    var sum = vec2f(0.0);
+    var sum = vec3f(0.0);
     for (var number = own * run; number < end; number++) {
         let flux = flux_through(gate, number);
-        sum += vec2f(flux, abs(flux));
+        sum += vec3f(flux, abs(flux), flux * gate_samples[gate.first + number].area.w);
     }
     sums[own] = sum;
     workgroupBarrier();
     var before = 0.0;
-    var whole = vec2f(0.0);
+    var whole = vec3f(0.0);
     for (var other = 0u; other < SEED_GROUP; other++) {
         before += sums[other].x * f32(other < own);
         whole += sums[other];
     }
-    // Round a charge, a whole number of lines share the flux. Round something neutral, it counts from the far side.
+    // Round a charge, a whole number of lines share the flux; an even number if many, to keep both mirror symmetries.
     let is_charged = gate.axis < 0 && abs(whole.x) > max(0.5 * whole.y, 0.5);
-    let scale = select(1.0, round(whole.x) / whole.x, is_charged);
-    before = scale * before - select(0.0, 0.5 * whole.x, gate.axis < 0 && !is_charged);
+    let lines = select(round(whole.x), 2.0 * round(0.5 * whole.x), FIELD_AXES == 2 && abs(whole.x) > 19.5);
+    let scale = select(1.0, lines / whole.x, is_charged);
+    // In space, the flux round something neutral counts from the far side.
+    before = scale * (before + whole.z) - select(0.0, 0.5 * whole.x, FIELD_AXES == 3 && gate.axis < 0 && !is_charged);
     for (var number = own * run; number < end; number++) {
         let flux = scale * flux_through(gate, number);
         sow(gate, number, before, flux);

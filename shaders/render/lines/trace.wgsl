@@ -1,4 +1,4 @@
-// Follows the field both ways from each seed, by the midpoint rule.
+// Follows the field both ways from each seed, by the midpoint rule, with shorter steps at sharp turns.
 //
 // A line meets many gates, and is drawn from only one: from its source, or else from its sink, or else from the
 // plane of lowest rank that it crosses. So the lines are as dense as the flux, everywhere.
@@ -51,6 +51,10 @@ fn draw(start: vec3f, end: vec3f, way: f32, step: u32) {
     }
 }
 
+fn veers(direction: vec3f, other: vec3f) -> bool {
+    return dot(direction, other) < 0.96 * length(other);
+}
+
 fn follow(seed: Seed, way: f32, is_drawn: bool) -> u32 {
     var point = seed.place.xyz;
     var heading = vec3f(0.0);
@@ -59,12 +63,22 @@ fn follow(seed: Seed, way: f32, is_drawn: bool) -> u32 {
     for (var step = 0u; step < MOST_STEPS; step++) {
         let here = vector_at(point);
         let first = way * here.xyz / max(length(here.xyz), 1e-30);
-        let midway = way * vector_at(point + 0.5 * tracing.step * first).xyz;
-        if (here.w > 0.5) != side || !(length(midway) > FAINTEST) || dot(first, midway) <= 0.0 || dot(first, heading) < 0.0 {
+        var stride = tracing.step;
+        var midway = way * vector_at(point + 0.5 * stride * first).xyz;
+        // A line that veers at a charged surface has arrived, and would only slide along it.
+        let depth = abs(here.w - f32(side));
+        if depth > 0.5 || (depth > 0.02 && (veers(first, midway) || veers(first, heading))) {
+            return MET_A_CHARGE;
+        }
+        for (var halvings = 0; halvings < 3 && veers(first, midway); halvings++) {
+            stride *= 0.5;
+            midway = way * vector_at(point + 0.5 * stride * first).xyz;
+        }
+        if !(length(midway) > FAINTEST) || dot(first, midway) <= 0.0 || dot(first, heading) < 0.0 {
             return MET_A_CHARGE;
         }
         heading = normalize(midway);
-        let next = point + tracing.step * heading;
+        let next = point + stride * heading;
         if is_drawn {
             draw(mended(point, step), mended(next, step + 1u), way, step);
         }

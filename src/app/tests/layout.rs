@@ -33,6 +33,7 @@ fn overlap(one: Rect, other: Rect) -> bool {
 impl Window {
     fn project(&mut self, screen: Vec2) {
         self.harness.state_mut().screen.projector.is_on = true;
+        self.harness.state_mut().screen.stage.renderer.draws_nothing = true;
         // The magnification follows the size a frame later, and the board then measures its controls.
         for _ in 0..4 {
             let zoom = self.harness.ctx.zoom_factor();

@@ -136,7 +136,8 @@ impl<'a> Plotter<'a> {
     fn of_first_measure(&self) -> Option<Plot> {
         let Self { setup, history, .. } = self;
         let &(measure, measurement) = self.measures.first()?;
-        if !measure.is_a_level() || setup.probes.iter().any(|probe| probe.plot != PlotKind::Hidden) {
+        let has_plots = setup.probes.iter().any(|probe| probe.plot != PlotKind::Hidden);
+        if !measure.is_a_level() || has_plots || setup.plan.is_static {
             return None;
         }
         let first = history.times.partition_point(|&time| time < measurement.begins);

@@ -53,7 +53,7 @@ pub mod object {
     pub const MAGNETIZATION: Param = Param::number(
         "magnetization",
         "Magnetisation",
-        "B = μH + M. Two or three numbers, which turn with the object.",
+        "B = μH + μ₀M. Two or three numbers, which turn with the object.",
     )
     .arity(Arity::Any)
     .range(-1e9, 1e9)

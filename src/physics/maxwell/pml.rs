@@ -55,12 +55,26 @@ fn frequency_shift(model: &Model, axis: usize) -> f64 {
         let gentle = (5.0 / f64::from(model.layers[axis][0].max(model.layers[axis][1])).powi(3)).clamp(0.002, 0.02);
         // A charge that starts in motion needs the layer to keep up with it, as it does with what is slower than α.
         let is_moving = !model.is_static && model.charges.iter().any(Charge::has_path);
-        let prompt = (12.0 / f64::from(model.grid.cells.max_element())).min(0.05);
+        let prompt = (12.0 / f64::from(model.grid.cells.max_element())).min(0.05) * squeezing(model);
         return if is_moving { gentle.max(prompt) } else { gentle };
     }
     let of_sources = model.sources.iter().map(|source| TAU * source.signal.lowest_frequency());
     let slowest = of_sources.chain(model.initial_formulas().map(|_| 0.0)).fold(f64::INFINITY, f64::min);
     (slowest.max(cutoff(model)) * model.grid.spacing()[axis] / 8.0).min(0.02)
+}
+
+/// A factor on α for the fastest charge that flies steadily through vacuum, whose squeezed field passes the layer sooner.
+/// γ⁴ keeps that field within a few per cent.
+/// Beyond the most that is given here, the stretched layer would no longer stand for open space.
+fn squeezing(model: &Model) -> f64 {
+    const MOST: f64 = 8.0;
+    let time = 0.5 * model.grid.size.max_element();
+    let speed = |charge: &Charge| {
+        let start = charge.place(0.0).ok().filter(|start| model.object_at(*start).is_none())?;
+        Some(charge.velocity(0.0).ok()?.length().min(charge.place(time).ok()?.distance(start) / time))
+    };
+    let fastest = model.charges.iter().filter_map(speed).fold(0.0, f64::max);
+    (1.0 - fastest * fastest).powi(2).max(MOST.recip()).recip()
 }
 
 /// Below this angular frequency, conducting walls let nothing travel.

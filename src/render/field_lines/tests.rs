@@ -56,6 +56,17 @@ fn lines_start_and_end_on_charges_in_proportion_to_them() {
 }
 
 #[test]
+fn a_symmetric_scene_has_symmetric_lines() {
+    let toml = "grid = { size = [8, 6], cells = [112, 90] }
+        charge = [{ charge = 1, center = [0, 0.5] }]
+        object = [{ shape = 'box', center = [0, -3], size = [20, 4], voltage = 0 }]";
+    let segments = traced(toml, &[]);
+    let missed = |point: DVec3| segments.iter().map(|[start, _]| start.distance(point)).fold(f64::INFINITY, f64::min);
+    let farthest = segments.iter().step_by(5).map(|[start, _]| missed(start.with_x(-start.x))).fold(0.0, f64::max);
+    assert!(segments.len() > 500 && farthest < 0.05, "{farthest}");
+}
+
+#[test]
 fn lines_move_as_little_as_the_field_does() {
     let before = traced(CHARGES, &[]);
     let after = traced(CHARGES, &["charge.2.center=[1.305, -0.4]"]);

@@ -65,9 +65,9 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         let end = light.end.filter(|end| *end > 0.0).unwrap_or(4.0 * model.grid.size.length());
         model.charges.iter().try_for_each(|charge| charge.check_path(end))?;
     }
-    let units = units::units(&light, settings.units());
-    let meters =
-        settings.list(&meter::keys::SECTION).iter().map(|table| meter::read(table, model, &units, settings.units()));
+    let meters = settings.list(&meter::keys::SECTION);
+    let units = units::units(&light, settings.units(), !meters.is_empty());
+    let meters = meters.iter().map(|table| meter::read(table, model, &units, settings.units()));
     let views = views::views(&light, &units);
     let baked = views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers);
     let baking = baked.filter_map(|layer| steady_fields::baking_shader(&layer.field)).collect();
@@ -99,7 +99,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
             .unique()
             .map(Into::into)
             .collect(),
-        buttons: steady::buttons(settings, model),
+        buttons: steady::buttons(settings, model)?,
         units,
         objections: objections::objections(&light),
         contents: state::contents(&light),

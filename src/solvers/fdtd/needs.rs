@@ -21,7 +21,7 @@ const GOOD_CELLS: [f64; 2] = [24.0, 14.0];
 /// The fewest across a slit or a hole, and the number chosen.
 const CELLS_AN_OPENING: [f64; 2] = [1.5, 8.0];
 
-const FEWEST_CELLS_A_RADIUS: f64 = 1.5;
+const FEWEST_CELLS_A_RADIUS: f64 = 2.5;
 /// Along the longest side, in a plane and in space: no more than these are chosen for a steady field's sake.
 const MOST_STEADY_CELLS: [f64; 2] = [512.0, 80.0];
 

@@ -51,7 +51,7 @@ impl Sizes {
         let energy = 0.5 * self.charge * self.voltage;
         let conductors = super::steady_fields::named_conductors(model).map(|(_, name)| name).collect_vec();
         let charges = conductors.iter().map(String::as_str).chain(["charge"]).collect_vec();
-        let each: [(&[&str], String, f64); 11] = [
+        let each: [(&[&str], String, f64); 13] = [
             (&["ex", "ey", "ez", "e", "e_size"], "V/m".to_owned(), self.electric),
             (&["hx", "hy", "hz", "h", "h_size"], "A/m".to_owned(), self.magnetic),
             (&["b", "b_size"], "T".to_owned(), self.magnetic),
@@ -61,6 +61,8 @@ impl Sizes {
             (&charges, format!("C{per_length}"), self.charge),
             (&["capacitance"], format!("F{per_length}"), self.charge / self.voltage),
             (&["energy", "electric_energy", "magnetic_energy"], format!("J{per_length}"), energy),
+            (&["poynting", "mean_poynting"], "W/m^2".to_owned(), self.electric * self.magnetic),
+            (&["poynting_flux", "mean_poynting_flux"], format!("W{per_length}"), self.voltage * self.current),
             (&["force"], format!("N{per_length}"), self.charge * self.electric),
             (&["charge_density"], "C/m^3".to_owned(), self.electric / model.grid.finest_spacing()),
         ];

@@ -9,11 +9,11 @@ use crate::units::{Dimension, Unit, UnitSystem};
 const ELECTRIC: &[&str] = &["ex", "ey", "ez", "e", "amplitude"];
 const MAGNETIC: &[&str] = &["hx", "hy", "hz"];
 
-pub fn units(light: &Light, system: &UnitSystem) -> Units {
+pub fn units(light: &Light, system: &UnitSystem, has_meters: bool) -> Units {
     let mut units = Units::new(system);
     if !light.bunches.is_empty() {
         add_absolute(&mut units, system);
-    } else if light.model.has_steady_field() {
+    } else if light.model.has_steady_field() || has_meters {
         Sizes::of(&light.model).add_units(&mut units, system, &light.model);
     } else if let Some(field) = light.incident_field() {
         // The equations are linear, so only ratios to what the source sends mean anything.

@@ -4,6 +4,7 @@ use glam::DVec3;
 use itertools::Itertools;
 
 use super::super::schema::fdtd;
+use crate::error::{Error, Result};
 use crate::formula::Formula;
 use crate::physics::maxwell::keys::object;
 use crate::physics::maxwell::{Charge, Model, Object};
@@ -47,21 +48,23 @@ fn outline(charge: &Charge, model: &Model) -> Vec<f64> {
     moves.chain([charge.amount, charge.radius]).collect()
 }
 
-pub fn buttons(settings: &Settings, model: &Model) -> Vec<Button> {
-    let own = settings.table(&fdtd::SECTION);
-    let key = own.key(fdtd::STATIC.key);
-    if !model.is_static {
-        let holds = own.is_written(&fdtd::STATIC);
-        return holds
-            .then(|| Button { label: "Hold still".to_owned(), edits: vec![Edit::set(key, true)] })
-            .into_iter()
-            .collect();
-    }
-    // A changing field has no potential, so whatever reads that goes.
+/// Refuses a probe of the potential in a scene that is stepped.
+pub fn buttons(settings: &Settings, model: &Model) -> Result<Vec<Button>> {
     let probes = settings.list(&probe::SECTION).iter().rev();
     let gone = probes
         .filter(|table| table.text(&probe::QUANTITY).is_ok_and(|name| name.eq_ignore_ascii_case("potential")))
         .collect_vec();
+    let own = settings.table(&fdtd::SECTION);
+    let key = own.key(fdtd::STATIC.key);
+    if !model.is_static {
+        if let Some(table) = gone.first() {
+            let cause = "a changing field has no potential; set fdtd.static = true, or use a voltmeter";
+            return Err(Error::at(&table.key(probe::QUANTITY.key), cause));
+        }
+        let hold = Button { label: "Hold still".to_owned(), edits: vec![Edit::set(key, true)] };
+        return Ok(own.is_written(&fdtd::STATIC).then_some(hold).into_iter().collect());
+    }
+    // Whatever reads the potential goes with it.
     let is_gone = |name: &str| gone.iter().any(|table| table.text(&probe::NAME) == Ok(name));
     let reads_one = |table: &&Table| {
         let mut texts = [&measure::PROBE, &measure::RELATIVE_TO].into_iter().filter_map(|param| table.text(param).ok());
@@ -78,5 +81,5 @@ pub fn buttons(settings: &Settings, model: &Model) -> Vec<Button> {
     // Its range was that of the potential, or of a field's size.
     edits.extend(shown.is_written(&view::RANGE).then(|| Edit::remove(shown.key(view::RANGE.key))));
     edits.push(Edit::set(key, false));
-    vec![Button { label: "Release".to_owned(), edits }]
+    Ok(vec![Button { label: "Release".to_owned(), edits }])
 }

@@ -123,6 +123,19 @@ fn a_moving_charge_starts_with_its_true_field() {
 }
 
 #[test]
+fn a_fast_charge_keeps_its_field_once_the_edges_have_had_time_to_tell() {
+    let toml = "solver = 'fdtd'
+        grid = { size = [16, 10], cells = [163, 101] }
+        charge = [{ center = ['0.9*(t - 6.5)', 0] }]
+        probe = [{ name = 'ahead', quantity = 'e', at = [0.65, 0] }]
+        time.end = 5";
+    let simulation = run(toml, &[]);
+    let distance = 0.65 - 0.9 * (simulation.time() - 6.5);
+    let heaviside = 0.19_f64.sqrt() / (TAU * distance);
+    assert_close(last(&simulation, "ahead"), heaviside, 0.04 * heaviside);
+}
+
+#[test]
 fn a_charge_that_leaves_takes_its_field_with_it() {
     let toml = "solver = 'fdtd'
         grid = { size = [6, 5], cells = [72, 60] }

@@ -66,7 +66,7 @@ impl Inspector {
         let layers = &simulation.view().panels[panel].layers;
         let mut fields: Vec<Field> = layers
             .iter()
-            .filter(|layer| !matches!(layer.style, Style::Level | Style::Crests))
+            .filter(|layer| !matches!(layer.style, Style::Level | Style::Crests | Style::Contours | Style::Charge))
             .map(|layer| layer.field.clone())
             .collect();
         fields.retain(|field| !matches!(field.kind, FieldKind::Matter | FieldKind::Points));
@@ -105,9 +105,10 @@ impl Inspector {
 fn values(setup: &Setup, field: &Field, slot: Vec4) -> Vec<Inspected> {
     let unit = setup.plan.units.of(&field.name);
     let value = scalar(field.kind, slot);
+    let label = field.label.trim_start_matches("Lines of ");
     let plain = |label: &str, value| Inspected { label: label.to_owned(), value, unit: "" };
     match field.kind {
         FieldKind::Complex => vec![plain("Density", slot.z.into()), plain("Phase", scalar(FieldKind::Phase, slot))],
-        _ => vec![Inspected { label: field.label.clone(), value: value * unit.factor, unit: unit.symbol }],
+        _ => vec![Inspected { label: label.to_owned(), value: value * unit.factor, unit: unit.symbol }],
     }
 }

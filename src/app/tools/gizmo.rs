@@ -260,6 +260,16 @@ impl<'a> Gizmo<'a> {
         off_centre < REACH || self.guide_lines().any(is_on) || self.caption.is_some_and(|rect| rect.contains(position))
     }
 
+    /// The length of its lines on screen, if the pointer is on its diamond.
+    pub fn size_if_marked_at(&self, position: Pos2) -> Option<u32> {
+        let is_on = self.has_marker() && self.sheet.screen(self.origin).distance(position) < REACH;
+        is_on.then(|| self.guide_lines().map(|[from, to]| from.distance(to)).sum::<f32>() as u32)
+    }
+
+    fn has_marker(&self) -> bool {
+        self.shape.is_none() && self.caption.is_none()
+    }
+
     fn is_upright(&self) -> bool {
         self.sheet.grid.axes == 1 && !self.is_raised
     }
@@ -275,7 +285,7 @@ impl<'a> Gizmo<'a> {
     /// A small diamond, for an entry that may have nothing else to show.
     pub fn draw_marker(&self, painter: &Painter, color: Color32) {
         let centre = self.sheet.screen(self.origin);
-        if self.shape.is_none() && self.caption.is_none() {
+        if self.has_marker() {
             let corners = [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)].map(|arm| centre + arm);
             painter.add(egui::Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, SHADOW)));
         }

@@ -194,11 +194,13 @@ impl Hand<'_> {
         all.rev().filter_map(|selection| Some((selection, self.gizmo(selection, &self.setup.settings)?)))
     }
 
-    /// Points and lines come before areas, which they could otherwise never be picked from.
+    /// Points come before lines, and lines before areas, which they could otherwise never be picked from.
     fn pick(&self, position: Pos2, selected: Option<Selection>) -> Option<(Selection, Gizmo<'_>)> {
         let spot = self.sheet.as_ref()?.spot(position);
         let touched = self.gizmos().filter(|(_, gizmo)| gizmo.is_touched(position));
-        let touched = touched.min_by_key(|(selection, _)| Some(selection.id()) != selected.map(Selection::id));
+        let touched = touched.min_by_key(|(selection, gizmo)| {
+            (gizmo.size_if_marked_at(position).unwrap_or(u32::MAX), Some(selection.id()) != selected.map(Selection::id))
+        });
         touched.or_else(|| self.gizmos().find(|(_, gizmo)| spot.is_some_and(|spot| gizmo.covers(spot.point))))
     }
 

@@ -53,9 +53,10 @@ pub fn electric_lines(model: &Model) -> Field {
     if !model.is_electrostatic() {
         return field(model, ["e", "Lines of $E$"], FieldKind::Vector, "", "vec4f(electric_at_node(node), 0.0)");
     }
-    let label = if model.objects.iter().any(Object::is_dielectric) { "Lines of $D$" } else { "Lines of $E$" };
+    let names =
+        if model.objects.iter().any(Object::is_dielectric) { ["d", "Lines of $D$"] } else { ["e", "Lines of $E$"] };
     let value = "vec4f(displacement_at_node(node), f32(owner(node) != 0u))";
-    field(model, ["d", label], FieldKind::Vector, "OWNERS", value).with_source(Source::ElectricLines)
+    field(model, names, FieldKind::Vector, "OWNERS", value).with_source(Source::ElectricLines)
 }
 
 pub fn induction_lines(model: &Model) -> Field {

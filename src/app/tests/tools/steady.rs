@@ -14,7 +14,8 @@ fn charges_wires_and_meters_are_placed_and_dragged_and_the_field_is_released() {
         "solver = 'fdtd'
         grid = { size = [8, 6], cells = [80, 60], layer = 6 }
         fdtd.static = true
-        charge = [{ charge = 2, center = [-1.5, 0] }]",
+        charge = [{ charge = 2, center = [-1.5, 0] }]
+        probe = [{ name = 'through', quantity = 'ex', from = [-3, 0], to = [3, 0] }]",
     );
     window.add("Negative charge", [1.5, 0.0]);
     window.assert_holds("charge.minus.charge", &[-2.0], 1e-9);

@@ -20,7 +20,7 @@ const MOST_SAMPLES_A_SIDE: f64 = 768.0;
 
 gpu_struct! {
     pub struct Gate {
-        /// Added to its samples' places.
+        /// Added to its samples' places. A line belongs to the charge within if it ends no farther than `w` from its seed.
         shift: Vec4,
         first: u32,
         count: u32,
@@ -69,6 +69,12 @@ fn anchored(mut samples: Vec<GateSample>) -> Vec<GateSample> {
     samples
 }
 
+#[derive(Clone, Copy)]
+enum Kind {
+    Round { reach: f64 },
+    Cut { axis: usize, plane: i32 },
+}
+
 #[derive(Default)]
 pub struct Gates {
     gates: Vec<Gate>,
@@ -84,7 +90,8 @@ pub struct Uploaded {
 impl Uploaded {
     /// `shift` moves each gate, given its number.
     pub fn buffers(&self, gpu: &Gpu, shift: impl Fn(usize) -> DVec3) -> Bindings {
-        let moved = |(number, gate): (usize, &Gate)| Gate { shift: shift(number).as_vec3().extend(0.0), ..*gate };
+        let moved =
+            |(number, gate): (usize, &Gate)| Gate { shift: shift(number).as_vec3().extend(gate.shift.w), ..*gate };
         let gates = self.gates.iter().enumerate().map(moved).collect_vec();
         vec![("gates", gpu.upload("gates", &gates)), ("gate_samples", self.samples.clone())]
     }
@@ -99,11 +106,14 @@ impl Gates {
         Uploaded { samples: gpu.upload("gates", &self.samples), gates: self.gates }
     }
 
-    fn add(&mut self, plane: Option<(usize, i32)>, samples: impl IntoIterator<Item = GateSample>) {
+    fn add(&mut self, kind: Kind, samples: impl IntoIterator<Item = GateSample>) {
         let first = self.samples.len() as u32;
         self.samples.extend(samples);
-        let (axis, plane) = plane.map_or((-1, 0), |(axis, plane)| (axis as i32, plane));
-        self.gates.push(Gate { shift: Vec4::ZERO, first, count: self.samples.len() as u32 - first, axis, plane });
+        let (axis, plane, reach) = match kind {
+            Kind::Round { reach } => (-1, 0, reach as f32),
+            Kind::Cut { axis, plane } => (axis as i32, plane, 0.0),
+        };
+        self.gates.push(Gate { shift: reach * Vec4::W, first, count: self.samples.len() as u32 - first, axis, plane });
     }
 
     /// A circle round the origin; or in space, meridians about a `pole`.
@@ -117,9 +127,10 @@ impl Gates {
                 sample(radius * outward, radius * turn * width * outward, radius * turn * (cosine * side - sine * pole))
             })
         };
+        let kind = Kind::Round { reach: 2.0 * radius };
         match axes {
-            3 => spokes(pole).for_each(|side| self.add(None, arc(side, SAMPLES_A_TURN / 2))),
-            _ => self.add(None, anchored(arc(DVec3::Z.cross(pole), SAMPLES_A_TURN).collect())),
+            3 => spokes(pole).for_each(|side| self.add(kind, arc(side, SAMPLES_A_TURN / 2))),
+            _ => self.add(kind, anchored(arc(DVec3::Z.cross(pole), SAMPLES_A_TURN).collect())),
         }
     }
 
@@ -144,8 +155,12 @@ impl Gates {
             let along = if lattice.axes == 2 { DVec3::Z.cross(outward) * lattice.spacing } else { DVec3::ZERO };
             sample(place, outward * lattice.cell_volume() / lattice.spacing, along)
         };
+        // Lines may meet a magnet at a shallow angle.
+        let kind = Kind::Round {
+            reach: 12.0 * lattice.spacing.to_array()[..lattice.axes].iter().copied().fold(0.0, f64::max),
+        };
         if lattice.axes == 3 {
-            return self.add(None, faces.sorted_by_key(|(node, _)| morton(node.as_uvec3())).map(of_face));
+            return self.add(kind, faces.sorted_by_key(|(node, _)| morton(node.as_uvec3())).map(of_face));
         }
         for outline in outlines(faces) {
             let mut samples = outline.into_iter().map(of_face).collect_vec();
@@ -154,7 +169,7 @@ impl Gates {
             let cost = |own: &GateSample| own.place.distance(middle) + 0.3 * own.place.x;
             let start = samples.iter().position_min_by(|a, b| cost(a).total_cmp(&cost(b)));
             samples.rotate_left(start.unwrap_or(0));
-            self.add(None, anchored(samples));
+            self.add(kind, anchored(samples));
         }
     }
 
@@ -185,7 +200,10 @@ impl Gates {
                 let beyond = |share: f64| ((1.0 - share) / 0.8).min(1.0);
                 let mean =
                     spoke.iter().map(|&(share, own)| barren(own, (TAU * beyond(share)).sin() / TAU - beyond(share)));
-                cuts.add(Some((axis, 0)), mean.filter(|_| radiates).chain(spoke.iter().map(|(_, own)| *own)));
+                cuts.add(
+                    Kind::Cut { axis, plane: 0 },
+                    mean.filter(|_| radiates).chain(spoke.iter().map(|(_, own)| *own)),
+                );
             }
             return (cuts, focus, 4.0 * size.length());
         }
@@ -208,7 +226,7 @@ impl Gates {
                 let end = start + (high - low) * DVec3::AXES[1 - axis];
                 let approach = path(low, start).map(|(_, own)| barren(own, 1.0));
                 cuts.add(
-                    Some((axis, plane)),
+                    Kind::Cut { axis, plane },
                     mean.iter().copied().chain(approach).chain(path(start, end).map(|(_, own)| own)),
                 );
             }

@@ -1,6 +1,7 @@
 //! A theory follows an edit, or withdraws.
 
 use super::Setup;
+use crate::scene::common::{claim, measure};
 use crate::scene::{Edit, Effect, Scene};
 use crate::testing::assert_close;
 
@@ -115,12 +116,16 @@ fn every_gallery_scene_keeps_its_theory_under_its_sliders_and_loses_it_with_any_
         let moved = edited(&setup.scene, &moves.iter().map(String::as_str).collect::<Vec<_>>());
         assert!(!moved.scene.to_string().contains("withdrawn"), "{name}");
         let lists = setup.method.schema.sections.iter().filter(|section| section.most.is_some());
+        // A monitor is a premise only of the measures that read it.
+        let lists = lists.filter(|section| section.key != "monitor");
         for section in lists.filter(|section| section.params.iter().any(|param| param.effect != Effect::Display)) {
             let Some(last) = setup.settings.list(section).last() else { continue };
             let mut scene = setup.scene.clone();
             scene.apply(&Edit::remove(&last.path)).unwrap();
             let Ok(less) = Setup::without_adapter(scene) else { continue };
-            assert!(less.measures.iter().all(|measure| measure.theory.is_nan()) && less.theories.is_empty(), "{name}");
+            let tables = less.settings.list(&measure::SECTION).iter();
+            let mut particular = less.measures.iter().zip(tables).filter(|(_, table)| !table.flag(&claim::UNIVERSAL));
+            assert!(particular.all(|(measure, _)| measure.theory.is_nan()) && less.theories.is_empty(), "{name}");
             removals += 1;
         }
     }

@@ -18,16 +18,17 @@ fn flux_through(gate: Gate, number: u32) -> f32 {
     return select(0.0, dot(vector_at(point).xyz, own.area.xyz) / tracing.flux, is_within(point));
 }
 
-fn sow(gate: Gate, number: u32, before: f32, flux: f32) {
+fn sow(gate: Gate, number: u32, before: f32, after: f32) {
+    let flux = after - before;
     let own = gate_samples[gate.first + number];
-    let count = abs(round(before + flux) - round(before)) * own.place.w;
+    let count = abs(round(after) - round(before)) * own.place.w;
     let facing = select(sign(own.area[max(gate.axis, 0)]), 1.0, gate.axis < 0);
     for (var line = 0.0; line < min(count, MOST_A_SAMPLE); line += 1.0) {
         let level = round(before) + sign(flux) * (0.5 + floor(line * max(count / MOST_A_SAMPLE, 1.0)));
         let place = own.place.xyz + gate.shift.xyz + ((level - before) / flux - 0.5) * own.span.xyz;
         let slot = atomicAdd(&store.seed_count, 1u);
         if slot < MOST_SEEDS {
-            store.seeds[slot] = Seed(vec4f(place, sign(flux) * facing), vec4i(gate.axis, gate.plane, 0, 0));
+            store.seeds[slot] = Seed(vec4f(place, sign(flux) * facing), vec2i(gate.axis, gate.plane), gate.shift.w, 0.0);
         }
     }
 }
@@ -44,10 +45,11 @@ fn seed(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) ow
     }
     sums[own] = sum;
     workgroupBarrier();
-    var before = 0.0;
+    // The flux before this run, and before the next.
+    var passed = vec2f(0.0);
     var whole = vec3f(0.0);
     for (var other = 0u; other < SEED_GROUP; other++) {
-        before += sums[other].x * f32(other < own);
+        passed += sums[other].x * vec2f(f32(other < own), f32(other <= own));
         whole += sums[other];
     }
     // Round a charge, a whole number of lines share the flux; an even number if many, to keep both mirror symmetries.
@@ -55,10 +57,13 @@ fn seed(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) ow
     let lines = select(round(whole.x), 2.0 * round(0.5 * whole.x), FIELD_AXES == 2 && abs(whole.x) > 19.5);
     let scale = select(1.0, lines / whole.x, is_charged);
     // In space, the flux round something neutral counts from the far side.
-    before = scale * (before + whole.z) - select(0.0, 0.5 * whole.x, FIELD_AXES == 3 && gate.axis < 0 && !is_charged);
+    let start = scale * whole.z - select(0.0, 0.5 * whole.x, FIELD_AXES == 3 && gate.axis < 0 && !is_charged);
+    // A run ends on the very number that the next starts from, so that rounding sows no line twice or never.
+    let ends = start + scale * passed;
+    var before = ends.x;
     for (var number = own * run; number < end; number++) {
-        let flux = scale * flux_through(gate, number);
-        sow(gate, number, before, flux);
-        before += flux;
+        let after = select(before + scale * flux_through(gate, number), ends.y, number + 1u == end);
+        sow(gate, number, before, after);
+        before = after;
     }
 }

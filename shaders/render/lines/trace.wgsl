@@ -27,7 +27,7 @@ fn crossed(seed: Seed, start: vec3f, end: vec3f, way: f32, is_first: bool) -> i3
     var lowest = 1 << 30;
     for (var axis = 0; axis < FIELD_AXES; axis++) {
         let plane = max(before[axis], after[axis]);
-        if before[axis] != after[axis] && !(is_first && all(seed.gate.xy == vec2i(axis, plane))) {
+        if before[axis] != after[axis] && !(is_first && all(seed.gate == vec2i(axis, plane))) {
             lowest = min(lowest, rank(axis, plane, (after[axis] < before[axis]) == (way > 0.0)));
         }
     }
@@ -38,9 +38,9 @@ fn crossed(seed: Seed, start: vec3f, end: vec3f, way: f32, is_first: bool) -> i3
 var<private> closure: vec4f;
 
 // The last part of a closed line is eased over to meet its start.
-fn mended(point: vec3f, step: u32) -> vec3f {
+fn mended(place: vec3f, step: u32) -> vec3f {
     let share = smoothstep(0.75, 1.0, f32(step) / max(closure.w, 1.0));
-    return clamp(point + share * closure.xyz, tracing.bounds[0].xyz, tracing.bounds[1].xyz);
+    return clamp(place + share * closure.xyz, tracing.bounds[0].xyz, tracing.bounds[1].xyz);
 }
 
 fn draw(start: vec3f, end: vec3f, way: f32, step: u32) {
@@ -55,8 +55,11 @@ fn veers(direction: vec3f, other: vec3f) -> bool {
     return dot(direction, other) < 0.96 * length(other);
 }
 
+// Where the line has got to.
+var<private> point: vec3f;
+
 fn follow(seed: Seed, way: f32, is_drawn: bool) -> u32 {
-    var point = seed.place.xyz;
+    point = seed.place.xyz;
     var heading = vec3f(0.0);
     let side = vector_at(point).w > 0.5;
     let own_rank = rank(seed.gate.x, seed.gate.y, seed.place.w < 0.0);
@@ -112,7 +115,8 @@ fn follow(seed: Seed, way: f32, is_drawn: bool) -> u32 {
 
 fn is_owner(seed: Seed, way: f32, ending: u32) -> bool {
     if seed.gate.x < 0 {
-        return seed.place.w > 0.0 || way > 0.0 || ending == LEFT_THE_BOX;
+        // One that only grazes a gate is another's.
+        return select(ending == LEFT_THE_BOX, distance(point, seed.place.xyz) < seed.reach, way * seed.place.w < 0.0);
     }
     return ending != OUTRANKED && !(ending == MET_A_CHARGE && tracing.has_sources != 0u);
 }
@@ -126,13 +130,14 @@ fn trace(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let seed = store.seeds[id.x];
-    // Backward and forward to see whose line it is, which a source need not ask; then both ways again, drawing.
-    for (var turn = select(0u, 2u, seed.gate.x < 0 && seed.place.w > 0.0); turn < 4u; turn++) {
+    // Backward and forward to see whose line it is, though a source need not look ahead; then both ways again, drawing.
+    let is_source = seed.gate.x < 0 && seed.place.w > 0.0;
+    for (var turn = 0u; turn < 4u; turn++) {
         let way = select(-1.0, 1.0, turn % 2u == 1u);
         let ending = follow(seed, way, turn >= 2u);
         if turn < 2u && !is_owner(seed, way, ending) {
             return;
         }
-        turn += u32(ending == CLOSED && way < 0.0);
+        turn += u32((ending == CLOSED && way < 0.0) || (is_source && turn == 0u));
     }
 }

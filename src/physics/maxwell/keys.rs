@@ -152,7 +152,7 @@ pub mod charge {
 
     pub const CHARGE: Param =
         Param::number("charge", "Charge", "∇·εE = ρ. In a plane it is that of a unit length along z.")
-            .range(-1e9, 1e9)
+            .range(-1e12, 1e12)
             .default("1")
             .unit(ANY_UNIT)
             .live();

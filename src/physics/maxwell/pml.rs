@@ -36,7 +36,7 @@ pub fn surface_damping(model: &Model, place: DVec3) -> f64 {
 pub fn coefficients(model: &Model, axis: usize, place: f64) -> [f32; 2] {
     let depth = depth(model, axis, place);
     let sigma = DEEPEST_SIGMA * depth.powi(3);
-    let alpha = frequency_shift(model, axis) * (1.0 - depth);
+    let alpha = frequency_shift(model, axis, depth);
     let decay = (-(sigma + alpha) * model.time_step / model.grid.spacing()[axis]).exp();
     [decay as f32, (sigma * (decay - 1.0) / (sigma + alpha).max(f64::MIN_POSITIVE)) as f32]
 }
@@ -49,32 +49,34 @@ pub fn stretch(model: &Model, axis: usize, place: f64) -> f64 {
 
 /// α, in units of c/Δ. It steadies the layer against near fields, but waves slower than it come back, so it stays well
 /// below the slowest that can reach the layer.
-fn frequency_shift(model: &Model, axis: usize) -> f64 {
+fn frequency_shift(model: &Model, axis: usize, depth: f64) -> f64 {
+    let shallowness = 1.0 - depth;
     if model.has_steady_field() {
         // The stretch then grows about threefold from one cell to the next, which a steady field hardly notices.
         let gentle = (5.0 / f64::from(model.layers[axis][0].max(model.layers[axis][1])).powi(3)).clamp(0.002, 0.02);
         // A charge that starts in motion needs the layer to keep up with it, as it does with what is slower than α.
+        // The deep cells must still absorb such slow waves, or they would ring on after the charge has left.
         let is_moving = !model.is_static && model.charges.iter().any(Charge::has_path);
         let prompt = (12.0 / f64::from(model.grid.cells.max_element())).min(0.05) * squeezing(model);
-        return if is_moving { gentle.max(prompt) } else { gentle };
+        return if is_moving { gentle.max(prompt) * shallowness.powi(3) } else { gentle * shallowness };
     }
     let of_sources = model.sources.iter().map(|source| TAU * source.signal.lowest_frequency());
     let slowest = of_sources.chain(model.initial_formulas().map(|_| 0.0)).fold(f64::INFINITY, f64::min);
-    (slowest.max(cutoff(model)) * model.grid.spacing()[axis] / 8.0).min(0.02)
+    (slowest.max(cutoff(model)) * model.grid.spacing()[axis] / 8.0).min(0.02) * shallowness
 }
 
 /// A factor on α for the fastest charge that flies steadily through vacuum, whose squeezed field passes the layer sooner.
-/// γ⁴ keeps that field within a few per cent.
+/// γ⁸, found by trial, keeps that field within a few per cent.
 /// Beyond the most that is given here, the stretched layer would no longer stand for open space.
 fn squeezing(model: &Model) -> f64 {
-    const MOST: f64 = 8.0;
+    const MOST: f64 = 100.0;
     let time = 0.5 * model.grid.size.max_element();
     let speed = |charge: &Charge| {
         let start = charge.place(0.0).ok().filter(|start| model.object_at(*start).is_none())?;
         Some(charge.velocity(0.0).ok()?.length().min(charge.place(time).ok()?.distance(start) / time))
     };
     let fastest = model.charges.iter().filter_map(speed).fold(0.0, f64::max);
-    (1.0 - fastest * fastest).powi(2).max(MOST.recip()).recip()
+    (1.0 - fastest * fastest).powi(4).max(MOST.recip()).recip()
 }
 
 /// Below this angular frequency, conducting walls let nothing travel.

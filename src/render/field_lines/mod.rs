@@ -1,7 +1,7 @@
 //! Field lines, sown and traced on the GPU for each picture, from whatever buffers a vector field reads.
 //! A solver that knows where its charges are offers `gates` and `gate_samples` among those.
 
-use glam::{DVec3, IVec4, Vec4};
+use glam::{DVec3, IVec2, Vec4};
 
 use super::drawing::Drawing;
 use super::pipeline::{self, Target};
@@ -47,8 +47,10 @@ gpu_struct! {
     struct Seed {
         /// With the sign of the flux through its gate.
         place: Vec4,
-        /// That gate's axis and plane.
-        gate: IVec4,
+        /// That gate's axis and plane, and its reach.
+        gate: IVec2,
+        reach: f32,
+        padding: f32,
     }
 }
 

@@ -171,9 +171,10 @@ pub mod charge {
             .positive()
             .unit("length")
             .live();
+    /// A handle for its radius would lie where the hand takes hold of it.
     pub const SECTION: Section = Section::list("charge", "Charge", 64, &[NAME, CHARGE, CENTER, RADIUS])
         .tools(tools::CHARGES)
-        .handles(&[Handle::Place(CENTER.key), Handle::Ball(RADIUS.key)]);
+        .handles(&[Handle::Place(CENTER.key)]);
 }
 
 pub mod source {

@@ -59,7 +59,7 @@ pub fn buttons(settings: &Settings, model: &Model) -> Result<Vec<Button>> {
     if !model.is_static {
         if let Some(table) = gone.first() {
             let cause = "a changing field has no potential; set fdtd.static = true, or use a voltmeter";
-            return Err(Error::at(&table.key(probe::QUANTITY.key), cause));
+            return Err(Error::at(table.key(probe::QUANTITY.key), cause));
         }
         let hold = Button { label: "Hold still".to_owned(), edits: vec![Edit::set(key, true)] };
         return Ok(own.is_written(&fdtd::STATIC).then_some(hold).into_iter().collect());

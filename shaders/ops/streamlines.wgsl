@@ -30,7 +30,8 @@ fn trace(@builtin(global_invocation_id) id: vec3u) {
     var node = seeds[id.x].xyz;
     var is_alive = all(node == confined(node));
     let faintest = FAINTEST * length(vector_at(confined(node)));
-    for (var point = 0u; point < LINE_POINTS; point++) {
+    // FXC would spend minutes unrolling a loop with a constant bound.
+    for (var point = 0u; point < min(LINE_POINTS, arrayLength(&traced)); point++) {
         traced[id.x * LINE_POINTS + point] = vec4f(tracing.origin.xyz + node * tracing.spacing.xyz, select(-1.0, 1.0, is_alive));
         for (var step = 0u; step < tracing.steps && is_alive; step++) {
             let here = vector_at(node);

@@ -5,7 +5,8 @@
 struct Store {
     arguments: array<u32, 5>,
     seeds: array<Seed, MOST_SEEDS>,
-    segments: array<Segment, MOST_SEGMENTS>,
+    // FXC refuses a fixed size as large as MOST_SEGMENTS.
+    segments: array<Segment>,
 }
 
 @group(1) @binding(0) var<storage, read> store: Store;

@@ -9,7 +9,8 @@ struct Store {
     first_instance: u32,
     seed_count: atomic<u32>,
     seeds: array<Seed, MOST_SEEDS>,
-    segments: array<Segment, MOST_SEGMENTS>,
+    // FXC refuses a fixed size as large as MOST_SEGMENTS.
+    segments: array<Segment>,
 }
 
 @group(0) @binding(0) var<uniform> tracing: Tracing;

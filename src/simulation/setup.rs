@@ -156,6 +156,11 @@ impl Setup {
         probes.chain(self.plan.counter.iter().map(move |counter| (&counter.field, first_node)))
     }
 
+    /// Those that stand for the meters' readouts.
+    pub(super) fn meter_probes(&self) -> &[Probe] {
+        &self.probes[self.settings.list(&probe::SECTION).len()..]
+    }
+
     pub(super) fn row_slots(&self) -> usize {
         self.row().map(|(_, reading)| reading.slots()).sum()
     }

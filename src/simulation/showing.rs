@@ -30,12 +30,6 @@ impl Simulation {
         &self.history
     }
 
-    /// A probe's newest sample.
-    pub(crate) fn latest(&self, probe: &str) -> Option<f64> {
-        let column = self.history.names.iter().position(|known| known == probe)?;
-        self.history.columns[column].last().copied().filter(|value| value.is_finite())
-    }
-
     /// What the solver adds to each picture of the box.
     pub(crate) fn marks(&self) -> Vec<Mark> {
         self.scheduler.solver.marks()

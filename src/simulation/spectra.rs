@@ -1,4 +1,4 @@
-//! The monitors' latest values.
+//! The latest values of the monitors and the meters, which are read whenever the picture is surveyed.
 
 use glam::Vec4;
 
@@ -14,16 +14,24 @@ pub struct Spectra {
     /// When they were read.
     pub time: f64,
     curves: Vec<(String, Vec<Sample>)>,
+    readouts: Vec<(String, f64)>,
 }
 
 impl Spectra {
-    /// `slots` holds each monitor's reading in turn.
-    pub fn new(monitors: &[Monitor], time: f64, mut slots: &[Vec4]) -> Self {
+    /// `slots` holds each monitor's reading in turn, and then those of the meters' `probes`.
+    pub fn new(monitors: &[Monitor], probes: &[Probe], time: f64, mut slots: &[Vec4]) -> Self {
         let curve = |monitor: &Monitor| {
             let own = slots.split_off(..monitor.places.len()).unwrap_or_default();
             (monitor.name().to_owned(), monitor.values(own))
         };
-        Self { time, curves: monitors.iter().map(curve).collect() }
+        let curves = monitors.iter().map(curve).collect();
+        let readout =
+            |probe: &Probe| (probe.name.clone(), probe.value(slots.split_off(..probe.slots()).unwrap_or_default()));
+        Self { time, curves, readouts: probes.iter().map(readout).collect() }
+    }
+
+    pub fn readout(&self, name: &str) -> Option<f64> {
+        self.readouts.iter().find(|(known, value)| known == name && value.is_finite()).map(|(_, value)| *value)
     }
 
     /// Against frequency or angle. It is empty until the monitor has been read, and NaN where it has no value.

@@ -55,6 +55,14 @@ fn veers(direction: vec3f, other: vec3f) -> bool {
     return dot(direction, other) < 0.96 * length(other);
 }
 
+// A point brought round the periodic axes.
+fn wrapped(place: vec3f) -> vec3f {
+    let low = tracing.bounds[0].xyz;
+    let size = tracing.bounds[1].xyz - low;
+    let turns = vec3f(place > low + size) - vec3f(place < low);
+    return place - turns * size * vec3f(tracing.lattice.periodic.xyz);
+}
+
 // Where the line has got to.
 var<private> point: vec3f;
 
@@ -63,6 +71,7 @@ fn follow(seed: Seed, way: f32, is_drawn: bool) -> u32 {
     var heading = vec3f(0.0);
     let side = vector_at(point).w > 0.5;
     let own_rank = rank(seed.gate.x, seed.gate.y, seed.place.w < 0.0);
+    var has_wrapped = false;
     for (var step = 0u; step < MOST_STEPS; step++) {
         let here = vector_at(point);
         let first = way * here.xyz / max(length(here.xyz), 1e-30);
@@ -81,14 +90,19 @@ fn follow(seed: Seed, way: f32, is_drawn: bool) -> u32 {
             return MET_A_CHARGE;
         }
         heading = normalize(midway);
-        let next = point + stride * heading;
+        var next = point + stride * heading;
         if is_drawn {
             draw(mended(point, step), mended(next, step + 1u), way, step);
         }
         if !is_within(next) {
-            return LEFT_THE_BOX;
+            // A charge's line goes on across a periodic edge. Any other looks there only to see whether it is one.
+            next = wrapped(next);
+            if !is_within(next) || tracing.has_sources == 0u || (is_drawn && seed.gate.x >= 0) {
+                return LEFT_THE_BOX;
+            }
+            has_wrapped = true;
         }
-        let met = select(1 << 30, crossed(seed, point, next, way, step == 0u), seed.gate.x >= 0);
+        let met = select(1 << 30, crossed(seed, point, next, way, step == 0u), seed.gate.x >= 0 && !has_wrapped);
         if met < own_rank {
             return OUTRANKED;
         }

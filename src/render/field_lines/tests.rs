@@ -56,6 +56,19 @@ fn lines_start_and_end_on_charges_in_proportion_to_them() {
 }
 
 #[test]
+fn lines_go_on_across_a_periodic_edge() {
+    let toml = "grid = { size = [8, 6], cells = [113, 91], boundary = ['periodic', 'pec'] }
+        charge = [{ charge = 1, center = [3.1, 0.3] }, { charge = -1, center = [-2.9, -0.5] }]";
+    let segments = traced(toml, &[]);
+    let exits: Vec<_> = segments.iter().filter(|[start, end]| start.x < 3.999 && end.x >= 3.999).collect();
+    let entries: Vec<_> = segments.iter().filter(|[start, _]| start.x < -3.9).collect();
+    assert!(exits.len() >= 5, "{}", exits.len());
+    for [_, exit] in exits {
+        assert!(entries.iter().any(|[entry, _]| (entry.y - exit.y).abs() < 0.005), "a line ends at {exit}");
+    }
+}
+
+#[test]
 fn a_symmetric_scene_has_symmetric_lines() {
     let toml = "grid = { size = [8, 6], cells = [112, 90] }
         charge = [{ charge = 1, center = [0, 0.5] }]

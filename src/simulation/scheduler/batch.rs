@@ -89,13 +89,19 @@ fn surveyed(setup: &Setup, view: usize, stretch: Option<Stretch>) -> impl Iterat
     })
 }
 
+/// What a survey reads besides: the monitors, and then the meters.
+fn monitored(setup: &Setup) -> impl Iterator<Item = (&Field, Reading)> {
+    let meters = setup.meter_probes().iter().flat_map(|probe| &probe.readings);
+    let monitors = setup.plan.monitors.iter().map(|monitor| (&monitor.field, monitor.reading()));
+    monitors.chain(meters.map(|(field, reading)| (field, *reading)))
+}
+
 impl Scheduler {
     /// Allocates and starts compiling all that the first batch will read with.
     pub fn prepare_readings(&mut self, setup: &Setup, view: usize) -> Result<()> {
         self.readings.reserve(&self.gpu, setup.row_slots());
         let sampled = setup.row().map(|(field, reading)| (field, *reading));
-        let monitored = setup.plan.monitors.iter().map(|monitor| (&monitor.field, monitor.reading()));
-        for (field, reading) in sampled.chain(monitored).chain(surveyed(setup, view, None)) {
+        for (field, reading) in sampled.chain(monitored(setup)).chain(surveyed(setup, view, None)) {
             self.solver.start_compiling(&self.gpu, field)?;
             self.readings.compile(&self.gpu, field, &reading)?;
         }
@@ -131,7 +137,7 @@ impl Scheduler {
         let surveyed = self.encode_survey(&mut encoder, view, order.survey, &mut batch);
         batch.end = self.clock;
         let readback = self.readings.send(&mut encoder);
-        let is_monitored = order.survey != Survey::Skip && !setup.plan.monitors.is_empty();
+        let is_monitored = order.survey != Survey::Skip && monitored(setup).next().is_some();
         let monitored = is_monitored.then(|| self.encode_monitors(&mut encoder, setup)).transpose();
         let (monitors, monitored) = monitored.map_or_else(|error| (None, Err(error)), |own| (own, Ok(())));
         self.in_flight.push_back(InFlight { submission: encoder.submit(), readback, monitors, batch });
@@ -139,11 +145,9 @@ impl Scheduler {
     }
 
     fn encode_monitors(&mut self, encoder: &mut Encoder, setup: &Setup) -> Result<Readback> {
-        let monitors = &setup.plan.monitors;
-        self.readings.reserve(&self.gpu, monitors.iter().map(|monitor| monitor.places.len()).sum());
-        let taken = monitors
-            .iter()
-            .try_for_each(|own| self.readings.take(encoder, &mut *self.solver, (&own.field, &own.reading())));
+        self.readings.reserve(&self.gpu, monitored(setup).map(|(_, reading)| reading.slots()).sum());
+        let taken = monitored(setup)
+            .try_for_each(|(field, reading)| self.readings.take(encoder, &mut *self.solver, (field, &reading)));
         let readback = self.readings.send(encoder);
         taken.map(|()| readback)
     }
@@ -242,7 +246,7 @@ impl Scheduler {
             return Ok(None);
         };
         let monitored = monitors.map(|readback| readback.take::<Vec4>(&self.gpu)).transpose()?;
-        batch.spectra = monitored.map(|slots| Spectra::new(&batch.setup.plan.monitors, batch.end.time(), &slots));
+        batch.spectra = monitored.map(|slots| Spectra::new(&batch.setup.plan.monitors, batch.setup.meter_probes(), batch.end.time(), &slots));
         let slots: Vec<Vec4> = readback.take(&self.gpu)?;
         let row_slots = batch.setup.row_slots();
         batch.summaries = slots[batch.rows.len() * row_slots..].chunks(3).map(Summary::from_slots).collect();

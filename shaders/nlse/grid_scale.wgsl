@@ -13,10 +13,10 @@ fn field_value(node: vec3i) -> vec4f {
     var narrow_axes = 0;
     for (var axis = 0; axis < FIELD_AXES; axis++) {
         let ahead = unit_step(axis);
-        let near = (psi_near(node - ahead) - value) + (psi_near(node + ahead) - value);
-        let far = (psi_near(node - 2 * ahead) - value) + (psi_near(node + 2 * ahead) - value);
+        let differences = second_differences(value, psi_around(node, axis));
+        let near = differences.xy;
         // The fourth difference over 16 multiplies a wave by sin⁴(kh/2).
-        let fourth = (far - 4.0 * near) / 16.0;
+        let fourth = (differences.zw - 4.0 * near) / 16.0;
         let place = dot(node, ahead);
         let is_clear = dot(rim(), ahead) == 0 || (place >= 2 && place < dot(equation.lattice.counts.xyz, ahead) - 2);
         fine += vec3f(ahead) * select(0.0, dot(fourth, fourth), is_clear);

@@ -7,9 +7,9 @@ fn kinetic_energy(node: vec3i, value: vec2f) -> f32 {
     let shares = node_shares(node);
     var energy = 0.0;
     for (var axis = 0; axis < FIELD_AXES; axis++) {
-        let direction = unit_step(axis);
-        let ahead = psi_near(node + direction) - value;
-        let curvature = select(ahead + (psi_near(node - direction) - value), vec2f(0.0), is_on_edge(node)[axis]);
+        let around = psi_around(node, axis);
+        let ahead = around[2] - value;
+        let curvature = select(ahead + (around[1] - value), vec2f(0.0), is_on_edge(node)[axis]);
         // A difference belongs to the cell ahead, which is whole even at an edge.
         energy += equation.stiffness[axis] * (dot(ahead, ahead) + equation.correction * dot(curvature, curvature)) / shares[axis];
     }

@@ -29,8 +29,12 @@ fn own_index(invocation: NodeInvocation, groups: vec3u) -> u32 {
     return flat_group(invocation.group, groups) * NODE_GROUP + invocation.local;
 }
 
+fn node_count() -> i32 {
+    return equation.lattice.counts.x * equation.lattice.counts.y * equation.lattice.counts.z;
+}
+
 fn is_node(index: u32) -> bool {
-    return index < u32(equation.lattice.counts.x * equation.lattice.counts.y * equation.lattice.counts.z);
+    return index < u32(node_count());
 }
 
 // Counted from the middle, so that a symmetric scene stays so to the bit.
@@ -86,6 +90,17 @@ fn ratio_index(node: vec3i, axis: i32) -> i32 {
     let before = 2 * dot(areas, vec3i(vec3i(0, 1, 2) < vec3i(axis)));
     let within = node.zzy * counts.yxx + node.yxx;
     return before + i32(node[axis] > 0) * areas[axis] + within[axis];
+}
+
+// The first derivative times the spacing, to the scheme's order, from the neighbours at −2, −1, 1 and 2.
+fn first_difference(around: mat4x2f) -> vec2f {
+    let near = around[2] - around[1];
+    return 0.5 * near + equation.correction * (2.0 * near - (around[3] - around[0]));
+}
+
+// From the same, the second differences over one node's distance, in xy, and over two, in zw.
+fn second_differences(value: vec2f, around: mat4x2f) -> vec4f {
+    return (vec4f(around[1], around[0]) - value.xyxy) + (vec4f(around[2], around[3]) - value.xyxy);
 }
 
 fn frame_velocity(position: vec3f) -> vec3f {

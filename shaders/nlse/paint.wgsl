@@ -8,7 +8,7 @@
 @group(1) @binding(0) var<storage, read> means: array<CellMean>;
 #if POTENTIAL
 @group(1) @binding(1) var<storage, read_write> painted: array<f32>;
-// Their heights come first. With no walls it holds one zero.
+// As `Walls::values` gives them. They do not bear on the coupling, which is painted at an offset.
 @group(1) @binding(2) var<storage, read> walls: array<vec2f>;
 @group(1) @binding(3) var<storage, read_write> fault: f32;
 
@@ -75,7 +75,8 @@ fn paint(invocation: NodeInvocation, @builtin(num_workgroups) groups: vec3u) {
         fault = 1.0;
         value = vec2f();
     }
-    painted[index] = value.x + walls[min(index, arrayLength(&walls) - 1u)].x;
+    let table = select(walls[min(index, arrayLength(&walls) - 1u)], vec2f(), painting.offset > 0u);
+    painted[painting.offset + index] = value.x * (1.0 + min(table.y, 0.0)) + table.x;
 #else
     painted[index] = value;
 #endif

@@ -18,7 +18,7 @@ fn wave_at(node: vec3i) -> vec4f {
     return vec4f(psi[node_index(node)], density_at(node), 0.0);
 }
 
-// The probability current, as seen in the frame: 2a Im(conj(ψ) ∇ψ) − u |ψ|².
+// The probability current, as seen in the frame: 2a Im(conj(ψ) (∇ − iA) ψ) − u |ψ|².
 fn current_at(node: vec3i) -> vec4f {
     return vec4f(2.0 * equation.a * momentum_density(node, FIELD_AXES) - density_at(node) * frame_velocity(position_of(node)), 0.0);
 }
@@ -38,6 +38,33 @@ fn momenta_at(node: vec3i) -> vec4f {
     return node_share(node) * vec4f(momentum, wedge(position_of(node).xy, momentum.xy));
 }
 
+// Its share of ∫ x²|ψ|² on each axis.
+fn squares_at(node: vec3i) -> vec4f {
+    return node_share(node) * density_at(node) * vec4f(position_of(node) * position_of(node), 0.0);
+}
+
+// Its share of ∫|pψ|² on each axis, with the same difference for p as the momentum has.
+fn momentum_squares_at(node: vec3i) -> vec4f {
+    var squares = vec3f();
+    for (var axis = 0; axis < FIELD_AXES; axis++) {
+        let difference = first_difference(psi_around(node, axis));
+        squares += vec3f(unit_step(axis)) * dot(difference, difference);
+    }
+    let spans = equation.spacing.xyz * node_shares(node);
+    return node_share(node) * vec4f(squares / (spans * spans), 0.0);
+}
+
+// Its share of the norm, and of the first two moments of x.
+fn spread_at(node: vec3i) -> vec4f {
+    let x = position_of(node).x;
+    return node_share(node) * density_at(node) * vec4f(1.0, x, x * x, 0.0);
+}
+
+// The potential along x, through the middle of the box.
+fn section_at(node: vec3i) -> vec4f {
+    return scalar(potential_at(vec3i(node.x, vec2i(equation.middle.yz + 0.25))));
+}
+
 #if SUMMED
 #import nlse/typical
 
@@ -53,12 +80,17 @@ fn hollow_at(node: vec3i) -> vec4f {
 @group(2) @binding(4) var<storage, read> fault: f32;
 
 fn wall_at(node: vec3i) -> vec4f {
-    return walls[node_index(node)].y * vec4f(1.0, 0.0, 1.0, 0.0);
+    return max(walls[node_index(node)].y, 0.0) * vec4f(1.0, 0.0, 1.0, 0.0);
 }
 
 // Of these the audit takes the largest.
 fn peaks_at(node: vec3i) -> vec4f {
-    return vec4f(density_at(node), abs(potential_at(node)), fault, 0.0);
+#if SPINOR
+    let mixing = 0.5 * abs(coupling_at(node_index(node)));
+#else
+    let mixing = 0.0;
+#endif
+    return vec4f(density_at(node), abs(potential_at(node)) + mixing, fault, 0.0);
 }
 #endif
 

@@ -8,8 +8,12 @@
 @group(0) @binding(0) var<uniform> stage: Stage;
 // ψ at the start of the step. The slope is taken of `psi`.
 @group(1) @binding(0) var<storage, read> start: array<vec2f>;
+#if LINEARISED
+@group(1) @binding(1) var<storage, read> other_start: array<vec2f>;
+#else
 // For the last stage, the second trial state. The first is then in `next_psi`, and the third in `psi`.
 @group(1) @binding(1) var<storage, read> second: array<vec2f>;
+#endif
 @group(1) @binding(2) var<storage, read_write> next_psi: array<vec2f>;
 @group(1) @binding(3) var<storage, read> ratios: array<vec2f>;
 
@@ -31,11 +35,6 @@ fn neighbours(at: vec4i) -> mat4x2f {
 #endif
 }
 
-// The second differences over one node's distance, in xy, and over two, in zw.
-fn second_differences(value: vec2f, around: mat4x2f) -> vec4f {
-    return (vec4f(around[1], around[0]) - value.xyxy) + (vec4f(around[2], around[3]) - value.xyxy);
-}
-
 // What a stage's change is added to.
 fn base(index: i32) -> vec2f {
 #if LINEARISED
@@ -47,26 +46,49 @@ fn base(index: i32) -> vec2f {
 
 fn local_rate(value: vec2f, index: i32) -> f32 {
 #if LINEARISED
-    return equation.s * dot(start[index], start[index]) - potential[index & equation.potential_mask];
-#else
-    return equation.s * dot(value, value) - potential[index & equation.potential_mask];
+    var rate = equation.s * dot(start[index], start[index]) - potential[index & equation.potential_mask];
+#if SPINOR
+    rate += equation.cross * dot(other_start[index], other_start[index]);
 #endif
+#else
+    var rate = equation.s * dot(value, value) - potential[index & equation.potential_mask];
+#if SPINOR
+    rate += equation.cross * dot(other_psi[index], other_psi[index]);
+#endif
+#endif
+    return rate;
 }
+
+#if SPINOR
+// What the other component adds to Hψ.
+fn mixing(index: i32) -> vec2f {
+    return 0.5 * coupling_at(index) * other_psi[index];
+}
+#endif
 
 // The stencil of an inner node beside an edge reaches one node outside, and has read the edge node b in its place.
 // This is a/h² times what must be added to that, for b to have 2SHOC's Laplacian Db = C Dn + (Nn − Nb) ψb / a.
 // A fixed edge does not move, so for it Db = −Nb ψb / a.
-fn beyond_edge(edge: vec3i, axis: i32, inner: vec2f, inner_rate: f32, inner_dispersion: vec2f) -> vec2f {
+fn beyond_edge(node: vec3i, face: i32, inner: vec2f, inner_rate: f32, inner_dispersion: vec2f) -> vec2f {
+    let axis = face >> 1u;
+    let is_high = (face & 1) == 1;
+    let edge = node + unit_step(axis) * select(-1, 1, is_high);
     let value = psi[node_index(edge)];
-    var sum = complex_product(ratios[ratio_index(edge, axis)], inner_dispersion);
+    let ratio = ratios[ratio_index(edge, axis)];
+    var sum = complex_product(ratio, inner_dispersion);
+#if SPINOR
+    sum += mixing(node_index(edge)) - complex_product(ratio, mixing(node_index(node)));
+#endif
     let turning = select(inner_rate, 0.0, lies_on(edge, equation.fixed));
-    sum += (turning - local_rate(value, node_index(edge))) * value + equation.stiffness[axis] * (value - inner);
+    let inward = transported(mat4x2f(inner, inner, inner, inner), edge, axis);
+    sum += (turning - local_rate(value, node_index(edge))) * value;
+    sum += equation.stiffness[axis] * (value - select(inward[2], inward[1], is_high));
     for (var turn = 1; turn < AXES; turn++) {
         let along = i32(u32(axis + turn) % AXES);
-        let curvature = (psi_near(edge - unit_step(along)) - value) + (psi_near(edge + unit_step(along)) - value);
-        sum -= equation.stiffness[along] * curvature;
+        sum -= equation.stiffness[along] * second_differences(value, psi_around(edge, along)).xy;
     }
-    return sum;
+    let outward = transported(mat4x2f(sum, sum, sum, sum), node, axis);
+    return select(outward[1], outward[2], is_high);
 }
 
 // The faces that an inner node touches: bits 0 and 1 for the low and high one of x, and so on.
@@ -87,13 +109,14 @@ fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x
     }
     let rate = local_rate(value, index);
     var drive = dispersion.xy + rate * value;
+#if SPINOR
+    drive -= mixing(index);
+#endif
 #if FOURTH_ORDER
     var fourth = dispersion.zw - 4.0 * dispersion.xy;
 #if BOUNDED
     for (var faces = faces_beside(node); faces != 0u; faces &= faces - 1u) {
-        let face = i32(firstTrailingBit(faces));
-        let edge = node + unit_step(face >> 1u) * (2 * (face & 1) - 1);
-        fourth += beyond_edge(edge, face >> 1u, value, rate, dispersion.xy);
+        fourth += beyond_edge(node, i32(firstTrailingBit(faces)), value, rate, dispersion.xy);
     }
 #endif
     drive -= equation.correction * fourth;
@@ -164,13 +187,19 @@ fn advance(
         }
         let before = base(index);
         var earlier = vec2f();
+#if !LINEARISED
         if stage.is_last != 0u {
             earlier = ((next_psi[index] - before) + 2.0 * (second[index] - before) + (value - before)) / 3.0;
         }
+#endif
         if AXES > 1 {
-            along_y = neighbours(index + to_y);
+            along_y = transported(neighbours(index + to_y), node, 1);
         }
-        let change = slope(node, index, value, neighbours(index + to_x), along_y, along_z);
+        var upright = along_z;
+        if AXES > 2 {
+            upright = transported(along_z, node, 2);
+        }
+        let change = slope(node, index, value, transported(neighbours(index + to_x), node, 0), along_y, upright);
         let after = before + (earlier + stage.interval * change);
         next_psi[index] = after;
 #if BOUNDED

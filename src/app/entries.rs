@@ -207,16 +207,33 @@ pub fn copy(section: &Section, table: &Table, settings: &Settings) -> Edit {
 
 /// Takes an entry out, with the measures, curves and controls that could not do without it.
 pub fn removal(section: &Section, table: &Table, settings: &Settings) -> Vec<Edit> {
-    let name = table.text(&NAME).ok().filter(|_| [probe::SECTION.key, "monitor", "meter"].contains(&section.key));
-    let is_its =
-        |used: &str| name.is_some_and(|name| used == name || section.key == "meter" && is_reading_of(name, used));
+    let name = table
+        .text(&NAME)
+        .ok()
+        .filter(|_| [probe::SECTION.key, "monitor", "meter", "detector", "measurement"].contains(&section.key));
+    let is_instrument = ["detector", "measurement"].contains(&section.key);
+    let is_its = |used: &str| {
+        name.is_some_and(|name| {
+            used == name
+                || section.key == "meter" && is_reading_of(name, used)
+                || is_instrument
+                    && used
+                        .strip_prefix(name)
+                        .is_some_and(|rest| ["_expected", "_count", "_last", "_mean"].contains(&rest))
+        })
+    };
+    let probes = settings.list(&probe::SECTION).iter().rev();
+    let probes: Vec<&Table> =
+        probes.filter(|own| is_instrument && own.text(&probe::QUANTITY).is_ok_and(is_its)).collect();
+    let is_lost = |used: &str| is_its(used) || probes.iter().any(|own| own.text(&NAME) == Ok(used));
     let reads_it = |other: &&Table| {
         let mut texts = [&measure::PROBE, &measure::RELATIVE_TO].into_iter().filter_map(|param| other.text(param).ok());
-        texts.any(|text| is_its(text) || Formula::names_in(text).iter().any(|used| is_its(used)))
+        texts.any(|text| is_lost(text) || Formula::names_in(text).iter().any(|used| is_lost(used)))
     };
     // From the end, so that those known by number keep theirs.
     let readers = [&measure::SECTION, &theory::SECTION].into_iter().flat_map(|list| settings.list(list).iter().rev());
-    let mut edits: Vec<Edit> = readers.filter(reads_it).chain([table]).map(|gone| Edit::remove(&gone.path)).collect();
+    let gone = readers.filter(reads_it).chain(probes.iter().copied()).chain([table]);
+    let mut edits: Vec<Edit> = gone.map(|gone| Edit::remove(&gone.path)).collect();
     let controls = settings.table(&view::SECTION).texts(&view::CONTROLS).unwrap_or_default();
     let kept: Vec<&str> = controls.iter().copied().filter(|key| !key.starts_with(&table.key(""))).collect();
     edits.extend((kept != controls).then(|| Edit::set("view.controls", kept.into_iter().collect::<Toml>())));

@@ -175,7 +175,7 @@ impl Recording {
     /// In the solver's units, as the probes are.
     fn write_monitors(&self, simulation: &Simulation) -> Result<()> {
         for monitor in &simulation.setup().plan.monitors {
-            let heading = [if monitor.is_angular() { "angle" } else { "frequency" }, "value"].map(str::to_owned);
+            let heading = [monitor.heading(), "value"].map(str::to_owned);
             let rows = simulation.history().spectra.of(monitor.name()).iter().map(|sample| sample.map(number));
             let path = self.folder.join(MONITORS).join(format!("{}.csv", files::plain_name(monitor.name())));
             table::save(&path, [heading].into_iter().chain(rows).map(Vec::from))?;

@@ -5,19 +5,37 @@ use egui::{Align2, Color32, Painter, Shape, Stroke, Vec2, lerp, pos2, remap, vec
 use super::annotations::Caption;
 use super::axes::{Ruler, TICK_FONT};
 use super::typeset::Block;
-use super::{Placement, Theme};
+use super::{Placement, Theme, marks};
 use crate::simulation::Simulation;
-use crate::solvers::Role;
+use crate::solvers::{Mark, Role};
 
 pub fn color(theme: &Theme) -> Color32 {
     theme.series(7)
+}
+
+/// A classical particle rides at its energy, or along the foot of a graph that has no potential.
+pub fn draw_particles(painter: &Painter, simulation: &Simulation, placed: &Placement, theme: &Theme) {
+    let rect = placed.rect;
+    let [low, high] = simulation.range(placed.index, Role::Backdrop);
+    let has_backdrop = simulation.view().panels[placed.index].backdrop.is_some();
+    for mark in simulation.marks() {
+        let Mark::Particle { trail, energy } = mark else { continue };
+        let share = if has_backdrop { remap(energy, low..=high, 0.0..=1.0) as f32 } else { 0.0 };
+        let height = rect.shrink(10.0).y_range().clamp(lerp(rect.bottom()..=rect.top(), share));
+        if let Some(x) = trail.last().map(|at| placed.screen(*at).x) {
+            painter.vline(x, height..=rect.bottom(), Stroke::new(1.0, theme.muted));
+            marks::draw_particle(painter, pos2(x, height));
+        }
+    }
 }
 
 /// The scale is inside the panel's right edge, since a colour bar may stand outside it.
 pub fn draw(painter: &Painter, simulation: &Simulation, &Placement { index, rect, .. }: &Placement, theme: &Theme) {
     let range @ [low, high] = simulation.range(index, Role::Backdrop);
     let unit = simulation.view().panels[index].scale(Role::Backdrop).unit;
-    let ticks = Ruler::new("", range, unit).ticks(rect.height(), 70.0);
+    let chart = simulation.view().panels[index].chart;
+    // A chart has this scale as its own axis.
+    let ticks = if chart.is_some() { Vec::new() } else { Ruler::new("", range, unit).ticks(rect.height(), 70.0) };
     let mut widest: f32 = 0.0;
     for (share, text) in ticks {
         let foot = pos2(rect.right(), lerp(rect.bottom()..=rect.top(), share));
@@ -31,6 +49,9 @@ pub fn draw(painter: &Painter, simulation: &Simulation, &Placement { index, rect
     let y = lerp(rect.bottom()..=rect.top(), remap(level, low..=high, 0.0..=1.0) as f32);
     let ends = [pos2(rect.left(), y), pos2(rect.right() - widest - 12.0, y)];
     painter.extend(Shape::dashed_line(&ends, Stroke::new(2.0, theme.warning), 9.0, 6.0));
+    if chart.is_some() {
+        return;
+    }
     let text = format!("Energy $E$ = {}", unit.typeset(level, 3));
     let mut tinted = *theme;
     tinted.text = theme.warning;

@@ -10,10 +10,10 @@ use super::axes::{LABEL_FONT, Ruler, TICK_FONT};
 use super::flow::{Flow, Part};
 use super::theme::opaque;
 use super::typeset::Block;
-use super::{backdrop, marks};
+use super::{backdrop, ladder, marks};
 use crate::ops::FieldKind;
 use crate::render::{BRIGHTNESS_POWER, ColorMap};
-use crate::solvers::{Panel, Role, Space, Style};
+use crate::solvers::{Chart, Mark, Panel, Role, Space, Style};
 use crate::units::Unit;
 
 const BANDS: usize = 96;
@@ -44,9 +44,9 @@ impl Figure<'_> {
             |role| Ruler::new(&panel.scale(role).label, self.simulation.range(index, role), panel.scale(role).unit);
         let mut key = Flow::default();
         match &panel.space {
-            Space::Graph => key.push([title(&ruler(Role::Values))]),
+            Space::Graph => key.push([title(&ruler(panel.vertical()))]),
             Space::Map(y) => key.push([title(&Ruler::along(y, y.range))]),
-            _ if panel.layers[0].field.kind == FieldKind::Color => {
+            _ if panel.layers[0].field.kind == FieldKind::Color || panel.chart == Some(Chart::Sphere) => {
                 key.push([Part::Text(Block::new(context, &panel.values.label, LABEL_FONT, theme.text, width))]);
             }
             _ => {}
@@ -96,7 +96,7 @@ impl Figure<'_> {
             layer.style.palette().is_some()
                 || matches!(
                     layer.style,
-                    Style::Arrows | Style::Lines(_) | Style::Crests | Style::FieldLines | Style::Contours
+                    Style::Arrows | Style::Hits | Style::Lines(_) | Style::Crests | Style::FieldLines | Style::Contours
                 )
         });
         let layers = named.map(|layer| (layer.field.label.clone(), self.color(panel, layer)));
@@ -112,7 +112,12 @@ impl Figure<'_> {
             );
         }
         entries.extend(self.color_words(panel));
-        if let Some(scale) = panel.backdrop.as_ref().filter(|_| panel.space == Space::Graph) {
+        entries.extend(ladder::legend(self.simulation, panel, &self.theme));
+        let has_particle = self.simulation.marks().iter().any(|mark| matches!(mark, Mark::Particle { .. }));
+        if has_particle && panel.shows_box(&self.simulation.setup().plan.grid) {
+            entries.push(("Classical particle".to_owned(), marks::PARTICLE));
+        }
+        if let Some(scale) = panel.backdrop.as_ref().filter(|_| panel.space == Space::Graph && panel.chart.is_none()) {
             entries.push((scale.unit.label(&scale.label) + ", right-hand scale", backdrop::color(&self.theme)));
         }
         entries.extend(self.theories(panel).into_iter().map(|(theory, color)| (theory.label.clone(), color)));

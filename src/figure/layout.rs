@@ -1,5 +1,7 @@
 //! Where a view's panels go within a figure's room.
 
+use std::ops::Range;
+
 use egui::{Rect, Vec2, vec2};
 use glam::DVec2;
 
@@ -37,16 +39,28 @@ impl From<Rect> for Place {
     }
 }
 
+/// The part of a figure's width that each panel has, as shares from the left.
+pub fn columns(panels: &[Panel], is_across: bool) -> Vec<[f32; 2]> {
+    let whole: f32 = panels.iter().map(|panel| panel.weight).sum();
+    let column = |left: &mut f32, panel: &Panel| {
+        let start = std::mem::replace(left, *left + panel.weight / whole);
+        Some(if is_across { [start, *left] } else { [0.0, 1.0] })
+    };
+    panels.iter().scan(0.0, column).collect()
+}
+
 /// A view's panels, each with the key that stands above it.
 pub struct Blueprint {
     pub panels: Vec<Panel>,
     pub(super) keys: Vec<Flow>,
+    pub(super) is_across: bool,
 }
 
 impl Trim {
     pub(super) fn has_axes(self, panel: &Panel) -> bool {
         match panel.space {
             Space::Solid(_) => false,
+            Space::Plane(_) if panel.chart.is_some() => false,
             Space::Plane(_) => self != Trim::Bare,
             _ => true,
         }
@@ -57,7 +71,8 @@ impl Blueprint {
     /// The room under a panel for its horizontal axis. It has none if the next panel shares that axis.
     pub(super) fn depth(&self, index: usize, trim: Trim) -> f32 {
         let panel = &self.panels[index];
-        let is_shared = self.panels.get(index + 1).is_some_and(|next| next.x == panel.x && trim.has_axes(next));
+        let below = self.panels.get(index + 1).filter(|_| !self.is_across);
+        let is_shared = below.is_some_and(|next| next.x == panel.x && trim.has_axes(next));
         match trim {
             _ if is_shared || !trim.has_axes(panel) => 0.0,
             Trim::Full => 2.0 * ROW,
@@ -65,24 +80,48 @@ impl Blueprint {
         }
     }
 
+    /// For each panel, the part of the figure that it stands in, alone or with those above and below it.
+    pub(super) fn columns(&self, area: Rect) -> Vec<Rect> {
+        let column = |[from, to]: [f32; 2]| {
+            let left = area.left() + from * area.width() + if from > 0.0 { 2.0 * GAP } else { 0.0 };
+            area.with_min_x(left).with_max_x(area.left() + to * area.width())
+        };
+        columns(&self.panels, self.is_across).into_iter().map(column).collect()
+    }
+
     /// The most that each panel may cover.
     pub(super) fn rooms(&self, Place { area, trim }: Place) -> Vec<Rect> {
-        let with_axes = || self.panels.iter().filter(|panel| trim.has_axes(panel));
+        if !self.is_across {
+            return self.stack(0..self.panels.len(), area, trim, 0.0);
+        }
+        let columns = self.columns(area);
+        // The panels' tops are level, whatever their keys.
+        let tallest = self.keys.iter().zip(&columns).map(|(key, own)| key.size(own.width()).y).fold(0.0, f32::max);
+        columns
+            .into_iter()
+            .enumerate()
+            .flat_map(|(index, own)| self.stack(index..index + 1, own, trim, tallest))
+            .collect()
+    }
+
+    /// The rooms of panels that stand one above another. Each key has at least so much `headroom`.
+    fn stack(&self, indices: Range<usize>, area: Rect, trim: Trim, headroom: f32) -> Vec<Rect> {
+        let panels = &self.panels[indices.clone()];
+        let with_axes = || panels.iter().filter(|panel| trim.has_axes(panel));
         let beside = |panel: &Panel| BESIDE + if matches!(panel.space, Space::Plane(_)) { ROW - 6.0 } else { 0.0 };
         let left = area.left() + with_axes().map(beside).fold(1.0, f32::max);
         let right = area.right() - if trim == Trim::Full && with_axes().count() > 0 { OVERHANG } else { 1.0 };
-        let above = |index: usize| self.keys[index].size(area.width()).y + GAP;
-        let below =
-            |index: usize| self.depth(index, trim) + if index + 1 < self.panels.len() { 2.0 * GAP } else { 1.0 };
-        let around: f32 = (0..self.panels.len()).map(|index| above(index) + below(index)).sum();
-        let height = (area.height() - around) / self.panels.iter().map(|panel| panel.weight).sum::<f32>();
+        let above = |index: usize| self.keys[index].size(area.width()).y.max(headroom) + GAP;
+        let below = |index: usize| self.depth(index, trim) + if index + 1 < indices.end { 2.0 * GAP } else { 1.0 };
+        let around: f32 = indices.clone().map(|index| above(index) + below(index)).sum();
+        let height = (area.height() - around) / panels.iter().map(|panel| panel.weight).sum::<f32>();
         let mut top = area.top();
         let room = |(index, panel): (usize, &Panel)| {
             let start = top + above(index);
             top = start + height * panel.weight + below(index);
             Rect::from_x_y_ranges(left..=right, start..=start + height * panel.weight)
         };
-        self.panels.iter().enumerate().map(room).collect()
+        indices.clone().zip(panels).map(room).collect()
     }
 
     /// What the panels cover together, and the area of them that is of use to a viewer.
@@ -98,7 +137,11 @@ impl Blueprint {
             whole |= Rect::from_center_size(room.center(), size);
             // A graph gains little from being taller than it is wide, or from being a ribbon.
             let Vec2 { x, y } = size;
-            useful += if aspect(panel).is_some() { x * y } else { x.min(4.0 * y) * y.min(0.6 * x).max(0.0) };
+            useful += if aspect(panel).is_some() || self.is_across {
+                x * y
+            } else {
+                x.min(4.0 * y) * y.min(0.6 * x).max(0.0)
+            };
         }
         (whole, useful)
     }

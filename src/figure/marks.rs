@@ -18,6 +18,7 @@ const SIGNS: [f32; 2] = [10.0, 20.0];
 /// As `render/image.wgsl` has them.
 pub const POSITIVE: Color32 = Color32::from_rgb(255, 51, 41);
 pub const NEGATIVE: Color32 = Color32::from_rgb(41, 140, 255);
+pub const PARTICLE: Color32 = Color32::from_rgb(255, 96, 72);
 const COPPER: Color32 = Color32::from_rgb(168, 88, 40);
 
 pub fn draw(
@@ -66,12 +67,23 @@ pub fn draw(
                 let stroke = Stroke::new(1.0, ink.gamma_multiply(0.18));
                 (0..4).for_each(|side| dashed(painter, [corners[side], corners[(side + 1) % 4]], stroke));
             }
+            Mark::Particle { ref trail, .. } => {
+                let points: Vec<Pos2> = trail.iter().map(|point| screen(*point)).collect();
+                // It is broken where it has crossed a periodic edge.
+                let runs = points.chunk_by(|a, b| a.distance(*b) < 0.25 * painter.clip_rect().size().min_elem());
+                runs.for_each(|run| Ink { painter, color: PARTICLE, casing: SHADOW, width: 2.0 }.line(run));
+                points.last().into_iter().for_each(|at| draw_particle(painter, *at));
+            }
             Mark::Curve { .. } => {}
         }
     }
     for (_, points, color) in curves(marks, theme) {
         draw_curve(painter, &points.iter().map(|point| screen(point.extend(0.0))).collect::<Vec<_>>(), color);
     }
+}
+
+pub fn draw_particle(painter: &Painter, at: Pos2) {
+    painter.circle(at, 7.5, PARTICLE, Stroke::new(1.8, Color32::WHITE));
 }
 
 fn draw_sign(painter: &Painter, at: Pos2, radius: f32, glyph: Glyph) {

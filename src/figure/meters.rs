@@ -25,7 +25,8 @@ pub fn draw(painter: &Painter, simulation: &Simulation, screen: impl Fn(DVec3) -
     };
     let highest = |points: &[Pos2]| points.iter().copied().min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
     for meter in &plan.meters {
-        let values = meter.readouts.iter().map(|own| simulation.history().spectra.readout(&own.total.name)).collect_vec();
+        let values =
+            meter.readouts.iter().map(|own| simulation.history().spectra.readout(&own.total.name)).collect_vec();
         let (anchor, away) = match meter.form {
             MeterForm::Surface { center, radius } => {
                 let circles = [2, 0, 1]

@@ -9,6 +9,7 @@ mod cage;
 pub mod flow;
 mod ink;
 mod key;
+pub mod ladder;
 mod layout;
 mod marks;
 mod math;
@@ -17,6 +18,8 @@ mod pane;
 pub mod plots;
 mod screen;
 pub mod slide;
+mod sphere;
+mod spread;
 pub mod strokes;
 mod textures;
 pub mod theme;
@@ -36,7 +39,7 @@ use crate::ops::FieldKind;
 use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
 use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Simulation, Theory};
-use crate::solvers::{Layer, Mark, Panel, Role, Space, Style};
+use crate::solvers::{Chart, Layer, Mark, Panel, Role, Space, Style};
 use axes::Ruler;
 pub use axes::round_values;
 pub use layout::{Blueprint, Place, Trim};
@@ -73,8 +76,11 @@ impl Figure<'_> {
         if self.viewpoint.hides_editing_marks {
             panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Interior { .. })));
         }
-        let keys = panels.iter().enumerate().map(|(index, panel)| self.key(context, index, panel, width)).collect();
-        Blueprint { panels, keys }
+        let is_across = self.simulation.view().is_across;
+        let columns = layout::columns(&panels, is_across).into_iter().enumerate();
+        let keys =
+            columns.map(|(index, [from, to])| self.key(context, index, &panels[index], (to - from) * width)).collect();
+        Blueprint { panels, keys, is_across }
     }
 
     /// Only draws, and leaves the pointer to the caller.
@@ -93,6 +99,7 @@ impl Figure<'_> {
             let placement = self.place(index, panel, rect, shown);
             self.draw_panel(ui.painter(), panel, &placement, blueprint.depth(index, place.trim), place.trim)?;
             let key = &blueprint.keys[index];
+            let area = blueprint.columns(area)[index];
             let size = key.size(area.width());
             let left = rect.left().min(area.right() - size.x).max(area.left());
             key.show(ui, pos2(left, rect.top() - layout::GAP - size.y), area.width());
@@ -105,11 +112,14 @@ impl Figure<'_> {
         Ok(panes)
     }
 
-    /// Only the first panel's layers, covering `area`.
+    /// Only one panel's layers, covering `area`: the first, or a larger one below it.
     pub fn show_bare(&mut self, ui: &Ui, area: Rect) -> Result<()> {
-        let Some(panel) = self.simulation.view().panels.first().cloned() else { return Ok(()) };
+        let view = self.simulation.view();
+        let is_larger = |own: &Panel| matches!(own.space, Space::Map(_)) && own.weight > view.panels[0].weight;
+        let index = view.panels.iter().position(is_larger).unwrap_or(0);
+        let Some(panel) = view.panels.get(index).cloned() else { return Ok(()) };
         let aspect = aspect(&panel).map_or(1.0, |aspect| f64::from(area.aspect_ratio()) / aspect);
-        let mut placed = self.place(0, &panel, area, DVec2::new(aspect, 1.0 / aspect).min(DVec2::ONE));
+        let mut placed = self.place(index, &panel, area, DVec2::new(aspect, 1.0 / aspect).min(DVec2::ONE));
         if let Projection::Solid(camera) = &mut placed.projection {
             camera.magnification = 1.1;
         }
@@ -140,7 +150,7 @@ impl Figure<'_> {
             Projection::Flat(window.map(|corner| low + corner * (high - low)))
         };
         let projection = match &panel.space {
-            Space::Graph => flat(self.range(index, Role::Values)),
+            Space::Graph => flat(self.range(index, panel.vertical())),
             Space::Plane(y) | Space::Map(y) => flat(y.range),
             Space::Solid([y, z]) => {
                 let home = self.simulation.setup().look.camera;
@@ -203,12 +213,18 @@ impl Figure<'_> {
                 let vertical = if let Space::Plane(y) | Space::Map(y) = space {
                     Ruler::along(y, [low.y, high.y])
                 } else {
-                    let values = Ruler::new(&panel.values.label, [low.y, high.y], panel.values.unit);
-                    values.draw_grid(painter, rect, &theme);
+                    let scale = panel.scale(panel.vertical());
+                    let values = Ruler::new(&scale.label, [low.y, high.y], scale.unit);
+                    // Grid lines would pass for levels.
+                    if panel.chart.is_none() {
+                        values.draw_grid(painter, rect, &theme);
+                    }
                     values
                 };
                 self.draw_layers(&inside, panel, placed)?;
-                axes::outline(painter, rect, &theme);
+                if panel.chart != Some(Chart::Sphere) {
+                    axes::outline(painter, rect, &theme);
+                }
                 if trim.has_axes(panel) {
                     vertical.draw_beside(painter, rect, matches!(space, Space::Plane(_)), &theme);
                     Ruler::along(&panel.x, [low.x, high.x]).draw_below(painter, rect, depth, &theme);
@@ -236,6 +252,11 @@ impl Figure<'_> {
         if panel.space == Space::Graph && panel.backdrop.is_some() {
             backdrop::draw(&inside, self.simulation, placed, &theme);
         }
+        ladder::label(&inside, self.simulation, placed, &theme);
+        spread::draw(&inside, self.simulation, placed, &within);
+        if panel.space == Space::Graph && panel.shows_box(&setup.plan.grid) {
+            backdrop::draw_particles(&inside, self.simulation, placed, &theme);
+        }
         marks::draw(&inside, panel, &panel.marks, screen, within.text, &theme);
         if shows_probes {
             marks::draw(&inside, panel, &self.simulation.marks(), screen, within.text, &theme);
@@ -249,8 +270,8 @@ impl Figure<'_> {
                 ref points => marks::draw_curve(&inside, points, color),
             }
         }
-        if matches!(panel.space, Space::Plane(_)) && !trim.has_axes(panel) {
-            axes::draw_scale_bar(&inside, rect, across[1] - across[0], setup.plan.units.of("length"), &within);
+        if matches!(panel.space, Space::Plane(_)) && !trim.has_axes(panel) && panel.chart.is_none() {
+            axes::draw_scale_bar(&inside, rect, across[1] - across[0], panel.x.unit, &within);
         }
         annotations::draw(&inside, &annotations::place(painter.ctx(), self.simulation, placed, &within), &within);
         Ok(())
@@ -277,10 +298,12 @@ impl Figure<'_> {
             // Glass must not tint true colours.
             let is_faint = layer.field.kind == FieldKind::Matter && panel.layers[0].field.kind == FieldKind::Color;
             let color = if is_faint { color.with_w(0.2) } else { color };
+            let range = self.range(placed.index, layer.style.role());
+            let rides = panel.chart == Some(Chart::Ladder) && layer.style.role() == Role::Values;
             paints.push(Paint {
                 layer,
                 buffers,
-                range: self.range(placed.index, layer.style.role()),
+                range: if rides { ladder::riding(self.simulation, placed.index, range) } else { range },
                 color,
                 seeding: panel.seeding,
             });
@@ -293,6 +316,11 @@ impl Figure<'_> {
             }
         };
         edges(false);
+        match panel.chart {
+            Some(Chart::Sphere) => sphere::draw(painter, placed, &self.theme),
+            Some(Chart::Ladder | Chart::Bands) => ladder::draw(painter, self.simulation, placed, &self.theme),
+            _ => {}
+        }
         painter.add(egui_wgpu::Callback::new_paint_callback(placed.rect, Draws(draws)));
         edges(true);
         Ok(())

@@ -17,8 +17,9 @@ pub fn curves<'a>(setup: &'a Setup, panel: &Panel, theme: &Theme) -> Vec<(&'a Th
             || setup.plan.fields.iter().any(|field| field.name == name && field.label == panel.values.label)
     };
     let own = setup.theories.iter().filter(|theory| match (&theory.over, &panel.space) {
+        _ if panel.chart.is_some() => false,
         (Over::Graph(name), Space::Graph) => panel.x.label == "x" && shows(name),
-        (Over::Picture, Space::Plane(_) | Space::Solid(_)) => true,
+        (Over::Picture, Space::Plane(_) | Space::Solid(_)) => panel.shows_box(&setup.plan.grid),
         _ => false,
     });
     let palette = if panel.space == Space::Graph { [6, 5, 4] } else { [2, 3, 4] };

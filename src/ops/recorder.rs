@@ -66,6 +66,11 @@ impl Recording {
         self.source.read_by(Shader::new("ops/record").structure::<Entry>())
     }
 
+    /// For a shader that reads the ring by itself.
+    pub fn declared_in(&self, shader: Shader) -> Shader {
+        shader.structure::<Entry>()
+    }
+
     /// The shape of the saved rows: rows, columns, and the numbers kept of each value.
     pub fn shape(&self) -> [usize; 3] {
         let entry = self.entry();

@@ -112,7 +112,7 @@ impl Drawing {
         let lattice = &layer.field.lattice;
         let point = canvas.pixels_per_point;
         match layer.style {
-            Style::Image | Style::Volume | Style::Surface | Style::Level => {}
+            Style::Image | Style::Volume | Style::Surface | Style::Level | Style::Spread => {}
             Style::Slices => self.count = 3,
             Style::FieldLines => {
                 let is_solid = lattice.axes == 3;
@@ -142,7 +142,7 @@ impl Drawing {
                     Vec4::new(0.0, 0.2, 0.0, 0.0)
                 };
             }
-            Style::Dots(_) => self.count = lattice.len() as u32,
+            Style::Dots(_) | Style::Hits => self.count = lattice.len() as u32,
             Style::Points(_) | Style::Particles => {
                 let afforded =
                     ((lattice.len() as f32 * canvas.detail.powi(2)).ceil() as u32).clamp(FEW_POINTS, MOST_POINTS);
@@ -185,6 +185,7 @@ fn line_width(style: Style) -> f32 {
     match style {
         Style::Curve(_) | Style::Lines(Some(_)) => 2.2,
         Style::Dots(_) => 11.0,
+        Style::Hits => 3.0,
         Style::Trails => 1.5,
         Style::Arrows => 1.4,
         Style::Contours | Style::Filings => 1.1,

@@ -37,10 +37,10 @@ pub fn shader(file: &'static str, target: Target) -> Shader {
 pub fn layer_shader(layer: &Layer, target: Target) -> Shader {
     let (file, style) = match layer.style {
         Style::Image | Style::Slices => ("render/image", ""),
-        Style::Curve(_) | Style::Backdrop | Style::Level => ("render/curve", ""),
+        Style::Curve(_) | Style::Backdrop | Style::Level | Style::Spread => ("render/curve", ""),
         Style::Relief => ("render/block", ""),
         Style::Fibres => ("render/block", "FIBRES"),
-        Style::Points(_) => ("render/points", ""),
+        Style::Points(_) | Style::Hits => ("render/points", ""),
         Style::Dots(_) => ("render/points", "MARKERS"),
         Style::Particles => ("render/points", "COLORED"),
         Style::Trails => ("render/trails", ""),

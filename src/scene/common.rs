@@ -150,7 +150,7 @@ pub mod view {
     pub const RANGE: Param = shown(
         "range",
         "Range", Kind::Number,
-        "Fixes that view's colour bar, or the vertical axis of its top panel. By default a range grows and never shrinks.",
+        "Fixes that view's colour bar, the vertical axis of its top panel, or the energies of its ladder. By default a range grows and never shrinks.",
     ).unit(ANY_UNIT).arity(Arity::Exactly(2));
     pub const COLORS: Param = shown(
         "colors",

@@ -175,6 +175,14 @@ impl<'a> Version<'a> {
         let is_read = |name: &&str| {
             read.iter().any(|item| item.as_str() == Some(name) || mentions(item).iter().any(|used| used == name))
         };
+        let probes =
+            tables(self.root, &probe::SECTION).into_iter().filter(|entry| entry_name(*entry).filter(is_read).is_some());
+        let quantities =
+            probes.map(|entry| find(entry, probe::QUANTITY.key).and_then(Item::as_str).unwrap_or_default());
+        // The levels are the same whichever state is loaded.
+        if quantities.map(|own| own.starts_with("level_") || own == "bound_states").all_equal_value() == Ok(true) {
+            premises.values.retain(|key, _| !key.starts_with("level.") && !key.starts_with("imprint."));
+        }
         for entry in tables(self.root, &probe::SECTION) {
             let Some(name) = entry_name(entry).filter(is_read) else { continue };
             let names = [0; 2].map(|_| format!("probe.{name}"));

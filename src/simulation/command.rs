@@ -99,7 +99,12 @@ impl Simulation {
         match revision {
             Revision::Display(setup) => self.adopt(setup),
             Revision::Live(setup, tables) => {
+                let loadings = self.scheduler.solver.loadings();
                 self.scheduler.change(&setup, tables).map_err(|error| error.in_file(setup.scene.origin()))?;
+                if self.scheduler.solver.loadings() != loadings {
+                    self.ranges.are_outdated = true;
+                    self.scheduler.ignore_ranges_in_flight();
+                }
                 self.scheduler.needs_sample |= setup.plan.is_static;
                 let clock = self.scheduler.clock;
                 self.epoch = clock.time();

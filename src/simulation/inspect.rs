@@ -66,7 +66,9 @@ impl Inspector {
         let layers = &simulation.view().panels[panel].layers;
         let mut fields: Vec<Field> = layers
             .iter()
-            .filter(|layer| !matches!(layer.style, Style::Level | Style::Crests | Style::Contours | Style::Charge))
+            .filter(|layer| {
+                !matches!(layer.style, Style::Level | Style::Spread | Style::Crests | Style::Contours | Style::Charge)
+            })
             .map(|layer| layer.field.clone())
             .collect();
         fields.retain(|field| !matches!(field.kind, FieldKind::Matter | FieldKind::Points));

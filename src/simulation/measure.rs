@@ -11,7 +11,7 @@ use crate::formula::{Formula, Scope};
 use crate::scene::common::measure::*;
 use crate::scene::common::{HIDDEN, claim};
 use crate::scene::{Param, Scene, Settings, Table};
-use crate::solvers::{Across, Monitor};
+use crate::solvers::Monitor;
 use crate::units::Unit;
 
 /// Times this close, relative to their size, are one time.
@@ -133,14 +133,15 @@ impl Measure {
             return Err(table.error(&BAND, "applies only to a monitor, or where fit is frequency, resonance or q"));
         }
         let monitor_of = |series: &Series| monitors.iter().find(|own| Some(own.name()) == series.monitor());
-        let has_angles =
-            |series: &Series| monitor_of(series).is_some_and(|own| matches!(own.across, Across::Angle | Across::Polar));
-        let is_angular = has_angles(&series);
-        if relative_to.as_ref().is_some_and(|other| has_angles(other) != is_angular) {
-            return Err(table.error(&RELATIVE_TO, "cannot set a far field against a spectrum"));
+        let heading = |series: &Series| monitor_of(series).map_or("frequency", Monitor::heading);
+        if relative_to.as_ref().is_some_and(|other| heading(other) != heading(&series)) {
+            return Err(
+                table.error(&RELATIVE_TO, "cannot set a far field or a histogram against a spectrum, or each other")
+            );
         }
+        let is_angular = heading(&series) == "angle";
         let band = table.interval(&BAND)?;
-        if !is_angular && band.is_some_and(|[low, _]| low < 0.0) {
+        if heading(&series) == "frequency" && band.is_some_and(|[low, _]| low < 0.0) {
             return Err(table.error(&BAND, "a frequency must be at least 0"));
         }
         let levels = table.numbers(&LEVELS).ok().map(|levels| [levels[0], levels[1]]);

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::formula::Quantity;
 use crate::scene::common::measure::*;
 use crate::scene::{Settings, Table};
-use crate::solvers::Monitor;
+use crate::solvers::{Across, Monitor};
 use crate::units::{Dimension, Si, Unit};
 
 /// The one that it states; or else the one that its probe and fit give; or else that of its theory.
@@ -47,6 +47,7 @@ fn of_fit(table: &Table, settings: &Settings, probes: &[Probe], monitor: Option<
     let samples = monitor.filter(|own| own.name() == name).map_or(samples, |own| own.unit);
     let across = match monitor {
         Some(own) if own.is_angular() => Unit::new("°", 1.0),
+        Some(Monitor { across: Across::Outcomes(outcomes), .. }) => outcomes.unit,
         Some(_) => units.hertz(),
         None => units.usual(Dimension::TIME),
     };

@@ -41,7 +41,7 @@ use crate::gpu::Gpu;
 use crate::ops::Summary;
 use crate::scene::{Edit, Scene};
 use crate::snapshot::Snapshot;
-use crate::solvers::{Clock, Warning};
+use crate::solvers::{Clock, Style, Warning};
 pub use annotation::Annotation;
 use audit::Auditor;
 pub use capture::Pending;
@@ -56,7 +56,7 @@ pub use measure::{Measure, Measurement};
 pub use probe::Probe;
 use ranges::Ranges;
 pub use scheduler::Pace;
-use scheduler::Scheduler;
+use scheduler::{Order, Scheduler, Survey};
 pub use setup::Setup;
 pub use theory::{Over, Theory};
 
@@ -136,7 +136,10 @@ impl Simulation {
             // The view or the probes are new, and the frame must not wait for their kernels.
             self.scheduler.prepare_readings(&self.setup, self.view)?;
         }
+        // A bracket follows the wave, and would jerk at the usual rate of surveys.
+        let has_brackets = self.view().panels.iter().flat_map(|own| &own.layers).any(|own| own.style == Style::Spread);
         let order = self.scheduler.order_for_frame(&self.setup, seconds, pace);
+        let order = order.map(|order| if has_brackets { Order { survey: Survey::Ranges, ..order } } else { order });
         order.map_or(Ok(()), |order| self.scheduler.launch(&self.setup, self.view, order))
     }
 

@@ -35,6 +35,10 @@ pub struct Ranges {
     levels: HashMap<Key, Level>,
     /// The most that has fallen on each screen, by its probe's name.
     screens: HashMap<String, f64>,
+    /// Each bracket's mean and standard deviation.
+    spreads: HashMap<Key, [f64; 2]>,
+    /// Whether they are of a state that has been replaced. They stay on show until there are new ones.
+    pub are_outdated: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,6 +71,10 @@ impl Ranges {
         self.levels.get(&key(view, panel))?.height
     }
 
+    pub fn spread(&self, view: &View, panel: usize) -> Option<[f64; 2]> {
+        self.spreads.get(&key(view, panel)).copied().filter(|[_, deviation]| deviation.is_finite())
+    }
+
     pub fn screen(&self, probe: &str) -> f64 {
         self.screens.get(probe).copied().unwrap_or(0.0)
     }
@@ -88,6 +96,9 @@ impl Ranges {
 
     /// `summaries` holds one for each layer of each panel, in order, taken with the [`weight`] for this `stretch`.
     pub fn grow(&mut self, view: &View, summaries: &[Summary], stretch: Option<Stretch>) {
+        if self.are_outdated {
+            *self = Self::default();
+        }
         if std::mem::replace(&mut self.stretch, stretch) != stretch {
             self.zoomed.clear();
         }
@@ -101,6 +112,12 @@ impl Ranges {
                     self.levels.entry(key(view, index)).or_default().take(panel, summary);
                     None
                 }
+                Style::Spread => {
+                    let means = summary.sum / summary.sum.x;
+                    self.spreads.insert(key(view, index), [means.y, (means.z - means.y * means.y).sqrt()]);
+                    None
+                }
+                Style::Backdrop if panel.chart.is_some() => None,
                 Style::Backdrop => Some(landscape(summary, self.level(view, index))),
                 Style::Crests | Style::Contours => None,
                 // Between the mean and the root mean square, so that neither a weak field nor a strong spot decides.
@@ -155,7 +172,7 @@ pub fn rescales(panel: &Panel) -> bool {
 /// How a layer is summed for [`Ranges::grow`].
 pub fn weight(panel: &Panel, layer: &Layer, stretch: Option<Stretch>) -> Weight {
     match (layer.style, stretch) {
-        (Style::Level, _) => Weight::Plain,
+        (Style::Level | Style::Spread, _) => Weight::Plain,
         (Style::FieldLines, _) => Weight::Lengths,
         (Style::Curve(_), Some(stretch)) if rescales(panel) => {
             let lattice = &layer.field.lattice;

@@ -16,7 +16,7 @@ use crate::render::Look;
 use crate::scene::catalog::Catalog;
 use crate::scene::common::{EQUATION, grid, measure, probe, theory, time, view};
 use crate::scene::{Edit, Scene, Settings, annotation};
-use crate::solvers::{self, Method, Panel, Plan, Scale, Space, Style, View, Warning};
+use crate::solvers::{self, Method, Panel, Plan, Role, Scale, Space, Style, View, Warning};
 use crate::text::suggestion;
 
 /// A static scene has nothing to wait for. Its measures settle after so many steps, which the window takes in so long.
@@ -220,7 +220,13 @@ fn apply_view_settings(settings: &Settings, plan: &mut Plan) -> Result<usize> {
     let table = settings.table(&view::SECTION);
     let named = table.text(&view::SHOW).map_or(Ok(0), |name| find_view(plan, name));
     let opening = named.map_err(|cause| table.error(&view::SHOW, cause))?;
-    if let Some([low, high]) = table.interval(&view::RANGE)? {
+    let is_ladder = |panel: &Panel| panel.vertical() == Role::Backdrop;
+    if let Some(range) = table.interval(&view::RANGE)?.filter(|_| plan.views[opening].panels.iter().any(is_ladder)) {
+        let ladders = plan.views.iter_mut().flat_map(|view| &mut view.panels).filter(|panel| is_ladder(panel));
+        ladders
+            .flat_map(|panel| &mut panel.backdrop)
+            .for_each(|own| *own = Scale { start: range, grows: false, ..own.clone() });
+    } else if let Some([low, high]) = table.interval(&view::RANGE)? {
         // It holds in every view whose top panel shows the same field.
         let subject =
             |view: &View| view.panels.first()?.layers.first().map(|layer| (layer.field.name.clone(), layer.field.kind));

@@ -12,7 +12,7 @@ use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::Field;
 use crate::scene::Attachments;
 use crate::scene::common::time::AtEnd;
-use crate::solvers::{Mark, Role, View};
+use crate::solvers::{Ladder, Mark, Role, View};
 
 /// A screen is never scaled to less than this share of its field's first range, so that it is dark until light arrives.
 const FAINTEST_PATTERN: f64 = 0.1;
@@ -75,6 +75,12 @@ impl Simulation {
 
     /// The range of one of the scales of one of the view's panels.
     pub(crate) fn range(&self, panel: usize, role: Role) -> [f64; 2] {
+        let own = &self.view().panels[panel];
+        if let Some(ladder) =
+            self.ladder().filter(|_| role == Role::Backdrop && own.chart.is_some() && own.scale(role).grows)
+        {
+            return ladder.range;
+        }
         let zoomed = self.scheduler.stretch.filter(|_| role == Role::Values);
         let zoomed = zoomed.and_then(|_| self.ranges.zoomed(self.view(), panel));
         zoomed.unwrap_or_else(|| self.ranges.get(self.view(), panel, role))
@@ -93,6 +99,15 @@ impl Simulation {
     /// Where a panel's level line lies on its backdrop's scale, if there is anything to have a level.
     pub(crate) fn level(&self, panel: usize) -> Option<f64> {
         self.ranges.level(self.view(), panel)
+    }
+
+    /// The mean and the standard deviation that a panel's bracket shows.
+    pub(crate) fn spread(&self, panel: usize) -> Option<[f64; 2]> {
+        self.ranges.spread(self.view(), panel)
+    }
+
+    pub(crate) fn ladder(&self) -> Option<Arc<Ladder>> {
+        self.scheduler.solver.ladder()
     }
 
     /// What falls on each point of a probe that is a screen, from 0 to 1.

@@ -1,12 +1,13 @@
 //! What a solver is to the rest of the program. It plans, builds and encodes; it never draws, and never waits in a frame.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use glam::{DVec2, Vec4};
 
 use super::{
-    Arrays, Audit, Button, Clock, Contents, Counter, Mark, Meter, Monitor, Need, Progress, Report, Request, Schedule,
-    Steer, Stride, Total, Units, View, Warning,
+    Arrays, Audit, Button, Clock, Contents, Counter, Ladder, Mark, Meter, Monitor, Need, Progress, Report, Request,
+    Schedule, Steer, Stride, Total, Units, View, Warning,
 };
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Limits, Shader};
@@ -193,6 +194,16 @@ pub trait Solver: Send {
     /// What it adds to each picture of the box, as things stand now.
     fn marks(&self) -> Vec<Mark> {
         Vec::new()
+    }
+
+    /// The energy levels that it has found.
+    fn ladder(&self) -> Option<Arc<Ladder>> {
+        None
+    }
+
+    /// How many live changes have replaced its whole state, after which the pictures' ranges start afresh.
+    fn loadings(&self) -> u64 {
+        0
     }
 
     /// The user has clicked at `centre` on a layer that shows `field`; `radius` is the pointer's reach on each axis.

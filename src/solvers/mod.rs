@@ -7,6 +7,7 @@ mod contents;
 mod contract;
 mod fdtd;
 mod fracture;
+mod ladder;
 mod meter;
 mod monitor;
 mod nlse;
@@ -29,12 +30,13 @@ pub use clock::{Clock, MOST_UNSTABLE, choose_time_step};
 pub use contents::{Contents, Mesh, Particles};
 pub use contract::{Capture, Footing, Method, Plan, Solver, Tables, Tabulate, unpack};
 pub use fracture::love_spectrum;
+pub use ladder::{Bands, Ladder, Rung, SHARES};
 pub use meter::{Meter, MeterForm, Readout};
-pub use monitor::{Across, Monitor};
+pub use monitor::{Across, Monitor, Outcomes};
 pub use progress::{Counter, Progress, Report, Request, Stride};
 pub use quantity::{Combine, Total, Units};
 pub use resolution::Need;
-pub use view::{Axis, Glyph, Layer, Mark, Panel, Role, Scale, Seeding, Space, Style, View};
+pub use view::{Axis, Chart, Glyph, Layer, Mark, Panel, Role, SPHERE_AXES, Scale, Seeding, Space, Style, View};
 pub use warning::{Button, Warning};
 
 /// In the manual's order.

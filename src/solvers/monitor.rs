@@ -17,6 +17,20 @@ pub enum Across {
     Wavelength,
     Angle,
     Polar,
+    /// The bins of a histogram.
+    Outcomes(Outcomes),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcomes {
+    pub label: &'static str,
+    pub unit: Unit,
+    /// That of a bin.
+    pub width: f64,
+    /// Whether nothing lies between the places.
+    pub is_discrete: bool,
+    /// Whether it is what theory expects of them.
+    pub is_forecast: bool,
 }
 
 #[derive(Clone)]
@@ -25,7 +39,7 @@ pub struct Monitor {
     pub field: Field,
     /// Its dotted key.
     pub path: String,
-    /// Frequencies, or angles in degrees.
+    /// Frequencies, angles in degrees, or the middles of bins.
     pub places: Vec<f64>,
     pub across: Across,
     pub is_log: bool,
@@ -47,6 +61,15 @@ impl Monitor {
 
     pub fn is_angular(&self) -> bool {
         matches!(self.across, Across::Angle | Across::Polar)
+    }
+
+    /// The heading of its places in a table.
+    pub fn heading(&self) -> &'static str {
+        match self.across {
+            Across::Frequency | Across::Wavelength => "frequency",
+            Across::Angle | Across::Polar => "angle",
+            Across::Outcomes(_) => "outcome",
+        }
     }
 
     pub fn reading(&self) -> Reading {

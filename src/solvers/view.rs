@@ -14,11 +14,17 @@ pub struct View {
     pub name: String,
     pub label: String,
     pub panels: Vec<Panel>,
+    /// Whether they stand side by side instead, from the left.
+    pub is_across: bool,
 }
 
 impl View {
     pub fn new(name: &str, label: &str, panels: impl IntoIterator<Item = Panel>) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), panels: panels.into_iter().collect() }
+        Self { name: name.to_owned(), label: label.to_owned(), panels: panels.into_iter().collect(), is_across: false }
+    }
+
+    pub fn across(name: &str, label: &str, panels: impl IntoIterator<Item = Panel>) -> Self {
+        Self { is_across: true, ..Self::new(name, label, panels) }
     }
 }
 
@@ -82,9 +88,25 @@ pub enum Space {
     Solid([Axis; 2]),
 }
 
+/// A panel that is a diagram, and no picture of the box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Chart {
+    /// The solver's levels against energy, which is the backdrop's scale. Curves ride on the level line.
+    Ladder,
+    /// Their bands, on the same scale.
+    Bands,
+    /// Their states in tiles, in reading order.
+    Sheet { columns: u32, rows: u32 },
+    /// The Bloch sphere, of radius 1.
+    Sphere,
+}
+
+/// The directions on the Bloch sphere that are seen to point to the right and up.
+pub const SPHERE_AXES: [DVec3; 2] = [DVec3::new(-0.5, 0.866_025, 0.0), DVec3::new(-0.267_617, -0.154_508, 0.951_057)];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Panel {
-    /// Its share of the view's height.
+    /// Its share of the view's height, or of its width.
     pub weight: f32,
     pub x: Axis,
     pub space: Space,
@@ -106,10 +128,11 @@ pub struct Panel {
     /// Drawn in order, but for a backdrop.
     pub layers: Vec<Layer>,
     pub marks: Vec<Mark>,
+    pub chart: Option<Chart>,
 }
 
 impl Panel {
-    fn new(x: Axis, space: Space, layers: Vec<Layer>, values: Scale) -> Self {
+    pub fn new(x: Axis, space: Space, layers: Vec<Layer>, values: Scale) -> Self {
         Self {
             weight: 1.0,
             x,
@@ -124,6 +147,7 @@ impl Panel {
             colors: Default::default(),
             layers,
             marks: Vec::new(),
+            chart: None,
         }
     }
 
@@ -206,6 +230,11 @@ impl Panel {
         is_along(&self.x, 0) && is_across
     }
 
+    /// The scale that a graph's vertical axis shows.
+    pub fn vertical(&self) -> Role {
+        if matches!(self.chart, Some(Chart::Ladder | Chart::Bands)) { Role::Backdrop } else { Role::Values }
+    }
+
     pub fn scale(&self, role: Role) -> &Scale {
         let own = match role {
             Role::Values => None,
@@ -257,6 +286,8 @@ pub enum Style {
     Points(usize),
     /// A few points, as large markers.
     Dots(usize),
+    /// A list of points that keep their size, however many there are.
+    Hits,
     /// A list of points, coloured by their `w`.
     Particles,
     /// Points coloured likewise and joined: each row of a 2D lattice is one track, from oldest to newest.
@@ -285,6 +316,8 @@ pub enum Style {
     Backdrop,
     /// A level line across the backdrop: the field's sums, weighted by `Panel::level`, over its first sum.
     Level,
+    /// A bracket of one standard deviation to each side of a mean along x. The field's sums are the first three moments.
+    Spread,
     /// A block whose top is sunk by the `x` of a 2D field, and tinted by its `y`.
     Relief,
     /// Threads from that block to the top of the box: coloured by `x`, with the block's depth as `y`, and whole if `z` is 1.
@@ -297,7 +330,7 @@ impl Style {
             Style::Particles | Style::Trails => Role::Particles,
             Style::Arrows | Style::FieldLines | Style::Filings => Role::Arrows,
             Style::Charge => Role::Overlay,
-            Style::Backdrop | Style::Level | Style::Relief => Role::Backdrop,
+            Style::Backdrop | Style::Level | Style::Spread | Style::Relief => Role::Backdrop,
             _ => Role::Values,
         }
     }
@@ -337,6 +370,8 @@ pub enum Mark {
     Name { text: &'static str, at: DVec3 },
     /// The box outside which waves are absorbed.
     Interior { low: DVec3, high: DVec3 },
+    /// A classical particle at the end of its trail. On a line it rides at its energy.
+    Particle { trail: Vec<DVec3>, energy: f64 },
     /// A dashed curve from theory, broken wherever a point is not finite. A label puts it in the legend.
     Curve { label: String, points: Vec<DVec2> },
 }

@@ -2,6 +2,7 @@
 
 use egui::{Align2, CursorIcon, Pos2, Rect, Sense, Ui, Vec2};
 
+use super::curve::Curve;
 use super::drag::Drag;
 use super::gizmo::{Gizmo, draw_lines};
 use super::mode::{Gesture, Mode, Selection};
@@ -11,7 +12,7 @@ use super::stroke::Stroke;
 use super::{Tools, attach, outline};
 use crate::app::entries;
 use crate::error::{Error, Result};
-use crate::figure::{Figure, Pane, Place, Theme, annotations};
+use crate::figure::{Figure, Pane, Place, Theme, annotations, ladder};
 use crate::scene::{Edit, Handle, Section, Settings, Tool, annotation};
 use crate::simulation::{Annotation, Setup, Simulation};
 
@@ -106,6 +107,11 @@ impl Hand<'_> {
             }
             (Mode::Add(..), None) => Err(Error::input("this panel does not show the box; choose a view that does"))?,
             (Mode::Add(section, tool), Some(sheet)) => match sheet.spot(pressed) {
+                Some(_) if Curve::is_drawn_by(tool) => Gesture::Draw(
+                    section,
+                    tool,
+                    Curve::begin(self.simulation, placement, &self.entry(section, tool)?, pressed),
+                ),
                 Some(spot) if tool.paints => {
                     let radius = 0.5 * tools.brush_width(setup) * sheet.grid.finest_spacing();
                     let (stroke, edit) = Stroke::begin(section, self.entry(section, tool)?, spot, radius, sheet);
@@ -121,7 +127,16 @@ impl Hand<'_> {
     fn go_on(&self, tools: &mut Tools, gesture: &mut Gesture, position: Pos2, edits: &mut Vec<Edit>) -> Result<()> {
         let is_over = !self.ui.input(|input| input.pointer.primary_down());
         match (gesture, &self.sheet) {
-            (Gesture::Free, _) if self.pane.response.clicked() => tools.selection = None,
+            (Gesture::Free, _) if self.pane.response.clicked() => {
+                tools.selection = None;
+                edits.extend(self.loading(position));
+            }
+            (Gesture::Draw(section, tool, curve), Some(sheet)) => {
+                curve.extend(position, self.has_shift);
+                if let Some(entry) = curve.finished(self.entry(section, tool)?, sheet.grain()).filter(|_| is_over) {
+                    edits.push(Edit::append(section.key, entry));
+                }
+            }
             (Gesture::Measure, _) => {
                 let end = readout::point_at(self.simulation, self.pane.placement, position);
                 tools.ruler.iter_mut().zip(end).for_each(|(ruler, end)| ruler.ends[1] = end);
@@ -152,6 +167,17 @@ impl Hand<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The edits that load the level at a position, or with Shift, mix it with the others.
+    fn loading(&self, position: Pos2) -> Vec<Edit> {
+        let level = ladder::level_at(self.simulation, &self.pane.placement, position);
+        let edits = self
+            .simulation
+            .ladder()
+            .zip(level)
+            .map(|(own, level)| (own.loading)(&self.setup.settings, level, self.has_shift));
+        edits.filter(|_| !self.setup.settings.is_exercise()).unwrap_or_default()
     }
 
     fn entry(&self, section: &Section, tool: &Tool) -> Result<toml_edit::InlineTable> {
@@ -214,6 +240,9 @@ impl Hand<'_> {
         if hover.is_some() && !matches!(tools.mode, Mode::Select) {
             self.ui.set_cursor_icon(CursorIcon::Crosshair);
         }
+        if matches!(tools.mode, Mode::Select) && hover.is_some_and(|position| !self.loading(position).is_empty()) {
+            self.ui.set_cursor_icon(CursorIcon::PointingHand);
+        }
         let Some(sheet) = &self.sheet else { return };
         let painter = self.ui.painter().with_clip_rect(sheet.rect());
         let color = Theme::DARK.series(4);
@@ -229,7 +258,8 @@ impl Hand<'_> {
                     self.ui.set_cursor_icon(CursorIcon::Grab);
                 }
             }
-            (Mode::Add(_, tool), Some(position), _) if tool.paints => {
+            (_, _, Some(Gesture::Draw(.., curve))) => draw_lines(&painter, &curve.lines(), color),
+            (Mode::Add(_, tool), Some(position), _) if tool.paints && !Curve::is_drawn_by(tool) => {
                 let radius = 0.5 * tools.brush_width(self.setup) * sheet.grid.finest_spacing();
                 let lines = sheet.spot(position).map_or(Vec::new(), |spot| outline::disc(sheet, spot, radius));
                 draw_lines(&painter, &lines, color);

@@ -241,6 +241,16 @@ impl Nib {
                 self.dot(MIDDLE, 4.0);
                 [7.0, 10.0].into_iter().for_each(|radius| self.painter.extend([self.haze(radius)]));
             }
+            Icon::Well => self.line(&graph(|x| 20.0 - 16.0 * x * x)),
+            Icon::Step => self.line(&[(2.0, 18.0), (12.0, 18.0), (12.0, 7.0), (22.0, 7.0)]),
+            Icon::Lattice => self.line(&graph(|x| 12.0 + 6.0 * (3.0 * PI * x).cos())),
+            Icon::Funnel => self.line(&graph(|x| 2.5 + 1.9 / x.hypot(0.1))),
+            Icon::Hits => {
+                self.bar(&[(6.0, 2.5), (6.0, 21.5)]);
+                let hits =
+                    [(12.0, 4.0), (18.0, 5.0), (11.0, 11.0), (15.5, 13.0), (20.0, 11.5), (13.0, 20.0), (18.5, 19.0)];
+                hits.into_iter().for_each(|hit| self.dot(hit, 1.4));
+            }
             Icon::Soliton => self.line(&graph(|x| 19.0 - 15.0 / (5.0 * x).cosh())),
             Icon::Dip => self.line(&graph(|x| 5.0 + 14.0 / (4.0 * x).cosh().powi(2))),
             Icon::Anticlockwise | Icon::Clockwise => {

@@ -1,6 +1,7 @@
 //! Hands on the picture. The scene's schema says what can be added and where its handles are; every change is an edit.
 
 mod attach;
+mod curve;
 mod drag;
 mod gizmo;
 mod grip;
@@ -50,7 +51,7 @@ impl Tools {
     /// The side panel's part: the brush's width, or the selected entry's settings.
     pub fn inspector(&mut self, ui: &mut Ui, setup: &Setup, theme: &Theme, edits: &mut Vec<Edit>) {
         let card = Frame::new().stroke((1.0, theme.rule)).corner_radius(8).inner_margin(10);
-        if matches!(self.mode, Mode::Add(_, tool) if tool.paints) {
+        if matches!(self.mode, Mode::Add(_, tool) if tool.paints && !curve::Curve::is_drawn_by(tool)) {
             let mut width = self.brush_width(setup);
             card.show(ui, |ui| {
                 ui.label(format!("Brush width: {width} {}", if width == 1.0 { "cell" } else { "cells" }));

@@ -1,6 +1,6 @@
 //! The tool in hand, what is selected, and what the pointer is in the middle of.
 
-use super::{drag::Drag, sheet::Spot, stroke::Stroke};
+use super::{curve::Curve, drag::Drag, sheet::Spot, stroke::Stroke};
 use crate::scene::{Section, Settings, Table, Tool};
 
 #[derive(Clone, Copy, Default)]
@@ -24,6 +24,9 @@ impl Mode {
         match self {
             Mode::Select => "Drag a thing, or its handles. Delete removes it.",
             Mode::Ruler => "Drag to measure a length and an angle.",
+            Mode::Add(_, tool) if Curve::is_drawn_by(tool) => {
+                "Drag across the graph to draw it; with Shift, in a straight line."
+            }
             Mode::Add(_, tool) if tool.paints => "Drag to paint; with Shift, in a straight line.",
             Mode::Add(_, tool) if tool.entry.contains("from") => "Drag from one end to the other.",
             Mode::Add(..) => "Click on the picture; with Shift, to add several.",
@@ -61,6 +64,7 @@ pub enum Gesture {
     Drag(Box<Drag>),
     Place(&'static Section, &'static Tool, Spot, egui::Pos2),
     Paint(Stroke),
+    Draw(&'static Section, &'static Tool, Curve),
     Measure,
     /// Nothing more happens until the button is let go.
     Spent,

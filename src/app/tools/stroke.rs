@@ -63,7 +63,7 @@ impl Stroke {
 }
 
 /// The Ramer–Douglas–Peucker algorithm: keeps the point furthest from the chord, and does the same on each side.
-fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
+pub fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
     let &[first, .., last] = points else { return points.to_vec() };
     let stray = |n: usize| segment_distance([first, last], points[n]);
     match (0..points.len()).max_by(|&a, &b| stray(a).total_cmp(&stray(b))).filter(|&n| stray(n) > tolerance) {

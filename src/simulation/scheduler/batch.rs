@@ -237,6 +237,11 @@ impl Scheduler {
         Ok(())
     }
 
+    /// The batches that are under way are of a state that has been replaced.
+    pub fn ignore_ranges_in_flight(&mut self) {
+        self.in_flight.iter_mut().for_each(|own| own.batch.view_to_fit = None);
+    }
+
     /// The oldest batch in flight, if it has finished.
     pub fn next_finished(&mut self) -> Result<Option<Batch>> {
         let is_back = |own: &mut InFlight| {
@@ -246,7 +251,9 @@ impl Scheduler {
             return Ok(None);
         };
         let monitored = monitors.map(|readback| readback.take::<Vec4>(&self.gpu)).transpose()?;
-        batch.spectra = monitored.map(|slots| Spectra::new(&batch.setup.plan.monitors, batch.setup.meter_probes(), batch.end.time(), &slots));
+        batch.spectra = monitored.map(|slots| {
+            Spectra::new(&batch.setup.plan.monitors, batch.setup.meter_probes(), batch.end.time(), &slots)
+        });
         let slots: Vec<Vec4> = readback.take(&self.gpu)?;
         let row_slots = batch.setup.row_slots();
         batch.summaries = slots[batch.rows.len() * row_slots..].chunks(3).map(Summary::from_slots).collect();

@@ -1,11 +1,16 @@
 //! The equation that a scene describes.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, DVec4, UVec3};
+use num_complex::Complex32;
 
+use super::eigen::keys::Levels;
 use super::formula::means::{self, CellMean, Effort};
+use super::gauge::Gauge;
 use super::imprint::{self, Button, Imprint};
+use super::landscape;
+use super::measurement::instrument::{Apparatus, Instrument, Measurement};
 use super::schema::*;
 use super::walls::Walls;
 use crate::error::Result;
@@ -21,6 +26,9 @@ const LAYER_RATE: f64 = 24.0;
 /// In cells. The nodes alone keep the integral of a Gaussian this wide, to a part in a billion.
 const RESOLVED_RADIUS: f64 = 1.5;
 
+/// What the names of each component's arrays and quantities end in.
+pub const SUFFIXES: [&str; 2] = ["", "_2"];
+
 #[derive(Clone, Copy)]
 pub struct Relaxation {
     pub time: f64,
@@ -34,16 +42,33 @@ pub struct Layer {
     pub density: f64,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Term {
+    Potential,
+    Coupling,
+}
+
+/// One component's equation. The first's also holds the second's, and all that concerns the state as a whole.
 pub struct Model {
     pub grid: Grid,
     pub lattice: Lattice,
+    /// 0 or 1.
+    pub component: usize,
+    pub second: Option<Box<Model>>,
     pub a: f64,
     pub s: f64,
-    /// With the obstacles.
+    pub cross: f64,
+    /// Whenever there are two components.
+    pub coupling: Option<Profile>,
+    /// With the obstacles and the smooth landscapes.
     pub potential: Profile,
     /// Added to the potential.
-    pub walls: Walls,
-    first_means: OnceLock<Result<Vec<CellMean>>>,
+    pub walls: Arc<Walls>,
+    pub gauge: Arc<Gauge>,
+    /// The wave vector by which ψ turns across periodic edges, if it is made of Bloch states.
+    pub twist: Option<DVec3>,
+    /// For each [`Term`].
+    first_means: [OnceLock<Result<Vec<CellMean>>>; 2],
     /// Without one, the time step follows the state.
     pub given_step: Option<f64>,
     /// `time.end`. It bears on what is refused, and never on the steps that are taken.
@@ -51,6 +76,10 @@ pub struct Model {
     pub initial: Profile,
     pub imprints: Vec<Imprint>,
     pub buttons: Vec<Button>,
+    pub levels: Option<Levels>,
+    pub instruments: Vec<Instrument>,
+    /// Whether a classical particle runs beside the wave.
+    pub has_particle: bool,
     /// 2SHOC, or else CD2.
     pub fourth_order: bool,
     pub is_imaginary: bool,
@@ -71,53 +100,167 @@ pub struct Model {
 impl Model {
     pub fn read(settings: &Settings) -> Result<Self> {
         let table = settings.table(&NLSE);
-        let times = settings.table(&time::SECTION);
         let grid = Grid::read(settings.table(&GRID), &BOUNDARY)?;
         if let Some(axis) = (0..grid.axes).find(|&axis| !grid.is_periodic(axis) && grid.cells[axis] < 2) {
             let cause = format!("one cell along {} leaves no node between the edges; use 2 or more", COORDINATES[axis]);
             return Err(settings.table(&GRID).error(&CELLS, cause));
         }
+        let walls = Arc::new(Walls::read(settings, &grid, table.number(&A)?)?);
+        let gauge = Arc::new(Gauge::read(table, &grid));
+        let of_component = |component, own| Self::of_component(settings, &grid, (component, own), &walls, &gauge);
+        let mut model = of_component(0, table)?;
+        model.second = table.table(&second::TABLE).map(|own| of_component(1, own).map(Box::new)).transpose()?;
+
+        let is_given = [table].into_iter().chain(table.table(&second::TABLE)).any(|own| own.is_written(&INITIAL));
+        let has_state = is_given || model.imprints.iter().any(Imprint::adds);
+        model.levels = Levels::read(settings, table, &grid, has_state)?;
+        if !has_state && model.levels.is_none() {
+            return Err(table.error(&INITIAL, "missing; give ψ as a formula, or a packet or bright soliton to imprint"));
+        }
+        let twist = model.levels.as_ref().filter(|levels| !levels.mix.is_empty()).and_then(|levels| levels.bloch);
+        model.twist = twist;
+        model.second.iter_mut().for_each(|second| second.twist = twist);
+        model.instruments = Instrument::read_all(settings, &model.apparatus())?;
+        Ok(model)
+    }
+
+    /// `own` holds the keys in which the components differ.
+    fn of_component(
+        settings: &Settings,
+        grid: &Grid,
+        (component, own): (usize, &Table),
+        walls: &Arc<Walls>,
+        gauge: &Arc<Gauge>,
+    ) -> Result<Self> {
+        let table = settings.table(&NLSE);
+        let times = settings.table(&time::SECTION);
+        let pair = table.table(&second::TABLE);
+        let a = own.number(&A).or(table.number(&A))?;
+        let s = own.number(&S).or(table.number(&S))?;
         let relaxation = table.table(&RELAX).map(|relax| {
             relax.number(&RELAX_TIME).map(|time| Relaxation { time, norm: relax.number(&RELAX_NORM).ok() })
         });
-        let (imprints, buttons) = imprint::read_all(settings, &grid, table.number(&A)?, table.number(&S)?)?;
-        if !table.is_written(&INITIAL) && !imprints.iter().any(Imprint::adds) {
-            return Err(table.error(&INITIAL, "missing; give ψ as a formula, or a packet or bright soliton to imprint"));
-        }
-        let mut potential = Profile::read(table, &POTENTIAL)?;
-        for obstacle in settings.list(&obstacle::SECTION) {
-            potential.formula = with_obstacle(potential.formula, obstacle, &grid)?;
-            if obstacle.number(&obstacle::RADIUS)? < RESOLVED_RADIUS * grid.widest_spacing() {
-                potential.unproven = with_obstacle(potential.unproven, obstacle, &grid)?;
-            }
-        }
+        let (imprints, buttons) = imprint::read_all(settings, grid, component, [a, s])?;
         let regions = settings.list(&region::SECTION).iter().map(|region| Profile::read(region, &region::INSIDE));
         Ok(Self {
-            lattice: Lattice::on(&grid, [false; 3]),
-            a: table.number(&A)?,
-            s: table.number(&S)?,
-            potential,
-            walls: Walls::read(settings, &grid)?,
-            first_means: OnceLock::new(),
+            grid: grid.clone(),
+            lattice: Lattice::on(grid, [false; 3]),
+            component,
+            second: None,
+            a,
+            s,
+            cross: pair.map_or(Ok(0.0), |pair| pair.number(&second::CROSS))?,
+            coupling: pair.map(|pair| Profile::read(pair, &second::COUPLING)).transpose()?,
+            potential: read_potential(settings, own, grid, table.number(&A)?)?,
+            walls: Arc::clone(walls),
+            gauge: Arc::clone(gauge),
+            twist: None,
+            first_means: Default::default(),
             may_damp: table.is_written(&DAMPING),
             may_have_frame: table.is_written(&ROTATION) || table.is_written(&FRAME_VELOCITY),
             given_step: times.number(&time::STEP).ok(),
             end: times.number(&time::END).ok(),
-            initial: Profile::read(table, &INITIAL)?,
+            initial: Profile::read(own, &INITIAL)?,
             imprints,
             buttons,
+            levels: None,
+            instruments: Vec::new(),
+            has_particle: table.flag(&CLASSICAL),
             fourth_order: table.word::<Laplacian>(&SCHEME)? == Laplacian::FourthOrder,
             is_imaginary: table.word::<Motion>(&MOTION)? == Motion::Imaginary,
             damping: table.number(&DAMPING)?,
-            frame: read_frame(table, &grid)?,
-            layer: read_layer(table, &grid)?,
+            frame: read_frame(table, grid)?,
+            layer: read_layer(table, grid)?,
             relaxation: relaxation.transpose()?,
-            exact: Profile::read(table, &EXACT).ok(),
+            exact: Profile::read(own, &EXACT).ok(),
             regions: regions.collect::<Result<_>>()?,
             outline: table.number(&OUTLINE).ok(),
             history: table.number(&HISTORY)?,
-            grid,
         })
+    }
+
+    fn apparatus(&self) -> Apparatus<'_> {
+        Apparatus {
+            grid: &self.grid,
+            levels: self.levels.as_ref().map(|levels| levels.count),
+            is_spinor: self.is_spinor(),
+            has_links: self.has_links(),
+        }
+    }
+
+    /// This one, and the second if it has one.
+    pub fn components(&self) -> impl Iterator<Item = &Self> + Clone {
+        [self].into_iter().chain(self.second.as_deref())
+    }
+
+    pub fn is_spinor(&self) -> bool {
+        self.coupling.is_some()
+    }
+
+    /// Whether the coupling moves atoms between the components.
+    pub fn is_coupled(&self) -> bool {
+        self.coupling.as_ref().is_some_and(|coupling| !coupling.is_zero())
+    }
+
+    /// Whether ψ changes its phase on the way from node to node.
+    pub fn has_links(&self) -> bool {
+        self.gauge.is_given() || self.twist.is_some()
+    }
+
+    /// Those of the running state.
+    pub fn links(&self) -> Result<Vec<Complex32>> {
+        let turn = self.twist.unwrap_or_default() * self.grid.size;
+        let at_seams = |node: UVec3| DVec3::select((node + 1).cmpeq(self.lattice.counts), turn, DVec3::ZERO);
+        if self.has_links() { self.gauge.links(at_seams) } else { Ok(Vec::new()) }
+    }
+
+    /// The most that a unit of density adds to any rate.
+    pub fn nonlinearity(&self) -> f64 {
+        self.components().map(|own| own.s.abs()).fold(0.0, f64::max) + self.cross.abs()
+    }
+
+    pub fn attracts(&self) -> bool {
+        self.cross > 0.0 || self.components().any(|own| own.s > 0.0)
+    }
+
+    /// The potentials and the coupling.
+    pub fn terms(&self) -> impl Iterator<Item = &Profile> {
+        self.components().map(|own| &own.potential).chain(&self.coupling)
+    }
+
+    pub fn is_level(&self) -> bool {
+        self.terms().all(|term| term.formula.constant().is_some())
+    }
+
+    /// Whether it starts as a mixture of eigenstates.
+    pub fn is_mixed(&self) -> bool {
+        self.levels.as_ref().is_some_and(|levels| !levels.mix.is_empty())
+    }
+
+    pub fn measurements(&self) -> impl Iterator<Item = &Measurement> {
+        self.instruments.iter().filter_map(Instrument::measurement)
+    }
+
+    /// Whether the clock sets off a measurement.
+    pub fn is_interrupted(&self) -> bool {
+        self.measurements().any(|own| own.first.is_some())
+    }
+
+    /// This component's name for an array or a quantity.
+    pub fn named(&self, stem: &str) -> String {
+        format!("{stem}{}", SUFFIXES[self.component])
+    }
+
+    /// The kinetic energy of the finest ripple.
+    pub fn finest_rate(&self) -> f64 {
+        self.stiffness().element_sum() * if self.fourth_order { 16.0 / 3.0 } else { 4.0 }
+    }
+
+    /// The most that the frame adds to any rate.
+    pub fn carried_rate(&self) -> f64 {
+        let swept = self.frame.w.abs() * 0.5 * DVec3::new(self.grid.size.y, self.grid.size.x, 0.0);
+        ((self.frame.truncate().abs() + swept) / self.lattice.spacing).element_sum()
+            * if self.fourth_order { 1.373 } else { 1.0 }
     }
 
     /// a/h² on each axis; zero on unused ones.
@@ -130,20 +273,25 @@ impl Model {
         self.a / self.grid.widest_spacing().powi(2)
     }
 
-    /// The means that the potential takes at t = 0, in the cells where it is rough.
-    pub fn first_means(&self) -> Result<&[CellMean]> {
-        self.first_means.get_or_init(|| self.means(0.0)).as_deref().map_err(Clone::clone)
+    /// This component's potential, or the coupling.
+    pub fn term(&self, term: Term) -> &Profile {
+        self.coupling.as_ref().filter(|_| term == Term::Coupling).unwrap_or(&self.potential)
     }
 
-    fn means(&self, time: f64) -> Result<Vec<CellMean>> {
-        means::find(&self.potential, &self.grid, time, self.cell_energy(), Effort::Exact)
+    /// The means that a term takes at t = 0, in the cells where it is rough.
+    pub fn first_means(&self, term: Term) -> Result<&[CellMean]> {
+        self.first_means[term as usize].get_or_init(|| self.means(term, 0.0)).as_deref().map_err(Clone::clone)
     }
 
-    /// What the solver takes for the potential's formula at every `stride`-th node, and then in its other rough cells.
-    pub fn potential_values(&self, stride: usize, time: f64) -> Result<Vec<f32>> {
-        let mut values = self.potential.real_values(&self.lattice, stride, time)?;
-        let is_first = time == 0.0 || !self.potential_moves();
-        for mean in if is_first { self.first_means()?.to_vec() } else { self.means(time)? } {
+    fn means(&self, term: Term, time: f64) -> Result<Vec<CellMean>> {
+        means::find(self.term(term), &self.grid, time, self.cell_energy(), Effort::Exact)
+    }
+
+    /// What the solver takes for a term's formula at every `stride`-th node, and then in its other rough cells.
+    pub fn values(&self, term: Term, stride: usize, time: f64) -> Result<Vec<f32>> {
+        let mut values = self.term(term).real_values(&self.lattice, stride, time)?;
+        let is_first = time == 0.0 || !self.term(term).formula.uses_input(3);
+        for mean in if is_first { self.first_means(term)?.to_vec() } else { self.means(term, time)? } {
             match (mean.index as usize).is_multiple_of(stride) {
                 true => values[mean.index as usize / stride] = mean.value,
                 false => values.push(mean.value),
@@ -152,8 +300,15 @@ impl Model {
         Ok(values)
     }
 
+    /// The whole potential at every node at t = 0, walls and all.
+    pub fn first_potential(&self) -> Result<Vec<f32>> {
+        let values = self.values(Term::Potential, 1, 0.0)?.into_iter().enumerate();
+        Ok(values.map(|(index, value)| self.walls.total(index, value)).collect())
+    }
+
+    /// Whether any of its [`Self::terms`] does.
     pub fn potential_moves(&self) -> bool {
-        self.potential.formula.uses_input(3)
+        self.terms().any(|term| term.formula.uses_input(3))
     }
 
     pub fn is_lossless(&self) -> bool {
@@ -208,6 +363,20 @@ impl Model {
         let share = |axis: usize| if self.is_wall(axis, usize::from(node[axis] > 0)) { 0.0 } else { 0.5 };
         (0..self.grid.axes).filter(on_edge).map(share).product()
     }
+}
+
+/// `a` is that of the first component.
+fn read_potential(settings: &Settings, own: &Table, grid: &Grid, a: f64) -> Result<Profile> {
+    let mut potential = Profile::read(own, &POTENTIAL)?;
+    potential.formula = landscape::add_to(potential.formula, settings, grid, a)?;
+    potential.unproven = potential.formula.clone();
+    for obstacle in settings.list(&obstacle::SECTION) {
+        potential.formula = with_obstacle(potential.formula, obstacle, grid)?;
+        if obstacle.number(&obstacle::RADIUS)? < RESOLVED_RADIUS * grid.widest_spacing() {
+            potential.unproven = with_obstacle(potential.unproven, obstacle, grid)?;
+        }
+    }
+    Ok(potential)
 }
 
 fn read_frame(table: &Table, grid: &Grid) -> Result<DVec4> {

@@ -1,6 +1,6 @@
 //! The keys of a condensate's scene.
 
-use super::{imprint, tools};
+use super::{eigen, imprint, landscape, measurement, tools};
 use crate::scene::common::{NAME, grid};
 use crate::scene::shape::keys::{HANDLES, with_shape};
 use crate::scene::{ANY_UNIT, Boundary, Handle, Kind, Param, Scaling, Schema, Section, Word, scale, words};
@@ -90,12 +90,13 @@ pub const OUTLINE: Param = Param::number(
 .at_least(1e-12)
 .live()
 .incidental();
-pub const HISTORY: Param = Param::number("history", "History", "How far back a line's space-time diagram reaches.")
-    .range(1e-9, 1e9)
-    .default("10")
-    .unit("time")
-    .live()
-    .incidental();
+pub const HISTORY: Param =
+    Param::number("history", "History", "How far back a line's space-time diagram and the Bloch sphere's trail reach.")
+        .range(1e-9, 1e9)
+        .default("10")
+        .unit("time")
+        .live()
+        .incidental();
 
 pub const LAYER_THICKNESS: Param = Param::number(
     "layer_thickness",
@@ -134,6 +135,48 @@ pub const RELAX: Param = Param::new(
     "Before t = 0, relaxes the initial state toward the ground state by imaginary-time propagation.",
 );
 
+pub const VECTOR_POTENTIAL: Param = Param::formula(
+    "vector_potential",
+    "Vector potential",
+    "A, as real formulas of position. The kinetic term is then a(−i∇ − A)².",
+)
+.per_axis()
+.unit("1/length")
+.live();
+pub const CLASSICAL: Param = Param::new(
+    "classical",
+    "Classical particle",
+    Kind::Flag,
+    "Sends a particle off beside the packet, to move by Newton's laws.",
+)
+.incidental();
+
+/// The keys of `[nlse.second]`.
+pub mod second {
+    use super::*;
+
+    pub const A: Param = Param { default: None, help: "By default, the first component's.", ..super::A };
+    pub const S: Param = Param { default: None, help: "By default, the first component's.", ..super::S };
+    pub const POTENTIAL: Param =
+        Param { help: "Its own. Obstacles, walls and landscapes act on both components.", ..super::POTENTIAL };
+    pub const CROSS: Param =
+        Param::number("cross", "Mutual interaction", "Adds −cross |ψ_other|² ψ to each, so negative repels.")
+            .unit(ANY_UNIT)
+            .default("0")
+            .live();
+    pub const COUPLING: Param =
+        Param::new("coupling", "Coupling", SPACETIME, "Adds (coupling/2) ψ_other to each. It is the Rabi frequency.")
+            .default("0")
+            .unit("energy")
+            .live();
+    pub const TABLE: Param = Param::new(
+        "second",
+        "Second component",
+        Kind::Table(&[A, S, POTENTIAL, INITIAL, CROSS, COUPLING]),
+        "Another spin state or species, `psi_2`. Its probes end in `_2`.",
+    );
+}
+
 pub const NLSE: Section = Section::table(
     "nlse",
     "Condensate",
@@ -141,7 +184,13 @@ pub const NLSE: Section = Section::table(
         A,
         S,
         POTENTIAL,
+        VECTOR_POTENTIAL,
         INITIAL,
+        second::TABLE,
+        eigen::keys::EIGENSTATES,
+        eigen::keys::BLOCH,
+        eigen::keys::KEEP_STATE,
+        CLASSICAL,
         SCHEME,
         MOTION,
         DAMPING,
@@ -215,8 +264,12 @@ pub const SCHEMA: Schema = Schema {
         NLSE,
         imprint::keys::IMPRINTS,
         imprint::keys::BUTTONS,
+        eigen::keys::LEVELS,
         obstacle::SECTION,
+        landscape::keys::SECTION,
         wall::SECTION,
+        measurement::keys::DETECTORS,
+        measurement::keys::MEASUREMENTS,
         region::SECTION,
         scale::OF_MATTER_WAVES,
     ],

@@ -1,4 +1,4 @@
-//! The ready-made imprints, obstacles and walls of the palette. A height of a/h² stops every wave that is resolved.
+//! The ready-made imprints, potentials and instruments of the palette. A height of a/h² stops every wave that is resolved.
 
 use crate::scene::{Icon, Tool};
 
@@ -33,6 +33,39 @@ pub const BUTTONS: &[Tool] = &[Tool::unplaced(
 
 pub const OBSTACLES: &[Tool] =
     &[Tool::new("obstacle", "Soft obstacle", Icon::Bump, "radius = '=6*h', height = '=0.3*a/h^2 + 2*abs(s)'")];
+
+pub const LANDSCAPES: &[Tool] = &[
+    Tool::new("trap", "Harmonic well", Icon::Well, "kind = 'harmonic', frequency = '=min(1.6*a/(h*L), 400*a/L^2)'"),
+    Tool::new("step", "Step", Icon::Step, "kind = 'step', direction = [1, 0, 0], height = '=0.12*a/h^2'"),
+    Tool::new(
+        "lattice",
+        "Lattice",
+        Icon::Lattice,
+        "kind = 'lattice', spacing = ['=12*h', '=12*h', '=12*h'], height = '=0.15*a/h^2'",
+    ),
+    Tool::new("nucleus", "Coulomb centre", Icon::Funnel, "kind = 'coulomb', strength = '=0.25*a/h'"),
+    Tool::brush("curve", "Draw the potential", Icon::Pen, "kind = 'curve', points = [[0, '=0.3*a/h^2']]").axes(1, 1),
+];
+
+pub const DETECTORS: &[Tool] = &[
+    Tool::new(
+        "screen",
+        "Detecting screen",
+        Icon::Hits,
+        "kind = 'screen', from = [0, '=-L/4', '=-L/4'], to = [0, '=L/4', '=L/4']",
+    )
+    .axes(2, 3),
+    Tool::unplaced("dots", "Detections from |ψ|²", "kind = 'density', rate = '=a/h^2'"),
+];
+
+pub const MEASUREMENTS: &[Tool] = &[
+    Tool::unplaced("position", "Of position", "observable = 'position'"),
+    Tool::unplaced("momentum", "Of momentum", "observable = 'momentum'"),
+    Tool::unplaced("energy", "Of energy", "observable = 'energy'"),
+    Tool::unplaced("spin", "Of spin", "observable = 'spin'"),
+];
+
+pub const LEVELS: &[Tool] = &[Tool::unplaced("level", "Level", "number = 1")];
 
 pub const WALLS: &[Tool] = &[
     Tool::new("barrier", "Barrier", Icon::Box, "shape = 'box', size = ['=5*h'], height = '=0.18*a/h^2'").axes(1, 1),

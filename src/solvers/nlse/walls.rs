@@ -1,10 +1,13 @@
-//! `[[wall]]`: shapes and strokes of constant potential.
+//! The part of the potential that is tabulated on the CPU: each `[[wall]]`, Coulomb centre and drawn curve.
 
 use std::sync::OnceLock;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
+use rayon::prelude::*;
 
 use super::formula::min_max;
+use super::landscape::keys::Form;
+use super::landscape::{Coulomb, Curve, of_form};
 use super::schema::wall::{HEIGHT, SECTION};
 use crate::error::Result;
 use crate::ops::Lattice;
@@ -15,25 +18,41 @@ use crate::scene::{Grid, Settings};
 pub struct Walls {
     /// Each with its height.
     shapes: Vec<(Shape, f64)>,
+    pub centers: Vec<Coulomb>,
+    curves: Vec<Curve>,
     grid: Grid,
     values: OnceLock<Vec<Vec2>>,
     range: OnceLock<[f64; 2]>,
 }
 
 impl Walls {
-    pub fn read(settings: &Settings, grid: &Grid) -> Result<Self> {
+    /// `a` is that of the equation.
+    pub fn read(settings: &Settings, grid: &Grid, a: f64) -> Result<Self> {
         let wall = |table| Ok((Shape::read(table, grid, 0.0)?, table.number(&HEIGHT)?));
-        let shapes = settings.list(&SECTION).iter().map(wall).collect::<Result<_>>()?;
-        Ok(Self { shapes, grid: grid.clone(), values: OnceLock::new(), range: OnceLock::new() })
+        Ok(Self {
+            shapes: settings.list(&SECTION).iter().map(wall).collect::<Result<_>>()?,
+            centers: of_form(settings, Form::Coulomb)
+                .map(|table| Coulomb::read(table, grid, a))
+                .collect::<Result<_>>()?,
+            curves: of_form(settings, Form::Curve).map(|table| Curve::read(table, grid)).collect::<Result<_>>()?,
+            grid: grid.clone(),
+            values: OnceLock::new(),
+            range: OnceLock::new(),
+        })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.shapes.is_empty()
+        !self.has_shapes() && self.centers.is_empty() && self.curves.is_empty()
+    }
+
+    pub fn has_shapes(&self) -> bool {
+        !self.shapes.is_empty()
     }
 
     /// The depth of the deepest well, whatever the cells.
     pub fn deepest(&self) -> f64 {
-        self.shapes.iter().fold(0.0, |depth, (_, height)| depth.max(-height))
+        let heights = self.shapes.iter().map(|(_, height)| *height).chain(self.curves.iter().map(Curve::lowest));
+        heights.fold(0.0, |depth, height| depth.max(-height))
     }
 
     /// The least and the most that they add to the potential at a node.
@@ -45,19 +64,40 @@ impl Walls {
         self.range()[1].max(-self.range()[0])
     }
 
-    /// Over each node's cell, their mean height and the share that they fill. With no walls, one zero stands for all.
+    /// The whole potential at a node, from the value of its formula. `paint.wgsl` does the same.
+    pub fn total(&self, index: usize, formula: f32) -> f32 {
+        let own = self.values().get(index).copied().unwrap_or_default();
+        formula * (1.0 + own.y.min(0.0)) + own.x
+    }
+
+    /// Over each node's cell: their mean height; and the share that walls fill, or minus that which curves replace.
+    /// With none of them, one zero stands for all.
     pub fn values(&self) -> &[Vec2] {
         self.values.get_or_init(|| {
             if self.is_empty() {
                 return vec![Vec2::ZERO];
             }
+            let lattice = Lattice::on(&self.grid, [false; 3]);
             let layers: Vec<_> = self.shapes.iter().map(|(shape, _)| Layer::plain(shape)).collect();
             let held = |layer: Option<usize>, _| {
                 let height = layer.map_or(0.0, |layer| self.shapes[layer].1);
                 [height, f64::from(height != 0.0)]
             };
-            let means = Stack::new(&self.grid, &layers, 0.0).means(&Lattice::on(&self.grid, [false; 3]), held);
-            means.into_iter().map(|[height, share]| Vec2::new(height as f32, share as f32)).collect()
+            let means = Stack::new(&self.grid, &layers, 0.0).means(&lattice, held);
+            let at_node = |(index, [height, share]): (usize, [f64; 2])| {
+                let point = lattice.position(lattice.node(index));
+                let drawn = self.drawn(point.x);
+                let central: f64 = self.centers.iter().map(|center| center.at(&self.grid, point)).sum();
+                DVec2::new(height + central + drawn.x, if drawn.y > 0.0 { -drawn.y } else { share }).as_vec2()
+            };
+            means.into_par_iter().enumerate().map(at_node).collect()
         })
+    }
+
+    /// The curves' mean over the cell round `x`, and the share of it that they cover. Later ones cover earlier ones.
+    fn drawn(&self, x: f64) -> DVec2 {
+        let width = self.grid.spacing().x;
+        let parts = self.curves.iter().map(|curve| curve.integral([x - 0.5 * width, x + 0.5 * width]) / width);
+        parts.fold(DVec2::ZERO, |under, over| over + under * (1.0 - over.y))
     }
 }

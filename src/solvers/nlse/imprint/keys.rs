@@ -2,7 +2,7 @@
 
 use super::super::tools;
 use crate::scene::common::NAME;
-use crate::scene::{Handle, Param, Section, Word, words};
+use crate::scene::{Arity, Handle, Param, Section, Word, words};
 
 const ADDED: &[&str] = &["packet", "bright_soliton"];
 const CARVED: &[&str] = &["dark_soliton", "vortex", "vortex_pair", "vortex_ring", "vortex_gas"];
@@ -45,13 +45,27 @@ pub const AMPLITUDE: Param = Param::number(
 )
 .range(0.0, 1e6)
 .only("kind", ADDED);
-pub const WAVE_VECTOR: Param = Param::number("wave_vector", "Wave vector", "It moves at 2a times this.")
-    .per_axis()
-    .default("0")
-    .unit("1/length")
-    .only("kind", ADDED);
+pub const WAVE_VECTOR: Param =
+    Param::number("wave_vector", "Wave vector", "It moves at 2a times this, whatever the gauge.")
+        .per_axis()
+        .default("0")
+        .unit("1/length")
+        .only("kind", ADDED);
 pub const PHASE: Param =
     Param::number("phase", "Phase", "At its centre.").default("0").unit("degrees").only("kind", ADDED);
+pub const SPIN: Param = Param::number(
+    "spin",
+    "Spin",
+    "With two components, its polar angle and azimuth: 0 is all in the first, and 180 all in the second.",
+)
+.arity(Arity::Exactly(2))
+.default("[0, 0]")
+.unit("degrees")
+.only("kind", ADDED);
+pub const COMPONENT: Param = Param::integer("component", "Component", "Which of two it is carved out of.")
+    .range(1.0, 2.0)
+    .default("1")
+    .only("kind", CARVED);
 pub const MACH: Param = Param::number("mach", "Mach number", "Its speed over that of sound. At 0 it is black.")
     .range(-1.0, 1.0)
     .default("0")
@@ -117,6 +131,8 @@ sections!(
     AMPLITUDE,
     WAVE_VECTOR,
     PHASE,
+    SPIN,
+    COMPONENT,
     MACH,
     CHARGE,
     RADIUS,

@@ -8,6 +8,8 @@ use std::f64::consts::{PI, SQRT_2};
 use glam::DVec3;
 use num_complex::Complex64;
 
+use super::gauge::Gauge;
+use super::schema::{NLSE, second};
 use crate::error::Result;
 use crate::physics::profile::LARGEST_PSI;
 use crate::scene::{Edit, Grid, Settings, Table, Word};
@@ -19,6 +21,9 @@ pub use pattern::Pattern;
 const SPECTRAL_WIDTH: f64 = 1.4;
 /// Random vortices keep to this share of the box, clear of its edges.
 const GAS_SPREAD: f64 = 0.85;
+
+/// Below this share of its height, the phase of what is added does not matter.
+const FAINTEST: f64 = 1e-8;
 
 enum Form {
     /// Added to ψ: a Gaussian, or a sech across the direction.
@@ -54,11 +59,17 @@ pub struct Button {
     pub imprint: Imprint,
 }
 
-/// `a` and `s` are those of the equation.
-pub fn read_all(settings: &Settings, grid: &Grid, a: f64, s: f64) -> Result<(Vec<Imprint>, Vec<Button>)> {
+/// What they do to one `component`, of which `a` and `s` are given.
+pub fn read_all(
+    settings: &Settings,
+    grid: &Grid,
+    component: usize,
+    [a, s]: [f64; 2],
+) -> Result<(Vec<Imprint>, Vec<Button>)> {
     // A bright soliton's height times its width.
     let balance = (s > 0.0).then(|| (2.0 * a / s).sqrt());
-    let imprint = |table| Imprint::read(table, grid, balance);
+    let has_second = settings.table(&NLSE).has(&second::TABLE);
+    let imprint = |table| Imprint::read(table, grid, balance)?.in_component(table, component, has_second);
     let button = |table| {
         let imprint = imprint(table)?;
         let presses = table.number(&PRESSES)?;
@@ -105,6 +116,45 @@ impl Imprint {
         };
         let healing_length = table.number(&HEALING_LENGTH).ok();
         Ok(Self { key: table.path.clone(), form, center: table.vector(&CENTER)?, direction, healing_length })
+    }
+
+    /// Its part in one component. What is carved out of the other adds nothing here.
+    fn in_component(mut self, table: &Table, component: usize, has_second: bool) -> Result<Self> {
+        let spin = table.vector(&SPIN).unwrap_or_default().map(f64::to_radians);
+        let carved = table.number(&COMPONENT).map_or(0, |number| number as usize - 1);
+        if !has_second && (spin.x != 0.0 || carved > 0) {
+            return Err(table.error(if carved > 0 { &COMPONENT } else { &SPIN }, "needs [nlse.second]"));
+        }
+        // Exactly 0 at the poles, which a cosine of half the angle is not.
+        let [up, down] = [1.0, -1.0].map(|pole| (0.5 + 0.5 * pole * spin.x.cos()).sqrt());
+        let share = [up.into(), Complex64::from_polar(down.copysign(spin.x.sin() + 1e-9), spin.y)][component];
+        match &mut self.form {
+            Form::Lump { height, .. } => *height *= share,
+            _ if carved == component => {}
+            form => {
+                *form = Form::Lump {
+                    is_soliton: false,
+                    width: DVec3::ONE,
+                    height: Complex64::ZERO,
+                    wave_vector: DVec3::ZERO,
+                };
+            }
+        }
+        Ok(self)
+    }
+
+    /// That at its centre, if it is added.
+    pub fn wave_vector(&self) -> Option<DVec3> {
+        if let Form::Lump { wave_vector, .. } = self.form { Some(wave_vector) } else { None }
+    }
+
+    /// What it adds, with the phase that carries it from its centre through a vector potential.
+    pub fn covariant_addend(&self, grid: &Grid, gauge: &Gauge, point: DVec3) -> Complex64 {
+        let addend = self.addend(grid, point);
+        if addend.norm_sqr() <= (FAINTEST * self.height()).powi(2) {
+            return addend;
+        }
+        addend * Complex64::cis(gauge.transport(self.center, point))
     }
 
     /// Whether it is added to ψ. The others multiply it.

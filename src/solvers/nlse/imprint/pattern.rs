@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::Imprint;
 use crate::ops::Lattice;
 use crate::scene::Grid;
+use crate::solvers::nlse::gauge::Gauge;
 
 /// ψ becomes (ψ + addend) × factor.
 pub struct Pattern {
@@ -17,7 +18,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub fn new(imprints: &[&Imprint], grid: &Grid, healing_length: f64) -> Self {
+    pub fn new(imprints: &[&Imprint], grid: &Grid, gauge: &Gauge, healing_length: f64) -> Self {
         let lattice = Lattice::on(grid, [false; 3]);
         // With both ends of each periodic axis, to see how far they disagree.
         let counts = UVec3::from_array([0, 1, 2].map(|axis| grid.cells[axis] + u32::from(axis < grid.axes)));
@@ -39,7 +40,8 @@ impl Pattern {
         for axis in (0..grid.axes).filter(|&axis| grid.is_periodic(axis)) {
             factors = close_seam(&factors, &closed, axis);
         }
-        let addend = |node| imprints.iter().map(|imprint| imprint.addend(grid, lattice.position(node))).sum();
+        let addend =
+            |node| imprints.iter().map(|imprint| imprint.covariant_addend(grid, gauge, lattice.position(node))).sum();
         let factor = |node| factors[closed.index((node + lattice.counts - start) % lattice.counts)];
         Self { addends: on_nodes(&lattice, addend), factors: on_nodes(&lattice, factor) }
     }

@@ -2,6 +2,7 @@
 //! These foresee what they can. The audit catches the rest as the state reaches the grid's scale.
 
 mod cloud;
+mod quantum;
 mod trajectories;
 mod trap;
 
@@ -9,10 +10,12 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::DVec3;
 
+use super::eigen::limits::MOST_LEVELS;
 use super::formula::min_max;
 use super::model::Model;
 use crate::error::Result;
 use crate::physics::quadrature::{Sample, samples};
+use crate::physics::sampling::even_point;
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Settings;
 use crate::solvers::Need;
@@ -25,13 +28,18 @@ const WIDEST_TURN: [f64; 2] = [1.2, FRAC_PI_2];
 const GOOD_TURN: [f64; 2] = [0.15, 0.4];
 /// Cells of this many healing lengths pin solitons and vortices to the nodes.
 const WIDEST_HEALING: f64 = 2.0;
+/// The magnetic field is looked at in so many places.
+const ORBIT_SAMPLES: u32 = 64;
 
 pub fn all(settings: &Settings) -> Result<Vec<Need>> {
     let model = Model::read(settings)?;
-    let potential = samples(&model.potential.formula, &model.grid);
-    let cloud = Cloud::new(&model, &potential);
-    let scene = Survey { model: &model, cloud, potential };
-    let needs = [scene.waves(), scene.healing(), scene.forces(), scene.frame()].into_iter().flatten();
+    let of_component = |own: &Model| {
+        let potential = samples(&own.potential.formula, &own.grid);
+        let cloud = Cloud::new(own, &potential);
+        let scene = Survey { model: own, cloud, potential };
+        [scene.waves(), scene.healing(), scene.forces(), scene.frame(), scene.quantum()]
+    };
+    let needs = model.components().flat_map(of_component).flatten();
     Ok(needs.filter(|need| need.good.min_element().is_finite()).collect())
 }
 
@@ -73,13 +81,31 @@ impl Survey<'_> {
         let mut needs = Vec::new();
         // Relaxing takes away whatever is fine in the first guess.
         if !model.relaxes() {
-            needs.push(self.wave("nlse.initial holds", wavenumber(&model.initial.formula, &model.grid)));
+            let need =
+                self.wave(&format!("{} holds", model.initial.key), wavenumber(&model.initial.formula, &model.grid));
+            // With a vector potential, much of its phase may be the gauge's.
+            needs.push(if model.gauge.is_given() { need.advisory() } else { need });
         }
         for imprint in model.possible_imprints().filter(|imprint| imprint.height() > 0.0) {
             let what = format!("With its width and its speed, {} holds", imprint.key);
             needs.push(self.wave(&what, imprint.wavenumber(&model.grid)));
         }
         needs
+    }
+
+    /// The eigensolver has the last word on its levels, so these only choose the cells.
+    fn quantum(&self) -> Vec<Need> {
+        let model = self.model;
+        let levels = model
+            .levels
+            .as_ref()
+            .map(|levels| quantum::of_levels(model, &self.potential, levels.count.min(MOST_LEVELS)));
+        let places =
+            || (0..ORBIT_SAMPLES).map(|index| model.grid.corner() * (1.0 - 2.0 * even_point(index, model.grid.axes)));
+        let orbits = model.gauge.is_given().then(|| quantum::of_orbits(model, places()));
+        let coupling = model.coupling.as_ref().map(|own| 0.5 * wavenumber(&own.formula, &model.grid));
+        let wavenumbers = [levels, orbits, coupling, Some(quantum::of_centers(model))].into_iter().flatten();
+        wavenumbers.map(|own| self.wave("", own).advisory()).collect()
     }
 
     fn potential_range(&self) -> f64 {
@@ -139,8 +165,9 @@ impl Survey<'_> {
         if !model.relaxes() {
             let fall = trajectories::fall(model, &self.cloud);
             needs.push(self.wave("", fall.at_most).advisory());
-            // Walls and damping may stop the fall, and a moving potential is not the one that was followed.
-            if model.walls.is_empty() && model.damping == 0.0 && !model.potential_moves() {
+            // Walls, coupling, a magnetic field and damping may stop the fall, and a moving potential is not the one that was followed.
+            let is_followed = model.walls.is_empty() && !model.is_spinor() && !model.gauge.is_given();
+            if is_followed && model.damping == 0.0 && !model.potential_moves() {
                 needs.push(self.wave("Pushed by the potential, the wave reaches", fall.by_the_end));
             }
         }

@@ -1,59 +1,98 @@
-//! The buffers behind the fields that need more than the state: painted formulas, the spectrum and the space-time rows.
+//! The buffers behind the fields that need more than the state: painted formulas, spectra, overlaps and recordings.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::fields::Quantity;
+use glam::IVec4;
+
+use super::fields::{Quantity, Source};
 use super::spectrum::Spectrum;
+use super::{sheet, spin};
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu};
-use crate::ops::{Recorder, Recording};
+use crate::ops::{Field, Recorder, Recording};
+use crate::solvers::nlse::eigen::overlaps::Overlaps;
 use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::scheme::Scheme;
 use crate::solvers::nlse::step::painter::{Paint, Painter};
+use crate::solvers::nlse::step::saving::Saving;
 use crate::solvers::nlse::step::state::State;
 use crate::solvers::{Arrays, Clock};
 
-pub const SAVED_ROWS: &str = "_state/spacetime";
-const ROWS: u32 = 256;
+/// For a line's space-time diagram, and for the trail on the Bloch sphere.
+const SAVED_ROWS: [&str; 2] = ["_state/spacetime", "_state/spin_trail"];
+pub const ROWS: u32 = 256;
 /// A row that falls due within this share of the time between rows is taken now.
 const ROUNDING: f64 = 1e-6;
 /// On a longer line, recording would cost more than stepping.
 const MOST_RECORDED_NODES: u64 = 1 << 15;
 
-/// A line's space-time diagram, for a run that plans this time step. Rows fall due by time, as the step may change.
-pub fn recording(model: &Model, time_step: f64) -> Option<Recording> {
-    let is_recorded = model.grid.axes == 1 && model.lattice.len() <= MOST_RECORDED_NODES;
-    is_recorded.then(|| Recording::new(Quantity::Density.field(model), ROWS, model.history, time_step))
+/// Those two, for a run that plans this time step. Rows fall due by time, as the step may change.
+pub fn recordings(model: &Model, time_step: f64) -> [Option<Recording>; 2] {
+    let has_diagram = model.grid.axes == 1 && model.lattice.len() <= MOST_RECORDED_NODES;
+    let sources = [has_diagram.then(|| Quantity::Density.field(model)), model.is_spinor().then(spin::mean)];
+    sources.map(|source| Some(Recording::new(source?, ROWS, model.history, time_step)))
 }
 
-/// All but the recorder are made when first asked for.
+/// Most are made when first asked for.
 pub struct Diagnostics {
-    pub recorder: Option<Recorder>,
-    spectrum: Option<Spectrum>,
+    recorders: [Option<Recorder>; 2],
+    /// Of each component.
+    spectra: [Option<Spectrum>; 2],
     /// By the region's number, or `None` for the exact solution.
     painted: HashMap<Option<usize>, (Painter, Buffer)>,
+    overlaps: Option<Overlaps>,
+    spin: Option<(Field, Buffer)>,
+    /// What has been worked out for the present state.
+    current: Vec<Source>,
 }
 
 impl Diagnostics {
-    pub fn new(gpu: &Gpu, model: &Model, time_step: f64, saved: Option<&Arrays>) -> Result<Self> {
-        let recorder = recording(model, time_step).map(|recording| {
-            let rows = saved.map(|arrays| arrays.get(SAVED_ROWS, &recording.shape())).transpose()?;
-            Recorder::new(gpu, recording, rows)
-        });
-        Ok(Self { recorder: recorder.transpose()?, spectrum: None, painted: HashMap::new() })
+    pub fn new(gpu: &Gpu, scheme: &Scheme, saved: Option<&Arrays>) -> Result<Self> {
+        let model = &scheme.model;
+        let mut recorders = [None, None];
+        for ((recording, name), recorder) in
+            recordings(model, scheme.planned_step).into_iter().zip(SAVED_ROWS).zip(&mut recorders)
+        {
+            let Some(recording) = recording else { continue };
+            let rows = saved.map(|arrays| arrays.get(name, &recording.shape())).transpose()?;
+            *recorder = Some(Recorder::new(gpu, recording, rows)?);
+        }
+        Ok(Self {
+            recorders,
+            spectra: Default::default(),
+            painted: HashMap::new(),
+            overlaps: None,
+            spin: model.is_spinor().then(|| (spin::sums(model), gpu.zeroed("spin sums", 48))),
+            current: Vec::new(),
+        })
     }
 
     /// The rows already taken are kept.
-    pub fn change(&mut self, model: &Model, time_step: f64) {
+    pub fn change(&mut self, scheme: &Scheme) {
+        self.outdate();
         self.painted.clear();
-        if let Some((recorder, recording)) = self.recorder.as_mut().zip(recording(model, time_step)) {
-            recorder.recording = recording;
+        self.overlaps = None;
+        for (recorder, recording) in self.recorders.iter_mut().zip(recordings(&scheme.model, scheme.planned_step)) {
+            recorder.iter_mut().zip(recording).for_each(|(recorder, recording)| recorder.recording = recording);
         }
     }
 
-    /// The time between rows, which is infinite if there is no diagram.
+    /// The state has changed.
+    pub fn outdate(&mut self) {
+        self.current.clear();
+    }
+
+    /// Whether something has yet to be worked out for the present state. The caller must then do so.
+    fn is_due(&mut self, source: Source) -> bool {
+        let is_due = !self.current.contains(&source);
+        self.current.extend(is_due.then_some(source));
+        is_due
+    }
+
+    /// The time between rows, which is infinite if nothing is recorded.
     fn interval(&self) -> f64 {
-        self.recorder.as_ref().map_or(f64::INFINITY, |recorder| recorder.recording.interval)
+        self.recorders.iter().flatten().next().map_or(f64::INFINITY, |recorder| recorder.recording.interval)
     }
 
     /// The rows that have fallen due.
@@ -67,31 +106,103 @@ impl Diagnostics {
         ((next - clock.time()) / clock.time_step).ceil().max(1.0) as u64
     }
 
-    pub fn record(&mut self, encoder: &mut Encoder, state: &State, rows: u64) {
-        let Some(recorder) = &mut self.recorder else { return };
-        (0..rows.min(ROWS.into())).for_each(|_| recorder.record(encoder, &state.bindings()));
+    pub fn record(&mut self, encoder: &mut Encoder, state: &mut State, rows: u64) -> Result<()> {
+        for _ in 0..rows.min(ROWS.into()) {
+            let buffers = [state.bindings(0), self.spin_sums(encoder, state)?].concat();
+            self.recorders.iter_mut().flatten().for_each(|recorder| recorder.record(encoder, &buffers));
+        }
+        Ok(())
     }
 
-    pub fn spectrum(&mut self, encoder: &mut Encoder, model: &Model, state: &State) -> Result<Bindings> {
-        let spectrum = self.spectrum.take().map_or_else(|| Spectrum::new(encoder.gpu(), model), Ok)?;
-        self.spectrum.insert(spectrum).encode(encoder, &state.bindings())
+    pub fn capture(&self) -> Saving {
+        let recorders = self.recorders.iter().zip(SAVED_ROWS).filter_map(|(own, name)| Some((own.as_ref()?, name)));
+        let capture = |(recorder, name): (&Recorder, &'static str)| {
+            let (ring, in_order) = recorder.capture();
+            (ring, (name, recorder.recording.shape(), in_order))
+        };
+        let (rings, layouts): (Vec<_>, Vec<_>) = recorders.map(capture).unzip();
+        let save = move |words: Vec<Vec<u32>>, arrays: &mut Arrays| {
+            layouts
+                .into_iter()
+                .zip(&words)
+                .for_each(|((name, shape, in_order), own)| arrays.insert(name, &shape, in_order(own)));
+        };
+        Saving { buffers: rings, save: Box::new(save) }
     }
 
-    /// The state's buffers, and the values of a region's formula or else of the exact solution.
-    pub fn paint(
+    /// Those of a field with this source, brought up to date.
+    pub fn buffers(
         &mut self,
         encoder: &mut Encoder,
-        model: &Model,
-        state: &State,
-        region: Option<usize>,
-        time: f64,
+        scheme: &Scheme,
+        state: &mut State,
+        source: Source,
+        clock: Clock,
     ) -> Result<Bindings> {
+        let model = &scheme.model;
+        let recorded = |own: &Option<Recorder>| own.iter().flat_map(Recorder::buffers).collect::<Bindings>();
+        let (component, own) = match source {
+            Source::State(component) => (component, Vec::new()),
+            Source::NormSums(component) => (component, state.sum_norm(encoder).map(|()| Vec::new())?),
+            Source::Formula(component, which) => (component, self.paint(encoder, model, which, clock.time())?),
+            Source::Powers(component) => return scheme.stages.powers(encoder, state, component, clock.time_step),
+            Source::Spectrum(component) => (component, self.spectrum(encoder, model, state, component)?),
+            Source::Waves => {
+                let other = self.spectrum(encoder, model, state, state.components.len() - 1)?;
+                let other =
+                    other.into_iter().filter(|(name, _)| *name == "waves").map(|(_, waves)| ("other_waves", waves));
+                (0, other.chain(self.spectrum(encoder, model, state, 0)?).collect())
+            }
+            Source::Diagram => (0, recorded(&self.recorders[0])),
+            Source::SpinSums => (0, [recorded(&self.recorders[1]), self.spin_sums(encoder, state)?].concat()),
+            Source::Levels(level) => (0, self.levels(encoder, scheme, state, level)?),
+            Source::Sheet => {
+                let [columns, rows, stride] = sheet::tiling(model).map(|number| number as i32);
+                let tiling =
+                    encoder.gpu().upload("tiling", &[IVec4::new(columns, rows, stride, state.components.len() as i32)]);
+                (0, [self.levels(encoder, scheme, state, 0)?, vec![("tiling", tiling)]].concat())
+            }
+            Source::Tally(_) | Source::Particle => (0, Vec::new()),
+        };
+        Ok([own, state.bindings(component)].concat())
+    }
+
+    fn spin_sums(&mut self, encoder: &mut Encoder, state: &mut State) -> Result<Bindings> {
+        let is_due = self.is_due(Source::SpinSums);
+        let Some((field, sums)) = &self.spin else { return Ok(Vec::new()) };
+        if is_due {
+            state.sum(encoder, field, sums)?;
+        }
+        Ok(vec![("spin_sums", sums.clone())])
+    }
+
+    fn spectrum(&mut self, encoder: &mut Encoder, model: &Model, state: &State, component: usize) -> Result<Bindings> {
+        let spectrum = self.spectra[component].take().map_or_else(|| Spectrum::new(encoder.gpu(), model), Ok)?;
+        if self.is_due(Source::Spectrum(component)) {
+            spectrum.encode(encoder, &state.bindings(component))?;
+        }
+        Ok(self.spectra[component].insert(spectrum).buffers())
+    }
+
+    fn levels(&mut self, encoder: &mut Encoder, scheme: &Scheme, state: &State, level: usize) -> Result<Bindings> {
+        let eigenstates =
+            scheme.eigenstates.as_ref().ok_or_else(|| Error::failure("the scene no longer has levels"))?;
+        let overlaps =
+            self.overlaps.take().map_or_else(|| Overlaps::new(encoder.gpu(), &scheme.model, eigenstates), Ok)?;
+        if self.is_due(Source::Levels(0)) {
+            overlaps.encode(encoder, eigenstates, &state.bindings(0));
+        }
+        Ok(self.overlaps.insert(overlaps).buffers(eigenstates, level))
+    }
+
+    /// The values of a region's formula, or else of the exact solution.
+    fn paint(&mut self, encoder: &mut Encoder, model: &Model, region: Option<usize>, time: f64) -> Result<Bindings> {
         let (painter, values) = match self.painted.entry(region) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(canvas(encoder.gpu(), model, region)?),
         };
         painter.paint(encoder, &[("painted", values)], time, None)?;
-        Ok([state.bindings(), vec![("painted", values.clone())]].concat())
+        Ok(vec![("painted", values.clone())])
     }
 }
 

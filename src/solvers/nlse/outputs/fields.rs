@@ -1,19 +1,29 @@
 //! What probes and pictures can read of a condensate at each node.
 
-use crate::ops::{Field, FieldKind};
+use super::spin;
+use crate::ops::{Field, FieldKind, Lattice};
 use crate::solvers::nlse::model::Model;
 use crate::solvers::nlse::step::equation;
 
-/// What the solver has to bring up to date before a field is read.
+/// What the solver has to bring up to date before a field is read. A first number is that of a component.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
-    State,
-    NormSums,
+    State(usize),
+    NormSums(usize),
     /// The weights of the region with this number, or else the exact solution.
-    Formula(Option<usize>),
-    Powers,
-    Spectrum,
+    Formula(usize, Option<usize>),
+    Powers(usize),
+    Spectrum(usize),
+    /// The Fourier transforms of all components.
+    Waves,
     Diagram,
+    SpinSums,
+    /// With the level that is asked for.
+    Levels(usize),
+    Sheet,
+    /// That of the instrument with this number.
+    Tally(usize),
+    Particle,
 }
 
 /// The shaders say what the four numbers of each are.
@@ -25,6 +35,8 @@ pub enum Quantity {
     RealPart,
     ImaginaryPart,
     Potential,
+    /// The potential along x, through the middle of the box.
+    Section,
     Current,
     Hollows,
     Outline,
@@ -36,6 +48,9 @@ pub enum Quantity {
     Energies,
     Moments,
     Momenta,
+    Squares,
+    MomentumSquares,
+    Spread,
     Region(usize),
     Peaks,
     GridScale,
@@ -49,20 +64,27 @@ pub enum Quantity {
 impl Quantity {
     pub fn field(self, model: &Model) -> Field {
         use FieldKind::{Complex, Magnitude, Matter, Points, Signed, Vector};
+        let component = model.component;
         let source = match self {
-            Self::Hollows | Self::VortexTally | Self::VortexMoments | Self::VortexMarkers(_) => Source::NormSums,
-            Self::Error | Self::ExactDensity => Source::Formula(None),
-            Self::Region(number) => Source::Formula(Some(number)),
-            Self::Powers => Source::Powers,
-            _ => Source::State,
+            Self::Hollows | Self::VortexTally | Self::VortexMoments | Self::VortexMarkers(_) => {
+                Source::NormSums(component)
+            }
+            Self::Error | Self::ExactDensity => Source::Formula(component, None),
+            Self::Region(number) => Source::Formula(component, Some(number)),
+            Self::Powers => Source::Powers(component),
+            _ => Source::State(component),
         };
-        let field = |name: &str, label, kind, shader| {
-            Field::new(name, label, kind, model.lattice.clone(), shader).with_source(source)
+        let field = |name: &str, label: &str, kind, shader| {
+            Field::new(&model.named(name), &labelled(model, label), kind, model.lattice.clone(), shader)
+                .with_source(source)
         };
         let at_node = |name: &str, label, kind, value| {
+            let takes_differences = matches!(self, Self::Current | Self::Momenta | Self::MomentumSquares);
             let shader = equation::shader("nlse/point")
-                .flag("SUMMED", source == Source::NormSums)
-                .flag("PAINTED", matches!(source, Source::Formula(_)))
+                .flag("GAUGE", takes_differences && model.has_links())
+                .flag("SPINOR", self == Self::Peaks && model.is_spinor())
+                .flag("SUMMED", matches!(source, Source::NormSums(_)))
+                .flag("PAINTED", matches!(source, Source::Formula(..)))
                 .flag("WALLS", matches!(self, Self::Walls | Self::Peaks));
             field(name, label, kind, shader).with_value(value)
         };
@@ -75,6 +97,11 @@ impl Quantity {
             Self::RealPart => at_node("real", "Real part of ψ", Signed, "scalar(wave_at(node).x)"),
             Self::ImaginaryPart => at_node("imaginary", "Imaginary part of ψ", Signed, "scalar(wave_at(node).y)"),
             Self::Potential => at_node("potential", "Potential", Signed, "scalar(potential_at(node))"),
+            Self::Section => {
+                let lattice =
+                    Lattice { axes: 1, counts: model.lattice.counts.with_y(1).with_z(1), ..model.lattice.clone() };
+                Field { lattice, ..at_node("potential", "Potential", Signed, "section_at(node)") }
+            }
             // On a line it has a sign, and elsewhere a direction.
             Self::Current => {
                 at_node("current", "Current", if model.grid.axes == 1 { Signed } else { Vector }, "current_at(node)")
@@ -86,12 +113,16 @@ impl Quantity {
             Self::ExactDensity => at_node("exact", "Exact density", Magnitude, "exact_density_at(node)"),
             Self::Moments => at_node("moments", "Integrands", Signed, "moments_at(node)"),
             Self::Momenta => at_node("momenta", "Integrands", Signed, "momenta_at(node)"),
+            Self::Squares => at_node("squares", "Integrands", Signed, "squares_at(node)"),
+            Self::MomentumSquares => at_node("momentum squares", "Integrands", Signed, "momentum_squares_at(node)"),
+            Self::Spread => at_node("spread", "x", Signed, "spread_at(node)"),
             Self::Region(number) => at_node(&format!("region {number}"), "Integrands", Signed, "in_region_at(node)"),
             Self::Peaks => at_node("peaks", "Peaks", Signed, "peaks_at(node)"),
-            Self::Norm | Self::Energies => {
-                summed("integrands", equation::shader("nlse/integrands").flag("ENERGY", self == Self::Energies))
+            Self::Norm => summed("integrands", equation::shader("nlse/integrands")),
+            Self::Energies => {
+                summed("integrands", equation::covariant_shader("nlse/integrands", model).flag("ENERGY", true))
             }
-            Self::GridScale => summed("grid scale", equation::shader("nlse/grid_scale")),
+            Self::GridScale => summed("grid scale", equation::covariant_shader("nlse/grid_scale", model)),
             Self::Powers => summed("powers", equation::shader("nlse/powers")),
             Self::VortexTally => summed("vortices", vortices("TALLY")),
             Self::VortexMoments => summed("vortices", vortices("MOMENTS")),
@@ -103,8 +134,25 @@ impl Quantity {
     }
 }
 
+/// A label, marked if it is the second component's.
+pub fn labelled(model: &Model, label: &str) -> String {
+    if model.component == 0 { label.to_owned() } else { format!("{label}, second") }
+}
+
 pub fn probed(model: &Model) -> Vec<Field> {
     use Quantity::*;
-    let always = [Density, Phase, Psi, RealPart, ImaginaryPart, Potential, Current];
-    always.into_iter().chain(model.exact.is_some().then_some(Error)).map(|quantity| quantity.field(model)).collect()
+    let of_component = |own: &Model| {
+        let always = [Density, Phase, Psi, RealPart, ImaginaryPart, Potential, Current];
+        always
+            .into_iter()
+            .chain(own.exact.is_some().then_some(Error))
+            .map(|quantity| quantity.field(own))
+            .collect::<Vec<_>>()
+    };
+    let mut fields: Vec<Field> = model.components().flat_map(of_component).collect();
+    if model.is_spinor() {
+        fields.push(spin::total_density(model));
+        fields.extend((0..3).map(|axis| spin::density(model, axis)));
+    }
+    fields
 }

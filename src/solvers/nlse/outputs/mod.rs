@@ -2,6 +2,8 @@
 
 pub mod diagnostics;
 pub mod fields;
+pub mod sheet;
 pub mod spectrum;
+pub mod spin;
 pub mod totals;
 pub mod units;

@@ -35,18 +35,38 @@ fn strides(model: &Model) -> DVec3 {
     DVec3::select(model.lattice.periodic.into(), model.grid.cells.as_dvec3() / counts(model).as_dvec3(), DVec3::ONE)
 }
 
-/// The distribution over wave numbers, if the adapter has room for it.
-pub fn field(model: &Model, limits: &Limits) -> Option<Field> {
+/// The transform's wave numbers along its first so many axes, with 0 in the middle.
+fn wave_numbers(model: &Model, axes: usize) -> Lattice {
+    let is_used = [0, 1, 2].map(|axis| axis < axes).into();
+    let counts = UVec3::select(is_used, counts(model), UVec3::ONE);
+    let spacing =
+        DVec3::select(is_used, TAU / (counts.as_dvec3() * strides(model) * model.lattice.spacing), DVec3::ONE);
+    Lattice { axes, counts, origin: -(counts / 2).as_dvec3() * spacing, spacing, periodic: [true; 3] }
+}
+
+/// Whether the adapter has room for the transform.
+pub fn fits(model: &Model, limits: &Limits) -> bool {
     let counts = counts(model);
-    let axes = model.grid.axes.min(2);
-    let spacing = TAU / (counts.as_dvec3() * strides(model) * model.lattice.spacing);
-    let origin = -(counts / 2).with_z(0).as_dvec3() * spacing;
-    let spacing = DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { spacing[axis] } else { 1.0 }));
-    let fits = 8.0 * counts.as_dvec3().element_product() <= largest_binding(limits) as f64;
-    let lattice = Lattice { axes, counts: counts.with_z(1), origin, spacing, periodic: [true; 3] };
-    let shader = Shader::new("nlse/distribution").structure::<Spectral>();
-    let field = Field::new("momentum", LABEL, FieldKind::Magnitude, lattice, shader).with_source(Source::Spectrum);
-    (fits && counts.max_element() <= Fft::LONGEST).then_some(field)
+    8.0 * counts.as_dvec3().element_product() <= largest_binding(limits) as f64 && counts.max_element() <= Fft::LONGEST
+}
+
+/// The distribution over wave numbers; or with its `moments`, the integrands of its spread along x.
+pub fn field(model: &Model, moments: bool) -> Field {
+    let shader = equation::shader("nlse/distribution").structure::<Spectral>().flag("MOMENTS", moments);
+    let label = match () {
+        () if moments => "k",
+        () if model.has_links() => "Distribution of the canonical momentum",
+        () => LABEL,
+    };
+    let lattice = wave_numbers(model, model.grid.axes.min(2));
+    Field::new("momentum", label, FieldKind::Magnitude, lattice, shader).with_source(Source::Spectrum(model.component))
+}
+
+/// Born's weights for the momentum, along every axis and of all components.
+pub fn weights(model: &Model) -> Field {
+    let shader = Shader::new("nlse/waves").structure::<Spectral>();
+    Field::new("weights", "", FieldKind::Magnitude, wave_numbers(model, model.grid.axes), shader)
+        .with_source(Source::Waves)
 }
 
 pub struct Spectrum {
@@ -80,13 +100,17 @@ impl Spectrum {
         })
     }
 
-    /// Transforms the state, whose buffers are given, and returns those of [`field`].
-    pub fn encode(&self, encoder: &mut Encoder, state: &Bindings) -> Result<Bindings> {
-        let own =
-            bindings(&[("spectral", &self.spectral), ("waves", &self.waves), ("distribution", &self.distribution)]);
+    /// Those of [`field`].
+    pub fn buffers(&self) -> Bindings {
+        bindings(&[("spectral", &self.spectral), ("waves", &self.waves), ("distribution", &self.distribution)])
+    }
+
+    /// Transforms the state, whose buffers are given.
+    pub fn encode(&self, encoder: &mut Encoder, state: &Bindings) -> Result<()> {
+        let own = self.buffers();
         encoder.dispatch_on(&self.pad, &[0], &own, state, node_groups(self.counts.element_product().into()));
         (0..3).try_for_each(|axis| self.fft.encode(encoder, &self.waves, axis, false))?;
         encoder.dispatch_on(&self.square, &[0], &own, state, node_groups((self.counts.x * self.counts.y).into()));
-        Ok(own)
+        Ok(())
     }
 }

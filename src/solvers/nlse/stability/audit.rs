@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::observables::{self, Observables};
+use super::outlook::{Outlook, first_fault};
 use super::rates::{Demand, MOST_SAMPLES, Rates};
 use super::steering::{Basis, Steering};
 use crate::formula::COORDINATES;
-use crate::solvers::nlse::formula::forecast::{Forecast, Span, first_fault};
+use crate::solvers::nlse::formula::forecast::Span;
 use crate::solvers::nlse::formula::stride_for;
 use crate::solvers::nlse::model::Model;
 use crate::solvers::{Audit, Books, Button, Clock, Evidence, Ledger, Schedule, Warning};
@@ -43,8 +44,8 @@ pub fn audit(model: Model, rates: Rates) -> Audit {
     let is_steered = model.given_step.is_none();
     // A given step is checked the more often, the sooner the state could outgrow it.
     let every = match () {
-        () if model.s > 0.0 => 64,
-        () if model.potential.formula.constant().is_none() || model.layer.strength > 0.0 => 256,
+        () if model.attracts() => 64,
+        () if !model.is_level() || model.layer.strength > 0.0 => 256,
         () if !model.keeps_norm() => 1024,
         () => 4096,
     };
@@ -62,21 +63,25 @@ pub fn audit(model: Model, rates: Rates) -> Audit {
 /// Why a given step cannot follow a moving potential over this span, if it cannot.
 pub fn outrun(steering: Steering, time_step: f64, span: Span) -> Option<String> {
     let Steering { model, rates } = steering;
-    let forecast = Forecast::new(&model.potential, &model.lattice, span);
+    let outlook = Outlook::new(model, span);
+    let moving = || model.terms().zip(&outlook.forecasts).filter(|(term, _)| term.formula.uses_input(3));
     // Bounds may be too wide, so the values themselves decide.
-    if (rates.grid_rate + forecast.peak(span) + model.walls.peak()) * time_step > rates.reach {
+    let may_be_unstable = (rates.grid_rate + outlook.peak(span)) * time_step > rates.reach;
+    for (term, forecast) in moving().filter(|_| may_be_unstable) {
         let time = forecast.time_of_peak(span, time_step);
         let mut then = rates.clone();
-        then.allow_for(model, &model.potential_values(stride_for(&model.lattice, MOST_SAMPLES), time).ok()?);
+        then.allow_for(model, stride_for(&model.lattice, MOST_SAMPLES), time).ok()?;
         if !then.is_stable(time_step) {
             let [time, limit] = [time, then.stability_limit()].map(|number| significant(number, 4));
-            return Some(format!("by t = {time}, nlse.potential brings the stability limit down to {limit}"));
+            return Some(format!("by t = {time}, {} brings the stability limit down to {limit}", term.key));
         }
     }
     let by = significant(span[1], 4);
-    let jump = if model.is_imaginary { 0.0 } else { forecast.proven_jump(span, time_step) };
-    (jump * time_step > MOST_JUMP_TURN)
-        .then(|| format!("before t = {by}, nlse.potential changes by {} within one step", significant(jump, 3)))
+    moving().filter(|_| !model.is_imaginary).find_map(|(term, forecast)| {
+        let jump = forecast.proven_jump(span, time_step);
+        (jump * time_step > MOST_JUMP_TURN)
+            .then(|| format!("before t = {by}, {} changes by {} within one step", term.key, significant(jump, 3)))
+    })
 }
 
 struct Auditor {
@@ -140,13 +145,13 @@ impl Auditor {
     /// Of these changes, leaves only what the equation's own terms and edges cannot have done.
     fn unexplained(&self, norm: f64, energy: f64) -> Drift {
         let model = &self.model;
-        let only_absorbs = model.is_closed() && model.damping == 0.0 && !model.is_imaginary;
+        let only_absorbs = model.is_closed() && model.damping == 0.0 && !model.is_imaginary && !model.is_interrupted();
         let norm = match () {
             () if model.keeps_norm() => norm,
             () if only_absorbs => norm.max(0.0),
             () => 0.0,
         };
-        let has_no_source = model.is_closed() && !model.potential_moves();
+        let has_no_source = model.is_closed() && !model.potential_moves() && !model.is_interrupted();
         let energy = match () {
             () if has_no_source && model.is_lossless() && !model.is_imaginary => energy,
             () if has_no_source && (model.layer.strength == 0.0 || model.is_imaginary) => energy.max(0.0),
@@ -179,7 +184,7 @@ impl Auditor {
             let stretch = self.given_stretch.unwrap_or(0) as f64 * clock.time_step;
             let span = ahead((FAULT_STEPS * clock.time_step).max(FAULT_SHARE * now));
             let since = if observed.has_bad_potential { 0.0 } else { now };
-            if let Some(fault) = first_fault(&model.potential, &model.lattice, [since, span[1]]) {
+            if let Some(fault) = first_fault(model, [since, span[1]]) {
                 return Some(format!("{fault}.").into());
             }
             let cause = self.given_stretch.and_then(|_| outrun(self.steering(), clock.time_step, ahead(stretch)));
@@ -188,12 +193,14 @@ impl Auditor {
             }
         }
         let cause = "has stopped being a finite real number, or passes 10³⁸ on the way to its value.";
-        observed.has_bad_potential.then(|| model.potential.error(cause).to_string().into())
+        let culprit = model.terms().find(|term| term.formula.uses_input(3)).unwrap_or(&model.potential);
+        observed.has_bad_potential.then(|| culprit.error(cause).to_string().into())
     }
 
     fn collapse(&self, observed: &Observables) -> Option<Warning> {
         let model = &self.model;
-        let sharpness = model.s * observed.pinched_density / model.stiffness();
+        let attraction = model.components().map(|own| own.s).fold(0.0, f64::max);
+        let sharpness = attraction * observed.pinched_density / model.stiffness();
         let is_collapsed = |&axis: &usize| model.grid.cells[axis] > 1 && sharpness[axis] > COLLAPSE;
         let axes: Vec<usize> = (0..model.grid.axes).filter(is_collapsed).collect();
         let text = format!(
@@ -206,11 +213,11 @@ impl Auditor {
 
     fn aliasing(&self, shares: DVec3) -> Option<Warning> {
         let model = &self.model;
-        let may_spread = model.potential_moves() || (model.s > 0.0 && !model.settles());
+        let may_spread = model.potential_moves() || (model.attracts() && !model.settles());
         let bound = if may_spread { SPREAD_GRID_SCALE_SHARE } else { GRID_SCALE_SHARE };
         let axes: Vec<usize> = (0..model.grid.axes).filter(|&axis| shares[axis] > bound).collect();
         let axis = *axes.first()?;
-        let cause = match model.s > 0.0 {
+        let cause = match model.attracts() {
             true => "The attraction has made a collapse finer than the grid, or the wave has sped up too much for it",
             false => "The wave has become too short for the grid, which would alias it",
         };

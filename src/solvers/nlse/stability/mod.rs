@@ -2,5 +2,6 @@
 
 pub mod audit;
 mod observables;
+pub mod outlook;
 pub mod rates;
 pub mod steering;

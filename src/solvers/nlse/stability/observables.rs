@@ -25,6 +25,10 @@ pub struct Observables {
 
 /// The rates that the state holds take three more passes, and so are read only `with_frequency`.
 pub fn totals(model: &Model, with_frequency: bool) -> Vec<Total> {
+    model.components().flat_map(|own| of_component(own, with_frequency)).collect()
+}
+
+fn of_component(model: &Model, with_frequency: bool) -> Vec<Total> {
     let volume = model.lattice.cell_volume();
     let part = |quantity: Quantity, value: fn(&Summary) -> f64, factor: f64| {
         Total::of("", "", quantity.field(model), move |all| factor * value(all))
@@ -51,20 +55,27 @@ pub fn totals(model: &Model, with_frequency: bool) -> Vec<Total> {
 impl Observables {
     /// From the values of [`totals`].
     pub fn of(model: &Model, values: &[f64]) -> Self {
-        let mut values = values.iter().copied();
-        let mut next = || values.next().unwrap_or(0.0);
-        let norm = next();
-        let at_grid_scale = DVec3::new(next(), next(), next());
-        let pinched_density = next();
-        let peak_density = next();
-        let peak_potential = next();
-        let has_bad_potential = next() > 0.0;
-        let energy = next();
+        let each = values.len() / model.components().count();
+        let mut number = 0;
+        // The next total, merged over the components.
+        let mut next = |merge: fn(f64, f64) -> f64| {
+            number += 1;
+            values.chunks(each).filter_map(|own| own.get(number - 1).copied()).fold(0.0, merge)
+        };
+        let sum = |sum: f64, value: f64| sum + value;
+        let sizes = |sum: f64, value: f64| sum + value.abs();
+        let norm = next(sum);
+        let at_grid_scale = DVec3::new(next(sum), next(sum), next(sum));
+        let pinched_density = next(f64::max);
+        let peak_density = next(sum);
+        let peak_potential = next(f64::max);
+        let has_bad_potential = next(sum) > 0.0;
+        let energy = next(sum);
         // That of the longest wave in the box stands in where there is no other.
         let least_energy = norm * model.a / model.grid.size.max_element().powi(2);
-        let energy_scale = next() + next().abs() + next().abs() + least_energy;
-        let fourth_moment = next();
-        let sixth_moment = next();
+        let energy_scale = next(sum) + next(sizes) + next(sizes) + least_energy;
+        let fourth_moment = next(sum);
+        let sixth_moment = next(sum);
 
         let lost_rate = totals::ratio(sixth_moment, fourth_moment).sqrt();
         let demand = Demand {

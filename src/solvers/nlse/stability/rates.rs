@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 
 use crate::error::Result;
 use crate::solvers::nlse::formula::{min_max, stride_for};
-use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::model::{Model, Term};
 use crate::solvers::nlse::needs::kick_warning;
 
 /// Planning looks at about this many nodes at most, to stay quick under a slider.
@@ -15,6 +15,9 @@ const LOSSY_REACH: f64 = 2.6;
 /// Attraction beats dispersion once s n width² / a passes this: in a plane, the norm of the Townes soliton; in space,
 /// the value for a Gaussian.
 const COLLAPSE: [f64; 3] = [f64::INFINITY, 11.7, 17.8];
+
+/// A share of a flux quantum that is more than rounding.
+const STRAY_FLUX: f64 = 1e-3;
 
 /// What a state asks of the time step.
 #[repr(C)]
@@ -50,16 +53,39 @@ pub struct Rates {
 impl Rates {
     /// From all nodes of a small grid, and an even spread of those of a large one.
     pub fn estimate(model: &Model) -> Result<Self> {
+        let first = Self::of_component(model, model.is_mixed())?;
+        let Some(second) = &model.second else { return Ok(first) };
+        let second = Self::of_component(second, model.is_mixed())?;
+        let mixing = mixing(model, stride_for(&model.lattice, MOST_SAMPLES), 0.0)?;
+        let [low, high] = min_max([first.potential_range, second.potential_range].concat());
+        let peak_density = first.peak_density + second.peak_density;
+        Ok(Self {
+            grid_rate: first.grid_rate.max(second.grid_rate),
+            reach: first.reach,
+            potential_range: [low - mixing, high + mixing],
+            felt_potential: first.felt_potential.max(second.felt_potential) + mixing,
+            peak_density,
+            norm: first.norm + second.norm,
+            interaction: first.interaction.max(second.interaction).max(model.nonlinearity() * peak_density),
+            collapses: first.collapses || second.collapses,
+        })
+    }
+
+    /// A state that `is_mixed` from levels is not known yet, and is taken to fill the box evenly.
+    fn of_component(model: &Model, is_mixed: bool) -> Result<Self> {
         let lattice = &model.lattice;
         let axes = lattice.axes;
         let stride = stride_for(lattice, MOST_SAMPLES);
         let mut initial = model.initial.wave_values(lattice, stride)?;
+        if is_mixed {
+            initial.fill(model.grid.size.element_product().sqrt().recip().into());
+        }
         for imprint in model.imprints.iter().filter(|imprint| imprint.adds()) {
             for (n, value) in initial.iter_mut().enumerate() {
                 *value += imprint.addend(&model.grid, lattice.position(lattice.node(n * stride)));
             }
         }
-        let potential = &model.potential_values(stride, 0.0)?;
+        let potential = &model.values(Term::Potential, stride, 0.0)?;
         let densities = || initial.iter().map(|value| value.norm_sqr());
         let total = densities().sum::<f64>().max(f64::MIN_POSITIVE);
         let felt: f64 = densities().zip(potential).map(|(density, &value)| density * f64::from(value.abs())).sum();
@@ -88,22 +114,24 @@ impl Rates {
             interaction = interaction.max(-potential_range[0] * f64::from(model.s < 0.0));
         }
 
-        let [second, first] = if model.fourth_order { [16.0 / 3.0, 1.373] } else { [4.0, 1.0] };
-        let swept = model.frame.w.abs() * 0.5 * glam::DVec3::new(model.grid.size.y, model.grid.size.x, 0.0);
-        let carried = first * ((model.frame.truncate().abs() + swept) / model.lattice.spacing).element_sum();
         let reach = match (model.is_imaginary, model.is_lossless()) {
             (true, _) => 2.0,
             (_, true) => 2.0 * SQRT_2,
             _ => LOSSY_REACH / model.damping.hypot(1.0),
         };
-        let grid_rate = second * model.stiffness().element_sum() + carried + model.layer.strength;
+        let grid_rate = model.finest_rate() + model.carried_rate() + model.layer.strength;
         let felt_potential = felt / total;
         Ok(Self { grid_rate, reach, potential_range, felt_potential, peak_density, norm, interaction, collapses })
     }
 
-    /// Takes in more values of the potential.
-    pub fn allow_for(&mut self, model: &Model, potential: &[f32]) {
-        self.potential_range = min_max([self.potential_range, potential_range(model, potential)].concat());
+    /// Takes in the potentials and the coupling at a time, at every `stride`-th node.
+    pub fn allow_for(&mut self, model: &Model, stride: usize, time: f64) -> Result<()> {
+        let mixing = mixing(model, stride, time)?;
+        for own in model.components() {
+            let [low, high] = potential_range(own, &own.values(Term::Potential, stride, time)?);
+            self.potential_range = min_max([self.potential_range, [low - mixing, high + mixing]].concat());
+        }
+        Ok(())
     }
 
     fn fastest(&self) -> f64 {
@@ -125,12 +153,14 @@ impl Rates {
 
     /// What the first state, and any that a button adds, are likely to ask of the time step.
     pub fn demand(&self, model: &Model) -> Demand {
-        let kinetic =
-            model.possible_imprints().map(|imprint| model.a * imprint.wavenumber(&model.grid).length_squared());
+        let kinetic = model.components().flat_map(|own| {
+            own.possible_imprints().map(|imprint| own.a * imprint.wavenumber(&own.grid).length_squared())
+        });
+        let nonlinearity = model.nonlinearity();
         Demand {
             frequency: kinetic.fold(0.0, f64::max).min(self.grid_rate) + self.felt_potential + self.interaction,
             energy_bias: 0.0,
-            peak_density: if model.s == 0.0 { self.peak_density } else { self.interaction / model.s.abs() },
+            peak_density: if nonlinearity == 0.0 { self.peak_density } else { self.interaction / nonlinearity },
             peak_potential: self.peak_potential(),
         }
     }
@@ -178,10 +208,26 @@ impl Rates {
                 "A turning frame does not match itself across a periodic edge. Keep the cloud clear of the edges, \
                  or make them hard walls.",
             ),
+            (
+                model.gauge.stray_flux() > STRAY_FLUX,
+                "A box that is periodic on two axes holds only whole quanta of magnetic flux, 2π each. \
+                 The rest passes through its corner. Change the field or the box.",
+            ),
+            (
+                !model.walls.centers.iter().all(|center| center.is_accurate()),
+                "The core of a Coulomb centre is not much smaller than its ground state, which shifts its levels. \
+                 Use more cells, or a weaker centre.",
+            ),
         ];
         let doubts = doubts.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
         doubts.chain(kick_warning(model)).collect()
     }
+}
+
+/// The most that the coupling adds to a rate.
+fn mixing(model: &Model, stride: usize, time: f64) -> Result<f64> {
+    let values = if model.is_spinor() { model.values(Term::Coupling, stride, time)? } else { Vec::new() };
+    Ok(values.into_iter().map(|value| 0.5 * f64::from(value.abs())).fold(0.0, f64::max))
 }
 
 /// The range of these values of the formula, with room for the walls on top.

@@ -3,8 +3,8 @@
 //! RK4 is stable while the fastest rate times the step stays within its reach. It is accurate while the rates ω that
 //! the state holds turn it little: a step loses ⟨(ω dt)⁶⟩/72 of the norm.
 
+use super::outlook::{Outlook, first_fault};
 use super::rates::{Demand, Rates};
-use crate::solvers::nlse::formula::forecast::{Forecast, first_fault};
 use crate::solvers::nlse::model::Model;
 use crate::solvers::{Clock, Ledger, Stretch};
 
@@ -74,6 +74,10 @@ impl Steering<'_> {
         let model = self.model;
         let demand = self.rates.demand(model);
         let imprinted = model.buttons.iter().map(|button| button.presses).sum::<f64>() + model.imprints.len() as f64;
+        let measured: f64 = model.measurements().map(|own| own.presses).sum();
+        let mix = model.levels.iter().flat_map(|levels| &levels.mix);
+        let imprinted =
+            imprinted + measured + mix.map(|(level, weight)| (level + 1) as f64 * weight.norm()).sum::<f64>();
         let parts =
             [self.longest_step(&demand, 0), self.rates.grid_rate, demand.peak_potential, demand.frequency, imprinted];
         parts.into_iter().fold(model.s, |stamp, part| 1.1 * stamp + part.ln_1p())
@@ -90,14 +94,17 @@ impl Steering<'_> {
     }
 
     pub fn longest_step(&self, demand: &Demand, step: u64) -> f64 {
-        let interaction = self.model.s.abs() * demand.peak_density;
+        let interaction = self.model.nonlinearity() * demand.peak_density;
         let fastest = self.rates.grid_rate + demand.peak_potential + interaction;
         if self.model.is_imaginary {
             return Rates::euler_step(fastest, interaction);
         }
         let loss = Self::allowed_loss(step) / (demand.energy_bias / ENERGY_LEEWAY).max(1.0);
-        let by_loss = (72.0 * loss).powf(1.0 / 6.0) / (demand.frequency * self.model.damping.hypot(1.0));
-        let turn = if self.model.s > 0.0 { ATTRACTION_TURN } else { REPULSION_TURN };
+        // A measurement may come at any step, and leave a narrower packet than the one that was read.
+        let left = self.model.measurements().map(|own| own.wavenumber().powi(2)).fold(0.0, f64::max);
+        let frequency = demand.frequency.max(self.model.a * left * self.model.grid.axes as f64);
+        let by_loss = (72.0 * loss).powf(1.0 / 6.0) / (frequency * self.model.damping.hypot(1.0));
+        let turn = if self.model.attracts() { ATTRACTION_TURN } else { REPULSION_TURN };
         (SAFETY * self.rates.reach / fastest).min(by_loss).min(turn / interaction)
     }
 
@@ -107,17 +114,17 @@ impl Steering<'_> {
         let time_step = self.longest_step(demand, step);
         let grown = match before {
             // The rates of a linear problem are constants of its motion.
-            _ if model.s == 0.0 && !model.potential_moves() => f64::INFINITY,
+            _ if model.nonlinearity() == 0.0 && !model.potential_moves() => f64::INFINITY,
             Some(before) if (self.longest_step(&before.demand, step) / time_step).ln().abs() < 0.2 => {
                 2.0 * before.interval
             }
             Some(before) => 0.25 * before.interval,
             None => 2.0 * SHORTEST_STRETCH as f64,
         };
-        let watch = if model.s > 0.0 { ATTRACTION_WATCH } else { REPULSION_WATCH };
-        let by_interaction = watch / (model.s.abs() * demand.peak_density * time_step);
+        let watch = if model.attracts() { ATTRACTION_WATCH } else { REPULSION_WATCH };
+        let by_interaction = watch / (model.nonlinearity() * demand.peak_density * time_step);
         // A force that leaves the step stable needs about a step a cell to push a wave past the finest on the grid.
-        let is_forced = model.potential.formula.constant().is_none();
+        let is_forced = !model.is_level() || model.is_interrupted();
         let longest = if is_forced { u64::from(model.grid.cells.max_element()).max(256) } else { LONGEST_STRETCH };
         let steps = grown.min(by_interaction).min(longest.min(LONGEST_STRETCH) as f64);
         steps.log2().floor().exp2().max(SHORTEST_STRETCH as f64)
@@ -141,7 +148,8 @@ impl Steering<'_> {
     fn unread(&self, earlier: Option<Basis>, clock: Clock) -> Basis {
         let mut demand = self.rates.demand(self.model);
         if let Some(Basis { demand: read, .. }) = earlier {
-            let added = self.model.buttons.iter().map(|button| button.imprint.height()).fold(0.0, f64::max);
+            let buttons = self.model.components().flat_map(|own| &own.buttons);
+            let added = buttons.map(|button| button.imprint.height()).fold(0.0, f64::max);
             demand.peak_density = demand.peak_density.max((read.peak_density.sqrt() + added).powi(2));
             demand.frequency = demand.frequency.max(read.frequency);
             demand.energy_bias = read.energy_bias;
@@ -156,11 +164,11 @@ impl Steering<'_> {
         let longest = |demand: &Demand| basis.safety * self.longest_step(demand, clock.step);
         let span = |stretch: Stretch| [now, now + stretch.steps as f64 * stretch.time_step];
         let mut stretch = Stretch { time_step: longest(&basis.demand), steps };
-        let forecast = Forecast::new(&model.potential, &model.lattice, [basis.time.min(now), span(stretch)[1]]);
+        let forecast = Outlook::new(model, [basis.time.min(now), span(stretch)[1]]);
         let since_reading = forecast.change([basis.time.min(now), now]);
         let demand_over = |span: [f64; 2]| Demand {
             frequency: basis.demand.frequency + since_reading.max(forecast.change(span)),
-            peak_potential: basis.demand.peak_potential.max(forecast.peak(span) + model.walls.peak()),
+            peak_potential: basis.demand.peak_potential.max(forecast.peak(span)),
             ..basis.demand
         };
         stretch.time_step = longest(&demand_over([now; 2]));
@@ -170,10 +178,7 @@ impl Steering<'_> {
             let shortened = Stretch { time_step, ..stretch };
             let is_smooth = || model.is_imaginary || forecast.jump(span(shortened), time_step) * time_step <= JUMP_TURN;
             // Short stretches let the audit stop the run before it gets to a fault.
-            let is_sound = || {
-                stretch.steps == SHORTEST_STRETCH
-                    || first_fault(&model.potential, &model.lattice, span(shortened)).is_none()
-            };
+            let is_sound = || stretch.steps == SHORTEST_STRETCH || first_fault(model, span(shortened)).is_none();
             if is_near && is_smooth() && is_sound() {
                 return shortened;
             }

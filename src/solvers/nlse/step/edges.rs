@@ -19,24 +19,24 @@ pub fn count(nodes: UVec3, axes: usize) -> f64 {
 
 /// For each axis that has edges, the name and shape of its array, and its place among the ratios.
 /// The shape is the side, then the other axes from the last to the first.
-fn faces(lattice: &Lattice) -> impl Iterator<Item = (String, Vec<usize>, Range<usize>)> {
-    (0..lattice.axes).filter(|&axis| !lattice.periodic[axis]).map(|axis| {
+fn faces(lattice: &Lattice, suffix: &str) -> impl Iterator<Item = (String, Vec<usize>, Range<usize>)> {
+    (0..lattice.axes).filter(|&axis| !lattice.periodic[axis]).map(move |axis| {
         let others = (0..lattice.axes).rev().filter(|&other| other != axis);
         let shape = [2].into_iter().chain(others.map(|other| lattice.counts[other] as usize)).collect();
         let range = count(lattice.counts, axis) as usize..count(lattice.counts, axis + 1) as usize;
-        (format!("_state/edge_ratio_{}", COORDINATES[axis]), shape, range)
+        (format!("_state/edge_ratio_{}{suffix}", COORDINATES[axis]), shape, range)
     })
 }
 
-/// The ratios that a snapshot holds.
-pub fn restore(lattice: &Lattice, arrays: &Arrays) -> Result<Vec<Complex32>> {
+/// The ratios that a snapshot holds, for the component with this `suffix`.
+pub fn restore(lattice: &Lattice, suffix: &str, arrays: &Arrays) -> Result<Vec<Complex32>> {
     let mut ratios = vec![Complex32::ZERO; count(lattice.counts, lattice.axes) as usize];
-    for (name, shape, range) in faces(lattice) {
+    for (name, shape, range) in faces(lattice, suffix) {
         ratios[range].copy_from_slice(arrays.get(&name, &shape)?);
     }
     Ok(ratios)
 }
 
-pub fn save(lattice: &Lattice, ratios: &[Complex32], arrays: &mut Arrays) {
-    faces(lattice).for_each(|(name, shape, range)| arrays.insert(name, &shape, ratios[range].to_vec()));
+pub fn save(lattice: &Lattice, suffix: &str, ratios: &[Complex32], arrays: &mut Arrays) {
+    faces(lattice, suffix).for_each(|(name, shape, range)| arrays.insert(name, &shape, ratios[range].to_vec()));
 }

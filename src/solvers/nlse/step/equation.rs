@@ -1,6 +1,6 @@
 //! The equation's constants, as the shaders take them.
 
-use glam::{DVec3, UVec3, UVec4, Vec4};
+use glam::{DVec3, UVec3, UVec4, Vec2, Vec4};
 
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Shader, spread};
@@ -37,6 +37,9 @@ gpu_struct! {
         outline: f32,
         /// All bits, or none if the potential is level. Its first value then serves every node, which spares the memory.
         potential_mask: i32,
+        cross: f32,
+        axes: i32,
+        padding: Vec2,
     }
 }
 
@@ -66,6 +69,9 @@ impl Equation {
             layer_density: model.layer.density as f32,
             outline: model.outline.unwrap_or(1.0) as f32,
             potential_mask: -i32::from(model.potential.formula.constant().is_none() || !model.walls.is_empty()),
+            cross: model.cross as f32,
+            axes: model.grid.axes as i32,
+            padding: Vec2::ZERO,
         }
     }
 }
@@ -73,6 +79,11 @@ impl Equation {
 /// A shader that knows [`Equation`].
 pub fn shader(file: &'static str) -> Shader {
     Shader::new(file).structure::<GpuLattice>().structure::<Equation>()
+}
+
+/// One that also takes differences of ψ, and so must know of a vector potential.
+pub fn covariant_shader(file: &'static str, model: &Model) -> Shader {
+    shader(file).flag("GAUGE", model.has_links())
 }
 
 /// The workgroups of a kernel that takes one node an invocation.

@@ -2,8 +2,10 @@
 
 pub mod edges;
 pub mod equation;
+pub mod march;
 pub mod painter;
 mod potential;
+pub mod saving;
 pub mod stages;
 pub mod state;
 pub mod tiles;

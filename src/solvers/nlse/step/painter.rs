@@ -14,7 +14,7 @@ use crate::scene::Grid;
 use crate::solvers::nlse::formula::blocks::Block;
 use crate::solvers::nlse::formula::means::{self, CellMean, Effort};
 use crate::solvers::nlse::formula::motion::{Motion, moving_block};
-use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::model::{Model, Term};
 
 /// What fits in a dispatch's parameters.
 const MOST_CONSTANTS: usize = 1023;
@@ -26,7 +26,9 @@ gpu_struct! {
         counts: IVec4,
         means: u32,
         scale: f32,
-        padding: Vec2,
+        /// Where the values start in their buffer.
+        offset: u32,
+        padding: u32,
         /// Two complex numbers in each.
         constants: [Vec4; MOST_CONSTANTS.div_ceil(2)],
     }
@@ -34,8 +36,8 @@ gpu_struct! {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Paint {
-    /// As `f32`, with the walls added.
-    Potential,
+    /// As `f32`: the potential with the walls added, and after it the coupling.
+    Term(Term),
     /// A region's, as `vec2f`.
     Weight,
     /// As `vec2f`, and always at the nodes themselves.
@@ -47,6 +49,7 @@ pub struct Painter {
     grid: Grid,
     /// The size beside which its values are small or large. There is none for a wave.
     scale: Option<f64>,
+    offset: u32,
     wgsl: Wgsl,
     kernel: Kernel,
     equation: Buffer,
@@ -62,20 +65,21 @@ impl Painter {
             return Err(function.error(cause));
         }
         let shader =
-            equation::shader("nlse/paint").structure::<CellMean>().flag("POTENTIAL", paint == Paint::Potential);
+            equation::shader("nlse/paint").structure::<CellMean>().flag("POTENTIAL", matches!(paint, Paint::Term(_)));
         Ok(shader.structure::<Painting>().code(wgsl.code))
     }
 
     pub fn new(gpu: &Gpu, model: &Model, function: &Profile, paint: Paint) -> Result<Self> {
         let (scale, still) = match paint {
             Paint::Wave => (None, Vec::new()),
-            Paint::Potential => (Some(model.cell_energy()), model.first_means()?.to_vec()),
+            Paint::Term(term) => (Some(model.cell_energy()), model.first_means(term)?.to_vec()),
             Paint::Weight => (Some(1.0), means::find(function, &model.grid, 0.0, 1.0, Effort::Exact)?),
         };
         Ok(Self {
             function: function.clone(),
             grid: model.grid.clone(),
             scale,
+            offset: if paint == Paint::Term(Term::Coupling) { model.lattice.len() as u32 } else { 0 },
             wgsl: Wgsl::new(&function.formula),
             kernel: gpu.kernel("Formulas", &Self::shader(function, paint)?, "paint")?,
             equation: gpu.upload("equation", &[Equation::of(model)]),
@@ -119,6 +123,7 @@ impl Painter {
             counts: counts.as_ivec3().extend(0),
             means: count as u32,
             scale: self.scale.unwrap_or(0.0) as f32,
+            offset: self.offset,
             ..Painting::zeroed()
         };
         let constants: Vec<Vec2> =

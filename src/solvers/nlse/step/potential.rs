@@ -7,21 +7,22 @@ use crate::error::Result;
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::solvers::Clock;
 use crate::solvers::nlse::formula::motion::Motion;
-use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::model::{Model, Term};
 
 /// Where a potential moves is found for so many steps at a time.
 const STRETCH: u64 = 64;
 
 pub struct Potential {
-    painter: Painter,
+    /// That of the potential, and with two components that of the coupling.
+    painters: Vec<Painter>,
     /// Their mean height in each cell, and the share that they fill.
     pub walls: Buffer,
     /// Starts with 1 once a value has been found that is not a finite real number.
     pub fault: Buffer,
     /// Now; and if it moves, at the middle and the end of the next step.
     values: Vec<Buffer>,
-    /// Over the stretch of the last step.
-    motion: Option<Motion>,
+    /// Each painter's, over the stretch of the last step.
+    motions: Vec<Motion>,
 }
 
 impl Potential {
@@ -29,27 +30,27 @@ impl Potential {
     pub fn new(gpu: &Gpu, model: &Model, earlier: Option<&Self>) -> Result<Self> {
         let mut values = earlier.map_or(Vec::new(), |earlier| earlier.values.clone());
         let times = if model.potential_moves() { 3 } else { 1 };
-        values.resize_with(times, || gpu.zeroed("potential", 4 * model.lattice.len()));
+        let terms = &[Term::Potential, Term::Coupling][..1 + usize::from(model.is_spinor())];
+        values.resize_with(times, || gpu.zeroed("potential", 4 * terms.len() as u64 * model.lattice.len()));
+        let painter = |&term: &Term| Painter::new(gpu, model, model.term(term), Paint::Term(term));
         Ok(Self {
-            painter: Painter::new(gpu, model, &model.potential, Paint::Potential)?,
+            painters: terms.iter().map(painter).collect::<Result<_>>()?,
             walls: gpu.upload("walls", model.walls.values()),
             fault: gpu.zeroed("fault in the potential", 8),
             values,
-            motion: None,
+            motions: Vec::new(),
         })
     }
 
     pub fn start(&self, encoder: &mut Encoder, time: f64) -> Result<()> {
-        self.paint(encoder, self.now(), time, None)
+        self.paint(encoder, self.now(), time, &[])
     }
 
-    fn paint(&self, encoder: &mut Encoder, values: &Buffer, time: f64, motion: Option<&Motion>) -> Result<()> {
-        self.painter.paint(
-            encoder,
-            &[("painted", values), ("walls", &self.walls), ("fault", &self.fault)],
-            time,
-            motion,
-        )
+    /// With `motions`, it paints only what moves.
+    fn paint(&self, encoder: &mut Encoder, values: &Buffer, time: f64, motions: &[Motion]) -> Result<()> {
+        let buffers = [("painted", values), ("walls", &self.walls), ("fault", &self.fault)];
+        let mut painters = self.painters.iter().enumerate();
+        painters.try_for_each(|(number, painter)| painter.paint(encoder, &buffers, time, motions.get(number)))
     }
 
     pub fn now(&self) -> &Buffer {
@@ -58,7 +59,7 @@ impl Potential {
 
     /// The first row in which the values of the last step differ, and the first past them.
     pub fn moving_rows(&self) -> IVec2 {
-        let block = self.motion.as_ref().and_then(|motion| motion.block);
+        let block = self.motions.first().and_then(|motion| motion.block);
         block.map_or(IVec2::ZERO, |block| IVec2::new(block.first.y as i32, block.last.y as i32 + 1))
     }
 
@@ -68,7 +69,7 @@ impl Potential {
             self.enter_stretch(encoder, clock)?;
         }
         for (values, steps) in self.values[1..].iter().zip([0.5, 1.0]) {
-            self.paint(encoder, values, clock.time_after(steps), self.motion.as_ref())?;
+            self.paint(encoder, values, clock.time_after(steps), &self.motions)?;
         }
         let during = [0, 1, 2].map(|n| self.values[n % self.values.len()].clone());
         self.values.reverse();
@@ -80,11 +81,11 @@ impl Potential {
     fn enter_stretch(&mut self, encoder: &mut Encoder, clock: Clock) -> Result<()> {
         let past = (clock.step % STRETCH) as f64;
         let times = [clock.time_after(-past).max(clock.base_time), clock.time_after(STRETCH as f64 - past)];
-        if self.motion.as_ref().is_none_or(|motion| motion.times != times) {
-            let motion = self.painter.motion(times);
-            self.values.iter().try_for_each(|values| self.paint(encoder, values, times[0], None))?;
-            self.paint(encoder, self.now(), clock.time(), Some(&motion))?;
-            self.motion = Some(motion);
+        if self.motions.first().is_none_or(|motion| motion.times != times) {
+            let motions: Vec<_> = self.painters.iter().map(|painter| painter.motion(times)).collect();
+            self.values.iter().try_for_each(|values| self.paint(encoder, values, times[0], &[]))?;
+            self.paint(encoder, self.now(), clock.time(), &motions)?;
+            self.motions = motions;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use glam::{IVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::equation::{self, Equation};
-use super::state::State;
+use super::state::Component;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, Task, is_large, largest_workgroup, spread};
@@ -100,13 +100,14 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    /// Whether the equation has only the edges that this kernel knows.
+    /// Whether the equation has only the terms and edges that this kernel knows.
     pub fn can_advance(model: &Model) -> bool {
         #[cfg(test)]
         if WITHOUT_TILES.get() {
             return false;
         }
-        model.grid.axes < 3 && !model.is_imaginary && !model.grid.has_edge(Boundary::Fixed)
+        let is_plain = !model.is_imaginary && !model.is_spinor() && !model.has_links();
+        is_plain && model.grid.axes < 3 && !model.grid.has_edge(Boundary::Fixed)
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
@@ -137,7 +138,13 @@ impl Tiles {
     }
 
     /// Encodes one dispatch of up to `steps` Runge–Kutta (RK4) steps, and returns how many it takes.
-    pub fn runge_kutta_steps(&self, encoder: &mut Encoder, state: &mut State, clock: Clock, steps: u64) -> Result<u64> {
+    pub fn runge_kutta_steps(
+        &self,
+        encoder: &mut Encoder,
+        state: &mut Component,
+        clock: Clock,
+        steps: u64,
+    ) -> Result<u64> {
         let potentials = state.potential.step(encoder, clock)?;
         let stepping = Stepping {
             steps: steps.min(self.constants.steps.into()) as u32,

@@ -1,16 +1,21 @@
 //! The pictures of a condensate.
 
+pub mod helix;
+mod levels;
+mod spin;
+
 use std::f64::consts::PI;
 
 use glam::DVec4;
 
+use super::measurement::outputs::dots;
 use super::model::Model;
 use super::outputs::fields::{Quantity, Source};
 use super::outputs::{diagnostics, spectrum};
 use super::stability::rates::Rates;
 use crate::gpu::Limits;
-use crate::ops::Field;
-use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Style, View};
+use crate::ops::{Field, Recording};
+use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, View};
 
 /// Errors below this share of the peak |ψ| are rounding.
 const SMALLEST_ERROR: f64 = 1e-5;
@@ -18,16 +23,24 @@ const SMALLEST_ERROR: f64 = 1e-5;
 pub fn all(model: &Model, rates: &Rates, time_step: f64, limits: &Limits) -> Vec<View> {
     let peak = if rates.peak_density > 0.0 { rates.peak_density } else { 1.0 };
     let pictures = Pictures { model, rates, peak };
-    let mut views = match model.grid.axes {
-        1 => pictures.of_line(time_step),
+    let [diagram, trail] = diagnostics::recordings(model, time_step);
+    let mut views = pictures.of_spinor(trail.as_ref());
+    let state = views.first().map_or_else(|| pictures.usual(), |pair| pair.panels[0].clone());
+    views.splice(..0, pictures.of_levels(state));
+    views.extend(match model.grid.axes {
+        1 => pictures.of_line(diagram),
         2 => pictures.of_plane(),
         _ => pictures.of_space(),
-    };
-    views.extend(spectrum::field(model, limits).map(|field| pictures.momentum(field)));
+    });
+    if spectrum::fits(model, limits) {
+        views.extend(pictures.momentum());
+    }
+    views.extend(pictures.detections());
     views.extend(model.exact.is_some().then(|| pictures.error()));
     views
 }
 
+#[derive(Clone, Copy)]
 struct Pictures<'a> {
     model: &'a Model,
     rates: &'a Rates,
@@ -59,18 +72,41 @@ impl Pictures<'_> {
         self.with_obstacles(panel)
     }
 
+    fn with_dots(&self, mut panel: Panel) -> Panel {
+        panel.layers.extend(dots(self.model));
+        panel
+    }
+
+    /// The density with its phase, in the way that suits the grid.
+    fn usual(&self) -> Panel {
+        if self.model.grid.axes == 3 {
+            self.solid(Quantity::Psi, Style::Surface, self.density_scale())
+        } else {
+            self.over_potential(self.both())
+        }
+    }
+
+    fn solid(&self, shown: Quantity, style: Style, values: Scale) -> Panel {
+        self.with_obstacles(Panel::solid(&self.model.grid, shown.field(self.model), style, values))
+    }
+
     fn with_obstacles(&self, panel: Panel) -> Panel {
         let model = self.model;
-        let walls = (!model.walls.is_empty()).then(|| Quantity::Walls.field(model));
-        panel.with_matter(model.outline.map(|_| Quantity::Outline.field(model))).with_matter(walls)
+        let walls = model.walls.has_shapes().then(|| Quantity::Walls.field(model));
+        self.with_dots(panel.with_matter(model.outline.map(|_| Quantity::Outline.field(model))).with_matter(walls))
     }
 
     fn both(&self) -> Panel {
-        self.panel(vec![Quantity::Psi.field(self.model)], self.density_scale())
+        self.of_density(Quantity::Psi)
     }
 
     fn density(&self) -> Panel {
-        self.panel(vec![Quantity::Density.field(self.model)], self.density_scale())
+        self.of_density(Quantity::Density)
+    }
+
+    fn of_density(&self, shown: Quantity) -> Panel {
+        let panel = self.panel(vec![shown.field(self.model)], self.density_scale());
+        if self.model.grid.axes == 1 { self.with_dots(panel) } else { panel }
     }
 
     fn phase(&self) -> Panel {
@@ -88,17 +124,24 @@ impl Pictures<'_> {
         View::new("flow_lines", "Flow lines", [panel])
     }
 
-    /// Puts the potential behind a graph, with a line at the energy of a particle: the wave's energy over its norm.
-    fn over_potential(&self, mut panel: Panel) -> Panel {
+    /// Adds a line at the energy of a particle: the wave's energy over its norm.
+    fn with_level(&self, mut panel: Panel) -> Panel {
         let model = self.model;
-        if model.potential.formula.constant().is_some() && model.walls.is_empty() {
-            return panel;
-        }
-        // A moving frame has an energy of its own, which is not to be held against the potential.
-        if model.frame == DVec4::ZERO {
+        // A moving frame has an energy of its own, and two components have no one potential to hold it against.
+        if model.frame == DVec4::ZERO && !model.is_spinor() {
             panel.level = DVec4::new(0.0, -0.5 * model.s, 1.0, 1.0);
             panel.layers.push(Layer { field: Quantity::Energies.field(model), style: Style::Level });
         }
+        panel
+    }
+
+    /// Puts the potential behind a graph, with that line.
+    fn over_potential(&self, panel: Panel) -> Panel {
+        let model = self.model;
+        if model.grid.axes > 1 || (model.potential.formula.constant().is_some() && model.walls.is_empty()) {
+            return panel;
+        }
+        let mut panel = self.with_level(panel);
         panel.layers.push(Layer { field: Quantity::Potential.field(model), style: Style::Backdrop });
         // That of the longest wave that the box holds.
         let least = model.a * (PI / model.grid.size.x).powi(2);
@@ -106,14 +149,14 @@ impl Pictures<'_> {
         panel
     }
 
-    fn of_line(&self, time_step: f64) -> Vec<View> {
+    fn of_line(&self, recording: Option<Recording>) -> Vec<View> {
         let model = self.model;
         let over_potential = |name, label, panel| View::new(name, label, [self.over_potential(panel)]);
         let signed = |label, reach: f64| Scale::growing(label, [-reach, reach]);
         let parts = vec![Quantity::RealPart.field(model), Quantity::ImaginaryPart.field(model)];
         let parts = self.panel(parts, signed("ψ", 1.15 * self.peak.sqrt()));
         let current = self.panel(vec![Quantity::Current.field(model)], signed("Current", self.faint_current()));
-        let diagram = diagnostics::recording(model, time_step).map(|recording| {
+        let diagram = recording.map(|recording| {
             let time = Axis::new("Time from now", recording.times()).measuring("time");
             let rows = recording.field("spacetime").with_source(Source::Diagram);
             Panel { weight: 1.6, ..Panel::map(Axis::of(&model.grid, 0), time, rows, self.density_scale()) }
@@ -123,6 +166,7 @@ impl Pictures<'_> {
             over_potential("density", "Density", self.density()),
             over_potential("phase", "Phase", self.phase()),
             over_potential("parts", "Real and imaginary parts", parts),
+            helix::view(model),
             View::new("flow", "Flow", [self.over_potential(self.density()), current]),
         ];
         views.extend(
@@ -150,9 +194,7 @@ impl Pictures<'_> {
     }
 
     fn of_space(&self) -> Vec<View> {
-        let solid = |shown: Quantity, style, values| {
-            [self.with_obstacles(Panel::solid(&self.model.grid, shown.field(self.model), style, values))]
-        };
+        let solid = |shown, style, values| [self.solid(shown, style, values)];
         let missing = Scale::fixed("Missing density", [0.0, self.peak]);
         let surface = solid(Quantity::Psi, Style::Surface, self.density_scale());
         vec![
@@ -168,20 +210,40 @@ impl Pictures<'_> {
     }
 
     /// Up to waves of six cells; finer ones are not resolved.
-    fn momentum(&self, field: Field) -> View {
+    fn momentum(&self) -> Vec<View> {
+        let field = spectrum::field(self.model, false);
         let axes = field.lattice.axes;
         let reach = |axis: usize| PI / (3.0 * self.model.lattice.spacing[axis]);
         let axis = |axis: usize, label: &str| Axis::new(label, [-reach(axis), reach(axis)]).measuring("wave_number");
         let even = self.rates.norm / (0..axes).map(|axis| 2.0 * reach(axis)).product::<f64>();
         let values = Scale::growing(&field.label, [0.0, even.max(1e-30)]);
-        let panels = match axes {
-            1 => vec![
-                self.over_potential(self.both()),
-                Panel { x: axis(0, "Wave number"), ..self.panel(vec![field], values) },
-            ],
-            _ => vec![Panel::map(axis(0, "Wave number along x"), axis(1, "Wave number along y"), field, values)],
+        let waves = match axes {
+            1 => Panel { x: axis(0, "Wave number"), ..self.panel(vec![field], values) },
+            _ => Panel::map(axis(0, "Wave number along x"), axis(1, "Wave number along y"), field, values),
         };
-        View::new("momentum", "Momentum distribution", panels)
+        let alone = (axes == 1).then(|| self.usual()).into_iter().chain([waves.clone()]);
+        let mut pair = [self.usual(), waves];
+        if let Space::Map(y) = pair[1].space.clone() {
+            pair[1].space = Space::Plane(y);
+        }
+        // The canonical momentum's spread depends on the gauge, and means nothing.
+        if self.model.grid.axes < 3 && !self.model.has_links() {
+            let spreads = [Quantity::Spread.field(self.model), spectrum::field(self.model, true)];
+            pair.iter_mut()
+                .zip(spreads)
+                .for_each(|(panel, field)| panel.layers.push(Layer { field, style: Style::Spread }));
+        }
+        vec![
+            View::new("momentum", "Momentum distribution", alone),
+            View::across("uncertainty", "Position beside momentum", pair),
+        ]
+    }
+
+    /// The dots with no wave behind them.
+    fn detections(&self) -> Option<View> {
+        let layers = Some(dots(self.model)).filter(|layers| !layers.is_empty())?;
+        let values = if self.model.grid.axes == 1 { self.density_scale() } else { Scale::fixed("", [0.0, 1.0]) };
+        Some(View::new("detections", "Detections alone", [Panel { layers, values, ..self.density() }]))
     }
 
     fn error(&self) -> View {

@@ -79,6 +79,15 @@ const FEATURES: &[(&str, &[&str])] = &[
     ("nlse.frame_velocity", &["[0.1]", "[0.1, 0]", "[0.1, 0, 0]"]),
     ("nlse.relax.time", &["1"]),
     ("nlse.potential", &["0.01*x^2*sin(t)", "0.01*re(besseli(1, cos(x)) + asin(x) + tan(i*x) + x^0.5 + acosh(x))"]),
+    ("nlse.second", &["{ coupling = 'sin(t)' }", "{ cross = -1 }"]),
+    ("nlse.vector_potential", &["['x']", "['y', 0]", "['y', 0, 0]"]),
+    ("nlse.eigenstates", &["2"]),
+    (
+        "detector.+",
+        &["{ name = 'dots', kind = 'density' }", "{ name = 'hits', kind = 'screen', from = [1, 0], to = [1, 1] }"],
+    ),
+    ("measurement.+", &["{ name = 'e', observable = 'energy' }", "{ name = 'p', observable = 'momentum' }"]),
+    ("measurement.+", &["{ name = 's', observable = 'spin' }", "{ name = 'q', observable = 'position' }"]),
     ("fracture.precondition", &["false"]),
 ];
 
@@ -138,6 +147,7 @@ fn every_scene_explains_itself_and_has_a_measure() {
 /// So do those whose light takes more than a few steps to reach the picture, and some start with a field.
 const REDUCED: &[(&str, &str)] = &[
     ("airy-disc", "view.show=ez view.slices=[99,99,0] view.range=[-0.01,0.01]"),
+    ("aharonov-bohm", "grid.cells=[80,64] time.step=0.13"),
     ("arago-spot", "view.show=ez view.slices=[99,99,0] view.range=[-0.01,0.01]"),
     ("bernstein-modes", "species.electrons.per_cell=6 view.show=fields"),
     ("bragg-mirror", "grid.cells=[420,2] time.end=62"),
@@ -152,6 +162,8 @@ const REDUCED: &[(&str, &str)] = &[
     ("dipole-3d", "grid.cells=[44,44,44]"),
     ("doppler", "grid.cells=[272,170]"),
     ("double-slit", "grid.cells=[384,240]"),
+    ("double-well", "grid.cells=[48] time.end=400"),
+    ("energy-bands", "time.end=0.3"),
     ("equal-load-sharing", "fracture.preload=0.2"),
     ("fabry-perot", "grid.cells=[1600,2]"),
     ("faraday-cage", "grid.cells=[240,150]"),
@@ -162,13 +174,17 @@ const REDUCED: &[(&str, &str)] = &[
     ("grid-heating", "species.electrons.per_cell=128"),
     ("half-wave-antenna", "view.show=ez grid.cells=[30,30,30] grid.layer=4"),
     ("helmholtz-coils", "grid.cells=[56,44,44]"),
+    ("hydrogen", "grid.cells=[25,25,25] grid.artefact=true"),
     ("image-charge", "grid.cells=[200,125]"),
+    ("immiscible-fluids", "grid.cells=[56,36]"),
     ("induction", "grid.cells=[96,60]"),
     ("interfering-condensates", "grid.cells=[130,72]"),
     ("ion-acoustic-wave", "species.electrons.per_cell=128 species.ions.per_cell=64"),
+    ("josephson", "grid.cells=[24]"),
     ("kerr-effect", "grid.cells=[300,40] chi=0.08"),
     ("kicked-charge", "grid.cells=[240,150]"),
     ("landau-damping", "species.electrons.per_cell=2048"),
+    ("landau-levels", "B=4T grid.cells=[28,28] nlse.eigenstates=16 time.end=11"),
     ("laser-electrons", "grid.cells=[576,36]"),
     ("laser-electrons-3d", "grid.cells=[160,20,20]"),
     ("laser-wakefield", "grid.size=[24,18] grid.cells=[384,72] laser.pulse.delay=0"),
@@ -180,8 +196,10 @@ const REDUCED: &[(&str, &str)] = &[
     ("mach-zehnder", "grid.cells=[448,352]"),
     ("magnetised-waves", "species.electrons.per_cell=8 view.show=fields"),
     ("matter-wave-slits", "grid.cells=[176,112]"),
+    ("measurement", "grid.cells=[56] time.step=0.03"),
     ("mie-resonances", "grid.cells=[128,80] time.end=35"),
     ("moving-charge", "grid.cells=[240,150]"),
+    ("one-at-a-time", "grid.cells=[116,68] time.step=0.09"),
     ("oscillating-charge", "grid.cells=[46,46,42] charge.1.radius=0.45 charge.2.radius=0.45"),
     ("parabolic-mirror", "grid.cells=[292,190]"),
     ("parallel-plates", "grid.cells=[200,125]"),
@@ -191,6 +209,7 @@ const REDUCED: &[(&str, &str)] = &[
     ("plasma-cutoff", "grid.cells=[330,176]"),
     ("plasma-oscillation", "species.electrons.per_cell=8"),
     ("prism", "grid.cells=[364,234]"),
+    ("quantum-billiard", "grid.cells=[52,40] time.end=1 view.show=levels"),
     ("quantum-turbulence", "grid.cells=[144,90]"),
     ("radiation-pressure", "grid.cells=[256,160] grid.layer=8 n=1.5 time.end=36 time.sample_every=64"),
     ("resolution", "grid.cells=[448,168]"),
@@ -203,6 +222,7 @@ const REDUCED: &[(&str, &str)] = &[
     ("snell-brewster", "grid.cells=[312,192]"),
     ("soft-block", "time.end=40"),
     ("standing-waves", "grid.cells=[140,2,2] grid.layer=5"),
+    ("stern-gerlach", "grid.cells=[104,48] time.step=0.06"),
     ("synchrotron", "grid.cells=[208,130]"),
     ("talbot-carpet", "grid.cells=[504,224]"),
     ("total-reflection", "grid.cells=[352,224]"),
@@ -216,6 +236,7 @@ const REDUCED: &[(&str, &str)] = &[
     ("wave-plate", "grid.cells=[275,2,2] grid.layer=6"),
     ("waveguide-cutoff", "grid.cells=[150,90]"),
     ("weibel-filaments", "species.out.per_cell=4 species.in.per_cell=4"),
+    ("which-path", "grid.cells=[96,72] time.step=0.11"),
     ("whistler-anisotropy", "species.electrons.per_cell=128"),
     ("whistler-wave", "species.electrons.per_cell=8"),
     ("white-light-prism", "view.show=hz view.range=[-1,1] fdtd.initial.hz=exp(-x^2)"),
@@ -233,6 +254,7 @@ const TOO_HEAVY: &[&str] = &[
     "dipole-3d",
     "equal-load-sharing",
     "gaussian-beam-3d",
+    "hydrogen",
     "laser-electrons-3d",
     "laser-wakefield",
     "leapfrogging-rings",
@@ -256,6 +278,13 @@ fn reduced(name: &str, settings: &str) -> Result<Scene> {
     let mut scene = Scene::open(name)?;
     settings.split_whitespace().try_for_each(|assignment| scene.set(assignment))?;
     Scene::parse(name, &scene.to_string())
+}
+
+/// The scene on its reduced grid, and otherwise as the gallery has it.
+pub fn on_reduced_grid(name: &str) -> Scene {
+    let settings = REDUCED.iter().find(|(listed, _)| *listed == name).map_or("", |(_, settings)| settings);
+    let is_of_cells = |own: &&str| ["grid.cells=", "grid.artefact=", ".per_cell="].iter().any(|key| own.contains(key));
+    reduced(name, &settings.split_whitespace().filter(is_of_cells).join(" ")).unwrap()
 }
 
 /// The solver's own layers, with no axes or marks that could pass for them.

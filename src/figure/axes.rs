@@ -27,6 +27,8 @@ const NARROW: f64 = 1500.0;
 pub struct Ruler {
     /// With the unit, and any offset and power of ten that the numbers share.
     pub label: String,
+    /// Whether only whole numbers mean anything on it.
+    pub is_whole: bool,
     range: [f64; 2],
     is_log: bool,
 }
@@ -47,7 +49,12 @@ impl Ruler {
         if exponent != 0 {
             label += &format!(", ×10{}", superscript(exponent));
         }
-        Self { label, range: [low, high].map(|end| (end - offset) / 10f64.powi(exponent)), is_log: false }
+        Self {
+            label,
+            range: [low, high].map(|end| (end - offset) / 10f64.powi(exponent)),
+            is_log: false,
+            is_whole: false,
+        }
     }
 
     pub fn along(axis: &Axis, range: [f64; 2]) -> Self {
@@ -56,7 +63,7 @@ impl Ruler {
 
     /// `range` holds the exponents.
     pub fn logarithmic(label: &str, range: [f64; 2]) -> Self {
-        Self { label: label.to_owned(), range, is_log: true }
+        Self { label: label.to_owned(), range, is_log: true, is_whole: true }
     }
 
     fn is_phase(&self) -> bool {
@@ -70,7 +77,7 @@ impl Ruler {
             return [(0.0, "−π"), (0.5, "0"), (1.0, "π")].map(|(along, text)| (along, text.to_owned())).into();
         }
         let count = (length / gap).max(if length > 60.0 { 3.5 } else { 2.0 });
-        let finest = f64::from(self.is_log);
+        let finest = f64::from(self.is_whole);
         let of_count = |count: f32| round_values(self.range, ((high - low) / f64::from(count)).max(finest));
         // One number alone gives no scale.
         let (step, values) = of_count(if of_count(count).1.count() < 2 { 2.0 * count } else { count });

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Painter, Shape, Stroke, Vec2, lerp, pos2, remap, vec
 use super::annotations::Caption;
 use super::axes::{Ruler, TICK_FONT};
 use super::typeset::Block;
-use super::{Placement, Theme, marks};
+use super::{Placement, Theme, ladder, marks};
 use crate::simulation::Simulation;
 use crate::solvers::{Mark, Role};
 
@@ -46,6 +46,10 @@ pub fn draw(painter: &Painter, simulation: &Simulation, &Placement { index, rect
         }
     }
     let Some(level) = simulation.level(index).filter(|level| (low..=high).contains(level)) else { return };
+    // It would hide the rung of a state that has one energy.
+    if chart.is_some() && ladder::is_one_level(simulation) {
+        return;
+    }
     let y = lerp(rect.bottom()..=rect.top(), remap(level, low..=high, 0.0..=1.0) as f32);
     let ends = [pos2(rect.left(), y), pos2(rect.right() - widest - 12.0, y)];
     painter.extend(Shape::dashed_line(&ends, Stroke::new(2.0, theme.warning), 9.0, 6.0));

@@ -1,10 +1,9 @@
 //! Energy levels: the rungs of a ladder with their states and shares, their bands, and the names on a sheet of states.
 
-use egui::{Align2, Color32, Painter, Pos2, Rangef, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rangef, Rect, Shape, Stroke, pos2, vec2};
 use glam::{DVec2, DVec3};
 use itertools::Itertools;
 
-use super::annotations::Caption;
 use super::axes::{LABEL_FONT, TICK_FONT};
 use super::typeset::Block;
 use super::{Placement, Theme};
@@ -16,6 +15,7 @@ const RIDER: f64 = 0.2;
 /// In points: rungs this close stand side by side, and a click this close picks one.
 const CROWDED: f32 = 3.0;
 const REACH: f32 = 16.0;
+const NAME_HEIGHT: f32 = 18.0;
 /// An outline rises at most this share of the panel's height.
 const TALLEST_OUTLINE: f32 = 0.075;
 /// The bar of a level that is the whole state, as a share of the panel's width; and the least share that has a bar.
@@ -26,7 +26,7 @@ const LEAST_SHARE: f64 = 0.005;
 struct Placed {
     across: Rangef,
     y: f32,
-    /// The height that its outline and its name may take.
+    /// The height that its outline may take.
     room: f32,
     /// The levels that stand at this height, and its own.
     crowd: std::ops::Range<usize>,
@@ -55,6 +55,11 @@ fn placed(ladder: &Ladder, placement: &Placement) -> Vec<Placed> {
 
 fn share(simulation: &Simulation, level: usize) -> f64 {
     simulation.history().spectra.of(SHARES).get(level).map_or(0.0, |[_, share]| *share)
+}
+
+pub fn is_one_level(simulation: &Simulation) -> bool {
+    let levels = simulation.ladder().map_or(0, |ladder| ladder.rungs.len());
+    (0..levels).any(|level| share(simulation, level) > 1.0 - LEAST_SHARE)
 }
 
 fn share_color(theme: &Theme) -> Color32 {
@@ -149,33 +154,27 @@ pub fn label(painter: &Painter, simulation: &Simulation, placement: &Placement, 
             text(&words, Color32::GRAY, tile.left_top() + vec2(5.0, 3.0), Align2::LEFT_TOP);
         }
     }
-    let mut named = f32::INFINITY;
-    for own in placed(&ladder, placement).iter().filter(|own| chart == Chart::Ladder && own.level == own.crowd.start) {
-        let whole: f64 = own.crowd.clone().map(|level| share(simulation, level)).sum();
+    let rungs =
+        placed(&ladder, placement).into_iter().filter(|own| chart == Chart::Ladder && rect.y_range().contains(own.y));
+    let rungs = rungs.collect_vec();
+    let mut rest = &rungs[..];
+    while let Some(lowest) = rest.first() {
+        // Rungs that are too close for a name each share one, and a bar.
+        let (group, higher) = rest.split_at(rest.partition_point(|own| lowest.y - own.y < NAME_HEIGHT).max(1));
+        rest = higher;
+        let [first, last] = [lowest.level + 1, group[group.len() - 1].level + 1];
+        let name = if first == last { format!("$E_{{{first}}}$") } else { format!("$E_{{{first}}}$–$E_{{{last}}}$") };
+        text(&name, theme.text, pos2(rect.left() + 5.0, lowest.y.max(rect.top() + NAME_HEIGHT)), Align2::LEFT_BOTTOM);
+        let whole: f64 = group.iter().map(|own| share(simulation, own.level)).sum();
         if whole >= LEAST_SHARE {
-            let half = (0.35 * own.room).clamp(1.5, 6.0);
-            let bar = Rect::from_x_y_ranges(
-                rect.right() - LONGEST_BAR * rect.width() * whole as f32..=rect.right(),
-                own.y - half..=own.y + half,
-            );
+            let y = group.iter().map(|own| own.y * (share(simulation, own.level) / whole) as f32).sum::<f32>();
+            let left = rect.right() - LONGEST_BAR * rect.width() * whole as f32;
+            let bar = Rect::from_x_y_ranges(left..=rect.right(), y - 5.0..=y + 5.0);
             painter.rect_filled(bar, 0.0, share_color(theme));
-            if own.room > 20.0 || whole > 0.25 {
-                Caption::new(
-                    painter.ctx(),
-                    &format!("{:.0}%", 100.0 * whole),
-                    bar.left_center(),
-                    Vec2::LEFT,
-                    rect,
-                    theme,
-                )
-                .paint(painter, theme);
-            }
-        }
-        if named - own.y > 13.0 {
-            named = own.y;
-            let [first, last] = [own.crowd.start + 1, own.crowd.end];
-            let words = if first == last { first.to_string() } else { format!("{first}–{last}") };
-            text(&words, theme.text, pos2(rect.left() + 5.0, own.y), Align2::LEFT_BOTTOM);
+            let block = Block::line(painter.ctx(), &format!("{:.0}%", 100.0 * whole), TICK_FONT, theme.text);
+            let plate = Align2::RIGHT_CENTER.anchor_size(pos2(left - 2.0, y), block.size + vec2(8.0, 0.0));
+            painter.rect_filled(plate, 4.0, theme.backdrop.gamma_multiply(0.85));
+            block.paint(painter, plate.center(), Align2::CENTER_CENTER);
         }
     }
 }

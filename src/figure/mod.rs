@@ -36,7 +36,7 @@ use itertools::Itertools;
 use crate::error::Result;
 use crate::gpu::Encoder;
 use crate::ops::FieldKind;
-use crate::render::{Camera, Canvas, Draw, Paint, Projection, Renderer};
+use crate::render::{Camera, Canvas, Draw, Look, Paint, Projection, Renderer};
 use crate::scene::common::probe::PlotKind;
 use crate::simulation::{Simulation, Theory};
 use crate::solvers::{Chart, Layer, Mark, Panel, Role, Space, Style};
@@ -121,7 +121,7 @@ impl Figure<'_> {
         let aspect = aspect(&panel).map_or(1.0, |aspect| f64::from(area.aspect_ratio()) / aspect);
         let mut placed = self.place(index, &panel, area, DVec2::new(aspect, 1.0 / aspect).min(DVec2::ONE));
         if let Projection::Solid(camera) = &mut placed.projection {
-            camera.magnification = 1.1;
+            camera.magnification = 1.1 * self.simulation.setup().look.zoom;
         }
         self.draw_layers(ui.painter(), &panel, &placed)?;
         self.warn_of_artefacts(ui.painter(), area);
@@ -153,13 +153,13 @@ impl Figure<'_> {
             Space::Graph => flat(self.range(index, panel.vertical())),
             Space::Plane(y) | Space::Map(y) => flat(y.range),
             Space::Solid([y, z]) => {
-                let home = self.simulation.setup().look.camera;
+                let Look { camera: home, zoom, .. } = self.simulation.setup().look;
                 Projection::Solid(Camera {
                     half: DVec3::new(panel.x.range[1], y.range[1], z.range[1]),
                     angles: home + self.viewpoint.turn,
                     home,
                     // Leaves room for the axes' numbers.
-                    magnification: f64::from(1.0 - 90.0 / rect.height().max(200.0)) / shown.x,
+                    magnification: zoom * f64::from(1.0 - 90.0 / rect.height().max(200.0)) / shown.x,
                     shift: (1.0 - window[0] - window[1]) / shown,
                     aspect: rect.aspect_ratio().into(),
                 })

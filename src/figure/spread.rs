@@ -27,7 +27,7 @@ pub fn draw(painter: &Painter, simulation: &Simulation, placement: &Placement, t
     if let Some([_, other]) = placement.index.checked_sub(1).and_then(|before| simulation.spread(before)) {
         caption(
             &format!("$\\Delta x\\,\\Delta p$ = {:.2} $\\hbar$", deviation * other),
-            rect.left_center(),
+            rect.lerp_inside(vec2(0.0, 0.25)),
             Vec2::RIGHT,
         );
     }

@@ -176,6 +176,9 @@ pub mod view {
     .arity(Arity::Exactly(2))
     .default("[25, 22]")
     .unit("degrees");
+    pub const ZOOM: Param = shown("zoom", "Zoom", Kind::Number, "In 3D: how much the middle of the box is magnified.")
+        .range(0.5, 20.0)
+        .default("1");
     pub const SLICES: Param = shown(
         "slices",
         "Slices",
@@ -205,7 +208,7 @@ pub mod view {
         shown("controls", "Controls", Kind::Text, "Dotted keys to show beside the sliders, such as `grid.boundary`.")
             .arity(Arity::Any);
     pub const SECTION: Section =
-        Section::table("view", "View", &[SHOW, RANGE, COLORS, BOOST, CAMERA, SLICES, LEVEL, FLUX, CONTROLS]);
+        Section::table("view", "View", &[SHOW, RANGE, COLORS, BOOST, CAMERA, ZOOM, SLICES, LEVEL, FLUX, CONTROLS]);
 }
 
 pub mod probe {

@@ -2,6 +2,7 @@
 
 use toml_edit::{Item, TableLike, Value as Toml};
 
+use super::common::measure;
 use super::schema::{Arity, Effect, Kind, Param, Schema, Section};
 use super::settings::{Settings, Slot, Table, Value};
 use super::syntax::with_decimal_points;
@@ -9,7 +10,7 @@ use super::toml::{check_keys, entry_name, find, formula, list, number, shown};
 use super::variables::{self, Variables};
 use super::{Scene, common, scale};
 use crate::error::{Error, Result};
-use crate::formula::{COORDINATES, Quantity, Scope};
+use crate::formula::{COORDINATES, Quantity, Scope, real};
 use crate::text::{significant, suggestion};
 use crate::units::UnitSystem;
 
@@ -116,6 +117,7 @@ impl Reader<'_> {
             }
             let key = table.key(param.key);
             let value = match (&written, param.default) {
+                (Some(toml), _) if self.is_void_theory(source, param, toml) => Some(Value::Number(0.0)),
                 (Some(toml), _) => Some(self.value(toml, param, &key, &table)?),
                 (None, Some(default)) => Some(self.default(default, param, &key)?),
                 (None, None) if param.required => return Err(Error::at(key, format!("missing. {}", param.help))),
@@ -124,6 +126,14 @@ impl Reader<'_> {
             table.slots.push(Slot { param, value, written });
         }
         Ok(table)
+    }
+
+    /// A measure's theory need not be a real number where `when` says that it does not hold.
+    fn is_void_theory(&self, source: &dyn TableLike, param: &Param, toml: &Toml) -> bool {
+        let when = find(source, measure::WHEN.key).and_then(|item| item.as_value());
+        param.key == measure::THEORY.key
+            && when.is_some_and(|when| number(when, self.scope) == Ok(0.0))
+            && formula(toml, self.scope).is_ok_and(|own| own.constant().is_some_and(|value| real(value).is_none()))
     }
 
     fn default(&self, text: &str, param: &Param, key: &str) -> Result<Value> {

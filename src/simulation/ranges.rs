@@ -204,8 +204,8 @@ fn landscape(summary: &Summary, level: Option<f64>) -> [f64; 2] {
 
 fn extent(panel: &Panel, layer: &Layer, summary: &Summary) -> Option<[f64; 2]> {
     let typical = |squares: f64| (squares / layer.field.lattice.len() as f64).sqrt();
-    let cap =
-        if matches!(panel.space, Space::Plane(_)) { MOST_CONTRAST * typical(summary.sum.x) } else { f64::INFINITY };
+    let is_picture = matches!(panel.space, Space::Plane(_)) && panel.x.quantity == "length";
+    let cap = if is_picture { MOST_CONTRAST * typical(summary.sum.x) } else { f64::INFINITY };
     match layer.field.kind {
         FieldKind::Signed => Some([summary.least.x.max(-cap), summary.most.x.min(cap)]),
         FieldKind::Magnitude | FieldKind::Color => Some([0.0, summary.most.x.min(cap)]),

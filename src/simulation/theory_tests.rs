@@ -23,6 +23,19 @@ fn cause(setup: &Setup) -> Option<&str> {
 const DRAG: &str = "object.wall.center=['wall + 6', 0]";
 
 #[test]
+fn a_theory_need_not_be_real_where_it_does_not_hold() {
+    let toml = "solver = 'nlse'
+        variables = { g = -1 }
+        grid = { size = [8], cells = [32] }
+        nlse.initial = 'exp(-x^2)'
+        probe = [{ name = 'norm', quantity = 'norm' }]
+        measure = [{ name = 'Rate', probe = 'norm', fit = 'last', theory = 'sqrt(g)', when = 'g > 0' }]";
+    let read = |changes: &[&str]| super::Setup::without_adapter(crate::testing::scene(toml, changes));
+    assert!(read(&[]).is_ok());
+    assert!(read(&["measure.1.when=1"]).is_err() && read(&["measure.1.theory=sqrt(gg)"]).is_err());
+}
+
+#[test]
 fn theory_follows_its_variables_and_outlasts_changes_to_resolution_and_looks() {
     assert_close(slits(&["wall=-4"]).measures[0].theory, 2.61, 0.005);
     for assignment in [

@@ -163,7 +163,12 @@ pub fn typeset(symbol: &str) -> String {
         } else {
             match name.strip_prefix(['u', 'μ']).filter(|_| split_prefix(name).is_some()) {
                 Some(base) => shown.extend(["µ", base]),
-                None => shown.push_str(if name == "hbar" { "ħ" } else { name }),
+                None => shown.push_str(match name {
+                    "hbar" => "ħ",
+                    "m_e" => "mₑ",
+                    "q_e" => "qₑ",
+                    _ => name,
+                }),
             }
             rest = after;
         }

@@ -63,14 +63,15 @@ impl UnitSystem {
         Self::electromagnetic(LIGHT_SPEED / plasma_frequency)
     }
 
-    /// ħ = 1, with this unit of mass if there is one.
+    /// ħ = 1, with this unit of mass if there is one. The unit of charge is then e.
     pub fn quantum(metres: f64, kilograms: Option<f64>) -> Self {
         let seconds = kilograms.map(|mass| mass * metres * metres / REDUCED_PLANCK);
-        let lack = match kilograms {
-            Some(_) => "has no meaning for a condensate, which has no charge",
-            None => "needs the particle's mass: add mass = \"electron\", or the like, to [scale]",
-        };
-        Self { bases: [Some(metres), kilograms, seconds, None], electrons: None, lack }
+        let bases = [Some(metres), kilograms, seconds, seconds.map(|seconds| ELEMENTARY_CHARGE / seconds)];
+        Self {
+            bases,
+            electrons: None,
+            lack: "needs the particle's mass: add mass = \"electron\", or the like, to [scale]",
+        }
     }
 
     /// The solver's unit of this dimension, in SI.

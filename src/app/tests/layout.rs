@@ -161,7 +161,8 @@ fn every_scene_fills_every_projector_with_no_overlap_or_clipping() {
     let mut faults = Vec::new();
     for name in gallery::names() {
         window.project(SCREENS[0]);
-        window.open_paused(Command::Open(name.into()));
+        window.open_paused(Command::Start(crate::gallery_tests::on_reduced_grid(name).into()));
+        assert_eq!(window.simulation().scene().origin(), name);
         for screen in SCREENS {
             window.project(screen);
             let span = window.span();

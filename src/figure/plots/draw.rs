@@ -65,6 +65,7 @@ pub struct Chart {
     rulers: [Ruler; 2],
     is_polar: bool,
     is_dotted: bool,
+    is_filled: bool,
     heading: Flow,
     heading_height: f32,
     /// The room under it for the horizontal axis.
@@ -89,7 +90,8 @@ impl Chart {
             let measured = lines.iter_mut().filter(|(pen, _)| pen.origin == Origin::Samples);
             measured.for_each(|(_, points)| points.extend(points.first().copied()));
         }
-        let across = Ruler::new(&first.x_label, bounds[0], Unit::NONE);
+        let mut across = Ruler::new(&first.x_label, bounds[0], Unit::NONE);
+        across.is_whole = first.is_discrete;
         let up = if is_log {
             Ruler::logarithmic(&first.title, bounds[1])
         } else {
@@ -122,6 +124,7 @@ impl Chart {
             rulers: [across, up],
             is_polar,
             is_dotted,
+            is_filled: first.is_filled,
             heading,
             heading_height: fullest.size(width).y + UNDER_HEADING,
             depth: if is_label_short { ROW } else { 2.0 * ROW },
@@ -178,6 +181,12 @@ impl Chart {
 
     fn draw_lines(&self, inside: &egui::Painter, screen: impl Fn(&Sample) -> Pos2) {
         for (pen, points) in &self.lines {
+            let bars =
+                points.array_windows().filter(|[left, right]| left[1] == right[1] && pen.origin == Origin::Samples);
+            for [left, right] in bars.filter(|_| self.is_filled) {
+                let bar = Rect::from_two_pos(screen(left), screen(&[right[0], 0.0]));
+                inside.rect_filled(bar, 0.0, pen.stroke.color.gamma_multiply(0.4));
+            }
             // Points that all but coincide would make spikes at the joins, and break up the dashes.
             let nearest = if pen.origin == Origin::Theory { 1.5 } else { 0.3 };
             let merge_if_close =

@@ -36,6 +36,10 @@ pub struct Plot {
     pub is_polar: bool,
     /// Whether its samples are those of separate spectral lines, with nothing known between them.
     pub is_dotted: bool,
+    /// Whether its samples are the outline of a histogram.
+    pub is_filled: bool,
+    /// Whether only whole numbers mean anything along its horizontal axis.
+    pub is_discrete: bool,
     /// Whether it is of the run as it stands, and so needs none of the history.
     pub is_whole: bool,
     /// The horizontal and the vertical range, unless the samples decide.

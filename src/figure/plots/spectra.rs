@@ -67,6 +67,8 @@ fn plot(simulation: &Simulation, group: &[&Monitor]) -> Plot {
         is_log: first.is_log,
         is_polar: first.across == Across::Polar,
         is_whole: true,
+        is_filled: matches!(first.across, Across::Outcomes(_)),
+        is_discrete: matches!(first.across, Across::Outcomes(outcomes) if outcomes.is_discrete),
         ranges: [extent(span.map(placed)).filter(|ends| ends[1].is_finite()), None],
         x_label,
         ..Plot::default()

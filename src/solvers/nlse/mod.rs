@@ -1,5 +1,5 @@
 //! Condensates: the Gross–Pitaevskii, or nonlinear Schrödinger, equation i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ,
-//! by Runge–Kutta (RK4) on a grid of nodes. `twin.rs` is the scheme in a page.
+//! by Runge–Kutta (RK4) on a grid of nodes. `twin/` is the scheme in a page.
 
 mod classical;
 mod eigen;

@@ -141,7 +141,7 @@ pub const VECTOR_POTENTIAL: Param = Param::formula(
     "A, as real formulas of position. The kinetic term is then a(−i∇ − A)².",
 )
 .per_axis()
-.unit("1/length")
+.unit(ANY_UNIT)
 .live();
 pub const CLASSICAL: Param = Param::new(
     "classical",

@@ -270,7 +270,8 @@ impl Solver for Condensate {
 
     fn capture(&mut self, _encoder: &mut Encoder) -> Result<Capture> {
         let model = &self.scheme.model;
-        let parts = [saving::capture(&self.state, model), self.diagnostics.capture(), self.laboratory.capture(model.grid.axes)];
+        let parts =
+            [saving::capture(&self.state, model), self.diagnostics.capture(), self.laboratory.capture(model.grid.axes)];
         let buffers = parts.iter().flat_map(|part| part.buffers.clone()).collect();
         let saves = parts.map(|part| (part.buffers.len(), part.save));
         let grid = model.grid.clone();

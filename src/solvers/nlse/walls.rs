@@ -55,6 +55,10 @@ impl Walls {
         heights.fold(0.0, |depth, height| depth.max(-height))
     }
 
+    pub fn tallest(&self) -> f64 {
+        self.shapes.iter().fold(0.0, |tallest, (_, height)| tallest.max(height.abs()))
+    }
+
     /// The least and the most that they add to the potential at a node.
     pub fn range(&self) -> [f64; 2] {
         *self.range.get_or_init(|| min_max(self.values().iter().map(|value| value.x.into()).chain([0.0])))

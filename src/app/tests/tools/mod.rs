@@ -3,6 +3,7 @@
 mod light;
 mod others;
 mod panel;
+mod quantum;
 mod steady;
 
 use egui::{Key, Pos2, Vec2, vec2};

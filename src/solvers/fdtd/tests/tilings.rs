@@ -53,7 +53,10 @@ fn assert_same_for_all_tilings(toml: &str, changes: &[&str], moved: &str) {
     };
     let mut singly = run(0, &[1; 19]);
     let model = Light::read(&singly.setup().settings).unwrap().model;
-    for variant in 0..Tiling::candidates(&model, &gpu.limits()).len() {
+    let count = Tiling::candidates(&model, &gpu.limits()).len();
+    // A software adapter is slow to compile them, and runs only the first. There each scene tries one other.
+    let other = 1 + crc32fast::hash(format!("{toml}{changes:?}").as_bytes()) as usize % (count - 1).max(1);
+    for variant in (0..count).filter(|variant| !gpu.is_software() || [0, other].contains(variant)) {
         let mut grouped = run(variant, &[19]);
         assert_same_state(&state(&mut grouped), &state(&mut singly));
         for probe in &singly.setup().probes {

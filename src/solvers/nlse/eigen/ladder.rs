@@ -21,7 +21,8 @@ pub fn of(model: &Model, hamiltonian: &Hamiltonian, solution: &Solution, shown: 
     let least = model.a / model.grid.size.max_element().powi(2);
     let spread = (highest - lowest).max(depth.min(lowest.abs())).max(least);
     let margin = spread * (0.08 + 0.6 / (solution.energies.len() + 1) as f64);
-    let fitted = [lowest - (depth + 0.05 * spread).min(0.6 * spread).max(0.6 * margin), highest + margin];
+    let fitted =
+        [lowest - (depth + 0.05 * spread).min(0.6 * spread).max(0.6 * margin).max(0.1 * spread), highest + margin];
     let will_do = |&[low, high]: &[f64; 2]| {
         low <= lowest - 0.3 * margin
             && high >= highest + 0.5 * margin

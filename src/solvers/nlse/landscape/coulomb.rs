@@ -16,7 +16,7 @@ use crate::scene::{Grid, Table};
 const CORE_CELLS: f64 = 2.0;
 /// κ times the radius. Up to the first, the excited levels keep to 0.2%; past the second, the core is only rounded off.
 const ACCURATE_CORE: f64 = 0.75;
-const WIDEST_CORE: f64 = 1.5;
+const WIDEST_CORE: f64 = 4.0;
 
 pub struct Coulomb {
     center: DVec3,

@@ -10,7 +10,7 @@ use crate::ops::{Field, FieldKind, Lattice};
 use crate::solvers::nlse::eigen::overlaps;
 use crate::solvers::nlse::model::Model;
 use crate::solvers::nlse::outputs::fields::Source;
-use crate::solvers::nlse::outputs::{spectrum, totals};
+use crate::solvers::nlse::outputs::spectrum;
 use crate::solvers::nlse::step::equation;
 use crate::solvers::{Across, Layer, Monitor, Style, Total, Unit, Units};
 
@@ -128,7 +128,7 @@ pub fn monitors(model: &Model, units: &Units) -> Vec<Monitor> {
             (Observable::Position, _) => ("Position", false),
             (Observable::Momentum, _) => ("Wave number", false),
             (Observable::Energy, _) => ("Level", true),
-            (Observable::Spin, _) => ("Spin", true),
+            (Observable::Spin, _) => ("Spin, in ħ/2", true),
         };
         let monitor = |name: &str, title: &str, value: &str, is_forecast| Monitor {
             field: tallied(number, name, title, (FieldKind::Signed, own.bins), value),
@@ -155,7 +155,7 @@ pub fn monitors(model: &Model, units: &Units) -> Vec<Monitor> {
     model.instruments.iter().enumerate().flat_map(pair).collect()
 }
 
-/// Each instrument's count, last outcome and mean outcome. It adds their units.
+/// Each instrument's count, last outcome and mean outcome, of which two are NaN until there is one. It adds their units.
 pub fn totals(model: &Model, units: &mut Units) -> Vec<Total> {
     let mut all = Vec::new();
     for (number, own) in model.instruments.iter().enumerate() {
@@ -167,10 +167,10 @@ pub fn totals(model: &Model, units: &mut Units) -> Vec<Total> {
         let bins = tallied(number, "tally", "", (FieldKind::Signed, own.bins), "moments_in(node.x)");
         units.add(&[&last, &mean], unit_of(own, units));
         all.push(Total::of(&count, "Count", head(), |all| all.sum.w));
-        all.push(Total::of(&last, "Last outcome", head(), move |all| all.sum.truncate().dot(along)));
-        all.push(Total::of(&mean, "Mean outcome", bins, move |all| {
-            totals::ratio(low * all.sum.x + width * all.sum.y, all.sum.x)
+        all.push(Total::of(&last, "Last outcome", head(), move |all| {
+            if all.sum.w > 0.0 { all.sum.truncate().dot(along) } else { f64::NAN }
         }));
+        all.push(Total::of(&mean, "Mean outcome", bins, move |all| low + width * all.sum.y / all.sum.x));
     }
     all
 }

@@ -12,7 +12,7 @@ use glam::DVec3;
 
 use super::eigen::limits::MOST_LEVELS;
 use super::formula::min_max;
-use super::model::Model;
+use super::model::{Model, Term};
 use crate::error::Result;
 use crate::physics::quadrature::{Sample, samples};
 use crate::physics::sampling::even_point;
@@ -100,11 +100,14 @@ impl Survey<'_> {
             .levels
             .as_ref()
             .map(|levels| quantum::of_levels(model, &self.potential, levels.count.min(MOST_LEVELS)));
+        let is_rough = || model.first_means(Term::Potential).is_ok_and(|means| !means.is_empty());
+        let tallest = || model.walls.tallest().max(if is_rough() { self.potential_range() } else { 0.0 });
+        let steps = model.levels.as_ref().map(|_| quantum::of_steps(model, tallest()));
         let places =
             || (0..ORBIT_SAMPLES).map(|index| model.grid.corner() * (1.0 - 2.0 * even_point(index, model.grid.axes)));
         let orbits = model.gauge.is_given().then(|| quantum::of_orbits(model, places()));
         let coupling = model.coupling.as_ref().map(|own| 0.5 * wavenumber(&own.formula, &model.grid));
-        let wavenumbers = [levels, orbits, coupling, Some(quantum::of_centers(model))].into_iter().flatten();
+        let wavenumbers = [levels, steps, orbits, coupling, Some(quantum::of_centers(model))].into_iter().flatten();
         wavenumbers.map(|own| self.wave("", own).advisory()).collect()
     }
 

@@ -16,6 +16,9 @@ const SPIKE: f64 = 0.05;
 /// A Coulomb centre's cusp counts as a wave of so many times its κ.
 const CUSP: f64 = 1.5;
 
+/// A very tall wall counts as a wave of no more radians than this across a line, a plane and a space.
+const FINEST_WAVES: [f64; 3] = [800.0, 160.0, 40.0];
+
 /// That of the highest of so many levels, by Weyl's law. `potential` holds samples of the potential.
 pub fn of_levels(model: &Model, potential: &[Sample], count: usize) -> DVec3 {
     let wavenumber = |energy: f64, height: f64| ((energy - height) / model.a).max(0.0).sqrt();
@@ -29,6 +32,12 @@ pub fn of_levels(model: &Model, potential: &[Sample], count: usize) -> DVec3 {
     let highest = quantile(allowed.filter(|[own, _]| *own > 0.0).collect(), SPIKE);
     let highest = if model.walls.has_shapes() { highest / WITHIN_WALLS } else { highest };
     model.grid.per_axis(|axis| highest.max(PI / model.grid.size[axis]))
+}
+
+/// That of the decay into a sharp wall, whose place the cells keep only if they resolve it. `height` is the tallest's.
+pub fn of_steps(model: &Model, height: f64) -> DVec3 {
+    let decay = (height / model.a).sqrt();
+    model.grid.per_axis(|axis| decay.min(FINEST_WAVES[model.grid.axes - 1] / model.grid.size[axis]))
 }
 
 pub fn of_centers(model: &Model) -> DVec3 {

@@ -26,12 +26,17 @@ pub const ROWS: u32 = 256;
 const ROUNDING: f64 = 1e-6;
 /// On a longer line, recording would cost more than stepping.
 const MOST_RECORDED_NODES: u64 = 1 << 15;
+/// From so many nodes on, summing the spin costs a third of a step, and the trail takes a point only in so many steps.
+const DEAR_NODES: u64 = 1 << 18;
+const DEAR_STEPS: u32 = 16;
 
 /// Those two, for a run that plans this time step. Rows fall due by time, as the step may change.
 pub fn recordings(model: &Model, time_step: f64) -> [Option<Recording>; 2] {
     let has_diagram = model.grid.axes == 1 && model.lattice.len() <= MOST_RECORDED_NODES;
     let sources = [has_diagram.then(|| Quantity::Density.field(model)), model.is_spinor().then(spin::mean)];
-    sources.map(|source| Some(Recording::new(source?, ROWS, model.history, time_step)))
+    let is_dear = model.grid.axes > 1 && model.lattice.len() >= DEAR_NODES;
+    let duration = model.history.max(if is_dear { f64::from(ROWS * DEAR_STEPS) * time_step } else { 0.0 });
+    sources.map(|source| Some(Recording::new(source?, ROWS, duration, time_step)))
 }
 
 /// Most are made when first asked for.

@@ -1,10 +1,14 @@
 mod audit;
 mod diagnostics;
 mod faults;
+mod gauge;
 mod imprints;
+mod levels;
+mod measurement;
 mod properties;
 mod resolution;
 mod scheme;
+mod spinor;
 mod steering;
 mod terms;
 mod theory;

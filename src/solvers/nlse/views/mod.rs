@@ -138,11 +138,15 @@ impl Pictures<'_> {
     /// Puts the potential behind a graph, with that line.
     fn over_potential(&self, panel: Panel) -> Panel {
         let model = self.model;
-        if model.grid.axes > 1 || (model.potential.formula.constant().is_some() && model.walls.is_empty()) {
+        if model.grid.axes > 1
+            || (model.components().all(|own| own.potential.formula.constant().is_some()) && model.walls.is_empty())
+        {
             return panel;
         }
         let mut panel = self.with_level(panel);
         panel.layers.push(Layer { field: Quantity::Potential.field(model), style: Style::Backdrop });
+        let second = model.second.as_deref().filter(|second| second.potential.formula != model.potential.formula);
+        panel.layers.extend(second.map(|own| Layer { field: Quantity::Potential.field(own), style: Style::Backdrop }));
         // That of the longest wave that the box holds.
         let least = model.a * (PI / model.grid.size.x).powi(2);
         panel.backdrop = Some(Scale { quantity: Some("potential"), ..Scale::growing("Potential $V$", [0.0, least]) });
@@ -209,11 +213,20 @@ impl Pictures<'_> {
         ]
     }
 
+    /// A wavenumber well past those of the packets, if nothing can change them; and otherwise infinite.
+    fn fastest_free_wave(&self) -> f64 {
+        let model = self.model;
+        let is_free = model.is_level() && model.walls.is_empty() && model.nonlinearity() == 0.0 && !model.has_links();
+        let is_of_packets = model.initial.is_zero() && !model.is_mixed() && model.measurements().next().is_none();
+        let fastest = model.possible_imprints().map(|own| own.wavenumber(&model.grid).length()).fold(0.0, f64::max);
+        if is_free && is_of_packets && fastest > 0.0 { 2.5 * fastest } else { f64::INFINITY }
+    }
+
     /// Up to waves of six cells; finer ones are not resolved.
     fn momentum(&self) -> Vec<View> {
         let field = spectrum::field(self.model, false);
         let axes = field.lattice.axes;
-        let reach = |axis: usize| PI / (3.0 * self.model.lattice.spacing[axis]);
+        let reach = |axis: usize| (PI / (3.0 * self.model.lattice.spacing[axis])).min(self.fastest_free_wave());
         let axis = |axis: usize, label: &str| Axis::new(label, [-reach(axis), reach(axis)]).measuring("wave_number");
         let even = self.rates.norm / (0..axes).map(|axis| 2.0 * reach(axis)).product::<f64>();
         let values = Scale::growing(&field.label, [0.0, even.max(1e-30)]);

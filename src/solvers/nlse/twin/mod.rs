@@ -1,5 +1,7 @@
 //! The scheme on the CPU, straight from the equations, with 2SHOC in its two passes. The tests' oracle.
 
+pub mod spinor;
+
 use num_complex::Complex;
 use num_traits::Float;
 

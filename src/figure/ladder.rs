@@ -41,7 +41,9 @@ fn placed(ladder: &Ladder, placement: &Placement) -> Vec<Placed> {
         let levels = all.len()..all.len() + crowd.len();
         let below = levels.start.checked_sub(1).map(|other| heights[other] - crowd[0]);
         let above = heights.get(levels.end).map(|other| crowd[crowd.len() - 1] - other);
-        let room = below.into_iter().chain(above).fold(rect.height(), f32::min);
+        let (least, most) = below.into_iter().chain(above).minmax().into_option().unwrap_or((rect.height(), 0.0));
+        // The two rungs of a close pair overlap, rather than lie flat.
+        let room = least.max(0.5 * most);
         let ends = ladder.rungs[levels.clone()].iter().flat_map(|rung| rung.span);
         let (left, right) = ends.map(|x| placement.screen(DVec3::X * x).x).minmax().into_option().unwrap_or_default();
         let width = (right - left) / crowd.len() as f32;
@@ -157,26 +159,39 @@ pub fn label(painter: &Painter, simulation: &Simulation, placement: &Placement, 
     let rungs =
         placed(&ladder, placement).into_iter().filter(|own| chart == Chart::Ladder && rect.y_range().contains(own.y));
     let rungs = rungs.collect_vec();
+    let plated = |words: &str, at: Pos2, align: Align2| {
+        let block = Block::line(painter.ctx(), words, TICK_FONT, theme.text);
+        let plate = align.anchor_size(at, block.size + vec2(8.0, 0.0));
+        let plate =
+            plate.translate(vec2(0.0, (rect.top() - plate.top()).max(0.0) + (rect.bottom() - plate.bottom()).min(0.0)));
+        painter.rect_filled(plate, 4.0, theme.backdrop.gamma_multiply(0.85));
+        block.paint(painter, plate.center(), Align2::CENTER_CENTER);
+    };
     let mut rest = &rungs[..];
+    let mut last_bar = f32::INFINITY;
     while let Some(lowest) = rest.first() {
         // Rungs that are too close for a name each share one, and a bar.
         let (group, higher) = rest.split_at(rest.partition_point(|own| lowest.y - own.y < NAME_HEIGHT).max(1));
         rest = higher;
         let [first, last] = [lowest.level + 1, group[group.len() - 1].level + 1];
-        let name = if first == last { format!("$E_{{{first}}}$") } else { format!("$E_{{{first}}}$–$E_{{{last}}}$") };
-        text(&name, theme.text, pos2(rect.left() + 5.0, lowest.y.max(rect.top() + NAME_HEIGHT)), Align2::LEFT_BOTTOM);
+        let name = if first == last { ordinal(first) } else { format!("{}–{}", ordinal(first), ordinal(last)) };
+        plated(&name, pos2(rect.left() + 3.0, lowest.y), Align2::LEFT_CENTER);
         let whole: f64 = group.iter().map(|own| share(simulation, own.level)).sum();
         if whole >= LEAST_SHARE {
             let y = group.iter().map(|own| own.y * (share(simulation, own.level) / whole) as f32).sum::<f32>();
             let left = rect.right() - LONGEST_BAR * rect.width() * whole as f32;
             let bar = Rect::from_x_y_ranges(left..=rect.right(), y - 5.0..=y + 5.0);
             painter.rect_filled(bar, 0.0, share_color(theme));
-            let block = Block::line(painter.ctx(), &format!("{:.0}%", 100.0 * whole), TICK_FONT, theme.text);
-            let plate = Align2::RIGHT_CENTER.anchor_size(pos2(left - 2.0, y), block.size + vec2(8.0, 0.0));
-            painter.rect_filled(plate, 4.0, theme.backdrop.gamma_multiply(0.85));
-            block.paint(painter, plate.center(), Align2::CENTER_CENTER);
+            last_bar = y.min(last_bar - NAME_HEIGHT);
+            plated(&format!("{:.0}%", 100.0 * whole), pos2(left - 2.0, last_bar), Align2::RIGHT_CENTER);
         }
     }
+}
+
+/// Levels are named so because textbooks count some from 0 and some from 1.
+fn ordinal(number: usize) -> String {
+    let ending = ["th", "st", "nd", "rd"].get(number % 10).filter(|_| number / 10 % 10 != 1);
+    format!("{number}{}", ending.unwrap_or(&"th"))
 }
 
 fn tile(panel: &Panel, placement: &Placement, [columns, rows]: [u32; 2], level: usize) -> Rect {

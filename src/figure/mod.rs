@@ -112,16 +112,22 @@ impl Figure<'_> {
         Ok(panes)
     }
 
-    /// Only one panel's layers, covering `area`: the first, or a larger one below it.
+    /// Only one panel's layers, covering `area`: the first, a larger one below it, or a Bloch sphere.
     pub fn show_bare(&mut self, ui: &Ui, area: Rect) -> Result<()> {
         let view = self.simulation.view();
         let is_larger = |own: &Panel| matches!(own.space, Space::Map(_)) && own.weight > view.panels[0].weight;
-        let index = view.panels.iter().position(is_larger).unwrap_or(0);
+        let is_sphere = |own: &Panel| own.chart == Some(Chart::Sphere);
+        let index = view.panels.iter().position(|own| is_larger(own) || is_sphere(own)).unwrap_or(0);
         let Some(panel) = view.panels.get(index).cloned() else { return Ok(()) };
+        let area = if is_sphere(&panel) {
+            Rect::from_center_size(area.center(), egui::Vec2::splat(1.2 * area.size().min_elem()))
+        } else {
+            area
+        };
         let aspect = aspect(&panel).map_or(1.0, |aspect| f64::from(area.aspect_ratio()) / aspect);
         let mut placed = self.place(index, &panel, area, DVec2::new(aspect, 1.0 / aspect).min(DVec2::ONE));
         if let Projection::Solid(camera) = &mut placed.projection {
-            camera.magnification = 1.1 * self.simulation.setup().look.zoom;
+            camera.magnification = 1.1 * self.simulation.setup().look.magnification;
         }
         self.draw_layers(ui.painter(), &panel, &placed)?;
         self.warn_of_artefacts(ui.painter(), area);
@@ -153,13 +159,13 @@ impl Figure<'_> {
             Space::Graph => flat(self.range(index, panel.vertical())),
             Space::Plane(y) | Space::Map(y) => flat(y.range),
             Space::Solid([y, z]) => {
-                let Look { camera: home, zoom, .. } = self.simulation.setup().look;
+                let Look { camera: home, magnification, .. } = self.simulation.setup().look;
                 Projection::Solid(Camera {
                     half: DVec3::new(panel.x.range[1], y.range[1], z.range[1]),
                     angles: home + self.viewpoint.turn,
                     home,
                     // Leaves room for the axes' numbers.
-                    magnification: zoom * f64::from(1.0 - 90.0 / rect.height().max(200.0)) / shown.x,
+                    magnification: magnification * f64::from(1.0 - 90.0 / rect.height().max(200.0)) / shown.x,
                     shift: (1.0 - window[0] - window[1]) / shown,
                     aspect: rect.aspect_ratio().into(),
                 })

@@ -11,7 +11,7 @@ use crate::solvers::{Layer, Seeding};
 pub struct Look {
     pub boost: f32,
     pub camera: DVec2,
-    pub zoom: f64,
+    pub magnification: f64,
     pub slices: DVec3,
     pub level: f32,
 }

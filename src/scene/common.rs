@@ -176,9 +176,10 @@ pub mod view {
     .arity(Arity::Exactly(2))
     .default("[25, 22]")
     .unit("degrees");
-    pub const ZOOM: Param = shown("zoom", "Zoom", Kind::Number, "In 3D: how much the middle of the box is magnified.")
-        .range(0.5, 20.0)
-        .default("1");
+    pub const MAGNIFICATION: Param =
+        shown("magnification", "Magnification", Kind::Number, "In 3D: how much the middle of the box is magnified.")
+            .range(0.5, 20.0)
+            .default("1");
     pub const SLICES: Param = shown(
         "slices",
         "Slices",
@@ -207,8 +208,11 @@ pub mod view {
     pub const CONTROLS: Param =
         shown("controls", "Controls", Kind::Text, "Dotted keys to show beside the sliders, such as `grid.boundary`.")
             .arity(Arity::Any);
-    pub const SECTION: Section =
-        Section::table("view", "View", &[SHOW, RANGE, COLORS, BOOST, CAMERA, ZOOM, SLICES, LEVEL, FLUX, CONTROLS]);
+    pub const SECTION: Section = Section::table(
+        "view",
+        "View",
+        &[SHOW, RANGE, COLORS, BOOST, CAMERA, MAGNIFICATION, SLICES, LEVEL, FLUX, CONTROLS],
+    );
 }
 
 pub mod probe {

@@ -204,7 +204,7 @@ fn look(settings: &Settings) -> Result<Look> {
     Ok(Look {
         boost: table.number(&view::BOOST)? as f32,
         camera: table.vector(&view::CAMERA)?.truncate(),
-        zoom: table.number(&view::ZOOM)?,
+        magnification: table.number(&view::MAGNIFICATION)?,
         slices: table.vector(&view::SLICES)?,
         level: table.number(&view::LEVEL)? as f32,
     })

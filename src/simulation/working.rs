@@ -38,7 +38,10 @@ pub fn lines(theory: &str, unit: Unit, scene: &Scene, settings: &Settings) -> Ve
         let Some((_, value)) = settings.scope.constants().find(|(own, _)| *own == name) else { return symbol(name) };
         match settings.unit_of(name) {
             // A constant of nature, such as c = 1 c.
-            unit if has_units && [name, "ħ"].contains(&unit.symbol) && (value * unit.factor - 1.0).abs() < 1e-9 => {
+            unit if has_units
+                && [name, "ħ", "mₑ", "qₑ"].contains(&unit.symbol)
+                && (value * unit.factor - 1.0).abs() < 1e-9 =>
+            {
                 symbol(name)
             }
             unit if has_units || !unit.is_real() => Tex::quantity(value * unit.factor, 4, unit.symbol),

@@ -47,10 +47,10 @@ const OTHERS: &[(&[&str], f64, Dimension)] = &[
     (&["eps0"], VACUUM_PERMITTIVITY, Dimension::PERMITTIVITY),
     (&["mu0"], 1.0 / (VACUUM_PERMITTIVITY * LIGHT_SPEED * LIGHT_SPEED), Dimension::PERMEABILITY),
     (&["hbar", "ħ", "ℏ"], REDUCED_PLANCK, Dimension::ACTION),
-    (&["m_e"], ELECTRON_MASS, Dimension::MASS),
+    (&["m_e", "mₑ"], ELECTRON_MASS, Dimension::MASS),
     (&["m_p"], PROTON_MASS, Dimension::MASS),
     (&["u", "amu", "Da"], ATOMIC_MASS, Dimension::MASS),
-    (&["q_e"], ELEMENTARY_CHARGE, Dimension::CHARGE),
+    (&["q_e", "qₑ"], ELEMENTARY_CHARGE, Dimension::CHARGE),
 ];
 
 const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];

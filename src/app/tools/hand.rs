@@ -143,6 +143,10 @@ impl Hand<'_> {
                 tools.ruler.take_if(|ruler| is_over && ruler.ends[0] == ruler.ends[1]);
             }
             (Gesture::Drag(drag), Some(sheet)) => {
+                // A wall may fill the ladder, and must not hide its rungs.
+                if self.pane.response.clicked() && tools.selection.is_some_and(|own| own.section.key == "wall") {
+                    edits.extend(self.loading(position));
+                }
                 let has_moved = drag.follow(position, self.has_shift, sheet);
                 if if drag.waits() { is_over } else { has_moved } {
                     edits.extend(drag.edits.iter().cloned());

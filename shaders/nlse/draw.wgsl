@@ -65,6 +65,14 @@ fn noise(number: u32) -> vec3f {
     return radii.xxy * vec3f(cos(angles.x), sin(angles.x), cos(angles.y));
 }
 
+fn folded(place: vec3f) -> vec3f {
+    let span = drawing.span.xyz;
+    let period = max(max(span, -2.0 * span), vec3f(1.0));
+    let wrapped = period * fract((place - drawing.start.xyz) / period);
+    let within = select(min(wrapped, period - wrapped), wrapped, span > vec3f());
+    return select(drawing.start.xyz + within, place, span == vec3f());
+}
+
 // The normal distribution's share below each, to 2 × 10⁻⁴.
 fn share_below(deviates: vec2f) -> vec2f {
     let x = clamp(deviates, vec2f(-6.0), vec2f(6.0));
@@ -92,7 +100,7 @@ fn draw(@builtin(local_invocation_index) own: u32) {
     let count = u32(carry + due);
     for (var number = first + own; number < first + count; number += DRAWERS) {
         let node = drawn(number, total);
-        let place = node.xyz + drawing.blur.xyz * noise(number);
+        let place = folded(node.xyz + drawing.blur.xyz * noise(number));
         let outcome = drawing.origin + mat3x4f(drawing.strides[0], drawing.strides[1], drawing.strides[2]) * place;
         let bin = drawing.first_bin + place.x * drawing.bin_stride;
         if bin >= 0.0 && bin < f32(drawing.bins) {
@@ -106,14 +114,24 @@ fn draw(@builtin(local_invocation_index) own: u32) {
         }
     }
 
-    let deviation = max(drawing.blur.x, 1e-3) * abs(drawing.bin_stride);
+    let deviation = max(drawing.blur.x, 1e-3);
+    let span = drawing.span.x;
+    let bounds = drawing.start.x + vec2f(0.0, abs(span));
+    let images = select(1 + i32(4.0 * deviation / max(abs(span), 1.0)), 0, span == 0.0);
     for (var bin = own; bin < drawing.bins && due > 0.0; bin += DRAWERS) {
         var sum = 0.0;
-        for (var x = 0; x < drawing.counts.x; x++) {
-            let ends = (f32(bin) + vec2f(0.0, 1.0) - drawing.first_bin - f32(x) * drawing.bin_stride) / deviation;
-            if ends.x < 6.0 && ends.y > -6.0 {
-                let shares = share_below(ends);
-                sum += sums[x] * (shares.y - shares.x);
+        let edges = (f32(bin) + vec2f(0.0, 1.0) - drawing.first_bin) / drawing.bin_stride;
+        let ordered = vec2f(min(edges.x, edges.y), max(edges.x, edges.y));
+        let kept = select(clamp(ordered, bounds.xx, bounds.yy), ordered, span == 0.0);
+        for (var image = -images; image <= images; image++) {
+            let is_mirrored = span < 0.0 && image != 0;
+            let seen = select(kept, bounds.x + bounds.y - kept.yx, is_mirrored) + f32(image) * abs(span);
+            for (var x = 0; x < drawing.counts.x; x++) {
+                let ends = (seen - f32(x)) / deviation;
+                if ends.x < 6.0 && ends.y > -6.0 {
+                    let shares = share_below(ends);
+                    sum += sums[x] * (shares.y - shares.x);
+                }
             }
         }
         tally.expected[bin] += due * (sum / total);

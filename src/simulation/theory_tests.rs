@@ -1,8 +1,9 @@
 //! A theory follows an edit, or withdraws.
 
 use super::Setup;
-use crate::scene::common::{claim, measure};
-use crate::scene::{Edit, Effect, Scene};
+use crate::formula::Formula;
+use crate::scene::common::{claim, measure, probe};
+use crate::scene::{Edit, Effect, Scene, Table};
 use crate::testing::assert_close;
 
 fn edited(scene: &Scene, assignments: &[&str]) -> Setup {
@@ -137,7 +138,18 @@ fn every_gallery_scene_keeps_its_theory_under_its_sliders_and_loses_it_with_any_
             scene.apply(&Edit::remove(&last.path)).unwrap();
             let Ok(less) = Setup::without_adapter(scene) else { continue };
             let tables = less.settings.list(&measure::SECTION).iter();
-            let mut particular = less.measures.iter().zip(tables).filter(|(_, table)| !table.flag(&claim::UNIVERSAL));
+            // The levels are the same whichever state is loaded.
+            let is_level = |name: &String| {
+                let mut probes = less.settings.list(&probe::SECTION).iter();
+                let read = probes.find(|own| own.text(&probe::NAME) == Ok(name));
+                let quantity = read.and_then(|own| own.text(&probe::QUANTITY).ok()).unwrap_or_default();
+                quantity.starts_with("level_") || quantity == "bound_states"
+            };
+            let reads_level =
+                |table: &Table| Formula::names_in(table.text(&measure::PROBE).unwrap()).iter().all(is_level);
+            let is_state = ["level", "imprint"].contains(&section.key);
+            let holds = |table: &Table| table.flag(&claim::UNIVERSAL) || (is_state && reads_level(table));
+            let mut particular = less.measures.iter().zip(tables).filter(|(_, table)| !holds(table));
             assert!(particular.all(|(measure, _)| measure.theory.is_nan()) && less.theories.is_empty(), "{name}");
             removals += 1;
         }

@@ -20,7 +20,7 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
         for section in setup.method.schema.all_sections() {
             for tool in section.tools.iter().filter(|tool| tool.suits(axes)) {
                 let mut entry = entries::central(section, tool, &setup, &setup.plan.views[0]).unwrap();
-                if tool.paints {
+                if tool.paints && section.params.iter().any(|param| param.key == SHAPE.key) {
                     entry.extend([(SHAPE.key, toml_edit::Value::from("stroke")), (RADIUS.key, 0.5.into())]);
                 }
                 match edited(&setup, &entries::addition(section, tool, entry, &setup.settings)) {

@@ -51,7 +51,13 @@ impl Gauge {
         let mut image = from + self.grid.nearest_image(to - from, periodic.clone());
         let mut phase = self.integral(from, image);
         for axis in periodic {
-            phase -= ((image[axis] - to[axis]) / self.grid.size[axis]).round() * self.twist(axis, image);
+            let periods = ((image[axis] - to[axis]) / self.grid.size[axis]).round();
+            if periods != 0.0 {
+                let [mut lower, mut seam] = [image; 2];
+                lower[axis] = image[axis].min(to[axis]);
+                seam[axis] = self.grid.corner()[axis];
+                phase -= periods * (self.twist(axis, image) + self.gain(axis, seam, lower));
+            }
             image[axis] = to[axis];
         }
         if phase.is_finite() { phase } else { 0.0 }
@@ -92,10 +98,14 @@ impl Gauge {
     /// How much A gains over one period of an axis, integrated across that axis from its middle. ψ gains this phase
     /// too, which makes the edge magnetically periodic.
     fn twist(&self, axis: usize, point: DVec3) -> f64 {
-        let period = self.grid.size * DVec3::AXES[axis];
         let start = self.grid.corner() * DVec3::AXES[axis];
-        let end = start + point * (1.0 - DVec3::AXES[axis]);
-        self.integral(start + period, end + period) - self.integral(start, end)
+        self.gain(axis, start, start + point * (1.0 - DVec3::AXES[axis]))
+    }
+
+    /// How much ∫A·dl along a line gains when the line is moved by one period of an axis.
+    fn gain(&self, axis: usize, from: DVec3, to: DVec3) -> f64 {
+        let period = self.grid.size * DVec3::AXES[axis];
+        self.integral(from + period, to + period) - self.integral(from, to)
     }
 
     /// The part of a flux quantum by which the flux through two periodic axes misses a whole number of them.

@@ -2,11 +2,14 @@
 //! by Runge–Kutta (RK4) on a grid of nodes. `twin/` is the scheme in a page.
 
 mod classical;
+mod diagnostics;
 mod eigen;
 mod formula;
 mod gauge;
 mod imprint;
+mod instrument;
 mod landscape;
+mod levels;
 mod measurement;
 mod model;
 mod needs;
@@ -14,6 +17,8 @@ mod outputs;
 mod schema;
 mod scheme;
 mod solver;
+mod source;
+mod spectrum;
 mod stability;
 mod step;
 #[cfg(test)]
@@ -32,10 +37,10 @@ use crate::scene::Settings;
 use crate::scene::common::{grid, time};
 use crate::text::significant;
 use formula::{forecast, stride_for};
-use measurement::instrument::{Form, Instrument};
-use measurement::keys::{EVERY, OBSERVABLE, Observable, RATE};
+use instrument::{Form, Instrument};
 use model::{Model, Term};
-use outputs::{diagnostics, fields, spectrum, totals};
+use outputs::{fields, totals};
+use schema::measurement::{EVERY, OBSERVABLE, Observable, RATE};
 use stability::audit;
 use stability::rates::Rates;
 use stability::steering::Steering;
@@ -164,8 +169,10 @@ fn shaders(model: &Model, time_step: f64, limits: &Limits) -> Result<Vec<Shader>
     let strips = Strip::candidates(model, limits).into_iter().filter(|_| March::can_advance(model));
     shaders.extend(strips.map(|strip| strip.shader(model)));
     shaders.extend(diagnostics::recordings(model, time_step).into_iter().flatten().map(|recording| recording.shader()));
-    shaders
-        .extend(model.levels.iter().flat_map(|_| eigen::shaders(model)).chain(measurement::laboratory::shaders(model)));
+    if model.levels.is_some() {
+        shaders.extend(eigen::shaders(model).into_iter().chain(eigen::overlaps::Overlaps::shaders(model)));
+    }
+    shaders.extend(measurement::laboratory::shaders(model));
     for function in model.exact.iter().chain(&model.regions) {
         shaders.push(Painter::shader(function, Paint::Wave)?);
     }

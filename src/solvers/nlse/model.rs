@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, DVec4, UVec3};
 use num_complex::Complex32;
 
-use super::eigen::keys::Levels;
 use super::formula::means::{self, CellMean, Effort};
 use super::gauge::Gauge;
 use super::imprint::{self, Button, Imprint};
+use super::instrument::{Apparatus, Instrument, Measurement};
 use super::landscape;
-use super::measurement::instrument::{Apparatus, Instrument, Measurement};
+use super::levels::Levels;
 use super::schema::*;
 use super::walls::Walls;
 use crate::error::Result;

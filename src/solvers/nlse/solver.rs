@@ -5,12 +5,12 @@ use std::sync::Arc;
 use num_complex::Complex64;
 
 use super::classical::Particle;
+use super::diagnostics::Diagnostics;
 use super::imprint::Imprint;
 use super::measurement::laboratory::{Event, Laboratory};
 use super::model::Model;
-use super::outputs::diagnostics::Diagnostics;
-use super::outputs::fields::Source;
 use super::scheme::{Origin, Scheme};
+use super::source::Source;
 use super::step::equation::Equation;
 use super::step::state::{State, single};
 use super::step::{Potential, saving};

@@ -44,7 +44,13 @@ pub const LANDSCAPES: &[Tool] = &[
         "kind = 'lattice', spacing = ['=12*h', '=12*h', '=12*h'], height = '=0.15*a/h^2'",
     ),
     Tool::new("nucleus", "Coulomb centre", Icon::Funnel, "kind = 'coulomb', strength = '=0.25*a/h'"),
-    Tool::brush("curve", "Draw the potential", Icon::Pen, "kind = 'curve', points = [[0, '=0.3*a/h^2']]").axes(1, 1),
+    Tool::brush(
+        "curve",
+        "Draw the potential",
+        Icon::Pen,
+        "kind = 'curve', points = [['=-L/8', 0], ['=L/8', '=0.3*a/h^2']]",
+    )
+    .axes(1, 1),
 ];
 
 pub const DETECTORS: &[Tool] = &[

@@ -6,8 +6,8 @@ use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
 use super::formula::min_max;
-use super::landscape::keys::Form;
 use super::landscape::{Coulomb, Curve, of_form};
+use super::schema::landscape::Form;
 use super::schema::wall::{HEIGHT, SECTION};
 use crate::error::Result;
 use crate::ops::Lattice;

@@ -4,8 +4,10 @@ use glam::DVec2;
 use num_complex::Complex32;
 
 use super::hamiltonian::Hamiltonian;
-use super::{Solution, keys, zone};
+use super::solution::Solution;
+use super::zone;
 use crate::solvers::nlse::formula::min_max;
+use crate::solvers::nlse::levels;
 use crate::solvers::nlse::model::Model;
 use crate::solvers::{Bands, Ladder, Rung};
 
@@ -44,7 +46,7 @@ pub fn of(model: &Model, hamiltonian: &Hamiltonian, solution: &Solution, shown: 
         rungs: solution.energies.iter().zip(&solution.waves).map(|(energy, wave)| rung(model, *energy, wave)).collect(),
         range: shown.filter(will_do).unwrap_or(fitted),
         bands,
-        loading: keys::loading,
+        loading: levels::loading,
     }
 }
 

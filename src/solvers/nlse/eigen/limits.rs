@@ -3,10 +3,10 @@
 use std::f64::consts::PI;
 
 use super::block::Shape;
-use super::keys::EIGENSTATES;
 use crate::error::{Error, Result};
 use crate::gpu::{Limits, largest_binding};
 use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::schema::eigen::EIGENSTATES;
 
 /// The dense algebra on the CPU grows as the cube of this.
 pub const MOST_LEVELS: usize = 256;
@@ -35,23 +35,30 @@ pub fn block_shape(model: &Model, count: usize) -> Shape {
     Shape::new(model, (count + guards).min(unknowns(model) & !1))
 }
 
-/// With no solve, refuses a count that cannot be met. Unless the scene `accepts_artefacts`, the grid must resolve it.
+/// The most that the grid might resolve; or, if the scene `accepts_artefacts`, that it has the nodes for.
+pub fn carried(model: &Model, accepts_artefacts: bool) -> usize {
+    let turn = HOPELESS_TURN[usize::from(model.fourth_order)];
+    let finest = (0..model.grid.axes).map(|axis| 1.0 + f64::from(model.grid.cells[axis]) * turn / PI);
+    let hopeless = finest.product::<f64>() * model.components().count() as f64;
+    (unknowns(model) / 3).min(if accepts_artefacts { usize::MAX } else { hopeless as usize })
+}
+
+/// Refuses a count that cannot be met, unless a solve would say better how many the grid resolves.
 pub fn check(model: &Model, count: usize, limits: &Limits, accepts_artefacts: bool) -> Result<()> {
     let bytes = largest_binding(limits).min(MOST_BYTES);
     let rows = model.lattice.len() * model.components().count() as u64;
     let fits = |count: &usize| 8 * rows * u64::from(block_shape(model, *count).columns).max(*count as u64) <= bytes;
     let held = (1..=MOST_LEVELS).take_while(fits).count();
-    let order = usize::from(model.fourth_order);
-    let finest = (0..model.grid.axes)
-        .map(|axis| model.grid.cells[axis])
-        .map(|cells| 1.0 + f64::from(cells) * HOPELESS_TURN[order] / PI);
-    let hopeless = finest.product::<f64>() * model.components().count() as f64;
-    let carried = (unknowns(model) / 3).min(if accepts_artefacts { usize::MAX } else { hopeless as usize });
-    if count <= held.min(carried) {
+    let carried = carried(model, accepts_artefacts);
+    if count <= held && (count <= carried || (carried > 0 && !accepts_artefacts)) {
         return Ok(());
     }
-    let resolved = if accepts_artefacts { carried } else { surely_resolved(model, SAFE_TURN[order])?.min(carried) };
+    let turn = SAFE_TURN[usize::from(model.fourth_order)];
+    let resolved = if accepts_artefacts { carried } else { surely_resolved(model, turn)?.min(carried) };
     Err(match () {
+        () if resolved <= held && accepts_artefacts => {
+            refusal(format!("the grid has room for {resolved}, one for three nodes, not {count}; raise grid.cells"))
+        }
         () if resolved <= held => unresolved(count, resolved),
         () if held == MOST_LEVELS => refusal(format!("at most {MOST_LEVELS} can be found")),
         () => refusal(format!(
@@ -79,4 +86,12 @@ pub fn refusal(cause: String) -> Error {
 pub fn unresolved(count: usize, resolved: usize) -> Error {
     let remedy = if resolved > 0 { "ask for fewer, or raise" } else { "raise" };
     refusal(format!("the grid resolves {resolved} to within {}%, not {count}; {remedy} grid.cells", 100.0 * ACCURACY))
+}
+
+/// For a count that ends within the degenerate states from `first` up to `end`.
+pub fn splitting(count: usize, first: usize, end: usize) -> Error {
+    let fewer = if first > 0 { format!("{first} or ") } else { String::new() };
+    refusal(format!(
+        "{count} would split a degenerate level, which measuring the energy cannot do; ask for {fewer}{end}"
+    ))
 }

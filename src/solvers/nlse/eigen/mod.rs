@@ -4,10 +4,10 @@
 mod block;
 mod convention;
 pub mod hamiltonian;
-pub mod keys;
 mod ladder;
 pub mod limits;
 pub mod overlaps;
+mod solution;
 mod subspace;
 pub mod zone;
 
@@ -18,7 +18,9 @@ use itertools::Itertools;
 use num_complex::{Complex32, Complex64};
 use rayon::prelude::*;
 
+use super::levels::Levels;
 use super::model::Model;
+use super::schema::measurement::Observable;
 use crate::error::Result;
 use crate::gpu::{Buffer, Gpu, Shader};
 use crate::ops::Lattice;
@@ -27,7 +29,7 @@ use crate::solvers::arrays::{damaged, field_shape};
 use crate::solvers::{Arrays, Ladder};
 use block::{Block, Shape};
 use hamiltonian::Hamiltonian;
-use keys::Levels;
+use solution::Solution;
 use subspace::Ritz;
 
 const SAVED_ENERGIES: &str = "eigen_energy";
@@ -37,18 +39,6 @@ const SAVED_PATH: &str = "band_k";
 const SAVED_GROUPS: &str = "_state/eigen_group";
 /// Levels this close, as a share of their scale, are one that is degenerate.
 const DEGENERATE: f64 = 2e-5;
-
-/// What is found, and saved.
-#[derive(Clone)]
-struct Solution {
-    energies: Vec<f64>,
-    /// For each level, the lowest that it is degenerate with.
-    groups: Vec<u32>,
-    /// Each has norm 1, and holds one component after the other.
-    waves: Vec<Vec<Complex32>>,
-    /// The energies at each point of the zone's path. There are none without `bloch`.
-    bands: Vec<Vec<f64>>,
-}
 
 pub struct Eigenstates {
     hamiltonian: Hamiltonian,
@@ -63,7 +53,7 @@ pub struct Eigenstates {
 }
 
 pub fn shaders(model: &Model) -> Vec<Shader> {
-    Block::shaders(model).into_iter().chain(overlaps::Overlaps::shaders(model)).collect()
+    Block::shaders(model).into_iter().collect()
 }
 
 impl Eigenstates {
@@ -80,20 +70,19 @@ impl Eigenstates {
         if let Some(same) = alike.filter(|own| own.bloch == levels.bloch) {
             return Ok(Arc::clone(same));
         }
-        let shape = limits::block_shape(model, levels.count);
+        // Where the grid cannot resolve them all, as many are found as it might, to say how many it does.
+        let count = levels.count.min(limits::carried(model, accepts_artefacts));
+        let shape = limits::block_shape(model, count);
         let mut block = Block::new(gpu, model, shape)?;
         let warm = earlier.and_then(|own| own.block.as_ref()).filter(|(known, _)| *known == shape);
         warm.into_iter().for_each(|(_, vectors)| block.copy_from(vectors));
         let mut is_warm = warm.is_some();
         let mut solve_at = |bloch: DVec3| {
             let own = hamiltonian.at(model, bloch)?;
-            converged(
-                subspace::solve(&mut block, &own, levels.count, std::mem::replace(&mut is_warm, true))?,
-                levels.count,
-            )
+            converged(subspace::solve(&mut block, &own, count, std::mem::replace(&mut is_warm, true))?, count)
         };
         let bands = match alike.filter(|own| own.bloch.is_some()) {
-            _ if levels.bloch.is_none() => Vec::new(),
+            _ if levels.bloch.is_none() || count < levels.count => Vec::new(),
             Some(own) => own.solution.bands.clone(),
             None => {
                 let band = |(_, bloch)| Ok(solve_at(bloch)?.energies[..levels.count].to_vec());
@@ -104,7 +93,8 @@ impl Eigenstates {
         if !accepts_artefacts {
             require_resolved(&block, model, &ritz, levels.count)?;
         }
-        let solution = Solution { bands, ..conventional(&block, model, &ritz, levels)? };
+        let mut solution = Solution { bands, ..conventional(&block, model, &ritz, levels)? };
+        hamiltonian.undo_cap(&mut solution);
         let own = Self::new(gpu, model, hamiltonian, solution, earlier.map(|own| own.ladder.range));
         Ok(Arc::new(Self { block: Some((shape, block.vectors)), ..own }))
     }
@@ -218,7 +208,7 @@ fn require_resolved(block: &Block, model: &Model, ritz: &Ritz, count: usize) -> 
     let is_resolved = |&level: &usize| {
         defects.iter().map(|along| along[level]).sum::<f64>() <= limits::ACCURACY * ritz.scale(level).max(least)
     };
-    let resolved = (0..count).take_while(is_resolved).count();
+    let resolved = (0..ritz.converged).take_while(is_resolved).count();
     if resolved == count { Ok(()) } else { Err(limits::unresolved(count, resolved)) }
 }
 
@@ -233,6 +223,10 @@ fn conventional(block: &Block, model: &Model, ritz: &Ritz, levels: &Levels) -> R
             break;
         }
         groups.push(if is_degenerate { groups[level - 1] } else { level as u32 });
+    }
+    let measures_energy = model.measurements().any(|own| own.observable == Observable::Energy);
+    if measures_energy && groups.len() > levels.count {
+        return Err(limits::splitting(levels.count, groups[levels.count] as usize, groups.len()));
     }
     // A degenerate level is taken whole, even where only some of its states are wanted.
     let mut waves = block.download(groups.len())?;

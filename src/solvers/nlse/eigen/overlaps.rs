@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader, bindings};
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::solvers::nlse::model::Model;
-use crate::solvers::nlse::outputs::fields::Source;
+use crate::solvers::nlse::source::Source;
 use crate::solvers::nlse::step::equation::{self, node_groups};
 use crate::solvers::{Across, Monitor, Outcomes, SHARES, Unit};
 

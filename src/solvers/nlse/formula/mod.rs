@@ -11,6 +11,11 @@ pub fn min_max(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
     values.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
 }
 
+/// A mean over nothing is 0.
+pub fn ratio(sum: f64, weight: f64) -> f64 {
+    if weight == 0.0 { 0.0 } else { sum / weight }
+}
+
 /// A stride that picks about `most` nodes, evenly spread.
 pub fn stride_for(lattice: &Lattice, most: usize) -> usize {
     let plane = lattice.counts.to_array()[..lattice.axes - 1].iter().map(|&count| count as usize).product();

@@ -1,6 +1,5 @@
 //! Imprints: packets, solitons and vortices that are put on a state, at its start or while it runs.
 
-pub mod keys;
 mod pattern;
 
 use std::f64::consts::{PI, SQRT_2};
@@ -9,12 +8,12 @@ use glam::DVec3;
 use num_complex::Complex64;
 
 use super::gauge::Gauge;
+use super::schema::imprint::*;
 use super::schema::{NLSE, second};
 use crate::error::Result;
 use crate::physics::profile::LARGEST_PSI;
 use crate::scene::{Edit, Grid, Settings, Table, Word};
 use crate::solvers;
-use keys::*;
 pub use pattern::Pattern;
 
 /// 95% of a Gaussian or a sech of width w lies within this over w of its wave vector.

@@ -8,10 +8,10 @@ use std::f64::consts::FRAC_2_SQRT_PI;
 
 use glam::DVec3;
 
-use super::keys::{CENTER, RADIUS, STRENGTH};
 use crate::error::Result;
 use crate::physics::bisection::bisect;
 use crate::scene::{Grid, Table};
+use crate::solvers::nlse::schema::landscape::{CENTER, RADIUS, STRENGTH};
 
 const CORE_CELLS: f64 = 2.0;
 /// κ times the radius. Up to the first, the excited levels keep to 0.2%; past the second, the core is only rounded off.

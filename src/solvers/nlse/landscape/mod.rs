@@ -2,15 +2,14 @@
 //! Coulomb centres and drawn curves are tabulated with the walls.
 
 mod coulomb;
-pub mod keys;
 
 use glam::{DVec2, DVec3};
 
+use super::schema::landscape::*;
 use crate::error::Result;
 use crate::formula::{COORDINATES, Formula, Scope};
 use crate::scene::{Grid, Settings, Table};
 pub use coulomb::Coulomb;
-use keys::*;
 
 /// The potential with every harmonic well, step and lattice added. `a` is that of the equation.
 pub fn add_to(potential: Formula, settings: &Settings, grid: &Grid, a: f64) -> Result<Formula> {

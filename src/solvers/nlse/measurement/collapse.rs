@@ -2,13 +2,13 @@
 
 use glam::Vec4;
 
-use super::instrument::Measurement;
-use super::keys::Observable;
 use super::tally;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Bindings, Encoder, Gpu, Kernel, Shader};
+use crate::solvers::nlse::instrument::Measurement;
 use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::schema::measurement::Observable;
 use crate::solvers::nlse::step::equation::{self, node_groups};
 use crate::solvers::nlse::step::state::State;
 

@@ -1,13 +1,13 @@
 //! A run's instruments on the GPU: when each acts, and what is saved of it.
 
 use super::collapse::Collapse;
-use super::instrument::{Form, Instrument, Measurement};
 use super::outputs;
 use super::tally::{Tally, WORDS};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Shader, bindings};
 use crate::ops::Field;
 use crate::solvers::arrays::damaged;
+use crate::solvers::nlse::instrument::{Form, Instrument, Measurement};
 use crate::solvers::nlse::model::Model;
 use crate::solvers::nlse::step::saving::Saving;
 use crate::solvers::nlse::step::state::State;
@@ -93,13 +93,17 @@ impl Laboratory {
         let detectors = (0..self.stations.len()).filter(|&number| self.stations[number].collapse.is_none());
         let mut events: Vec<_> =
             detectors.filter(|_| after.step.is_multiple_of(DETECTOR_STEPS)).map(Event::Draw).collect();
-        let mut is_reset = false;
-        for (number, own) in self.measurements() {
-            let [draws, resets] = own.timetables().map(|own| own.due_by(after.time()) - own.due_by(before.time()));
-            events.extend((0..draws).map(|_| Event::Draw(number)));
-            is_reset |= resets > 0;
-        }
-        events.extend(is_reset.then_some(Event::Reset));
+        let resets = self.measurements().map(|(_, own)| own.timetables()[1]);
+        let reset = resets.filter_map(|own| own.last_within(before.time(), after.time())).max_by(f64::total_cmp);
+        let draws = |from: f64, to: f64| {
+            self.measurements().flat_map(move |(number, own)| {
+                let [draws, _] = own.timetables();
+                (draws.due_by(from)..draws.due_by(to)).map(move |_| Event::Draw(number))
+            })
+        };
+        let middle = reset.unwrap_or(after.time()).min(after.time());
+        events
+            .extend(draws(before.time(), middle).chain(reset.map(|_| Event::Reset)).chain(draws(middle, after.time())));
         events
     }
 

@@ -2,8 +2,6 @@
 //! on the GPU, from numbers that depend only on the seed and on how many have been drawn.
 
 mod collapse;
-pub mod instrument;
-pub mod keys;
 pub mod laboratory;
 pub mod outputs;
 mod tally;

@@ -2,15 +2,15 @@
 
 use glam::{DVec3, UVec3, Vec4};
 
-use super::instrument::{Form, Instrument, Screen};
-use super::keys::Observable;
 use super::tally::{self, MOST_DOTS, Outcomes};
 use crate::gpu::layout::gpu_struct;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::solvers::nlse::eigen::overlaps;
+use crate::solvers::nlse::instrument::{Form, Instrument, Screen};
 use crate::solvers::nlse::model::Model;
-use crate::solvers::nlse::outputs::fields::Source;
-use crate::solvers::nlse::outputs::spectrum;
+use crate::solvers::nlse::schema::measurement::Observable;
+use crate::solvers::nlse::source::Source;
+use crate::solvers::nlse::spectrum;
 use crate::solvers::nlse::step::equation;
 use crate::solvers::{Across, Layer, Monitor, Style, Total, Unit, Units};
 
@@ -38,7 +38,8 @@ impl Screen {
         let strides = [self.sides[0] / first, DVec3::ZERO, self.sides[1] / second];
         let origin = self.corner + 0.5 * (strides[0] + strides[2]);
         let counts = UVec3::new(first as u32, 1, second as u32);
-        (counts, Outcomes { origin, strides, blur: DVec3::splat(JITTER), along: self.along() })
+        let span = -counts.as_dvec3();
+        (counts, Outcomes { origin, strides, blur: DVec3::splat(JITTER), start: -0.5, span, along: self.along() })
     }
 }
 
@@ -75,13 +76,23 @@ pub fn weights(model: &Model, instrument: &Instrument) -> (Field, Outcomes) {
         origin: lattice.origin,
         strides: DVec3::AXES.map(|axis| axis * lattice.spacing),
         blur: blur * model.grid.per_axis(|_| 1.0),
+        start: 0.0,
+        span: DVec3::ZERO,
         along: DVec3::X,
     };
     let listed = |first: f64, stride: f64| Outcomes {
         origin: first * DVec3::X,
         strides: [stride * DVec3::X, DVec3::ZERO, DVec3::ZERO],
         blur: DVec3::ZERO,
+        start: 0.0,
+        span: DVec3::ZERO,
         along: DVec3::X,
+    };
+    // A measurement's error may carry its outcome past a wall, but a dot's jitter may not.
+    let in_box = |blur: DVec3, at_walls: f64| {
+        let span =
+            |axis: usize| f64::from(model.grid.cells[axis]) * if model.grid.is_periodic(axis) { 1.0 } else { at_walls };
+        Outcomes { span: model.grid.per_axis(span), ..on(&model.lattice, blur) }
     };
     let density = || of(&model.lattice, "position_weight(node)", Source::State(0));
     match &instrument.form {
@@ -89,9 +100,9 @@ pub fn weights(model: &Model, instrument: &Instrument) -> (Field, Outcomes) {
             let (counts, outcomes) = screen.samples(model);
             (of(&Lattice { counts, ..model.lattice.clone() }, "flux_weight(node)", Source::State(0)), outcomes)
         }
-        Form::Density(_) => (density(), on(&model.lattice, DVec3::splat(JITTER))),
+        Form::Density(_) => (density(), in_box(DVec3::splat(JITTER), -1.0)),
         Form::Measurement(own) => match own.observable {
-            Observable::Position => (density(), on(&model.lattice, own.resolution / model.lattice.spacing)),
+            Observable::Position => (density(), in_box(own.resolution / model.lattice.spacing, 0.0)),
             Observable::Momentum => {
                 let field = spectrum::weights(model);
                 let outcomes = on(&field.lattice, own.resolution / field.lattice.spacing);

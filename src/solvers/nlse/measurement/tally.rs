@@ -2,11 +2,11 @@
 
 use glam::{DVec3, IVec4, Vec4};
 
-use super::keys::MOST_BINS;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader};
 use crate::ops::Field;
+use crate::solvers::nlse::schema::measurement::MOST_BINS;
 use crate::solvers::nlse::step::equation::node_groups;
 
 /// So many of the latest detections keep their places. The histogram counts them all.
@@ -23,6 +23,9 @@ gpu_struct! {
         strides: [Vec4; 3],
         /// The standard deviation of the noise on each axis, in nodes.
         blur: Vec4,
+        /// As in [`Outcomes`].
+        start: Vec4,
+        span: Vec4,
         /// The place among the bins of node 0, and what a step along x adds to it.
         first_bin: f32,
         bin_stride: f32,
@@ -52,6 +55,10 @@ pub struct Outcomes {
     pub strides: [DVec3; 3],
     /// In nodes.
     pub blur: DVec3,
+    /// Outcomes are brought back within so many nodes of the start: round a period if that is positive, and as by a mirror
+    /// if it is negative.
+    pub start: f64,
+    pub span: DVec3,
     /// The direction along which they are binned.
     pub along: DVec3,
 }
@@ -83,6 +90,8 @@ impl Tally {
                 origin: wide(outcomes.origin),
                 strides: outcomes.strides.map(wide),
                 blur: wide(outcomes.blur),
+                start: Vec4::splat(outcomes.start as f32),
+                span: wide(outcomes.span),
                 first_bin: ((outcomes.origin.dot(outcomes.along) - low) / width) as f32,
                 bin_stride: (outcomes.strides[0].dot(outcomes.along) / width) as f32,
                 bins,

@@ -3,28 +3,8 @@
 use super::spin;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::source::Source;
 use crate::solvers::nlse::step::equation;
-
-/// What the solver has to bring up to date before a field is read. A first number is that of a component.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Source {
-    State(usize),
-    NormSums(usize),
-    /// The weights of the region with this number, or else the exact solution.
-    Formula(usize, Option<usize>),
-    Powers(usize),
-    Spectrum(usize),
-    /// The Fourier transforms of all components.
-    Waves,
-    Diagram,
-    SpinSums,
-    /// With the level that is asked for.
-    Levels(usize),
-    Sheet,
-    /// That of the instrument with this number.
-    Tally(usize),
-    Particle,
-}
 
 /// The shaders say what the four numbers of each are.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,10 +2,10 @@
 
 use glam::{DVec3, UVec3};
 
-use super::fields::Source;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::solvers::nlse::eigen::hamiltonian;
 use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::source::Source;
 use crate::solvers::nlse::step::equation;
 
 /// The sheet's width over its height, as nearly as the tiles allow.

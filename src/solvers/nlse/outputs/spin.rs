@@ -2,13 +2,12 @@
 
 use glam::{DVec3, DVec4};
 
-use super::diagnostics::ROWS;
-use super::fields::Source;
-use super::totals::ratio;
 use crate::formula::COORDINATES;
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Recording};
+use crate::solvers::nlse::formula::ratio;
 use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::source::{ROWS, Source};
 use crate::solvers::nlse::step::equation;
 use crate::solvers::{Layer, SPHERE_AXES, Style, Total};
 

@@ -3,7 +3,7 @@
 use glam::DVec4;
 use itertools::iproduct;
 
-use super::fields::{self, Quantity, Source};
+use super::fields::{self, Quantity};
 use super::spin;
 use crate::error::{Error, Result};
 use crate::formula::COORDINATES;
@@ -11,9 +11,11 @@ use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
 use crate::scene::Settings;
 use crate::solvers::nlse::eigen::overlaps;
+use crate::solvers::nlse::formula::ratio;
 use crate::solvers::nlse::measurement::outputs;
 use crate::solvers::nlse::model::Model;
 use crate::solvers::nlse::schema::region;
+use crate::solvers::nlse::source::Source;
 use crate::solvers::{Total, Units};
 
 /// It adds the units of those that only some scenes have.
@@ -117,11 +119,6 @@ fn spreads(model: &Model) -> Vec<Total> {
         ]
     };
     COORDINATES.iter().enumerate().take(model.grid.axes).flat_map(along).collect()
-}
-
-/// A mean over nothing is 0.
-pub fn ratio(sum: f64, weight: f64) -> f64 {
-    if weight == 0.0 { 0.0 } else { sum / weight }
 }
 
 /// The Gross–Pitaevskii energy ∫ a|∇ψ|² + potential |ψ|² − s|ψ|⁴/2, its three parts, and the chemical potential.

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::rates::Demand;
 use crate::ops::Summary;
 use crate::solvers::Total;
+use crate::solvers::nlse::formula::ratio;
 use crate::solvers::nlse::model::Model;
 use crate::solvers::nlse::outputs::fields::Quantity;
 use crate::solvers::nlse::outputs::totals;
@@ -77,10 +78,10 @@ impl Observables {
         let fourth_moment = next(sum);
         let sixth_moment = next(sum);
 
-        let lost_rate = totals::ratio(sixth_moment, fourth_moment).sqrt();
+        let lost_rate = ratio(sixth_moment, fourth_moment).sqrt();
         let demand = Demand {
-            frequency: totals::ratio(sixth_moment, norm).powf(1.0 / 6.0),
-            energy_bias: totals::ratio(lost_rate * norm, energy_scale),
+            frequency: ratio(sixth_moment, norm).powf(1.0 / 6.0),
+            energy_bias: ratio(lost_rate * norm, energy_scale),
             peak_density,
             peak_potential,
         };

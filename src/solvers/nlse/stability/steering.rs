@@ -5,7 +5,9 @@
 
 use super::outlook::{Outlook, first_fault};
 use super::rates::{Demand, Rates};
+use crate::solvers::nlse::instrument::Measurement;
 use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::schema::measurement::Observable;
 use crate::solvers::{Clock, Ledger, Stretch};
 
 const SAFETY: f64 = 0.8;
@@ -103,9 +105,16 @@ impl Steering<'_> {
         // A measurement may come at any step, and leave a narrower packet than the one that was read.
         let left = self.model.measurements().map(|own| own.wavenumber().powi(2)).fold(0.0, f64::max);
         let frequency = demand.frequency.max(self.model.a * left * self.model.grid.axes as f64);
+        let frequency = (frequency.sqrt() + self.heating().map_or(0.0, |_| (self.model.a * left).sqrt())).powi(2);
         let by_loss = (72.0 * loss).powf(1.0 / 6.0) / (frequency * self.model.damping.hypot(1.0));
         let turn = if self.model.attracts() { ATTRACTION_TURN } else { REPULSION_TURN };
         (SAFETY * self.rates.reach / fastest).min(by_loss).min(turn / interaction)
+    }
+
+    /// The shortest time between measurements that heat the state more each time.
+    fn heating(&self) -> Option<f64> {
+        let heats = |own: &&Measurement| own.observable == Observable::Position && !own.resets;
+        self.model.measurements().filter(heats).filter_map(|own| own.every).min_by(f64::total_cmp)
     }
 
     /// The steps until the next reading, after one that found `demand`. They grow while the state asks for much the same.
@@ -126,7 +135,8 @@ impl Steering<'_> {
         // A force that leaves the step stable needs about a step a cell to push a wave past the finest on the grid.
         let is_forced = !model.is_level() || model.is_interrupted();
         let longest = if is_forced { u64::from(model.grid.cells.max_element()).max(256) } else { LONGEST_STRETCH };
-        let steps = grown.min(by_interaction).min(longest.min(LONGEST_STRETCH) as f64);
+        let by_heating = self.heating().map_or(f64::INFINITY, |every| 2.0 * every / time_step);
+        let steps = grown.min(by_interaction).min(by_heating).min(longest.min(LONGEST_STRETCH) as f64);
         steps.log2().floor().exp2().max(SHORTEST_STRETCH as f64)
     }
 

@@ -117,3 +117,12 @@ fn a_vector_potential_must_be_real_and_still() {
     );
     assert!(refusal(ORBIT, &["nlse.vector_potential=['t', 0]"]).contains("cannot depend on \"t\""));
 }
+
+#[test]
+fn a_packet_across_a_periodic_edge_is_the_same_in_a_gauge_that_is_not_periodic() {
+    let toml = "solver = 'nlse'
+        grid = { size = [12, 10], cells = [47, 41], boundary = 'periodic' }
+        imprint = [{ kind = 'packet', center = [5.5, -4.5], wave_vector = [1, 0.5] }]";
+    let energy = |gauge: &str| total(&mut start(toml, &[&format!("nlse.vector_potential={gauge}")]), "energy");
+    assert_close(energy("['0.2*x + 0.1*x*y', '0.05*x^2 - 0.3*y']"), energy("[0, 0]"), 1e-4);
+}

@@ -158,7 +158,8 @@ fn a_warm_start_finds_a_well_where_the_old_states_are_nothing() {
 #[test]
 fn too_many_levels_are_refused_with_a_number_that_fits() {
     for count in [50, 100_000] {
-        let message = refusal(OSCILLATOR, &["w=0", &format!("nlse.eigenstates={count}")]);
+        let asked = scene(OSCILLATOR, &["w=0", &format!("nlse.eigenstates={count}")]);
+        let message = Simulation::new(&gpu(), asked).err().unwrap().to_string();
         let fitting =
             message.split("the grid resolves ").nth(1).and_then(|rest| rest.split(' ').next()).expect(&message);
         let mut simulation = start(OSCILLATOR, &["w=0", &format!("nlse.eigenstates={fitting}")]);
@@ -182,4 +183,28 @@ fn levels_that_mean_nothing_are_refused() {
     ] {
         assert!(refusal(OSCILLATOR, &[change]).contains(cause), "{change}");
     }
+}
+
+#[test]
+fn a_potential_may_be_as_tall_as_it_likes_where_no_state_reaches() {
+    let morse = ["grid.size=[24]", "grid.cells=[301]", "nlse.potential='10*(1 - exp(-x))^2'", "nlse.eigenstates=3"];
+    let rung = |n: i32| 20_f64.sqrt() * (f64::from(n) + 0.5) - 0.5 * (f64::from(n) + 0.5).powi(2);
+    assert_levels(&mut start(OSCILLATOR, &morse), (0..).map(rung), 2e-4);
+    let walled = |height: &str| {
+        let potential = format!("nlse.potential='{height}*max(0, abs(x) - 2)'");
+        start(OSCILLATOR, &[&potential, "nlse.eigenstates=3", "grid.artefact=true"])
+    };
+    let mut tallest = walled("1e12");
+    assert_levels(&mut walled("1e8"), levels(&mut tallest), 1e-5);
+    assert_close(total(&mut tallest, "energy") / levels(&mut tallest)[0], 1.0, 1e-3);
+}
+
+#[test]
+fn measuring_the_energy_cannot_split_a_degenerate_level() {
+    let toml = "solver = 'nlse'
+        grid = { size = [10, 10], cells = [40, 40] }
+        nlse = { potential = '(x^2 + y^2)/2', eigenstates = 2 }
+        measurement = [{ name = 'm', observable = 'energy' }]";
+    let refused = Simulation::new(&gpu(), scene(toml, &[])).err().unwrap().to_string();
+    assert!(refused.ends_with("ask for 1 or 3"), "{refused}");
 }

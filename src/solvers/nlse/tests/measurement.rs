@@ -156,3 +156,28 @@ fn measurements_that_cannot_be_made_are_refused() {
     }
     assert!(refusal(PACKET, &["imprint.1.spin=[90, 0]"]).contains("needs [nlse.second]"));
 }
+
+#[test]
+fn outcomes_on_a_ring_stay_on_it() {
+    let entry = "measurement=[{ name = 'm', observable = 'position', resolution = 0.5, every = 0.02, reset = true }]";
+    let mut simulation = start(PACKET, &["grid.boundary='periodic'", "imprint.1.center=[19.5]", entry]);
+    simulation.advance(800).unwrap();
+    let found = outcomes(&mut simulation);
+    assert!(found.iter().all(|outcome| outcome.abs() <= 20.0));
+    assert_normal(&found.iter().map(|outcome| outcome.rem_euclid(40.0)).collect::<Vec<_>>(), 19.5, 1.5);
+    let expected: f64 = simulation.history().spectra.of("m_expected").iter().map(|[_, density]| density).sum();
+    assert_close(expected * 40.0 / 48.0, 1.0, 1e-3);
+}
+
+#[test]
+fn the_step_follows_the_heat_of_repeated_measurements() {
+    let toml = "solver = 'nlse'
+        grid = { size = [20], cells = [128] }
+        imprint = [{ kind = 'packet' }]
+        measurement = [{ name = 'm', observable = 'position', every = 0.1 }]";
+    let mut simulation = start(toml, &[]);
+    while simulation.time() < 4.0 {
+        simulation.advance(64).unwrap();
+    }
+    assert_close(total(&mut simulation, "norm"), 1.0, 2e-3);
+}

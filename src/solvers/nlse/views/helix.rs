@@ -2,7 +2,7 @@
 
 use crate::ops::{Field, FieldKind};
 use crate::solvers::nlse::model::Model;
-use crate::solvers::nlse::outputs::fields::Source;
+use crate::solvers::nlse::source::Source;
 use crate::solvers::nlse::step::equation;
 use crate::solvers::{Axis, Layer, Panel, Scale, Space, Style, View};
 

@@ -12,13 +12,13 @@ impl Pictures<'_> {
     pub(super) fn of_levels(&self, state: Panel) -> Vec<View> {
         let model = self.model;
         let Some(levels) = &model.levels else { return Vec::new() };
+        let stacked = [state.clone(), Panel { weight: 1.5, ..self.bare_ladder() }];
         let mut views = vec![match model.grid.axes {
-            1 => View::new("levels", "Energy levels", [self.ladder()]),
-            _ => View::across("levels", "Energy levels", [Panel { weight: 1.5, ..state.clone() }, self.ladder()]),
+            1 if self.rides() => View::new("levels", "Energy levels", [self.ladder()]),
+            1 => View::new("levels", "Energy levels", stacked.clone()),
+            _ => View::across("levels", "Energy levels", [Panel { weight: 1.5, ..state }, self.ladder()]),
         }];
-        views.extend((model.grid.axes == 1).then(|| {
-            View::new("state", "The state above its levels", [state, Panel { weight: 1.5, ..self.bare_ladder() }])
-        }));
+        views.extend(self.rides().then(|| View::new("state", "The state above its levels", stacked)));
         views.extend((model.grid.axes == 2).then(|| View::new("eigenstates", "All the eigenstates", [self.sheet()])));
         views.extend(levels.bloch.map(|_| View::across("bands", "Band diagram", [self.ladder(), self.bands()])));
         views
@@ -38,12 +38,17 @@ impl Pictures<'_> {
         self.with_level(self.chart(Chart::Ladder, vec![ground]))
     }
 
-    /// On a line, the running state rides on it at its mean energy.
+    /// Whether the running state rides on the ladder, at its mean energy.
+    fn rides(&self) -> bool {
+        self.model.grid.axes == 1 && !self.model.is_spinor() && !self.model.may_have_frame
+    }
+
     fn ladder(&self) -> Panel {
         let mut panel = self.bare_ladder();
-        if self.model.grid.axes == 1 {
-            let waves = if self.model.is_spinor() { self.components() } else { self.both() };
-            panel.layers.splice(..0, waves.layers);
+        if self.rides() {
+            panel
+                .layers
+                .insert(0, Layer { field: Quantity::Psi.field(self.model), style: self.both().layers[0].style });
         }
         panel
     }

@@ -10,9 +10,10 @@ use glam::DVec4;
 
 use super::measurement::outputs::dots;
 use super::model::Model;
-use super::outputs::fields::{Quantity, Source};
-use super::outputs::{diagnostics, spectrum};
+use super::outputs::fields::Quantity;
+use super::source::Source;
 use super::stability::rates::Rates;
+use super::{diagnostics, spectrum};
 use crate::gpu::Limits;
 use crate::ops::{Field, Recording};
 use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, View};

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::DVec3;
 
-use super::keys::*;
+use super::schema::measurement::*;
 use crate::error::Result;
 use crate::scene::{Edit, Grid, Settings, Table, Word};
 use crate::solvers::Button;
@@ -249,6 +249,12 @@ impl Timetable {
     pub fn due_by(self, time: f64) -> u64 {
         let late = time * (1.0 + ROUNDING) - self.first;
         if late < 0.0 { 0 } else { (late / self.every) as u64 + 1 }
+    }
+
+    /// When the last event fell due after one time and by the other, if any did.
+    pub fn last_within(self, from: f64, to: f64) -> Option<f64> {
+        let due = self.due_by(to);
+        (due > self.due_by(from)).then(|| self.first + (due - 1) as f64 * self.every)
     }
 
     /// A time just short of the next.

@@ -5,23 +5,23 @@ use std::collections::hash_map::Entry;
 
 use glam::IVec4;
 
-use super::fields::{Quantity, Source};
+use super::eigen::overlaps::Overlaps;
+use super::model::Model;
+use super::outputs::fields::Quantity;
+use super::outputs::{sheet, spin};
+use super::scheme::Scheme;
+use super::source::{ROWS, Source};
 use super::spectrum::Spectrum;
-use super::{sheet, spin};
+use super::step::painter::{Paint, Painter};
+use super::step::saving::Saving;
+use super::step::state::State;
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu};
 use crate::ops::{Field, Recorder, Recording};
-use crate::solvers::nlse::eigen::overlaps::Overlaps;
-use crate::solvers::nlse::model::Model;
-use crate::solvers::nlse::scheme::Scheme;
-use crate::solvers::nlse::step::painter::{Paint, Painter};
-use crate::solvers::nlse::step::saving::Saving;
-use crate::solvers::nlse::step::state::State;
 use crate::solvers::{Arrays, Clock};
 
 /// For a line's space-time diagram, and for the trail on the Bloch sphere.
 const SAVED_ROWS: [&str; 2] = ["_state/spacetime", "_state/spin_trail"];
-pub const ROWS: u32 = 256;
 /// A row that falls due within this share of the time between rows is taken now.
 const ROUNDING: f64 = 1e-6;
 /// On a longer line, recording would cost more than stepping.

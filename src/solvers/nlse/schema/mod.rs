@@ -1,6 +1,11 @@
 //! The keys of a condensate's scene.
 
-use super::{eigen, imprint, landscape, measurement, tools};
+pub mod eigen;
+pub mod imprint;
+pub mod landscape;
+pub mod measurement;
+
+use super::tools;
 use crate::scene::common::{NAME, grid};
 use crate::scene::shape::keys::{HANDLES, with_shape};
 use crate::scene::{ANY_UNIT, Boundary, Handle, Kind, Param, Scaling, Schema, Section, Word, scale, words};
@@ -187,9 +192,9 @@ pub const NLSE: Section = Section::table(
         VECTOR_POTENTIAL,
         INITIAL,
         second::TABLE,
-        eigen::keys::EIGENSTATES,
-        eigen::keys::BLOCH,
-        eigen::keys::KEEP_STATE,
+        eigen::EIGENSTATES,
+        eigen::BLOCH,
+        eigen::KEEP_STATE,
         CLASSICAL,
         SCHEME,
         MOTION,
@@ -262,14 +267,14 @@ pub const SCHEMA: Schema = Schema {
     sections: &[
         GRID,
         NLSE,
-        imprint::keys::IMPRINTS,
-        imprint::keys::BUTTONS,
-        eigen::keys::LEVELS,
+        imprint::IMPRINTS,
+        imprint::BUTTONS,
+        eigen::LEVELS,
         obstacle::SECTION,
-        landscape::keys::SECTION,
+        landscape::SECTION,
         wall::SECTION,
-        measurement::keys::DETECTORS,
-        measurement::keys::MEASUREMENTS,
+        measurement::DETECTORS,
+        measurement::MEASUREMENTS,
         region::SECTION,
         scale::OF_MATTER_WAVES,
     ],

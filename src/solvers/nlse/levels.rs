@@ -1,46 +1,14 @@
-//! The keys that ask for eigenstates, and `[[level]]`, which makes the state of them.
+//! The eigenstates that a scene asks for, and the mix of them that it starts in.
 
 use glam::DVec3;
 use num_complex::Complex64;
 use toml_edit::{Array, InlineTable};
 
-use super::super::imprint::keys::IMPRINTS;
-use super::super::tools;
+use super::schema::eigen::*;
+use super::schema::imprint::IMPRINTS;
 use crate::error::Result;
 use crate::formula::COORDINATES;
-use crate::scene::common::NAME;
-use crate::scene::{Edit, Grid, Kind, Param, Section, Settings, Table};
-
-pub const EIGENSTATES: Param = Param::integer(
-    "eigenstates",
-    "Eigenstates",
-    "How many of the lowest levels to find, for the linear problem at t = 0.",
-)
-.range(0.0, 1e9)
-.live()
-.incidental();
-pub const BLOCH: Param = Param::number(
-    "bloch",
-    "Bloch wave vector",
-    "That of the eigenstates, across periodic axes. It adds a band diagram.",
-)
-.per_axis()
-.unit("1/length")
-.live();
-pub const KEEP_STATE: Param = Param::new(
-    "keep_state",
-    "Keep the state",
-    Kind::Flag,
-    "Leaves ψ as it is when the eigenstates change, as in a sudden quench. Otherwise its levels are mixed afresh.",
-)
-.live();
-
-const NUMBER: Param = Param::integer("number", "Number", "The lowest level is 1.").range(1.0, 1e9).required().live();
-const AMPLITUDE: Param =
-    Param::number("amplitude", "Amplitude", "Its weight in the sum, which is then given norm 1.").default("1").live();
-const PHASE: Param = Param::number("phase", "Phase", "Of that weight.").default("0").unit("degrees").live();
-pub const LEVELS: Section =
-    Section::list("level", "Level", 256, &[NAME, NUMBER, AMPLITUDE, PHASE]).tools(tools::LEVELS);
+use crate::scene::{Edit, Grid, Settings, Table};
 
 /// What a scene asks of the eigensolver.
 #[derive(Clone, PartialEq)]

@@ -4,13 +4,13 @@ use std::f64::consts::TAU;
 
 use glam::{DVec3, IVec4, UVec3, Vec4};
 
-use super::fields::Source;
+use super::model::Model;
+use super::source::Source;
+use super::step::equation::{self, node_groups};
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Limits, Shader, bindings, largest_binding};
 use crate::ops::{Fft, Field, FieldKind, Lattice};
-use crate::solvers::nlse::model::Model;
-use crate::solvers::nlse::step::equation::{self, node_groups};
 
 const LABEL: &str = "Momentum distribution";
 /// A line with ends is padded this much more, for a smooth curve.

@@ -283,7 +283,7 @@ fn reduced(name: &str, settings: &str) -> Result<Scene> {
 /// The scene on its reduced grid, and otherwise as the gallery has it.
 pub fn on_reduced_grid(name: &str) -> Scene {
     let settings = REDUCED.iter().find(|(listed, _)| *listed == name).map_or("", |(_, settings)| settings);
-    let is_of_cells = |own: &&str| ["grid.cells=", "grid.artefact=", ".per_cell="].iter().any(|key| own.contains(key));
+    let is_of_cells = |own: &&str| !["view.", "time.end", "time.sample"].iter().any(|key| own.starts_with(key));
     reduced(name, &settings.split_whitespace().filter(is_of_cells).join(" ")).unwrap()
 }
 

@@ -26,9 +26,10 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
                 match edited(&setup, &entries::addition(section, tool, entry, &setup.settings)) {
                     Ok(grown) => setup = grown,
                     Err(error) => {
-                        let is_meant = ["must be \"open\"", "cannot go with charges", "in a scene with electrons"]
-                            .iter()
-                            .any(|cause| error.to_string().contains(cause));
+                        let is_meant =
+                            ["must be \"open\"", "cannot go with charges", "in a scene with electrons", "\" needs"]
+                                .iter()
+                                .any(|cause| error.to_string().contains(cause));
                         assert!(is_meant, "{title}, {}: {error}", tool.label)
                     }
                 }

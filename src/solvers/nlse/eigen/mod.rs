@@ -39,6 +39,8 @@ const SAVED_PATH: &str = "band_k";
 const SAVED_GROUPS: &str = "_state/eigen_group";
 /// Levels this close, as a share of their scale, are one that is degenerate.
 const DEGENERATE: f64 = 2e-5;
+/// Of the grid's error near the limit, its leading term is at least this share.
+const LEADING_SHARE: f64 = 0.95;
 
 pub struct Eigenstates {
     hamiltonian: Hamiltonian,
@@ -206,7 +208,8 @@ fn require_resolved(block: &Block, model: &Model, ritz: &Ritz, count: usize) -> 
     // A level at the very floor, as on a free ring, has no scale of its own.
     let least = model.a / model.grid.size.max_element().powi(2);
     let is_resolved = |&level: &usize| {
-        defects.iter().map(|along| along[level]).sum::<f64>() <= limits::ACCURACY * ritz.scale(level).max(least)
+        defects.iter().map(|along| along[level]).sum::<f64>()
+            <= LEADING_SHARE * limits::ACCURACY * ritz.scale(level).max(least)
     };
     let resolved = (0..ritz.converged).take_while(is_resolved).count();
     if resolved == count { Ok(()) } else { Err(limits::unresolved(count, resolved)) }

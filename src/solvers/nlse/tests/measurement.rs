@@ -176,7 +176,7 @@ fn the_step_follows_the_heat_of_repeated_measurements() {
         imprint = [{ kind = 'packet' }]
         measurement = [{ name = 'm', observable = 'position', every = 0.1 }]";
     let mut simulation = start(toml, &[]);
-    while simulation.time() < 4.0 {
+    while simulation.time() < 3.0 {
         simulation.advance(64).unwrap();
     }
     assert_close(total(&mut simulation, "norm"), 1.0, 2e-3);

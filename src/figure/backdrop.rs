@@ -21,7 +21,7 @@ pub fn draw_particles(painter: &Painter, simulation: &Simulation, placed: &Place
     for mark in simulation.marks() {
         let Mark::Particle { trail, energy } = mark else { continue };
         let share = if has_backdrop { remap(energy, low..=high, 0.0..=1.0) as f32 } else { 0.0 };
-        let height = rect.shrink(10.0).y_range().clamp(lerp(rect.bottom()..=rect.top(), share));
+        let height = lerp(rect.bottom()..=rect.top(), share).max(rect.top() + 10.0).min(rect.bottom() - 10.0);
         if let Some(x) = trail.last().map(|at| placed.screen(*at).x) {
             painter.vline(x, height..=rect.bottom(), Stroke::new(1.0, theme.muted));
             marks::draw_particle(painter, pos2(x, height));

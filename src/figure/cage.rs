@@ -74,7 +74,9 @@ pub fn draw_axes(
         };
         let along = screen(to) - screen(from);
         let middle = screen(from.midpoint(to));
-        if along.length() < 40.0 {
+        let room = painter.clip_rect();
+        // A magnified box has edges out of sight.
+        if along.length() < 40.0 || !room.contains(middle) {
             continue;
         }
         let sideways = along.normalized().rot90();
@@ -84,10 +86,13 @@ pub fn draw_axes(
         {
             let foot = screen(from.lerp(to, share.into()));
             painter.line_segment([foot, foot + 4.0 * outward], Stroke::new(1.0, theme.muted));
-            painter.text(foot + 17.0 * outward, Align2::CENTER_CENTER, text, TICK_FONT, theme.muted);
+            let number = painter.layout_no_wrap(text, TICK_FONT, theme.muted);
+            let place = egui::Rect::from_center_size(foot + 17.0 * outward, number.size());
+            if room.contains_rect(place) {
+                painter.galley(place.min, number, theme.muted);
+            }
         }
         let label = ruler.label_block(painter.ctx(), theme);
-        let room = painter.clip_rect();
         let within = |size: egui::Vec2| room.shrink2(0.5 * size.min(0.99 * room.size()));
         if axis == 2 {
             label.paint_upright(painter, within(label.size.yx()).clamp(middle + 42.0 * outward));

@@ -121,7 +121,7 @@ fn draw_bands(painter: &Painter, bands: &Bands, ladder: &Ladder, placement: &Pla
     let x_of = |place: f64| placement.screen(DVec3::X * place).x;
     for &(name, place) in &bands.corners {
         painter.vline(x_of(place), rect.y_range(), Stroke::new(1.0, theme.rule));
-        let foot = pos2(rect.shrink(9.0).x_range().clamp(x_of(place)), rect.bottom() - 3.0);
+        let foot = pos2(x_of(place).max(rect.left() + 9.0).min(rect.right() - 9.0), rect.bottom() - 3.0);
         Block::line(painter.ctx(), name, LABEL_FONT, theme.text).paint(painter, foot, Align2::CENTER_BOTTOM);
     }
     for (level, (curve, rung)) in bands.curves.iter().zip(&ladder.rungs).enumerate() {

@@ -120,7 +120,7 @@ impl Figure<'_> {
         let index = view.panels.iter().position(|own| is_larger(own) || is_sphere(own)).unwrap_or(0);
         let Some(panel) = view.panels.get(index).cloned() else { return Ok(()) };
         let area = if is_sphere(&panel) {
-            Rect::from_center_size(area.center(), egui::Vec2::splat(1.2 * area.size().min_elem()))
+            Rect::from_center_size(area.center(), egui::Vec2::splat(1.08 * area.size().min_elem()))
         } else {
             area
         };

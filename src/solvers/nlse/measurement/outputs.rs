@@ -135,7 +135,7 @@ pub fn monitors(model: &Model, units: &Units) -> Vec<Monitor> {
         let width = (high - low) / f64::from(own.bins);
         let unit = unit_of(own, units);
         let (label, is_discrete) = match (own.observable(), &own.form) {
-            (_, Form::Screen(_)) => ("Place on the screen", false),
+            (_, Form::Screen(_)) => ("Position", false),
             (Observable::Position, _) => ("Position", false),
             (Observable::Momentum, _) => ("Wave number", false),
             (Observable::Energy, _) => ("Level", true),

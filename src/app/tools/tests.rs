@@ -36,7 +36,8 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
             }
         }
         shaders.extend(shaders_of(&setup));
-        for (section, before) in &blank.sections {
+        // Backwards, since a later entry may need an earlier one.
+        for (section, before) in blank.sections.iter().rev() {
             while let Some(last) = setup.settings.list(section).get(before.len()) {
                 setup = edited(&setup, &entries::removal(section, last, &setup.settings)).unwrap();
             }

@@ -130,7 +130,11 @@ fn worked_out(value: &Toml, setup: &Setup, view: &View) -> Result<Toml> {
 }
 
 fn free_name(section: &Section, stem: &str, settings: &Settings) -> String {
-    let is_free = |name: &String| settings.list(section).iter().all(|table| table.text(&NAME) != Ok(name));
+    // A measure may read any of these by name.
+    let is_read = |own: &Section| [probe::SECTION.key, "detector", "measurement"].contains(&own.key);
+    let rivals = settings.sections.iter().filter(|(own, _)| own.key == section.key || is_read(own) && is_read(section));
+    let is_free =
+        |name: &String| rivals.clone().flat_map(|(_, tables)| tables).all(|table| table.text(&NAME) != Ok(name));
     numbered(stem).find(is_free).unwrap_or_default()
 }
 
@@ -169,6 +173,9 @@ pub fn put(entry: &mut InlineTable, section: &Section, [pressed, released]: [DVe
     match section.handles.iter().find(has_ends).or(section.handles.first()) {
         Some(Handle::Place(key)) => drop(entry.insert(*key, point(released))),
         Some(Handle::Ends(first, second)) => {
+            if let Some(span) = rectangle(entry, [first, second]) {
+                return entry.extend([(*first, point(released - 0.5 * span)), (*second, point(released + 0.5 * span))]);
+            }
             let half = if pressed.distance(released) < 8.0 * grain { DVec3::X * 0.25 * grid.size } else { DVec3::ZERO };
             // A line that is nearly level is made so.
             let released =
@@ -177,6 +184,17 @@ pub fn put(entry: &mut InlineTable, section: &Section, [pressed, released]: [DVe
         }
         _ => {}
     }
+}
+
+/// From one corner to the other, if they are those of a rectangle in space.
+fn rectangle(entry: &InlineTable, keys: [&str; 2]) -> Option<DVec3> {
+    let number = |item: &Toml| item.as_float().or(item.as_integer().map(|whole| whole as f64));
+    let corner = |key| {
+        let numbers: Vec<f64> = entry.get(key)?.as_array()?.iter().map(number).collect::<Option<_>>()?;
+        <[f64; 3]>::try_from(numbers).ok().map(DVec3::from)
+    };
+    let span = corner(keys[1])? - corner(keys[0])?;
+    (span.cmpne(DVec3::ZERO).bitmask().count_ones() == 2).then_some(span)
 }
 
 /// The tool's entry, at the middle of the box.

@@ -16,6 +16,11 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
             let mut scene = setup.scene.clone();
             edits.iter().try_for_each(|edit| scene.apply(edit)).and_then(|()| Setup::new(scene, &Limits::default()))
         };
+        // Every edit samples the whole potential again, which is slow in space.
+        if setup.scene.origin() == "new-superfluid-3d" {
+            let cells: toml_edit::Value = [24, 18, 18].into_iter().collect();
+            setup = edited(&setup, &[Edit::set("grid.cells", cells)]).unwrap();
+        }
         let (blank, axes) = (setup.settings.clone(), setup.settings.axes);
         for section in setup.method.schema.all_sections() {
             for tool in section.tools.iter().filter(|tool| tool.suits(axes)) {

@@ -142,3 +142,14 @@ pub fn assert_repeatable(scene: &Scene, first: u64, rest: u64) {
     resumed.advance(rest).unwrap();
     assert_same_state(&state(&mut resumed), &unbroken);
 }
+
+/// One of the totals, now. The scene's own probes are replaced.
+pub fn total(simulation: &mut Simulation, quantity: &str) -> f64 {
+    for probes in ["probe=[]".to_owned(), format!("probe=[{{ name = 'total', quantity = '{quantity}' }}]")] {
+        simulation.set(&probes).unwrap();
+    }
+    simulation.advance(0).unwrap();
+    let value = last(simulation, "total");
+    simulation.set("probe=[]").unwrap();
+    value
+}

@@ -1,9 +1,9 @@
 // The particles' current, as maxwell/nodal/step asks for it.
 
-#if SMOOTHED
+#if COLLECTED
 @group(1) @binding(5) var<storage, read> densities: array<vec4f>;
 
-fn current_at(node: vec2i) -> vec3f {
+fn current_at(node: vec3i) -> vec3f {
     return densities[index_of(node)].xyz;
 }
 
@@ -15,7 +15,7 @@ fn clear_current(index: i32) {}
 // The tallies of the step to come.
 @group(1) @binding(6) var<storage, read_write> idle_tallies: array<vec2u>;
 
-fn current_at(node: vec2i) -> vec3f {
+fn current_at(node: vec3i) -> vec3f {
     return tallied(index_of(node)).xyz;
 }
 

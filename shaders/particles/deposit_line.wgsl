@@ -1,6 +1,6 @@
 // The charge-conserving current of one move along a line.
 
-fn deposit_along(site: Site, offset: vec2i, travel: vec2i) {
+fn deposit_along(site: Site, offset: vec3i, travel: vec3i) {
     // The charge that crossed the middle of the cell that it left, and of the neighbour that it entered.
     let arrival = charge_offset(offset + travel).x;
     let within = clamp(arrival, 0, 1 << population.charge_bits);
@@ -14,13 +14,13 @@ fn deposit_along(site: Site, offset: vec2i, travel: vec2i) {
         }
     } else {
         add_to_grid(0, site.cell, flux);
-        add_to_grid(0, site.cell + neighbour * RIGHT, spill);
+        add_to_grid(0, site.cell + neighbour * NEXT_X, spill);
     }
 }
 
 // Jy and Jz, on the nodes around the path's midpoint.
-fn deposit_across(site: Site, offset: vec2i, travel: vec2i, velocity: vec3f) {
-    let midpoint = offset + (travel >> vec2u(1u));
+fn deposit_across(site: Site, offset: vec3i, travel: vec3i, velocity: vec3f) {
+    let midpoint = offset.xy + (travel.xy >> vec2u(1u));
     let node = midpoint.x >> population.offset_bits;
     let across = velocity.yz * f32(1 << DEPOSIT_BITS);
     let right = rounded(across * place_in_cell(vec3u(vec2u(midpoint), 0u)).x);

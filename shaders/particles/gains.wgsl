@@ -17,5 +17,5 @@ fn gain(index: u32, is_along_grid: bool) -> f32 {
 @compute @workgroup_size(1)
 fn choose(@builtin(workgroup_id) group: vec3u) {
     let first = 3u * group.x;
-    scales[group.x].gains = vec4f(gain(first, true), gain(first + 1u, PLANE), gain(first + 2u, false), 1.0);
+    scales[group.x].gains = vec4f(gain(first, true), gain(first + 1u, AXES > 1), gain(first + 2u, AXES > 2), 1.0);
 }

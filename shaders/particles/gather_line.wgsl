@@ -9,11 +9,11 @@ struct Surroundings {
 }
 
 fn node_fields(node: vec2i) -> vec2f {
-    return grid[index_of(node)].e.yz;
+    return grid[flat_index(node)].e.yz;
 }
 
 fn middle_fields(node: vec2i) -> vec4f {
-    let cell = grid[index_of(middle_of(node))];
+    let cell = grid[flat_index(flat_middle(node))];
     return vec4f(cell.b.xyz, cell.e.x);
 }
 
@@ -37,7 +37,7 @@ fn fields_within(around: Surroundings, past_node: vec2f, past_middle: vec2f) -> 
 var<workgroup> patch_nodes: array<vec2f, SLOTS>;
 var<workgroup> patch_middles: array<vec4f, SLOTS>;
 
-fn fill_patch(slot: i32, node: vec2i) {
+fn fill_flat_patch(slot: i32, node: vec2i) {
     patch_nodes[slot] = node_fields(node);
     patch_middles[slot] = middle_fields(node);
 }

@@ -9,21 +9,21 @@ struct Surroundings {
 }
 
 fn ex_by(node: vec2i) -> vec2f {
-    let index = index_of(vec2i(middle_of(node).x, node.y));
+    let index = flat_index(vec2i(flat_middle(node).x, node.y));
     return vec2f(grid[index].e.x, grid[index].b.y);
 }
 
 fn ey_bx(node: vec2i) -> vec2f {
-    let index = index_of(vec2i(node.x, middle_of(node).y));
+    let index = flat_index(vec2i(node.x, flat_middle(node).y));
     return vec2f(grid[index].e.y, grid[index].b.x);
 }
 
 fn ez(node: vec2i) -> f32 {
-    return grid[index_of(node)].e.z;
+    return grid[flat_index(node)].e.z;
 }
 
 fn bz(node: vec2i) -> f32 {
-    return grid[index_of(middle_of(node))].b.z;
+    return grid[flat_index(flat_middle(node))].b.z;
 }
 
 fn surroundings_on_grid(cell: vec2i, offset: vec2i) -> Surroundings {
@@ -57,7 +57,7 @@ var<workgroup> patch_ey_bx: array<vec2f, SLOTS>;
 var<workgroup> patch_ez: array<f32, SLOTS>;
 var<workgroup> patch_bz: array<f32, SLOTS>;
 
-fn fill_patch(slot: i32, node: vec2i) {
+fn fill_flat_patch(slot: i32, node: vec2i) {
     patch_ex_by[slot] = ex_by(node);
     patch_ey_bx[slot] = ey_bx(node);
     patch_ez[slot] = ez(node);

@@ -5,6 +5,9 @@
 @group(1) @binding(0) var<storage, read> densities: array<vec4f>;
 @group(1) @binding(1) var<storage, read_write> grid: array<Cell>;
 @group(1) @binding(2) var<storage, read_write> charges: array<vec4f>;
+#if KINDS
+@group(1) @binding(3) var<storage, read> kinds: array<u32>;
+#endif
 
 @compute @workgroup_size(CELL_GROUP)
 fn balance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
@@ -13,8 +16,8 @@ fn balance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         return;
     }
     let node = node_at(index);
-    let behind = vec2f(grid[index_of(node - RIGHT)].e.x, grid[index_of(node - ABOVE)].e.y);
-    let divergence = dot(grid[index].e.xy - behind, vec2f(ALONG) / mesh.spacing);
+    let behind = vec3f(grid[index_of(node - NEXT_X)].e.x, grid[index_of(node - NEXT_Y)].e.y, grid[index_of(node - NEXT_Z)].e.z);
+    let divergence = dot(grid[index].e.xyz - behind, vec3f(ALONG) / mesh.spacing.xyz);
     let moving = densities[index].w;
     // What is missing on a wall is the wall's own surface charge.
     let is_wall = any(on_wall(node));
@@ -23,6 +26,9 @@ fn balance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         grid[index].j.w = select(divergence, 0.0, is_wall) - moving;
     }
     var density = moving + grid[index].j.w;
+#if KINDS
+    density = select(density, divergence, !is_wall && (kinds[index] & HOLDS_CHARGE) != 0u);
+#endif
     let miss = select(divergence - density, 0.0, is_wall);
 #if FAINT
     // The field knows of charges finer than the particles' positions can show.

@@ -11,8 +11,8 @@ const USED = vec3i(1, i32(AXES > 1), i32(AXES > 2));
 // The lowest bit of a test particle's fate. The others count its reflections.
 const ABSORBED = 1u;
 
-fn grid_cells() -> vec2i {
-    return population.cells.xy;
+fn grid_cells() -> vec3i {
+    return population.cells.xyz;
 }
 
 fn particle_at(slot: u32) -> Particle {
@@ -46,4 +46,9 @@ fn offset_of(position: vec3u) -> vec3i {
 
 fn place_in_cell(position: vec3u) -> vec3f {
     return vec3f(offset_of(position)) * population.cells_per_unit;
+}
+
+fn location_of(particle: Particle) -> vec3f {
+    let place = vec3f(cell_of(particle.position)) - 0.5 * vec3f(population.cells.xyz) + place_in_cell(particle.position);
+    return place * population.spacing.xyz * vec3f(USED);
 }

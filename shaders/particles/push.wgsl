@@ -2,6 +2,7 @@
 
 #import particles/boris
 #import particles/gather
+#import particles/store
 
 struct Path {
     // Half a step on, and before any bounce.
@@ -23,12 +24,17 @@ fn dither_at(step: u32) -> f32 {
 
 // With a `dither` that is evenly spread over the steps, moves of under a unit add up to the true one.
 fn path_of(particle: Particle, fields: Fields, dither: vec3f) -> Path {
-    let kicks = kicks_of(fields);
+    let kicks = kicks_of(particle, fields);
     let u = boris_push(particle.u, kicks.e, kicks.b);
     let velocity = velocity_of(u);
     let exact = velocity * population.light_travel.xyz;
+#if FAR
+    // The audit stops a run whose particles come near this.
+    let reach = (min(population.cells.xyz, vec3i(FARTHEST_MOVE)) << vec3u(population.offset_bits)) - 1;
+#else
     // Light crosses less than a cell a step. The clamp keeps a particle that has blown up on the grid as well.
     let reach = vec3i((1 << population.offset_bits) - 1);
+#endif
     let whole = clamp(vec3i(round(exact + dither)), -reach, reach) * USED;
 
     let bits = vec3u(population.offset_bits);
@@ -50,14 +56,4 @@ fn moved(particle: Particle, path: Path) -> Particle {
     let turns = select(vec3i(0), vec3i(cell < vec3i(0)) - vec3i(cell >= population.cells.xyz), PERIODIC);
     let position = particle.position + vec3u(path.travel) + (vec3u(turns * population.cells.xyz) << bits);
     return Particle(position * vec3u(USED), select(path.u, -path.u, path.bounced));
-}
-
-fn store_particle(slot: u32, particle: Particle) {
-    particles[slot] = vec4u(particle.position.x, bitcast<vec3u>(particle.u));
-#if HAS_Y
-    transverse[(AXES - 1) * slot] = particle.position.y;
-#endif
-#if HAS_Z
-    transverse[2u * slot + 1u] = particle.position.z;
-#endif
 }

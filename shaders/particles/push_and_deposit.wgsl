@@ -2,13 +2,27 @@
 
 #import particles/push
 #import particles/patch
+#if SOLIDS
+#import particles/esirkepov
+#import particles/solids
+#endif
+#if QUADRATIC
+#import particles/esirkepov
+#else
+#if HAS_Z
+#import particles/deposit_space
+#endif
 #if PLANE
 #import particles/deposit_plane
-#else
+#endif
+#if !HAS_Y
 #import particles/deposit_line
 #endif
+#endif
 
-#if OPEN
+@group(1) @binding(1) var<storage, read> grid: array<Cell>;
+
+#if TRAFFIC
 #import particles/traffic
 
 @group(1) @binding(5) var<storage, read_write> traffic: array<atomic<u32>>;
@@ -21,42 +35,48 @@
 
 const COMPONENTS = 3;
 
-// The nearest integers to values below 2²² in size. Adding 1.5 × 2²³ leaves them in the low bits of the sum,
-// and spares the GPU's slow unit for conversions.
-fn rounded(values: vec2f) -> vec2i {
-    const SHIFT = 12582912.0f;
-    return bitcast<vec2i>(values + SHIFT) - bitcast<i32>(SHIFT);
-}
-
-fn push_particle(slot: u32, particle: Particle, origin: vec2i) {
+fn push_particle(slot: u32, particle: Particle, origin: vec3i) {
     let site = site_of(particle.position, origin);
-    let offset = offset_of(particle.position).xy;
-    var around: Surroundings;
-    if site.in_patch {
-        around = surroundings_in_patch(site.slot, offset);
-    } else {
-        around = surroundings_on_grid(site.cell, offset);
-    }
-    let fields = fields_around(around, particle.position);
+    let offset = offset_of(particle.position) * ALONG;
+    let fields = fields_from(site, particle.position);
 #if FAINT
     let gains = scales[population.index].gains.xyz;
     let is_faint = (gains > vec3f(1.0)) & (USED > vec3i(0));
     let path = path_of(particle, fields, select(vec3f(0.0), vec3f(dither_at(population.step)), is_faint));
-    if any(is_faint) {
-        let kept = vec3f(select(vec3i(1), path.travel, path.bounced)) / vec3f(select(vec3i(1), path.whole, path.bounced));
-        deposit_faint(site, offset, path.travel.xy, select(vec3f(path.travel), path.exact * gains * kept, is_faint).xy);
-    } else {
-        deposit_along(site, offset, path.travel.xy);
-    }
-    deposit_across(site, offset, path.travel.xy, path.velocity * gains);
 #else
     let path = path_of(particle, fields, vec3f(0.0));
-    deposit_along(site, offset, path.travel.xy);
-    deposit_across(site, offset, path.travel.xy, path.velocity);
+#endif
+    let end = offset + path.travel;
+    var is_caught = false;
+#if SOLIDS
+    is_caught = is_solid(site.cell + nearest_node(end));
+#endif
+#if QUADRATIC
+    // One that is lost takes all of its charge to the wall or the solid.
+    let is_pinned = vec3(is_caught) | (path.bounced & vec3(path.is_lost));
+    deposit_between(site, cloud_at(offset, vec3(false)), cloud_at(end, is_pinned), path.velocity);
+#else
+#if FAINT
+    if any(is_faint) {
+        let kept = vec3f(select(vec3i(1), path.travel, path.bounced)) / vec3f(select(vec3i(1), path.whole, path.bounced));
+        deposit_faint(site, offset, path.travel, select(vec3f(path.travel), path.exact * gains * kept, is_faint));
+    } else {
+        deposit_along(site, offset, path.travel);
+    }
+    deposit_across(site, offset, path.travel, path.velocity * gains);
+#else
+    deposit_along(site, offset, path.travel);
+    deposit_across(site, offset, path.travel, path.velocity);
+#endif
+#if SOLIDS
+    if is_caught {
+        deposit_between(Site(site.cell, 0, false), cloud_at(end, vec3(false)), cloud_at(end, vec3(true)), vec3f());
+    }
+#endif
 #endif
     var after = moved(particle, path);
-#if OPEN
-    if path.is_lost {
+#if TRAFFIC
+    if path.is_lost || is_caught {
         count_particle(LEFT, path.u);
         after.position.x = ABSENT;
     }
@@ -77,7 +97,7 @@ fn push(
     let chunk = open_chunk(number, invocation);
     var coming = particle_at(min(chunk.first + invocation, chunk.end - 1u));
     for (var slot = i32(invocation); slot < SLOTS; slot += CHUNK_GROUP) {
-        fill_patch(slot, node_in_slot(slot, chunk.origin));
+        fill_patch(slot, node_in_slot(slot, chunk.origin.xyz));
         clear_patch(slot);
     }
     workgroupBarrier();
@@ -88,8 +108,8 @@ fn push(
             coming = particle_at(n + CHUNK_GROUP);
         }
         if is_present(particle) {
-            push_particle(n, particle, chunk.origin);
+            push_particle(n, particle, chunk.origin.xyz);
         }
     }
-    flush_patch(invocation, chunk.origin);
+    flush_patch(invocation, chunk.origin.xyz);
 }

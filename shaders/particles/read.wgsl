@@ -18,11 +18,6 @@ fn is_free(slot: i32) -> bool {
 #endif
 }
 
-fn location_of(particle: Particle) -> vec3f {
-    let place = vec3f(cell_of(particle.position)) - 0.5 * vec3f(population.cells.xyz) + place_in_cell(particle.position);
-    return place * population.spacing.xyz * vec3f(USED);
-}
-
 // Its place in space, and γ − 1.
 fn energetic_point(slot: i32) -> vec4f {
     let particle = particle_at(u32(slot));
@@ -37,7 +32,7 @@ fn field_value(node: vec3i) -> vec4f {
     let at = location_of(particle);
     let u = particle.u;
     let v = velocity_of(u);
-    let coordinates = array(at.x, at.y, u.x, u.y, u.z, v.x, v.y, v.z, kinetic_energy(u));
+    let coordinates = array(at.x, at.y, at.z, u.x, u.y, u.z, v.x, v.y, v.z, kinetic_energy(u));
     return select(vec4f(0.0, 0.0, 0.0, -1.0), vec4f(coordinates[ACROSS], coordinates[UP], 0.0, 0.0), is_free(slot));
 }
 #endif

@@ -66,8 +66,11 @@ fn admit(
     if claim == columns_on(id) {
         let u = vec3u(words[3], words[4], words[5]);
         particles[slot] = vec4u(words[0], u);
-#if PLANE
-        transverse[slot] = words[1];
+#if HAS_Y
+        transverse[(AXES - 1) * slot] = words[1];
+#endif
+#if HAS_Z
+        transverse[2u * slot + 1u] = words[2];
 #endif
         count_particle(ENTERED, bitcast<vec3f>(u));
     } else if claim == ABSENT && columns_on(id) == 0u {

@@ -12,14 +12,18 @@
 
 fn bin_of(item: u32) -> u32 {
     let particle = particle_at(item);
-    let tile = vec2u(cell_of(particle.position).xy) / TILE;
-    return select(population.tiles.x * population.tiles.y, tile.y * population.tiles.x + tile.x, is_present(particle));
+    let tile = vec3u(cell_of(particle.position)) / TILE;
+    let tiles = population.tiles;
+    return select(tiles.w, (tile.z * tiles.y + tile.y) * tiles.x + tile.x, is_present(particle));
 }
 
 fn move_item(item: u32, place: u32) {
     binned_particles[place] = particles[item];
     binned_ids[place] = ids[item];
-#if PLANE
-    binned_transverse[place] = transverse[item];
+#if HAS_Y
+    binned_transverse[(AXES - 1) * place] = transverse[(AXES - 1) * item];
+#endif
+#if HAS_Z
+    binned_transverse[2u * place + 1u] = transverse[2u * item + 1u];
 #endif
 }

@@ -1,8 +1,34 @@
-// Deposits one species' charge on the nodes, by linear weighting (cloud-in-cell). A step does not need it.
+// Deposits one species' charge on the nodes. A step does not need it.
 
+#import particles/cloud
 #import particles/patch
 
 const COMPONENTS = 1;
+
+// A linear shape has only its cell's own nodes.
+fn own_cloud(offset: vec3i) -> Cloud {
+#if QUADRATIC
+    return cloud_at(offset, vec3(false));
+#else
+    return Cloud(vec3i(), charge_offset(offset) * ALONG, vec3i());
+#endif
+}
+
+fn weigh_cloud(site: Site, cloud: Cloud) {
+    let counts = 1 + REACH * ALONG;
+    for (var number = 0u; number < u32(counts.x * counts.y * counts.z); number++) {
+        let node = numbered_node(number, counts);
+        var charge = 0;
+        for (var corner = 0u; corner < 1u << AXES; corner++) {
+            let side = vec3i((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+            let shares = shares_from(cloud, node + side);
+            charge += (1 - 2 * i32(countOneBits(corner) & 1u)) * product(product(shares.x, shares.y), shares.z);
+        }
+        if charge != 0 {
+            add_near(site, 0, cloud.first + node, charge);
+        }
+    }
+}
 
 @compute @workgroup_size(CHUNK_GROUP)
 fn weigh(
@@ -22,15 +48,8 @@ fn weigh(
     for (var n = chunk.first + invocation; n < chunk.end; n += CHUNK_GROUP) {
         let particle = particle_at(n);
         if is_present(particle) {
-            let site = site_of(particle.position, chunk.origin);
-            let at = charge_offset(offset_of(particle.position).xy);
-            let corner = select(0, corner_charge(at), PLANE);
-            let upper = vec2i(at.y - corner, corner);
-            add_pair(site, 0, vec2i(0), RIGHT, vec2i((1 << population.charge_bits) - at.x, at.x) - upper);
-#if PLANE
-            add_pair(site, 0, ABOVE, RIGHT, upper);
-#endif
+            weigh_cloud(site_of(particle.position, chunk.origin.xyz), own_cloud(offset_of(particle.position)));
         }
     }
-    flush_patch(invocation, chunk.origin);
+    flush_patch(invocation, chunk.origin.xyz);
 }

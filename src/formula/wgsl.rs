@@ -19,9 +19,15 @@ impl Wgsl {
     pub fn new(formula: &Formula) -> Self {
         let mut writer = Writer::default();
         let result = writer.emit(&formula.0);
-        let Writer { lines, uniform_parts, .. } = writer;
-        let body: String = lines.iter().enumerate().map(|(n, line)| format!("let v{n} = {line};\n")).collect();
-        Self { code: format!("fn formula_value(point: vec3f) -> vec2f {{\n{body}return {result};\n}}"), uniform_parts }
+        writer.finish("formula_value(point: vec3f) -> vec2f", &result)
+    }
+
+    /// The same for several, as `formula_values`, which returns an array.
+    pub fn of_each(formulas: &[&Formula]) -> Self {
+        let mut writer = Writer::default();
+        let results: Vec<_> = formulas.iter().map(|formula| writer.emit(&formula.0)).collect();
+        let head = format!("formula_values(point: vec3f) -> array<vec2f, {}>", results.len());
+        writer.finish(&head, &format!("array({})", results.join(", ")))
     }
 
     /// What `formula_constant` must return at this time, in `xy`.
@@ -40,6 +46,11 @@ struct Writer {
 }
 
 impl Writer {
+    fn finish(self, head: &str, result: &str) -> Wgsl {
+        let body: String = self.lines.iter().enumerate().map(|(n, line)| format!("let v{n} = {line};\n")).collect();
+        Wgsl { code: format!("fn {head} {{\n{body}return {result};\n}}"), uniform_parts: self.uniform_parts }
+    }
+
     /// Adds the lines that compute `node`, and returns the name of its value. One operation a line keeps nesting shallow.
     fn emit(&mut self, node: &Node) -> String {
         let address = node.children().first().map(std::ptr::from_ref);

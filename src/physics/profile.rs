@@ -1,11 +1,11 @@
 //! A scene's formula, evaluated and checked on the CPU, with the key to blame for a bad value.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use num_complex::Complex64;
 use rayon::prelude::*;
 
 use super::raster::extremes;
-use super::sampling::even_points;
+use super::sampling::even_points_in;
 use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, Formula, real};
 use crate::ops::Lattice;
@@ -54,27 +54,26 @@ impl Profile {
         self.formula.constant().is_some_and(|value| value.norm() == 0.0)
     }
 
-    pub fn at(&self, point: DVec2) -> Result<f64> {
+    pub fn at(&self, point: DVec3) -> Result<f64> {
         self.within(point, -LARGEST, "a finite real number")
     }
 
-    pub fn density_at(&self, point: DVec2) -> Result<f64> {
+    pub fn density_at(&self, point: DVec3) -> Result<f64> {
         self.within(point, 0.0, "a finite real number, 0 or more and")
     }
 
-    fn within(&self, point: DVec2, least: f64, wanted: &str) -> Result<f64> {
-        let value = real(self.formula.at(point.extend(0.0), 0.0));
+    fn within(&self, point: DVec3, least: f64, wanted: &str) -> Result<f64> {
+        let value = real(self.formula.at(point, 0.0));
         value.filter(|value| (least..=LARGEST).contains(value)).ok_or_else(|| {
             let fault = format!("must be {wanted} below {} in size, and is not", significant(LARGEST, 4));
-            self.error_at(&fault, 1 + usize::from(self.varies_along(1)), point.extend(0.0), 0.0)
+            self.error_at(&fault, 1 + (1..3).rfind(|&axis| self.varies_along(axis)).unwrap_or(0), point, 0.0)
         })
     }
 
     /// Its valid values at points spread evenly over the box.
     pub fn samples(&self, grid: &Grid) -> impl Iterator<Item = f64> {
         let count = if self.formula.constant().is_some() { 1 } else { SAMPLES };
-        let size = -2.0 * grid.corner().truncate();
-        even_points(count).filter_map(move |point| self.at((point - 0.5) * size).ok())
+        even_points_in(grid.cuboid(), count).filter_map(move |point| self.at(point).ok())
     }
 
     /// The largest size among its samples.
@@ -152,7 +151,7 @@ pub fn peak(formula: &Formula, shape: Option<&Shape>, grid: &Grid) -> f64 {
 }
 
 /// Components that are missing are 0.
-pub fn vector(components: &[Profile], point: DVec2) -> Result<DVec3> {
+pub fn vector(components: &[Profile], point: DVec3) -> Result<DVec3> {
     let mut vector = DVec3::ZERO;
     for (axis, profile) in components.iter().enumerate() {
         vector[axis] = profile.at(point)?;

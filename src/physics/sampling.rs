@@ -1,6 +1,9 @@
 //! Random and low-discrepancy numbers. Each depends only on its index, so threads may draw them in any order.
 
-use glam::{DVec2, DVec3, UVec2};
+use glam::{DVec3, UVec3};
+use num_integer::Roots;
+
+use crate::scene::Cuboid;
 
 /// Of 2³². Its multiples never fall in step with a period.
 pub const GOLDEN_SECTION: u32 = 0x9e37_79b9;
@@ -29,6 +32,11 @@ pub fn digit_reversed<const BASE: u64>(index: u32, count: u32) -> f64 {
         range *= BASE;
     }
     (reversed as f64 + 0.5) / range as f64
+}
+
+/// One of four such sequences. A different prime for each keeps them independent.
+pub fn quiet_share(part: usize, index: u32, count: u32) -> f64 {
+    [digit_reversed::<2>, digit_reversed::<3>, digit_reversed::<5>, digit_reversed::<7>][part](index, count)
 }
 
 /// The value below which this share of a standard normal distribution lies, by Acklam's rational approximation.
@@ -74,19 +82,28 @@ pub fn even_point(index: u32, axes: usize) -> DVec3 {
     (0.5 + f64::from(index) * DVec3::from([-1, -2, -3].map(|power| ratio.powi(power)))).fract()
 }
 
-pub fn even_points(count: usize) -> impl Iterator<Item = DVec2> {
-    (0..count as u32).map(|index| even_point(index, 2).truncate())
+pub fn even_points_in(region: Cuboid, count: usize) -> impl Iterator<Item = DVec3> {
+    let axes = if region.half.z > 0.0 { 3 } else { 2 };
+    (0..count as u32).map(move |index| region.center + (2.0 * even_point(index, axes) - 1.0) * region.half)
 }
 
-/// The place in a cell of one of `count` evenly spread particles, each coordinate in (0, 1).
-pub fn sub_lattice(index: u32, count: u32) -> DVec2 {
-    let side = count.isqrt();
-    if side * side == count {
-        return (UVec2::new(index % side, index / side).as_dvec2() + 0.5) / f64::from(side);
+/// The place in a cell of one of `count` particles that are evenly spread over two or three `axes`, each part in (0, 1).
+pub fn sub_lattice(index: u32, count: u32, axes: usize) -> DVec3 {
+    let side = count.nth_root(axes as u32);
+    if side.pow(axes as u32) == count {
+        return (UVec3::new(index % side, index / side % side, index / side / side).as_dvec3() + 0.5) / f64::from(side);
     }
-    // Otherwise y goes round in strides of about the golden section, which visit every row once.
-    let coprime = |&stride: &u32| num_integer::gcd(stride, count) == 1;
-    let stride = ((0.382 * f64::from(count)).round() as u32..).find(coprime).unwrap_or(1);
-    let row = u64::from(index) * u64::from(stride) % u64::from(count);
-    (DVec2::new(index.into(), row as f64) + 0.5) / f64::from(count)
+    // Otherwise y and z go round in strides of an irrational share, which visit every row once.
+    let row = |share: f64| {
+        let coprime = |&stride: &u32| num_integer::gcd(stride, count) == 1;
+        let stride = ((share * f64::from(count)).round() as u32..).find(coprime).unwrap_or(1);
+        (u64::from(index) * u64::from(stride) % u64::from(count)) as f64
+    };
+    let [y, z] = if axes == 3 { [0.245, 0.43] } else { [0.382, 0.0] }.map(row);
+    (DVec3::new(index.into(), y, z) + 0.5) / f64::from(count)
+}
+
+/// Uniform over all values: the seed of one use of random numbers on the GPU.
+pub fn seed_for(stream: u64, purpose: u64, step: u64) -> u32 {
+    (scramble(scramble(scramble(stream) ^ purpose).wrapping_add(step)) >> 32) as u32
 }

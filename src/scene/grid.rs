@@ -62,6 +62,11 @@ impl Grid {
         offset
     }
 
+    /// A point's periodic image in the box.
+    pub fn wrapped(&self, point: DVec3) -> DVec3 {
+        self.nearest_image(point, (0..self.axes).filter(|&axis| self.is_periodic(axis)))
+    }
+
     pub fn cell_diagonal(&self) -> f64 {
         (0..self.axes).map(|axis| self.spacing()[axis].powi(2)).sum::<f64>().sqrt()
     }

@@ -1,5 +1,6 @@
 //! The solvers, and the registry through which everything else reaches them.
 
+mod annotations;
 mod arrays;
 mod audit;
 mod clock;
@@ -10,6 +11,7 @@ mod fracture;
 mod ladder;
 mod meter;
 mod monitor;
+mod motions;
 mod nlse;
 mod pic;
 mod progress;

@@ -4,8 +4,8 @@
 
 @group(0) @binding(0) var<uniform> mesh: Mesh;
 
-fn grid_cells() -> vec2i {
-    return mesh.cells;
+fn grid_cells() -> vec3i {
+    return mesh.cells.xyz;
 }
 
 // It may lie past the last node.

@@ -20,7 +20,7 @@ fn shift(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
         return;
     }
     let node = node_at(index);
-    let new_fields = ahead[node.y];
+    let new_fields = ahead[index / u32(node_counts().x)];
     if node.x == mesh.cells.x {
         next_grid[index] = Cell(new_fields.e * ON_NODE, new_fields.b * (1.0 - ON_NODE), vec4f(0.0));
         return;
@@ -35,10 +35,10 @@ fn shift(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
 
 // Books the field energy of one column of cells, times `sign`.
 fn book(row: i32, column: i32, sign: f32) {
-    if row < node_counts().y {
-        let node = vec2i(column, row);
+    if row < node_counts().y * node_counts().z {
+        let node = node_at(u32(row * node_counts().x + column));
         let own = conserved_energy(node);
-        add_flow(u32(index_of(node)), sign * (own.y + 0.5 * (own.x + conserved_energy(node + RIGHT).x)));
+        add_flow(u32(index_of(node)), sign * (own.y + 0.5 * (own.x + conserved_energy(node + NEXT_X).x)));
     }
 }
 

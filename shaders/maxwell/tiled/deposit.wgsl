@@ -1,43 +1,18 @@
-// Ampère's law for the current of one charge in one step. See deposit.rs, and charge.rs for the cloud's shape.
+// Ampère's law for the current of one charge in one step.
 
 #import common/dispatch
+#import maxwell/cloud
 #import maxwell/tiled/tables
 
 @group(0) @binding(0) var<uniform> moved: Move;
 @group(1) @binding(0) var<storage, read_write> e: array<f32>;
 
-// The share of the cloud below the face that follows a node, less a half: before the step and after it.
-fn unfiltered(axis: i32, node: i32) -> vec2f {
-    let cells = vec2f(vec2i(node - moved.cell[0][axis], node - moved.cell[1][axis])) + 0.5;
-    let u = clamp((cells - vec2f(moved.within[0][axis], moved.within[1][axis])) / moved.half_widths[axis], vec2f(-1.0), vec2f(1.0));
-    let square = u * u;
-    return u * (35.0 + square * (-35.0 + square * (21.0 - 5.0 * square))) / 32.0;
-}
-
-fn below(axis: i32, node: i32) -> vec2f {
-    return 0.25 * (unfiltered(axis, node - 1) + unfiltered(axis, node + 1)) + 0.5 * unfiltered(axis, node);
-}
-
-// A cell's share before and after, and what crosses its far face. On a short period, the cloud laps the cell many times.
-fn shares(axis: i32, first: i32) -> vec3f {
-    if axis >= AXES {
-        return vec3f(1.0, 1.0, 0.0);
-    }
-    var sum = vec3f(0.0);
-    for (var node = first; node < moved.extent[axis]; node += mesh.cells[axis]) {
-        let far = below(axis, node);
-        sum += vec3f(far - below(axis, node - 1), far.x - far.y);
-    }
-    return sum;
-}
-
 fn drive(axis: i32, node: vec3i, own: vec3f, b: vec3f, c: vec3f) {
-    let across = (b.x * c.x + b.y * c.y) / 3.0 + (b.x * c.y + b.y * c.x) / 6.0;
     let is_on_wall = (node == vec3i(0)) & (mesh.low_wall.xyz >= vec3i(0)) & (vec3i(0, 1, 2) != vec3i(axis));
     if any(is_on_wall) {
         return;
     }
-    var current = moved.density[axis] * own.z * across;
+    var current = moved.density[axis] * crossing(own, b, c);
     // In the absorbing layer a face is wider than it looks. The current is thinned as a difference of H across it is,
     // by way of the layer's memory; or where two layers cross, for the shallower one, as it would be once at rest.
     let sides = vec2i(axis + 1, axis + 2) % 3;

@@ -1,5 +1,6 @@
 // The grid and its materials, one value at a time. Nodes may lie two cells outside the box.
 
+#import common/dispatch
 #import maxwell/tiled/storage
 
 @group(2) @binding(0) var<uniform> mesh: Mesh;
@@ -27,12 +28,6 @@ fn has_magnetic(axis: i32) -> bool {
 fn coefficient(plane: i32, node: vec3i) -> f32 {
     let cell = node + mesh.margin.xyz;
     return tables[4 * (blocks[block_of(cell)].x + plane * BLOCK_QUADS + quad_in_block(cell)) + (cell.x & 3)];
-}
-
-// The node with this number in a box of so many, x running fastest. Its z is past the end if there is none.
-fn numbered_node(number: u32, counts: vec3i) -> vec3i {
-    let size = vec3u(counts);
-    return vec3i(vec3u(number % size.x, number / size.x % size.y, number / size.x / size.y));
 }
 
 fn magnetization(axis: i32, node: vec3i) -> f32 {

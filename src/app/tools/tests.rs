@@ -8,7 +8,7 @@ use crate::simulation::Setup;
 #[test]
 fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_again() {
     let (scenes, mut shaders) = (blank::all(), std::collections::HashSet::new());
-    assert_eq!(scenes.len(), 13);
+    assert_eq!(scenes.len(), 14);
     for (title, scene) in scenes {
         let mut setup = Setup::new(scene, &Limits::default()).unwrap();
         assert!(setup.plan.warnings.is_empty(), "{title}: {:?}", setup.plan.warnings);

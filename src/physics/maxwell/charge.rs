@@ -11,7 +11,7 @@ use crate::text::significant;
 
 /// The radius of a charge that states none, in cells.
 pub const USUAL_RADIUS: f64 = 4.0;
-/// In a plane and in space: the cloud's half width over its radius. Next to none of it then lies past the radius.
+/// Up to a plane, and in space: the cloud's half width over its radius. Next to none of it then lies past the radius.
 const HALF_WIDTH: [f64; 2] = [0.84, 0.76];
 /// A path's speed is checked at so many times before the run, and at every step of it.
 const TIMES_CHECKED: u32 = 2048;
@@ -93,7 +93,7 @@ impl Charge {
 
     /// In cells, before the filter widens it. There is always enough for the cloud's middle to lie between the nodes.
     pub fn half_widths(&self, grid: &Grid) -> DVec3 {
-        (HALF_WIDTH[grid.axes - 2] * self.radius / grid.spacing() - 0.7).max(DVec3::splat(0.7))
+        (HALF_WIDTH[usize::from(grid.axes == 3)] * self.radius / grid.spacing() - 0.7).max(DVec3::splat(0.7))
     }
 
     /// The charge that it gives each node's cell from `place`. A node may come up more than once.

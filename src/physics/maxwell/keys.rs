@@ -352,14 +352,15 @@ pub mod laser {
 
     pub const SIDE: Param =
         Param::choice("side", "Side", Side::CHOICES, "The end of x through which it enters, which must be open.")
-            .default("'left'");
+            .default("'left'")
+            .live();
     pub const AMPLITUDE: Param =
         Param::number("amplitude", "Amplitude", "The peak a₀ = eE/mωc at the focus, on each axis of polarization.")
             .range(0.0, 1e4)
             .required()
             .live();
     pub const WAVELENGTH: Param =
-        Param::number("wavelength", "Wavelength", "In a vacuum.").range(1e-5, 1e12).unit("length").required();
+        Param::number("wavelength", "Wavelength", "In a vacuum.").range(1e-5, 1e12).unit("length").required().live();
     pub const POLARIZATION: Param =
         Param::choice("polarization", "Polarization", Polarization::CHOICES, "The direction of the electric field.")
             .default("'y'")
@@ -370,22 +371,21 @@ pub mod laser {
         "The field's envelope is exp(-((t - delay) / duration)^2). Leave it out for a steady beam.",
     )
     .positive()
-    .unit("time");
+    .unit("time")
+    .live();
     pub const DELAY: Param = Param::number(
         "delay",
         "Delay",
-        "When a pulse's peak enters, by default after 4 durations; or when a steady beam starts.",
+        "When a pulse's peak enters, by default after 4 durations; or when a steady beam starts. For one that is added live, it counts from then.",
     )
     .at_least(0.0)
-    .unit("time");
-    pub const WAIST: Param = Param::number(
-        "waist",
-        "Waist",
-        "On a plane, the field's 1/e radius at the focus. Leave it out for a plane wave.",
-    )
-    .range(1e-9, 1e12)
-    .unit("length")
+    .unit("time")
     .live();
+    pub const WAIST: Param =
+        Param::number("waist", "Waist", "The field's 1/e radius at the focus. Leave it out for a plane wave.")
+            .range(1e-9, 1e12)
+            .unit("length")
+            .live();
     pub const FOCUS: Param =
         Param::number("focus", "Focus", "Where the beam is narrowest.").per_axis().default("0").unit("length").live();
     pub const SECTION: Section = Section::list(
@@ -397,6 +397,6 @@ pub mod laser {
     .handles(&[Handle::Place(FOCUS.key), Handle::Ring(WAIST.key)])
     .tools(&[
         Tool::new("laser", "Laser", Icon::Beam, "amplitude = 0.3, wavelength = '=16*h'").axes(1, 1),
-        Tool::new("laser", "Laser", Icon::Beam, "amplitude = 0.3, wavelength = '=16*h', waist = '=L/6'").axes(2, 2),
+        Tool::new("laser", "Laser", Icon::Beam, "amplitude = 0.3, wavelength = '=16*h', waist = '=L/6'").axes(2, 3),
     ]);
 }

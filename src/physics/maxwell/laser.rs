@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, DVec4, Vec4};
+use glam::{DVec2, DVec3, DVec4, Vec3Swizzles, Vec4};
 use num_complex::Complex64;
 
 use super::beam::GaussianBeam;
@@ -28,8 +28,10 @@ pub struct Laser {
     pub beam: Option<GaussianBeam>,
     side: Side,
     polarization: Polarization,
-    /// The y of its axis.
-    height: f64,
+    /// The y and z of its axis.
+    pub axis: DVec2,
+    /// The grid's axes across it.
+    across: usize,
     /// The peak Ey and Ez where its axis meets the wall.
     field: [Complex64; 2],
     signal: Signal,
@@ -44,7 +46,7 @@ impl Laser {
             return Err(table.error(&SIDE, "that end of x must be \"open\" in grid.boundary, to let the light in"));
         }
         if table.has(&WAIST) && grid.axes == 1 {
-            return Err(table.error(&WAIST, "needs a grid with two axes"));
+            return Err(table.error(&WAIST, "needs a grid with two or three axes"));
         }
         let wavelength = table.number(&WAVELENGTH)?;
         let duration = table.number(&DURATION).ok();
@@ -58,7 +60,8 @@ impl Laser {
             beam: table.number(&WAIST).ok().map(|waist| GaussianBeam { waist, focus: distance }),
             side,
             polarization: table.word(&POLARIZATION)?,
-            height: focus.y,
+            axis: focus.yz(),
+            across: grid.axes - 1,
             field: [Complex64::ZERO; 2],
             start: table.number(&DELAY).map_or(0.0, |delay| delay - signal.peak_time()),
             signal,
@@ -76,7 +79,7 @@ impl Laser {
     /// Where its axis meets the wall, and the way that it goes from there.
     pub fn entrance(&self, grid: &Grid) -> [DVec3; 2] {
         let heading = direction(self.side) * DVec3::X;
-        [(heading * (-0.5 * grid.size.x)).with_y(self.height), heading]
+        [DVec3::from((-0.5 * grid.size.x * heading.x, self.axis.x, self.axis.y)), heading]
     }
 
     /// Angular, and so also its wavenumber.
@@ -86,13 +89,13 @@ impl Laser {
 
     /// On the wall, as [`GaussianBeam::envelope`] gives it.
     fn envelope(&self) -> [Complex64; 2] {
-        self.beam.map_or([Complex64::ONE, Complex64::ZERO], |beam| beam.envelope(self.frequency(), 0.0, 1))
+        self.beam.map_or([Complex64::ONE, Complex64::ZERO], |beam| beam.envelope(self.frequency(), 0.0, self.across))
     }
 
     /// 1 / radius², the phase's curvature, the x of its nodes, and the y of its axis.
     pub fn shape(&self, grid: &Grid) -> Vec4 {
         let [_, exponent] = self.envelope();
-        DVec4::new(-exponent.re, exponent.im, f64::from(self.side as u32 * grid.cells.x), self.height).as_vec4()
+        DVec4::new(-exponent.re, exponent.im, f64::from(self.side as u32 * grid.cells.x), self.axis.x).as_vec4()
     }
 
     /// Refuses a beam that would not come to its focus with its amplitude.
@@ -109,7 +112,9 @@ impl Laser {
             ));
         }
         let radius = beam.radius_at_launch(self.frequency());
-        let room = 0.5 * grid.size.y - if grid.is_periodic(1) { 0.0 } else { self.height.abs() };
+        let room =
+            |axis: usize| 0.5 * grid.size[axis] - if grid.is_periodic(axis) { 0.0 } else { self.axis[axis - 1].abs() };
+        let room = (1..grid.axes).map(room).fold(f64::INFINITY, f64::min);
         if beam.focus > 0.0 && radius > 1.25 * beam.waist && beam.clipped_share(self.frequency(), room) > 0.025 {
             return refuse(format!(
                 "makes the beam {} in radius where it enters, so the box would cut off what it needs to reach its \
@@ -124,6 +129,10 @@ impl Laser {
     fn shares_at_focus(&self) -> DVec2 {
         let Some(beam) = self.beam else { return DVec2::ONE };
         // The edge lets in 2/(1 + cos θ) of a slanting wave.
+        if self.across == 2 {
+            // Half of a round beam's waves slant along its E, and half across it.
+            return DVec2::splat(beam.share_at_focus(self.frequency(), 2, |_| 1.0));
+        }
         let ey = beam.share_at_focus(self.frequency(), 1, |cosine| 2.0 * cosine / (1.0 + cosine));
         let ez = beam.share_at_focus(self.frequency(), 1, |cosine| 2.0 / (1.0 + cosine));
         match self.polarization {
@@ -134,14 +143,19 @@ impl Laser {
     }
 
     /// The complex Ey and Ez that the wall must be fed on the beam's axis, once it has moved on by `travelled`.
-    pub fn wave(&self, time: f64, travelled: f64, spacing: f64, time_step: f64) -> Vec4 {
+    pub fn wave(&self, offset: f64, time: f64, travelled: f64, spacing: f64, time_step: f64) -> Vec4 {
         // This makes up for the Yee grid's dispersion.
         let turn = 0.5 * self.frequency() * time_step;
         let sine = turn.sin() * spacing / time_step;
         let feed = 0.5 * (turn.cos() + (1.0 - sine * sine).max(0.0).sqrt());
-        let phasor = self.signal.phasor(0.0, time - direction(self.side) * travelled - self.start);
+        let phasor = self.signal.phasor(offset, time - direction(self.side) * travelled - self.start);
         let [ey, ez] = self.field.map(|field| field * phasor);
         feed as f32 * DVec4::new(ey.re, ey.im, ez.re, ez.im).as_vec4()
+    }
+
+    /// The offset in cycles under which `next` carries on from this laser's phase.
+    pub fn offset_for(&self, next: &Self, offset: f64, time: f64) -> f64 {
+        self.signal.offset_for(&next.signal, offset, time - self.start)
     }
 
     /// The one that shows it best.

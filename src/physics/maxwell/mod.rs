@@ -6,6 +6,7 @@
 mod appearance;
 mod beam;
 mod charge;
+mod cloud;
 mod conductors;
 mod crystal;
 pub mod currents;

@@ -75,6 +75,8 @@ pub struct Model {
     pub is_applied: [bool; 2],
     /// Whether only its steady field is wanted.
     pub is_static: bool,
+    /// Whether particles act on it, whose charge may stay anywhere.
+    pub has_particles: bool,
     /// In the order of [`Component::index`].
     pub initial: [Option<Profile>; 6],
     /// A uniform field that particles feel, and a uniform current. Neither is stepped.
@@ -145,6 +147,7 @@ impl Model {
             applied_b: DVec3::ZERO,
             is_applied: [false; 2],
             is_static: false,
+            has_particles: false,
             background_b: DVec3::ZERO,
             background_current: DVec3::ZERO,
             time_step: 0.0,

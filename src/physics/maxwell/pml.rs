@@ -51,7 +51,7 @@ pub fn stretch(model: &Model, axis: usize, place: f64) -> f64 {
 /// below the slowest that can reach the layer.
 fn frequency_shift(model: &Model, axis: usize, depth: f64) -> f64 {
     let shallowness = 1.0 - depth;
-    if model.has_steady_field() {
+    if model.has_steady_field() || model.has_particles {
         // The stretch then grows about threefold from one cell to the next, which a steady field hardly notices.
         let gentle = (5.0 / f64::from(model.layers[axis][0].max(model.layers[axis][1])).powi(3)).clamp(0.002, 0.02);
         // A charge that starts in motion needs the layer to keep up with it, as it does with what is slower than α.

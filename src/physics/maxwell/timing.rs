@@ -3,6 +3,7 @@
 use glam::Vec4;
 
 use super::enclosure::Enclosure;
+use super::laser::Laser;
 use super::model::Model;
 use super::source::Source;
 use crate::error::{Error, Result};
@@ -17,6 +18,22 @@ pub struct Timing {
 }
 
 impl Timing {
+    pub fn from_start(count: usize) -> Self {
+        Self { phases: vec![0.0; count], starts: vec![0.0; count] }
+    }
+
+    /// For the lasers that take the place of the `old` ones at `time`.
+    pub fn carried_over_lasers(&self, old: &[Laser], lasers: &[Laser], time: f64) -> Self {
+        let carried = lasers.iter().enumerate().map(|(number, new)| {
+            let is_named = |other: &Laser| other.path == new.path;
+            let before = if old.len() == lasers.len() { Some(number) } else { old.iter().position(is_named) };
+            let Some(before) = before else { return (0.0, time) };
+            (old[before].offset_for(new, self.phases[before], time - self.starts[before]), self.starts[before])
+        });
+        let (phases, starts) = carried.unzip();
+        Self { phases, starts }
+    }
+
     /// For each source, its two quadratures at the start of a step and in its `middle`.
     /// Then, for each enclosure, those that drive the start of its line. Last comes that of the steady currents.
     pub fn signals(&self, model: &Model, start: f64, middle: f64) -> Result<Vec<Vec4>> {

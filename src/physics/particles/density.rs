@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use glam::{DVec2, DVec3, UVec2};
+use glam::{DVec3, UVec3};
 use ordered_float::OrderedFloat;
 use rayon::prelude::*;
 
@@ -31,9 +31,9 @@ pub struct Density {
     grid: Grid,
     /// The grid, with x going on as far as the box may move.
     world: Grid,
-    /// The mean over each cell of the box, with y running fastest. An axis along which it is uniform has one.
+    /// The mean over each cell of the box, with y running fastest and then z. An axis along which it is uniform has one.
     means: Vec<f64>,
-    counts: UVec2,
+    counts: UVec3,
 }
 
 impl Density {
@@ -56,8 +56,8 @@ impl Density {
             world.size.x = f64::from(world.cells.x) * grid.spacing().x;
         }
         let count = |axis: usize| if has_box || profile.varies_along(axis) { grid.cells[axis] } else { 1 };
-        let counts = UVec2::new(count(0), count(1));
-        if counts.as_u64vec2().element_product() > MOST_MEANS {
+        let counts = UVec3::new(count(0), count(1), count(2));
+        if counts.as_u64vec3().element_product() > MOST_MEANS {
             return Err(Error::at("grid.cells", "is too many for a density that varies; 67 million would fit"));
         }
         let mut density = Self { profile, shape, grid: grid.clone(), world, means: Vec::new(), counts };
@@ -75,17 +75,23 @@ impl Density {
         [Layer { shape: self.shape.as_ref().map(|(shape, _)| shape), formulas: vec![&self.profile.formula] }]
     }
 
-    /// These columns of these rows, counted from the box's first corner.
-    fn span(&self, columns: Range<u64>, rows: Range<u32>) -> Cuboid {
-        let corner = |column: u64, row: u32| {
-            let cells = DVec3::new(column as f64, if self.grid.axes == 2 { row.into() } else { 0.0 }, 0.0);
-            self.grid.point_at(cells)
+    /// These columns, counted from the box's first corner, between the y and z of two nodes.
+    fn span(&self, columns: Range<u64>, from: UVec3, to: UVec3) -> Cuboid {
+        let corner = |column: u64, node: UVec3| {
+            self.grid.point_at(self.grid.per_axis(|axis| node[axis].into()).with_x(column as f64))
         };
-        Cuboid::between(corner(columns.start, rows.start), corner(columns.end, rows.end))
+        Cuboid::between(corner(columns.start, from), corner(columns.end, to))
     }
 
+    /// Rows run along x, and are numbered along y and then z.
     pub fn cell(&self, column: u64, row: u32) -> Cuboid {
-        self.span(column..column + 1, row..row + 1)
+        let node = UVec3::new(0, row % self.grid.cells.y, row / self.grid.cells.y);
+        self.span(column..column + 1, node, node + 1)
+    }
+
+    /// Those of `means`.
+    fn rows(&self) -> usize {
+        (self.counts.y * self.counts.z) as usize
     }
 
     /// The parts of a region that hold plasma, each with its share of the region times its density.
@@ -93,7 +99,7 @@ impl Density {
         let mut pieces = Vec::new();
         Stack::new(&self.world, &self.layers(), 0.0).dissect(region, |piece| pieces.extend(piece.layer.map(|_| piece)));
         for piece in &mut pieces {
-            piece.share *= self.profile.density_at(piece.point.truncate())?;
+            piece.share *= self.profile.density_at(piece.point)?;
         }
         Ok(pieces)
     }
@@ -102,8 +108,8 @@ impl Density {
         Ok(self.pieces(region)?.iter().map(|piece| piece.share).sum())
     }
 
-    pub fn at(&self, point: DVec2) -> Result<f64> {
-        self.mean(Cuboid::point(point.extend(0.0)))
+    pub fn at(&self, point: DVec3) -> Result<f64> {
+        self.mean(Cuboid::point(point))
     }
 
     /// Whether it changes so gently across a region that a slope describes it.
@@ -118,17 +124,19 @@ impl Density {
     }
 
     fn cut_column(&self, column: u64) -> Result<Vec<f64>> {
-        (0..self.counts.y).map(|row| self.mean(self.cell(column, row))).collect()
+        let rows = itertools::iproduct!(0..self.counts.z, 0..self.counts.y);
+        rows.map(|(z, y)| self.mean(self.cell(column, z * self.grid.cells.y + y))).collect()
     }
 
     /// The mean over each cell of a column, in the box or ahead of it.
     pub fn column(&self, column: u64) -> Result<Vec<f64>> {
-        let rows = self.counts.y as usize;
+        let rows = self.rows();
         let means = match column < self.grid.cells.x.into() || !self.varies_along(0) {
             true => self.means[(column % u64::from(self.counts.x)) as usize * rows..][..rows].to_vec(),
             false => self.cut_column(column)?,
         };
-        Ok(means.repeat(self.grid.cells.y as usize / rows))
+        let all = itertools::iproduct!(0..self.grid.cells.z, 0..self.grid.cells.y);
+        Ok(all.map(|(z, y)| means[(z % self.counts.z * self.counts.y + y % self.counts.y) as usize]).collect())
     }
 
     /// The highest mean over a cell of the box.
@@ -143,21 +151,23 @@ impl Density {
 
     /// The highest value at any point of the box, and along each axis the thickness of a slab that dense which holds
     /// as much as any line of cells does.
-    pub fn slab(&self) -> (f64, DVec2) {
+    pub fn slab(&self) -> (f64, DVec3) {
         let extremes = extremes(&self.profile.formula, self.shape.as_ref().map(|(shape, _)| shape), &self.grid);
         let highest = extremes.map_or(0.0, |[_, most]| most.value).max(self.peak());
-        let columns = || self.means.chunks(self.counts.y as usize);
-        let rows = (0..self.counts.y as usize).map(|row| columns().map(|column| column[row]).sum::<f64>());
-        let sums =
-            DVec2::new(rows.fold(0.0, f64::max), columns().map(|column| column.iter().sum()).fold(0.0, f64::max));
-        let thickness = sums * self.grid.size.truncate() / self.counts.as_dvec2() / highest;
-        (highest, DVec2::select(self.counts.cmpgt(UVec2::ONE), thickness, DVec2::INFINITY))
+        let counts = self.counts.to_array().map(|count| count as usize);
+        let strides = [self.rows(), 1, counts[1]];
+        let thickness = |axis: usize| {
+            let starts = (0..self.means.len()).filter(|index| (index / strides[axis]).is_multiple_of(counts[axis]));
+            let sums = starts.map(|start| self.means[start..].iter().step_by(strides[axis]).take(counts[axis]).sum());
+            sums.fold(0.0, f64::max) * self.grid.size[axis] / counts[axis] as f64 / highest
+        };
+        (highest, DVec3::select(self.counts.cmpgt(UVec3::ONE), [0, 1, 2].map(thickness).into(), DVec3::INFINITY))
     }
 
     /// A bound on the mean over any cell of these columns, by branch and bound. It is seldom 1% above the highest.
     pub fn peak_among(&self, columns: Range<u64>) -> f64 {
         let bound = |columns: &Range<u64>| {
-            let region = self.span(columns.clone(), 0..self.grid.cells.y);
+            let region = self.span(columns.clone(), UVec3::ZERO, self.grid.cells);
             let [from, to] = self.shape.as_ref().map_or([f64::MIN, f64::MAX], |(_, extent)| *extent);
             let (low, high) = (region.low().x.max(from), region.high().x.min(to));
             let inside = Cuboid::between(region.low().with_x(low), region.high().with_x(high));
@@ -181,7 +191,7 @@ impl Density {
             // A bad value is reported if its column is ever loaded.
             if length == 1 || visits % 16 == 0 {
                 best = self.cut_column(start + length / 2).unwrap_or_default().into_iter().fold(best, f64::max);
-                cells += self.counts.y as usize;
+                cells += self.rows();
             }
             if length > 1 {
                 spans.extend([start..start + length / 2, start + length / 2..start + length].map(entry));

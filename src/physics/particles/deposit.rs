@@ -4,7 +4,7 @@ use glam::{DVec4, UVec2, Vec4};
 
 use super::plasma::Plasma;
 use super::position::DEPOSIT_BITS;
-use super::tiling::{Scale, Tiling};
+use super::tiling::{self, Scale};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader, bindings};
 use crate::physics::maxwell::nodal::{self, Mesh};
@@ -18,7 +18,7 @@ pub struct Deposit {
     /// Current or charge on its way through the filter.
     densities: [Buffer; 2],
     pub scales: Buffer,
-    /// Collect the current, and filter it; none without a filter.
+    /// Collect the current, and filter it; none if the fields read the tallies.
     smoothing: Option<[Kernel; 2]>,
     /// Collect the charge, and balance it. They are compiled when it is first asked for.
     charge_kernels: Option<[Kernel; 2]>,
@@ -31,20 +31,21 @@ impl Deposit {
         let tallying =
             |file, parts| shader(file).constant("SPECIES", plasma.species.len()).constant("COMPONENTS", parts);
         [
-            tallying("particles/current", 3).flag("SMOOTHED", plasma.filter.passes > 0),
+            tallying("particles/current", 3).flag("COLLECTED", is_collected(plasma)),
             tallying("particles/collect", 3),
             tallying("particles/collect", 1).flag("CHARGE", true),
             plasma.shader("particles/smooth"),
-            shader("particles/gauss"),
+            shader("particles/gauss").flag("KINDS", plasma.has_charged_nodes()),
         ]
     }
 
     pub fn new(gpu: &Gpu, plasma: &Plasma) -> Result<Self> {
         let nodes = plasma.nodes() as u64;
-        let tally_bytes = 8 * nodes * u64::from(Tiling::of(plasma.grid()).copies) * plasma.species.len() as u64;
+        let tally_bytes = 8 * nodes * u64::from(tiling::copies(plasma.grid())) * plasma.species.len() as u64;
         let is_smoothed = plasma.filter.passes > 0;
         Ok(Self {
-            current_tallies: [true, !is_smoothed].map(|used| gpu.zeroed("current", u64::from(used) * 3 * tally_bytes)),
+            current_tallies: [true, !is_smoothed && plasma.grid().axes < 3]
+                .map(|used| gpu.zeroed("current", u64::from(used) * 3 * tally_bytes)),
             charge_tallies: gpu.zeroed("charge tallies", tally_bytes),
             charges: gpu.zeroed("charge density", 16 * nodes),
             densities: [true, is_smoothed].map(|used| gpu.zeroed("densities", u64::from(used) * 16 * nodes)),
@@ -66,7 +67,8 @@ impl Deposit {
         let charge = plasma.domain.fixed_point.charge_unit();
         let along = charge * plasma.spacing() / plasma.maxwell.time_step;
         let across = 0.5f64.powi(DEPOSIT_BITS as i32);
-        DVec4::new(along.x, if plasma.is_plane() { along.y } else { across }, across, charge).as_vec4()
+        let unit = |axis: usize| if axis < plasma.grid().axes { along[axis] } else { across };
+        DVec4::new(unit(0), unit(1), unit(2), charge).as_vec4()
     }
 
     /// Takes the step's current, smoothed if there is a filter, for `particles/current.wgsl`.
@@ -129,11 +131,16 @@ impl Deposit {
     }
 }
 
+/// Whether the current is a buffer of its own. The staged step has no bindings to spare for the tallies.
+fn is_collected(plasma: &Plasma) -> bool {
+    plasma.filter.passes > 0 || nodal::Stages::are_needed(&plasma.maxwell)
+}
+
 fn smoothing(gpu: &Gpu, plasma: &Plasma) -> Result<Option<[Kernel; 2]>> {
     let [_, collect, _, smooth, _] = Deposit::shaders(plasma);
     let kernels =
         || Ok([gpu.kernel("Smoothing", &collect, "collect")?, gpu.kernel("Smoothing", &smooth, "filter_once")?]);
-    (plasma.filter.passes > 0).then(kernels).transpose()
+    is_collected(plasma).then(kernels).transpose()
 }
 
 fn scales(gpu: &Gpu, plasma: &Plasma) -> Buffer {

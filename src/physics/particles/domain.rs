@@ -1,6 +1,6 @@
 //! The box as particles know it, and what all of their shaders share.
 
-use glam::{IVec4, UVec2, UVec3, Vec4};
+use glam::{IVec4, UVec3, UVec4, Vec4};
 
 use super::position::{ABSENT, FixedPoint};
 use crate::gpu::Shader;
@@ -17,6 +17,7 @@ words! {
     pub enum Coordinate {
         X = "x" => "x",
         Y = "y" => "y",
+        Z = "z" => "z",
         Px = "px" => "Momentum $p_x/mc$",
         Py = "py" => "Momentum $p_y/mc$",
         Pz = "pz" => "Momentum $p_z/mc$",
@@ -39,7 +40,8 @@ gpu_struct! {
         // For the low ends and the high: the nodes at which particles meet the edges, and whether those absorb them.
         walls: [IVec4; 2],
         absorbs: [IVec4; 2],
-        tiles: UVec2,
+        // Along each axis, and in all.
+        tiles: UVec4,
         index: i32,
         count: u32,
         // Particles for each workgroup, and workgroups.
@@ -59,6 +61,8 @@ gpu_struct! {
         step: u32,
         steps: u32,
         steps_back: u32,
+        time_step: f32,
+        padding: u32,
     }
 }
 
@@ -83,7 +87,8 @@ impl Domain {
     /// Particles in the model's fields, which leave through its open edges and bounce off the others.
     pub fn population(&self, model: &Model, count: u32, charge_over_mass: f64) -> Population {
         let units = self.fixed_point.units_per_cell();
-        let is_open = |end: usize| self.grid.edges.map(|ends| i32::from(ends[end] == Boundary::Open));
+        let is_open =
+            |end: usize| self.grid.edges.map(|ends| i32::from(matches!(ends[end], Boundary::Open | Boundary::Pml)));
         Population {
             background_b: model.background_b.as_vec3().extend(0.0),
             cells: self.grid.cells.as_ivec3().extend(0),
@@ -97,6 +102,7 @@ impl Domain {
             cells_per_unit: units.recip() as f32,
             charge_unit: self.fixed_point.charge_unit() as f32,
             kick: (0.5 * model.time_step * charge_over_mass) as f32,
+            time_step: model.time_step as f32,
             ..Population::default()
         }
     }
@@ -110,6 +116,12 @@ impl Domain {
             .flag("SPARSE", self.is_sparse)
             .flag("HAS_Y", self.grid.axes > 1)
             .flag("HAS_Z", self.grid.axes > 2)
+    }
+
+    /// Reads each particle as a point in space.
+    pub fn places(&self) -> Shader {
+        self.declare(Shader::new("particles/read"))
+            .code("fn field_value(node: vec3i) -> vec4f { return energetic_point(node.x); }")
     }
 
     /// Reads each particle as a point in two of its coordinates.

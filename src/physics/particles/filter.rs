@@ -1,6 +1,6 @@
 //! The smoothing of current and charge.
 
-use glam::IVec2;
+use glam::IVec3;
 
 use crate::physics::images::Nodes;
 use crate::scene::Grid;
@@ -11,11 +11,13 @@ pub struct Filter {
     pub passes: u32,
     /// Whether one more pass undoes their effect on long waves, to second order in k.
     pub is_compensated: bool,
+    /// Whether the fields that particles feel go through it too, which balances the energy.
+    pub is_mutual: bool,
 }
 
 impl Filter {
     /// It removes the short waves in which numerical Cherenkov radiation grows.
-    pub const FOR_FAST_DRIFT: Self = Self { passes: 4, is_compensated: true };
+    pub const FOR_FAST_DRIFT: Self = Self { passes: 4, is_compensated: true, is_mutual: true };
 
     /// For each pass, the weight of either neighbour.
     pub fn sides(self) -> impl Iterator<Item = f64> {
@@ -26,10 +28,13 @@ impl Filter {
     /// Of a density on the nodes, as `particles/smooth.wgsl` does.
     pub fn smooth(self, grid: &Grid, values: Vec<f64>) -> Vec<f64> {
         let nodes = Nodes::of(grid);
-        self.sides().flat_map(|side| IVec2::AXES.map(|step| (side, step))).fold(values, |values, (side, step)| {
-            let at = |node| nodes.at(&values, node);
-            let filtered = |node| (1.0 - 2.0 * side) * at(node) + side * (at(node - step) + at(node + step));
-            Nodes::all(nodes.counts).map(filtered).collect()
-        })
+        self.sides().flat_map(|side| IVec3::AXES.into_iter().take(grid.axes).map(move |step| (side, step))).fold(
+            values,
+            |values, (side, step)| {
+                let at = |node| nodes.at(&values, node);
+                let filtered = |node| (1.0 - 2.0 * side) * at(node) + side * (at(node - step) + at(node + step));
+                Nodes::all(nodes.counts).map(filtered).collect()
+            },
+        )
     }
 }

@@ -3,7 +3,7 @@
 //! Along each row the density is summed, and a particle is placed wherever the sum passes a whole number. So a row
 //! holds its integral to within one particle, however thin its tails.
 
-use glam::DVec2;
+use glam::DVec3;
 
 use super::density::Density;
 use crate::error::Result;
@@ -65,20 +65,20 @@ impl Quota {
     }
 }
 
-/// Turns points that are even over the unit square into ones that follow the density over `region`, in the same units.
-pub fn follow_density(density: &Density, region: Cuboid, points: &mut [DVec2]) -> Result<()> {
+/// Turns points that are even over the unit cube into ones that follow the density over `region`, in the same units.
+pub fn follow_density(density: &Density, region: Cuboid, points: &mut [DVec3]) -> Result<()> {
     place(density, region, &mut points.iter_mut().collect::<Vec<_>>(), 0)
 }
 
 /// Inverse transform sampling, by halving along each axis in turn.
-fn place(density: &Density, region: Cuboid, points: &mut [&mut DVec2], depth: usize) -> Result<()> {
-    let axes = if region.half.y > 0.0 { 2 } else { 1 };
+fn place(density: &Density, region: Cuboid, points: &mut [&mut DVec3], depth: usize) -> Result<()> {
+    let axes = region.extends().bitmask().count_ones() as usize;
     if points.is_empty() {
         return Ok(());
     }
     if density.is_gentle(region) {
         for axis in 0..axes {
-            let [low, high] = region.split(axis).map(|half| density.at(half.center.truncate()));
+            let [low, high] = region.split(axis).map(|half| density.at(half.center));
             let slope = relative_slope(low?, high?);
             points.iter_mut().for_each(|point| point[axis] = linear_quantile(point[axis], slope));
         }

@@ -1,6 +1,7 @@
 //! A particle, and its position in fixed point, which is as precise everywhere and lets charge be conserved exactly.
 
-use glam::{DVec2, DVec3, UVec2, UVec3, Vec3};
+use glam::{DVec3, I64Vec3, IVec3, UVec3, Vec3};
+use itertools::iproduct;
 
 use crate::scene::Grid;
 
@@ -38,6 +39,7 @@ impl Particle {
 pub struct FixedPoint {
     cells: UVec3,
     nodes: UVec3,
+    axes: usize,
     pub offset_bits: u32,
     /// The offset's leading bits, by which a particle's charge is shared between nodes.
     pub charge_bits: u32,
@@ -48,7 +50,13 @@ impl FixedPoint {
     pub fn new(grid: &Grid, sparse: bool) -> Self {
         // An offset of more than 24 bits would not fit an f32.
         let offset_bits = (grid.cells.max_element() - u32::from(!sparse)).leading_zeros().min(24);
-        Self { cells: grid.cells, nodes: grid.nodes(), offset_bits, charge_bits: offset_bits.min(DEPOSIT_BITS) }
+        Self {
+            cells: grid.cells,
+            nodes: grid.nodes(),
+            axes: grid.axes,
+            offset_bits,
+            charge_bits: offset_bits.min(DEPOSIT_BITS),
+        }
     }
 
     pub fn units_per_cell(self) -> f64 {
@@ -77,13 +85,23 @@ impl FixedPoint {
         (self.inside(place) * self.units_per_cell() + 0.5).as_u64vec3().min(last).as_uvec3()
     }
 
-    /// Cloud-in-cell weighting: the nodes around a place in cells, and their bilinear shares of a particle there.
-    pub fn shares(self, place: DVec2) -> [(usize, f64); 4] {
-        let place = self.inside(place.extend(0.0)).truncate();
-        [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| {
-            let node = (place.as_uvec2() + corner) % self.nodes.truncate();
-            let share = (1.0 - corner.as_dvec2() - place.fract()).abs().element_product();
-            ((node.y * self.nodes.x + node.x) as usize, share)
+    /// That of a node, wrapped into the box or held at its walls.
+    fn index(self, node: IVec3) -> usize {
+        let counts = self.nodes.as_ivec3();
+        let along = |axis: usize| match node[axis] {
+            own if (0..counts[axis]).contains(&own) => own as usize,
+            own if self.nodes[axis] == self.cells[axis] => own.rem_euclid(counts[axis]) as usize,
+            own => own.clamp(0, counts[axis] - 1) as usize,
+        };
+        (along(2) * counts.y as usize + along(1)) * counts.x as usize + along(0)
+    }
+
+    /// Cloud-in-cell weighting: the nodes around a place in cells, and their shares of a particle there.
+    pub fn shares(self, place: DVec3) -> impl Iterator<Item = (usize, f64)> {
+        let place = self.inside(place);
+        (0..1 << self.axes).map(move |bits| {
+            let corner = IVec3::splat(bits) >> IVec3::new(0, 1, 2) & IVec3::ONE;
+            (self.index(place.as_ivec3() + corner), (1.0 - corner.as_dvec3() - place.fract()).abs().element_product())
         })
     }
 
@@ -96,17 +114,30 @@ impl FixedPoint {
     }
 
     /// Adds a particle to the nodes around it, as `particles/weigh.wgsl` does.
-    pub fn weigh(self, position: UVec3, tallies: &mut [i64]) {
-        let cell = position >> self.offset_bits;
+    pub fn weigh(self, position: UVec3, is_quadratic: bool, tallies: &mut [i64]) {
         let whole = 1 << self.charge_bits;
-        let [x, y, _] =
-            position.to_array().map(|units| i64::from(units >> (self.offset_bits - self.charge_bits)) % whole);
-        let corner = (((x * y) >> 9) + (whole >> 10)) >> (self.charge_bits - 9);
-        let next = UVec3::select((cell + 1).cmpeq(self.nodes), UVec3::ZERO, cell + 1);
-        let mut add = |x: u32, y: u32, share: i64| tallies[(y * self.nodes.x + x) as usize] += share;
-        add(cell.x, cell.y, whole - x - y + corner);
-        add(next.x, cell.y, x - corner);
-        add(cell.x, next.y, y - corner);
-        add(next.x, next.y, corner);
+        let product = |a: i64, b: i64| (((a * b) >> 9) + (whole >> 10)) >> (self.charge_bits - 9);
+        let used = I64Vec3::new(1, (self.axes > 1).into(), (self.axes > 2).into());
+        let shifted = (position >> (self.offset_bits - self.charge_bits)).as_i64vec3()
+            + used * if is_quadratic { whole / 2 } else { 0 };
+        let first = ((shifted >> self.charge_bits) - used * i64::from(is_quadratic)).as_ivec3();
+        // Along each axis, the share that lies from each node on.
+        let [x, y, z] = [0, 1, 2].map(|axis| match shifted[axis] & (whole - 1) {
+            past if is_quadratic && axis < self.axes => {
+                [whole, whole - product(whole - past, whole - past) / 2, product(past, past) / 2, 0]
+            }
+            past => [whole, past, 0, 0],
+        });
+        let counts = (1 + used * (1 + i64::from(is_quadratic))).to_array().map(|count| count as usize);
+        for (i, j) in iproduct!(0..counts[0], 0..counts[1]) {
+            let [a, b, c, d] = [(i, j), (i + 1, j), (i, j + 1), (i + 1, j + 1)].map(|(i, j)| product(x[i], y[j]));
+            let beyond = |k: usize| product(a, z[k]) - product(b, z[k]) - product(c, z[k]) + product(d, z[k]);
+            let mut left = a - b - c + d;
+            for k in 0..counts[2] {
+                let next = if k + 1 < counts[2] { beyond(k + 1) } else { 0 };
+                tallies[self.index(first + IVec3::new(i as i32, j as i32, k as i32))] += left - next;
+                left = next;
+            }
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! How depositing particles are shared among workgroups, and what their shaders need for that.
 
-use glam::{IVec2, UVec2, Vec4};
+use glam::{IVec4, UVec2, Vec4};
 
 use super::domain::{Domain, PARTICLE_GROUP};
 use super::position::{DEPOSIT_BITS, FAINT_BITS};
-use crate::gpu::Shader;
 use crate::gpu::layout::gpu_struct;
+use crate::gpu::{Limits, Shader};
 use crate::physics::maxwell::nodal;
 use crate::physics::sampling::GOLDEN_SECTION;
 use crate::scene::Grid;
@@ -34,10 +34,21 @@ gpu_struct! {
 gpu_struct! {
     /// A workgroup's particles, and the node in its patch's first slot.
     pub struct Chunk {
-        origin: IVec2,
+        origin: IVec4,
         first: u32,
         end: u32,
+        padding: UVec2,
     }
+}
+
+/// Whether it is never binned, since it fits one patch with the cells that particles reach past its ends.
+fn is_short_line(grid: &Grid, reach: u32) -> bool {
+    grid.axes == 1 && grid.cells.x + 2 * reach < PARTICLE_GROUP
+}
+
+/// Of the tallies. If all workgroups add to the same cells, they would queue for a single copy.
+pub fn copies(grid: &Grid) -> u32 {
+    1 + u32::from(is_short_line(grid, 1))
 }
 
 #[derive(Clone, Copy)]
@@ -45,18 +56,41 @@ pub struct Tiling {
     /// The cells along each axis of a bin, and of what a workgroup holds in its own memory.
     pub tile: u32,
     pub patch: u32,
+    /// How many slots back from its own a particle reaches. It reaches one more on.
+    reach: u32,
     pub is_binned: bool,
-    /// Of the tallies. If all workgroups add to the same cells, they would queue for a single copy.
-    pub copies: u32,
 }
 
 impl Tiling {
-    pub fn of(grid: &Grid) -> Self {
-        // A plane's patch, of six fields and three sums, just fits 16 KiB.
-        let (tile, patch) = if grid.axes == 2 { (8, 21) } else { (LINE_TILE, PARTICLE_GROUP) };
-        // A line that fits one patch, with the three cells that particles reach past its ends, is never binned.
-        let is_binned = grid.axes == 2 || grid.cells.x + 3 > patch;
-        Self { tile, patch, is_binned, copies: if is_binned { 1 } else { 2 } }
+    pub fn of(grid: &Grid, is_quadratic: bool, limits: &Limits) -> Self {
+        let reach = 1 + u32::from(is_quadratic);
+        // A slot has three sums, and with a linear shape six fields.
+        let slots = limits.max_compute_workgroup_storage_size / if is_quadratic { 12 } else { 36 };
+        let (tile, patch) = match grid.axes {
+            1 => (LINE_TILE, PARTICLE_GROUP),
+            2 => (8, 21),
+            _ if slots >= 11 * 11 * 11 => (8 - 2 * reach, 11),
+            _ if slots >= 9 * 9 * 9 => (4, 9),
+            _ => (3, 7),
+        };
+        Self { tile, patch, reach, is_binned: !is_short_line(grid, reach) }
+    }
+
+    /// About how many cells a particle may go from its tile before it leaves the patch.
+    pub fn margin(self, grid: &Grid) -> f64 {
+        if grid.axes == 1 { 96.0 } else { 0.5 * f64::from(self.patch - self.tile - 2 * self.reach - 1) }
+    }
+
+    pub fn declare(self, shader: Shader, grid: &Grid) -> Shader {
+        let sizes = [
+            ("PATCH", self.patch),
+            ("SLOTS", self.patch.pow(grid.axes as u32)),
+            ("TILE", self.tile),
+            ("REACH", self.reach),
+        ];
+        sizes
+            .into_iter()
+            .fold(shader.constant("BINNED", self.is_binned), |shader, (name, size)| shader.constant(name, size))
     }
 }
 
@@ -74,14 +108,10 @@ pub fn id_in_slot(slot: u32, cells: u32, per_cell: u32) -> u32 {
 
 /// A shader for particles that deposit on the nodal grid.
 pub fn shader(file: &'static str, domain: &Domain) -> Shader {
-    let tiling = Tiling::of(&domain.grid);
     let shader = nodal::declare(domain.declare(Shader::new(file)), &domain.grid);
-    let shader = shader.structure::<Chunk>().structure::<Scale>().constant("BINNED", tiling.is_binned);
+    let shader = shader.structure::<Chunk>().structure::<Scale>();
     let sizes = [
-        ("PATCH", tiling.patch),
-        ("SLOTS", tiling.patch.pow(domain.grid.axes as u32)),
-        ("TILE", tiling.tile),
-        ("COPIES", tiling.copies),
+        ("COPIES", copies(&domain.grid)),
         ("DEPOSIT_BITS", DEPOSIT_BITS),
         ("FAINT_BITS", FAINT_BITS),
         ("TRAFFIC_BINS", TRAFFIC_BINS),

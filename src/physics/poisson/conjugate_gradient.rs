@@ -121,6 +121,19 @@ impl ConjugateGradient {
         Err(unconverged(TOLERANCE.into()))
     }
 
+    /// What the next solve takes for the nodes' charges, and then its solution.
+    pub fn buffers(&self) -> [&Buffer; 2] {
+        [&self.multigrid.stages[0].sources, &self.solution]
+    }
+
+    /// Encodes a solve from zero that stops after so many iterations at the latest, and does not wait for it.
+    pub fn encode(&self, encoder: &mut Encoder, iterations: u32) {
+        let fresh = encoder.gpu().upload("conjugate gradients", &[State { tolerance: TOLERANCE, ..State::zeroed() }]);
+        encoder.commands().copy_buffer_to_buffer(&fresh, 0, &self.state, 0, size_of::<State>() as u64);
+        [&self.solution, &self.direction].into_iter().for_each(|own| encoder.commands().clear_buffer(own, 0, None));
+        (0..iterations).for_each(|_| self.iterate(encoder));
+    }
+
     pub fn solution(&self, gpu: &Gpu) -> Result<Vec<f32>> {
         let mut encoder = Encoder::new(gpu);
         let readback = encoder.read(&self.solution, 4 * u64::from(self.multigrid.stages[0].level.counts.w));

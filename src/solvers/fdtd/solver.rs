@@ -9,7 +9,7 @@ use super::monitoring::{Monitors, Prepared};
 use super::ray::{AlongRay, Ray};
 use super::schema;
 use super::state::{self, Saving};
-use super::steady::{self, Charges, Readable, Static};
+use super::steady::{Charges, Readable, Static};
 use crate::error::Result;
 use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::{Field, Reading};
@@ -121,7 +121,7 @@ impl Fdtd {
             let [start, middle] = [0.0, 0.5].map(|part| clock.time_after(step as f64 + part));
             signals.extend(self.timing.signals(&self.light.model, start, middle)?);
         }
-        let motions = self.charges.next(&self.light.model, clock)?;
+        let motions = self.charges.motions.next(&self.light.model, clock)?;
         self.electrons.claim(encoder, &self.light, &self.fields);
         self.fields.advance(encoder, steps as u32, &signals, is_taping || self.electrons.tape.is_some());
         self.supply += self.charges.move_to(encoder, &self.light.model, &self.fields, motions);
@@ -155,7 +155,7 @@ impl Fdtd {
         self.averages.catch_up(encoder, &self.light, &self.fields);
         let steps = steps.min(self.most_steps().into()).min(self.averages.most_steps(&self.light, clock.step));
         let steps = steps.min(self.monitors.most_steps(&self.light.monitors, clock.step));
-        let steps = if self.charges.are_still(&self.light.model) { steps } else { steps.min(1) };
+        let steps = if self.charges.motions.are_still(&self.light.model) { steps } else { steps.min(1) };
         self.step(encoder, clock, steps, sample_every - clock.step % sample_every < steps)?;
         let clock = Clock { step: clock.step + steps, ..clock };
         self.monitors.sample(encoder, &self.light.monitors, &self.light.model, &self.fields, clock);
@@ -245,7 +245,7 @@ impl Solver for Fdtd {
         if field.source::<Stepped>().is_ok() {
             Ok(self.fields.readable())
         } else if Readable::serves(field) {
-            self.readable.field_buffers(encoder, field, &self.light.model, &self.fields, &self.charges.places())
+            self.readable.field_buffers(encoder, field, &self.light.model, &self.fields, &self.charges.motions.places())
         } else if field.source::<Averaged>().is_ok() {
             self.averages.field_buffers(encoder, &self.light, field, &self.fields)
         } else if let Ok(&output) = field.source::<Output>() {
@@ -268,7 +268,7 @@ impl Solver for Fdtd {
     }
 
     fn marks(&self) -> Vec<Mark> {
-        steady::marks(&self.light.model, &self.charges.places())
+        crate::solvers::motions::marks(&self.light.model, &self.charges.motions.places())
     }
 
     fn tallies(&self) -> Vec<f64> {
@@ -283,7 +283,7 @@ impl Solver for Fdtd {
         saving.arrays.insert(SAVED_STARTS, &[model.sources.len()], self.timing.starts.clone());
         saving.arrays.insert(SAVED_SUPPLY, &[], vec![self.supply]);
         saving.arrays.insert(SAVED_PEAK, &[], vec![self.enclosed_peak]);
-        self.charges.save(&mut saving.arrays);
+        self.charges.motions.save(&mut saving.arrays);
         saving.fields(model, &self.fields, "");
         for (bunch, own) in bunches.iter().cloned().zip(&self.electrons.each) {
             let domain = TestParticles::domain(model);

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::outputs::{Source, charge_density};
+use super::outputs::{Source, charge_density, of_particles};
 use super::time_step::{Peaks, steer};
 use super::warnings::{CHOOSE_STEP, WIDEST_CELL};
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
-use crate::physics::particles::{Plasma, TRAFFIC_BINS};
+use crate::physics::particles::keys::ROOM;
+use crate::physics::particles::{FARTHEST_MOVE, Plasma, TRAFFIC_BINS};
 use crate::scene::Edit;
 use crate::solvers::{Audit, Books, Button, Evidence, Ledger, Schedule, Total, Warning};
 use crate::text::significant;
@@ -63,6 +64,11 @@ pub fn audit(plasma: &Plasma) -> Audit {
     }
 }
 
+/// Whether the fields are read where the particles are, since the grid does not hold all of them or any will do.
+fn reads_peaks(plasma: &Plasma) -> bool {
+    plasma.is_frozen || plasma.has_applied_fields()
+}
+
 /// In the order in which [`Reading::new`] takes them.
 fn totals(plasma: &Plasma) -> Vec<Total> {
     let nodes = Lattice::on(plasma.grid(), [false; 3]);
@@ -83,7 +89,10 @@ fn totals(plasma: &Plasma) -> Vec<Total> {
         let energies =
             Source::Energies(index).field("", FieldKind::Signed, Lattice::list(plasma.count(species)), shader);
         add(energies, &[|all| all.sum.x]);
-        if plasma.is_open() {
+        if reads_peaks(plasma) {
+            add(of_particles(plasma, index, "PEAKS"), &[|all| all.most.x, |all| all.most.y, |all| all.most.z]);
+        }
+        if plasma.has_traffic() {
             let shader = plasma.shader("pic/read_traffic");
             let traffic = Source::Species(index).field("", FieldKind::Signed, Lattice::list(TRAFFIC_BINS), shader);
             add(traffic, &[|all| all.sum.x, |all| all.sum.y, |all| all.sum.z]);
@@ -99,13 +108,23 @@ impl Reading {
         let [field, electric, magnetic, ripples] = [(); 4].map(|()| next());
         let [highest_e, highest_b, inflow, throughput] = [(); 4].map(|()| next());
         let [highest_charge, gauss_miss, plasma_frequency] = [(); 3].map(|()| next());
+        let on_grid = Peaks { plasma_frequency, electric: highest_e, magnetic: highest_b, speed: 0.0 };
+        let mut peaks = if plasma.is_frozen { Peaks::default() } else { on_grid };
         let species = plasma.species.iter().map(|species| {
-            let kinetic = species.mass * next();
-            let [left, entered, turned_away] = [(); 3].map(|()| if plasma.is_open() { next() } else { 0.0 });
-            SpeciesReading { kinetic, left: species.mass * left, entered: species.mass * entered, turned_away }
+            // Test particles take their energy from nothing.
+            let mass = if species.is_test { 0.0 } else { species.mass };
+            let kinetic = mass * next();
+            let [electric, magnetic, speed] = [(); 3].map(|()| if reads_peaks(plasma) { next() } else { 0.0 });
+            peaks = peaks.max(Peaks {
+                plasma_frequency: 0.0,
+                electric,
+                magnetic,
+                speed: speed * f64::from(plasma.is_frozen),
+            });
+            let [left, entered, turned_away] = [(); 3].map(|()| if plasma.has_traffic() { next() } else { 0.0 });
+            SpeciesReading { kinetic, left: mass * left, entered: mass * entered, turned_away }
         });
         let species = species.collect();
-        let peaks = Peaks { plasma_frequency, electric: highest_e, magnetic: highest_b };
         Self { field, electric, magnetic, ripples, peaks, inflow, throughput, highest_charge, gauss_miss, species }
     }
 
@@ -119,6 +138,9 @@ fn check(plasma: &Plasma, evidence: &Evidence, ledger: &mut Ledger) -> Option<Wa
     reading.peaks.record(plasma, ledger);
     ledger.insert("time".to_owned(), evidence.clock.time());
     let mut books = Books { ledger, is_first: evidence.is_first };
+    if plasma.is_frozen {
+        return crowding(plasma, &reading).or(leaping(plasma, &reading, evidence));
+    }
     // Each is run, to keep its books.
     crowding(plasma, &reading)
         .or(gauss(plasma, &reading, &mut books))
@@ -128,11 +150,26 @@ fn check(plasma: &Plasma, evidence: &Evidence, ledger: &mut Ledger) -> Option<Wa
 
 fn crowding(plasma: &Plasma, reading: &Reading) -> Option<Warning> {
     let (species, _) = plasma.species.iter().zip(&reading.species).find(|(_, own)| own.turned_away > 0.0)?;
-    Some(Warning::from(format!(
-        "So many particles of {} keep up with the moving window that there are no slots for new ones. \
-         Use a longer box, or give those that keep up a species of their own.",
-        species.name
-    )))
+    let cause = if plasma.window.is_some() { "keep up with the moving window" } else { "have come in and stayed" };
+    let text = format!(
+        "So many particles of {} {cause} that there are no slots for new ones. Raise {}.room.",
+        species.name, species.path
+    );
+    let edits = vec![Edit::set(format!("{}.{}", species.path, ROOM.key), 2.0 * species.room)];
+    Some(Warning { text, remedy: Some(Button { label: "Make more room".to_owned(), edits }) })
+}
+
+/// With frozen fields, nothing else bounds a step that the scene gives.
+fn leaping(plasma: &Plasma, reading: &Reading, evidence: &Evidence) -> Option<Warning> {
+    let grid = plasma.grid();
+    let reach = (0..grid.axes).map(|axis| f64::from(grid.cells[axis].min(FARTHEST_MOVE)) * grid.spacing()[axis]);
+    let way = reading.peaks.speed * evidence.clock.time_step;
+    let text = format!(
+        "The time step is too long: a particle goes {} in one, which is too far to follow.",
+        significant(way, 3)
+    );
+    let is_too_far = plasma.is_step_given && way > 0.5 * reach.fold(f64::INFINITY, f64::min);
+    is_too_far.then(|| Warning { text, remedy: Some(Button::freeing_step(CHOOSE_STEP)) })
 }
 
 fn gauss(plasma: &Plasma, reading: &Reading, books: &mut Books) -> Option<Warning> {
@@ -190,7 +227,7 @@ fn energy(plasma: &Plasma, reading: &Reading, evidence: &Evidence, books: &mut B
     if plasma.filter.is_compensated && error < -(DRIFT_ENERGY_BOUND * scale + slack) {
         return Some(radiation(plasma, &format!("have made {share}% of its energy vanish")));
     }
-    if plasma.filter.passes > 0 {
+    if plasma.filter.passes > 0 && !plasma.filter.is_mutual {
         // Particles feel short waves in full but feed them only in part, so a filter miscounts what these hold.
         let swing = books.most("field", reading.field) + books.most("dip", -reading.field);
         slack += 0.5 * swing.min(scale);

@@ -33,8 +33,11 @@ fn stirred_axes(plasma: &Plasma) -> BVec3 {
             let is_kicked = species.kick.get(axis).is_some_and(|kick| !kick.is_zero());
             is_kicked || species.momentum[axis] != 0.0 || species.thermal[axis] != 0.0
         };
-        let is_driven =
-            has_fields || !plasma.maxwell.lasers.is_empty() || plasma.maxwell.background_current[axis] != 0.0;
+        let is_driven = has_fields
+            || plasma.has_applied_fields()
+            || !plasma.maxwell.sources.is_empty()
+            || !plasma.maxwell.lasers.is_empty()
+            || plasma.maxwell.background_current[axis] != 0.0;
         axis < plasma.grid().axes || is_driven || plasma.species.iter().any(moves)
     };
     BVec3::from([0, 1, 2].map(is_stirred))
@@ -46,7 +49,9 @@ pub fn slow_axes(plasma: &Plasma, species: &Species) -> BVec3 {
         plasma.maxwell.lasers.iter().map(|laser| laser.amplitude).fold(0.0, f64::max) * species.charge_over_mass();
     let brisk = f64::from(1 << FAINT_BITS) * unit_speeds(plasma, plasma.domain.fixed_point.charge_unit());
     let is_slow = species.thermal.max(species.momentum.abs()).cmplt(brisk);
-    is_slow & stirred_axes(plasma) & BVec3::splat(quiver < BRISK_QUIVER && species.charge != 0.0)
+    // Only the plain linear deposit is magnified.
+    let is_plain = !(plasma.is_quadratic || plasma.has_solids() || species.is_fed || species.is_test);
+    is_slow & stirred_axes(plasma) & BVec3::splat(is_plain && quiver < BRISK_QUIVER && species.charge != 0.0)
 }
 
 /// Refuses a scene all of whose waves would be lost in rounding.

@@ -38,8 +38,8 @@ pub fn recording(settings: &Settings, plasma: &Plasma) -> Option<Recording> {
     let duration = table.number(&DURATION).ok()?;
     let mut source = fields(plasma).swap_remove(table.word::<GridField>(&FIELD).ok()? as usize);
     source.lattice.axes = 1;
-    source.lattice.counts.y = 1;
-    source.shader = source.shader.flag("MEAN_OVER_Y", plasma.is_plane());
+    source.lattice.counts = source.lattice.counts.with_y(1).with_z(1);
+    source.shader = source.shader.flag("MEAN_ACROSS", !plasma.is_line());
     let with_rows = |rows| Recording::new(source.clone(), rows, duration, plasma.first_step);
     let mut choices = [FEWEST_ROWS, MOST_ROWS / 2].into_iter().map(with_rows);
     Some(choices.find(|recording| is_dense_enough(recording, plasma)).unwrap_or_else(|| with_rows(MOST_ROWS)))

@@ -1,16 +1,23 @@
-//! Particle-in-cell: relativistic particles on a line or a plane, with three momenta, in the fields that they make.
+//! Particle-in-cell: relativistic particles in one to three dimensions, with three momenta, in the fields that they make.
 
 mod audit;
+mod averages;
 mod curves;
+mod driving;
 mod faint;
+mod felt;
 mod history;
+mod means;
 mod needs;
 mod noise;
+mod objections;
+mod orbits;
 mod outputs;
 mod read;
 mod schema;
 mod solver;
 mod state;
+mod tables;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -24,7 +31,7 @@ use super::{Contents, Method, Plan, View};
 use crate::error::Result;
 use crate::gpu::{Limits, Shader};
 use crate::physics::maxwell::nodal;
-use crate::physics::particles::{Deposit, Ensemble, Histograms, Plasma};
+use crate::physics::particles::{Collider, Deposit, Ensemble, Feeder, Histograms, Plasma};
 use crate::physics::poisson;
 use crate::scene::Settings;
 use crate::units::Dimension;
@@ -45,23 +52,24 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     read::check_fits(&plasma, limits)?;
     let views = views::views(settings, &plasma)?;
     let cells = plasma.grid().cells.as_u64vec3().element_product();
+    let mut units = outputs::units(settings.units());
     Ok(Plan {
         monitors: Vec::new(),
         meters: Vec::new(),
         is_static: false,
-        footing: Default::default(),
+        footing: objections::footing(settings, &plasma),
         time_step: plasma.maxwell.time_step,
-        stability_limit: Some(plasma.stability_limit()),
-        updates: plasma.species.iter().map(|species| cells * u64::from(species.per_cell)).sum(),
+        stability_limit: (!plasma.is_frozen).then(|| plasma.stability_limit()),
+        updates: plasma.species.iter().map(|own| own.count.map_or(cells * u64::from(own.per_cell), u64::from)).sum(),
         update_unit: "particle",
-        bytes_an_update: if plasma.is_plane() { 40.0 } else { 32.0 },
+        bytes_an_update: 24.0 + 8.0 * plasma.grid().axes as f64,
         audit: Some(audit::audit(&plasma)),
         counter: None,
-        fields: outputs::fields(&plasma),
-        totals: outputs::totals(&plasma),
+        fields: [outputs::fields(&plasma), means::fields(&plasma, settings.units(), &mut units)].concat(),
+        totals: [outputs::totals(&plasma), averages::totals(&plasma, settings.units(), &mut units)].concat(),
         warnings: warnings::warnings(&plasma),
         buttons: Vec::new(),
-        units: outputs::units(settings.units()),
+        units,
         objections: Vec::new(),
         contents: Contents {
             metres: settings.units().size_of(Dimension::LENGTH).or(Some(1.0)),
@@ -77,7 +85,13 @@ fn shaders(settings: &Settings, plasma: &Plasma, views: &[View], limits: &Limits
     let [current, deposit @ ..] = Deposit::shaders(plasma);
     let mut shaders =
         [&Ensemble::shaders(plasma, limits)[..], &deposit, &nodal::shaders(&plasma.maxwell, &current)].concat();
-    shaders.extend(poisson::shaders());
+    let model = &plasma.maxwell;
+    shaders.extend(poisson::shaders().into_iter().chain(means::shaders(plasma, limits)));
+    shaders.extend(plasma.collisions.iter().map(|collision| Collider::shader(plasma, *collision)));
+    shaders.extend(nodal::Battery::shaders(model).into_iter().filter(|_| model.has_voltages()));
+    shaders.extend(nodal::Drives::shaders(model).into_iter().chain([felt::Felt::shader(plasma)]).flatten());
+    shaders.extend(plasma.species.iter().any(|own| own.is_fed).then(|| Feeder::shader(plasma)));
+    shaders.extend(plasma.species.iter().any(|own| own.is_test).then(|| orbits::shader(plasma)));
     shaders.extend(history::recording(settings, plasma).iter().flat_map(history::shaders));
     for layer in views.iter().flat_map(|view| &view.panels).flat_map(|panel| &panel.layers) {
         match layer.field.source() {

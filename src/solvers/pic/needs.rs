@@ -29,7 +29,13 @@ const CELLS_A_DRIFTING_SKIN_DEPTH: [f64; 2] = [2.0, 5.0];
 pub fn needs(settings: &Settings) -> Result<Vec<Need>> {
     let plasma = read::plasma(settings)?;
     let mut needs = of_lasers(&plasma);
-    let of_species = plasma.species.iter().flat_map(|species| species.kick.iter().chain(&species.displacement));
+    needs.extend(plasma.maxwell.sources.iter().map(|source| {
+        let wavelength = TAU / plasma.maxwell.wavenumber_at(source).max(TAU * source.signal.frequency);
+        let cause =
+            format!("The light of {}, {} long, would go at the wrong speed.", source.path, significant(wavelength, 3));
+        Need::spanning(DVec3::splat(wavelength), CELLS_A_WAVELENGTH, cause)
+    }));
+    let of_species = plasma.charged_species().flat_map(|species| species.kick.iter().chain(&species.displacement));
     let profiles = plasma.maxwell.initial.iter().flatten().chain(of_species);
     needs.extend(profiles.filter_map(|profile| of_formula(&plasma, profile)));
     for species in plasma.species.iter().filter(|species| plasma.is_major(species)) {
@@ -52,7 +58,7 @@ fn of_lasers(plasma: &Plasma) -> Vec<Need> {
         needs.push(Need::spanning(along(0, wavelength), CELLS_A_WAVELENGTH, cause));
         needs.extend(laser.beam.map(|GaussianBeam { waist, .. }| {
             let cause = format!("The waist of {}, {}, would come out too wide.", laser.path, significant(waist, 3));
-            Need::spanning(along(1, waist), CELLS_A_WAIST, cause)
+            Need::spanning(along(1, waist).min(along(2, waist)), CELLS_A_WAIST, cause)
         }));
     }
     needs
@@ -72,7 +78,7 @@ fn of_formula(plasma: &Plasma, profile: &Profile) -> Option<Need> {
 fn of_plasma(plasma: &Plasma, species: &Species) -> Vec<Need> {
     let (density, thickness) = match &species.profile {
         Some(profile) if profile.peak() >= 0.5 * species.density => profile.slab(),
-        _ => (species.density, glam::DVec2::INFINITY),
+        _ => (species.density, DVec3::INFINITY),
     };
     let frequency = species.plasma_frequency_squared_at(density).sqrt();
     let name = &species.name;
@@ -91,10 +97,11 @@ fn of_plasma(plasma: &Plasma, species: &Species) -> Vec<Need> {
 
     let skin = species.drift_gamma().sqrt() / frequency;
     let has_light = !plasma.maxwell.lasers.is_empty()
+        || !plasma.maxwell.sources.is_empty()
         || plasma.maxwell.initial.iter().flatten().any(|field| field.formula.constant().is_none());
     let has_filaments =
         (0..plasma.grid().axes).any(|axis| species.momentum.reject_from_normalized(DVec3::AXES[axis]) != DVec3::ZERO);
-    if plasma.fast_drift_axis().is_some() && species.is_fast() {
+    if plasma.fast_drift_axis().is_some() && species.is_fast(plasma.grid()) {
         add(skin, CELLS_A_DRIFTING_SKIN_DEPTH, &|length| {
             format!("The skin depth of {name} is {length}, so its drift would give off numerical Cherenkov radiation.")
         });

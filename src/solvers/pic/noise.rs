@@ -8,7 +8,7 @@ use crate::physics::particles::{Plasma, Species};
 /// What is left of a cell's shot noise once each particle is shared among its neighbours.
 const SHARING: f64 = 0.5;
 
-/// About the root mean square of a field in a plane, in thermal equilibrium.
+/// About the root mean square of a field in thermal equilibrium. In space it is somewhat less.
 pub fn thermal(plasma: &Plasma, field: GridField) -> f64 {
     let cell = plasma.grid().spacing().truncate();
     let variance = |species: &Species| {

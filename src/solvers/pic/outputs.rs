@@ -5,7 +5,7 @@ use glam::UVec2;
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
 use crate::physics::maxwell::declare_grid;
-use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity};
+use crate::physics::maxwell::nodal::{Cell, Mesh, QUANTITIES, Quantity, Rows};
 use crate::physics::particles::{Coordinate, Ensemble, Histograms, Plasma, Species, Tally};
 use crate::solvers::{Total, Units, VectorField};
 use crate::units::{Dimension, UnitSystem};
@@ -46,6 +46,20 @@ pub enum Source {
     Trails,
     History,
     Spectrum,
+    /// The fields as particles feel them.
+    Felt,
+    Objects,
+    Orbits(usize),
+    Average(usize, u32),
+    Moment(usize, Moment),
+    Potential,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Moment {
+    Flow(usize),
+    Density,
+    Temperature,
 }
 
 impl Source {
@@ -72,7 +86,7 @@ pub fn histogram(plasma: &Plasma, shown: Projection, label: &str, ranges: &[[f64
 
 /// Each species' part in such a histogram.
 pub fn tallies(plasma: &Plasma, particles: &Ensemble, shown: Projection, bins: &Lattice) -> Vec<Tally> {
-    let spanned = (0..2).filter(|&axis| [shown.across as usize, shown.up as usize].contains(&axis));
+    let spanned = (0..3).filter(|&axis| [shown.across as usize, shown.up as usize].contains(&axis));
     let lengths: f64 = spanned.map(|axis| plasma.grid().size[axis]).product();
     let share = lengths / plasma.grid().cells.as_dvec3().element_product() / bins.cell_volume();
     let tally = |index: usize| Tally {
@@ -101,11 +115,19 @@ pub fn units(system: &UnitSystem) -> Units {
         (&["bx", "by", "bz"], Dimension::MAGNETIC_FIELD),
         (&["jx", "jy", "jz"], Dimension::CURRENT_DENSITY),
         (&["rho"], Dimension::CHARGE_DENSITY),
+        (&["potential"], Dimension::VOLTAGE),
         (&["pressure_x", "pressure_y", "pressure_z"], Dimension::PRESSURE),
     ] {
         units.add(names, system.suited(system.usual(dimension), 0.01));
     }
     units
+}
+
+pub fn objects(plasma: &Plasma) -> Option<Field> {
+    let shader = Rows::of(&plasma.maxwell).declare(Shader::new("pic/read_objects"));
+    plasma
+        .has_solids()
+        .then(|| Source::Objects.field("Objects", FieldKind::Matter, Lattice::on(plasma.grid(), [false; 3]), shader))
 }
 
 fn grid_shader() -> Shader {
@@ -117,10 +139,19 @@ fn node_field(plasma: &Plasma, source: Source, label: &str, flag: &'static str) 
     source.field(label, FieldKind::Signed, Lattice::on(plasma.grid(), [false; 3]), shader)
 }
 
-/// For arrows and field lines, to which half a cell is nothing.
-pub fn vector_in_plane(plasma: &Plasma, vector: VectorField, label: &str) -> Field {
-    let field = node_field(plasma, Source::Grid, label, "IN_PLANE");
-    Field { kind: FieldKind::Vector, shader: field.shader.clone().constant("VECTOR", vector as u32), ..field }
+/// With all that is applied. It is a vector along the grid's axes for arrows and field lines, or else the `strength` of all of it.
+pub fn whole_field(plasma: &Plasma, vector: VectorField, label: &str, strength: bool) -> Field {
+    let field = node_field(plasma, Source::Felt, label, "WHOLE");
+    let shader = field
+        .shader
+        .clone()
+        .structure::<Mesh>()
+        .constant("VECTOR", vector as u32)
+        .flag("READS", true)
+        .flag("STRENGTH", strength);
+    let shader = plasma.external.iter().fold(shader, |shader, external| external.declare(shader));
+    let name = QUANTITIES[3 * vector as usize].name.to_owned();
+    Field { name, kind: if strength { FieldKind::Magnitude } else { FieldKind::Vector }, shader, ..field }
 }
 
 /// Its second number is the miss in Gauss's law, and its third the squared plasma frequency.
@@ -131,6 +162,16 @@ pub fn charge_density(plasma: &Plasma) -> Field {
 pub fn particle_field(plasma: &Plasma, index: usize, kind: FieldKind, shader: Shader) -> Field {
     let species = &plasma.species[index];
     Source::Species(index).field(&species.label, kind, Lattice::list(plasma.count(species)), shader)
+}
+
+/// What each particle adds to a total. `flag` is one of those in `pic/read_moments.wgsl`.
+pub fn of_particles(plasma: &Plasma, index: usize, flag: &'static str) -> Field {
+    particle_field(
+        plasma,
+        index,
+        FieldKind::Magnitude,
+        plasma.feeling("pic/read_moments").flag("READS", true).flag(flag, true),
+    )
 }
 
 /// A sum over fields, each with factors for the sums of its numbers.
@@ -147,13 +188,15 @@ pub fn totals(plasma: &Plasma) -> Vec<Total> {
     // With ENERGY a particle gives its γ − 1, 1, and γ − 1 times its weight; with PRESSURE, u v times its weight.
     let of_species = |flag, part: usize, factor: &dyn Fn(&Species) -> f64| -> Vec<_> {
         let term = |(index, species)| {
-            let shader = plasma.shader("pic/read_moments").flag(flag, true);
             let factors = std::array::from_fn(|n| if n == part { factor(species) } else { 0.0 });
-            (particle_field(plasma, index, FieldKind::Magnitude, shader), factors)
+            (of_particles(plasma, index, flag), factors)
         };
         plasma.species.iter().enumerate().map(term).collect()
     };
-    let kinetic = of_species("ENERGY", 2, &|species| species.mass * cell);
+    // Test particles count only where there are no others.
+    let mass =
+        |own: &Species| if own.is_test && plasma.species.iter().any(|other| !other.is_test) { 0.0 } else { own.mass };
+    let kinetic = of_species("ENERGY", 2, &|species| mass(species) * cell);
     let energies = kinetic.iter().map(|(field, _)| field.clone()).collect();
     let mut totals = vec![
         weighted("energy", "Total energy", &[&of_fields(1.0, 1.0), &kinetic[..]].concat()),
@@ -169,10 +212,11 @@ pub fn totals(plasma: &Plasma) -> Vec<Total> {
     ];
     let cells = plasma.grid().cells.as_dvec3().element_product();
     totals.extend(["x", "y", "z"].into_iter().enumerate().map(|(axis, letter)| {
-        let terms = of_species("PRESSURE", axis, &|species| species.mass / cells);
+        let terms = of_species("PRESSURE", axis, &|species| mass(species) / cells);
         weighted(&format!("pressure_{letter}"), &format!("Pressure along {letter}"), &terms)
     }));
-    totals.extend(plasma.species.iter().zip(kinetic).map(|(Species { name, label, .. }, term)| {
+    let each = of_species("ENERGY", 2, &|species| species.mass * cell);
+    totals.extend(plasma.species.iter().zip(each).map(|(Species { name, label, .. }, term)| {
         weighted(&format!("kinetic_energy_{name}"), &format!("Kinetic energy: {label}"), &[term])
     }));
     totals

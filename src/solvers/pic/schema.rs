@@ -1,24 +1,65 @@
 //! The keys of a plasma scene.
 
-use crate::physics::maxwell::keys::laser;
+use crate::physics::maxwell::keys::{self as maxwell, LAYER, laser};
 use crate::physics::particles::{Coordinate, keys as species};
 use crate::physics::profile::LARGEST;
 use crate::scene::common::grid;
-use crate::scene::{Arity, Boundary, Choice, Kind, Param, Scaling, Schema, Section, Tool, Word, scale, words};
+use crate::scene::{Arity, Boundary, Choice, Icon, Kind, Param, Scaling, Schema, Section, Tool, Word, scale, words};
 
 pub const BOUNDARY: Param = grid::boundary(
-    &[Boundary::Periodic.choice(), Boundary::Reflecting.choice(), Boundary::Open.choice()],
+    &[Boundary::Periodic.choice(), Boundary::Reflecting.choice(), Boundary::Open.choice(), Boundary::Pml.choice()],
     "'periodic'",
 );
-pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY, grid::ARTEFACT]);
+pub const GRID: Section = Section::table("grid", "Grid", &[grid::SIZE, grid::CELLS, BOUNDARY, LAYER, grid::ARTEFACT]);
+
+/// Light's own lists, with tools whose fields are gentle enough for a plasma.
+const OBJECTS: Section = maxwell::object::SECTION.tools(&[
+    Tool::new(
+        "electrode",
+        "Electrode",
+        Icon::Electrode,
+        "shape = 'box', size = ['=4*h', '=L/3', '=L/3'], voltage = 0.02",
+    ),
+    Tool::new("metal", "Floating metal", Icon::Metal, "shape = 'ball', radius = '=L/10', conductor = true"),
+    Tool::new("block", "Glass block", Icon::Box, "shape = 'box', size = ['=L/8', '=L/3', '=L/3'], index = 1.5"),
+    Tool::new(
+        "coil",
+        "Coil",
+        Icon::Coil,
+        "shape = 'coil', radius = '=L/4', length = '=L/8', thickness = '=2*h', current = 1.5",
+    )
+    .axes(2, 3),
+    Tool::new(
+        "magnet",
+        "Magnet",
+        Icon::Magnet,
+        "shape = 'box', size = ['=L/4', '=L/9', '=L/9'], magnetization = ['=20/L', 0]",
+    )
+    .axes(2, 3),
+    Tool::brush("metal", "Paint metal", Icon::Pen, "conductor = true").axes(2, 3),
+]);
+const SOURCES: Section = maxwell::source::SECTION.tools(&[
+    Tool::new("wave", "Plane wave", Icon::PlaneWave, "kind = 'plane_wave', wavelength = '=18*h', amplitude = 0.05"),
+    Tool::new("point", "Antenna", Icon::Ripples, "kind = 'point', wavelength = '=18*h', amplitude = 0.05").axes(2, 3),
+]);
+const CHARGES: Section = maxwell::charge::SECTION.tools(&[
+    Tool::new("plus", "Positive charge", Icon::Positive, "charge = '=0.2*h'").axes(1, 1),
+    Tool::new("plus", "Positive charge", Icon::Positive, "charge = '=4*h^2'").axes(2, 2),
+    Tool::new("plus", "Positive charge", Icon::Positive, "charge = '=30*h^3'").axes(3, 3),
+]);
 
 pub const SCHEMA: Schema = Schema {
-    axes: (1, 2),
+    axes: (1, 3),
     sections: &[
         GRID,
         pic::SECTION,
         species::SECTION,
+        species::emitter::SECTION,
+        species::collision::SECTION,
         laser::SECTION,
+        OBJECTS,
+        SOURCES,
+        CHARGES,
         phase_space::SECTION,
         history::SECTION,
         curve::SECTION,
@@ -72,14 +113,72 @@ pub mod pic {
     ];
     pub const INITIAL: Param =
         Param::new("initial", "Initial fields", Kind::Table(COMPONENTS), "Any components of E and B at time 0.");
-    pub const SEED: Param = Param::integer("seed", "Seed", "Chooses the draws of random loading.")
-        .range(0.0, 1e15)
-        .default("1")
-        .incidental();
+    const fn applied(key: &'static str, label: &'static str, unit: &'static str) -> Param {
+        Param::new(key, label, Kind::Formula { space: true, time: true }, "A real formula of position and `t`.")
+            .unit(unit)
+            .live()
+    }
+    pub const APPLIED: &[Param] = &[
+        applied("ex", "$E_x$", "electric field"),
+        applied("ey", "$E_y$", "electric field"),
+        applied("ez", "$E_z$", "electric field"),
+        applied("bx", "$B_x$", "magnetic field"),
+        applied("by", "$B_y$", "magnetic field"),
+        applied("bz", "$B_z$", "magnetic field"),
+    ];
+    pub const EXTERNAL: Param = Param::new(
+        "external",
+        "Applied fields",
+        Kind::Table(APPLIED),
+        "Any components of E and B. Particles feel them, but they are not stepped, nor counted in `ex` to `bz`.",
+    )
+    .live();
+    pub const NEUTRALIZE: Param = Param::new(
+        "neutralize",
+        "Neutralise",
+        Kind::Flag,
+        "A fixed background cancels each species' charge as it is loaded.",
+    )
+    .default("true");
+    words! {
+        pub enum Shape { Linear = "linear" => "Linear (CIC)", Quadratic = "quadratic" => "Quadratic (TSC)" }
+    }
+    pub const SHAPE: Param = Param::choice(
+        "shape",
+        "Particle shape",
+        Shape::CHOICES,
+        "A quadratic one is quieter and slower. By default only a fast drift has it.",
+    )
+    .incidental();
+    pub const BLUR: Param = Param::integer(
+        "blur",
+        "Blur",
+        "Passes of a 1-2-1 filter over each species' density, flow and temperature. By default, more for fewer particles.",
+    )
+    .range(0.0, 8.0)
+    .live()
+    .incidental();
+    pub const AVERAGE: Param =
+        Param::number("average", "Averaging time", "Those, and the potential, are running means over about this long.")
+            .positive()
+            .unit("time")
+            .live()
+            .incidental();
+    pub const TRAIL: Param =
+        Param::number("trail", "Trails", "How far back those of test particles reach. By default, 4096 time steps.")
+            .positive()
+            .unit("time")
+            .live()
+            .incidental();
+    pub const SEED: Param =
+        Param::integer("seed", "Seed", "Chooses the draws of random loading, inflow and collisions.")
+            .range(0.0, 1e15)
+            .default("1")
+            .incidental();
     pub const SMOOTHING: Param = Param::integer(
         "smoothing",
         "Smoothing",
-        "Passes of a 1-2-1 filter over the current and the charge. By default only a fast drift in a plane has any.",
+        "Passes of a 1-2-1 filter over the current and the charge. By default only a fast drift has any.",
     )
     .range(0.0, 8.0)
     .incidental();
@@ -93,8 +192,24 @@ pub mod pic {
         Kind::Table(&[WINDOW_SPEED, WINDOW_START]),
         "Moves the box along x, into fresh plasma. Both ends of x must be open.",
     );
-    pub const SECTION: Section =
-        Section::table("pic", "Plasma", &[BACKGROUND_B, BACKGROUND_CURRENT, INITIAL, SEED, SMOOTHING, MOVING_WINDOW]);
+    pub const SECTION: Section = Section::table(
+        "pic",
+        "Plasma",
+        &[
+            BACKGROUND_B,
+            BACKGROUND_CURRENT,
+            EXTERNAL,
+            INITIAL,
+            NEUTRALIZE,
+            SEED,
+            SHAPE,
+            SMOOTHING,
+            MOVING_WINDOW,
+            BLUR,
+            AVERAGE,
+            TRAIL,
+        ],
+    );
 }
 
 pub mod phase_space {
@@ -127,11 +242,15 @@ pub mod history {
             .unit("time")
             .live()
             .incidental();
-    pub const FIELD: Param =
-        Param::choice("field", "Field", GridField::CHOICES, "What is recorded; on a plane, its mean over y.")
-            .default("'ex'")
-            .live()
-            .incidental();
+    pub const FIELD: Param = Param::choice(
+        "field",
+        "Field",
+        GridField::CHOICES,
+        "What is recorded; with more than one axis, its mean across x.",
+    )
+    .default("'ex'")
+    .live()
+    .incidental();
     pub const WAVE_NUMBERS: Param = Param::number("wave_numbers", "Wave numbers", "The range of k to show.")
         .arity(Arity::Exactly(2))
         .unit("1/length")

@@ -2,12 +2,12 @@
 
 use std::mem::take;
 
-use glam::{DVec2, UVec3, Vec2, Vec3};
+use glam::{DVec3, UVec3, Vec2, Vec3};
 
 use crate::error::{Error, Result};
-use crate::physics::maxwell::nodal::{Cell, QUANTITIES, Quantity};
+use crate::physics::maxwell::nodal::{Cell, Medium, QUANTITIES, Quantity, Rows, initial_fields};
 use crate::physics::particles::{
-    self, ABSENT, Filter, Particle, Plasma, Progress, Species, SpeciesState, TRAFFIC_WORDS, id_in_slot,
+    self, ABSENT, Filter, Particle, Plasma, Progress, Species, SpeciesState, TRAFFIC_WORDS,
 };
 use crate::solvers::arrays::{damaged, field_shape};
 use crate::solvers::{Arrays, Contents, Mesh, Particles, VectorField};
@@ -16,12 +16,17 @@ const BACKGROUND: &str = "_state/background_charge";
 const ROUNDING: &str = "_state/rounding";
 const FLOWS: &str = "_state/energy_flows";
 const COMPENSATED: &str = "_state/filter_is_compensated";
+/// Whether the filter is mutual, and whether particles are quadratic. A run that predates those has neither.
+const CHOICES: &str = "_state/scheme";
+const MEMORY: &str = "_state/layers_and_oscillators";
 
 pub struct State {
     pub grid: Vec<Cell>,
     /// As in `maxwell/nodal/flow.wgsl`.
     pub flows: Vec<Vec2>,
     pub species: Vec<SpeciesState>,
+    /// The stepper's, if it has any and is not just starting.
+    pub memory: Option<Vec<f32>>,
 }
 
 /// The name of one of a species' arrays that are there for users to read.
@@ -35,9 +40,10 @@ fn private(species: &Species, part: &str) -> String {
 }
 
 impl State {
-    pub fn load(gpu: &crate::gpu::Gpu, plasma: &Plasma) -> Result<Self> {
-        let (species, grid) = particles::load(gpu, plasma)?;
-        Ok(Self { flows: vec![Vec2::ZERO; grid.len()], grid, species })
+    pub fn load(gpu: &crate::gpu::Gpu, plasma: &Plasma, medium: &Medium) -> Result<Self> {
+        let (species, charges) = particles::load(plasma, medium, 0)?;
+        let grid = initial_fields(gpu, &plasma.maxwell, medium, charges)?;
+        Ok(Self { flows: vec![Vec2::ZERO; grid.len()], grid, species, memory: None })
     }
 
     pub fn restore(plasma: &Plasma, arrays: &Arrays) -> Result<Self> {
@@ -60,8 +66,13 @@ impl State {
             false => arrays.finite(FLOWS, &[grid.len(), 2])?.chunks(2).map(Vec2::from_slice).collect(),
         };
         let species = plasma.species.iter().map(|species| restore_species(plasma, species, arrays));
-        Ok(Self { grid, flows, species: species.collect::<Result<_>>()? })
+        let memory = memory_shape(plasma).map(|shape| arrays.finite(MEMORY, &shape).map(<[f32]>::to_vec));
+        Ok(Self { grid, flows, species: species.collect::<Result<_>>()?, memory: memory.transpose()? })
     }
+}
+
+fn memory_shape(plasma: &Plasma) -> Option<[usize; 3]> {
+    Some([plasma.nodes(), Rows::of(&plasma.maxwell).memory, 4]).filter(|[_, rows, _]| *rows > 0)
 }
 
 /// The first release kept no accounts of energy or loading, so its snapshots open them afresh.
@@ -71,9 +82,14 @@ fn is_first_release(arrays: &Arrays) -> bool {
 
 /// Takes from a snapshot what was chosen when its run began, and must hold for as long as it goes on.
 pub fn recall_choices(plasma: &mut Plasma, arrays: &Arrays) -> Result<()> {
-    if plasma.filter.is_compensated && (is_first_release(arrays) || arrays.get::<u32>(COMPENSATED, &[])?[0] == 0) {
-        plasma.filter = Filter::default();
+    // A fast species that was added live has not changed the filter.
+    let was_compensated = !is_first_release(arrays) && arrays.get::<u32>(COMPENSATED, &[])?[0] != 0;
+    if plasma.filter.is_compensated != was_compensated {
+        plasma.filter = if was_compensated { Filter::FOR_FAST_DRIFT } else { Filter::default() };
     }
+    let choices = if arrays.0.contains_key(CHOICES) { arrays.get::<u32>(CHOICES, &[2])? } else { &[0; 2] };
+    plasma.filter.is_mutual &= choices[0] != 0;
+    plasma.is_quadratic = choices[1] != 0;
     for index in 0..plasma.species.len() {
         let name = private(&plasma.species[index], "weight");
         let weight = match is_first_release(arrays) {
@@ -94,7 +110,7 @@ fn midpoint_weight(plasma: &Plasma, species: &Species) -> f64 {
     let Some(density) = &species.profile else { return species.weight };
     let count = |axis: usize| if density.varies_along(axis) { plasma.grid().cells[axis] as usize } else { 1 };
     let samples = count(0) * count(1) * if plasma.window.is_some() { 33 } else { 1 };
-    let middle = |n: usize| DVec2::new((n / count(1)) as f64, (n % count(1)) as f64) + 0.5;
+    let middle = |n: usize| DVec3::new((n / count(1)) as f64 + 0.5, (n % count(1)) as f64 + 0.5, 0.0);
     let picked = (0..samples).step_by(samples.div_ceil(1 << 18) | 1);
     let densities = picked.filter_map(|n| density.at(plasma.coordinates(middle(n))).ok());
     densities.fold(0.0, f64::max) / f64::from(species.per_cell)
@@ -118,8 +134,8 @@ fn restore_species(plasma: &Plasma, species: &Species, arrays: &Arrays) -> Resul
         }
         by_id[id as usize] = Particle { position, momentum: Vec3::from_slice(momentum) };
     }
-    let particles = (0..count).map(|slot| by_id[id_in_slot(slot, plasma.cells_with_ids(), species.per_cell) as usize]);
-    let mut progress = Progress::new(plasma.grid().cells.y);
+    let particles = (0..count).map(plasma.ids_in_slots(species)).map(|id| by_id[id as usize]);
+    let mut progress = Progress::new(plasma.rows());
     let mut traffic = vec![0; TRAFFIC_WORDS];
     if !is_first_release(arrays) {
         let saved = arrays.get::<u32>(&private(species, "loading"), &[1 + progress.remainders.len()])?;
@@ -154,7 +170,7 @@ pub fn contents(plasma: &Plasma) -> Contents {
     }
 }
 
-/// `buffers` holds the grid and the flows, and then each species' particles, their y, ids and traffic.
+/// `buffers` holds the grid, the flows and the memory, and then each species' particles, their y and z, ids and traffic.
 /// Each is freed once it is read.
 pub fn decode(plasma: &Plasma, progress: &[Progress], buffers: &mut [Vec<u32>]) -> Result<Arrays> {
     let mut arrays = Arrays::default();
@@ -169,7 +185,15 @@ pub fn decode(plasma: &Plasma, progress: &[Progress], buffers: &mut [Vec<u32>]) 
     drop(grid);
     arrays.insert::<f32>(FLOWS, &[nodes, 2], bytemuck::pod_collect_to_vec(&take(&mut buffers[1])[..2 * nodes]));
     arrays.insert::<u32>(COMPENSATED, &[], vec![plasma.filter.is_compensated.into()]);
-    for ((species, progress), words) in plasma.species.iter().zip(progress).zip(buffers[2..].chunks_mut(4)) {
+    arrays.insert::<u32>(CHOICES, &[2], vec![plasma.filter.is_mutual.into(), plasma.is_quadratic.into()]);
+    if let Some(shape) = memory_shape(plasma) {
+        arrays.insert::<f32>(
+            MEMORY,
+            &shape,
+            bytemuck::pod_collect_to_vec(&take(&mut buffers[2])[..shape.iter().product()]),
+        );
+    }
+    for ((species, progress), words) in plasma.species.iter().zip(progress).zip(buffers[3..].chunks_mut(4)) {
         let axes = plasma.grid().axes;
         let progress = [&[progress.loaded], &progress.remainders[..]].concat();
         arrays.insert::<u32>(private(species, "loading"), &[progress.len()], progress);

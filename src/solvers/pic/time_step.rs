@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::DVec3;
 
-use crate::physics::particles::Plasma;
+use crate::physics::particles::{Plasma, coulomb_rate};
 use crate::solvers::{Clock, Ledger, Stretch};
 
 /// The share of the CFL limit that a step may take.
@@ -34,30 +34,39 @@ const DRIFTING_OSCILLATION: Angles = Angles { chosen: 0.25, tolerated: 0.4 };
 const GYRATION: Angles = Angles { chosen: 0.1, tolerated: 0.15 };
 /// A laser's phase, and the turn or the gain of u/c in any field. A wave's B reverses before its errors add up.
 const WAVE: Angles = Angles { chosen: 0.5, tolerated: 0.75 };
+/// Where light sets no limit: the cells crossed in a step, and the root of twice those crossed from rest.
+const CROSSING: Angles = Angles { chosen: 0.5, tolerated: 1.0 };
+const FALLING: Angles = Angles { chosen: 0.25, tolerated: 0.5 };
+/// A thermal pair's ⟨tan²(θ/2)⟩ in a step. The binary method is right only for small turns.
+const SCATTERING: f64 = 0.01;
 
-/// The highest values anywhere in the box.
+/// The highest values anywhere in the box; or if its fields are frozen, where the particles are.
 #[derive(Clone, Copy, Default)]
 pub struct Peaks {
     pub plasma_frequency: f64,
     pub electric: f64,
     /// With the background.
     pub magnetic: f64,
+    /// Only if the fields are frozen.
+    pub speed: f64,
 }
 
 impl Peaks {
-    const NAMES: [&str; 3] = ["plasma_frequency", "electric_field", "magnetic_field"];
+    const NAMES: [&str; 4] = ["plasma_frequency", "electric_field", "magnetic_field", "speed"];
 
-    fn max(self, other: Self) -> Self {
+    pub fn max(self, other: Self) -> Self {
         Self {
             plasma_frequency: self.plasma_frequency.max(other.plasma_frequency),
             electric: self.electric.max(other.electric),
             magnetic: self.magnetic.max(other.magnetic),
+            speed: self.speed.max(other.speed),
         }
     }
 
     fn recall(ledger: &Ledger) -> Self {
-        let [plasma_frequency, electric, magnetic] = Self::NAMES.map(|name| ledger.get(name).copied().unwrap_or(0.0));
-        Self { plasma_frequency, electric, magnetic }
+        let [plasma_frequency, electric, magnetic, speed] =
+            Self::NAMES.map(|name| ledger.get(name).copied().unwrap_or(0.0));
+        Self { plasma_frequency, electric, magnetic, speed }
     }
 
     /// Enters them in the ledger, with how many readings in a row have found the rates steady.
@@ -69,11 +78,13 @@ impl Peaks {
             self.plasma_frequency,
             self.electric,
             self.magnetic,
+            self.speed,
         ]));
     }
 
     fn fastest(self, plasma: &Plasma) -> f64 {
-        self.plasma_frequency.max(plasma.charge_over_mass() * self.electric.max(self.magnetic))
+        let fields = plasma.charge_over_mass() * self.electric.max(self.magnetic);
+        self.plasma_frequency.max(fields).max(self.speed / plasma.grid().finest_spacing())
     }
 
     /// What a moving window will load in these columns.
@@ -81,11 +92,11 @@ impl Peaks {
         let plasma_frequency = plasma.plasma_frequency_with(|density| density.peak_among(columns.clone()));
         let mut peaks = Self { plasma_frequency, ..Self::default() };
         let varies = |axis| plasma.maxwell.initial.iter().flatten().any(|profile| profile.varies_along(axis));
-        let rows = if varies(1) { plasma.grid().cells.y } else { 1 };
-        for (column, row) in columns.filter(|_| varies(0)).flat_map(|column| (0..rows).map(move |row| (column, row))) {
+        let [rows, layers] = [1, 2].map(|axis| 0..if varies(axis) { plasma.grid().cells[axis] } else { 1 });
+        for (column, y, z) in itertools::iproduct!(columns.filter(|_| varies(0)), rows, layers) {
             let [electric, magnetic] =
-                plasma.initial_sizes(plasma.coordinates(DVec2::new(column as f64 + 0.5, row.into())));
-            peaks = peaks.max(Self { plasma_frequency: 0.0, electric, magnetic });
+                plasma.initial_sizes(plasma.coordinates(DVec3::new(column as f64 + 0.5, y.into(), z.into())));
+            peaks = peaks.max(Self { electric, magnetic, ..Self::default() });
         }
         peaks
     }
@@ -98,8 +109,11 @@ impl Peaks {
             Some(_) => (self.plasma_frequency * plasma.drift_slowing(), DRIFTING_OSCILLATION),
             None => (self.plasma_frequency, OSCILLATION),
         };
+        let cell = plasma.grid().finest_spacing();
         let rates = [
             oscillation,
+            (self.speed / cell, CROSSING),
+            (f64::from(plasma.is_frozen) * (response * self.electric / cell).sqrt(), FALLING),
             (response * (self.magnetic - masked), GYRATION),
             (laser.max(response * self.electric.max(self.magnetic)), WAVE),
         ];
@@ -108,13 +122,29 @@ impl Peaks {
     }
 }
 
-/// From what is in the box at time 0, and the lasers.
-pub fn first_step(plasma: &Plasma) -> f64 {
+/// From what is in the box at time 0, the light, and the applied fields up to the time `end`.
+pub fn first_step(plasma: &Plasma, end: f64) -> f64 {
+    let grid = plasma.grid();
     let light = plasma.laser_field();
     let [electric, magnetic] = plasma.initial_peaks.map(|peak| peak + light);
-    let peaks = Peaks { plasma_frequency: plasma.plasma_frequency_with(|density| density.peak()), electric, magnetic };
+    let plasma_frequency = plasma.plasma_frequency_with(|density| density.peak());
+    let speed = if plasma.is_frozen { starting_speed(plasma) } else { 0.0 };
+    let by_rates =
+        Peaks { plasma_frequency, electric, magnetic, speed }.longest_step(plasma, light, |angles| angles.chosen);
     let quiet = plasma.fast_drift_axis().map_or(f64::INFINITY, |axis| CHERENKOV_COURANT * plasma.spacing()[axis]);
-    peaks.longest_step(plasma, light, |angles| angles.chosen).min(quiet).min(COURANT * plasma.stability_limit())
+    let applied = plasma.external.as_ref().map_or(f64::INFINITY, |own| own.longest_step(grid, end));
+    let limits = [by_rates, quiet, applied, SCATTERING / coulomb_rate(plasma), COURANT * plasma.stability_limit()];
+    // Nothing may be moving yet, in a field that is still to be solved for.
+    limits.into_iter().fold(if plasma.is_frozen { end / SHORTEST_STRETCH / 8.0 } else { f64::INFINITY }, f64::min)
+}
+
+/// About the highest that any particle starts or enters with.
+fn starting_speed(plasma: &Plasma) -> f64 {
+    let loaded = plasma.species.iter().map(|own| {
+        let kicks = own.kick.iter().map(|kick| kick.amplitude(plasma.grid())).fold(0.0, f64::hypot);
+        own.momentum.length() + kicks + 2.0 * own.thermal.max_element()
+    });
+    loaded.chain(plasma.emitters.iter().map(|own| own.speed + 2.0 * own.thermal)).fold(0.0, f64::max).min(1.0)
 }
 
 pub fn steer(plasma: &Plasma, ledger: &Ledger, clock: Clock) -> Stretch {

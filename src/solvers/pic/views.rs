@@ -2,27 +2,28 @@
 
 use std::f64::consts::PI;
 
-use super::outputs::{Projection, fields, histogram, particle_field, vector_in_plane};
+use super::outputs::{Moment, Projection, fields, histogram, objects, particle_field, whole_field};
 use super::schema::GridField::{self, *};
 use super::schema::{self, curve, phase_space};
 use super::tags::Tags;
-use super::{curves, history, noise};
+use super::{curves, history, means, noise, orbits};
 use crate::error::Result;
 use crate::ops::{Field, FieldKind, Recording};
 use crate::physics::particles::Coordinate::{self, *};
 use crate::physics::particles::{Plasma, Species};
 use crate::scene::common::claim;
 use crate::scene::{Param, Settings, Word};
-use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, VectorField, View};
-use crate::text::suggestion;
+use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, VectorField, View, annotations};
 
 /// The half-height of a panel of fields, until they outgrow it.
 const QUIET_FIELD: f64 = 1e-3;
 /// A picture of a field spans at least this many times its thermal noise, which then barely shows.
 const ABOVE_NOISE: f64 = 20.0;
+/// So many particles are drawn as markers.
+const FEW: u32 = 64;
 
 fn is_spatial(coordinate: Coordinate) -> bool {
-    matches!(coordinate, X | Y)
+    matches!(coordinate, X | Y | Z)
 }
 
 /// The axis of a momentum or a velocity; x for a place.
@@ -37,9 +38,9 @@ fn signed(label: &str) -> Scale {
 pub fn views(settings: &Settings, plasma: &Plasma) -> Result<Vec<View>> {
     let pictures = Pictures::read(settings, plasma)?;
     let particles = if pictures.chosen.species == 0 { Vec::new() } else { pictures.of_particles() };
-    let mut views = match plasma.is_plane() {
-        true => [pictures.of_plane(), particles].concat(),
-        false => [particles, pictures.of_line()].concat(),
+    let mut views = match plasma.is_line() {
+        true => [particles, pictures.of_line(), pictures.of_means()].concat(),
+        false => [pictures.of_orbits(), pictures.of_fields(), particles, pictures.of_means()].concat(),
     };
     if let Some(recording) = history::recording(settings, plasma) {
         views.extend(pictures.of_history(settings, &recording)?);
@@ -58,15 +59,14 @@ impl<'a> Pictures<'a> {
     fn read(settings: &Settings, plasma: &'a Plasma) -> Result<Self> {
         let table = settings.table(&phase_space::SECTION);
         let coordinate = |param: &Param| match table.word(param)? {
-            Y if !plasma.is_plane() => Err(table.error(param, "\"y\" needs a grid with two axes")),
+            Y if plasma.is_line() => Err(table.error(param, "\"y\" needs a grid with two axes")),
+            Z if plasma.grid().axes < 3 => Err(table.error(param, "\"z\" needs a grid with three axes")),
             coordinate => Ok(coordinate),
         };
         let names = || plasma.species.iter().map(|species| species.name.as_str());
         let mut species = 0;
         for name in table.texts(&phase_space::SPECIES).unwrap_or_else(|_| names().collect()) {
-            let cause = || format!("unknown species \"{name}\"{}", suggestion(name, names()));
-            let index = names().position(|known| known == name);
-            species |= 1 << index.ok_or_else(|| table.error(&phase_space::SPECIES, cause()))?;
+            species |= 1 << Species::find(&plasma.species, table, &phase_space::SPECIES, name)?;
         }
         let chosen =
             Projection { across: coordinate(&phase_space::ACROSS)?, up: coordinate(&phase_space::UP)?, species };
@@ -81,16 +81,167 @@ impl<'a> Pictures<'a> {
         Panel { x: self.axis(X), ..Panel::graph(self.plasma.grid(), layers.collect(), signed(label)) }
     }
 
+    /// With the objects, the sources and the lasers over it.
+    fn annotated(&self, mut panel: Panel) -> Panel {
+        let model = &self.plasma.maxwell;
+        let style = if model.grid.axes == 3 { Style::Surface } else { Style::Image };
+        panel.layers.extend(objects(self.plasma).map(|field| Layer { field, style }));
+        panel.marks.extend(annotations::marks(model));
+        // A moving window soon leaves the wall behind.
+        for laser in model.lasers.iter().filter(|_| self.plasma.window.is_none()) {
+            let [at, direction] = laser.entrance(&model.grid);
+            panel.marks.push(Mark::Heading { at, direction });
+        }
+        Panel { x: self.axis(X), ..panel }
+    }
+
+    fn picture(&self, field: Field, values: Scale) -> Panel {
+        self.annotated(Panel::image(self.plasma.grid(), field, values))
+    }
+
+    fn volume(&self, field: Field, values: Scale) -> View {
+        let [name, label] = [format!("{}_volume", field.name), format!("{}, volume", field.label)];
+        View::new(&name, &label, [self.annotated(Panel::solid(self.plasma.grid(), field, Style::Volume, values))])
+    }
+
+    /// The potential, and each species' density, flow and temperature.
+    fn of_means(&self) -> Vec<View> {
+        let plasma = self.plasma;
+        let scale = |label: &str, top: f64, is_signed: bool| {
+            let top = top.max(QUIET_FIELD.powi(2));
+            Scale::growing(label, [if is_signed { -top } else { 0.0 }, top])
+        };
+        let top = |own: &Species, moment: Moment| match moment {
+            Moment::Density => 1.3 * own.density,
+            Moment::Temperature => 1.3 * own.mass * own.thermal.length_squared() / 3.0,
+            Moment::Flow(_) => own.velocity().length().max(0.5 * own.thermal.max_element()).min(1.0),
+        };
+        let voltages = plasma.maxwell.objects.iter().filter_map(|own| own.voltage.map(f64::abs));
+        let heats = plasma.charged_species().map(|own| 0.3 * top(own, Moment::Temperature) / own.charge.abs());
+        let potential = means::potential(plasma);
+        let voltage = scale(&potential.label, voltages.chain(heats).fold(0.0, f64::max), true);
+        if plasma.is_line() {
+            let graph = |layers, values| Panel { x: self.axis(X), ..Panel::graph(plasma.grid(), layers, values) };
+            let of = |label: &str, moment: Moment| {
+                let curve = |index: usize| Layer {
+                    field: Field { label: plasma.species[index].label.clone(), ..means::moment(plasma, index, moment) },
+                    style: Style::Curve(index),
+                };
+                let highest =
+                    self.chosen.indices().map(|index| top(&plasma.species[index], moment)).fold(0.0, f64::max);
+                graph(
+                    self.chosen.indices().map(curve).collect(),
+                    scale(label, highest, matches!(moment, Moment::Flow(_))),
+                )
+            };
+            let potential = graph(vec![Layer { field: potential, style: Style::Curve(plasma.species.len()) }], voltage);
+            if self.chosen.species == 0 {
+                return vec![View::new("potential", "Potential", [potential])];
+            }
+            let phase = Panel { weight: 1.5, ..self.points(Projection { across: X, up: Vx, ..self.chosen }) };
+            let fluid = [
+                of("Density", Moment::Density),
+                of("Flow $v_x$", Moment::Flow(0)),
+                of("Temperature", Moment::Temperature),
+            ];
+            return vec![
+                View::new("potential", "Potential", [phase, fluid[0].clone(), potential]),
+                View::new("moments", "Density, flow and temperature", fluid),
+            ];
+        }
+        let mut panel = self.picture(potential, voltage);
+        panel.colors = ["Low potential", "High potential"].map(str::to_owned);
+        let mut views = vec![View::new("potential", "Potential", [panel])];
+        for (index, species) in plasma.species.iter().enumerate().filter(|(_, own)| own.count.is_none()) {
+            let [density, temperature] = [Moment::Density, Moment::Temperature].map(|moment| {
+                let field = means::moment(plasma, index, moment);
+                (scale(&field.label, top(species, moment), false), field)
+            });
+            let view = |(values, field): &(Scale, Field)| {
+                View::new(&field.name, &field.label, [self.picture(field.clone(), values.clone())])
+            };
+            let flow = self
+                .picture(density.1.clone(), density.0.clone())
+                .with_arrows(means::flow(plasma, index), top(species, Moment::Flow(0)).max(QUIET_FIELD));
+            views.extend([
+                view(&density),
+                View::new(&format!("flow_{}", species.name), &format!("Flow: {}", species.label), [flow]),
+                view(&temperature),
+            ]);
+            views.extend((plasma.grid().axes == 3).then(|| self.volume(density.1, density.0)));
+        }
+        views
+    }
+
+    /// The particles where they are. Few are drawn large.
+    fn in_place(&self, indices: impl Iterator<Item = usize>) -> Vec<Layer> {
+        let shader = self.plasma.domain.places();
+        let layer = |index: usize| Layer {
+            field: particle_field(self.plasma, index, FieldKind::Points, shader.clone()),
+            style: if self.plasma.count(&self.plasma.species[index]) <= FEW {
+                Style::Dots(index)
+            } else {
+                Style::Points(index)
+            },
+        };
+        indices.map(layer).collect()
+    }
+
+    /// Layers in a box that has no field in it.
+    fn bare(&self, layers: Vec<Layer>) -> Panel {
+        let [x, y, z] = [X, Y, Z].map(|coordinate| self.axis(coordinate));
+        let values = Scale { quantity: Some("length"), ..Scale::fixed(&y.label, y.range) };
+        let space = if self.plasma.grid().axes == 3 { Space::Solid([y, z]) } else { Space::Plane(y) };
+        self.annotated(Panel::new(x, space, layers, values))
+    }
+
+    /// Test particles with their trails, alone and in each field.
+    fn of_orbits(&self) -> Vec<View> {
+        let plasma = self.plasma;
+        let tests = || (0..plasma.species.len()).filter(|&index| plasma.species[index].is_test);
+        if tests().next().is_none() {
+            return Vec::new();
+        }
+        let [trails, centers]: [Vec<Layer>; 2] =
+            [0, 1].map(|kind| tests().map(|index| orbits::layers(plasma, index)[kind].clone()).collect());
+        let orbits = [trails.clone(), self.in_place(tests())].concat();
+        let guided = [trails, centers, self.in_place(tests())].concat();
+        let within = |vector, label: &str, peak: f64| {
+            let least = peak.max(10.0 * QUIET_FIELD);
+            let lines = whole_field(plasma, vector, label, false);
+            if plasma.grid().axes == 3 {
+                return self.bare(orbits.clone()).with_field_lines(lines, least, Default::default());
+            }
+            let strength = whole_field(plasma, vector, label, true);
+            let mut panel = self.picture(strength, Scale::growing(label, [0.0, least])).with_field_lines(
+                lines,
+                least,
+                Default::default(),
+            );
+            panel.layers.extend(guided.clone());
+            panel
+        };
+        vec![
+            View::new("orbits", "Orbits", [self.bare(orbits.clone())]),
+            View::new("guiding_centers", "Orbits and guiding centres", [self.bare(guided.clone())]),
+            View::new(
+                "orbits_b",
+                "Orbits in the magnetic field",
+                [within(VectorField::B, "Magnetic field", plasma.initial_peaks[1])],
+            ),
+            View::new(
+                "orbits_e",
+                "Orbits in the electric field",
+                [within(VectorField::E, "Electric field", plasma.initial_peaks[0])],
+            ),
+        ]
+    }
+
     fn image(&self, of: GridField) -> Panel {
         let field = &self.fields[of as usize];
         let least = QUIET_FIELD.max(ABOVE_NOISE * noise::thermal(self.plasma, of));
         let values = Scale::growing(&field.label, [-least, least]);
-        let mut panel = Panel { x: self.axis(X), ..Panel::image(self.plasma.grid(), field.clone(), values) };
-        // A moving window soon leaves the wall behind.
-        for laser in self.plasma.maxwell.lasers.iter().filter(|_| self.plasma.window.is_none()) {
-            let [at, direction] = laser.entrance(self.plasma.grid());
-            panel.marks.push(Mark::Heading { at, direction });
-        }
+        let panel = self.picture(field.clone(), values);
         match of {
             Rho => Panel { colors: ["Negative charge", "Positive charge"].map(str::to_owned), ..panel },
             _ => panel.showing_component(["$E$", "$B$", "Current"][of as usize / 3], of as usize % 3),
@@ -103,16 +254,20 @@ impl<'a> Pictures<'a> {
         vec![View::new("fields", "Fields", fields), View::new("sources", "Charge and current", sources)]
     }
 
-    fn of_plane(&self) -> Vec<View> {
+    fn of_fields(&self) -> Vec<View> {
         let image_view = |&of: &GridField| {
             let mut panel = self.image(of);
-            if of == Jz {
+            if of == Jz && self.plasma.grid().axes == 2 {
                 panel = panel
-                    .with_arrows(vector_in_plane(self.plasma, VectorField::B, "Magnetic field"), 10.0 * QUIET_FIELD);
+                    .with_arrows(whole_field(self.plasma, VectorField::B, "Magnetic field", false), 10.0 * QUIET_FIELD);
             }
             View::new(of.word(), &self.fields[of as usize].label, [panel])
         };
         let wake = self.plasma.maxwell.lasers.first().map(|laser| {
+            if self.plasma.grid().axes == 3 {
+                let panels = [Rho, GridField::ALL[laser.component().axis]].map(|of| self.image(of));
+                return View::across("laser", "Charge and laser", panels);
+            }
             // Stretched, since two planes to scale would leave most of the screen empty.
             let panel = |of, weight| Panel { weight, space: Space::Map(self.axis(Y)), ..self.image(of) };
             View::new(
@@ -127,10 +282,14 @@ impl<'a> Pictures<'a> {
             ("j_lines", "Lines of current", VectorField::J, Bz),
         ];
         let lined = lined.map(|(name, label, vector, under)| {
-            let lines = vector_in_plane(self.plasma, vector, label);
-            View::new(name, label, [self.image(under).with_field_lines(lines, 10.0 * QUIET_FIELD, Default::default())])
+            let lines = whole_field(self.plasma, vector, label, false);
+            let mut panel = if self.plasma.grid().axes == 3 { self.bare(Vec::new()) } else { self.image(under) };
+            panel = panel.with_field_lines(lines, 10.0 * QUIET_FIELD, Default::default());
+            View::new(name, label, [panel])
         });
-        wake.into_iter().chain(GridField::ALL.iter().map(image_view)).chain(lined).collect()
+        let volumes = [Rho, Ex, Jx, Jz].into_iter().filter(|_| self.plasma.grid().axes == 3);
+        let volumes = volumes.map(|of| self.volume(self.fields[of as usize].clone(), self.image(of).values));
+        wake.into_iter().chain(GridField::ALL.iter().map(image_view)).chain(volumes).chain(lined).collect()
     }
 
     fn axis(&self, coordinate: Coordinate) -> Axis {
@@ -190,9 +349,9 @@ impl<'a> Pictures<'a> {
 
     fn of_particles(&self) -> Vec<View> {
         let chosen = self.chosen;
-        let is_plane = self.plasma.is_plane();
+        let axes = self.plasma.grid().axes;
         let over = |panel: Panel, label: &str, names: &[GridField]| {
-            let fields = (!is_plane && panel.x == self.axis(X)).then(|| self.graph(label, names));
+            let fields = (axes == 1 && panel.x == self.axis(X)).then(|| self.graph(label, names));
             [panel].into_iter().chain(fields)
         };
         let against_x = |up| self.points(Projection { across: X, up, ..chosen });
@@ -201,8 +360,10 @@ impl<'a> Pictures<'a> {
             View::new("phase_density", "Phase-space density", over(self.density(chosen), "Electric field", &[Ex])),
             View::new("distribution", "Velocity distribution", [self.points(chosen), self.distribution()]),
         ];
-        if is_plane {
-            views.push(View::new("particles", "Particles", [against_x(Y)]));
+        if axes == 3 {
+            views.push(View::new("particles", "Particles", [self.bare(self.in_place(chosen.indices()))]));
+        } else if axes == 2 {
+            views.push(View::new("particles", "Particles", [self.annotated(against_x(Y))]));
         } else {
             views.push(View::new("phase_y", "Motion along y", over(against_x(Py), "$E$ and $cB$", &[Ey, Bz])));
             views.push(View::new("phase_z", "Motion along z", over(against_x(Pz), "$E$ and $cB$", &[Ez, By])));

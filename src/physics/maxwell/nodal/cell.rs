@@ -1,11 +1,12 @@
 //! How the fields lie in GPU memory, and what their shaders share.
 
-use glam::{IVec2, UVec2, UVec3, Vec2, Vec4};
+use glam::{IVec4, UVec3, UVec4, Vec4};
 
-use crate::gpu::Shader;
 use crate::gpu::layout::gpu_struct;
+use crate::gpu::{Shader, spread};
+use crate::ops::Lattice;
 use crate::physics::maxwell::keys::laser;
-use crate::physics::maxwell::{Component, VectorField, declare_grid};
+use crate::physics::maxwell::{Component, Model, VectorField, declare_grid};
 use crate::scene::{Boundary, Grid};
 
 /// The invocations in a workgroup that takes nodes.
@@ -13,7 +14,7 @@ pub const CELL_GROUP: u32 = 64;
 
 gpu_struct! {
     /// The fields on one node, and half a cell past it. J is that of the last step.
-    /// The fourth numbers are what rounding has dropped from Ex and from Ey, and the fixed charge density.
+    /// The fourth numbers are what rounding has dropped from E, as `rounding.wgsl` has it, and the fixed charge density.
     #[derive(Default)]
     pub struct Cell {
         e: Vec4,
@@ -29,14 +30,16 @@ gpu_struct! {
         waves: [Vec4; laser::MOST],
         // Their shapes.
         beams: [Vec4; laser::MOST],
+        // The z of their axes.
+        beam_depths: Vec4,
         // What one count of a tally stands for: in Jx, Jy, Jz and ρ.
         tally_units: Vec4,
         background_current: Vec4,
         background_b: Vec4,
-        cells: IVec2,
-        spacing: Vec2,
-        courant: Vec2,
-        zero: UVec2,
+        cells: IVec4,
+        spacing: Vec4,
+        courant: Vec4,
+        zero: UVec4,
         // The weight of either neighbour in this pass of the filter.
         filter_side: f32,
         // The charge density that the rounding of positions can hide.
@@ -67,6 +70,29 @@ pub const QUANTITIES: [Quantity; 9] = [
     Quantity { name: "jz", label: "Current $J_z$", vector: VectorField::J, axis: 2 },
 ];
 
+impl Mesh {
+    pub fn of(model: &Model) -> Self {
+        let spacing = model.grid.spacing();
+        let depth = |n: usize| model.lasers.get(n).map_or(0.0, |laser| laser.axis.y as f32);
+        Self {
+            beams: std::array::from_fn(|n| model.lasers.get(n).map_or(Vec4::ZERO, |laser| laser.shape(&model.grid))),
+            beam_depths: Vec4::from_array(std::array::from_fn(depth)),
+            background_current: model.background_current.as_vec3().extend(0.0),
+            background_b: model.background_b.as_vec3().extend(0.0),
+            cells: model.grid.cells.as_ivec3().extend(0),
+            spacing: spacing.as_vec3().extend(0.0),
+            courant: (model.time_step / spacing).as_vec3().extend(0.0),
+            time_step: model.time_step as f32,
+            ..Self::default()
+        }
+    }
+}
+
+/// Workgroups enough for an invocation a node.
+pub fn node_groups(grid: &Grid) -> [u32; 3] {
+    spread(grid.nodes().as_u64vec3().element_product().div_ceil(CELL_GROUP.into()))
+}
+
 impl Quantity {
     pub fn of<'a>(&self, cell: &'a mut Cell) -> &'a mut f32 {
         &mut bytemuck::cast_mut::<Cell, [Vec4; 3]>(cell)[self.vector as usize][self.axis]
@@ -79,28 +105,28 @@ impl Quantity {
 
     /// Where each value of its lattice lies among the grid's cells.
     pub fn indices(&self, grid: &Grid) -> impl Iterator<Item = usize> + use<> {
-        let counts = self.component().lattice(grid).counts;
-        let width = grid.nodes().x;
-        (0..counts.y).flat_map(move |y| (0..counts.x).map(move |x| (y * width + x) as usize))
+        let [own, nodes] = [self.component().lattice(grid), Lattice::on(grid, [false; 3])];
+        (0..own.len() as usize).map(move |index| nodes.index(own.node(index)))
     }
 
     /// Whether this is a component of E along a conducting wall.
     pub fn is_shorted(&self, grid: &Grid, node: UVec3) -> bool {
         let is_conductor = |axis: usize, end: usize| grid.edges[axis][end] != Boundary::Open && !grid.is_periodic(axis);
         let wall = |axis: usize, end: usize| is_conductor(axis, end) && node[axis] == end as u32 * grid.cells[axis];
-        self.vector == VectorField::E && (0..2).any(|axis| axis != self.axis && (wall(axis, 0) || wall(axis, 1)))
+        self.vector == VectorField::E && (0..3).any(|axis| axis != self.axis && (wall(axis, 0) || wall(axis, 1)))
     }
 }
 
 /// Adds what `maxwell/nodal/nodes.wgsl` needs, for this kind of grid.
 pub fn declare(shader: Shader, grid: &Grid) -> Shader {
-    let is_open = |end: usize| [0, 1].map(|axis| grid.edges[axis][end] == Boundary::Open);
+    let is_open = |end: usize| [0, 1, 2].map(|axis| grid.edges[axis][end] == Boundary::Open);
     (declare_grid(shader, grid).structure::<Cell>().structure::<Mesh>())
         .constant("CELL_GROUP", CELL_GROUP)
         .flag("WALLS", grid.nodes() != grid.cells)
         .flag("OPEN", grid.has_edge(Boundary::Open))
         .flag("PLANE", grid.axes == 2)
-        .constant("PLANE", grid.axes == 2)
+        .flag("HAS_Y", grid.axes > 1)
+        .flag("HAS_Z", grid.axes > 2)
         .mask("OPEN_LOW", is_open(0))
         .mask("OPEN_HIGH", is_open(1))
 }

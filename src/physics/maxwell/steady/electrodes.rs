@@ -212,7 +212,7 @@ impl Survey<'_> {
 }
 
 /// Neighbours along an axis are joined, and so are any neighbours of one object, as on a thin slanting sheet.
-fn join(owners: &[u32], geometry: &Geometry, model: &Model) -> Result<Vec<Conductor>> {
+pub fn join(owners: &[u32], geometry: &Geometry, model: &Model) -> Result<Vec<Conductor>> {
     let lattice = &geometry.lattice;
     let steps = |axis: usize| if axis < lattice.axes { -1..=1 } else { 0..=0 };
     let offsets = iproduct!(steps(0), steps(1), steps(2)).map(glam::IVec3::from).collect_vec();

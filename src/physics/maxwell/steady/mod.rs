@@ -20,8 +20,9 @@ use crate::physics::poisson;
 use crate::text::significant;
 pub use addition::Addition;
 pub use boost::{lead_in, outruns_light};
-pub use electrodes::Electrodes;
+pub use electrodes::{Conductor, Electrodes, join};
 pub use field::SteadyField;
+pub use steady_currents::check as check_current;
 
 pub fn shaders(model: &Model) -> Vec<Shader> {
     poisson::shaders().into_iter().chain([addition::shader()]).filter(|_| model.has_steady_field()).collect()

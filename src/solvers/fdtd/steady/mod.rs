@@ -7,5 +7,5 @@ mod still;
 
 pub use charges::Charges;
 pub use footing::{buttons, footing};
-pub use readable::{Readable, marks};
+pub use readable::Readable;
 pub use still::Static;

@@ -12,7 +12,6 @@ use crate::ops::{Field, Gates, Lattice, Uploaded};
 use crate::physics::maxwell::steady::{Electrodes, SteadyField};
 use crate::physics::maxwell::tiled::{Matter, Stepper};
 use crate::physics::maxwell::{Charge, Model};
-use crate::solvers::{Glyph, Mark};
 
 pub struct Readable {
     buffers: Bindings,
@@ -109,8 +108,9 @@ impl Readable {
         match field.source() {
             Ok(Source::Conductors(bits)) => buffers.push(("chosen", gpu.upload("chosen conductors", bits))),
             Ok(Source::ElectricLines) => {
-                let place =
-                    |gate: usize| places.get(gate.checked_div(self.gates_a_charge)?).map(|own| in_box(model, *own));
+                let place = |gate: usize| {
+                    places.get(gate.checked_div(self.gates_a_charge)?).map(|own| model.grid.wrapped(*own))
+                };
                 buffers.extend(self.electric_gates.buffers(&gpu, |gate| place(gate).unwrap_or_default()));
             }
             Ok(Source::MagneticLines) => buffers.extend(self.magnetic_gates.buffers(&gpu, |_| DVec3::ZERO)),
@@ -132,16 +132,4 @@ impl Readable {
         }
         Ok(buffers)
     }
-}
-
-fn in_box(model: &Model, place: DVec3) -> DVec3 {
-    model.grid.nearest_image(place, (0..model.grid.axes).filter(|&axis| model.grid.is_periodic(axis)))
-}
-
-/// Each charge in the box, with its sign.
-pub fn marks(model: &Model, places: &[DVec3]) -> Vec<Mark> {
-    let each = model.charges.iter().zip(places).map(|(charge, place)| (charge, in_box(model, *place)));
-    let shown = each.filter(|(charge, at)| charge.amount != 0.0 && model.grid.contains(*at));
-    let glyph = |charge: &Charge| if charge.amount > 0.0 { Glyph::Plus } else { Glyph::Minus };
-    shown.map(|(charge, at)| Mark::Sign { at, radius: charge.radius, glyph: glyph(charge) }).collect()
 }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::super::fields::Stepped;
 use super::super::light::Light;
 use super::super::state::Saving;
-use super::readable::{self, Readable};
+use super::readable::Readable;
 use crate::error::Result;
 use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::ops::{Field, Lattice};
@@ -65,7 +65,7 @@ impl Solver for Static {
     }
 
     fn marks(&self) -> Vec<Mark> {
-        readable::marks(&self.model, &self.places)
+        crate::solvers::motions::marks(&self.model, &self.places)
     }
 
     fn capture(&mut self, _: &mut Encoder) -> Result<Capture> {

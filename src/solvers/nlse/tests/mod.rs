@@ -21,7 +21,7 @@ use num_complex::Complex64;
 use super::model::Model;
 use crate::Simulation;
 use crate::formula::Formula;
-use crate::testing::{last, numbers, state};
+use crate::testing::{last, numbers, state, total};
 
 fn model(simulation: &Simulation) -> Model {
     Model::read(&simulation.setup().settings).unwrap()
@@ -46,17 +46,6 @@ fn largest_error(simulation: &mut Simulation, exact: &str) -> f64 {
     let time = simulation.time();
     let values = positions(simulation).into_iter().zip(psi(simulation));
     values.map(|(point, value)| (value - exact.at(point, time)).norm()).max_by(f64::total_cmp).unwrap()
-}
-
-/// One of the totals, now. The scene's own probes are replaced.
-fn total(simulation: &mut Simulation, quantity: &str) -> f64 {
-    for probes in ["probe=[]".to_owned(), format!("probe=[{{ name = 'total', quantity = '{quantity}' }}]")] {
-        simulation.set(&probes).unwrap();
-    }
-    simulation.advance(0).unwrap();
-    let value = last(simulation, "total");
-    simulation.set("probe=[]").unwrap();
-    value
 }
 
 /// Why a run that was accepted stops before its end.

@@ -1,13 +1,18 @@
 mod audit;
+mod collisions;
 mod densities;
 mod diagnostics;
 mod edges;
 mod faint;
+mod inflow;
 mod input;
 mod loading;
+mod matter;
+mod orbits;
 mod physics;
 mod properties;
 mod scheme;
+mod space;
 mod static_fields;
 mod steering;
 

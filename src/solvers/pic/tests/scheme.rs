@@ -22,9 +22,9 @@ fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
     let arrays = state(simulation);
     let real = |value: f64| T::from(value).unwrap();
     let axes = plasma.grid().axes;
-    let width = plasma.grid().cells.x as usize;
+    let counts = plasma.grid().cells.to_array().map(|cells| cells as usize);
     let [ex, ey, ez, bx, by, bz] =
-        FIELDS.map(|name| Samples { values: numbers(&arrays, name).into_iter().map(real).collect(), width });
+        FIELDS.map(|name| Samples { values: numbers(&arrays, name).into_iter().map(real).collect(), counts });
     let corner = plasma.grid().corner();
     let spacing = plasma.spacing();
     let mut particles = Vec::new();
@@ -32,7 +32,7 @@ fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
         let [positions, momenta] =
             ["position", "momentum"].map(|part| numbers(&arrays, &format!("{}_{part}", species.name)));
         particles.extend(positions.chunks(axes).zip(momenta.chunks(3)).map(|(point, u)| Particle {
-            place: [0, 1].map(|n| real(point.get(n).map_or(0.0, |x| (x - corner[n]) / spacing[n]))),
+            place: [0, 1, 2].map(|n| real(point.get(n).map_or(0.0, |x| (x - corner[n]) / spacing[n]))),
             u: [u[0], u[1], u[2]].map(real),
             charge_over_mass: real(species.charge / species.mass),
             weight: real(species.charge * species.weight),
@@ -40,12 +40,21 @@ fn twin_of<T: Float>(simulation: &mut Simulation) -> Twin<T> {
     }
     let dt = real(plasma.maxwell.time_step);
     let background_b = plasma.maxwell.background_b.to_array().map(real);
-    Twin { axes, spacing: spacing.to_array().map(real), dt, e: [ex, ey, ez], b: [bx, by, bz], background_b, particles }
+    Twin {
+        axes,
+        is_quadratic: plasma.is_quadratic,
+        spacing: spacing.to_array().map(real),
+        dt,
+        e: [ex, ey, ez],
+        b: [bx, by, bz],
+        background_b,
+        particles,
+    }
 }
 
 /// Steps both, and requires the same fields, and the same position and momentum for each id.
 #[track_caller]
-fn assert_follows_twin<T: Float>(simulation: &mut Simulation, steps: u64, tolerance: f64) {
+pub fn assert_follows_twin<T: Float>(simulation: &mut Simulation, steps: u64, tolerance: f64) {
     // The twin has one step, and no filter.
     simulation.set(&format!("time.step={}", simulation.time_step())).unwrap();
     assert_eq!(plasma(simulation).filter.passes, 0);
@@ -60,7 +69,7 @@ fn assert_follows_twin<T: Float>(simulation: &mut Simulation, steps: u64, tolera
     let cells = plasma(simulation).grid().cells.as_dvec3();
     let gaps = gpu.particles.iter().zip(&twin.particles).flat_map(|(a, b)| {
         let turns = |n: usize| (wide(&a.place[n]) - wide(&b.place[n])) / cells[n];
-        [0, 1].map(|n| (turns(n) - turns(n).round()).abs() * cells[n])
+        [0, 1, 2].map(|n| (turns(n) - turns(n).round()).abs() * cells[n])
     });
     let farthest = gaps.fold(0.0, f64::max);
     let errors = [relative_error(&fields(&gpu), &fields(&twin)), relative_error(&momenta(&gpu), &momenta(&twin))];

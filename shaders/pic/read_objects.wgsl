@@ -1,0 +1,8 @@
+// How the objects look.
+
+@group(2) @binding(0) var<uniform> node_counts: vec3i;
+@group(2) @binding(1) var<storage, read> media: array<array<vec4f, MEDIUM_ROWS>>;
+
+fn field_value(node: vec3i) -> vec4f {
+    return media[(node.z * node_counts.y + node.y) * node_counts.x + node.x][APPEARANCE];
+}

@@ -5,13 +5,19 @@
 #import particles/boris
 
 @group(0) @binding(0) var<uniform> summing: Summing;
+#if PARTICLES
 @group(1) @binding(0) var<storage, read> particles: array<vec4u>;
 @group(1) @binding(1) var<storage, read> ranked: array<u32>;
 @group(1) @binding(2) var<storage, read> bin_ends: array<u32>;
+#endif
+#if FIELD
 @group(1) @binding(3) var<storage, read> grid: array<Cell>;
+#endif
 // For a species, n v and n, then n u and n u·v. For the field, E.
 @group(1) @binding(4) var<storage, read_write> means: array<vec4f>;
+#if FLUX
 @group(1) @binding(5) var<storage, read_write> sources: array<f32>;
+#endif
 
 fn grid_cells() -> vec3i {
     return summing.cells.xyz;
@@ -25,8 +31,9 @@ fn blend(place: u32, value: vec4f) {
     means[place] = select(mix(means[place], value, summing.share), value, summing.share == 1.0);
 }
 
+#if PARTICLES
 @compute @workgroup_size(CELL_GROUP)
-fn sum_particles(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn take(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = own_index(id, groups);
     if i32(index) >= node_total() {
         return;
@@ -42,18 +49,22 @@ fn sum_particles(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgrou
     blend(2u * index, sums[0]);
     blend(2u * index + 1u, sums[1]);
 }
+#endif
 
+#if FIELD
 @compute @workgroup_size(CELL_GROUP)
-fn take_field(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn take(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = own_index(id, groups);
     if i32(index) < node_total() {
         blend(index, vec4f(grid[index].e.xyz, 0.0));
     }
 }
+#endif
 
+#if FLUX
 // The flux of E out of each node's cell, none of which crosses a wall. Its potential is the one that fits E best.
 @compute @workgroup_size(CELL_GROUP)
-fn find_flux(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn take(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = own_index(id, groups);
     if i32(index) < node_total() {
         let node = node_at(index);
@@ -62,3 +73,4 @@ fn find_flux(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
         sources[index] = dot(outward, summing.areas.xyz);
     }
 }
+#endif

@@ -10,16 +10,19 @@ fn index_at(node: vec3i) -> i32 {
 @group(2) @binding(1) var<storage, read> solution: array<f32>;
 // The first and the last node of the block over which the potential's mean is known, and that mean.
 @group(2) @binding(2) var<uniform> reference: mat2x4f;
-@group(2) @binding(3) var<storage, read> reference_sums: array<vec4f>;
 
 fn reference_at(node: vec3i) -> vec4f {
     let is_within = all(vec3f(node) >= reference[0].xyz) && all(vec3f(node) <= reference[1].xyz);
     return f32(is_within) * vec4f(solution[index_at(node)], 1.0, 0.0, 0.0);
 }
 
+#if !REFERENCE
+@group(2) @binding(3) var<storage, read> reference_sums: array<vec4f>;
+
 fn potential_at(node: vec3i) -> vec4f {
     return vec4f(solution[index_at(node)] - reference_sums[0].x / reference_sums[0].y + reference[0].w, vec3f());
 }
+#endif
 #else
 @group(2) @binding(1) var<storage, read> means: array<mat2x4f>;
 // The weights that pick a component of the flow, the density, and the temperature; and the least density that counts.

@@ -7,6 +7,7 @@ mod clock;
 mod contents;
 mod contract;
 mod fdtd;
+mod fourier;
 mod fracture;
 mod ladder;
 mod meter;

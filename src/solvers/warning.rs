@@ -35,3 +35,13 @@ impl Button {
         Self { label: "Refine the grid".to_owned(), edits }
     }
 }
+
+pub fn called(path: &str) -> String {
+    match path.split_once('.') {
+        Some((list, number)) if number.parse::<u32>().is_ok() => {
+            format!("{}{} {number}", list[..1].to_uppercase(), &list[1..])
+        }
+        Some((list, name)) => format!("The {list} \"{name}\""),
+        None => path.to_owned(),
+    }
+}

@@ -4,6 +4,7 @@
 
 #import maxwell/nodal/mesh
 #import maxwell/nodal/flow
+#import maxwell/nodal/layers
 #import maxwell/nodal/rounding
 #import maxwell/nodal/walls
 
@@ -16,55 +17,6 @@
 // For each node, what sources add to the rate of E, and to that of B at the step's start and end. It is cleared after use.
 @group(1) @binding(8) var<storage, read_write> impressed: array<array<vec4f, 3>>;
 #endif
-#if MEMORY
-// For each node: the layers' ψ for E and for B along each axis, and then the oscillators' states.
-@group(1) @binding(9) var<storage, read_write> memory: array<array<vec4f, MEMORY_ROWS>>;
-// The oscillators. Then, for each node of each axis, the layer's decay and gain there and half a cell on.
-@group(1) @binding(10) var<storage, read> tables: array<vec4f>;
-#endif
-
-#if LAYERS
-fn layer_at(axis: i32, node: vec3i) -> vec4f {
-    let counts = node_counts();
-    return tables[POLES + vec3i(0, counts.x, counts.x + counts.y)[axis] + node[axis]];
-}
-
-// The share of a steady difference that is left in the layer, along each axis.
-fn shrinking_at(node: vec3i) -> vec3f {
-    var shrinking = vec3f(1.0);
-    for (var axis = 0; axis < AXES; axis++) {
-        let layer = layer_at(axis, node);
-        shrinking[axis] += layer.y / max(1.0 - layer.x, 1e-9);
-    }
-    return max(shrinking, vec3f(0.0));
-}
-#endif
-
-const KEEP = 0;
-const ADVANCE = 1;
-const SETTLE = 2;
-
-// The differences with the convolutional layer's ψ added, after doing this to ψ.
-fn stretched(index: u32, differences: mat3x3f, is_of_e: bool, task: i32) -> mat3x3f {
-    var sum = differences;
-#if LAYERS
-    for (var axis = 0; axis < AXES; axis++) {
-        let both = layer_at(axis, node_at(index));
-        let layer = select(both.xy, both.zw, is_of_e);
-        if layer.y != 0.0 {
-            let row = 2 * axis + i32(is_of_e);
-            var psi = memory[index][row].xyz;
-            if task != KEEP {
-                let kept = select(layer.x * psi, vec3f(), task == SETTLE);
-                psi = kept + layer.y * sum[axis] / select(1.0, 1.0 - layer.x, task == SETTLE);
-                memory[index][row] = vec4f(psi, 0.0);
-            }
-            sum[axis] += psi;
-        }
-    }
-#endif
-    return sum;
-}
 
 fn half_step_b(index: u32, is_last: bool) {
     if i32(index) >= node_total() {
@@ -153,13 +105,4 @@ fn step_e(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
     }
 #endif
     clear_current(i32(index));
-}
-
-// Brings the layers to rest in the field that there is.
-@compute @workgroup_size(CELL_GROUP)
-fn settle(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = own_index(id, groups);
-    if i32(index) < node_total() {
-        stretched(index, differences_of_e(node_at(index)), true, SETTLE);
-    }
 }

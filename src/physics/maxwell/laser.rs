@@ -34,7 +34,7 @@ pub struct Laser {
     across: usize,
     /// The peak Ey and Ez where its axis meets the wall.
     field: [Complex64; 2],
-    signal: Signal,
+    pub signal: Signal,
     /// When the signal starts.
     start: f64,
 }

@@ -40,6 +40,7 @@ pub use material::{MOST_SOFTENING, Material};
 pub use media::Media;
 pub use model::Model;
 pub use object::{Object, object_at};
+pub use signal::Signal;
 pub use source::{Kind, Source, Wave};
 pub use timing::Timing;
 pub use yee::{Component, Mode, VectorField, declare_grid};

@@ -14,6 +14,7 @@ use super::laser::Laser;
 use super::material::{Material, Mixture};
 use super::object::{Lighting, Object, object_at};
 use super::pole::{MOST_POLES, Oscillator, Pole};
+use super::signal::Signal;
 use super::source::{Kind, Source};
 use super::spectrum::{self, Emission};
 use super::yee::{Component, Mode};
@@ -287,6 +288,11 @@ impl Model {
 
     pub fn initial_formulas(&self) -> impl Iterator<Item = (Component, &Formula)> {
         Component::all().filter_map(|component| Some((component, &self.initial[component.index()].as_ref()?.formula)))
+    }
+
+    /// Those of the sources and the lasers.
+    pub fn signals(&self) -> impl Iterator<Item = &Signal> {
+        self.sources.iter().map(|source| &source.signal).chain(self.lasers.iter().map(|laser| &laser.signal))
     }
 
     pub fn source_frequencies(&self) -> impl Iterator<Item = f64> {

@@ -32,8 +32,8 @@ impl Emitter {
     pub fn read(table: &Table, all: &[Species], model: &Model, end: f64) -> Result<Self> {
         let species = match table.text(&SPECIES) {
             Ok(name) => Species::find(all, table, &SPECIES, name)?,
-            Err(_) if all.is_empty() => return Err(table.error(&SPECIES, "there is none to feed; add a species first")),
-            Err(_) => 0,
+            Err(_) => (all.iter().position(|own| own.count.is_none()))
+                .ok_or_else(|| table.error(&SPECIES, "there is none to feed; add a species with no \"count\" first"))?,
         };
         if all[species].count.is_some() {
             return Err(table.error(&SPECIES, "has a \"count\", which cannot grow; give it density = 0 instead"));

@@ -145,7 +145,7 @@ pub mod emitter {
     use crate::scene::common::NAME;
 
     pub const SPECIES: Param =
-        Param::text("species", "Species", "The one that it feeds; by default, the first.").live();
+        Param::text("species", "Species", "The one that it feeds; by default, the first with no `count`.").live();
     pub const OBJECT: Param =
         Param::text("object", "Object", "The one whose surface emits. Without it, a flat patch at `center` does.")
             .live();

@@ -3,9 +3,9 @@
 use super::electron_outputs as electrons;
 use super::fields::derived;
 use super::light::Light;
-use super::monitor;
 use crate::ops::FieldKind;
 use crate::physics::maxwell::Component;
+use crate::solvers::fourier;
 use crate::solvers::{Panel, annotations};
 
 /// A field's panel, with the objects and sources over it.
@@ -21,6 +21,6 @@ pub fn annotated(light @ Light { model, .. }: &Light, panel: Panel) -> Panel {
         electrons::overlay(light, &mut panel);
     }
     panel.marks.extend(annotations::marks(model));
-    panel.marks.extend(light.monitors.iter().flat_map(monitor::marks));
+    panel.marks.extend(light.monitors.iter().flat_map(fourier::marks));
     panel
 }

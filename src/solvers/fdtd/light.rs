@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::bunch::Bunch;
 use super::meter;
-use super::monitor::{self, Monitor};
 use super::schema::fdtd::{self, Polarization};
 use super::schema::{electrons, grid};
 use super::sizes::Sizes;
@@ -15,6 +14,7 @@ use crate::physics::profile::{Profile, peak};
 use crate::scene::common::time;
 use crate::scene::{Grid, Settings};
 use crate::solvers::choose_time_step;
+use crate::solvers::fourier::{self, Monitor};
 use crate::units::Dimension;
 
 /// The share of the CFL limit that a default step takes.
@@ -47,7 +47,7 @@ impl Light {
         if light.model.is_static {
             return Ok(Self { bunches: Vec::new(), ..light });
         }
-        let monitors = settings.list(&monitor::keys::SECTION).iter().map(|table| Monitor::read(table, &light.model));
+        let monitors = settings.list(&fourier::keys::SECTION).iter().map(|table| Monitor::read(table, &light.model));
         Ok(Self { monitors: monitors.collect::<Result<_>>()?, ..light })
     }
 

@@ -10,7 +10,6 @@ mod fields;
 mod light;
 mod line_views;
 mod meter;
-mod monitor;
 mod monitoring;
 mod needs;
 mod objections;
@@ -31,7 +30,7 @@ mod warnings;
 
 use itertools::Itertools;
 
-use super::{Method, Plan};
+use super::{Method, Plan, fourier};
 use crate::error::Result;
 use crate::gpu::{self, Limits};
 use crate::physics::maxwell;
@@ -91,7 +90,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
             .monitors
             .iter()
             .enumerate()
-            .map(|(number, own)| monitor::declared(number, own, model, &units))
+            .map(|(number, own)| fourier::declared(number, own, model, &units))
             .collect(),
         warnings: warnings::warnings(&light)
             .into_iter()
@@ -111,7 +110,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
             tiled::deposit_shader(model).into_iter().collect(),
             electrons::shaders(&light),
             averages::shaders(&light),
-            monitor::shaders(model, &light.monitors),
+            fourier::shaders(model, &light.monitors),
         ]
         .concat(),
         grid: light.model.grid,

@@ -2,12 +2,12 @@
 
 use glam::Vec4;
 
-use super::monitor::{Monitor, Output, Sums};
 use super::state::{self, Saving};
 use crate::error::Result;
-use crate::gpu::{Bindings, Encoder, Gpu, bindings};
+use crate::gpu::{Bindings, Encoder, Gpu};
 use crate::physics::maxwell::Model;
 use crate::physics::maxwell::tiled::{self, Matter, Scheme, Stepper};
+use crate::solvers::fourier::{Monitor, Output, Sums};
 use crate::solvers::{Arrays, Clock};
 
 const REFERENCE: &str = "_state/reference/";
@@ -100,8 +100,11 @@ impl Monitors {
         fields: &Stepper,
         clock: Clock,
     ) {
-        let runs: Vec<&Stepper> =
-            [fields].into_iter().chain(self.reference.iter().map(|(_, stepper)| stepper)).collect();
+        if monitors.is_empty() {
+            return;
+        }
+        let runs = [fields].into_iter().chain(self.reference.iter().map(|(_, stepper)| stepper));
+        let runs: Vec<_> = runs.map(Stepper::readable).collect();
         for ((monitor, sums), samples) in monitors.iter().zip(&self.sums).zip(&mut self.samples) {
             if clock.step.is_multiple_of(monitor.interval()) {
                 *samples += 1;
@@ -111,12 +114,7 @@ impl Monitors {
     }
 
     pub fn field_buffers(&self, encoder: &mut Encoder, monitors: &[Monitor], output: Output) -> Bindings {
-        let Output { monitor, is_lobe } = output;
-        let sums = &self.sums[monitor];
-        sums.evaluate(encoder, &monitors[monitor], is_lobe);
-        let mut buffers = bindings(&[("values", if is_lobe { &sums.lobe } else { &sums.results })]);
-        buffers.push(("middle", encoder.gpu().upload("lobe's place", &[monitors[monitor].lobe_place])));
-        buffers
+        self.sums[output.monitor].field_buffers(encoder, &monitors[output.monitor], output.is_lobe)
     }
 
     pub fn save(&self, saving: &mut Saving) {

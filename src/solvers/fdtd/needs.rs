@@ -5,11 +5,11 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 
 use super::light::Light;
-use super::warnings::called;
 use crate::physics::maxwell::{Kind, Media, Model, Object, Source, USUAL_RADIUS, object_at};
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Cuboid;
 use crate::solvers::Need;
+use crate::solvers::warning::called;
 use crate::text::significant;
 
 /// With fewer cells a wavelength, a wave is over 5% slow, and its energy over 15%.

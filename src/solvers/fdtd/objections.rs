@@ -5,12 +5,12 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 
 use super::light::Light;
-use super::warnings::called;
 use crate::formula::COORDINATES;
 use crate::physics::bisection::bisect;
 use crate::physics::maxwell::currents::{fitting_direction, joins_up};
 use crate::physics::maxwell::{GaussianBeam, Kind, MOST_SOFTENING, Model, Object, Source, Wave};
 use crate::scene::{Edit, Word};
+use crate::solvers::warning::called;
 use crate::solvers::{Button, Warning};
 use crate::text::{listed, significant};
 
@@ -35,10 +35,7 @@ pub fn objections(light @ Light { model, .. }: &Light) -> Vec<(String, Warning)>
     let of_objects = model.objects.iter().filter_map(|object| {
         Some(said(&object.path, out_of_range(object, model).or_else(|| overdriven(object, light))?))
     });
-    let of_monitors = light
-        .monitors
-        .iter()
-        .filter_map(|monitor| monitor.objection(model).map(|(key, text)| said(&monitor.path, (key, text.to_owned()))));
+    let of_monitors = light.monitors.iter().filter_map(|monitor| monitor.objection(model));
     let of_enclosures = model.enclosures.iter().filter(|own| !own.is_clear).map(|own| {
         let text = "has a box that cuts through an object, or lies in one that absorbs or disperses, so the wave would leak from it.";
         said(&model.sources[own.sources.start].path, ("size", text.to_owned()))

@@ -1,11 +1,11 @@
 //! The keys of an FDTD scene.
 
 use super::meter::keys as meter;
-use super::monitor::keys as monitor;
 use crate::physics::maxwell::keys::{LAYER, charge, object, source};
 use crate::physics::particles::Encounter;
 use crate::scene::{Arity, Boundary, Handle, Icon, Kind, Param, Scaling, Schema, Section, Tool, Word, words};
 use crate::scene::{common, scale};
+use crate::solvers::fourier::keys as monitor;
 
 pub const SCHEMA: Schema = Schema {
     axes: (2, 3),

@@ -4,7 +4,6 @@ use super::averages::{Averaged, Averages};
 use super::electrons::Electrons;
 use super::fields::Stepped;
 use super::light::Light;
-use super::monitor::{self, Output};
 use super::monitoring::{Monitors, Prepared};
 use super::ray::{AlongRay, Ray};
 use super::schema;
@@ -18,6 +17,7 @@ use crate::physics::maxwell::steady::{Addition, Electrodes, SteadyField, lead_in
 use crate::physics::maxwell::tiled::{self, Layout, Matter, Scheme, Stepper};
 use crate::physics::particles::TestParticles;
 use crate::scene::Settings;
+use crate::solvers::fourier::{self, Output};
 use crate::solvers::{Arrays, Capture, Clock, Mark, Request, Solver, Stride, Tables, Tabulate, unpack};
 
 const SAVED_PHASES: &str = "_state/source_phase";
@@ -169,7 +169,7 @@ impl Fdtd {
         let gpu = encoder.gpu().clone();
         let Tabulated { light, scheme, monitors: prepared, readable, .. } = tabulated;
         // Clearing the box would take a steady field with it.
-        let is_lasting = monitor::is_steady(&light.model) || light.model.has_steady_field();
+        let is_lasting = fourier::is_steady(&light.model) || light.model.has_steady_field();
         let goes_on = !is_edit || light.monitors.is_empty() || is_lasting;
         let charges = self.charges.aimed(&gpu, &light.model, clock.time())?;
         self.averages.catch_up(encoder, &self.light, &self.fields);

@@ -6,10 +6,11 @@ use super::electron_outputs as electrons;
 use super::fields;
 use super::light::Light;
 use super::sizes::Sizes;
-use super::{line_views, monitor, ray};
+use super::{line_views, ray};
 use crate::ops::{Field, FieldKind};
 use crate::physics::maxwell::Mode;
-use crate::solvers::{Layer, Mark, Panel, Scale, Style, Units, View};
+use crate::solvers::fourier;
+use crate::solvers::{Layer, Panel, Scale, Style, Units, View};
 
 pub fn views(light: &Light, units: &Units) -> Vec<View> {
     let model = &light.model;
@@ -67,13 +68,7 @@ pub fn views(light: &Light, units: &Units) -> Vec<View> {
             ray::fields(model).into_iter().zip([1, 0]).flat_map(|(fields, color)| fields.map(|field| (field, color)));
         views.push(View::new("ray", "$E$ and $B$ along a ray", [in_space(light, lines)]));
     }
-    for field in light.monitors.iter().enumerate().filter_map(|(number, own)| monitor::lobe(number, own, model)) {
-        let [name, label] = [field.name.clone(), format!("{}, lobe", field.label)];
-        let mut panel =
-            annotated(light, Panel::solid(&model.grid, field, Style::Surface, Scale::fixed("", [0.0, 1.0])));
-        panel.marks.retain(|mark| !matches!(mark, Mark::Monitor { .. }));
-        views.push(View::new(&name, &label, [panel]));
-    }
+    views.extend(fourier::lobes(&light.monitors, model, |panel| annotated(light, panel)));
     if !light.bunches.is_empty() {
         let panels = [image(scalars[0]), electrons::spectrum(light, units.of(electrons::NAME))];
         views.push(View::new("electron_spectrum", "Electron spectrum", panels));

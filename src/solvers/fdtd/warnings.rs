@@ -7,12 +7,13 @@ use super::light::Light;
 use crate::ops::Lattice;
 use crate::physics::maxwell::{Charge, Mode, Model, Object, steady};
 use crate::scene::Boundary;
+use crate::solvers::warning::called;
 
 /// A side of the box is searched for surfaces at about this many points, however fine the grid.
 const POINTS_A_SIDE: usize = 4096;
 
 pub fn warnings(Light { model, monitors, .. }: &Light) -> Vec<String> {
-    let of_monitors = monitors.iter().filter_map(|own| Some(format!("{} {}", called(&own.path), own.warning()?)));
+    let of_monitors = monitors.iter().filter_map(|own| own.warning());
     let mut warnings: Vec<String> = of_monitors.collect();
     warnings.extend(of_steady_field(model));
     for source in &model.sources {
@@ -69,16 +70,6 @@ fn of_steady_field(model: &Model) -> Vec<String> {
         ));
     }
     warnings
-}
-
-pub fn called(path: &str) -> String {
-    match path.split_once('.') {
-        Some((list, number)) if number.parse::<u32>().is_ok() => {
-            format!("{}{} {number}", list[..1].to_uppercase(), &list[1..])
-        }
-        Some((list, name)) => format!("The {list} \"{name}\""),
-        None => path.to_owned(),
-    }
 }
 
 pub fn is_in_layer(model: &Model, point: DVec3) -> bool {

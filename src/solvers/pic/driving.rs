@@ -19,7 +19,7 @@ const SAVED_NODES: &str = "_state/emitting_nodes";
 #[derive(Clone)]
 pub struct Driving {
     pub lasers: Timing,
-    sources: Timing,
+    pub sources: Timing,
     pub charges: Motions,
     pub emitting: BTreeSet<u32>,
 }

@@ -67,7 +67,7 @@ impl Smoothing {
 }
 
 fn reading(plasma: &Plasma, name: &str, label: &str, kind: FieldKind, source: Source, value: &str) -> Field {
-    let shader = Shader::new("pic/read_means").flag("POTENTIAL", source == Source::Potential);
+    let shader = Shader::new("pic/read_means").flag("POTENTIAL", source == Source::Potential).flag("REFERENCE", name.is_empty());
     Field::new(name, label, kind, Lattice::on(plasma.grid(), [false; 3]), shader).with_value(value).with_source(source)
 }
 
@@ -123,17 +123,17 @@ pub fn fields(plasma: &Plasma, system: &UnitSystem, units: &mut Units) -> Vec<Fi
     [potential(plasma)].into_iter().chain(each).collect()
 }
 
-fn shader(plasma: &Plasma) -> Shader {
-    plasma.shader("pic/moments").structure::<Summing>()
+fn shader(plasma: &Plasma, task: &'static str) -> Shader {
+    plasma.shader("pic/moments").structure::<Summing>().flag(task, true)
 }
 
 pub fn shaders(plasma: &Plasma, limits: &Limits) -> Vec<Shader> {
-    let others = [
-        shader(plasma),
-        Convolution::shader(plasma.grid()),
-        Reading::Summary(Weight::Plain).shader(&reference(plasma)),
-    ];
-    Cells::shaders(plasma, limits).into_iter().chain(others).collect()
+    let others = [Convolution::shader(plasma.grid()), Reading::Summary(Weight::Plain).shader(&reference(plasma))];
+    Cells::shaders(plasma, limits)
+        .into_iter()
+        .chain(["PARTICLES", "FIELD", "FLUX"].map(|task| shader(plasma, task)))
+        .chain(others)
+        .collect()
 }
 
 struct OfSpecies {
@@ -212,13 +212,13 @@ impl Means {
     fn run(
         encoder: &mut Encoder,
         (plasma, _, fields): Running<'_>,
-        entry: &'static str,
+        task: &'static str,
         own: Summing,
         buffers: Bindings,
     ) -> Result<()> {
         let spacing = plasma.spacing();
         let areas = (spacing.element_product() / spacing).as_vec3().extend(0.0);
-        let kernel = encoder.gpu().kernel(LABEL, &shader(plasma), entry)?;
+        let kernel = encoder.gpu().kernel(LABEL, &shader(plasma, task), "take")?;
         encoder.dispatch(&kernel, &Summing { cells: fields.mesh.cells, areas, ..own }, &buffers, fields.groups);
         Ok(())
     }
@@ -235,7 +235,7 @@ impl Means {
             self.means[number].get_or_insert_with(|| gpu.zeroed(LABEL, 4 * floats(plasma, number) as u64)).clone();
         let summing = Summing { share: share as f32, ..bytemuck::Zeroable::zeroed() };
         let Some(species) = plasma.species.get(number) else {
-            return Self::run(encoder, running, "take_field", summing, fields.bindings(&[("means", &means)]))
+            return Self::run(encoder, running, "FIELD", summing, fields.bindings(&[("means", &means)]))
                 .map(|()| means);
         };
         let cells = &self.of_species(gpu, plasma, number)?.cells;
@@ -246,7 +246,7 @@ impl Means {
             ("means", &means),
         ]);
         let summing = Summing { groups: cells.groups, weight: species.weight as f32, ..summing };
-        Self::run(encoder, running, "sum_particles", summing, buffers).map(|()| means)
+        Self::run(encoder, running, "PARTICLES", summing, buffers).map(|()| means)
     }
 
     fn of_species(&mut self, gpu: &Gpu, plasma: &Plasma, index: usize) -> Result<&mut OfSpecies> {
@@ -336,7 +336,7 @@ impl Means {
             Self::run(
                 encoder,
                 running,
-                "find_flux",
+                "FLUX",
                 bytemuck::Zeroable::zeroed(),
                 bindings(&[("means", &field), ("sources", sources)]),
             )?;

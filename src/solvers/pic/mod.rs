@@ -8,12 +8,14 @@ mod faint;
 mod felt;
 mod history;
 mod means;
+mod monitoring;
 mod needs;
 mod noise;
 mod objections;
 mod orbits;
 mod outputs;
 mod read;
+mod reference;
 mod schema;
 mod solver;
 mod state;
@@ -27,9 +29,9 @@ mod twin;
 mod views;
 mod warnings;
 
-use super::{Contents, Method, Plan, View};
+use super::{Contents, Method, Plan, View, fourier};
 use crate::error::Result;
-use crate::gpu::{Limits, Shader};
+use crate::gpu::{Limits, Shader, largest_binding};
 use crate::physics::maxwell::nodal;
 use crate::physics::particles::{Collider, Deposit, Ensemble, Feeder, Histograms, Plasma};
 use crate::physics::poisson;
@@ -50,14 +52,23 @@ pub const METHOD: Method = Method {
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let plasma = read::plasma(settings)?;
     read::check_fits(&plasma, limits)?;
-    let views = views::views(settings, &plasma)?;
+    let model = &plasma.maxwell;
+    let monitors = monitoring::read(settings, &plasma)?;
+    monitors.iter().try_for_each(|monitor| monitor.check_fits(model, largest_binding(limits)))?;
+    let views = views::views(settings, &plasma, &monitors)?;
+    let mut footing = objections::footing(settings, &plasma);
+    footing.numbers.extend(monitoring::footing(&monitors, model));
     let cells = plasma.grid().cells.as_u64vec3().element_product();
     let mut units = outputs::units(settings.units());
     Ok(Plan {
-        monitors: Vec::new(),
+        monitors: monitors
+            .iter()
+            .enumerate()
+            .map(|(number, own)| fourier::declared(number, own, model, &units))
+            .collect(),
         meters: Vec::new(),
         is_static: false,
-        footing: objections::footing(settings, &plasma),
+        footing,
         time_step: plasma.maxwell.time_step,
         stability_limit: (!plasma.is_frozen).then(|| plasma.stability_limit()),
         updates: plasma.species.iter().map(|own| own.count.map_or(cells * u64::from(own.per_cell), u64::from)).sum(),
@@ -70,12 +81,12 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: warnings::warnings(&plasma),
         buttons: Vec::new(),
         units,
-        objections: Vec::new(),
+        objections: monitors.iter().filter_map(|own| own.objection(model)).collect(),
         contents: Contents {
             metres: settings.units().size_of(Dimension::LENGTH).or(Some(1.0)),
             ..state::contents(&plasma)
         },
-        shaders: shaders(settings, &plasma, &views, limits),
+        shaders: [shaders(settings, &plasma, &views, limits), monitoring::shaders(&plasma, &monitors)].concat(),
         views,
         grid: plasma.maxwell.grid,
     })
@@ -88,6 +99,7 @@ fn shaders(settings: &Settings, plasma: &Plasma, views: &[View], limits: &Limits
     let model = &plasma.maxwell;
     shaders.extend(poisson::shaders().into_iter().chain(means::shaders(plasma, limits)));
     shaders.extend(plasma.collisions.iter().map(|collision| Collider::shader(plasma, *collision)));
+    shaders.extend(nodal::Stages::settling_shader(model));
     shaders.extend(nodal::Battery::shaders(model).into_iter().filter(|_| model.has_voltages()));
     shaders.extend(nodal::Drives::shaders(model).into_iter().chain([felt::Felt::shader(plasma)]).flatten());
     shaders.extend(plasma.species.iter().any(|own| own.is_fed).then(|| Feeder::shader(plasma)));

@@ -60,6 +60,7 @@ pub const SCHEMA: Schema = Schema {
         OBJECTS,
         SOURCES,
         CHARGES,
+        crate::solvers::fourier::keys::SECTION,
         phase_space::SECTION,
         history::SECTION,
         curve::SECTION,

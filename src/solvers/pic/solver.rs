@@ -8,6 +8,7 @@ use super::driving::Driving;
 use super::felt::Felt;
 use super::history::{self, History};
 use super::means::{Means, Smoothing};
+use super::monitoring::Monitors;
 use super::orbits::Orbits;
 use super::outputs::{self, Source};
 use super::state::{self, State};
@@ -20,6 +21,7 @@ use crate::ops::Field;
 use crate::physics::maxwell::nodal::{Battery, Drives, Electrostatics, Exterior, Medium, Stepper};
 use crate::physics::particles::{Collider, Deposit, Ensemble, Feeder, Histograms, Inlet, Plasma, SpeciesState};
 use crate::scene::Settings;
+use crate::solvers::fourier::Output;
 use crate::solvers::{Arrays, Capture, Clock, Mark, Solver, Tables, Tabulate, motions, unpack};
 
 const MOST_STEPS_AT_ONCE: u64 = 32;
@@ -42,6 +44,7 @@ pub struct Pic {
     charges_are_fresh: bool,
     histograms: Histograms,
     means: Means,
+    monitors: Monitors,
     history: Option<History>,
     tags: Tags,
     orbits: Orbits,
@@ -97,6 +100,7 @@ impl Pic {
             charges_are_fresh: false,
             histograms: Histograms::default(),
             means: Means::new(gpu, &plasma, Smoothing::read(settings), saved)?,
+            monitors: Monitors::new(encoder, settings, &plasma, saved)?,
             history: history.transpose()?,
             tags: Tags::new(gpu),
             orbits: Orbits::default(),
@@ -206,6 +210,7 @@ impl Pic {
             let felt = self.felt(encoder);
             self.orbits.record(encoder, &self.plasma, &self.particles, &felt);
         }
+        self.monitors.sample(encoder, (&self.plasma.maxwell, &self.fields), &self.driving, clock)?;
         self.tags.extend_trails(encoder, &self.plasma, &self.particles, clock.step + 1);
         self.means.sample(encoder, (&self.plasma, &self.particles, &self.fields), clock)
     }
@@ -281,6 +286,8 @@ impl Solver for Pic {
         }
         let driving = self.driving.carried_over(&self.plasma.maxwell, &plasma.maxwell, clock.time())?;
         let felt = Felt::new(gpu, &plasma, magnets)?;
+        let mut monitors = Monitors::new(encoder, settings, &plasma, None)?;
+        monitors.take_over(&self.monitors, &plasma.maxwell);
         let recording = history::recording(settings, &plasma);
         if recording.as_ref() != self.history.as_ref().map(History::recording) {
             history::check(settings, &plasma)?;
@@ -292,7 +299,7 @@ impl Solver for Pic {
         self.orbits.change(gpu, &plasma, Orbits::interval(settings, &plasma))?;
         self.collider = Collider::new(gpu, &plasma)?;
         self.adopt(encoder, plasma, added)?;
-        (self.felt, self.drives, self.driving) = (felt, drives, driving);
+        (self.felt, self.drives, self.driving, self.monitors) = (felt, drives, driving, monitors);
         self.open_inlets(encoder, inlets)?;
         if let Some(field) = field {
             self.fields.add(encoder, &self.plasma.maxwell, &field);
@@ -310,6 +317,9 @@ impl Solver for Pic {
     }
 
     fn field_buffers(&mut self, encoder: &mut Encoder, field: &Field) -> Result<Bindings> {
+        if let Ok(&output) = field.source::<Output>() {
+            return Ok(self.monitors.field_buffers(encoder, output));
+        }
         let Self { plasma, particles, fields, node_counts, .. } = self;
         match (*field.source()?, &mut self.history) {
             (source @ (Source::Species(_) | Source::Average(..) | Source::Energies(_) | Source::Felt), _) => {
@@ -355,7 +365,9 @@ impl Solver for Pic {
         let fields = [&self.fields.grid, &self.fields.flows, &self.fields.memory];
         let mut buffers: Vec<Buffer> = fields.into_iter().chain(particles).cloned().collect();
         let of_means = buffers.len()..buffers.len() + means.len();
-        buffers.extend(means.into_iter().chain(ring));
+        let (sums, save_monitors) = self.monitors.capture();
+        let of_monitors = of_means.end..of_means.end + sums.len();
+        buffers.extend(means.into_iter().chain(sums).chain(ring));
         let plasma = self.plasma.clone();
         let driving = self.driving.clone();
         let progress: Vec<_> = self.particles.each.iter().map(|own| own.progress.clone()).collect();
@@ -363,6 +375,7 @@ impl Solver for Pic {
             let mut arrays = state::decode(&plasma, &progress, &mut buffers)?;
             driving.save(&mut arrays);
             save_means(&buffers[of_means], &mut arrays);
+            save_monitors(&buffers[of_monitors], &mut arrays);
             if let Some((save, words)) = save_history.zip(buffers.last()) {
                 save(words, &mut arrays);
             }

@@ -13,6 +13,7 @@ use crate::physics::particles::Coordinate::{self, *};
 use crate::physics::particles::{Plasma, Species};
 use crate::scene::common::claim;
 use crate::scene::{Param, Settings, Word};
+use crate::solvers::fourier::{self, Monitor};
 use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, VectorField, View, annotations};
 
 /// The half-height of a panel of fields, until they outgrow it.
@@ -35,13 +36,14 @@ fn signed(label: &str) -> Scale {
     Scale::growing(label, [-QUIET_FIELD, QUIET_FIELD])
 }
 
-pub fn views(settings: &Settings, plasma: &Plasma) -> Result<Vec<View>> {
-    let pictures = Pictures::read(settings, plasma)?;
+pub fn views(settings: &Settings, plasma: &Plasma, monitors: &[Monitor]) -> Result<Vec<View>> {
+    let pictures = Pictures::read(settings, plasma, monitors)?;
     let particles = if pictures.chosen.species == 0 { Vec::new() } else { pictures.of_particles() };
     let mut views = match plasma.is_line() {
         true => [particles, pictures.of_line(), pictures.of_means()].concat(),
         false => [pictures.of_orbits(), pictures.of_fields(), particles, pictures.of_means()].concat(),
     };
+    views.extend(fourier::lobes(monitors, &plasma.maxwell, |panel| pictures.annotated(panel)));
     if let Some(recording) = history::recording(settings, plasma) {
         views.extend(pictures.of_history(settings, &recording)?);
     }
@@ -50,13 +52,14 @@ pub fn views(settings: &Settings, plasma: &Plasma) -> Result<Vec<View>> {
 
 struct Pictures<'a> {
     plasma: &'a Plasma,
+    monitors: &'a [Monitor],
     fields: Vec<Field>,
     chosen: Projection,
     momenta: Option<[f64; 2]>,
 }
 
 impl<'a> Pictures<'a> {
-    fn read(settings: &Settings, plasma: &'a Plasma) -> Result<Self> {
+    fn read(settings: &Settings, plasma: &'a Plasma, monitors: &'a [Monitor]) -> Result<Self> {
         let table = settings.table(&phase_space::SECTION);
         let coordinate = |param: &Param| match table.word(param)? {
             Y if plasma.is_line() => Err(table.error(param, "\"y\" needs a grid with two axes")),
@@ -70,7 +73,7 @@ impl<'a> Pictures<'a> {
         }
         let chosen =
             Projection { across: coordinate(&phase_space::ACROSS)?, up: coordinate(&phase_space::UP)?, species };
-        Ok(Self { plasma, fields: fields(plasma), chosen, momenta: table.interval(&phase_space::RANGE)? })
+        Ok(Self { plasma, monitors, fields: fields(plasma), chosen, momenta: table.interval(&phase_space::RANGE)? })
     }
 
     fn graph(&self, label: &str, shown: &[GridField]) -> Panel {
@@ -87,6 +90,7 @@ impl<'a> Pictures<'a> {
         let style = if model.grid.axes == 3 { Style::Surface } else { Style::Image };
         panel.layers.extend(objects(self.plasma).map(|field| Layer { field, style }));
         panel.marks.extend(annotations::marks(model));
+        panel.marks.extend(self.monitors.iter().flat_map(fourier::marks));
         // A moving window soon leaves the wall behind.
         for laser in model.lasers.iter().filter(|_| self.plasma.window.is_none()) {
             let [at, direction] = laser.entrance(&model.grid);

@@ -29,8 +29,16 @@ impl Stages {
     }
 
     pub fn shader(model: &Model) -> Shader {
+        Self::declared("maxwell/nodal/stages", model)
+    }
+
+    pub fn settling_shader(model: &Model) -> Option<Shader> {
+        model.absorbs().then(|| Self::declared("maxwell/nodal/settle", model))
+    }
+
+    fn declared(file: &'static str, model: &Model) -> Shader {
         let rows = Rows::of(model);
-        (rows.declare(declare(Shader::new("maxwell/nodal/stages"), &model.grid)))
+        (rows.declare(declare(Shader::new(file), &model.grid)))
             .flag("OBJECTS", !model.objects.is_empty())
             .flag("DRIVEN", Self::is_driven(model))
             .flag("MEMORY", rows.memory > 0)
@@ -52,7 +60,7 @@ impl Stages {
         let layers = (0..3).flat_map(|axis| (0..model.grid.nodes()[axis]).map(move |node| layer(axis, node)));
         Ok(Self {
             kernels: [begin?, step?, finish?],
-            settle: model.absorbs().then(|| gpu.kernel("Fields", shader, "settle")).transpose()?,
+            settle: Self::settling_shader(model).map(|own| gpu.kernel("Fields", &own, "settle")).transpose()?,
             tables: gpu.upload("absorbing layers", &oscillators.chain(layers).collect::<Vec<_>>()),
         })
     }

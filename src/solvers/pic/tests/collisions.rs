@@ -39,16 +39,20 @@ fn unlike_species_share_their_heat_and_keep_their_momentum_and_energy_whatever_t
         let sums =
             |own: &mut _| [total(own, "kinetic_energy"), total(own, "velocity_y_a") + 4.0 * total(own, "velocity_y_b")];
         let [energy, momentum] = sums(&mut simulation);
+        let gap = |own: &mut _| total(own, "mean_temperature_b") - total(own, "mean_temperature_a");
+        let first = gap(&mut simulation);
         simulation.advance(500).unwrap();
         let after = sums(&mut simulation);
         assert_close(after[0] / energy, 1.0, 1e-4);
         // The velocities are a little short of the momenta, by the Lorentz factor.
         assert_close(after[1] / momentum, 1.0, 2e-3);
-        assert_close(
-            total(&mut simulation, "mean_temperature_a") / total(&mut simulation, "mean_temperature_b"),
-            1.0,
-            0.08,
-        );
+        // Spitzer's rate of equipartition.
+        let [mut a, mut b] = [17e-4 / 3.0, 36e-4_f64];
+        for _ in 0..4000 {
+            let change = 0.01 * 3e-6 * 8.0 / 3.0 / (2.0 * PI).sqrt() / (a + b / 4.0).powf(1.5) * (b - a);
+            [a, b] = [a + change, b - change];
+        }
+        assert_close((gap(&mut simulation) / first).ln() / ((b - a) / first).ln(), 1.0, 0.15);
         assert_repeatable(&scene(GAS, &changes), 7, 9);
     }
 }

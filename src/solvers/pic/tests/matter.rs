@@ -62,7 +62,7 @@ fn what_cannot_go_together_is_refused() {
         ("pic.smoothing=1", "cannot go with objects"),
         ("object.3.kerr=0.1", "is a crystal or is nonlinear"),
         ("emitter.1.object='gird'", "unknown object"),
-        ("object.2={ shape = 'ball', center = [0.6, 0], radius = 0.2, voltage = 0 }", "at another voltage"),
+        ("object.+={ shape = 'ball', center = [0.6, 0], radius = 0.2, voltage = 0 }", "at another voltage"),
     ] {
         let message = refusal(CROWDED, &["grid.artefact=true", change]);
         assert!(message.contains(cause), "{message}");

@@ -8,6 +8,7 @@ mod inflow;
 mod input;
 mod loading;
 mod matter;
+mod monitors;
 mod orbits;
 mod physics;
 mod properties;

@@ -8,16 +8,16 @@ const ORBIT: &str = "solver = 'pic'
     time = { end = 8000, sample_every = 4 }
     pic.external.bz = 'b*(1 + 0.2*x)'
     species = [{ name = 'e', test = true, count = 1, center = [0, 0], drift = [0.001, 0, 0] }]
-    probe = [{ name = 'y', quantity = 'guiding_y_e' }, { name = 'mu', quantity = 'magnetic_moment_e' }, { name = 'v', quantity = 'drift_y_e' }]
+    probe = [{ name = 'place', quantity = 'guiding_y_e' }, { name = 'mu', quantity = 'magnetic_moment_e' }, { name = 'v', quantity = 'drift_y_e' }]
     measure = [
-        { name = 'slope', probe = 'y', fit = 'slope', theory = -1e-5, tolerance = 0.01 },
+        { name = 'slope', probe = 'place', fit = 'slope', theory = -1e-5, tolerance = 0.01 },
         { name = 'drift', probe = 'v', fit = 'mean', theory = -1e-5, tolerance = 0.02 },
         { name = 'mu', probe = 'mu', fit = 'mean', theory = 5e-5, tolerance = 0.005 },
     ]";
 
 #[test]
 fn a_slow_particle_drifts_across_a_gradient_without_waiting_on_light() {
-    let mut simulation = start(ORBIT, &[]);
+    let mut simulation = start(ORBIT, &["measure=[]"]);
     assert!(simulation.time_step() > 5.0);
     assert_close(total(&mut simulation, "gyroradius_e"), 0.1, 1e-4);
     assert_close(total(&mut simulation, "guiding_y_e"), 0.1, 2e-4);

@@ -1,7 +1,11 @@
 // Adds one sample to a monitor's Fourier sums. Each holds E and H at one element, as two complex numbers.
 
 #import common/dispatch
+#if NODAL
+#import maxwell/nodal/read
+#else
 #import maxwell/tiled/read
+#endif
 
 @group(0) @binding(0) var<uniform> taken: Sample;
 @group(1) @binding(0) var<storage, read> elements: array<Element>;

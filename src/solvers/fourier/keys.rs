@@ -80,7 +80,7 @@ pub const PLOT: Param =
 
 const TOOLS: &[Tool] = &[
     Tool::new("spectrum", "Spectrometer", Icon::Spectrum, "kind = 'flux', size = [0, '=L/3', '=L/3']"),
-    Tool::new("pattern", "Far field", Icon::Lobes, "kind = 'far_field', size = '=L/3'"),
+    Tool::new("pattern", "Far field", Icon::Lobes, "kind = 'far_field', size = '=L/3'").axes(2, 3),
 ];
 
 pub const SECTION: Section = Section::list(

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::keys::{COUNT, FREQUENCIES};
 use crate::error::Result;
-use crate::physics::maxwell::Model;
+use crate::physics::maxwell::{Model, Signal};
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Table;
 use crate::text::significant;
@@ -16,6 +16,8 @@ use crate::text::significant;
 const LINE_REACH: f64 = 0.025;
 /// Those that a nonlinear medium is expected to make.
 const HARMONICS: u32 = 3;
+/// In cells: the shortest wave that is looked for where nothing says which to expect.
+const FINEST_WAVE: f64 = 8.0;
 /// These divide, or are multiples of, the steps that a dispatch takes.
 const INTERVALS: [u64; 9] = [48, 24, 16, 12, 8, 4, 3, 2, 1];
 
@@ -30,7 +32,8 @@ pub struct Frequencies {
 
 /// Steady light has a line spectrum and a mean power; any other has a continuous one, and a total energy.
 pub fn is_steady(model: &Model) -> bool {
-    model.sources.iter().all(|source| source.signal.is_steady()) && model.initial_formulas().next().is_none()
+    let is_lit = model.signals().next().is_some() || !model.has_particles;
+    is_lit && model.signals().all(Signal::is_steady) && model.initial_formulas().next().is_none()
 }
 
 /// The time after which the pulses come again, if they do. Each is then summed by itself.
@@ -51,6 +54,10 @@ impl Frequencies {
             }
             Some(ends) => ends,
             None if is_steady => [lines.first(), lines.last()].map(|line| line.copied().unwrap_or(0.0)),
+            None if model.has_particles && model.signals().next().is_none() => {
+                let high = (FINEST_WAVE * model.grid.finest_spacing()).recip().min(0.25 / model.time_step);
+                [0.01 * high, high]
+            }
             None => band(model, if is_single { 0.0 } else { 2.0 }).ok_or_else(missing)?,
         };
         let most = 0.45 / model.time_step;
@@ -73,8 +80,9 @@ impl Frequencies {
         for &frequency in &reported {
             let first = summed.len();
             summed.extend(rest.peeking_take_while(|line| *line <= frequency + reach));
-            // A nonlinear medium may mix the lines into any other.
-            if summed.len() == first && (!is_steady || model.features.nonlinear && lines.len() > HARMONICS as usize) {
+            // A plasma or a nonlinear medium may mix the lines into any other.
+            let mixes = model.has_particles || model.features.nonlinear && lines.len() > HARMONICS as usize;
+            if summed.len() == first && (!is_steady || mixes) {
                 summed.push(frequency);
             }
             bins.push(UVec2::new(first as u32, summed.len() as u32));
@@ -95,20 +103,23 @@ impl Frequencies {
 /// The steady sources' frequencies, with any harmonics, in order.
 fn lines(model: &Model) -> Vec<f64> {
     let harmonics = if model.features.nonlinear { 1..=HARMONICS } else { 1..=1 };
-    let all = model.source_frequencies().collect_vec().into_iter().cartesian_product(harmonics);
+    let all = model.signals().map(|signal| signal.frequency).collect_vec().into_iter().cartesian_product(harmonics);
     let sorted = all.map(|(frequency, harmonic)| frequency * f64::from(harmonic)).sorted_by(f64::total_cmp);
     sorted.dedup_by(|a, b| b - a < 1e-8 * a).collect()
 }
 
 /// What the sources send, to so many `widths` of each pulse's spectrum.
 fn band(model: &Model, widths: f64) -> Option<[f64; 2]> {
-    let bands = model.sources.iter().map(|source| source.signal.band(widths)).collect::<Option<Vec<_>>>()?;
+    let bands = model.signals().map(|signal| signal.band(widths)).collect::<Option<Vec<_>>>()?;
     let [low, high] = bands.into_iter().reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
     Some([low.max(0.05 * high), high])
 }
 
 /// The frequency above which the fields hold too little for it to matter where sampling folds it.
 fn highest_present(model: &Model) -> f64 {
+    if model.has_particles {
+        return f64::INFINITY;
+    }
     let of_sources = model.sources.iter().map(|source| {
         source.signal.band(3.5).map_or(f64::INFINITY, |[_, high]| high.max(2.0 * source.signal.frequency))
     });

@@ -8,7 +8,7 @@ use super::{Monitor, is_steady};
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice};
 use crate::physics::maxwell::Model;
-use crate::solvers::{self, Across, Mark, Unit, Units};
+use crate::solvers::{self, Across, Mark, Panel, Scale, Style, Unit, Units, View};
 
 /// Along each side of the box, the points at which a lobe is drawn.
 const LOBE_POINTS: u32 = 96;
@@ -40,7 +40,7 @@ pub fn declared(number: usize, monitor: &Monitor, model: &Model, units: &Units) 
         }
     };
     let is_far = monitor.kind == Reads::FarField;
-    let shader = Shader::new("fdtd/monitor/values");
+    let shader = Shader::new("maxwell/monitor/values");
     let field = Field::new(&monitor.name, &monitor.label, FieldKind::Signed, Lattice::list(monitor.outputs()), shader);
     solvers::Monitor {
         field: field.with_source(Output { monitor: number, is_lobe: false }),
@@ -62,13 +62,24 @@ pub fn declared(number: usize, monitor: &Monitor, model: &Model, units: &Units) 
     }
 }
 
+/// A view of each far field's lobe, with what `annotated` puts round it.
+pub fn lobes(monitors: &[Monitor], model: &Model, annotated: impl Fn(Panel) -> Panel) -> Vec<View> {
+    let view = |field: Field| {
+        let [name, label] = [field.name.clone(), format!("{}, lobe", field.label)];
+        let mut panel = annotated(Panel::solid(&model.grid, field, Style::Surface, Scale::fixed("", [0.0, 1.0])));
+        panel.marks.retain(|mark| !matches!(mark, Mark::Monitor { .. }));
+        View::new(&name, &label, [panel])
+    };
+    monitors.iter().enumerate().filter_map(|(number, own)| lobe(number, own, model)).map(view).collect()
+}
+
 /// In 3D, a field whose level surfaces have the shape of the far field.
-pub fn lobe(number: usize, monitor: &Monitor, model: &Model) -> Option<Field> {
+fn lobe(number: usize, monitor: &Monitor, model: &Model) -> Option<Field> {
     let grid = &model.grid;
     let spacing = grid.size / f64::from(LOBE_POINTS - 1);
     let lattice =
         Lattice { axes: 3, counts: UVec3::splat(LOBE_POINTS), origin: grid.corner(), spacing, periodic: [false; 3] };
-    let shader = declare_lobe(Shader::new("fdtd/monitor/lobe")).constant("LOBE_POINTS", LOBE_POINTS);
+    let shader = declare_lobe(Shader::new("maxwell/monitor/lobe")).constant("LOBE_POINTS", LOBE_POINTS);
     let field = Field::new(&format!("{}_lobe", monitor.name), &monitor.label, FieldKind::Magnitude, lattice, shader);
     (monitor.kind == Reads::FarField && grid.axes == 3)
         .then(|| field.with_source(Output { monitor: number, is_lobe: true }))

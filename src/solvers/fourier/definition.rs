@@ -10,6 +10,7 @@ use super::surface::Surface;
 use crate::error::Result;
 use crate::physics::maxwell::{Kind, Model, Source};
 use crate::scene::{Cuboid, Table};
+use crate::solvers::warning::{Warning, called};
 
 pub struct Monitor {
     pub path: String,
@@ -43,6 +44,9 @@ impl Monitor {
         if surface.normal.is_some() && matches!(kind, Reads::Scattering | Reads::FarField | Reads::Force) {
             return Err(table.error(&SIZE, "must have no zero, as this kind of monitor needs a closed box"));
         }
+        if model.grid.axes == 1 && matches!(kind, Reads::Scattering | Reads::FarField) {
+            return Err(table.error(&KIND, "needs a grid with two axes or three"));
+        }
         if kind == Reads::FarField && (0..model.grid.axes).any(|axis| model.grid.is_periodic(axis)) {
             return Err(table.error(&KIND, "a periodic box has no far field"));
         }
@@ -70,7 +74,8 @@ impl Monitor {
                 _ => Gauge::Same,
             },
             frequencies: Frequencies::read(table, model, kind == Reads::FarField)?,
-            has_reference: is_ratio || kind == Reads::FarField && model.sources.iter().any(is_outside),
+            has_reference: is_ratio
+                || kind == Reads::FarField && (!model.lasers.is_empty() || model.sources.iter().any(is_outside)),
             lobe_place: lobe_place(region.center, model),
             kind,
             surface,
@@ -78,9 +83,14 @@ impl Monitor {
         })
     }
 
-    /// The key at fault and the rest of a sentence, if its result would be wrong.
-    pub fn objection(&self, model: &Model) -> Option<(&'static str, &'static str)> {
-        let mut rhythms = model.sources.iter().map(|source| (source.signal.is_steady(), source.signal.repeat()));
+    /// The key at fault and why, if its result would be wrong.
+    pub fn objection(&self, model: &Model) -> Option<(String, Warning)> {
+        let (key, text) = self.fault(model)?;
+        Some((format!("{}.{key}", self.path), format!("{} {text}", called(&self.path)).into()))
+    }
+
+    fn fault(&self, model: &Model) -> Option<(&'static str, &'static str)> {
+        let mut rhythms = model.signals().map(|signal| (signal.is_steady(), signal.repeat()));
         if !rhythms.all_equal() && !matches!(self.kind, Reads::Flux | Reads::Force) {
             let text =
                 "has no true value unless the sources are all steady, or all pulses that repeat alike or not at all.";
@@ -94,9 +104,15 @@ impl Monitor {
         (matches!(self.kind, Reads::FarField | Reads::Force) && !is_clear()).then_some((SIZE.key, text))
     }
 
-    pub fn warning(&self) -> Option<&'static str> {
+    pub fn warning(&self) -> Option<String> {
         let text = "is tuned to no frequency that the steady sources send. Change its frequencies, or send a pulse.";
-        self.frequencies.summed.is_empty().then_some(text)
+        self.frequencies.summed.is_empty().then(|| format!("{} {text}", called(&self.path)))
+    }
+
+    /// Numbers that differ if its sums would.
+    pub fn signature(&self) -> Vec<f64> {
+        let Cuboid { center, half } = self.surface.region;
+        [&[f64::from(self.kind as u32)][..], &center.to_array(), &half.to_array(), &self.frequencies.summed].concat()
     }
 
     /// The steps between its samples.

@@ -14,9 +14,9 @@ use super::keys::Reads;
 use super::surface::{Element, cross_at};
 use crate::error::{Error, Result};
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{self, Buffer, Encoder, Gpu, Kernel, Shader};
+use crate::gpu::{self, Bindings, Buffer, Encoder, Gpu, Kernel, Shader, bindings};
 use crate::physics::maxwell::spectrum::beat_rates;
-use crate::physics::maxwell::{Model, tiled};
+use crate::physics::maxwell::{Model, nodal, tiled};
 use crate::solvers::Clock;
 use crate::text::prefixed;
 
@@ -74,12 +74,19 @@ gpu_struct! {
 }
 
 fn summing_shader(model: &Model) -> Shader {
-    let shader = tiled::vacuum_shader("fdtd/monitor/sum", model).structure::<Sample>().structure::<Element>();
-    shader.constant("PHASES_EACH", PHASES_EACH)
+    let file = "maxwell/monitor/sum";
+    let shader = match model.has_particles {
+        true => nodal::Rows::of(model)
+            .declare(nodal::declare(Shader::new(file), &model.grid))
+            .flag("NODAL", true)
+            .flag("OBJECTS", model.features.magnetic),
+        false => tiled::vacuum_shader(file, model),
+    };
+    shader.structure::<Sample>().structure::<Element>().constant("PHASES_EACH", PHASES_EACH)
 }
 
 fn evaluating_shader(model: &Model) -> Shader {
-    let shader = Shader::new("fdtd/monitor/evaluate").structure::<Evaluation>().structure::<Element>();
+    let shader = Shader::new("maxwell/monitor/evaluate").structure::<Evaluation>().structure::<Element>();
     let kinds = [("TRANSMISSION", Reads::Transmission), ("FLUX", Reads::Flux), ("FORCE", Reads::Force)];
     let shader = kinds.into_iter().fold(shader, |shader, (name, kind)| shader.constant(name, kind as u32));
     declare_lobe(shader).constant("AXES", model.grid.axes).constant("ANGLES", ANGLES)
@@ -143,8 +150,8 @@ fn weights(model: &Model, between: f64, number: u64) -> [f64; 4] {
 pub struct Sums {
     /// Of the run itself, and of the reference run, each with its number of floats.
     pub buffers: [(Buffer, usize); 2],
-    pub results: Buffer,
-    pub lobe: Buffer,
+    results: Buffer,
+    lobe: Buffer,
     elements: Buffer,
     bins: Buffer,
     /// Each summed frequency's ω, in finest cells.
@@ -208,7 +215,7 @@ impl Sums {
         encoder: &mut Encoder,
         monitor: &Monitor,
         model: &Model,
-        runs: &[&tiled::Stepper],
+        runs: &[Bindings],
         clock: Clock,
         number: u64,
     ) {
@@ -230,7 +237,9 @@ impl Sums {
             sample.count = frequencies.len() as u32;
             for (phases, frequency) in sample.phases.iter_mut().zip(frequencies) {
                 let at = |lag: f64| DVec2::from_angle(TAU * (frequency * clock.time_after(-lag)).fract()).as_vec2();
-                *phases = (at(0.0), at(0.5)).into();
+                // Amid particles, H is the mean of those half a step before and after E.
+                let mean = (0.5 * TAU * frequency * clock.time_step).cos() as f32;
+                *phases = (at(0.0), if model.has_particles { at(0.0) / mean } else { at(0.5) }).into();
             }
             let used = std::mem::offset_of!(Sample, phases) + size_of::<Vec4>() * frequencies.len();
             let counts = [self.evaluation.elements, self.evaluation.reference_elements];
@@ -239,24 +248,26 @@ impl Sums {
                 let groups =
                     gpu::spread((u64::from(elements) * u64::from(sample.count.div_ceil(PHASES_EACH))).div_ceil(64));
                 let own = [("elements", &self.elements), ("sums", sums)];
-                encoder.dispatch_on(&self.summing, &bytemuck::bytes_of(&sample)[..used], &own, &run.readable(), groups);
+                encoder.dispatch_on(&self.summing, &bytemuck::bytes_of(&sample)[..used], &own, run, groups);
             }
         }
     }
 
-    /// Brings `results` up to date, or else `lobe`.
-    pub fn evaluate(&self, encoder: &mut Encoder, monitor: &Monitor, is_lobe: bool) {
+    /// Works out its values, or else its lobe.
+    pub fn field_buffers(&self, encoder: &mut Encoder, monitor: &Monitor, is_lobe: bool) -> Bindings {
+        let results = if is_lobe { &self.lobe } else { &self.results };
         let buffers = [
             ("elements", &self.elements),
             ("sums", &self.buffers[0].0),
             ("reference_sums", &self.buffers[1].0),
             ("bins", &self.bins),
             ("omegas", &self.omegas),
-            ("results", if is_lobe { &self.lobe } else { &self.results }),
+            ("results", results),
         ];
         let evaluation = Evaluation { is_lobe: is_lobe.into(), ..self.evaluation };
         let outputs = if is_lobe { LOBE.element_product() } else { monitor.outputs() };
         encoder.dispatch(&self.evaluating, &evaluation, &buffers, [outputs, 1, 1]);
         self.peak.iter().filter(|_| is_lobe).for_each(|peak| encoder.dispatch(peak, &evaluation, &buffers, [1; 3]));
+        bindings(&[("values", results), ("middle", &encoder.gpu().upload("lobe's place", &[monitor.lobe_place]))])
     }
 }

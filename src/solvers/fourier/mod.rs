@@ -9,5 +9,5 @@ mod surface;
 
 pub use definition::Monitor;
 pub use frequencies::is_steady;
-pub use outputs::{Output, declared, lobe, marks};
+pub use outputs::{Output, declared, lobes, marks};
 pub use sums::{Sums, shaders};

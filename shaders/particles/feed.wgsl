@@ -16,6 +16,7 @@
 @group(1) @binding(6) var<storage, read> gates: array<Gate>;
 // Evenly spread over the flux. For an emitter, x is along the gate's heading.
 @group(1) @binding(7) var<storage, read> momenta: array<vec4f>;
+@group(1) @binding(8) var<storage, read> grid: array<Cell>;
 
 const COMPONENTS = 3;
 
@@ -54,6 +55,18 @@ fn free_slot(newcomer: u32) -> u32 {
     return ABSENT;
 }
 
+// Adds the field's work on the way out to `depth`. A particle that it turns back is never let in.
+fn climb(u: ptr<function, vec3f>, gate: Gate, depth: i32) -> bool {
+    let normal = vec3f(next_along(gate.axis));
+    let field = dot(grid[index_of(gate.node.xyz + min(gate.way, 0) * next_along(gate.axis))].e.xyz, normal);
+    let gain = 2.0 * population.kick * field * f32(depth) / dot(population.light_travel.xyz, normal);
+    let along = dot(*u, normal);
+    let kinetic = kinetic_energy(*u);
+    let squared = along * along + gain * (2.0 + 2.0 * kinetic + gain);
+    *u += normal * (f32(gate.way) * sqrt(max(squared, 0.0)) - along);
+    return squared > 0.0 && kinetic + gain > 0.0;
+}
+
 @compute @workgroup_size(PARTICLE_GROUP)
 fn feed(
     @builtin(workgroup_id) group: vec3u,
@@ -84,6 +97,10 @@ fn feed(
     let flight = min(vec3i(abs(velocity_of(u)) * population.light_travel.xyz * draws), vec3i(unit - 2));
     // A solid would take back what lay within half a cell of it.
     let depth = gate.way * (flight + 1 + feeding.clearance * unit / 2);
+    let given = u;
+    if feeding.is_pinned != 0u && !climb(&u, gate, depth[gate.axis]) {
+        return;
+    }
     var across = vec3i(draws * f32(unit)) - i32(feeding.is_pinned) * unit / 2;
     across = select(select(across, abs(across), on_low_wall(gate.node.xyz)), -abs(across) - 1, on_high_wall(gate.node.xyz));
     let offset = select(across, depth, is_normal) * ALONG;
@@ -93,5 +110,5 @@ fn feed(
     deposit_between(Site(gate.node.xyz), start, cloud_at(offset, vec3(false)), vec3f());
     let cell = on_grid(gate.node.xyz + (offset >> vec3u(population.offset_bits)));
     store_particle(slot, Particle((vec3u(cell) << vec3u(population.offset_bits)) | vec3u(offset & vec3i(unit - 1)), u));
-    count_particle(ENTERED, u);
+    count_particle(ENTERED, given);
 }

@@ -13,6 +13,9 @@ fn stored_at(index: i32, node: vec3i) -> vec4f {
 #if WHOLE
 @group(2) @binding(2) var<uniform> mesh: Mesh;
 #endif
+#if METAL
+@group(2) @binding(6) var<storage, read> kinds: array<u32>;
+#endif
 #if EXTERNAL
 #import particles/external
 #endif
@@ -33,6 +36,10 @@ fn stored_at(index: i32, node: vec3i) -> vec4f {
 #if EXTERNAL
     let applied = finite_external_at((vec3f(node) - 0.5 * vec3f(mesh.cells.xyz)) * mesh.spacing.xyz * used);
     vectors += mat3x3f(applied[0], applied[1], vec3f());
+#endif
+#if METAL
+    // No electric field is shown in metal, whatever a formula says.
+    vectors[0] *= f32((kinds[index] & METAL) == 0u);
 #endif
 #if STRENGTH
     return vec4f(length(vectors[VECTOR]), vec3f());

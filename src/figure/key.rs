@@ -117,7 +117,7 @@ impl Figure<'_> {
         if has_particle && panel.shows_box(&self.simulation.setup().plan.grid) {
             entries.push(("Classical particle".to_owned(), marks::PARTICLE));
         }
-        if let Some(scale) = panel.backdrop.as_ref().filter(|_| panel.space == Space::Graph && panel.chart.is_none()) {
+        if let Some(scale) = panel.backdrop_scale().filter(|_| panel.chart.is_none()) {
             entries.push((scale.unit.label(&scale.label) + ", right-hand scale", backdrop::color(&self.theme)));
         }
         entries.extend(self.theories(panel).into_iter().map(|(theory, color)| (theory.label.clone(), color)));

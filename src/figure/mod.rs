@@ -255,7 +255,7 @@ impl Figure<'_> {
                 marks::draw_probe(&inside, ends, within.text);
             }
         }
-        if panel.space == Space::Graph && panel.backdrop.is_some() {
+        if panel.backdrop_scale().is_some() {
             backdrop::draw(&inside, self.simulation, placed, &theme);
         }
         ladder::label(&inside, self.simulation, placed, &theme);

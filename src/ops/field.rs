@@ -129,6 +129,8 @@ pub struct Field {
     /// Defines `fn field_value(node: vec3i) -> vec4f`, with read-only buffers in group 2.
     pub shader: Shader,
     pub handle: Handle,
+    /// For a list of points, about the share of its slots that hold one.
+    pub occupancy: f32,
 }
 
 /// How a solver knows one of its fields: a value of a type of its own.
@@ -152,7 +154,15 @@ impl PartialEq for Handle {
 
 impl Field {
     pub fn new(name: &str, label: &str, kind: FieldKind, lattice: Lattice, shader: Shader) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), kind, lattice, shader, handle: Handle::new(()) }
+        Self {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            kind,
+            lattice,
+            shader,
+            handle: Handle::new(()),
+            occupancy: 1.0,
+        }
     }
 
     pub fn with_source(self, source: impl Any + PartialEq + Send + Sync) -> Self {

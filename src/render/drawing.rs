@@ -150,7 +150,7 @@ impl Drawing {
                 self.stride = (lattice.len() as u32).div_ceil(afforded) | 1;
                 self.count = lattice.len() as u32 / self.stride;
                 // Dots shrink and then fade as they crowd, so that density shows instead of a solid patch.
-                let room = canvas.rect[1].element_product() / self.count.max(1) as f32;
+                let room = canvas.rect[1].element_product() / (layer.field.occupancy * self.count as f32).max(1.0);
                 self.size = (0.55 * room.sqrt()).clamp(1.5 * point, 4.0 * point);
                 self.size = self.size.min(if layer.style == Style::Particles { 2.4 * point } else { f32::MAX });
                 self.color.w = (0.2 * room / self.size.powi(2)).clamp(0.03, 0.85);

@@ -54,6 +54,11 @@ fn check_name(name: &str) -> Result<(), String> {
     }
 }
 
+/// A label such as "Temperature $T_x$: Ions" goes with those of other components and species.
+fn family_of(label: &str) -> String {
+    label.split_once(": ").map_or(label, |(kind, _)| kind.split(" $").next().unwrap_or(kind)).to_owned()
+}
+
 impl Probe {
     /// One of a meter's readings, whose name none of the `others` may have.
     pub fn of_readout(meter: &Meter, Readout { total, symbol, unit, .. }: &Readout, others: &[Self]) -> Result<Self> {
@@ -118,10 +123,10 @@ impl Probe {
         let takes_place = matches!(&form, Form::Line(Take::Peak | Take::Trough | Take::Center | Take::Width));
         let (family, unit) = match (&form, field) {
             (Form::Total(_), _) if label.to_lowercase().contains("energy") => ("Energy".to_owned(), quantity),
-            (Form::Total(_) | Form::Flux(_), _) | (_, None) => (label.clone(), quantity),
+            (Form::Total(_) | Form::Flux(_), _) | (_, None) => (family_of(&label), quantity),
             (Form::Mode(..), _) => ("Mode amplitude".to_owned(), quantity),
             _ if takes_place && plot != PlotKind::Profile => ("Position".to_owned(), "length"),
-            (_, Some(field)) => (field.label.clone(), quantity),
+            (_, Some(field)) => (family_of(&field.label), quantity),
         };
         let unit = plan.units.of(&total.map_or(unit.to_lowercase(), |total| total.name.clone()));
         let sample_unit = match form {

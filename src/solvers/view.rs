@@ -190,6 +190,11 @@ impl Panel {
         Self { seeding, ..self }
     }
 
+    /// A backdrop with no label only marks where something stands.
+    pub fn backdrop_scale(&self) -> Option<&Scale> {
+        self.backdrop.as_ref().filter(|scale| self.space == Space::Graph && !scale.label.is_empty())
+    }
+
     /// Draws a field of matter over the first layer, in the styles that go with that.
     pub fn with_matter(mut self, matter: Option<Field>) -> Self {
         let styles: &[Style] = match self.layers[0].style {
@@ -267,6 +272,8 @@ pub struct Seeding {
     pub radiates: bool,
     /// Where the lines keep, if not to the whole box.
     pub bounds: Option<Cuboid>,
+    /// Whether the lines are only a background to something else.
+    pub is_faint: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -355,6 +355,12 @@ impl Model {
         self.features.magnetized || self.has_currents() || self.is_applied[1]
     }
 
+    /// Of the coils and the magnets; or the origin.
+    pub fn middle_of_magnets(&self) -> DVec3 {
+        let places = self.objects.iter().filter(|own| own.current.is_some() || own.magnetization.is_some());
+        places.clone().map(|own| own.shape.center).sum::<DVec3>() / places.count().max(1) as f64
+    }
+
     pub fn has_steady_field(&self) -> bool {
         self.is_static || self.is_electrostatic() || self.is_magnetostatic()
     }

@@ -120,7 +120,8 @@ impl Deposit {
         if let Some([collect, balance]) = &self.charge_kernels {
             let charge = self.collect(encoder, plasma, fields, collect, &self.charge_tallies);
             let mesh = Mesh {
-                unsettled: i32::from(just_moved) * (1 + plasma.filter.sides().count() as i32),
+                unsettled: i32::from(just_moved)
+                    * (1 + i32::from(plasma.is_quadratic) + plasma.filter.sides().count() as i32),
                 charge_rounding: (16.0 * plasma.domain.fixed_point.charge_unit() * plasma.ion_charge_density()) as f32,
                 ..fields.mesh
             };

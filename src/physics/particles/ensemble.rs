@@ -35,6 +35,9 @@ fn chunk_group(plasma: &Plasma, limits: &Limits) -> u32 {
         axes => axes == 3 && tiling(plasma, limits).tile > 4,
     };
     let is_wide = (is_crowded || !tiling(plasma, limits).is_binned) && largest_workgroup(limits) >= 2 * PARTICLE_GROUP;
+    if super::tiling::temp("GR", 0) > 0 {
+        return super::tiling::temp("GR", 0);
+    } // TEMP
     if is_wide { 2 * PARTICLE_GROUP } else { PARTICLE_GROUP }
 }
 
@@ -294,6 +297,7 @@ impl Ensemble {
         let speed =
             if is_driven { 1.0 } else { plasma.charged_species().map(reach).fold(0.0, f64::max).clamp(0.1, 1.0) };
         let steps = tiling(plasma, limits).margin(grid) * grid.finest_spacing() / (speed * plasma.maxwell.time_step);
+        let steps = steps * f64::from(super::tiling::temp("BI", 100)) / 100.0; // TEMP
         // A newcomer lies in no patch until it is binned.
         let is_fed = plasma.species.iter().any(|own| own.is_fed);
         steps.ceil().clamp(4.0, if is_fed { 64.0 } else { f64::MAX }) as u64

@@ -7,7 +7,7 @@ use super::inlet::{Gate, Inlet};
 use super::plasma::Plasma;
 use crate::error::{Error, Result};
 use crate::gpu::layout::gpu_struct;
-use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Shader, spread};
+use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader, spread};
 use crate::physics::sampling::{GOLDEN_SECTION, seed_for};
 
 gpu_struct! {
@@ -58,7 +58,7 @@ impl Feeder {
         &self,
         encoder: &mut Encoder,
         plasma: &Plasma,
-        (particles, deposit): (&Ensemble, &Deposit),
+        (particles, deposit, felt): (&Ensemble, &Deposit, &Bindings),
         step: u64,
         time: f64,
     ) -> Result<()> {
@@ -95,7 +95,7 @@ impl Feeder {
                 deposits: (!species.is_test).into(),
             };
             let buffers =
-                own.bindings(&[("gates", gates), ("momenta", momenta), ("tallies", &deposit.current_tallies[0])]);
+                own.feeling(felt, &[("gates", gates), ("momenta", momenta), ("tallies", &deposit.current_tallies[0])]);
             encoder.dispatch(kernel, &feeding, &buffers, spread(count.div_ceil(PARTICLE_GROUP).into()));
         }
         Ok(())

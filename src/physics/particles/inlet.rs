@@ -15,7 +15,7 @@ use crate::scene::{Boundary, Cuboid};
 
 /// So many momenta stand for the gas, and so many of those for its flux.
 const GAS_SAMPLES: u32 = 1 << 15;
-const FLUX_SAMPLES: usize = 1 << 12;
+const FLUX_SAMPLES: usize = 1 << 14;
 
 gpu_struct! {
     /// One cell's worth of a surface.
@@ -173,13 +173,16 @@ impl Inlet {
         heading: DVec3,
         momentum: impl Fn(&dyn Fn(usize) -> f64) -> DVec3,
     ) -> Option<Self> {
+        let speed = |u: &DVec3| u.dot(heading).max(0.0) / u.length().hypot(1.0);
+        let drawn = (0..GAS_SAMPLES).map(|index| momentum(&|part| quiet_share(part, index, GAS_SAMPLES)));
+        // In the order of drawing, even picks would fall in step with the quiet sequences.
+        let in_order = drawn.filter(|u| speed(u) > 0.0).sorted_by_cached_key(|u| speed(u).to_bits());
         let mut flux = 0.0;
-        let draw = |index: u32| {
-            let u = momentum(&|part| quiet_share(part, index, GAS_SAMPLES));
-            flux += u.dot(heading).max(0.0) / u.length().hypot(1.0) / f64::from(GAS_SAMPLES);
+        let with_flux = |u: DVec3| {
+            flux += speed(&u) / f64::from(GAS_SAMPLES);
             (flux, u)
         };
-        let gas: Vec<_> = (0..GAS_SAMPLES).map(draw).collect();
+        let gas: Vec<_> = in_order.map(with_flux).collect();
         let chosen = |number: usize| {
             gas[gas.partition_point(|(sum, _)| *sum < flux * (number as f64 + 0.5) / FLUX_SAMPLES as f64)].1
         };

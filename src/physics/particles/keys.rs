@@ -2,6 +2,8 @@
 
 use crate::scene::{Arity, Handle, Icon, Kind, Param, Section, Tool, Word, words};
 
+pub const MOST_TRAILS: u32 = 16;
+
 pub const NAME: Param = Param::text("name", "Name", "Names the species in `--set` and in a snapshot's arrays.");
 pub const LABEL: Param = Param::text("label", "Label", "Names it on screen.").display();
 pub const CHARGE: Param =
@@ -70,6 +72,10 @@ pub const COUNT: Param = Param::integer(
     "So many test particles in all, in place of `per_cell` and `density`. With `center` alone they all start there.",
 )
 .range(1.0, 5e7);
+pub const TRAILS: Param = Param::integer("trails", "Trails", "How many of a test species' particles leave one.")
+    .range(0.0, MOST_TRAILS as f64)
+    .default("16")
+    .incidental();
 pub const BARE: Param = Param::new(
     "bare",
     "Bare charge",
@@ -109,6 +115,7 @@ pub const SECTION: Section = Section::list(
         KICK,
         TEST,
         COUNT,
+        TRAILS,
         BARE,
         INFLOW,
         ROOM,

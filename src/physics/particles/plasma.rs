@@ -19,6 +19,8 @@ use crate::scene::{Boundary, Grid};
 
 /// A species with this share of the squared plasma frequency sets lengths that the grid must resolve.
 const MAJOR_SHARE: f64 = 0.2;
+/// About how much of the box an emitter fills, at its own density.
+const EMITTED_SHARE: f64 = 0.03;
 
 #[derive(Clone)]
 pub struct Plasma {
@@ -154,6 +156,18 @@ impl Plasma {
     /// A species' slots, of which some may be empty.
     pub fn count(&self, species: &Species) -> u32 {
         species.count.unwrap_or_else(|| self.cells_with_ids(species) as u32 * species.per_cell)
+    }
+
+    /// About the share of those that hold a particle.
+    pub fn occupancy(&self, species: &Species) -> f64 {
+        let cells = f64::from(self.grid().cells.element_product());
+        let filled = match &species.profile {
+            _ if species.count.is_some() => return 1.0,
+            _ if species.is_empty => EMITTED_SHARE * cells,
+            Some(density) if !species.is_fed && self.window.is_none() => density.total() / species.density,
+            _ => cells,
+        };
+        filled / self.cells_with_ids(species) as f64
     }
 
     /// The id of the particle that starts in each slot.

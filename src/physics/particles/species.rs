@@ -47,6 +47,7 @@ pub struct Species {
     pub is_test: bool,
     /// Of test particles that are counted, and not dealt to cells.
     pub count: Option<u32>,
+    pub trails: u32,
     /// Where it starts, or may.
     pub region: Cuboid,
     /// Whether it starts with no particles. Its `density` may then be that of an emitter.
@@ -121,6 +122,7 @@ impl Species {
             density,
             is_test: table.flag(&TEST),
             count,
+            trails: table.number(&TRAILS)? as u32 * u32::from(table.flag(&TEST)),
             region,
             is_empty: density == 0.0,
             ahead: if profile.is_some() { ahead } else { density },

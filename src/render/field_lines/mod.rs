@@ -124,7 +124,10 @@ impl Tracer {
         });
         let finest = lattice.spacing.to_array()[..lattice.axes].iter().copied().fold(f64::INFINITY, f64::min);
         let step = finest.clamp(size.length() / STEPS_A_DIAGONAL[1], size.length() / STEPS_A_DIAGONAL[0]);
-        let usual = (size.max_element() / LINES_ACROSS[lattice.axes - 2]).powi(lattice.axes as i32 - 1);
+        // A long box must still have lines along it.
+        let middling = size.element_sum() - size.max_element() - size.min_element();
+        let across = if lattice.axes == 3 { size.max_element().min(1.3 * middling) } else { size.max_element() };
+        let usual = (across / LINES_ACROSS[lattice.axes - 2]).powi(lattice.axes as i32 - 1);
         let sources = Some(paint.buffers.clone()).filter(|offered| offered.iter().any(|(name, _)| *name == "gates"));
         let wide = |vector: DVec3| vector.extend(0.0).as_vec4();
         let tracing = Tracing {
@@ -178,7 +181,12 @@ impl Renderer {
         target: Target,
     ) -> Result<Vec<Draw>> {
         let store = self.tracer.trace(encoder, paint)?;
-        let core = Drawing::new(paint.layer, canvas, paint.range, paint.color);
+        let mut core = Drawing::new(paint.layer, canvas, paint.range, paint.color);
+        if paint.seeding.is_faint {
+            core.color = core.color.lerp(Vec4::splat(0.4).with_w(core.color.w), 0.7);
+            core.size *= if paint.layer.field.lattice.axes == 3 { 0.45 } else { 0.8 };
+            core.fill.x *= 0.8;
+        }
         let opposite = Vec4::splat(f32::from(paint.color.y < 0.5)).with_w(0.3);
         let casing = Drawing { color: opposite, fill: core.fill.with_y(0.9 * canvas.pixels_per_point), ..core };
         let buffers: Bindings = vec![("store", store.clone())];

@@ -1,7 +1,5 @@
 //! The pictures with field lines.
 
-use glam::DVec3;
-
 use super::annotations::annotated;
 use super::light::Light;
 use super::sizes::Sizes;
@@ -49,14 +47,13 @@ impl Pictures<'_> {
         let mut panel = annotated(self.light, under.unwrap_or_else(alone));
         panel.layers.retain(|layer| layer.style != Style::FieldLines);
         let source = self.model.sources.iter().find(|source| matches!(source.kind, Kind::Current { .. }));
-        let places = self.model.objects.iter().filter(|own| own.current.is_some() || own.magnetization.is_some());
-        let middle = places.clone().map(|own| own.shape.center).sum::<DVec3>() / places.count().max(1) as f64;
         let [low, high] = self.model.interior();
         let seeding = Seeding {
             flux,
-            focus: source.map_or(middle, |source| source.center),
+            focus: source.map_or(self.model.middle_of_magnets(), |source| source.center),
             radiates: source.is_some() || self.model.charges.iter().any(Charge::has_path),
             bounds: (!self.model.is_static).then_some(Cuboid::between(low, high)),
+            is_faint: false,
         };
         let mut panel = panel.with_field_lines(lines, self.least(size), seeding);
         if panel.values.label.is_empty() {

@@ -50,17 +50,23 @@ pub fn totals(plasma: &Plasma, system: &UnitSystem, units: &mut Units) -> Vec<To
         for (axis, x) in COORDINATES.iter().enumerate().take(3) {
             let along = |number: usize| Box::new(move |sums: &[Summary]| mean(sums, number)[axis]);
             if axis < plasma.grid().axes {
-                add(format!("center_{x}"), format!("Mean {x}"), Dimension::LENGTH, &[Position], along(0));
+                add(format!("center_{x}"), format!("Position ${x}$"), Dimension::LENGTH, &[Position], along(0));
                 add(
                     format!("guiding_{x}"),
-                    format!("Guiding centre's {x}"),
+                    format!("Guiding centre ${x}$"),
                     Dimension::LENGTH,
                     &[Position, GuidingCenter],
                     along(1),
                 );
             }
-            add(format!("velocity_{x}"), format!("Mean $v_{x}$"), Dimension::SPEED, &[Position, Velocity], along(1));
-            add(format!("drift_{x}"), format!("Drift along {x}"), Dimension::SPEED, &[Drift], along(0));
+            add(
+                format!("velocity_{x}"),
+                format!("Velocity $v_{x}$"),
+                Dimension::SPEED,
+                &[Position, Velocity],
+                along(1),
+            );
+            add(format!("drift_{x}"), format!("Drift $v_{x}$"), Dimension::SPEED, &[Drift], along(0));
             add(
                 format!("temperature_{x}"),
                 format!("Temperature $T_{x}$"),

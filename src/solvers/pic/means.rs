@@ -67,7 +67,8 @@ impl Smoothing {
 }
 
 fn reading(plasma: &Plasma, name: &str, label: &str, kind: FieldKind, source: Source, value: &str) -> Field {
-    let shader = Shader::new("pic/read_means").flag("POTENTIAL", source == Source::Potential).flag("REFERENCE", name.is_empty());
+    let shader =
+        Shader::new("pic/read_means").flag("POTENTIAL", source == Source::Potential).flag("REFERENCE", name.is_empty());
     Field::new(name, label, kind, Lattice::on(plasma.grid(), [false; 3]), shader).with_value(value).with_source(source)
 }
 

@@ -36,6 +36,7 @@ use crate::physics::maxwell::nodal;
 use crate::physics::particles::{Collider, Deposit, Ensemble, Feeder, Histograms, Plasma};
 use crate::physics::poisson;
 use crate::scene::Settings;
+use crate::scene::common::time;
 use crate::units::Dimension;
 use outputs::Source;
 
@@ -59,7 +60,8 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let mut footing = objections::footing(settings, &plasma);
     footing.numbers.extend(monitoring::footing(&monitors, model));
     let cells = plasma.grid().cells.as_u64vec3().element_product();
-    let mut units = outputs::units(settings.units());
+    let mut units =
+        outputs::units(settings.units(), &plasma, settings.table(&time::SECTION).number(&time::END).unwrap_or(0.0));
     Ok(Plan {
         monitors: monitors
             .iter()

@@ -5,7 +5,7 @@ use glam::UVec2;
 use crate::gpu::Shader;
 use crate::ops::{Field, FieldKind, Lattice, Summary};
 use crate::physics::maxwell::declare_grid;
-use crate::physics::maxwell::nodal::{Cell, Mesh, QUANTITIES, Quantity, Rows};
+use crate::physics::maxwell::nodal::{Cell, METAL, Mesh, QUANTITIES, Quantity, Rows, SOLID};
 use crate::physics::particles::{Coordinate, Ensemble, Histograms, Plasma, Species, Tally};
 use crate::solvers::{Total, Units, VectorField};
 use crate::units::{Dimension, UnitSystem};
@@ -108,14 +108,19 @@ pub fn fields(plasma: &Plasma) -> Vec<Field> {
 }
 
 /// Fields are read in the unit that suits a hundredth of the wave-breaking field, as most waves are that weak.
-pub fn units(system: &UnitSystem) -> Units {
-    let mut units = Units::new(system);
+/// Slow particles may take far longer than a plasma period to reach the `end`.
+pub fn units(system: &UnitSystem, plasma: &Plasma, end: f64) -> Units {
+    let mut units = Units::default();
+    units.add(&["time"], system.suited(system.usual(Dimension::TIME), end.max(10.0)));
+    let voltages = plasma.maxwell.objects.iter().filter_map(|own| own.voltage).map(f64::abs);
+    let voltage = voltages.reduce(f64::max).filter(|most| *most > 0.0).unwrap_or(0.01);
+    units.add(&["potential"], system.suited(system.usual(Dimension::VOLTAGE), 5.0 * voltage));
+    units.0.extend(Units::new(system).0);
     for (names, dimension) in [
         (&["ex", "ey", "ez"][..], Dimension::ELECTRIC_FIELD),
         (&["bx", "by", "bz"], Dimension::MAGNETIC_FIELD),
         (&["jx", "jy", "jz"], Dimension::CURRENT_DENSITY),
         (&["rho"], Dimension::CHARGE_DENSITY),
-        (&["potential"], Dimension::VOLTAGE),
         (&["pressure_x", "pressure_y", "pressure_z"], Dimension::PRESSURE),
     ] {
         units.add(names, system.suited(system.usual(dimension), 0.01));
@@ -123,11 +128,14 @@ pub fn units(system: &UnitSystem) -> Units {
     units
 }
 
+/// On a line, it is 1 within them and 0 elsewhere.
 pub fn objects(plasma: &Plasma) -> Option<Field> {
-    let shader = Rows::of(&plasma.maxwell).declare(Shader::new("pic/read_objects"));
-    plasma
-        .has_solids()
-        .then(|| Source::Objects.field("Objects", FieldKind::Matter, Lattice::on(plasma.grid(), [false; 3]), shader))
+    let shader = Rows::of(&plasma.maxwell)
+        .declare(Shader::new("pic/read_objects"))
+        .flag("LINE", plasma.is_line())
+        .constant("SOLID", SOLID);
+    let kind = if plasma.is_line() { FieldKind::Signed } else { FieldKind::Matter };
+    plasma.has_solids().then(|| Source::Objects.field("Objects", kind, Lattice::on(plasma.grid(), [false; 3]), shader))
 }
 
 fn grid_shader() -> Shader {
@@ -148,7 +156,9 @@ pub fn whole_field(plasma: &Plasma, vector: VectorField, label: &str, strength: 
         .structure::<Mesh>()
         .constant("VECTOR", vector as u32)
         .flag("READS", true)
-        .flag("STRENGTH", strength);
+        .flag("STRENGTH", strength)
+        .flag("METAL", vector == VectorField::E && plasma.has_solids())
+        .constant("METAL", METAL);
     let shader = plasma.external.iter().fold(shader, |shader, external| external.declare(shader));
     let name = QUANTITIES[3 * vector as usize].name.to_owned();
     Field { name, kind: if strength { FieldKind::Magnitude } else { FieldKind::Vector }, shader, ..field }
@@ -161,7 +171,8 @@ pub fn charge_density(plasma: &Plasma) -> Field {
 
 pub fn particle_field(plasma: &Plasma, index: usize, kind: FieldKind, shader: Shader) -> Field {
     let species = &plasma.species[index];
-    Source::Species(index).field(&species.label, kind, Lattice::list(plasma.count(species)), shader)
+    let field = Source::Species(index).field(&species.label, kind, Lattice::list(plasma.count(species)), shader);
+    Field { occupancy: plasma.occupancy(species) as f32, ..field }
 }
 
 /// What each particle adds to a total. `flag` is one of those in `pic/read_moments.wgsl`.

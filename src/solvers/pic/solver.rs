@@ -107,7 +107,7 @@ impl Pic {
             medium: medium.into(),
             plasma,
         };
-        own.orbits.change(gpu, &own.plasma, Orbits::interval(settings, &own.plasma))?;
+        own.orbits.change(gpu, &own.plasma, Orbits::duration(settings, &own.plasma))?;
         own.open_inlets(encoder, inlets)?;
         own.stagger_test_species(encoder, if saved.is_some() { usize::MAX } else { 0 });
         Ok(Box::new(own))
@@ -142,7 +142,7 @@ impl Pic {
         let middle = clock.time_after(0.5);
         self.driving.drive(encoder, &plasma.maxwell, (&self.drives, &self.fields), clock)?;
         self.particles.push(encoder, plasma, &felt, &self.deposit, clock.step);
-        self.feeder.feed(encoder, plasma, (&self.particles, &self.deposit), clock.step, middle)?;
+        self.feeder.feed(encoder, plasma, (&self.particles, &self.deposit, &felt), clock.step, middle)?;
         self.collider.collide(encoder, plasma, &self.particles, clock.step);
         if !plasma.is_frozen {
             let current = self.deposit.take_current(encoder, plasma, &self.fields);
@@ -208,7 +208,7 @@ impl Pic {
         }
         if self.orbits.is_due(clock) {
             let felt = self.felt(encoder);
-            self.orbits.record(encoder, &self.plasma, &self.particles, &felt);
+            self.orbits.record(encoder, &self.plasma, &self.particles, &felt, self.time);
         }
         self.monitors.sample(encoder, (&self.plasma.maxwell, &self.fields), &self.driving, clock)?;
         self.tags.extend_trails(encoder, &self.plasma, &self.particles, clock.step + 1);
@@ -296,7 +296,7 @@ impl Solver for Pic {
         if !added.is_empty() || Smoothing::read(settings) != self.means.smoothing {
             self.means = Means::new(gpu, &plasma, Smoothing::read(settings), None)?;
         }
-        self.orbits.change(gpu, &plasma, Orbits::interval(settings, &plasma))?;
+        self.orbits.change(gpu, &plasma, Orbits::duration(settings, &plasma))?;
         self.collider = Collider::new(gpu, &plasma)?;
         self.adopt(encoder, plasma, added)?;
         (self.felt, self.drives, self.driving, self.monitors) = (felt, drives, driving, monitors);

@@ -2,6 +2,8 @@
 
 use std::f64::consts::PI;
 
+use glam::DVec2;
+
 use super::outputs::{Moment, Projection, fields, histogram, objects, particle_field, whole_field};
 use super::schema::GridField::{self, *};
 use super::schema::{self, curve, phase_space};
@@ -14,7 +16,7 @@ use crate::physics::particles::{Plasma, Species};
 use crate::scene::common::claim;
 use crate::scene::{Param, Settings, Word};
 use crate::solvers::fourier::{self, Monitor};
-use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Space, Style, VectorField, View, annotations};
+use crate::solvers::{Axis, Layer, Mark, Panel, Scale, Seeding, Space, Style, VectorField, View, annotations};
 
 /// The half-height of a panel of fields, until they outgrow it.
 const QUIET_FIELD: f64 = 1e-3;
@@ -27,6 +29,11 @@ fn is_spatial(coordinate: Coordinate) -> bool {
     matches!(coordinate, X | Y | Z)
 }
 
+/// Whether both are places, momenta or velocities, and so are drawn to one scale.
+fn is_alike(first: Coordinate, second: Coordinate) -> bool {
+    first as usize / 3 == second as usize / 3
+}
+
 /// The axis of a momentum or a velocity; x for a place.
 fn component_of(coordinate: Coordinate) -> usize {
     (coordinate as usize).saturating_sub(Px as usize) % 3
@@ -34,6 +41,12 @@ fn component_of(coordinate: Coordinate) -> usize {
 
 fn signed(label: &str) -> Scale {
     Scale::growing(label, [-QUIET_FIELD, QUIET_FIELD])
+}
+
+fn has_b_in_plane(plasma: &Plasma) -> bool {
+    let is_applied = plasma.external.as_ref().is_some_and(|own| own.parts[3..5].iter().any(Option::is_some));
+    let model = &plasma.maxwell;
+    is_applied || !plasma.is_frozen || model.is_magnetostatic() || model.background_b.truncate() != DVec2::ZERO
 }
 
 pub fn views(settings: &Settings, plasma: &Plasma, monitors: &[Monitor]) -> Result<Vec<View>> {
@@ -81,7 +94,20 @@ impl<'a> Pictures<'a> {
         let styles = (self.plasma.species.len()..).map(Style::Curve);
         let layers =
             shown.iter().zip(styles).map(|(&of, style)| Layer { field: self.fields[of as usize].clone(), style });
-        Panel { x: self.axis(X), ..Panel::graph(self.plasma.grid(), layers.collect(), signed(label)) }
+        self.along_line(layers.collect(), signed(label))
+    }
+
+    fn along_line(&self, layers: Vec<Layer>, values: Scale) -> Panel {
+        self.over_objects(Panel { x: self.axis(X), ..Panel::graph(self.plasma.grid(), layers, values) })
+    }
+
+    /// On a line, objects stand behind the curves as bars.
+    fn over_objects(&self, mut panel: Panel) -> Panel {
+        if let Some(field) = objects(self.plasma) {
+            panel.backdrop = Some(Scale::fixed("", [0.02, 0.98]));
+            panel.layers.push(Layer { field, style: Style::Backdrop });
+        }
+        panel
     }
 
     /// With the objects, the sources and the lasers over it.
@@ -116,7 +142,14 @@ impl<'a> Pictures<'a> {
             Scale::growing(label, [if is_signed { -top } else { 0.0 }, top])
         };
         let top = |own: &Species, moment: Moment| match moment {
-            Moment::Density => 1.3 * own.density,
+            // An emitter's particles thin out as they speed away.
+            Moment::Density => {
+                if own.is_empty {
+                    0.02 * own.density
+                } else {
+                    1.3 * own.density
+                }
+            }
             Moment::Temperature => 1.3 * own.mass * own.thermal.length_squared() / 3.0,
             Moment::Flow(_) => own.velocity().length().max(0.5 * own.thermal.max_element()).min(1.0),
         };
@@ -125,31 +158,41 @@ impl<'a> Pictures<'a> {
         let potential = means::potential(plasma);
         let voltage = scale(&potential.label, voltages.chain(heats).fold(0.0, f64::max), true);
         if plasma.is_line() {
-            let graph = |layers, values| Panel { x: self.axis(X), ..Panel::graph(plasma.grid(), layers, values) };
-            let of = |label: &str, moment: Moment| {
+            let graph = |layers, values| self.along_line(layers, values);
+            let of = |label: &str, moment: Moment, shown: &[usize]| {
                 let curve = |index: usize| Layer {
                     field: Field { label: plasma.species[index].label.clone(), ..means::moment(plasma, index, moment) },
                     style: Style::Curve(index),
                 };
-                let highest =
-                    self.chosen.indices().map(|index| top(&plasma.species[index], moment)).fold(0.0, f64::max);
+                let highest = shown.iter().map(|&index| top(&plasma.species[index], moment)).fold(0.0, f64::max);
                 graph(
-                    self.chosen.indices().map(curve).collect(),
+                    shown.iter().copied().map(curve).collect(),
                     scale(label, highest, matches!(moment, Moment::Flow(_))),
                 )
+            };
+            // Electrodes of one sign would leave half of the graph empty.
+            let held = || plasma.maxwell.objects.iter().filter_map(|own| own.voltage);
+            let ends = [held().fold(0.0, f64::min), held().fold(0.0, f64::max)];
+            let margin = 0.1 * (ends[1] - ends[0]);
+            let voltage = if margin > 0.0 {
+                Scale::growing(&potential.label, [ends[0] - margin, ends[1] + margin])
+            } else {
+                voltage
             };
             let potential = graph(vec![Layer { field: potential, style: Style::Curve(plasma.species.len()) }], voltage);
             if self.chosen.species == 0 {
                 return vec![View::new("potential", "Potential", [potential])];
             }
             let phase = Panel { weight: 1.5, ..self.points(Projection { across: X, up: Vx, ..self.chosen }) };
+            let chosen: Vec<usize> = self.chosen.indices().collect();
+            let all: Vec<usize> = (0..plasma.species.len()).collect();
             let fluid = [
-                of("Density", Moment::Density),
-                of("Flow $v_x$", Moment::Flow(0)),
-                of("Temperature", Moment::Temperature),
+                of("Density", Moment::Density, &chosen),
+                of("Flow $v_x$", Moment::Flow(0), &chosen),
+                of("Temperature", Moment::Temperature, &chosen),
             ];
             return vec![
-                View::new("potential", "Potential", [phase, fluid[0].clone(), potential]),
+                View::new("potential", "Potential", [phase, of("Density", Moment::Density, &all), potential]),
                 View::new("moments", "Density, flow and temperature", fluid),
             ];
         }
@@ -206,23 +249,27 @@ impl<'a> Pictures<'a> {
         if tests().next().is_none() {
             return Vec::new();
         }
-        let [trails, centers]: [Vec<Layer>; 2] =
-            [0, 1].map(|kind| tests().map(|index| orbits::layers(plasma, index)[kind].clone()).collect());
-        let orbits = [trails.clone(), self.in_place(tests())].concat();
-        let guided = [trails, centers, self.in_place(tests())].concat();
+        let trailing = || tests().filter(|&index| plasma.species[index].trails > 0).enumerate();
+        let [trails, centers]: [Vec<Layer>; 2] = [0, 1].map(|kind| {
+            trailing().map(|(number, index)| orbits::layers(plasma, index, number == 0)[kind].clone()).collect()
+        });
+        let (dots, crowds): (Vec<_>, _) =
+            self.in_place(tests()).into_iter().partition(|own| matches!(own.style, Style::Dots(_)));
+        let orbits = [&crowds[..], &trails, &dots].concat();
+        let guided = [crowds, trails, centers, dots].concat();
+        let seeding = Seeding { is_faint: true, ..self.seeding() };
         let within = |vector, label: &str, peak: f64| {
-            let least = peak.max(10.0 * QUIET_FIELD);
+            let least = if peak > 0.0 { peak } else { QUIET_FIELD.powi(3) };
             let lines = whole_field(plasma, vector, label, false);
             if plasma.grid().axes == 3 {
-                return self.bare(orbits.clone()).with_field_lines(lines, least, Default::default());
+                return self.bare(orbits.clone()).with_field_lines(lines, least, seeding);
             }
             let strength = whole_field(plasma, vector, label, true);
-            let mut panel = self.picture(strength, Scale::growing(label, [0.0, least])).with_field_lines(
-                lines,
-                least,
-                Default::default(),
-            );
-            panel.layers.extend(guided.clone());
+            let mut panel = self.picture(strength, Scale::growing(label, [0.0, least]));
+            if vector == VectorField::E || has_b_in_plane(plasma) {
+                panel = panel.with_field_lines(lines, least, seeding);
+            }
+            panel.layers.extend_from_slice(if vector == VectorField::B { &guided } else { &orbits });
             panel
         };
         vec![
@@ -239,6 +286,11 @@ impl<'a> Pictures<'a> {
                 [within(VectorField::E, "Electric field", plasma.initial_peaks[0])],
             ),
         ]
+    }
+
+    /// Lines of B are sown round the coils and magnets.
+    fn seeding(&self) -> Seeding {
+        Seeding { focus: self.plasma.maxwell.middle_of_magnets(), ..Seeding::default() }
     }
 
     fn image(&self, of: GridField) -> Panel {
@@ -288,7 +340,7 @@ impl<'a> Pictures<'a> {
         let lined = lined.map(|(name, label, vector, under)| {
             let lines = whole_field(self.plasma, vector, label, false);
             let mut panel = if self.plasma.grid().axes == 3 { self.bare(Vec::new()) } else { self.image(under) };
-            panel = panel.with_field_lines(lines, 10.0 * QUIET_FIELD, Default::default());
+            panel = panel.with_field_lines(lines, 10.0 * QUIET_FIELD, self.seeding());
             View::new(name, label, [panel])
         });
         let volumes = [Rho, Ex, Jx, Jz].into_iter().filter(|_| self.plasma.grid().axes == 3);
@@ -319,8 +371,14 @@ impl<'a> Pictures<'a> {
         let up = self.axis(shown.up);
         let values =
             Scale { grows: self.momenta.is_none(), quantity: Some(up.quantity), ..Scale::fixed(&up.label, up.range) };
-        let space = if is_spatial(shown.across) && is_spatial(shown.up) { Space::Plane(up) } else { Space::Graph };
-        Panel { weight: 3.0, x: self.axis(shown.across), space, ..Panel::graph(self.plasma.grid(), layers, values) }
+        let space = if is_alike(shown.across, shown.up) { Space::Plane(up) } else { Space::Graph };
+        let panel = Panel {
+            weight: 3.0,
+            x: self.axis(shown.across),
+            space,
+            ..Panel::graph(self.plasma.grid(), layers, values)
+        };
+        if self.plasma.is_line() && shown.across == X { self.over_objects(panel) } else { panel }
     }
 
     fn density(&self, shown: Projection) -> Panel {

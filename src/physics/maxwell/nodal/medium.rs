@@ -12,8 +12,10 @@ use crate::physics::raster::{Layer, Stack};
 use crate::scene::Cuboid;
 
 /// As in `maxwell/nodal/nodes.wgsl`.
-const SOLID: u32 = 1;
+pub const SOLID: u32 = 1;
 const HOLDS_CHARGE: u32 = 2;
+/// Only pictures read this one.
+pub const METAL: u32 = 4;
 /// The nodes of a row that are searched for objects together.
 const RUN: usize = 8;
 /// The rows that every medium has. Each holds the three components.
@@ -148,7 +150,7 @@ impl Medium {
         match self.owners[index] {
             0 if is_in_layer || !self.rows.is_empty() && (0..self.lattice.axes).any(touches) => HOLDS_CHARGE,
             0 => 0,
-            _ => SOLID | HOLDS_CHARGE,
+            _ => SOLID | HOLDS_CHARGE | if self.is_metal(model, index) { METAL } else { 0 },
         }
     }
 

@@ -20,6 +20,6 @@ pub use electrostatics::Electrostatics;
 pub use exterior::Exterior;
 pub use initial::{field_of_charge, initial_fields};
 pub use magnets::magnetic_field;
-pub use medium::{Medium, Rows};
+pub use medium::{METAL, Medium, Rows, SOLID};
 pub use stages::Stages;
 pub use stepper::{Stepper, shaders};

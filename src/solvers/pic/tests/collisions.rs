@@ -34,22 +34,24 @@ fn an_anisotropy_relaxes_at_the_rate_of_theory() {
 #[test]
 fn unlike_species_share_their_heat_and_keep_their_momentum_and_energy_whatever_their_weights() {
     for per_cell in [601, 250] {
-        let changes = ["collision=[{ coulomb = 3e6 }]", &format!("species.b.per_cell={per_cell}")];
+        // Each must stay Maxwellian for the theory to hold.
+        let collisions = "collision=[{ coulomb = 1e6 }, { species = ['a'], coulomb = 1e7 }]";
+        let changes = [collisions, &format!("species.b.per_cell={per_cell}")];
         let mut simulation = start(GAS, &changes);
         let sums =
             |own: &mut _| [total(own, "kinetic_energy"), total(own, "velocity_y_a") + 4.0 * total(own, "velocity_y_b")];
         let [energy, momentum] = sums(&mut simulation);
         let gap = |own: &mut _| total(own, "mean_temperature_b") - total(own, "mean_temperature_a");
         let first = gap(&mut simulation);
-        simulation.advance(500).unwrap();
+        simulation.run_to_end().unwrap();
         let after = sums(&mut simulation);
         assert_close(after[0] / energy, 1.0, 1e-4);
         // The velocities are a little short of the momenta, by the Lorentz factor.
         assert_close(after[1] / momentum, 1.0, 2e-3);
         // Spitzer's rate of equipartition.
         let [mut a, mut b] = [17e-4 / 3.0, 36e-4_f64];
-        for _ in 0..4000 {
-            let change = 0.01 * 3e-6 * 8.0 / 3.0 / (2.0 * PI).sqrt() / (a + b / 4.0).powf(1.5) * (b - a);
+        for _ in 0..1600 {
+            let change = 0.01 * 1e-6 * 8.0 / 3.0 / (2.0 * PI).sqrt() / (a + b / 4.0).powf(1.5) * (b - a);
             [a, b] = [a + change, b - change];
         }
         assert_close((gap(&mut simulation) / first).ln() / ((b - a) / first).ln(), 1.0, 0.15);

@@ -1,6 +1,6 @@
 //! Test particles in applied fields.
 
-use crate::testing::{assert_close, assert_measures, assert_repeatable, largest, last, refusal, scene, start, total};
+use crate::testing::{assert_close, assert_measures, assert_repeatable, last, refusal, scene, start, total};
 
 const ORBIT: &str = "solver = 'pic'
     variables = { b = 0.01 }
@@ -49,8 +49,9 @@ fn an_electron_falls_through_a_voltage_and_circles_in_a_coil() {
         species = [{ name = 'e', test = true, count = 1, center = [-3] }]
         probe = [{ name = 'k', quantity = 'kinetic_energy' }, { name = 'n', quantity = 'particles' }]";
     let mut simulation = start(plates, &[]);
+    simulation.advance(80).unwrap();
+    assert_close(last(&simulation, "k") / (0.5 * (1e-4 / 8.0 * simulation.time()).powi(2)), 1.0, 1e-3);
     simulation.run_to_end().unwrap();
-    assert_close(largest(&simulation, "k"), 7e-4 / 8.0, 2.5e-6);
     assert_eq!(last(&simulation, "n"), 0.0);
 
     let coil = "solver = 'pic'

@@ -51,7 +51,8 @@ fn quadratic_particles_follow_the_twin() {
 #[test]
 fn gauss_s_law_holds_in_space_with_every_wall_a_filter_and_a_moving_window() {
     let walls = "grid.boundary=['open', 'reflecting', 'open']";
-    for changes in [&[walls, "pic.shape='quadratic'"][..], &[walls, "pic.smoothing=1", "pic.moving_window.speed=0.8"]] {
+    let quadratic = "pic.shape='quadratic'";
+    for changes in [&[walls, quadratic][..], &[walls, quadratic, "pic.smoothing=1", "pic.moving_window.speed=0.8"]] {
         let mut simulation = start(SPACE, changes);
         simulation.advance(40).unwrap();
         assert!(largest(&simulation, "gauss") < 2e-5, "{changes:?}: {}", largest(&simulation, "gauss"));

@@ -70,7 +70,12 @@ fn assert_runs_agree(subject: &str, count: usize, only_resumed: &[&str]) {
         let resumed = Simulation::resume(&gpu(), earlier).unwrap();
         errors.insert(format!("{name}, resumed"), error_on_reaching(resumed, later));
         if !only_resumed.contains(&name.as_str()) {
-            let fresh = Simulation::on_any_grid(&gpu(), later.scene.clone()).unwrap();
+            let mut scene = later.scene.clone();
+            if name == "plasma-mirror" {
+                // The changelog's step for a plasma that is to drain.
+                scene.set("species.1.inflow=false").unwrap();
+            }
+            let fresh = Simulation::on_any_grid(&gpu(), scene).unwrap();
             errors.insert(format!("{name}, from step 0"), error_on_reaching(fresh, later));
         }
     }

@@ -1,5 +1,5 @@
 // The current of a moving charge, by Esirkepov's method. See cloud.rs, and charge.rs for the cloud's shape.
-// The importer binds `moved`.
+// The importer binds `moved`, and supplies WALL_NODES: how many more nodes than cells it drives along each axis.
 
 // The share of the cloud below the face that follows a node, less a half: before the step and after it.
 fn unfiltered(axis: i32, node: i32) -> vec2f {
@@ -19,7 +19,7 @@ fn shares(axis: i32, first: i32) -> vec3f {
         return vec3f(1.0, 1.0, 0.0);
     }
     var sum = vec3f(0.0);
-    for (var node = first; node < moved.extent[axis]; node += moved.cells[axis] + i32(!PERIODIC[axis])) {
+    for (var node = first; node < moved.extent[axis]; node += moved.cells[axis] + WALL_NODES[axis]) {
         let far = below(axis, node);
         sum += vec3f(far - below(axis, node - 1), far.x - far.y);
     }

@@ -6,19 +6,30 @@ fn far_charges(at: vec3i) -> vec4i {
     return vec4i(product(at.y, at.z), product(at.x, at.z), xy, product(xy, at.z));
 }
 
-// Shares a flux among a cell's four edges, given the parts on those that lie ahead along `b`, along `c` and along both.
-fn add_flux(site: Site, component: i32, hop: vec3i, b: vec3i, c: vec3i, flux: vec4i) {
-    let amounts = vec4i(flux.x - flux.y - flux.z + flux.w, flux.yz - flux.w, flux.w);
+// Shares a flux among a cell's four edges, given the parts on those that lie ahead along one axis, the next, and both.
+fn on_edges(flux: vec4i) -> vec4i {
+    return vec4i(flux.x - flux.y - flux.z + flux.w, flux.yz - flux.w, flux.w);
+}
+
+fn add_to_edges(component: i32, slot: i32, strides: vec2i, amounts: vec4i) {
+    add_to_patch(component, slot, amounts.x);
+    add_to_patch(component, slot + strides.x, amounts.y);
+    add_to_patch(component, slot + strides.y, amounts.z);
+    add_to_patch(component, slot + strides.x + strides.y, amounts.w);
+}
+
+fn add_fluxes(site: Site, hop: vec3i, x: vec4i, y: vec4i, z: vec4i) {
     if site.in_patch {
         let slot = site.slot + dot(hop, STRIDES);
-        add_to_patch(component, slot, amounts.x);
-        add_to_patch(component, slot + dot(b, STRIDES), amounts.y);
-        add_to_patch(component, slot + dot(c, STRIDES), amounts.z);
-        add_to_patch(component, slot + dot(b + c, STRIDES), amounts.w);
-    } else {
-        for (var edge = 0; edge < 4; edge++) {
-            add_to_grid(component, site.cell + hop + (edge & 1) * b + (edge >> 1u) * c, amounts[edge]);
-        }
+        add_to_edges(0, slot, STRIDES.yz, x);
+        add_to_edges(1, slot, STRIDES.xz, y);
+        add_to_edges(2, slot, STRIDES.xy, z);
+        return;
+    }
+    for (var edge = 0; edge < 12; edge++) {
+        let component = edge >> 2u;
+        let across = (edge & 1) * select(NEXT_X, NEXT_Y, component == 0) + ((edge >> 1u) & 1) * select(NEXT_Z, NEXT_Y, component == 2);
+        add_to_grid(component, site.cell + hop + across, select(select(z, y, component == 1), x, component == 0)[edge & 3]);
     }
 }
 
@@ -33,9 +44,13 @@ fn deposit_segment(site: Site, hop: vec3i, start: vec3i, end: vec3i) {
     let corners = rounded(flux.xy * middle.yx * middle.z + twist);
     // The rest of what each far edge and the far corner gain comes along the last axis. So rounding never breaks continuity.
     let gained = far_charges(end) - far_charges(start);
-    add_flux(site, 0, hop, NEXT_Y, NEXT_Z, vec4i(moved.x, x, corners.x));
-    add_flux(site, 1, hop, NEXT_X, NEXT_Z, vec4i(moved.y, gained.z - x.x, y_far, corners.y));
-    add_flux(site, 2, hop, NEXT_X, NEXT_Y, vec4i(moved.z, gained.y - x.y, gained.x - y_far, gained.w - corners.x - corners.y));
+    add_fluxes(
+        site,
+        hop,
+        on_edges(vec4i(moved.x, x, corners.x)),
+        on_edges(vec4i(moved.y, gained.z - x.x, y_far, corners.y)),
+        on_edges(vec4i(moved.z, gained.y - x.y, gained.x - y_far, gained.w - corners.x - corners.y)),
+    );
 }
 
 fn deposit_along(site: Site, offset: vec3i, travel: vec3i) {

@@ -2,6 +2,7 @@
 // Newcomer k takes a free id among those that are k modulo their count, so the outcome is the same in any order.
 
 #import common/random
+#import particles/climb
 #import particles/esirkepov
 #import particles/particle
 #import particles/store
@@ -55,18 +56,6 @@ fn free_slot(newcomer: u32) -> u32 {
     return ABSENT;
 }
 
-// Adds the field's work on the way out to `depth`. A particle that it turns back is never let in.
-fn climb(u: ptr<function, vec3f>, gate: Gate, depth: i32) -> bool {
-    let normal = vec3f(next_along(gate.axis));
-    let field = dot(grid[index_of(gate.node.xyz + min(gate.way, 0) * next_along(gate.axis))].e.xyz, normal);
-    let gain = 2.0 * population.kick * field * f32(depth) / dot(population.light_travel.xyz, normal);
-    let along = dot(*u, normal);
-    let kinetic = kinetic_energy(*u);
-    let squared = along * along + gain * (2.0 + 2.0 * kinetic + gain);
-    *u += normal * (f32(gate.way) * sqrt(max(squared, 0.0)) - along);
-    return squared > 0.0 && kinetic + gain > 0.0;
-}
-
 @compute @workgroup_size(PARTICLE_GROUP)
 fn feed(
     @builtin(workgroup_id) group: vec3u,
@@ -98,8 +87,12 @@ fn feed(
     // A solid would take back what lay within half a cell of it.
     let depth = gate.way * (flight + 1 + feeding.clearance * unit / 2);
     let given = u;
-    if feeding.is_pinned != 0u && !climb(&u, gate, depth[gate.axis]) {
-        return;
+    if feeding.is_pinned != 0u {
+        let out = climbed(u, gate.node.xyz + min(gate.way, 0) * normal, gate.axis, dot(depth, normal));
+        if out.w == 0.0 {
+            return;
+        }
+        u = out.xyz;
     }
     var across = vec3i(draws * f32(unit)) - i32(feeding.is_pinned) * unit / 2;
     across = select(select(across, abs(across), on_low_wall(gate.node.xyz)), -abs(across) - 1, on_high_wall(gate.node.xyz));

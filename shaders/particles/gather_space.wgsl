@@ -42,22 +42,16 @@ fn component_at(component: i32, node: vec3i) -> f32 {
     return grid[index].b[component % 3];
 }
 
-// The values on the near face and the far one along z, of the cell that starts `back` from the particle's own.
-fn corners_of(component: i32, site: Site, back: vec3i) -> mat2x4f {
-#if PUSH
-    if site.in_patch {
-        let first = component * SLOTS + site.slot + dot(back, STRIDES);
-        return mat2x4f(face_in_patch(first), face_in_patch(first + PATCH * PATCH));
-    }
-#endif
-    // One division finds both nodes along each axis.
-    let wanted = site.cell + back;
-    let last = grid_cells() - vec3i(is_staggered(component));
-    let low = select(clamp(wanted, vec3i(), last), on_grid(wanted), PERIODIC);
-    let high = select(clamp(wanted + 1, vec3i(), last), select(low + 1, vec3i(), low + 1 == grid_cells()), PERIODIC);
-    let counts = node_counts();
-    let face = vec4i(low.x, high.x, low.x, high.x) + counts.x * vec4i(low.y, low.y, high.y, high.y);
-    return mat2x4f(face_on_grid(component, face + counts.x * counts.y * low.z), face_on_grid(component, face + counts.x * counts.y * high.z));
+// From a particle's cell to the one whose corners hold a component round it.
+fn back_for(component: i32, position: vec3u) -> vec3i {
+    return select(vec3i(), (offset_of(position) >> vec3u(population.offset_bits - 1u)) - 1, is_staggered(component));
+}
+
+fn blended(component: i32, position: vec3u, near: vec4f, far: vec4f) -> f32 {
+    let past = place_in_cell(position) - select(vec3f(), 0.5 + vec3f(back_for(component, position)), is_staggered(component));
+    let face = near + past.z * (far - near);
+    let edge = face.xy + past.y * (face.zw - face.xy);
+    return edge.x + past.x * (edge.y - edge.x);
 }
 
 fn face_on_grid(component: i32, at: vec4i) -> vec4f {
@@ -68,20 +62,40 @@ fn face_on_grid(component: i32, at: vec4i) -> vec4f {
     return vec4f(grid[at.x].b[axis], grid[at.y].b[axis], grid[at.z].b[axis], grid[at.w].b[axis]);
 }
 
-fn interpolated(component: i32, site: Site, position: vec3u) -> f32 {
-    let back = select(vec3i(), (offset_of(position) >> vec3u(population.offset_bits - 1u)) - 1, is_staggered(component));
-    let past = place_in_cell(position) - select(vec3f(), 0.5 + vec3f(back), is_staggered(component));
-    let corners = corners_of(component, site, back);
-    let face = corners[0] + past.z * (corners[1] - corners[0]);
-    let edge = face.xy + past.y * (face.zw - face.xy);
-    return edge.x + past.x * (edge.y - edge.x);
+fn from_grid(component: i32, site: Site, position: vec3u) -> f32 {
+    // One division finds both nodes along each axis.
+    let wanted = site.cell + back_for(component, position);
+    let last = grid_cells() - vec3i(is_staggered(component));
+    let low = select(clamp(wanted, vec3i(), last), on_grid(wanted), PERIODIC);
+    let high = select(clamp(wanted + 1, vec3i(), last), select(low + 1, vec3i(), low + 1 == grid_cells()), PERIODIC);
+    let counts = node_counts();
+    let face = vec4i(low.x, high.x, low.x, high.x) + counts.x * vec4i(low.y, low.y, high.y, high.y);
+    let layers = counts.x * counts.y * vec2i(low.z, high.z);
+    return blended(component, position, face_on_grid(component, face + layers.x), face_on_grid(component, face + layers.y));
 }
 
+#if PUSH
+fn from_patch(component: i32, site: Site, position: vec3u) -> f32 {
+    let first = component * SLOTS + site.slot + dot(back_for(component, position), STRIDES);
+    return blended(component, position, face_in_patch(first), face_in_patch(first + PATCH * PATCH));
+}
+#endif
+
 fn fields_from(site: Site, position: vec3u) -> Fields {
-    return Fields(
-        vec3f(interpolated(0, site, position), interpolated(1, site, position), interpolated(2, site, position)),
-        vec3f(interpolated(3, site, position), interpolated(4, site, position), interpolated(5, site, position)),
-    );
+#if PUSH
+    if site.in_patch {
+        return Fields(
+            vec3f(from_patch(0, site, position), from_patch(1, site, position), from_patch(2, site, position)),
+            vec3f(from_patch(3, site, position), from_patch(4, site, position), from_patch(5, site, position)),
+        );
+    }
+#endif
+    // As a loop, this rare path takes few registers from the common one.
+    var fields = Fields();
+    for (var component = 0; component < 6; component++) {
+        fields = Fields(vec3f(fields.e.yz, fields.b.x), vec3f(fields.b.yz, from_grid(component, site, position)));
+    }
+    return fields;
 }
 
 #if !PUSH

@@ -49,6 +49,8 @@ fn open_chunk(number: u32, invocation: u32) -> Chunk {
     return chunk;
 }
 
+// A workgroup in space has a multiprocessor to itself, and nothing else hides its waits for memory.
+const SLOTS_AT_ONCE = 1 + i32(AXES == 3);
 // From a slot of the patch to the next along each axis.
 const STRIDES = vec3i(1, PATCH, PATCH * PATCH) * ALONG;
 
@@ -102,19 +104,38 @@ fn add_pair(site: Site, component: i32, hop: vec2i, stride: vec2i, amounts: vec2
     }
 }
 
+// A slot's sums on their way to the grid: their tallies, their amounts, and the low words that they met there.
+struct Sent {
+    index: vec3i,
+    amount: vec3i,
+    before: vec3u,
+}
+
+fn send(slot: i32, origin: vec3i, is_wanted: bool) -> Sent {
+    let index = tally_index(0, node_in_slot(slot, origin)) + vec3i(0, 1, 2) * node_total();
+    var amount = vec3i(atomicLoad(&patch_sums[slot]), 0, 0);
+    if COMPONENTS == 3 {
+        amount.y = atomicLoad(&patch_sums[SLOTS + slot]);
+        amount.z = atomicLoad(&patch_sums[2 * SLOTS + slot]);
+    }
+    amount *= i32(is_wanted);
+    return Sent(index, amount, vec3u(add_low(index.x, amount.x), add_low(index.y, amount.y), add_low(index.z, amount.z)));
+}
+
+fn carry_all(sent: Sent) {
+    carry(sent.index.x, sent.amount.x, sent.before.x);
+    carry(sent.index.y, sent.amount.y, sent.before.y);
+    carry(sent.index.z, sent.amount.z, sent.before.z);
+}
+
+// All are sent before any answer is waited for; in space, from two slots.
 fn flush_patch(invocation: u32, origin: vec3i) {
     workgroupBarrier();
-    for (var slot = i32(invocation); slot < SLOTS; slot += CHUNK_GROUP) {
-        let index = tally_index(0, node_in_slot(slot, origin)) + vec3i(0, 1, 2) * node_total();
-        var amount = vec3i(atomicLoad(&patch_sums[slot]), 0, 0);
-        if COMPONENTS == 3 {
-            amount.y = atomicLoad(&patch_sums[SLOTS + slot]);
-            amount.z = atomicLoad(&patch_sums[2 * SLOTS + slot]);
-        }
-        // All three are sent before any answer is waited for.
-        let before = vec3u(add_low(index.x, amount.x), add_low(index.y, amount.y), add_low(index.z, amount.z));
-        carry(index.x, amount.x, before.x);
-        carry(index.y, amount.y, before.y);
-        carry(index.z, amount.z, before.z);
+    for (var slot = i32(invocation); slot < SLOTS; slot += SLOTS_AT_ONCE * CHUNK_GROUP) {
+        let first = send(slot, origin, true);
+#if HAS_Z
+        carry_all(send(min(slot + CHUNK_GROUP, SLOTS - 1), origin, slot + CHUNK_GROUP < SLOTS));
+#endif
+        carry_all(first);
     }
 }

@@ -3,6 +3,7 @@
 #import particles/push
 #import particles/patch
 #if SOLIDS
+#import particles/climb
 #import particles/esirkepov
 #import particles/solids
 #endif
@@ -35,6 +36,29 @@
 
 const COMPONENTS = 3;
 
+#if SOLIDS
+// Whether a path reaches a solid. One that the field before its surface would turn back bounces instead.
+fn lands(cell: vec3i, offset: vec3i, path: ptr<function, Path>) -> bool {
+    let node = nearest_node(offset + (*path).travel);
+    if (*path).is_lost || !is_solid(cell + node) {
+        return is_solid(cell + node);
+    }
+    let entry = node - nearest_node(offset);
+    let speeds = abs((*path).travel * entry);
+    let axis = select(select(2, 1, speeds.y >= speeds.z), 0, speeds.x >= max(speeds.y, speeds.z));
+    let normal = next_along(axis);
+    let rest = dot((node << vec3u(population.offset_bits)) - offset - (*path).travel / 2, normal);
+    let arrival = climbed((*path).u, cell + node - max(entry, vec3i()) * normal, axis, rest);
+    if arrival.w > 0.0 || all(entry == vec3i()) {
+        (*path).u = arrival.xyz;
+        return true;
+    }
+    (*path).travel = select((*path).travel, vec3i(), entry != vec3i());
+    (*path).bounced = (*path).bounced | (normal > vec3i());
+    return false;
+}
+#endif
+
 fn push_particle(slot: u32, particle: Particle, origin: vec3i) {
     let site = site_of(particle.position, origin);
     let offset = offset_of(particle.position) * ALONG;
@@ -42,15 +66,16 @@ fn push_particle(slot: u32, particle: Particle, origin: vec3i) {
 #if FAINT
     let gains = scales[population.index].gains.xyz;
     let is_faint = (gains > vec3f(1.0)) & (USED > vec3i(0));
-    let path = path_of(particle, fields, select(vec3f(0.0), vec3f(dither_at(population.step)), is_faint));
+    var path = path_of(particle, fields, select(vec3f(0.0), vec3f(dither_at(population.step)), is_faint));
 #else
-    let path = path_of(particle, fields, vec3f(0.0));
+    var path = path_of(particle, fields, vec3f(0.0));
+#endif
+#if SOLIDS
+    let is_caught = lands(site.cell, offset, &path);
+#else
+    let is_caught = false;
 #endif
     let end = offset + path.travel;
-    var is_caught = false;
-#if SOLIDS
-    is_caught = is_solid(site.cell + nearest_node(end));
-#endif
 #if QUADRATIC
     // One that is lost takes all of its charge to the wall or the solid.
     let is_pinned = vec3(is_caught) | (path.bounced & vec3(path.is_lost));

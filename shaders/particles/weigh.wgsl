@@ -5,17 +5,10 @@
 
 const COMPONENTS = 1;
 
-// A linear shape has only its cell's own nodes.
-fn own_cloud(offset: vec3i) -> Cloud {
 #if QUADRATIC
-    return cloud_at(offset, vec3(false));
-#else
-    return Cloud(vec3i(), charge_offset(offset) * ALONG, vec3i());
-#endif
-}
-
-fn weigh_cloud(site: Site, cloud: Cloud) {
-    let counts = 1 + REACH * ALONG;
+fn weigh_particle(site: Site, offset: vec3i) {
+    let cloud = cloud_at(offset, vec3(false));
+    let counts = 1 + 2 * ALONG;
     for (var number = 0u; number < u32(counts.x * counts.y * counts.z); number++) {
         let node = numbered_node(number, counts);
         var charge = 0;
@@ -29,6 +22,30 @@ fn weigh_cloud(site: Site, cloud: Cloud) {
         }
     }
 }
+#else
+// The charge on one face across z, given how much of it lies on its far sides along x, along y, and along both.
+fn weigh_face(site: Site, z: i32, far: vec4i) {
+    let amounts = vec4i(far.x - far.y - far.z + far.w, far.yz - far.w, far.w);
+    add_near(site, 0, vec3i(0, 0, z), amounts.x);
+    add_near(site, 0, vec3i(1, 0, z), amounts.y);
+#if HAS_Y
+    add_near(site, 0, vec3i(0, 1, z), amounts.z);
+    add_near(site, 0, vec3i(1, 1, z), amounts.w);
+#endif
+}
+
+fn weigh_particle(site: Site, offset: vec3i) {
+    let at = charge_offset(offset) * ALONG;
+    let both = vec4i(1 << population.charge_bits, at.xy, select(0, product(at.x, at.y), AXES > 1));
+#if HAS_Z
+    let far = vec4i(at.z, product(at.x, at.z), product(at.y, at.z), product(both.w, at.z));
+    weigh_face(site, 0, both - far);
+    weigh_face(site, 1, far);
+#else
+    weigh_face(site, 0, both);
+#endif
+}
+#endif
 
 @compute @workgroup_size(CHUNK_GROUP)
 fn weigh(
@@ -48,7 +65,7 @@ fn weigh(
     for (var n = chunk.first + invocation; n < chunk.end; n += CHUNK_GROUP) {
         let particle = particle_at(n);
         if is_present(particle) {
-            weigh_cloud(site_of(particle.position, chunk.origin.xyz), own_cloud(offset_of(particle.position)));
+            weigh_particle(site_of(particle.position, chunk.origin.xyz), offset_of(particle.position));
         }
     }
     flush_patch(invocation, chunk.origin.xyz);

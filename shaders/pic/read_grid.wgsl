@@ -37,14 +37,15 @@ fn stored_at(index: i32, node: vec3i) -> vec4f {
     let applied = finite_external_at((vec3f(node) - 0.5 * vec3f(mesh.cells.xyz)) * mesh.spacing.xyz * used);
     vectors += mat3x3f(applied[0], applied[1], vec3f());
 #endif
-#if METAL
     // No electric field is shown in metal, whatever a formula says.
-    vectors[0] *= f32((kinds[index] & METAL) == 0u);
+    var in_metal = 0.0;
+#if METAL
+    in_metal = f32((kinds[index] & METAL) != 0u);
 #endif
 #if STRENGTH
-    return vec4f(length(vectors[VECTOR]), vec3f());
+    return vec4f((1.0 - in_metal) * length(vectors[VECTOR]), vec3f());
 #else
-    return vec4f(vectors[VECTOR] * used, 0.0);
+    return vec4f(vectors[VECTOR] * used, in_metal);
 #endif
 #else
     return vec4f(array(cell.e, cell.b, cell.j)[VECTOR][COMPONENT], 0.0, 0.0, 0.0);

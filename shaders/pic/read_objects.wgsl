@@ -5,7 +5,8 @@
 @group(2) @binding(1) var<storage, read> kinds: array<u32>;
 
 fn field_value(node: vec3i) -> vec4f {
-    return vec4f(f32((kinds[node.x] & SOLID) != 0u), vec3f());
+    let ends = (vec2i(node.x, node.x + POINTS_A_CELL - 1) / POINTS_A_CELL) % node_counts.x;
+    return vec4f(f32((kinds[ends.x] & kinds[ends.y] & SOLID) != 0u), vec3f());
 }
 #else
 @group(2) @binding(1) var<storage, read> media: array<array<vec4f, MEDIUM_ROWS>>;

@@ -81,6 +81,17 @@ pub fn draw_axes(
         }
         let sideways = along.normalized().rot90();
         let outward = sideways * sideways.dot(middle - centre).signum();
+        let label = ruler.label_block(painter.ctx(), theme);
+        let size = if axis == 2 { label.size.yx() } else { label.size };
+        let gap = if axis == 2 { 42.0 } else { 38.0 + 0.5 * size.x * outward.x.abs() };
+        let label_place = room.shrink2(0.5 * size.min(0.99 * room.size())).clamp(middle + gap * outward);
+        if axis == 2 {
+            label.paint_upright(painter, label_place);
+        } else {
+            label.paint(painter, label_place, Align2::CENTER_CENTER);
+        }
+        // Near the panel's side, the label is pushed onto the numbers.
+        let taken = egui::Rect::from_center_size(label_place, size).shrink(3.0);
         for (share, text) in
             ruler.ticks(along.length(), 75.0).into_iter().filter(|(share, _)| (0.04..0.96).contains(share))
         {
@@ -88,17 +99,9 @@ pub fn draw_axes(
             painter.line_segment([foot, foot + 4.0 * outward], Stroke::new(1.0, theme.muted));
             let number = painter.layout_no_wrap(text, TICK_FONT, theme.muted);
             let place = egui::Rect::from_center_size(foot + 17.0 * outward, number.size());
-            if room.contains_rect(place) {
+            if room.contains_rect(place) && !place.intersects(taken) {
                 painter.galley(place.min, number, theme.muted);
             }
-        }
-        let label = ruler.label_block(painter.ctx(), theme);
-        let within = |size: egui::Vec2| room.shrink2(0.5 * size.min(0.99 * room.size()));
-        if axis == 2 {
-            label.paint_upright(painter, within(label.size.yx()).clamp(middle + 42.0 * outward));
-        } else {
-            let place = middle + outward * (38.0 + 0.5 * label.size.x * outward.x.abs());
-            label.paint(painter, within(label.size).clamp(place), Align2::CENTER_CENTER);
         }
     }
 }

@@ -95,10 +95,6 @@ impl Shader {
             return Ok(());
         }
         let text = SHADERS.get_file(format!("{file}.wgsl")).and_then(|file| file.contents_utf8());
-        let text = std::fs::read_to_string(format!("{}/{file}.wgsl", std::env::var("SH").unwrap_or("/none".into())))
-            .ok()
-            .map(|text| &*text.leak())
-            .or(text); // TEMP
         let mut conditions = Vec::new();
         for line in text.ok_or_else(|| self.error(format!("no file {file}")))?.lines() {
             let (directive, argument) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));

@@ -36,6 +36,7 @@ RUNS = {
     ],
     "pic": ["pic"],
     "pic2d": ["pic", "grid={size=[1.6, 1], cells=[8, 10]}"],
+    "pic3d": ["pic", "grid={size=[1.6, 1, 0.6], cells=[8, 5, 4]}"],
     "nlse": ["nlse"],
     "fracture": ["fracture"],
 }

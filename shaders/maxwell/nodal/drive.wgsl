@@ -8,6 +8,8 @@
 #if CHARGE
 #import maxwell/cloud
 
+const WALL_NODES = vec3i(!PERIODIC);
+
 @group(0) @binding(0) var<uniform> moved: Move;
 @group(1) @binding(1) var<storage, read_write> grid: array<Cell>;
 

@@ -32,7 +32,15 @@ fn on_grid(node: vec3i) -> vec3i {
     let near = node + select(vec3i(0), cells, node < vec3i(0)) - select(vec3i(0), cells, node >= cells);
     let wrapped = min(near, cells - 1);
 #else
+#if HAS_Z
+    var wrapped = node + select(vec3i(0), cells, node < vec3i(0)) - select(vec3i(0), cells, node >= cells);
+    // Only a grid of very few cells needs the division.
+    if any(vec3u(wrapped * vec3i(PERIODIC)) >= vec3u(cells)) {
+        wrapped = vec3i(vec3u(node + 8 * cells) % vec3u(cells));
+    }
+#else
     let wrapped = vec3i(vec3u(node + 8 * cells) % vec3u(cells));
+#endif
 #endif
     return select(clamp(node, vec3i(0), cells), wrapped, PERIODIC) * ALONG;
 }

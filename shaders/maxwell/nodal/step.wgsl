@@ -1,6 +1,7 @@
 // Yee's leapfrog with E and B at the same time: half a step of B, a whole step of E, and the other half of B.
-// It serves an empty line or plane, where one dispatch is quicker than the three of `stages.wgsl`.
-// Each node works out its neighbours' E for itself. The importer supplies current_at and clear_current.
+// It serves an empty box. Each node works out its neighbours' fields for itself, which is quicker than the three
+// dispatches of `stages.wgsl`; but in space the last half step is left to `finish`.
+// The importer supplies current_at and clear_current.
 
 #import maxwell/nodal/mesh
 #import maxwell/nodal/rounding
@@ -24,6 +25,9 @@ fn change_of_e(node: vec3i) -> vec3f {
     var behind = mat3x3f(half_step_b(node - NEXT_X), vec3f(), vec3f());
 #if HAS_Y
     behind[1] = half_step_b(node - NEXT_Y);
+#endif
+#if HAS_Z
+    behind[2] = half_step_b(node - NEXT_Z);
 #endif
     let change = curl(backward_differences(node, half_step_b(node), behind));
 #if WALLS
@@ -50,11 +54,15 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     let change = change_of_e(node) + remainders(before);
     let e = before.e.xyz + change;
     let dropped = dropped_by(change, before.e.xyz, e);
+#if HAS_Z
+    let b = half_step_b(node);
+#else
     var ahead = mat3x3f(step_e(node + NEXT_X) - e, vec3f(), vec3f());
 #if HAS_Y
     ahead[1] = step_e(node + NEXT_Y) - e;
 #endif
     let b = half_step_b(node) - 0.5 * curl(ahead);
+#endif
     let current = current_at(node) + mesh.background_current.xyz;
     next_grid[index] = Cell(
         vec4f(e, dropped.x),
@@ -71,3 +79,21 @@ fn advance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
 #endif
     clear_current(i32(index));
 }
+
+#if HAS_Z
+@compute @workgroup_size(CELL_GROUP)
+fn finish(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = own_index(id, groups);
+    if i32(index) < node_total() {
+        let node = node_at(index);
+        let e = next_grid[index].e.xyz;
+        let ahead = mat3x3f(
+            next_grid[index_of(node + NEXT_X)].e.xyz - e,
+            next_grid[index_of(node + NEXT_Y)].e.xyz - e,
+            next_grid[index_of(node + NEXT_Z)].e.xyz - e,
+        );
+        let b = next_grid[index].b;
+        next_grid[index].b = vec4f(select(b.xyz - 0.5 * curl(ahead), vec3f(0.0), is_b_outside(node)), b.w);
+    }
+}
+#endif

@@ -7,6 +7,8 @@
 @group(0) @binding(0) var<uniform> moved: Move;
 @group(1) @binding(0) var<storage, read_write> e: array<f32>;
 
+const WALL_NODES = vec3i();
+
 fn drive(axis: i32, node: vec3i, own: vec3f, b: vec3f, c: vec3f) {
     let is_on_wall = (node == vec3i(0)) & (mesh.low_wall.xyz >= vec3i(0)) & (vec3i(0, 1, 2) != vec3i(axis));
     if any(is_on_wall) {

@@ -44,8 +44,7 @@ impl Deposit {
         let tally_bytes = 8 * nodes * u64::from(tiling::copies(plasma.grid())) * plasma.species.len() as u64;
         let is_smoothed = plasma.filter.passes > 0;
         Ok(Self {
-            current_tallies: [true, !is_smoothed && plasma.grid().axes < 3]
-                .map(|used| gpu.zeroed("current", u64::from(used) * 3 * tally_bytes)),
+            current_tallies: [true, !is_smoothed].map(|used| gpu.zeroed("current", u64::from(used) * 3 * tally_bytes)),
             charge_tallies: gpu.zeroed("charge tallies", tally_bytes),
             charges: gpu.zeroed("charge density", 16 * nodes),
             densities: [true, is_smoothed].map(|used| gpu.zeroed("densities", u64::from(used) * 16 * nodes)),

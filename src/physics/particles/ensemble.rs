@@ -20,6 +20,8 @@ use crate::physics::maxwell::nodal::CELL_GROUP;
 
 /// On a line, chunks are shortened until they employ this many invocations, to keep a large GPU busy.
 const ENOUGH_INVOCATIONS: u32 = 1 << 17;
+/// A full tile in space is then about four rounds of work at 16 particles a cell.
+const SPACE_GROUP: u32 = 896;
 /// The cells that a test particle may cross in a step.
 pub const FARTHEST_MOVE: u32 = 32;
 
@@ -30,15 +32,14 @@ fn tiling(plasma: &Plasma, limits: &Limits) -> Tiling {
 /// The invocations that share a chunk. Where every workgroup fills and empties a copy of the whole grid, fewer and
 /// larger ones do less of that. So they do where a plane's tiles have particles enough for them.
 fn chunk_group(plasma: &Plasma, limits: &Limits) -> u32 {
-    let is_crowded = match plasma.grid().axes {
-        2 => plasma.species.iter().all(|species| species.is_test || species.per_cell >= 64),
-        axes => axes == 3 && tiling(plasma, limits).tile > 4,
+    let tiling = tiling(plasma, limits);
+    let wanted = match plasma.grid().axes {
+        _ if !tiling.is_binned => 2 * PARTICLE_GROUP,
+        2 if plasma.species.iter().all(|species| species.is_test || species.per_cell >= 64) => 2 * PARTICLE_GROUP,
+        3 if tiling.tile > 4 => SPACE_GROUP,
+        _ => PARTICLE_GROUP,
     };
-    let is_wide = (is_crowded || !tiling(plasma, limits).is_binned) && largest_workgroup(limits) >= 2 * PARTICLE_GROUP;
-    if super::tiling::temp("GR", 0) > 0 {
-        return super::tiling::temp("GR", 0);
-    } // TEMP
-    if is_wide { 2 * PARTICLE_GROUP } else { PARTICLE_GROUP }
+    if largest_workgroup(limits) >= wanted { wanted } else { PARTICLE_GROUP }
 }
 
 gpu_struct! {
@@ -147,7 +148,8 @@ fn population(plasma: &Plasma, index: usize, limits: &Limits) -> Population {
 }
 
 fn survey_shader(plasma: &Plasma, task: &'static str) -> Shader {
-    plasma.feeling("particles/survey").flag(task, true)
+    let file = "particles/survey";
+    if task == "INDEX" { plasma.shader(file) } else { plasma.feeling(file) }.flag(task, true)
 }
 
 /// All the species.
@@ -292,12 +294,14 @@ impl Ensemble {
     /// The steps between binnings: about as long as the faster particles take to leave their patch.
     pub fn binning_interval(plasma: &Plasma, limits: &Limits) -> u64 {
         let grid = plasma.grid();
-        let reach = |own: &Species| grid.per_axis(|axis| own.momentum[axis]).length() + 2.5 * own.thermal.max_element();
+        // In space a stray particle holds up a whole multiprocessor.
+        let spreads = if grid.axes == 3 { 3.5 } else { 2.5 };
+        let reach =
+            |own: &Species| grid.per_axis(|axis| own.momentum[axis]).length() + spreads * own.thermal.max_element();
         let is_driven = plasma.is_line() || !plasma.maxwell.lasers.is_empty() || plasma.window.is_some();
         let speed =
             if is_driven { 1.0 } else { plasma.charged_species().map(reach).fold(0.0, f64::max).clamp(0.1, 1.0) };
         let steps = tiling(plasma, limits).margin(grid) * grid.finest_spacing() / (speed * plasma.maxwell.time_step);
-        let steps = steps * f64::from(super::tiling::temp("BI", 100)) / 100.0; // TEMP
         // A newcomer lies in no patch until it is binned.
         let is_fed = plasma.species.iter().any(|own| own.is_fed);
         steps.ceil().clamp(4.0, if is_fed { 64.0 } else { f64::MAX }) as u64

@@ -73,7 +73,6 @@ impl Tiling {
             _ if slots >= 9 * 9 * 9 => (4, 9),
             _ => (3, 7),
         };
-        let (tile, patch) = (temp("TI", tile), temp("PA", patch)); // TEMP
         Self { tile, patch, reach, is_binned: !is_short_line(grid, reach) }
     }
 
@@ -120,6 +119,3 @@ pub fn shader(file: &'static str, domain: &Domain) -> Shader {
     let constants = sizes.into_iter().chain(TRAFFIC_ACCOUNTS.into_iter().zip(0..));
     constants.fold(shader, |shader, (name, value)| shader.constant(name, value))
 }
-pub fn temp(n: &str, d: u32) -> u32 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-} // TEMP

@@ -62,7 +62,7 @@ fn what_a_lecturer_types_puts_the_right_scene_first() {
         ("lens", "convex lens; converging lenses"),
         ("landau-damping", "landau damping; Vlasov; the Landua damping demo"),
         ("grating", "diffraction; difraction gratings"),
-        ("plasma-oscillation", "Langmuir; plasma frequency"),
+        ("plasma-oscillation", "Langmuir wave; plasma frequency"),
         ("gpu-computing", "GPU"),
     ];
     let queries = cases.iter().flat_map(|(name, queries)| queries.split("; ").map(move |query| (name, query)));

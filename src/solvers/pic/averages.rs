@@ -42,8 +42,8 @@ pub fn totals(plasma: &Plasma, system: &UnitSystem, units: &mut Units) -> Vec<To
                 value,
             ));
         };
-        // The first of the sums has the count.
-        let mean = |sums: &[Summary], number: usize| sums[number].sum / sums[0].sum.w.max(1.0);
+        // The first of the sums has the count. With no particles there is no mean.
+        let mean = |sums: &[Summary], number: usize| sums[number].sum / sums[0].sum.w;
         let mass = species.mass;
         let heat = move |sums: &[Summary]| mass * (mean(sums, 1) - mean(sums, 2) * mean(sums, 3)).truncate();
         let of_heat = [Position, Pressure, Momentum, Velocity];

@@ -6,6 +6,7 @@ mod curves;
 mod driving;
 mod faint;
 mod felt;
+mod gates;
 mod history;
 mod means;
 mod monitoring;

@@ -48,6 +48,8 @@ pub enum Source {
     Spectrum,
     /// The fields as particles feel them.
     Felt,
+    /// The same, with the gates at which its lines are sown.
+    ElectricLines,
     Objects,
     Orbits(usize),
     Average(usize, u32),
@@ -128,14 +130,18 @@ pub fn units(system: &UnitSystem, plasma: &Plasma, end: f64) -> Units {
     units
 }
 
-/// On a line, it is 1 within them and 0 elsewhere.
+/// On a line, it is 1 within them and 0 elsewhere, at points so close that their faces are upright.
 pub fn objects(plasma: &Plasma) -> Option<Field> {
-    let shader = Rows::of(&plasma.maxwell)
-        .declare(Shader::new("pic/read_objects"))
-        .flag("LINE", plasma.is_line())
-        .constant("SOLID", SOLID);
-    let kind = if plasma.is_line() { FieldKind::Signed } else { FieldKind::Matter };
-    plasma.has_solids().then(|| Source::Objects.field("Objects", kind, Lattice::on(plasma.grid(), [false; 3]), shader))
+    const POINTS_A_CELL: u32 = 16;
+    let shader = Rows::of(&plasma.maxwell).declare(Shader::new("pic/read_objects"));
+    let mut lattice = Lattice::on(plasma.grid(), [false; 3]);
+    if !plasma.is_line() {
+        return plasma.has_solids().then(|| Source::Objects.field("Objects", FieldKind::Matter, lattice, shader));
+    }
+    lattice.counts.x += (POINTS_A_CELL - 1) * plasma.grid().cells.x;
+    lattice.spacing.x /= f64::from(POINTS_A_CELL);
+    let shader = shader.flag("LINE", true).constant("SOLID", SOLID).constant("POINTS_A_CELL", POINTS_A_CELL);
+    plasma.has_solids().then(|| Source::Objects.field("Objects", FieldKind::Signed, lattice, shader))
 }
 
 fn grid_shader() -> Shader {
@@ -149,7 +155,8 @@ fn node_field(plasma: &Plasma, source: Source, label: &str, flag: &'static str) 
 
 /// With all that is applied. It is a vector along the grid's axes for arrows and field lines, or else the `strength` of all of it.
 pub fn whole_field(plasma: &Plasma, vector: VectorField, label: &str, strength: bool) -> Field {
-    let field = node_field(plasma, Source::Felt, label, "WHOLE");
+    let source = if vector == VectorField::E && !strength { Source::ElectricLines } else { Source::Felt };
+    let field = node_field(plasma, source, label, "WHOLE");
     let shader = field
         .shader
         .clone()

@@ -14,7 +14,7 @@ use super::outputs::{self, Source};
 use super::state::{self, State};
 use super::tables::{self, Earlier};
 use super::tags::Tags;
-use super::{faint, read};
+use super::{faint, gates, read};
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Encoder, bindings};
 use crate::ops::Field;
@@ -41,6 +41,7 @@ pub struct Pic {
     driving: Driving,
     battery: Option<Battery>,
     node_counts: Buffer,
+    gates: Bindings,
     charges_are_fresh: bool,
     histograms: Histograms,
     means: Means,
@@ -97,6 +98,7 @@ impl Pic {
             driving: Driving::new(model, saved)?,
             battery: model.has_voltages().then(battery).transpose()?,
             node_counts: gpu.upload("node counts", &[plasma.grid().nodes().extend(0)]),
+            gates: gates::round_charges(gpu, &plasma, &medium)?,
             charges_are_fresh: false,
             histograms: Histograms::default(),
             means: Means::new(gpu, &plasma, Smoothing::read(settings), saved)?,
@@ -325,6 +327,7 @@ impl Solver for Pic {
             (source @ (Source::Species(_) | Source::Average(..) | Source::Energies(_) | Source::Felt), _) => {
                 Ok(self.felt_buffers(encoder, source))
             }
+            (Source::ElectricLines, _) => Ok([self.felt_buffers(encoder, Source::Felt), self.gates.clone()].concat()),
             (Source::Audit, _) => Ok(fields.bindings(&[("mesh", &encoder.gpu().upload("mesh", &[fields.mesh]))])),
             (Source::Histogram(shown), _) => {
                 let tallies = outputs::tallies(plasma, particles, shown, &field.lattice);

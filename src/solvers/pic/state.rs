@@ -99,6 +99,9 @@ pub fn recall_choices(plasma: &mut Plasma, arrays: &Arrays) -> Result<()> {
         if !(0.0..f64::INFINITY).contains(&weight) {
             return Err(damaged(name, "is no weight"));
         }
+        // A run from before there was any inflow goes on without it.
+        let inflow = private(&plasma.species[index], "inflow");
+        plasma.species[index].flows_in &= arrays.0.contains_key(&inflow) && arrays.get::<u32>(&inflow, &[])?[0] != 0;
         plasma.species[index].weight = weight;
         plasma.species[index].quota_weight = weight;
     }
@@ -198,6 +201,7 @@ pub fn decode(plasma: &Plasma, progress: &[Progress], buffers: &mut [Vec<u32>]) 
         let progress = [&[progress.loaded], &progress.remainders[..]].concat();
         arrays.insert::<u32>(private(species, "loading"), &[progress.len()], progress);
         arrays.insert::<u32>(private(species, "traffic"), &[TRAFFIC_WORDS], take(&mut words[3]));
+        arrays.insert::<u32>(private(species, "inflow"), &[], vec![species.flows_in.into()]);
         let per_particle = species.weight * plasma.grid().spacing().element_product();
         arrays.insert(private(species, "weight"), &[2], vec![species.weight, per_particle]);
         let mut slots = slots_by_id(&take(&mut words[2])[..plasma.count(species) as usize])?;

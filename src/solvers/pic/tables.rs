@@ -52,6 +52,7 @@ impl Tables {
         let mut plasma = Plasma { filter: old.filter, is_quadratic: old.is_quadratic, ..read::plasma(settings)? };
         read::note_slow_species(&mut plasma);
         for (species, running) in plasma.species.iter_mut().zip(&old.species) {
+            species.flows_in = running.flows_in;
             species.weight = running.weight;
             species.quota_weight = running.quota_weight;
         }

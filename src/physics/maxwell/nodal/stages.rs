@@ -1,4 +1,4 @@
-//! The step in three passes, which serves space, matter, sources and absorbing layers.
+//! The step in three passes, which serves matter, sources and absorbing layers.
 
 use glam::Vec4;
 
@@ -8,11 +8,6 @@ use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader};
 use crate::physics::maxwell::{Model, pml};
 
-/// Whether nothing but the particles, the walls and a uniform current act on the fields.
-pub fn is_empty_space(model: &Model) -> bool {
-    model.is_empty() && model.charges.is_empty() && !model.absorbs()
-}
-
 pub struct Stages {
     kernels: [Kernel; 3],
     settle: Option<Kernel>,
@@ -20,8 +15,9 @@ pub struct Stages {
 }
 
 impl Stages {
+    /// Whether anything but the particles, the walls and a uniform current acts on the fields.
     pub fn are_needed(model: &Model) -> bool {
-        model.grid.axes == 3 || !is_empty_space(model)
+        !model.is_empty() || !model.charges.is_empty() || model.absorbs()
     }
 
     pub fn is_driven(model: &Model) -> bool {

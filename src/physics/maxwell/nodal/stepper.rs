@@ -5,14 +5,14 @@ use glam::{DVec3, Vec2, Vec4};
 use super::cell::{CELL_GROUP, Cell, Mesh, declare, node_groups};
 use super::exterior::Exterior;
 use super::medium::{Medium, Rows};
-use super::stages::{Stages, is_empty_space};
+use super::stages::Stages;
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Kernel, Shader, bindings};
 use crate::physics::maxwell::{Model, Timing};
 use crate::scene::Boundary;
 
 enum Advance {
-    Fused(Kernel),
+    Fused(Vec<Kernel>),
     Staged(Box<Stages>),
 }
 
@@ -46,7 +46,7 @@ pub fn shaders(model: &Model, current: &Shader) -> [Shader; 4] {
     let step = if Stages::are_needed(model) { Stages::shader(model) } else { fused };
     // Whether anything but that current can do work on the fields.
     let has_flows =
-        model.grid.has_edge(Boundary::Open) || model.background_current != DVec3::ZERO || !is_empty_space(model);
+        model.grid.has_edge(Boundary::Open) || model.background_current != DVec3::ZERO || Stages::are_needed(model);
     let step = step.flag("NEIGHBOURS_ONLY", true).flag("FLOWS", has_flows).constant("LASERS", model.lasers.len());
     [step.with(current), shift, rebook, superpose]
 }
@@ -55,7 +55,10 @@ impl Advance {
     fn new(gpu: &Gpu, model: &Model, step: &Shader) -> Result<Self> {
         match Stages::are_needed(model) {
             true => Stages::new(gpu, model, step).map(Box::new).map(Self::Staged),
-            false => gpu.kernel("Fields", step, "advance").map(Self::Fused),
+            false => {
+                let entries = ["advance"].into_iter().chain((model.grid.axes == 3).then_some("finish"));
+                entries.map(|entry| gpu.kernel("Fields", step, entry)).collect::<Result<_>>().map(Self::Fused)
+            }
         }
     }
 }
@@ -146,8 +149,8 @@ impl Stepper {
         let mesh = Mesh { tally_units, ..self.mesh };
         match &self.advance {
             Advance::Staged(stages) => stages.advance(encoder, model, &mesh, buffers),
-            Advance::Fused(kernel) => {
-                encoder.dispatch(kernel, &mesh, &buffers, self.groups);
+            Advance::Fused(kernels) => {
+                kernels.iter().for_each(|kernel| encoder.dispatch(kernel, &mesh, &buffers, self.groups));
                 std::mem::swap(&mut self.grid, &mut self.next_grid);
             }
         }

@@ -75,7 +75,7 @@ fn walls_turn_particles_back_and_open_edges_take_them() {
         let free = start + [1.0, -0.5][n % 2];
         assert_close(end, if free.abs() > 1.0 { 2.0 * free.signum() - free } else { free }, 1e-5);
     }
-    let mut simulation = start(beam, &["grid.boundary='open'"]);
+    let mut simulation = start(beam, &["grid.boundary='open'", "species.e.inflow=false"]);
     simulation.run_to_end().unwrap();
     assert_eq!(numbers(&state(&mut simulation), "e_id").len(), 10 * 15);
 }

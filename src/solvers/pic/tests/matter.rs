@@ -41,7 +41,6 @@ const CROWDED: &str = "solver = 'pic'
     probe = [
         { name = 'gauss', quantity = 'gauss_residual' },
         { name = 'held', quantity = 'potential', at = [0.6, 0] },
-        { name = 'floating', quantity = 'potential', at = [-0.6, 0.6] },
     ]";
 
 #[test]
@@ -51,9 +50,24 @@ fn gauss_s_law_holds_among_electrodes_emitters_charges_and_layers() {
         simulation.run_to_end().unwrap();
         assert!(largest(&simulation, "gauss") < 2e-5, "{shape}: {}", largest(&simulation, "gauss"));
         assert_close(last(&simulation, "held"), 0.05, 0.005);
-        assert!(last(&simulation, "floating") < 0.0, "it collects electrons");
     }
     assert_repeatable(&scene(CROWDED, &[]), 20, 21);
+}
+
+#[test]
+fn a_wall_floats_where_the_two_fluxes_balance() {
+    let toml = "solver = 'pic'
+        grid = { size = [2.56], cells = [32], boundary = [['open', 'reflecting']] }
+        time = { end = 160, sample_every = 40 }
+        pic.average = 10
+        species = [
+            { density = 'x < 1.12', per_cell = 300, thermal = [0.1, 0, 0] },
+            { charge = 1, mass = 100, density = 'x < 1.12', per_cell = 30, drift = [0.012, 0, 0] },
+        ]
+        object = [{ shape = 'box', center = [1.2], size = [0.16], conductor = true }]
+        probe = [{ name = 'wall', quantity = 'potential', at = [1.12] }]
+        measure = [{ name = 'm', probe = 'wall', fit = 'mean', window = [80, 160], theory = '0.01*ln(0.12*sqrt(2*pi))', tolerance = 0.05 }]";
+    assert_measures(&mut start(toml, &[]));
 }
 
 #[test]

@@ -19,7 +19,9 @@ const ORBIT: &str = "solver = 'pic'
 fn a_slow_particle_drifts_across_a_gradient_without_waiting_on_light() {
     let mut simulation = start(ORBIT, &["measure=[]"]);
     assert!(simulation.time_step() > 5.0);
-    assert_close(total(&mut simulation, "gyroradius_e"), 0.1, 1e-4);
+    // Boris's orbit is a polygon, whose corners lie a little outside the circle.
+    let corners = 0.1 * (0.005 * simulation.time_step()).hypot(1.0);
+    assert_close(total(&mut simulation, "gyroradius_e"), corners, 1e-5);
     assert_close(total(&mut simulation, "guiding_y_e"), 0.1, 2e-4);
     assert_eq!(total(&mut simulation, "field_energy"), 0.0);
     assert_measures(&mut start(ORBIT, &[]));

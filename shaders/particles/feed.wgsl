@@ -56,6 +56,23 @@ fn free_slot(newcomer: u32) -> u32 {
     return ABSENT;
 }
 
+// Brings a newcomer's charge to its gate from the wall behind, so that a gun in free space does not charge up.
+fn wire(gate: Gate) {
+    let normal = next_along(gate.axis);
+    let place = dot(gate.node.xyz, normal);
+    let links = select(vec2i(place, dot(grid_cells(), normal)), vec2i(0, place), gate.way > 0);
+    var field = 0.0;
+    for (var link = links.x; link < links.y; link++) {
+        let node = gate.node.xyz + (link - place) * normal;
+        add_to_grid(gate.axis, node, gate.way << population.charge_bits);
+        field += dot(grid[index_of(node)].e.xyz, vec3f(normal));
+    }
+    // The field's work goes to the gun's supply, or comes from it.
+    let cell = f32(gate.way << population.offset_bits) / dot(population.light_travel.xyz, vec3f(normal));
+    let work = 2.0 * population.kick * field * cell;
+    count_energy(select(u32(ENTERED), u32(LEFT), work > 0.0), abs(work));
+}
+
 @compute @workgroup_size(PARTICLE_GROUP)
 fn feed(
     @builtin(workgroup_id) group: vec3u,
@@ -99,6 +116,9 @@ fn feed(
     let offset = select(across, depth, is_normal) * ALONG;
 
     first_row = population.index * COPIES * COMPONENTS;
+    if feeding.is_wired != 0u && !any(PERIODIC & is_normal) {
+        wire(gate);
+    }
     let start = cloud_at(select(offset, vec3i(), is_normal), is_normal | vec3(feeding.is_pinned != 0u));
     deposit_between(Site(gate.node.xyz), start, cloud_at(offset, vec3(false)), vec3f());
     let cell = on_grid(gate.node.xyz + (offset >> vec3u(population.offset_bits)));

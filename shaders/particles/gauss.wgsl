@@ -5,9 +5,7 @@
 @group(1) @binding(0) var<storage, read> densities: array<vec4f>;
 @group(1) @binding(1) var<storage, read_write> grid: array<Cell>;
 @group(1) @binding(2) var<storage, read_write> charges: array<vec4f>;
-#if KINDS
 @group(1) @binding(3) var<storage, read> kinds: array<u32>;
-#endif
 
 @compute @workgroup_size(CELL_GROUP)
 fn balance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
@@ -26,9 +24,7 @@ fn balance(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
         grid[index].j.w = select(divergence, 0.0, is_wall) - moving;
     }
     var density = moving + grid[index].j.w;
-#if KINDS
     density = select(density, divergence, !is_wall && (kinds[index] & HOLDS_CHARGE) != 0u);
-#endif
     let miss = select(divergence - density, 0.0, is_wall);
 #if FAINT
     // The field knows of charges finer than the particles' positions can show.

@@ -11,9 +11,14 @@ fn add_traffic(bin: u32, amount: u32) {
     }
 }
 
-// `account` is LEFT or ENTERED. The sixteen leading bits of γ − 1 count.
+// `account` is LEFT or ENTERED.
 fn count_particle(account: u32, u: vec3f) {
-    let bits = bitcast<u32>(kinetic_energy(u));
+    count_energy(account, kinetic_energy(u));
+}
+
+// In units of the particle's mc². Its sixteen leading bits count.
+fn count_energy(account: u32, energy: f32) {
+    let bits = bitcast<u32>(energy);
     let exponent = (bits >> 23u) & 255u;
     if exponent > 0u {
         add_traffic(account * TRAFFIC_BINS + exponent / 4u, (((bits >> 8u) & 0x7fffu) | 0x8000u) << (exponent % 4u));

@@ -35,7 +35,7 @@ impl Deposit {
             tallying("particles/collect", 3),
             tallying("particles/collect", 1).flag("CHARGE", true),
             plasma.shader("particles/smooth"),
-            shader("particles/gauss").flag("KINDS", plasma.has_charged_nodes()),
+            shader("particles/gauss"),
         ]
     }
 

@@ -25,6 +25,8 @@ gpu_struct! {
         clearance: i32,
         /// 0 for a test species.
         deposits: i32,
+        /// Whether its charge is brought from the wall behind.
+        is_wired: u32,
     }
 }
 
@@ -92,6 +94,7 @@ impl Feeder {
                 turns: emitter.is_some().into(),
                 is_pinned: emitter.is_some().into(),
                 clearance: inlet.is_on_solid.into(),
+                is_wired: emitter.is_some_and(|own| own.object.is_none() && !species.is_test).into(),
                 deposits: (!species.is_test).into(),
             };
             let buffers =

@@ -103,12 +103,7 @@ impl Plasma {
 
     /// Whether particles may enter or leave.
     pub fn has_traffic(&self) -> bool {
-        self.grid().has_edge(Boundary::Open) || self.has_charged_nodes()
-    }
-
-    /// Whether any node but a wall's may hold a charge that only the field knows of.
-    pub fn has_charged_nodes(&self) -> bool {
-        self.has_solids() || self.maxwell.absorbs() || !self.emitters.is_empty()
+        self.grid().has_edge(Boundary::Open) || self.has_solids() || self.maxwell.absorbs() || !self.emitters.is_empty()
     }
 
     pub fn has_solids(&self) -> bool {

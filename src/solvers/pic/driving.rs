@@ -1,4 +1,4 @@
-//! Where the lasers, sources and charges stand in their courses, and which nodes emitters have charged.
+//! Where the lasers, sources and charges stand in their courses, and which nodes emitters and sources have charged.
 
 use std::collections::BTreeSet;
 

@@ -121,6 +121,7 @@ impl Pic {
 
     fn open_inlets(&mut self, encoder: &mut Encoder, inlets: Vec<Inlet>) -> Result<()> {
         self.driving.note_emitters(&self.medium.lattice, &inlets);
+        self.driving.emitting.extend(&self.drives.ends);
         if !self.driving.emitting.is_empty() {
             let kinds = self.medium.kinds_after(self.driving.emitting.iter().copied());
             self.fields.kinds = encoder.gpu().upload("kinds of node", &kinds);

@@ -1,6 +1,6 @@
 //! The currents of sources and moving charges.
 
-use glam::{DVec3, Vec2, Vec4Swizzles};
+use glam::{DVec3, IVec3, Vec2, Vec4Swizzles};
 
 use super::cell::{CELL_GROUP, declare};
 use crate::error::Result;
@@ -22,6 +22,8 @@ gpu_struct! {
 pub struct Drives {
     /// With their count.
     list: (Buffer, u32),
+    /// The nodes at the ends of the sources' currents, where charge gathers.
+    pub ends: Vec<u32>,
     of_sources: Option<Kernel>,
     of_charges: Option<Kernel>,
 }
@@ -39,8 +41,16 @@ impl Drives {
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {
         let lattice = Lattice::on(&model.grid, [false; 3]);
         let mut list = Vec::new();
+        let mut ends = Vec::new();
         for (number, source) in model.sources.iter().enumerate() {
-            list.extend(currents::drives(source, None, model)?.into_iter().map(|drive| NodeDrive {
+            let drives = currents::drives(source, None, model)?;
+            for drive in drives.iter().filter(|own| !own.component.magnetic && own.component.axis < lattice.axes) {
+                let nodes = [drive.node, drive.node + IVec3::AXES[drive.component.axis]];
+                ends.extend(
+                    nodes.into_iter().filter_map(|node| lattice.wrapped(node)).map(|node| lattice.index(node) as u32),
+                );
+            }
+            list.extend(drives.into_iter().map(|drive| NodeDrive {
                 weights: Vec2::new(drive.rate.re as f32, -drive.rate.im as f32),
                 node: lattice.index(drive.node.as_uvec3()) as u32,
                 source_and_component: (8 * number + drive.component.index()) as u32,
@@ -51,6 +61,7 @@ impl Drives {
         let [of_sources, of_charges] = Self::shaders(model).map(kernel);
         Ok(Self {
             list: (gpu.upload("sources", &list), list.len() as u32),
+            ends,
             of_sources: of_sources?,
             of_charges: of_charges?,
         })

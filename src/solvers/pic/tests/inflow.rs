@@ -47,17 +47,29 @@ fn a_slanted_gun_in_free_space_gives_its_flux_and_can_be_moved() {
 }
 
 #[test]
+fn a_strong_gun_in_free_space_does_not_charge_up() {
+    let gun =
+        "emitter=[{ center = [1, 0], direction = [-1, 0], size = 0.3, density = 0.05, speed = 0.3, thermal = 0.01 }]";
+    let mut simulation = start(STREAM, &["species=[{ name = 'e', density = 0, per_cell = 4 }]", gun, "time.end=30"]);
+    simulation.run_to_end().unwrap();
+    assert!(largest(&simulation, "gauss") < 1e-5);
+    assert_close(total(&mut simulation, "velocity_x_e"), -0.3, 0.02);
+}
+
+#[test]
 fn space_charge_limits_a_diode_s_current() {
     let toml = "solver = 'pic'
-        grid = { size = [10.4], cells = [208], boundary = 'reflecting' }
-        time = { end = 500, sample_every = 20 }
-        species = [{ name = 'e', density = 0, per_cell = 400 }]
+        grid = { size = [10.4], cells = [104], boundary = 'reflecting' }
+        time = { end = 400, sample_every = 20 }
+        species = [{ name = 'e', density = 0, per_cell = 60 }]
         object = [{ name = 'k', shape = 'box', center = [-5.1], size = [0.2], voltage = 0 }, { shape = 'box', center = [5.1], size = [0.2], voltage = 0.02 }]
         emitter = [{ object = 'k', density = 0.03, thermal = 0.003 }]
-        probe = [{ name = 'j', quantity = 'jx', at = [0] }, { name = 'gauss', quantity = 'gauss_residual' }, { name = 'v', quantity = 'potential', at = [5.1] }]
-        measure = [{ name = 'm', probe = 'j', fit = 'mean', window = [300, 500], theory = '-4/9*sqrt(2)*0.02^1.5/100', tolerance = 0.08 }]";
+        probe = [{ name = 'j', quantity = 'jx', at = [0] }, { name = 'gauss', quantity = 'gauss_residual' }]
+        measure = [{ name = 'm', probe = 'j', fit = 'mean', window = [260, 400], theory = '-4/9*sqrt(2)*0.02^1.5/100', tolerance = 0.08 }]";
     let mut simulation = start(toml, &[]);
     crate::testing::assert_measures(&mut simulation);
-    assert_close(last(&simulation, "v"), 0.02, 1e-6);
     assert!(largest(&simulation, "gauss") < 1e-5);
+    simulation.set("probe.+={ name = 'v', quantity = 'potential', at = [5.1] }").unwrap();
+    simulation.advance(1).unwrap();
+    assert_close(last(&simulation, "v"), 0.02, 1e-6);
 }

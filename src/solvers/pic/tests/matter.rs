@@ -36,7 +36,7 @@ const CROWDED: &str = "solver = 'pic'
         { shape = 'ball', center = [0, -0.9], radius = 0.2, epsilon = 3 },
     ]
     emitter = [{ object = 'grid', density = 0.5, thermal = 0.2 }]
-    source = [{ kind = 'point', center = [0, 0.8], amplitude = 0.01, frequency = 0.6 }]
+    source = [{ kind = 'point', center = [0, 0.8], component = 'ey', amplitude = 0.01, frequency = 0.6 }]
     charge = [{ charge = 0.02, center = ['-0.6 + 0.2*sin(t)', -0.5], radius = 0.3 }]
     probe = [
         { name = 'gauss', quantity = 'gauss_residual' },
@@ -58,7 +58,7 @@ fn gauss_s_law_holds_among_electrodes_emitters_charges_and_layers() {
 fn a_wall_floats_where_the_two_fluxes_balance() {
     let toml = "solver = 'pic'
         grid = { size = [2.56], cells = [32], boundary = [['open', 'reflecting']] }
-        time = { end = 160, sample_every = 40 }
+        time = { end = 160, sample_every = 200 }
         pic.average = 10
         species = [
             { density = 'x < 1.12', per_cell = 300, thermal = [0.1, 0, 0] },

@@ -18,29 +18,89 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy && rustup default 1.95
       - run: .ci/run
 
-  release:
+  package:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: test
     strategy:
       fail-fast: false
       matrix:
-        include:
-          # An older C library, so that the binary runs on more systems.
-          - { os: ubuntu-22.04, name: linux, binary: fieldscope }
-          - { os: windows-latest, name: windows, binary: fieldscope.exe }
-          - { os: macos-latest, name: macos, binary: fieldscope }
+        # An older Ubuntu has an older C library, so that the program runs on more systems.
+        os: [ubuntu-22.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     defaults:
       run:
         shell: bash
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: cargo build --release --locked
-      - run: target/release/fieldscope list
-      # An artifact loses its files' permissions, and an archive keeps them.
-      - run: tar -czf fieldscope-${{ matrix.name }}.tar.gz LICENSE-APACHE LICENSE-MIT assets/fonts/OFL.txt -C target/release ${{ matrix.binary }}
+      - run: cargo build --release --locked && target/release/fieldscope list
+
+      - if: runner.os == 'Linux'
+        env:
+          APPIMAGE_EXTRACT_AND_RUN: "1"
+        run: |
+          curl --fail --location --output "$RUNNER_TEMP/appimagetool" \
+            https://github.com/AppImage/AppImageKit/releases/download/continuous/appimagetool-x86_64.AppImage
+          chmod +x "$RUNNER_TEMP/appimagetool"
+          scripts/package deb target/release/fieldscope
+          PATH="$RUNNER_TEMP:$PATH" scripts/package appimage target/release/fieldscope
+
+      - if: runner.os == 'Windows'
+        env:
+          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
+          WINDOWS_PASSWORD: ${{ secrets.WINDOWS_PASSWORD }}
+          WINDOWS_TIMESTAMP_URL: ${{ vars.WINDOWS_TIMESTAMP_URL }}
+        run: |
+          choco install nsis --yes --no-progress
+          PATH="/c/Program Files (x86)/NSIS:$PATH"
+          if [ -n "$CERTIFICATE" ]; then
+            export WINDOWS_CERTIFICATE="$RUNNER_TEMP/certificate.pfx"
+            base64 --decode <<< "$CERTIFICATE" > "$WINDOWS_CERTIFICATE"
+            kits=("/c/Program Files (x86)/Windows Kits/10/bin/"10.*/x64)
+            PATH="${kits[-1]}:$PATH"
+          fi
+          python scripts/package windows target/release/fieldscope.exe
+
+      - if: runner.os == 'macOS'
+        env:
+          CERTIFICATE: ${{ secrets.APPLE_CERTIFICATE }}
+          CERTIFICATE_PASSWORD: ${{ secrets.APPLE_CERTIFICATE_PASSWORD }}
+          APPLE_IDENTITY: ${{ secrets.APPLE_IDENTITY }}
+          APPLE_ID: ${{ secrets.APPLE_ID }}
+          APPLE_TEAM: ${{ secrets.APPLE_TEAM }}
+          APPLE_PASSWORD: ${{ secrets.APPLE_PASSWORD }}
+        run: |
+          rustup target add x86_64-apple-darwin
+          cargo build --release --locked --target x86_64-apple-darwin
+          if [ -n "$CERTIFICATE" ]; then
+            base64 --decode <<< "$CERTIFICATE" > "$RUNNER_TEMP/certificate.p12"
+            security create-keychain -p "" signing.keychain
+            security default-keychain -s signing.keychain
+            security unlock-keychain -p "" signing.keychain
+            security import "$RUNNER_TEMP/certificate.p12" -P "$CERTIFICATE_PASSWORD" -T /usr/bin/codesign
+            security set-key-partition-list -S apple-tool:,apple: -s -k "" signing.keychain
+          fi
+          scripts/package macos target/release/fieldscope target/x86_64-apple-darwin/release/fieldscope
+
       - uses: actions/upload-artifact@v4
         with:
-          name: fieldscope-${{ matrix.name }}
-          path: fieldscope-${{ matrix.name }}.tar.gz
+          name: packages-${{ matrix.os }}
+          path: target/packages/*
           if-no-files-found: error
+
+  release:
+    needs: package
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" ./* --draft --repo "$GITHUB_REPOSITORY" --title "Fieldscope $GITHUB_REF_NAME" --notes "See CHANGELOG.md."
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,6 +1,7 @@
 //! The system's dialogs for opening and saving. Each is waited for in the background, so the picture keeps moving.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
@@ -16,6 +17,8 @@ const PICTURES: [&str; 3] = ["png", "jpg", "jpeg"];
 
 #[derive(Default)]
 pub struct FileDialogs {
+    /// The window that they belong to, and stay in front of.
+    pub parent: Option<Arc<winit::window::Window>>,
     open: Option<Job<Option<Command>>>,
 }
 
@@ -31,6 +34,10 @@ impl FileDialogs {
             let is_picture = is_being_edited && PICTURES.iter().any(|own| extension == *own);
             session.send(if is_picture { Command::Illustrate(path) } else { Command::Open(path) });
         }
+    }
+
+    fn dialog(&self) -> AsyncFileDialog {
+        self.parent.iter().fold(AsyncFileDialog::new(), |dialog, window| dialog.set_parent(&**window))
     }
 
     /// `without` stands in for the answer on a desktop that has no dialog.
@@ -52,17 +59,18 @@ impl FileDialogs {
     }
 
     pub fn ask_to_open(&mut self, session: &Session) {
-        let dialog = AsyncFileDialog::new()
+        let dialog = self
+            .dialog()
             .add_filter("Scenes, lectures, snapshots and figures", &["toml", BUNDLE_EXTENSION, "npz", "png"]);
         self.pick(session, dialog, Command::Open);
     }
 
     pub fn ask_for_picture(&mut self, session: &Session) {
-        self.pick(session, AsyncFileDialog::new().add_filter("Pictures", &PICTURES), Command::Illustrate);
+        self.pick(session, self.dialog().add_filter("Pictures", &PICTURES), Command::Illustrate);
     }
 
     pub fn ask_to_borrow(&mut self, session: &Session) {
-        self.pick(session, AsyncFileDialog::new().add_filter("Lectures", &["toml", BUNDLE_EXTENSION]), Command::Borrow);
+        self.pick(session, self.dialog().add_filter("Lectures", &["toml", BUNDLE_EXTENSION]), Command::Borrow);
     }
 
     fn pick(&mut self, session: &Session, dialog: AsyncFileDialog, command: fn(PathBuf) -> Command) {
@@ -76,7 +84,7 @@ impl FileDialogs {
         let folder = session.preferences.folder().to_owned();
         let offered = session.own_file().and_then(|path| std::path::absolute(path).ok());
         let offered = offered.unwrap_or_else(|| folder.join(format!("{stem}.toml")));
-        let mut dialog = AsyncFileDialog::new().add_filter("Scenes", &["toml"]);
+        let mut dialog = self.dialog().add_filter("Scenes", &["toml"]);
         if let Some(parent) = offered.parent().filter(|parent| parent.is_dir()) {
             dialog = dialog.set_directory(parent);
         }
@@ -90,7 +98,7 @@ impl FileDialogs {
             "This desktop has no file dialog, so exports go to {}. Installing zenity brings one.",
             folder.display()
         ));
-        let dialog = AsyncFileDialog::new().set_directory(folder);
+        let dialog = self.dialog().set_directory(folder);
         self.ask(session, || dialog.pick_folder(), Command::PreferFolder, |_| Err(lack));
     }
 }

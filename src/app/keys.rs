@@ -6,6 +6,7 @@ use super::action::Action::{self, Send};
 use super::action::Page;
 use super::exports::Request;
 use super::pointing::Aid;
+use super::system::shortcut;
 use crate::figure::{Theme, theme::semibold};
 use crate::scene::lecture::Nib;
 use crate::session::Command;
@@ -100,7 +101,9 @@ pub fn pressed(context: &Context, is_being_given: bool) -> Vec<Action> {
                 key => key,
             };
             let matches = |binding: &&Binding| binding.keys.contains(key) && binding.command == modifiers.command;
-            let bound = bindings.iter().find(matches).filter(|_| !modifiers.alt && !is_the_controls(key));
+            // On a Mac, Ctrl is not the command key.
+            let is_foreign = modifiers.alt || modifiers.ctrl && !modifiers.command;
+            let bound = bindings.iter().find(matches).filter(|_| !is_foreign && !is_the_controls(key));
             actions.extend(bound.filter(|binding| binding.repeats || !repeat).map(|binding| binding.action.clone()));
             bound.is_none() || *key == Key::Escape
         });
@@ -129,12 +132,31 @@ pub fn show_list(context: &Context, is_open: &mut bool, theme: &Theme) {
             egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
                 for row in 0..rows {
                     for &(shown, does) in keys.iter().skip(row).step_by(rows) {
-                        ui.label(RichText::new(shown).font(semibold(14.0)).color(theme.accent));
-                        ui.label(does);
+                        ui.label(RichText::new(shortcut(context, shown)).font(semibold(14.0)).color(theme.accent));
+                        ui.label(shortcut(context, does));
                     }
                     ui.end_row();
                 }
             });
         });
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_a_mac_shortcuts_take_cmd_and_ctrl_does_nothing() {
+        let context = Context::default();
+        context.set_os(egui::os::OperatingSystem::Mac);
+        let press = |modifiers| {
+            let event = Event::Key { key: Key::S, physical_key: None, pressed: true, repeat: false, modifiers };
+            context.input_mut(|input| input.events = vec![event]);
+            pressed(&context, false)
+        };
+        assert!(matches!(press(egui::Modifiers::MAC_CMD | egui::Modifiers::COMMAND)[..], [Action::AskToSave]));
+        assert!(press(egui::Modifiers::CTRL).is_empty());
+        assert_eq!(shortcut(&context, "Redo; or Ctrl+Shift+Z"), "Redo; or Cmd+Shift+Z");
+    }
 }

@@ -7,14 +7,16 @@ use std::time::{Duration, Instant};
 use egui_wgpu::{RenderState, WgpuSetup, WgpuSetupCreateNew};
 
 use super::monitors::Monitors;
-use super::{App, icon};
+use super::{App, system};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::gpu::adapter::{self, Attempt};
 use crate::scene::lecture::Lecture;
 use crate::scene::{Scene, gallery};
 use crate::session::{self, Folders};
 use crate::simulation::Simulation;
 
+const ICON: &[u8] = include_bytes!("../../packaging/fieldscope.png");
 /// Tells a new process how many before it failed in quick succession.
 const RELAUNCHES: &str = "FIELDSCOPE_RELAUNCHES";
 const MOST_RELAUNCHES: u32 = 3;
@@ -33,10 +35,28 @@ pub enum Opening {
     Lecture(Box<Lecture>),
 }
 
-pub fn wgpu_setup() -> WgpuSetup {
-    let instance_descriptor = Gpu::instance_descriptor();
-    let device_descriptor = Arc::new(Gpu::descriptor);
-    WgpuSetupCreateNew { instance_descriptor, device_descriptor, ..WgpuSetupCreateNew::without_display_handle() }.into()
+/// On the `chosen` adapter, or if that cannot draw in the window, on the best of its API that can.
+pub fn wgpu_setup(chosen: wgpu::AdapterInfo) -> WgpuSetup {
+    let instance_descriptor = adapter::instance_descriptor(chosen.backend.into());
+    let select = move |adapters: &[wgpu::Adapter], surface: Option<&wgpu::Surface<'_>>| {
+        let presenting = adapters.iter().filter(|own| surface.is_none_or(|surface| own.is_surface_supported(surface)));
+        let opens = |own: &wgpu::Adapter| own.get_info() == chosen || adapter::open(own, Gpu::descriptor).is_ok();
+        let found = adapter::ranked(presenting.cloned()).into_iter().find(opens);
+        found.ok_or_else(|| "no graphics adapter can draw on this display".to_owned())
+    };
+    let setup = WgpuSetupCreateNew {
+        instance_descriptor,
+        native_adapter_selector: Some(Arc::new(select)),
+        device_descriptor: Arc::new(Gpu::descriptor),
+        ..WgpuSetupCreateNew::without_display_handle()
+    };
+    setup.into()
+}
+
+pub fn usual_folders() -> Folders {
+    let own = |folder: Option<std::path::PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join("fieldscope");
+    let documents = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join("Fieldscope");
+    Folders { documents, config: own(dirs::config_dir()), cache: own(dirs::cache_dir()) }
 }
 
 impl App {
@@ -58,6 +78,7 @@ impl App {
             Opening::Lecture(lecture) => (usual()?, Some(lecture)),
         };
         let mut app = Self::new(&creation.egui_ctx, simulation, *target_format, folders);
+        app.screen.file_dialogs.parent = creation.winit_window().cloned();
         app.screen.audience.render_state = state.cloned();
         app.screen.audience.monitors = creation.winit_window().map(|window| Monitors::of(window)).unwrap_or_default();
         lecture.into_iter().for_each(|lecture| app.session.send(session::Command::Present(lecture)));
@@ -73,36 +94,40 @@ impl App {
 pub fn open_window(opening: Opening) -> Result<()> {
     let started = Instant::now();
     let relaunches = std::env::var(RELAUNCHES).map_or(0, |count| count.parse().unwrap_or(0));
-    // Asked first, because its message says what to install.
-    while let Err(error) = Gpu::find_adapter() {
-        if relaunches == 0 || started.elapsed() > RESET {
-            return Err(error);
-        }
-        std::thread::sleep(Duration::from_millis(500));
-    }
+    let attempt = Attempt::begin();
+    let chosen = choose_adapter(&attempt, if relaunches == 0 { Duration::ZERO } else { RESET });
+    let chosen = chosen.inspect_err(|_| attempt.end())?;
+    attempt.note(chosen.backend.into());
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("fieldscope")
-        .with_icon(icon::draw())
-        .with_inner_size([1360.0, 840.0])
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).map_err(Error::failure)?)
+        .with_inner_size(system::FIRST_SIZE)
         .with_min_inner_size([420.0, 320.0]);
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    options.wgpu_options.wgpu_setup = wgpu_setup();
+    options.wgpu_options.wgpu_setup = wgpu_setup(chosen);
+    // The standard menu's Quit would end the program at once. Cmd+Q then closes the window, which can ask first.
+    #[cfg(target_os = "macos")]
+    {
+        use winit::platform::macos::EventLoopBuilderExtMacOS;
+        options.event_loop_builder = Some(Box::new(|builder| _ = builder.with_default_menu(false)));
+    }
     let start_again = move || relaunch(if started.elapsed() > SETTLED { 1 } else { relaunches + 1 });
-    let own = |folder: Option<std::path::PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join("fieldscope");
-    let documents = dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default().join("Fieldscope");
-    let folders = Folders { documents, config: own(dirs::config_dir()), cache: own(dirs::cache_dir()) };
-    let create = move |creation: &eframe::CreationContext<'_>| {
+    let create = |creation: &eframe::CreationContext<'_>| {
+        creation.winit_window().into_iter().for_each(|window| system::fit_to_screen(window));
         let app = App {
             relaunch: Box::new(start_again),
             awake: Some(Default::default()),
-            ..App::launch(creation, opening, folders, relaunches)?
+            ..App::launch(creation, opening, usual_folders(), relaunches)?
         };
+        attempt.end();
         #[cfg(target_os = "linux")]
         super::monitors::listen(creation);
         relaunch_on_panic(start_again);
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
-    eframe::run_native("Fieldscope", options, Box::new(create)).map_err(|error| match error {
+    let outcome = eframe::run_native("Fieldscope", options, Box::new(create));
+    attempt.end();
+    outcome.map_err(|error| match error {
         eframe::Error::AppCreation(cause) => cause.downcast::<Error>().map_or_else(Error::failure, |error| *error),
         other => {
             // winit puts the path of its own source before the cause.
@@ -113,6 +138,17 @@ pub fn open_window(opening: Opening) -> Result<()> {
             ))
         }
     })
+}
+
+/// It is asked before the window opens, because its message says what to install. A GPU that is being reset needs `patience`.
+fn choose_adapter(attempt: &Attempt, patience: Duration) -> Result<wgpu::AdapterInfo> {
+    let started = Instant::now();
+    loop {
+        match adapter::open_best(Gpu::descriptor, |api| attempt.note(api)) {
+            Err(_) if started.elapsed() < patience => std::thread::sleep(Duration::from_millis(500)),
+            opened => return opened.map(|(adapter, ..)| adapter.get_info()),
+        }
+    }
 }
 
 /// eframe panics in the frame in which its device is lost, and cannot open a second window after that.
@@ -138,7 +174,9 @@ fn relaunch(count: u32) {
         }
         Err(error) => error.to_string(),
     };
-    eprintln!("error: the window cannot be started again: {failure}");
+    let error = Error::failure(format!("the window cannot be started again: {failure}"));
+    eprintln!("error: {error}");
+    system::alert(&error);
     std::process::exit(1);
 }
 

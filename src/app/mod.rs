@@ -13,7 +13,6 @@ mod exports;
 mod file_dialogs;
 mod gallery;
 mod hints;
-mod icon;
 mod keys;
 mod lab;
 mod launch;
@@ -32,6 +31,7 @@ mod sliders;
 mod stability;
 mod stage;
 mod style;
+mod system;
 #[cfg(test)]
 mod tests;
 mod thumbnails;
@@ -47,8 +47,9 @@ use egui::{Context, Ui};
 
 use crate::session::{BETWEEN_LOOKS, Folders, Frame, Session};
 use crate::simulation::Simulation;
-pub use launch::{Opening, open_window};
+pub use launch::{Opening, open_window, usual_folders};
 use screen::Screen;
+pub use system::alert;
 
 pub struct App {
     session: Session,

@@ -163,6 +163,7 @@ impl Toolbar<'_> {
             ui.menu_button("Left unsaved", |ui| unsaved.iter().for_each(|path| open(ui, path.file_stem(), path)));
         }
         let mut item = |ui: &mut Ui, label: &str, key: &str, action: Action| {
+            let key = super::system::shortcut(ui.ctx(), key);
             actions.extend(ui.add(Button::new(label).shortcut_text(key)).clicked().then_some(action));
         };
         item(ui, "Open…", "Ctrl+O", Action::AskToOpen);
@@ -210,7 +211,7 @@ impl Toolbar<'_> {
                 _ => (true, false),
             };
             let button = ui.add_enabled(is_enabled, Button::selectable(is_on, label));
-            actions.extend(button.on_hover_text(tip).clicked().then_some(action));
+            actions.extend(button.on_hover_text(super::system::shortcut(ui.ctx(), tip)).clicked().then_some(action));
         }
     }
 }

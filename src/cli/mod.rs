@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod console;
 mod describe;
+mod doctor;
 mod exercise;
 mod interrupt;
 mod lab;
@@ -68,6 +69,8 @@ enum Command {
     Lab(lab::Lab),
     /// Time the benchmark workloads
     Bench(bench::Bench),
+    /// Print what a bug report needs: the system, its adapters and a trial run
+    Doctor,
     /// Print a script that teaches a shell to complete these commands
     Completions { shell: clap_complete::Shell },
 }
@@ -86,7 +89,7 @@ pub fn main() -> ExitCode {
 
 fn execute(arguments: Arguments) -> Result<()> {
     match arguments.command {
-        None => open_window(arguments.scene, &arguments.edits),
+        None => open_window(arguments.scene, &arguments.edits).inspect_err(app::alert),
         Some(Command::List { json }) => describe::list(json),
         Some(Command::Describe { subject, edits }) => describe::describe(&subject, &edits),
         Some(Command::Run(run)) => run.execute(),
@@ -96,6 +99,7 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Rehearse(rehearse)) => rehearse.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
+        Some(Command::Doctor) => doctor::report(),
         Some(Command::Completions { shell }) => completions(shell),
     }
 }

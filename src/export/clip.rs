@@ -26,9 +26,20 @@ impl ClipFormat {
     pub fn check(self) -> Result<()> {
         match self {
             Self::Gif => Ok(()),
-            Self::Mp4 => Command::new("ffmpeg").arg("-version").output().map(drop).map_err(no_ffmpeg),
+            Self::Mp4 => ffmpeg().arg("-version").output().map(drop).map_err(no_ffmpeg),
         }
     }
+}
+
+fn ffmpeg() -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new("ffmpeg");
+    #[cfg(windows)]
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    }
+    command
 }
 
 fn no_ffmpeg(error: io::Error) -> Error {
@@ -124,11 +135,12 @@ impl<'a> VideoEncoder<'a> {
         output.push(path);
         // Slide programs play only 4:2:0, whose sides are even. The colours are converted as they are tagged.
         let filters = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
-        let child = Command::new("ffmpeg")
+        let child = ffmpeg()
             .args("-v error -f rawvideo -pix_fmt rgb24".split(' '))
             .args(["-s", &format!("{width}x{height}"), "-r", &FRAMES_A_SECOND.to_string(), "-i", "-", "-vf", filters])
             .args("-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1".split(' '))
-            .args("-crf 18 -movflags +faststart -f mp4 -y".split(' '))
+            // The first sets the quality for libx264, and the second for the encoder that stands in for it.
+            .args("-crf 18 -q:v 2 -movflags +faststart -f mp4 -y".split(' '))
             .arg(output)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

@@ -36,7 +36,13 @@ fn write_rows(file: impl Write, rows: impl IntoIterator<Item = impl AsRef<[Strin
 
 /// Writes rows of cells from [`number`] and [`text`], the headings first.
 pub fn save(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
-    files::write(path, |file| write_rows(file, rows))
+    files::write(path, |file| {
+        let mut text = Vec::new();
+        write_rows(&mut text, rows)?;
+        // Without the mark, Excel on Windows garbles ψ and µ.
+        file.write_all(if text.is_ascii() { "" } else { "\u{feff}" }.as_bytes())?;
+        file.write_all(&text)
+    })
 }
 
 /// `probes.csv`, written as the run goes so that its length is not bounded by memory.

@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
@@ -15,6 +16,8 @@ pub use lock::FolderLock;
 
 /// A draft's name starts with this and with its file's extension.
 const DRAFT: &str = ".draft-fieldscope-";
+/// How long Windows may let a scanner keep a new file from being renamed.
+const HELD_FOR: Duration = Duration::from_secs(2);
 
 /// The temporary names in use, for when the process must end without dropping them.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -76,9 +79,27 @@ impl Draft {
     pub fn finish_as(mut self, path: &Path) -> Result<()> {
         let failed = |error| write_error(path, error);
         self.writer.flush().map_err(failed)?;
-        let (file, _) = self.writer.into_parts();
+        let (mut file, _) = self.writer.into_parts();
         file.as_file().sync_all().map_err(failed)?;
-        file.persist(path).map(drop).map_err(|error| failed(error.error))
+        patiently(if cfg!(windows) { HELD_FOR } else { Duration::ZERO }, || std::fs::rename(file.path(), path))
+            .map_err(failed)?;
+        file.disable_cleanup(true);
+        Ok(())
+    }
+}
+
+/// Tries again for as long as `patience`, while the file may only be held by a virus scanner or an indexer.
+fn patiently(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    let started = Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if is_held(&error) && started.elapsed() < patience => std::thread::sleep(patience / 40),
+            outcome => return outcome,
+        }
     }
 }
 
@@ -207,4 +228,23 @@ pub fn have_same_contents(first: &Path, second: &Path) -> bool {
         }
     };
     compare().unwrap_or(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_file_is_tried_again_and_any_other_failure_is_not() {
+        let tries = |kind: io::ErrorKind, failures: u32| {
+            let mut count = 0;
+            let attempt = || {
+                count += 1;
+                if count > failures { Ok(()) } else { Err(kind.into()) }
+            };
+            (patiently(HELD_FOR, attempt).is_ok(), count)
+        };
+        assert_eq!(tries(io::ErrorKind::PermissionDenied, 2), (true, 3));
+        assert_eq!(tries(io::ErrorKind::StorageFull, 2), (false, 1));
+    }
 }

@@ -1,5 +1,6 @@
 //! The device, and the few things that everything else does with it.
 
+pub mod adapter;
 mod binding;
 mod buffer;
 mod cache;
@@ -39,10 +40,6 @@ pub use timer::{Reading, Timing};
 #[cfg(test)]
 pub use tuning::FORCED_VARIANT;
 pub use tuning::{Task, is_large};
-
-const WHAT_TO_INSTALL: &str = "Fieldscope needs Vulkan, Metal or DirectX 12. Install your graphics card's current \
-    driver; on Debian and Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` also brings a software one \
-    that runs without a card";
 
 /// A graphics device. Clones share it.
 #[derive(Clone)]
@@ -98,30 +95,9 @@ impl Gpu {
         Self::open(|_| wgpu::DeviceDescriptor::default())
     }
 
-    fn open(descriptor: fn(&wgpu::Adapter) -> wgpu::DeviceDescriptor<'static>) -> Result<Self> {
-        let adapter = Self::find_adapter()?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor(&adapter))).map_err(|error| {
-            Error::failure(format!("the graphics adapter would not open ({error}). {WHAT_TO_INSTALL}"))
-        })?;
+    fn open(describe: adapter::Describe) -> Result<Self> {
+        let (adapter, device, queue) = adapter::open_best(describe, drop)?;
         Ok(Self::adopt(&adapter, device, queue))
-    }
-
-    /// An adapter that can compute, or what to install.
-    pub(crate) fn find_adapter() -> Result<wgpu::Adapter> {
-        let instance = wgpu::Instance::new(Self::instance_descriptor());
-        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::VERTEX_STORAGE;
-        let adapter = pollster::block_on(instance.request_adapter(&options)).ok();
-        let adapter = adapter.filter(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
-        adapter.ok_or_else(|| Error::failure(format!("no usable graphics adapter was found. {WHAT_TO_INSTALL}")))
-    }
-
-    pub(crate) fn instance_descriptor() -> wgpu::InstanceDescriptor {
-        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-        // Debug information slows every shader's compilation; `WGPU_DEBUG=1` brings it back.
-        let flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
-        wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, flags, ..defaults }.with_env()
     }
 
     pub(crate) fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
@@ -159,9 +135,7 @@ impl Gpu {
 
     /// The adapter, its API and its driver.
     pub fn description(&self) -> String {
-        let info = &self.shared.info;
-        let driver = format!("{} {}", info.driver, info.driver_info);
-        format!("{} ({:?}, {})", info.name, info.backend, driver.trim())
+        adapter::description(&self.shared.info)
     }
 
     pub(crate) fn limits(&self) -> Limits {

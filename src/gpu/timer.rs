@@ -1,5 +1,6 @@
 //! GPU timestamps around compute passes, with wall time where the adapter has none.
 
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 
 use super::faults::lock;
@@ -10,7 +11,7 @@ const MOST_PASSES: u32 = 128;
 
 #[derive(Clone, Debug, Default)]
 pub struct Timing {
-    /// Seconds on the GPU, or `None` if timestamps are missing or all zero.
+    /// Seconds on the GPU, or `None` if timestamps are missing, all zero or past belief.
     pub gpu: Option<f64>,
     /// Seconds from submission until the batch was seen to be done.
     pub wall: f64,
@@ -81,10 +82,12 @@ impl Timer {
     }
 
     pub fn finish(self, gpu: &Gpu, commands: &mut wgpu::CommandEncoder) -> Stamps {
-        let count = 2 * self.passes.len() as u32;
-        let readback =
-            self.queries.as_ref().filter(|_| count > 0).map(|queries| resolve(gpu, commands, queries, count));
-        Stamps { timer: self, readback, tick: gpu.tick() }
+        let stamps = Stamps { timer: self, readback: OnceLock::new(), gpu: gpu.clone() };
+        // Metal may not have written the stamps until the whole submission is done.
+        if gpu.shared.info.backend != wgpu::Backend::Metal {
+            stamps.resolve_in(commands);
+        }
+        stamps
     }
 }
 
@@ -141,24 +144,44 @@ fn durations(stamps: &[u64], tick: f64) -> Vec<f64> {
 
 pub(super) struct Stamps {
     timer: Timer,
-    readback: Option<Readback>,
-    tick: f64,
+    readback: OnceLock<Option<Readback>>,
+    gpu: Gpu,
 }
 
 impl Stamps {
+    fn resolve_in(&self, commands: &mut wgpu::CommandEncoder) {
+        let count = 2 * self.timer.passes.len() as u32;
+        let queries = self.timer.queries.as_ref().filter(|_| count > 0);
+        _ = self.readback.set(queries.map(|queries| resolve(&self.gpu, commands, queries, count)));
+    }
+
+    /// Ask only once the batch is done. It sends for the stamps, if the batch has not brought them.
     pub fn is_ready(&self) -> bool {
-        self.readback.as_ref().is_none_or(Readback::is_ready)
+        if self.readback.get().is_none() && self.timer.queries.is_some() {
+            let mut commands = self.gpu.device.create_command_encoder(&Default::default());
+            self.resolve_in(&mut commands);
+            self.gpu.queue.submit([commands.finish()]);
+        }
+        self.readback().is_none_or(Readback::is_ready)
+    }
+
+    fn readback(&self) -> Option<&Readback> {
+        self.readback.get()?.as_ref()
     }
 
     pub fn timing(&self, wall: f64, encoding: f64) -> Timing {
-        let stamps = self.readback.as_ref().and_then(|readback| readback.ready_data().ok()).unwrap_or_default();
-        Timing { wall, encoding, ..self.timer.interpret(&stamps, self.tick) }
+        let stamps = self.readback().and_then(|readback| readback.ready_data().ok()).unwrap_or_default();
+        Timing { encoding, ..self.timer.interpret(&stamps, self.gpu.tick(), wall) }
     }
 }
 
 impl Timer {
-    fn interpret(&self, stamps: &[u64], tick: f64) -> Timing {
-        let durations = durations(stamps, tick);
+    fn interpret(&self, stamps: &[u64], tick: f64, wall: f64) -> Timing {
+        let mut durations = durations(stamps, tick);
+        // A batch cannot take longer than it was seen to, though the two clocks may differ a little.
+        if durations.iter().sum::<f64>() > 1.05 * wall + 1e-3 {
+            durations.clear();
+        }
         let total: f64 = durations.iter().sum();
         let kernel_time = |&(label, dispatches): &(&'static str, u32)| {
             let timed = self.passes.iter().zip(&durations).filter(|(pass, _)| pass.label == Some(label));
@@ -166,7 +189,7 @@ impl Timer {
             PassTime { label, seconds: seconds * f64::from(dispatches) / f64::from(count.max(1)) }
         };
         let passes = self.dispatches.iter().map(kernel_time).collect();
-        Timing { gpu: (total > 0.0).then_some(total), passes, ..Timing::default() }
+        Timing { gpu: (total > 0.0).then_some(total), passes, wall, encoding: 0.0 }
     }
 }
 
@@ -178,8 +201,24 @@ mod tests {
     fn untimed_dispatches_are_charged_the_mean_and_zero_stamps_count_as_none() {
         let passes = vec![Pass { label: Some("Push"), dispatches: 2 }];
         let timer = Timer { passes, dispatches: vec![("Push", 10)], ..Timer::off() };
-        let timing = timer.interpret(&[100, 104], 0.5);
+        let timing = timer.interpret(&[100, 104], 0.5, 3.0);
         assert_eq!((timing.gpu, timing.passes[0].seconds), (Some(2.0), 10.0));
-        assert_eq!(timer.interpret(&[0, 0], 0.5).gpu, None);
+        assert_eq!(timer.interpret(&[0, 0], 0.5, 3.0).gpu, None);
+        assert_eq!(timer.interpret(&[0, 104], 0.5, 3.0).gpu, None);
+    }
+
+    #[test]
+    fn stamps_can_be_sent_for_after_their_batch() {
+        let gpu = Gpu::new().unwrap();
+        let mut timer = Timer::new(&gpu, false);
+        let mut commands = gpu.device.create_command_encoder(&Default::default());
+        commands
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: timer.begin_pass("") });
+        gpu.queue.submit([commands.finish()]);
+        gpu.finish().unwrap();
+        let stamps = Stamps { timer, readback: OnceLock::new(), gpu: gpu.clone() };
+        stamps.is_ready();
+        gpu.finish().unwrap();
+        assert!(stamps.is_ready() && stamps.readback().unwrap().ready_data::<u64>().unwrap()[1] > 0);
     }
 }

@@ -229,6 +229,14 @@ fn a_run_that_blows_up_fails_and_keeps_its_samples() {
     assert!(folder.table("out/probes.csv").len() > 5 && !folder.0.path().join("out/state.npz").exists());
 }
 
+#[test]
+fn doctor_names_the_system_and_the_adapter_and_makes_a_trial() {
+    let report = Folder::new().succeed("doctor");
+    for words in [env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, "Adapter ", "Chosen ", "agrees with theory"] {
+        assert!(report.contains(words), "{report}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_adapter_or_no_display_it_says_what_to_do() {

@@ -160,6 +160,7 @@ fn shelves(ui: &mut Ui, catalog: &Catalog, chosen: Option<&str>, rows: &Rows<'_>
     if chosen == Some(YOURS) {
         let folder = session.preferences.folder().display();
         ui.weak(format!("The scenes and lectures in {folder} are listed here, with those that you opened lately."));
-        ui.weak("Ctrl+S saves the scene on the stage, and C adds it to a lecture of your own.");
+        let hint = "Ctrl+S saves the scene on the stage, and C adds it to a lecture of your own.";
+        ui.weak(super::system::shortcut(ui.ctx(), hint));
     }
 }

@@ -38,7 +38,7 @@ pub struct Screen {
     presenter: presenter::Presenter,
     thumbnails: thumbnails::Thumbnails,
     composer: composer::Composer,
-    file_dialogs: file_dialogs::FileDialogs,
+    pub file_dialogs: file_dialogs::FileDialogs,
     shows_keys: bool,
     is_picture_only: bool,
     pub quick_clicks: quick_clicks::QuickClicks,

@@ -24,13 +24,18 @@ impl Window {
 
     /// Waits until the app says that it has saved this.
     fn saved(&mut self, name: &str) -> PathBuf {
-        let path = self.folder.path().join(name);
+        let path = name.split('/').fold(self.folder.path().to_owned(), |path, part| path.join(part));
         self.until(|harness| harness.query_by_label_contains(&format!("Saved {}", path.display())).is_some());
         path
     }
 
     fn rows_of(&mut self, name: &str) -> Vec<String> {
-        std::fs::read_to_string(self.saved(name)).unwrap().lines().map(str::to_owned).collect()
+        std::fs::read_to_string(self.saved(name))
+            .unwrap()
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .map(str::to_owned)
+            .collect()
     }
 }
 

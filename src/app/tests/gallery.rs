@@ -74,7 +74,7 @@ fn the_users_own_files_are_listed_as_they_are_at_each_opening() {
 
 #[test]
 fn hints_stay_until_dismissed_and_then_stay_away() {
-    let start = |folder| Window::launch_untouched(launch::wgpu_setup(), small(), SIZE, folder, 0);
+    let start = |folder| Window::launch_untouched(launch::wgpu_setup(super::gpu_info()), small(), SIZE, folder, 0);
     let mut window = start(tempfile::tempdir().unwrap());
     window.press(Key::L);
     let mut window = start(window.close(true));

@@ -42,7 +42,7 @@ impl Window {
 
     /// `folder` stands for the user's own: documents go straight into it.
     fn launch(opening: Opening, size: Vec2, folder: tempfile::TempDir, relaunches: u32) -> Self {
-        Self::launch_on(launch::wgpu_setup(), opening, size, folder, relaunches)
+        Self::launch_on(launch::wgpu_setup(gpu_info()), opening, size, folder, relaunches)
     }
 
     /// Without the hints of a first start.
@@ -157,4 +157,8 @@ impl Window {
 
 fn variety(pixels: &[[u8; 4]]) -> usize {
     pixels.iter().collect::<std::collections::HashSet<_>>().len()
+}
+
+fn gpu_info() -> wgpu::AdapterInfo {
+    crate::testing::gpu().device.adapter_info()
 }

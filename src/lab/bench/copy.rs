@@ -1,11 +1,15 @@
 //! The rate of a plain copy between buffers: the ceiling for any kernel that is bound by memory.
 
+use std::time::Instant;
+
 use super::{Outcome, time_runs};
 use crate::error::{Error, Result};
 use crate::gpu::{self, Bindings, Encoder, Gpu, Kernel, Shader, Submission};
 use crate::lab::stream::read;
 
 pub const NAME: &str = "copy";
+/// In seconds. Windows resets a GPU that spends 2 on one.
+const LONGEST_SUBMISSION: f64 = 0.2;
 /// What one workgroup moves.
 const GROUP_BYTES: u64 = 16 * 2048;
 
@@ -16,14 +20,18 @@ pub fn run(gpu: &Gpu, quick: bool) -> Result<Outcome> {
     let buffers = gpu.guard(|| Ok(buffers(gpu, bytes)))?;
     gpu.write(&buffers[0].1, 0, &words);
     let kernel = kernel(gpu)?;
-    let run = || {
+    let submit = |copies: u64| {
         let mut encoder = Encoder::new(gpu);
         for _ in 0..copies {
             encoder.dispatch(&kernel, &0u32, &buffers, [(bytes / GROUP_BYTES) as u32, 1, 1]);
         }
         encoder.submit().wait(gpu)
     };
-    run()?;
+    submit(1)?;
+    let started = Instant::now();
+    submit(1)?;
+    let at_once = ((LONGEST_SUBMISSION / started.elapsed().as_secs_f64()) as u64).clamp(1, copies);
+    let run = || (0..copies).step_by(at_once as usize).try_for_each(|done| submit(at_once.min(copies - done)));
     let rates = time_runs(|| run().map(|()| (2 * bytes * copies) as f64))?;
     if read::<f32>(gpu, &buffers[1].1, words.len())? != words {
         return Err(Error::failure("the result is wrong: the copy differs from its source"));

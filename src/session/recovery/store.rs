@@ -18,6 +18,7 @@ const SUMMARY: &str = "session.json";
 pub const LOCK: &str = "lock";
 const RECENT: Duration = Duration::from_hours(12);
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(2);
+const AFTER_FAILURE: Duration = Duration::from_secs(10);
 /// Large states are written less often, to spare the disk.
 const BYTES_A_SECOND: f64 = 10e6;
 
@@ -33,6 +34,8 @@ pub struct Recovery {
     /// The file that holds a state of the present run, and which state that is.
     state: Option<(String, Option<Arc<Snapshot>>)>,
     next_state: Option<Instant>,
+    /// After a failure.
+    next_try: Option<Instant>,
     written: Value,
     writer: Option<Job<()>>,
 }
@@ -74,16 +77,24 @@ impl Recovery {
         self.writer.is_some()
     }
 
-    /// Takes in the outcome of the writing under way. After a failure nothing more is tried.
+    /// Takes in the outcome of the writing under way. Of several failures in a row, only the first is told.
     pub fn keep_up(&mut self) -> Result<()> {
-        let Some(Err(error)) = Job::take(&mut self.writer) else { return Ok(()) };
-        self.folder = None;
-        Err(Error::failure(format!("Nothing is being kept against a crash: {error}")))
+        let Some(outcome) = Job::take(&mut self.writer) else { return Ok(()) };
+        let had_failed = self.next_try.take().is_some();
+        let Err(error) = outcome else { return Ok(()) };
+        self.forget_state();
+        self.written = Value::Null;
+        self.next_try = Some(Instant::now() + AFTER_FAILURE);
+        let text = format!("Nothing is being kept against a crash for now: {error}");
+        if had_failed { Ok(()) } else { Err(Error::failure(text)) }
     }
 
     /// Writes whatever has changed. A new state waits for its turn unless it `is_urgent`.
     pub fn write(&mut self, mut summary: Value, run: &Run, fork: Option<&Fork>, is_urgent: bool, host: &dyn Host) {
         let Some(folder) = self.folder.clone().filter(|_| !self.is_writing()) else { return };
+        if !is_urgent && self.next_try.is_some_and(|next| Instant::now() < next) {
+            return;
+        }
         let is_due = is_urgent || self.next_state.is_none_or(|next| Instant::now() >= next);
         let mut states = Vec::new();
         if let Some(checkpoint) = self.lacking(run).filter(|_| is_due) {

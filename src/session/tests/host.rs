@@ -28,7 +28,7 @@ impl Memory {
     }
 
     fn put(&self, path: &Path, contents: Contents) -> Result<()> {
-        if path.starts_with("/read-only") {
+        if path.starts_with("/read-only") || self.0.lock().unwrap().remove(Path::new("/fail-once")).is_some() {
             return Err(Error::input("the folder is read-only").in_file(path.display()));
         }
         self.0.lock().unwrap().insert(path.to_owned(), (contents, SystemTime::now()));

@@ -62,6 +62,17 @@ fn after_a_crash_it_comes_back_unasked_or_offers_to() {
 }
 
 #[test]
+fn one_failed_writing_does_not_end_recovery() {
+    let mut rig = Rig::launch(Memory::default(), true, 0);
+    rig.obey(Command::Forward);
+    rig.write("/fail-once", "");
+    rig.until_told("Nothing is being kept against a crash for now");
+    rig.checkpoint_past(20);
+    let rig = Rig::launch(rig.close(false), false, 0);
+    assert!(rig.caption() == "Second" && rig.step() > 20);
+}
+
+#[test]
 fn a_plain_start_after_quitting_offers_to_carry_on() {
     let mut rig = Rig::open(rod());
     let step = rig.checkpoint_past(20);

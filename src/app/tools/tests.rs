@@ -16,8 +16,8 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
             let mut scene = setup.scene.clone();
             edits.iter().try_for_each(|edit| scene.apply(edit)).and_then(|()| Setup::new(scene, &Limits::default()))
         };
-        // Every edit samples the whole potential again, which is slow in space.
-        if setup.scene.origin() == "new-superfluid-3d" {
+        // Every edit samples the whole potential or density again, which is slow in space.
+        if ["new-superfluid-3d", "new-plasma-3d"].contains(&setup.scene.origin()) {
             let cells: toml_edit::Value = [24, 18, 18].into_iter().collect();
             setup = edited(&setup, &[Edit::set("grid.cells", cells)]).unwrap();
         }
@@ -31,10 +31,15 @@ fn every_tool_fits_the_blank_scenes_with_valid_shaders_and_can_be_taken_out_agai
                 match edited(&setup, &entries::addition(section, tool, entry, &setup.settings)) {
                     Ok(grown) => setup = grown,
                     Err(error) => {
-                        let is_meant =
-                            ["must be \"open\"", "cannot go with charges", "in a scene with electrons", "\" needs"]
-                                .iter()
-                                .any(|cause| error.to_string().contains(cause));
+                        let is_meant = [
+                            "must be \"open\"",
+                            "cannot go with charges",
+                            "in a scene with electrons",
+                            "\" needs",
+                            "has no far field",
+                        ]
+                        .iter()
+                        .any(|cause| error.to_string().contains(cause));
                         assert!(is_meant, "{title}, {}: {error}", tool.label)
                     }
                 }

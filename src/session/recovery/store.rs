@@ -18,7 +18,6 @@ const SUMMARY: &str = "session.json";
 pub const LOCK: &str = "lock";
 const RECENT: Duration = Duration::from_hours(12);
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(2);
-const AFTER_FAILURE: Duration = Duration::from_secs(10);
 /// Large states are written less often, to spare the disk.
 const BYTES_A_SECOND: f64 = 10e6;
 
@@ -82,9 +81,9 @@ impl Recovery {
         let Some(outcome) = Job::take(&mut self.writer) else { return Ok(()) };
         let had_failed = self.next_try.take().is_some();
         let Err(error) = outcome else { return Ok(()) };
+        self.next_try = self.next_state.max(Some(Instant::now() + SHORTEST_INTERVAL));
         self.forget_state();
         self.written = Value::Null;
-        self.next_try = Some(Instant::now() + AFTER_FAILURE);
         let text = format!("Nothing is being kept against a crash for now: {error}");
         if had_failed { Ok(()) } else { Err(Error::failure(text)) }
     }

@@ -68,6 +68,7 @@ fn one_failed_writing_does_not_end_recovery() {
     rig.write("/fail-once", "");
     rig.until_told("Nothing is being kept against a crash for now");
     rig.checkpoint_past(20);
+    rig.pause_until_all_is_kept();
     let rig = Rig::launch(rig.close(false), false, 0);
     assert!(rig.caption() == "Second" && rig.step() > 20);
 }

@@ -190,7 +190,7 @@ fn bad_input_exits_with_2_and_names_the_file_the_key_and_the_cause() {
         ("run duble-slit --out x", "did you mean \"double-slit\"?"),
         ("run dipole.toml --out x", "did you mean \"dipole\"?"),
         ("run cavité --out x", "did you mean \"cavité.toml\"?"),
-        ("run wakefield --out x", "did you mean \"laser-wakefield\"?"),
+        ("run electrons-3d --out x", "did you mean \"laser-electrons-3d\"?"),
         ("check fdtd", "`fieldscope list` names them"),
         ("check ligth", "did you mean \"light\"?"),
         ("runn cavité.toml --out x", "did you mean \"run\"?"),

@@ -59,13 +59,14 @@ fn a_strong_gun_in_free_space_does_not_charge_up() {
 #[test]
 fn space_charge_limits_a_diode_s_current() {
     let toml = "solver = 'pic'
+        variables = { child = '-4/9*sqrt(2)*0.02^1.5/100', langmuir = '1 + 2.66*0.003/sqrt(0.02)' }
         grid = { size = [10.4], cells = [104], boundary = 'reflecting' }
-        time = { end = 400, sample_every = 20 }
-        species = [{ name = 'e', density = 0, per_cell = 60 }]
+        time = { end = 550, sample_every = 20 }
+        species = [{ name = 'e', density = 0, per_cell = 100 }]
         object = [{ name = 'k', shape = 'box', center = [-5.1], size = [0.2], voltage = 0 }, { shape = 'box', center = [5.1], size = [0.2], voltage = 0.02 }]
         emitter = [{ object = 'k', density = 0.03, thermal = 0.003 }]
-        probe = [{ name = 'j', quantity = 'jx', at = [0] }, { name = 'gauss', quantity = 'gauss_residual' }]
-        measure = [{ name = 'm', probe = 'j', fit = 'mean', window = [260, 400], theory = '-4/9*sqrt(2)*0.02^1.5/100', tolerance = 0.08 }]";
+        probe = [{ name = 'j', quantity = 'jx', from = [-4], to = [4] }, { name = 'gauss', quantity = 'gauss_residual' }]
+        measure = [{ name = 'm', probe = 'j', fit = 'mean', window = [300, 550], theory = 'child*langmuir', tolerance = 0.03 }]";
     let mut simulation = start(toml, &[]);
     crate::testing::assert_measures(&mut simulation);
     assert!(largest(&simulation, "gauss") < 1e-5);

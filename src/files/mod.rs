@@ -16,6 +16,7 @@ pub use lock::FolderLock;
 
 /// A draft's name starts with this and with its file's extension.
 const DRAFT: &str = ".draft-fieldscope-";
+const LONGEST_NAME: usize = 255;
 /// How long Windows may let a scanner keep a new file from being renamed.
 const HELD_FOR: Duration = Duration::from_secs(2);
 
@@ -146,8 +147,11 @@ pub fn tidy(folder: &Path) {
     }
 }
 
-/// The system says that a name is too long even when asked only whether the file is there.
+/// Unix says that a name is too long even when asked only whether the file is there. Windows may not.
 fn check_name(path: &Path) -> io::Result<()> {
+    if path.file_name().is_some_and(|name| name.to_string_lossy().encode_utf16().count() > LONGEST_NAME) {
+        return Err(io::ErrorKind::InvalidFilename.into());
+    }
     match path.symlink_metadata() {
         Err(error) if error.kind() == io::ErrorKind::InvalidFilename => Err(error),
         _ => Ok(()),

@@ -1,9 +1,9 @@
-; Installs for one user, so that no administrator is needed. scripts/package defines VERSION, FILES and OUT.
+; Installs for one user, so that no administrator is needed. scripts/package defines TARGET, COMPRESSOR, VERSION, FILES and OUT.
 
-Unicode true
+Target ${TARGET}
 ManifestDPIAware true
 RequestExecutionLevel user
-SetCompressor /SOLID lzma
+SetCompressor /SOLID ${COMPRESSOR}
 Name "Fieldscope"
 OutFile "${OUT}"
 InstallDir "$LOCALAPPDATA\Programs\Fieldscope"

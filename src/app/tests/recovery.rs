@@ -1,23 +1,13 @@
 //! Lost devices, crashes and quitting.
 
 use super::*;
-use crate::scene::lecture::Lecture;
+use crate::session::tests::two_cues;
 use crate::testing::{assert_same_state, start, state};
 
 const SIZE: Vec2 = Vec2::new(1024.0, 768.0);
 
 fn lecture() -> Opening {
-    let text = format!(
-        "format = 1
-        [[cue]]
-        scene_text = '''{SMALL}'''
-        caption = 'First'
-        [[cue]]
-        scene_text = '''{SMALL}'''
-        set.n = 2
-        caption = 'Second'"
-    );
-    Opening::Lecture(Box::new(Lecture::parse("talk.toml", &text).unwrap()))
+    Opening::Lecture(two_cues())
 }
 
 /// The step of the last good checkpoint, once that is past `step`.

@@ -13,6 +13,7 @@ use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
 use super::*;
+use crate::scene::lecture::Lecture;
 use crate::scene::{Edit, Scene};
 use crate::testing::{assert_same_state, gpu, scene, start, state};
 use host::{Memory, TestHost};
@@ -186,4 +187,18 @@ fn a_one_off_event_holds_or_loops_at_its_end() {
     assert!(looped.playback.is_playing && looped.step() < last);
 
     open("time.at_end=continue").play_past(last);
+}
+
+pub fn two_cues() -> Box<Lecture> {
+    let text = format!(
+        "format = 1
+        [[cue]]
+        scene_text = '''{SMALL}'''
+        caption = 'First'
+        [[cue]]
+        scene_text = '''{SMALL}'''
+        set.n = 2
+        caption = 'Second'"
+    );
+    Box::new(Lecture::parse("talk.toml", &text).unwrap())
 }

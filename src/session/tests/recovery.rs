@@ -1,20 +1,9 @@
 //! Crashes and quitting.
 
 use super::*;
-use crate::scene::lecture::Lecture;
 
 fn lecture() -> Command {
-    let text = format!(
-        "format = 1
-        [[cue]]
-        scene_text = '''{SMALL}'''
-        caption = 'First'
-        [[cue]]
-        scene_text = '''{SMALL}'''
-        set.n = 2
-        caption = 'Second'"
-    );
-    Command::Present(Box::new(Lecture::parse("talk.toml", &text).unwrap()))
+    Command::Present(two_cues())
 }
 
 impl Rig {

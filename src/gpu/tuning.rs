@@ -2,12 +2,14 @@
 
 use std::fmt::Debug;
 
+use itertools::iproduct;
+
 use super::faults::lock;
 use super::{Encoder, Gpu};
 use crate::error::Result;
 use crate::platform::IS_BROWSER;
 
-/// A trial is lengthened until it lasts this many seconds, and the best of a few counts.
+/// A trial is lengthened until it lasts this many seconds, and the median of a few counts.
 const LONG_ENOUGH: f64 = 0.002;
 const TRIALS: usize = 3;
 const MOST_REPEATS: u32 = 64;
@@ -61,26 +63,33 @@ impl Gpu {
         }
         // All are prepared first, so that they compile side by side.
         let mut prepared = variants.iter().map(prepare).collect::<Result<Vec<T>>>()?;
-        let costs =
-            prepared.iter().map(|each| self.cost(|encoder| trial(encoder, each))).collect::<Result<Vec<f64>>>()?;
+        let costs = self.costs(&prepared, trial)?;
         let best = (0..costs.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(0);
         lock(&self.shared.cache).remember(task, format!("{:?}", variants[best]));
         Ok(prepared.swap_remove(best))
     }
 
-    /// Seconds for a unit of work.
-    fn cost(&self, trial: impl Fn(&mut Encoder) -> u32) -> Result<f64> {
-        let time = |repeats: u32| -> Result<(f64, f64)> {
+    /// Seconds for a unit of work by each. They take turns, so that a passing load on the GPU slows them all alike.
+    fn costs<T>(&self, prepared: &[T], trial: impl Fn(&mut Encoder, &T) -> u32) -> Result<Vec<f64>> {
+        let time = |each: &T, repeats: u32| -> Result<(f64, f64)> {
             let mut encoder = Encoder::timed(self, false);
-            let work: u32 = (0..repeats).map(|_| trial(&mut encoder)).sum();
+            let work: u32 = (0..repeats).map(|_| trial(&mut encoder, each)).sum();
             let submission = encoder.submit();
             submission.wait(self)?;
             let timing = submission.timing();
             Ok((timing.gpu.unwrap_or(timing.wall), work.into()))
         };
-        // The first run pays for fresh memory.
-        time(1)?;
-        let repeats = ((LONG_ENOUGH / time(1)?.0).ceil() as u32).clamp(1, MOST_REPEATS);
-        (0..TRIALS).try_fold(f64::INFINITY, |best, _| time(repeats).map(|(seconds, work)| best.min(seconds / work)))
+        let enough = |each: &T| {
+            // The first run pays for compiling, and for fresh memory.
+            time(each, 1)?;
+            Ok(((LONG_ENOUGH / time(each, 1)?.0).ceil() as u32).clamp(1, MOST_REPEATS))
+        };
+        let repeats = prepared.iter().map(enough).collect::<Result<Vec<u32>>>()?;
+        let mut costs = vec![[0.0; TRIALS]; prepared.len()];
+        for (round, variant) in iproduct!(0..TRIALS, 0..prepared.len()) {
+            let (seconds, work) = time(&prepared[variant], repeats[variant])?;
+            costs[variant][round] = seconds / work;
+        }
+        Ok(costs.iter_mut().map(|own| *own.select_nth_unstable_by(TRIALS / 2, f64::total_cmp).1).collect())
     }
 }

@@ -120,7 +120,7 @@ fn along_ray(pixel: vec2f, depth: ptr<function, f32>) -> vec4f {
 #endif
     var before = strength(value_at(first)) - level;
 #if MATTER
-    if before > 0.0 {
+    if before > 0.0 || value_at(first).z > level {
         // The box's face cuts through an object.
         sum = shade(first, vec3f(min(low, high) == vec3f(entry)), normalize(span));
     }

@@ -161,7 +161,8 @@ impl LabPage {
         self.keep_up(session);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(14, 10)).show(ui, |ui| {
-                if !self.is_cued || session.presentation.is_none() {
+                let is_in_lecture = self.is_cued && session.presentation.is_some();
+                if !is_in_lecture {
                     self.tabs(ui);
                     ui.label(self.experiment.summary);
                 }
@@ -169,7 +170,8 @@ impl LabPage {
                 let blank = self.experiment.blank_report();
                 let report = self.report().unwrap_or(&blank);
                 let published = format!("Published: {}. {}", self.experiment.study, report.notes.join(" "));
-                ui.small(RichText::new(published).weak());
+                let published = Label::new(RichText::new(published).small().weak());
+                ui.add(if is_in_lecture { published.truncate() } else { published.wrap() });
                 report.failures.iter().for_each(|failure| _ = ui.colored_label(theme.bad, failure));
                 show_charts(ui, report, theme);
             });

@@ -19,6 +19,7 @@ pub fn show(ui: &mut Ui, session: &Session, theme: &Theme) {
     let preparation = simulation.preparation().filter(|_| simulation.step() == 0);
     let text = match preparation {
         Some(_) => "Preparing…".to_owned(),
+        None if session.is_kept_waiting() => "Preparing…".to_owned(),
         None if setup.plan.is_static => "Static".to_owned(),
         None => format!("t = {:.decimals$} {}", time * unit.factor, unit.symbol),
     };

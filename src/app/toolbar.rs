@@ -168,9 +168,10 @@ impl Toolbar<'_> {
         let Some(equation) = self.session.simulation().setup().equation(false).filter(|_| is_wanted) else {
             return true;
         };
-        let block = Block::line(ui.ctx(), &equation, FontId::proportional(15.0), theme.text);
+        let sized = |size: f32| Block::line(ui.ctx(), &equation, FontId::proportional(size), theme.text);
+        let block = Some(sized(15.0)).filter(|block| block.size.y <= SLIM).unwrap_or_else(|| sized(13.0));
         let room = ui.available_rect_before_wrap();
-        let fits = block.size.x + 16.0 <= room.width() && block.size.y <= SLIM + 4.0;
+        let fits = block.size.x + 16.0 <= room.width() && block.size.y <= SLIM + 1.0;
         if fits {
             block.show(ui, room.center(), Align2::CENTER_CENTER);
         }

@@ -60,7 +60,12 @@ pub fn arrange(blueprint: &Blueprint, whole: Rect, wishes: &Wishes) -> Arrangeme
         span: 0.0,
         merit: 0.0,
     };
-    tried.reduce(|best, next| if next.merit > best.merit { next } else { best }).unwrap_or_else(fallback)
+    let mut best =
+        tried.reduce(|best, next| if next.merit > best.merit { next } else { best }).unwrap_or_else(fallback);
+    for (name, place) in best.pictures.iter_mut().filter(|(name, _)| name.is_positive()) {
+        *name = name.translate(vec2(0.0, blueprint.slack(*place)));
+    }
+    best
 }
 
 /// Each way to cut `whole` into room for the pictures, and the board.

@@ -57,6 +57,11 @@ impl Flow {
         self.push(second);
     }
 
+    pub fn on_new_row(&mut self) -> &Self {
+        self.0.first_mut().into_iter().for_each(|item| item.starts_row = true);
+        self
+    }
+
     pub fn append(&mut self, other: &Self) {
         self.0.extend(other.0.iter().cloned());
     }
@@ -117,7 +122,10 @@ impl Part {
             Part::Text(block) => _ = block.show(ui, rect.min, Align2::LEFT_TOP),
             Part::Cell(block, _, anchor) => _ = block.show(ui, anchor.pos_in_rect(&rect), *anchor),
             Part::Space(_) => {}
-            Part::Dot(color) => _ = painter.circle_filled(rect.center(), 0.5 * rect.width(), *color),
+            Part::Dot(color) => {
+                // The rim shows a dot that is the colour of the page.
+                painter.circle(rect.center(), 0.5 * rect.width(), *color, (0.6, Color32::GRAY));
+            }
             &Part::Pen(stroke, is_dashed) => {
                 let dash = if is_dashed { 6.5 } else { PEN_LENGTH };
                 painter.extend(Shape::dashed_line(&[rect.left_center(), rect.right_center()], stroke, dash, 3.0));

@@ -3,18 +3,19 @@
 use std::ops::Range;
 
 use egui::{Rect, Vec2, vec2};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::axes::{BESIDE, OVERHANG, ROW};
 use super::flow::Flow;
+use crate::render::Camera;
 use crate::solvers::{Axis, Panel, Space};
 
 /// A box longer than this for its width is stretched, or it would be a hairline.
 const MOST_ELONGATED: f64 = 10.0;
 /// Between a key and its panel, and between one panel and the next one's key.
 pub const GAP: f32 = 3.0;
-/// The width over the height of what a camera shows of a box, roughly.
-const SOLID_ASPECT: f32 = 1.15;
+/// The width over the height of the room that a box is given, which must still serve when it is turned.
+const SOLID_ASPECTS: [f64; 2] = [1.15, 2.0];
 
 /// How much room goes to what surrounds the panels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +55,10 @@ pub struct Blueprint {
     pub panels: Vec<Panel>,
     pub(super) keys: Vec<Flow>,
     pub(super) is_across: bool,
+    /// The share of the box that the viewer has zoomed in to.
+    pub(super) span: f64,
+    /// The angles that the scene shows a box from.
+    pub(super) camera: DVec2,
 }
 
 impl Trim {
@@ -124,6 +129,13 @@ impl Blueprint {
         indices.clone().zip(panels).map(room).collect()
     }
 
+    /// The empty height above the first panel's key, where a wide picture is centred in a tall room.
+    pub(super) fn slack(&self, place: Place) -> f32 {
+        let first = self.panels.iter().zip(self.rooms(place)).take(if self.is_across { usize::MAX } else { 1 });
+        let above = first.map(|(panel, room)| fit(panel, room, self.span).0.top() - room.top());
+        above.reduce(f32::min).unwrap_or(0.0).max(0.0)
+    }
+
     /// What the panels cover together, and the area of them that is of use to a viewer.
     pub(super) fn extent(&self, place: Place) -> (Rect, f32) {
         let mut whole = Rect::NOTHING;
@@ -131,7 +143,10 @@ impl Blueprint {
         for (panel, room) in self.panels.iter().zip(self.rooms(place)).filter(|(_, room)| room.is_positive()) {
             let within = |aspect: f32| room.size().min(vec2(aspect * room.height(), room.width() / aspect));
             let size = match panel.space {
-                Space::Solid(_) => within(SOLID_ASPECT),
+                Space::Solid([ref y, ref z]) => {
+                    let half = DVec3::new(panel.x.range[1], y.range[1], z.range[1]);
+                    within(Camera::proportions(half, self.camera).clamp(SOLID_ASPECTS[0], SOLID_ASPECTS[1]) as f32)
+                }
                 _ => fit(panel, room, 1.0).0.size(),
             };
             whole |= Rect::from_center_size(room.center(), size);

@@ -70,7 +70,7 @@ impl Figure<'_> {
     /// What there is to lay out, in a figure that is at most so wide.
     pub fn blueprint(&self, context: &Context, width: f32) -> Blueprint {
         let mut panels = self.simulation.view().panels.clone();
-        if self.viewpoint.hides_theory {
+        if self.viewpoint.hides_theory || self.simulation.setup().settings.is_exercise() {
             panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Curve { .. })));
         }
         if self.viewpoint.hides_editing_marks {
@@ -80,7 +80,7 @@ impl Figure<'_> {
         let columns = layout::columns(&panels, is_across).into_iter().enumerate();
         let keys =
             columns.map(|(index, [from, to])| self.key(context, index, &panels[index], (to - from) * width)).collect();
-        Blueprint { panels, keys, is_across }
+        Blueprint { panels, keys, is_across, span: self.viewpoint.span, camera: self.simulation.setup().look.camera }
     }
 
     /// Only draws, and leaves the pointer to the caller.

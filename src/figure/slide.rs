@@ -11,8 +11,8 @@ use crate::scene::lecture::{Illustration, Slide};
 /// The frame, in the units that the sizes below are in.
 const FRAME: Vec2 = vec2(960.0, 540.0);
 const MARGIN: Vec2 = vec2(44.0, 26.0);
-/// The largest that fits is taken.
-const TYPE_SIZES: [f32; 7] = [38.0, 33.0, 28.0, 24.0, 20.0, 16.0, 12.0];
+/// The largest that fits is taken. The smallest cannot be read on a screen, but lose no line from a handout.
+const TYPE_SIZES: [f32; 13] = [38.0, 33.0, 28.0, 24.0, 20.0, 16.0, 12.0, 10.0, 8.0, 6.0, 4.0, 2.0, 1.0];
 /// Of the width, beside a picture.
 const TEXTS_SHARE: f32 = 0.46;
 /// A frame narrower than this many pixels takes a small copy of the picture.

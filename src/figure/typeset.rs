@@ -1,6 +1,7 @@
 //! Text with `$TeX$` in it, broken into lines and drawn with egui's own shapes.
 
 use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
 use std::sync::Arc;
 
 use egui::emath::Rot2;
@@ -189,18 +190,26 @@ impl Setter<'_> {
         let mut start = 0;
         let mut end = 0;
         for run in runs {
-            let is_full = span(&self.words[start..end + run]) > self.width;
+            let is_full = self.indent(start) + span(&self.words[start..end + run]) > self.width;
             if end > start && (is_full || self.words[end - 1].end == Break::Line) {
-                self.set_line(&self.words[start..end], &mut block);
+                self.set_line(start..end, &mut block);
                 start = end;
             }
             end += run;
         }
-        self.set_line(&self.words[start..], &mut block);
+        self.set_line(start..self.words.len(), &mut block);
         block
     }
 
-    fn set_line(&self, words: &[Word], block: &mut Block) {
+    /// A line that goes on with a sum or a product is indented, so that the line above does not read as a result.
+    fn indent(&self, first: usize) -> f32 {
+        let goes_on = |last: &Word| last.end > Break::Relation && matches!(last.content, Content::Math(..));
+        if self.words[..first].last().is_some_and(goes_on) { 1.3 * self.font.size } else { 0.0 }
+    }
+
+    fn set_line(&self, line: Range<usize>, block: &mut Block) {
+        let words = &self.words[line.clone()];
+        let indent = self.indent(line.start).min(self.width - span(words)).max(0.0);
         let strut = self.galley("x", self.font.clone(), self.color);
         let mut ascent = baseline(&strut);
         let mut descent = strut.size().y - ascent;
@@ -212,7 +221,7 @@ impl Setter<'_> {
             }
         }
         let leading = if block.size.y > 0.0 { LEADING * self.font.size } else { 0.0 };
-        let mut pen = pos2(0.0, block.size.y + leading + ascent);
+        let mut pen = pos2(indent, block.size.y + leading + ascent);
         for word in words {
             match &word.content {
                 Content::Prose(galley) => block.shapes.push(on_baseline(galley.clone(), pen)),
@@ -220,7 +229,7 @@ impl Setter<'_> {
             }
             pen.x += word.width + word.gap;
         }
-        block.size = vec2(block.size.x.max(span(words)), pen.y + descent);
+        block.size = vec2(block.size.x.max(indent + span(words)), pen.y + descent);
     }
 
     fn set_piece(&self, piece: &Piece, em: f32, pen: Pos2, shapes: &mut Vec<Shape>) {

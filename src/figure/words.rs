@@ -35,7 +35,7 @@ pub fn words(context: &Context, cue: &Cue, clicks: usize, width: f32, theme: &Th
             None => [theme.accent, theme.text],
         };
         let parts = [
-            text(&letter(index).to_string(), semibold(FONT.size), mark, width),
+            text(&format!("{}.", letter(index)), semibold(FONT.size), mark, width),
             text(choice, FONT, color, width - 30.0),
             Part::Space(egui::vec2(6.0, 0.0)),
         ];

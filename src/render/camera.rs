@@ -45,11 +45,23 @@ impl Camera {
         lens * DMat4::from_translation(-DISTANCE * DVec3::Z) * turn
     }
 
-    /// From the scene's coordinates to clip space.
-    pub fn matrix(&self) -> DMat4 {
+    /// The corners of what the box covers, seen from home.
+    fn outline(&self) -> [DVec2; 2] {
         let lens = self.lens(self.home);
         let at_home = Cuboid::centred(self.half).corners().map(|corner| lens.project_point3(corner).truncate());
-        let [low, high] = bounding_box(&at_home.collect::<Vec<_>>());
+        bounding_box(&at_home.collect::<Vec<_>>())
+    }
+
+    /// The width over the height of a box's picture from these angles.
+    pub fn proportions(half: DVec3, home: DVec2) -> f64 {
+        let [low, high] =
+            Self { half, angles: home, home, magnification: 1.0, shift: DVec2::ZERO, aspect: 1.0 }.outline();
+        (high.x - low.x) / (high.y - low.y)
+    }
+
+    /// From the scene's coordinates to clip space.
+    pub fn matrix(&self) -> DMat4 {
+        let [low, high] = self.outline();
         let scale = 2.0 * self.magnification / (high - low).max_element();
         let shift = self.shift - scale * low.midpoint(high);
         DMat4::from_translation(shift.extend(0.0))

@@ -32,6 +32,9 @@ impl Simulation {
 
     /// Widens both runs' ranges until they are the same, so that a colour means one thing in both pictures.
     pub(crate) fn share_ranges(&mut self, other: &mut Self) {
+        for run in [&mut *self, &mut *other] {
+            run.ranges.hold_start(&run.setup.plan.views[run.view]);
+        }
         self.ranges.cover(&other.ranges);
         other.ranges.cover(&self.ranges);
     }

@@ -262,11 +262,10 @@ impl Probe {
             Form::Total(combine) => combine(&slots.chunks(3).map(Summary::from_slots).collect::<Vec<_>>()),
             Form::Line(take) => {
                 let line = self.profile(slots);
-                let is_dark = || line.iter().all(|[_, value]| value.abs() <= self.darkness);
                 let value = match take {
                     Take::Integral => Some(analysis::integral(&line)),
                     Take::Largest => slots.iter().map(|slot| self.scalar(*slot).abs()).max_by(f64::total_cmp),
-                    Take::Peak | Take::Trough | Take::Center | Take::Width if is_dark() => Some(f64::NAN),
+                    Take::Peak | Take::Trough | Take::Center | Take::Width if self.is_dark(&line) => Some(f64::NAN),
                     Take::Peak => profile::peak(&line),
                     Take::Trough => profile::trough(&line),
                     Take::Center => profile::center(&line),
@@ -276,6 +275,10 @@ impl Probe {
                 value.unwrap_or(0.0)
             }
         }
+    }
+
+    pub fn is_dark(&self, profile: &[Sample]) -> bool {
+        profile.iter().all(|[_, value]| value.abs() <= self.darkness)
     }
 
     /// A line's values against the coordinate along it. Empty for other probes.

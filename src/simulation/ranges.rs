@@ -79,6 +79,15 @@ impl Ranges {
         self.screens.get(probe).copied().unwrap_or(0.0)
     }
 
+    /// Keeps a view's first ranges as if they had been reached, so that another run can cover them.
+    pub fn hold_start(&mut self, view: &View) {
+        for (index, panel) in view.panels.iter().enumerate() {
+            if panel.values.grows {
+                self.whole.insert((key(view, index), Role::Values), self.get(view, index, Role::Values));
+            }
+        }
+    }
+
     /// Widens each range to hold the other's too.
     pub fn cover(&mut self, other: &Self) {
         for (key, &range) in &other.whole {

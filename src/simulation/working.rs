@@ -7,7 +7,7 @@ use crate::scene::{Scene, Settings};
 use crate::text::{Segment, segments};
 use crate::units::{Si, Unit, UnitSystem};
 
-/// Up to two lines of text with `$TeX$`, each with fractions and roots and then without. A bare number has none.
+/// Up to two lines of text with `$TeX$`, each with fractions and roots and then without. A bare number or name has none.
 /// `unit` is the one that the result is shown in.
 pub fn lines(theory: &str, unit: Unit, scene: &Scene, settings: &Settings) -> Vec<[String; 2]> {
     let variables = scene.variables();
@@ -29,7 +29,7 @@ pub fn lines(theory: &str, unit: Unit, scene: &Scene, settings: &Settings) -> Ve
     let subject = definition.map(|_| symbol(theory).text).filter(|symbol| !symbol.starts_with(r"{\text"));
     let text = definition.unwrap_or(theory);
     let text = before_degrees(text).filter(|_| unit.symbol == "°").unwrap_or(text);
-    if text.parse::<f64>().is_ok() || Quantity::parse(text).is_some() {
+    if text.parse::<f64>().is_ok() || Quantity::parse(text).is_some() || formula::is_name(text) {
         return Vec::new();
     }
 
@@ -54,8 +54,7 @@ pub fn lines(theory: &str, unit: Unit, scene: &Scene, settings: &Settings) -> Ve
         Some([format!("$${lead}{}$${remark}", built?), format!("${lead}{}${remark}", flat?)])
     };
     let formula = line(&subject.map_or(String::new(), |subject| subject + " = "), &symbol, "");
-    let has_numbers =
-        !formula::is_name(text) && Formula::names_in(text).iter().any(|name| value(name).text != symbol(name).text);
+    let has_numbers = Formula::names_in(text).iter().any(|name| value(name).text != symbol(name).text);
     let remark = if has_units { "" } else { " in the solver's units" };
     formula.into_iter().chain(line("{}= ", &value, remark).filter(|_| has_numbers)).collect()
 }

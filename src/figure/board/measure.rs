@@ -71,18 +71,21 @@ impl Writer<'_> {
             if row != 1 && self.hides_theory {
                 continue;
             }
-            let mut cells = taken.iter().map(|&(measurement, simulation, color)| match row {
-                0 => self.cell(theory(measurement), color),
-                1 => self.cell(measured(measurement, simulation), color),
-                _ => self.cell(difference(measurement), if measurement.agrees() { theme.good } else { theme.warning }),
+            let values = taken.iter().map(|&(measurement, simulation, color)| match row {
+                0 => (theory(measurement), color),
+                1 => (measured(measurement, simulation), color),
+                _ => (difference(measurement), if measurement.agrees() { theme.good } else { theme.warning }),
             });
-            let first = [caption].into_iter().chain(cells.next()).collect_vec();
+            // Words that stand in for both runs' numbers are said once.
+            let values = values.dedup_by(|a, b| a.0.is_err() && a.0 == b.0);
+            let cells = values.map(|(value, color)| self.cell(value, color)).collect_vec();
+            let mut line = Flow::default();
+            line.push_together([caption], cells, self.width);
             if row == 0 || taken.len() > 1 || self.hides_theory {
-                readings.push_row(first)
+                readings.append(line.on_new_row());
             } else {
-                readings.push(first)
+                readings.append(&line);
             }
-            cells.for_each(|cell| readings.push([cell]));
         }
         if let Some(key) =
             taken.iter().find_map(|(measurement, ..)| measurement.withdrawn_by.as_ref()).filter(|_| !self.hides_theory)

@@ -13,12 +13,14 @@ use super::plots::{self, Chart, Run};
 use super::typeset::Block;
 use crate::text::plain;
 use measure::{Sheet, Writer};
-use pack::{GAP, Size, pack};
+use pack::{GAP, Page, Size, pack};
 
 const PADDING: egui::Vec2 = vec2(8.0, 6.0);
 const BETWEEN_LANES: f32 = 16.0;
 /// A lane with no plot is no wider than this.
 const WIDEST_TEXT: f32 = 480.0;
+/// What a plot must gain in height to be worth a wider lane.
+const GROWTH: f32 = 30.0;
 const PAGER_HEIGHT: f32 = 20.0;
 /// Until a control has been drawn once.
 const USUAL_CONTROL_HEIGHT: f32 = 40.0;
@@ -63,6 +65,22 @@ struct Card {
     content: Content,
 }
 
+/// The cards as they are measured for lanes of one width, and where they go.
+struct Lanes {
+    width: f32,
+    cards: Vec<Card>,
+    pages: Vec<Page>,
+    /// The height that is left if all stand in one lane.
+    spare: f32,
+}
+
+impl Lanes {
+    /// Whether one lane would leave its plots room to grow.
+    fn is_roomy(&self) -> bool {
+        self.spare >= GROWTH * self.cards.iter().filter(|card| card.kind == Kind::Plot).count() as f32
+    }
+}
+
 impl Board<'_> {
     /// With no `page` to turn, as in a file, it shows the first and names what is left out.
     pub fn show(&self, ui: &mut Ui, area: Rect, controls: Controls<'_>, page: Option<&mut usize>) {
@@ -74,25 +92,12 @@ impl Board<'_> {
         let measures = self.runs.iter().map(|run| run.measurements.len()).max().filter(|_| !self.hides_theory);
         let groups = stacks.len() + usize::from(controls.count > 0) + measures.unwrap_or(0);
         let narrowest = if self.is_tight { 205.0 } else { 250.0 };
-        let lanes = (((inner.width() + BETWEEN_LANES) / (narrowest + BETWEEN_LANES)) as usize).clamp(1, groups.max(1));
-        let mut width = ((inner.width() + BETWEEN_LANES) / lanes as f32 - BETWEEN_LANES).floor();
-        width = if lanes > 1 { width.min(WIDEST_TEXT) } else { width };
-
-        let control = |index: usize| {
-            let height = ui.data(|data| data.get_temp(height_id(ui, index, width))).unwrap_or(USUAL_CONTROL_HEIGHT);
-            Card { kind: Kind::Control, name: String::new(), height, content: Content::Control(index) }
-        };
-        let mut cards = (0..controls.count).map(control).collect_vec();
-        // A column keeps room for its controls.
-        let taken =
-            if lanes == 1 { cards.iter().map(|card| card.height + GAP).sum::<f32>() + PAGER_HEIGHT + GAP } else { 0.0 };
-        cards.extend(self.cards(ui.ctx(), &stacks, vec2(width, inner.height() - taken)));
-        let size = |card: &Card| Size {
-            height: card.height,
-            is_pinned: card.kind == Kind::Control,
-            spreads: card.kind == Kind::Plot,
-        };
-        let pages = pack(&cards.iter().map(size).collect_vec(), lanes, inner.height(), PAGER_HEIGHT);
+        let most = (((inner.width() + BETWEEN_LANES) / (narrowest + BETWEEN_LANES)) as usize).clamp(1, groups.max(1));
+        let in_lanes = |lanes: usize| self.lay_out(ui, inner.size(), lanes, &stacks, controls.count);
+        // Where one wide lane holds it all, two narrow ones would leave the lower half of a tall board empty.
+        let may_be_one = most == 2 && inner.height() > 0.75 * inner.width();
+        let single = may_be_one.then(|| in_lanes(1)).filter(Lanes::is_roomy);
+        let Lanes { width, cards, pages, .. } = single.unwrap_or_else(|| in_lanes(most));
         let number = page.as_deref().map_or(0, |page| page % pages.len());
         let has_pager = pages.len() > 1;
 
@@ -122,6 +127,29 @@ impl Board<'_> {
             let row = Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(width, PAGER_HEIGHT), inner);
             self.show_pager(ui, row, &elsewhere, page);
         }
+    }
+
+    fn lay_out(&self, ui: &Ui, room: egui::Vec2, lanes: usize, stacks: &[plots::Stack], controls: usize) -> Lanes {
+        let width = ((room.x + BETWEEN_LANES) / lanes as f32 - BETWEEN_LANES).floor();
+        let width = if lanes > 1 { width.min(WIDEST_TEXT) } else { width };
+        let control = |index: usize| {
+            let height = ui.data(|data| data.get_temp(height_id(ui, index, width))).unwrap_or(USUAL_CONTROL_HEIGHT);
+            Card { kind: Kind::Control, name: String::new(), height, content: Content::Control(index) }
+        };
+        let mut cards = (0..controls).map(control).collect_vec();
+        let stacked = |cards: &[Card]| cards.iter().map(|card| card.height + GAP).sum::<f32>();
+        // A column keeps room for its controls.
+        let taken = if lanes == 1 { stacked(&cards) + PAGER_HEIGHT + GAP } else { 0.0 };
+        cards.extend(self.cards(ui.ctx(), stacks, vec2(width, room.y - taken)));
+        let measure_of = |card: &Card| cards.iter().position(|own| own.kind == Kind::Measure && own.name == card.name);
+        let size = |card: &Card| Size {
+            height: card.height,
+            is_pinned: card.kind == Kind::Control,
+            spreads: card.kind == Kind::Plot,
+            follows: measure_of(card).filter(|_| card.kind == Kind::Formula),
+        };
+        let pages = pack(&cards.iter().map(size).collect_vec(), lanes, room.y, PAGER_HEIGHT);
+        Lanes { spare: room.y - stacked(&cards), width, cards, pages }
     }
 
     /// All but the controls, the most wanted first. None is larger than `room` if it can be helped.

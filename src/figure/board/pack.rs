@@ -10,6 +10,8 @@ pub struct Size {
     pub is_pinned: bool,
     /// Whether it takes an empty lane if there is one, since it grows to fill it.
     pub spreads: bool,
+    /// An earlier card, which it may not come on a page before.
+    pub follows: Option<usize>,
 }
 
 /// The indices of the cards in each lane.
@@ -43,7 +45,12 @@ fn paginate(cards: &[Size], room: &[f32], pins: bool) -> Option<Vec<Page>> {
     while pages.is_empty() || !waiting.is_empty() {
         let mut page = start.clone();
         let before = waiting.len();
-        waiting.retain(|&index| !place(&mut page, index));
+        let mut left = Vec::new();
+        for index in waiting {
+            let is_early = cards[index].follows.is_some_and(|first| left.contains(&first));
+            left.extend((is_early || !place(&mut page, index)).then_some(index));
+        }
+        waiting = left;
         if waiting.len() == before && before > 0 {
             pinned.is_empty().then_some(())?;
             page[room.len() - 1].push(waiting.remove(0));
@@ -61,10 +68,11 @@ mod tests {
     fn no_card_is_lost_and_no_lane_overflows() {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..2000 {
-            let card = |_| Size {
+            let card = |index: usize| Size {
                 height: 10.0 + 200.0 * random.f32(),
                 is_pinned: random.u8(..4) == 0,
                 spreads: random.bool(),
+                follows: index.checked_sub(random.usize(1..9)),
             };
             let cards: Vec<Size> = (0..9).map(card).collect();
             let cards = &cards[..random.usize(..10)];

@@ -109,7 +109,12 @@ impl<'a> Plotter<'a> {
         for (order, &index) in group.iter().enumerate() {
             let probe = &setup.probes[index];
             let points = match probe.plot {
-                PlotKind::Profile => history.profiles.get(index).cloned().unwrap_or_default(),
+                PlotKind::Profile => {
+                    let profile = history.profiles.get(index).map_or(&[][..], Vec::as_slice);
+                    // Rounding must not fill the plot before the wave arrives.
+                    let is_lit = !(self.is_thinned && probe.is_dark(profile));
+                    profile.iter().map(|&[along, value]| [along, if is_lit { value } else { 0.0 }]).collect()
+                }
                 PlotKind::Spectrum if self.is_thinned => spectrum(&self.samples(index)),
                 PlotKind::Spectrum => analysis::spectrum(&self.samples(index)).unwrap_or_default(),
                 _ => {
@@ -127,7 +132,9 @@ impl<'a> Plotter<'a> {
                 }
             }
             self.add_theories(&mut plot, index, &points);
-            plot.add(&probe.label, Origin::Samples, order, [points]);
+            let has_namesake = group.iter().any(|&other| other != index && setup.probes[other].label == probe.label);
+            let label = if has_namesake { format!("{} ({})", probe.label, probe.name) } else { probe.label.clone() };
+            plot.add(&label, Origin::Samples, order, [points]);
         }
         plot.in_units(across, first.unit)
     }

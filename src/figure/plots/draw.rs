@@ -49,6 +49,7 @@ impl Pen {
         let label = match curve.origin {
             // The names over a fork's pictures are in its curves' colours.
             Origin::Samples if probes == 1 => String::new(),
+            Origin::Samples if number > 0 => format!("{}, changed", curve.label),
             _ => curve.label.clone(),
         };
         Self { label, stroke, origin: curve.origin }
@@ -115,7 +116,9 @@ impl Chart {
             }
         }
         lines.sort_by_key(|(pen, _)| pen.origin != Origin::Fit);
-        let is_label_short = across.label_block(context, theme).size.x < (0.36 * width).min(width - LEAST_FOR_NUMBERS);
+        let label_width = across.label_block(context, theme).size.x;
+        let is_label_short = label_width < (0.36 * width).min(width - LEAST_FOR_NUMBERS);
+        let label_rows = (label_width / (width - axes::BESIDE + axes::OVERHANG).max(1.0)).ceil().clamp(1.0, 3.0);
         Self {
             title: first.title.clone(),
             lines,
@@ -127,7 +130,7 @@ impl Chart {
             is_filled: first.is_filled,
             heading,
             heading_height: fullest.size(width).y + UNDER_HEADING,
-            depth: if is_label_short { ROW } else { 2.0 * ROW },
+            depth: if is_label_short { ROW } else { (1.0 + label_rows) * ROW },
         }
     }
 
@@ -137,7 +140,7 @@ impl Chart {
 
     /// With the horizontal axis's label in a row of its own, as in print.
     pub fn roomy(self) -> Self {
-        Self { depth: 2.0 * ROW, ..self }
+        Self { depth: self.depth.max(2.0 * ROW), ..self }
     }
 
     pub fn show(&self, ui: &Ui, rect: Rect, theme: &Theme) {

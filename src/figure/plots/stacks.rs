@@ -12,8 +12,9 @@ pub fn stacks(runs: &[Run<'_>], hides_theory: bool) -> Vec<Stack> {
     let mut stacks = Vec::<Stack>::new();
     for (number, run) in runs.iter().enumerate() {
         for mut plot in curves::during(run.simulation, run.measurements, span) {
-            if hides_theory {
-                plot.curves.retain(|curve| curve.origin == Origin::Samples);
+            if hides_theory || run.simulation.setup().settings.is_exercise() {
+                plot.curves
+                    .retain(|curve| curve.origin == Origin::Samples || curve.origin == Origin::Fit && !hides_theory);
                 plot.ranges[1] = None;
             }
             let is_alike =

@@ -7,13 +7,14 @@ mod scale;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2};
 use itertools::Itertools;
 
+use super::pic::stages::spoken;
 use super::report::{Chart, Form, Report};
 use crate::figure::Theme;
 use crate::figure::theme::semibold;
 
 const GAP: f32 = 10.0;
 /// The smallest chart that can be read.
-const SMALLEST: Vec2 = vec2(380.0, 215.0);
+const SMALLEST: Vec2 = vec2(380.0, 170.0);
 const TYPE: FontId = FontId::proportional(12.5);
 
 /// Fills the rest of the `Ui`, and more than its height if the charts need that.
@@ -78,6 +79,7 @@ impl Card<'_> {
         let has_published = self.chart.entries.iter().any(|entry| entry.is_published);
         let mut at = room.min;
         for (index, name) in names.iter().chain(has_published.then_some(&"Published by the study")).enumerate() {
+            let name = spoken(name);
             let width = 17.0 + self.width_of(name);
             if at.x > room.left() && at.x + width > room.right() {
                 at = pos2(room.left(), at.y + 17.0);

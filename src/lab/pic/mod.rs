@@ -3,7 +3,7 @@
 mod cpu;
 mod plasma;
 mod staged;
-mod stages;
+pub mod stages;
 
 use super::Experiment;
 use super::contestant::{Contestant, Own};

@@ -7,3 +7,15 @@ pub const CURRNT: &str = "CURRNT";
 pub const EFIELD: &str = "EFIELD";
 pub const COPYING: &str = "Copying";
 pub const REGROUPING: &str = "Regrouping";
+
+/// What a legend calls a stage. Any other name stays as it is.
+pub fn spoken(name: &str) -> &str {
+    match name {
+        BFIELD => "B",
+        VELCTY => "Velocity",
+        POSITN => "Position",
+        CURRNT => "Current",
+        EFIELD => "E",
+        other => other,
+    }
+}

@@ -102,15 +102,15 @@ pub fn views(model: &Model) -> Vec<View> {
     let force = named(picture(FORCE, Scale::fixed, MOST_FORCE), ["Broken", "Heavily loaded"]);
     let damage = named(picture(DAMAGE, Scale::fixed, 1.0), ["Whole", "Just broken"]);
     let surface = picture(SURFACE, Scale::growing, (0.5 * stiffening(model)).clamp(1e-9, 0.5));
-    let under = |panel: Panel| [damage.clone(), Panel { weight: 0.8, ..panel }];
+    let beside = |panel: Panel| [damage.clone(), Panel { weight: 1.3, ..panel }];
     vec![
         View::new("force", "Force", [force]),
         View::new("block", "Fibres and block in 3D", [block(model)]),
         View::new("damage", "Damage", [damage.clone()]),
         View::new("surface", "Surface", [surface]),
-        View::new("stress", "Stress curve", under(stress_curve(model))),
-        View::new("avalanches", "Avalanches", under(avalanches(model))),
-        View::new("roughness", "Roughness", under(correlation(model))),
+        View::across("stress", "Stress curve", beside(stress_curve(model))),
+        View::across("avalanches", "Avalanches", beside(avalanches(model))),
+        View::across("roughness", "Roughness", beside(correlation(model))),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! `fieldscope run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::progress::Bar;
 use super::source::{Edits, Source, refuse_existing};
@@ -74,8 +75,9 @@ impl Run {
         earlier.iter().try_for_each(|path| refuse_existing(path, self.force))?;
         let continues = resumed_at.is_some();
         let recording = &Recording { continues, replaces: self.force || continues, ..recording.clone() };
-        let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
-        let dates: Vec<_> = earlier.iter().map(modified).collect();
+        let is_history =
+            |path: &PathBuf| resumed_at.is_some_and(|step| Recording::step_of(path).is_none_or(|at| at <= step));
+        let before = Leftovers::note(recording.results().into_iter().filter(|path| !is_history(path)));
         let mut simulation = source.start(&Gpu::new()?.with_cache())?;
         let goal = simulation.goal(self.steps)?;
 
@@ -84,12 +86,7 @@ impl Run {
         recording.run(&mut simulation, goal, Meter::new(&Bar::new(name)))?;
         let time = significant(simulation.time(), 6);
         tell(format!("Ran to step {}, t = {time}. The results are in {}", simulation.step(), self.out.display()));
-        // A reader would take these for part of the new series, but they may be wanted.
-        let left: Vec<_> = earlier.iter().zip(dates).filter(|(path, date)| modified(path) == *date).collect();
-        if let Some((path, _)) = left.first() {
-            let path = path.display();
-            tell(format!("warning: files of an earlier run remain there: {} in all, such as {path}", left.len()));
-        }
+        before.warn();
         Ok(())
     }
 
@@ -110,12 +107,35 @@ impl Run {
         paths.try_for_each(|path| refuse_existing(&path, self.force))?;
         let gpu = Gpu::new()?.with_cache();
         Draft::new(&table)?;
+        let before = Leftovers::note(recording.results());
 
         interrupt::defer();
         let options =
             SweepOptions { scene, steps: self.steps, path: &path, theme: Theme::LIGHT, recording: Some(recording) };
         sweep.run(&gpu, &options, Meter::new(&Bar::new(scene.stem())))?;
         tell(format!("Wrote {} and {}", table.display(), plot.display()));
+        before.warn();
         Ok(())
     }
+}
+
+/// An earlier run's files, with their dates. A reader would take any that stay for new results, but they may be wanted.
+struct Leftovers(Vec<(PathBuf, Option<SystemTime>)>);
+
+impl Leftovers {
+    fn note(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self(paths.into_iter().map(|path| (path.clone(), modified(&path))).collect())
+    }
+
+    fn warn(self) {
+        let left: Vec<_> = self.0.into_iter().filter(|(path, date)| modified(path) == *date).collect();
+        if let Some((path, _)) = left.first() {
+            let path = path.display();
+            tell(format!("warning: files of an earlier run remain there: {} in all, such as {path}", left.len()));
+        }
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
 }

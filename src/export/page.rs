@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Picture;
 use super::offscreen::Offscreen;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::figure::arrange::{Arrangement, Wishes, arrange};
 use crate::figure::board::{Board, Controls};
 use crate::figure::flow::{Flow, Part};
@@ -23,6 +23,8 @@ use crate::simulation::{Setup, Simulation};
 pub const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
 /// In points. On a smaller page the plots would leave no room for the picture.
 const LEAST_FOR_PLOTS: egui::Vec2 = vec2(480.0, 420.0);
+/// The height that the text must leave, on a page that is more than a thumbnail.
+const LEAST_FOR_PICTURE: f32 = 60.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct PictureOptions {
@@ -117,6 +119,11 @@ impl Page {
             let is_bare = options.layout == Layout::Bare;
             let has_plots = has_room_for_plots(ui, options);
             let whole = if is_bare { ui.max_rect() } else { heading(ui, runs) };
+            if ui.max_rect().height() >= LEAST_FOR_PLOTS.y && whole.height() < LEAST_FOR_PICTURE {
+                return Err(Error::input(
+                    "the text above the picture leaves no room for it; shorten that, or export the picture alone",
+                ));
+            }
             let has_board = has_plots && runs.iter().any(|run| plots::has_content(run.simulation.setup()));
             let wishes = Wishes { pictures: runs.len(), has_board, screen: None };
             let viewpoint = &mut options.viewpoint;

@@ -75,6 +75,14 @@ impl Recording {
         paths
     }
 
+    /// All in the folder that any run or sweep may have written.
+    pub fn results(&self) -> Vec<PathBuf> {
+        let formats = vec![Format::Csv, Format::Npz, Format::Openpmd, Format::Vtk];
+        let any = Self { formats, every: Some(1), ..self.clone() };
+        let runs = (0..).map(|index| any.of_run(index)).take_while(|run| run.folder.is_dir());
+        runs.flat_map(|run| run.existing()).chain(any.existing()).collect()
+    }
+
     /// Whether this snapshot is the last state in the folder, or a copy of it.
     pub fn ended_with(&self, snapshot: &Path) -> bool {
         files::have_same_contents(&self.folder.join(STATE), snapshot)

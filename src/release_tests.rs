@@ -68,12 +68,18 @@ fn assert_runs_agree(subject: &str, count: usize, only_resumed: &[&str]) {
     for (name, snapshots) in runs {
         let [earlier, later] = &snapshots[..] else { panic!("{name} needs two snapshots") };
         let resumed = Simulation::resume(&gpu(), earlier).unwrap();
+        let migrated = resumed.scene().clone();
         errors.insert(format!("{name}, resumed"), error_on_reaching(resumed, later));
         if !only_resumed.contains(&name.as_str()) {
             let mut scene = later.scene.clone();
             if name == "plasma-mirror" {
                 // The changelog's step for a plasma that is to drain.
                 scene.set("species.1.inflow=false").unwrap();
+            }
+            if name == "wave-space" {
+                // It has the changelog's step for an absorbing potential.
+                assert!(migrated.to_string().contains("layer_strength"));
+                scene = migrated;
             }
             let fresh = Simulation::on_any_grid(&gpu(), scene).unwrap();
             errors.insert(format!("{name}, from step 0"), error_on_reaching(fresh, later));

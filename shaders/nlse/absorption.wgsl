@@ -1,4 +1,4 @@
-// How fast the absorbing layer takes ψ toward the background's modulus, or toward zero if there is none.
+// How fast an absorbing potential takes ψ toward the background's modulus, or toward zero if there is none.
 // It serves four nodes at once, which lie so far `outside` the interior.
 fn absorption(medium: Equation, outside: vec4f, density: vec4f) -> vec4f {
     let depth = min(outside / medium.layer_thickness, vec4f(1.0));

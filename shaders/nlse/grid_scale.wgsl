@@ -7,6 +7,11 @@
 const NARROW = 0.1;
 
 fn field_value(node: vec3i) -> vec4f {
+    // An absorbing layer shortens waves on purpose.
+    let margin = 0.5 * equation.spacing.xyz;
+    if any((position_of(node) + margin < equation.interior_low.xyz) | (position_of(node) - margin > equation.interior_high.xyz)) {
+        return vec4f();
+    }
     let value = psi[node_index(node)];
     let density = dot(value, value);
     var fine = vec3f();

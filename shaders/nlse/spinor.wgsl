@@ -5,6 +5,7 @@
 #import common/dispatch
 #import common/math
 #import nlse/absorption
+#import nlse/stretch
 
 @group(0) @binding(0) var<uniform> marching: Marching;
 @group(1) @binding(0) var<storage, read> psi: array<vec2f>;
@@ -27,8 +28,9 @@ var<private> older: mat2x4f;
 var<private> bases: mat2x4f;
 var<private> coming: vec4f;
 var<private> thread: u32;
-// The invocations at −2, −1, 1 and 2, and this one's node and sign.
+// The invocations at −2, −1, 1 and 2; this one's coordinate; and the node and sign that it stands for.
 var<private> beside: vec4u;
+var<private> own_x: i32;
 var<private> column: vec2i;
 
 // The node that a coordinate stands for, and the sign of ψ there.
@@ -58,12 +60,20 @@ fn terms_at(row: i32) -> vec3f {
     return vec3f(potential[index], other_potential[index], 0.5 * potential[counts.x * counts.y + index]);
 }
 
-// 12h² times the second derivative, or for CD2, h² times.
-fn second_difference(centre: vec4f, near: vec4f, far: vec4f) -> vec4f {
+// 12h² times the second derivative, or for CD2, h² times; and the rate at which a stretched layer takes ψ away.
+fn dispersion(centre: vec4f, around: mat4x4f, coordinate: i32, axis: i32) -> mat2x4f {
+#if STRETCHED
+    let nodes = vec4f(f32(coordinate));
+    if is_stretched(marching.equation, nodes, axis) {
+        let stretch = stretch_at(marching.equation, nodes, axis);
+        return stretched_difference(stretch, centre, around) * select(1.0, 12.0, stretch.correction > 0.0);
+    }
+#endif
+    let near = around[1] + around[2];
 #if FOURTH_ORDER
-    return fma(vec4f(-30.0), centre, fma(vec4f(16.0), near, -far));
+    return mat2x4f(fma(vec4f(-30.0), centre, fma(vec4f(16.0), near, -(around[0] + around[3]))), vec4f());
 #else
-    return fma(vec4f(-2.0), centre, near);
+    return mat2x4f(fma(vec4f(-2.0), centre, near), vec4f());
 #endif
 }
 
@@ -72,16 +82,19 @@ fn slope(stage: u32, side: u32, newest: vec4f, row: i32) -> vec4f {
     let window = windows[stage];
     let value = window[2];
     let line = side + stage;
-    let along_x = second_difference(value, shown[line][beside.y] + shown[line][beside.z], shown[line][beside.x] + shown[line][beside.w]);
-    let along_y = second_difference(value, window[1] + window[3], window[0] + newest);
+    let along_x = dispersion(value, mat4x4f(shown[line][beside.x], shown[line][beside.y], shown[line][beside.z], shown[line][beside.w]), own_x, 0);
+    let along_y = dispersion(value, mat4x4f(window[0], window[1], window[3], newest), row, 1);
     let terms = terms_at(row);
     let density = fma(value.xz, value.xz, value.yw * value.yw);
     let rate = fma(marching.s, density, fma(vec2f(marching.equation.cross), density.yx, -terms.xy));
-    var drive = fma(marching.weights.xxyy, along_x, marching.weights.zzww * along_y);
+    var drive = fma(marching.weights.xxyy, along_x[0], marching.weights.zzww * along_y[0]);
     drive = fma(rate.xxyy, value, fma(-terms.zzzz, value.zwxy, drive));
     var change = vec4f(-drive.y, drive.x, -drive.w, drive.z);
 #if DAMPED
     change = fma(vec4f(marching.damping), drive, change);
+#endif
+#if STRETCHED
+    change -= fma(marching.weights.xxyy, along_x[1], marching.weights.zzww * along_y[1]);
 #endif
 #if LAYER
     let medium = marching.equation;
@@ -138,6 +151,7 @@ fn advance(
     let owned = vec2i(first_row, select(first_row, end_row, is_owned));
     thread = invocation;
     beside = vec4u(clamp(i32(invocation) + vec4i(-2, -1, 1, 2), vec4i(0), vec4i(WIDTH - 1)));
+    own_x = x;
     column = folded(x, 0);
     coming = load(first_row - HALO);
     // With four rows at a time, the windows turn without any register being moved.

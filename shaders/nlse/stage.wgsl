@@ -4,6 +4,7 @@
 
 #import nlse/absorption
 #import nlse/state
+#import nlse/stretch
 
 @group(0) @binding(0) var<uniform> stage: Stage;
 // ψ at the start of the step. The slope is taken of `psi`.
@@ -28,7 +29,7 @@ fn distances(coordinate: i32, axis: i32) -> vec4i {
 }
 
 fn neighbours(at: vec4i) -> mat4x2f {
-#if FOURTH_ORDER
+#if FIVE_POINTS
     return mat4x2f(psi[at.x], psi[at.y], psi[at.z], psi[at.w]);
 #else
     return mat4x2f(vec2f(), psi[at.y], psi[at.z], vec2f());
@@ -98,14 +99,35 @@ fn faces_beside(node: vec3i) -> u32 {
     return u32(dot(rim() * (low + 2 * high), vec3i(1, 4, 16)));
 }
 
+// The axes along which a node's stencil reaches a stretched layer. Imaginary time has no layers.
+fn stretched_axes(node: vec3i) -> vec3<bool> {
+    var axes = vec3<bool>();
+#if STRETCHED
+    for (var axis = 0; axis < AXES; axis++) {
+        axes[axis] = stage.factor.y > 0.0 && is_stretched(equation, vec4f(f32(node[axis])), axis);
+    }
+#endif
+    return axes;
+}
+
+// a ∂²ψ along one of those axes in xy, and the loss in zw.
+fn in_layer(node: vec3i, axis: i32, value: vec2f, around: mat4x2f) -> vec4f {
+    let stretch = stretch_at(equation, vec4f(f32(node[axis])), axis);
+    let both = stretched_difference(stretch, value.xyxy, mat4x4f(around[0].xyxy, around[1].xyxy, around[2].xyxy, around[3].xyxy));
+    return equation.stiffness[axis] * vec4f(both[0].xy, both[1].xy);
+}
+
 // The Gross–Pitaevskii equation: ψ_t = factor × (a∇²ψ + (s|ψ|² − potential) ψ − i u·∇ψ) − Wψ.
 fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x2f, along_z: mat4x2f) -> vec2f {
-    var dispersion = equation.stiffness.x * second_differences(value, along_x);
+    let is_layer = stretched_axes(node);
+    let differences = mat3x4f(second_differences(value, along_x), second_differences(value, along_y), second_differences(value, along_z));
+    let stiffness = select(equation.stiffness.xyz, vec3f(), is_layer);
+    var dispersion = stiffness.x * differences[0];
     if AXES > 1 {
-        dispersion += equation.stiffness.y * second_differences(value, along_y);
+        dispersion += stiffness.y * differences[1];
     }
     if AXES > 2 {
-        dispersion += equation.stiffness.z * second_differences(value, along_z);
+        dispersion += stiffness.z * differences[2];
     }
     let rate = local_rate(value, index);
     var drive = dispersion.xy + rate * value;
@@ -115,18 +137,34 @@ fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x
 #if FOURTH_ORDER
     var fourth = dispersion.zw - 4.0 * dispersion.xy;
 #if BOUNDED
-    for (var faces = faces_beside(node); faces != 0u; faces &= faces - 1u) {
-        fourth += beyond_edge(node, i32(firstTrailingBit(faces)), value, rate, dispersion.xy);
+    for (var faces = faces_beside(node) & ~dot(vec3u(is_layer), vec3u(3, 12, 48)); faces != 0u; faces &= faces - 1u) {
+        var unstretched = dispersion.xy;
+#if STRETCHED
+        unstretched = (differences * equation.stiffness.xyz).xy;
+#endif
+        fourth += beyond_edge(node, i32(firstTrailingBit(faces)), value, rate, unstretched);
     }
 #endif
     drive -= equation.correction * fourth;
 #endif
+    var layer = vec4f();
+    var spacing = equation.spacing.xyz;
+#if STRETCHED
+    let arounds = array(along_x, along_y, along_z);
+    for (var axis = 0; axis < AXES; axis++) {
+        if is_layer[axis] {
+            layer += in_layer(node, axis, value, arounds[axis]);
+            spacing[axis] *= cell_length(equation, vec4f(f32(node[axis])), axis).x;
+        }
+    }
+    drive += layer.xy;
+#endif
     if any(equation.frame != vec4f()) {
-        let differences = mat3x2f(first_difference(along_x), first_difference(along_y), first_difference(along_z));
-        let carried = differences * (frame_velocity(position_of(node)) / equation.spacing.xyz);
+        let gradient = mat3x2f(first_difference(along_x), first_difference(along_y), first_difference(along_z));
+        let carried = gradient * (frame_velocity(position_of(node)) / spacing);
         drive += vec2f(carried.y, -carried.x);
     }
-    var change = complex_product(stage.factor, drive);
+    var change = complex_product(stage.factor, drive) - layer.zw;
     if equation.layer_strength * stage.factor.y > 0.0 {
         let position = position_of(node);
         let outside = max(max(equation.interior_low.xyz - position, position - equation.interior_high.xyz), vec3f());

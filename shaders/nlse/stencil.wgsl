@@ -2,6 +2,7 @@
 // Rates are in units of the weight that the x differences carry, which saves multiplying by it.
 
 #import nlse/edges
+#import nlse/stretch
 
 // A quad's neighbours along one axis, two and one nodes behind it and one and two ahead.
 struct Around {
@@ -21,7 +22,40 @@ fn second_difference_of(centre: Quad, around: Around) -> Quad {
 #endif
 }
 
+// The second difference along an axis, and the rate at which a stretched layer takes ψ away.
+struct Dispersion {
+    difference: Quad,
+    loss: Quad,
+}
+
+fn dispersion_of(centre: Quad, around: Around, nodes: vec4i, axis: i32) -> Dispersion {
+#if STRETCHED
+    if is_stretched(stepping.equation, vec4f(nodes), axis) {
+        let stretch = stretch_at(stepping.equation, vec4f(nodes), axis);
+        let own = transpose(centre);
+        let far_behind = transpose(around.far_behind);
+        let behind = transpose(around.behind);
+        let ahead = transpose(around.ahead);
+        let far_ahead = transpose(around.far_ahead);
+        let re = stretched_difference(stretch, own[0], mat4x4f(far_behind[0], behind[0], ahead[0], far_ahead[0]));
+        let im = stretched_difference(stretch, own[1], mat4x4f(far_behind[1], behind[1], ahead[1], far_ahead[1]));
+        let unit = select(1.0, 12.0, stretch.correction > 0.0);
+        return Dispersion(transpose(mat2x4f(re[0], im[0])) * unit, transpose(mat2x4f(re[1], im[1])) * unit);
+    }
+#endif
+    return Dispersion(second_difference_of(centre, around), Quad());
+}
+
 #if FRAME
+// A speed crosses fewer of a stretched layer's cells.
+fn in_cells(speed: vec4f, nodes: vec4i, axis: i32) -> vec4f {
+#if STRETCHED
+    return speed * stepping.carrying[axis] / cell_length(stepping.equation, vec4f(nodes), axis);
+#else
+    return speed * stepping.carrying[axis];
+#endif
+}
+
 fn choose(a: Quad, b: Quad, which: vec4<bool>) -> Quad {
     return Quad(select(a[0], b[0], which.x), select(a[1], b[1], which.y), select(a[2], b[2], which.z), select(a[3], b[3], which.w));
 }
@@ -46,10 +80,10 @@ fn first_difference_of(around: Around, axis: i32, nodes: vec4i) -> Quad {
 // drive − i u·∇ψ, for the frame's velocity u.
 fn in_frame(drive: Quad, along_x: Around, along_y: Around, number: i32) -> Quad {
     let frame = stepping.equation.frame;
-    let speed_x = fma(-frame.w, y_of(number), frame.x) * stepping.carrying.x;
-    let carried = add(drive, -speed_x, times_i(first_difference_of(along_x, 0, columns[number])));
+    let speed_x = in_cells(vec4f(fma(-frame.w, y_of(number), frame.x)), columns[number], 0);
+    let carried = add_each(drive, -speed_x, times_i(first_difference_of(along_x, 0, columns[number])));
 #if PLANE
-    let speed_y = fma(frame.wwww, xs_of(number), frame.yyyy) * stepping.carrying.y;
+    let speed_y = in_cells(fma(frame.wwww, xs_of(number), frame.yyyy), vec4i(rows[number]), 1);
     return add_each(carried, -speed_y, times_i(first_difference_of(along_y, 1, vec4i(rows[number]))));
 #else
     return carried;
@@ -65,7 +99,7 @@ fn y_of(number: i32) -> f32 {
     return (f32(rows[number]) - stepping.equation.middle.y) * stepping.equation.spacing.y;
 }
 
-// change − Wψ, for the absorbing layer's rate W.
+// change − Wψ, for the absorbing potential W.
 fn absorbed(change: Quad, q: Quad, density: vec4f, number: i32) -> Quad {
     let low = stepping.equation.interior_low;
     let high = stepping.equation.interior_high;
@@ -89,9 +123,13 @@ fn quad_slope(left: Quad, q: Quad, right: Quad, along_y: Around, own_potential: 
     );
     let parts = transpose(q);
     let density = fma(parts[0], parts[0], parts[1] * parts[1]);
-    var drive = add_each(second_difference_of(q, along_x), fma(vec4f(stepping.s), density, -own_potential), q);
+    let across = dispersion_of(q, along_x, columns[number], 0);
+    var loss = across.loss;
+    var drive = add_each(across.difference, fma(vec4f(stepping.s), density, -own_potential), q);
 #if PLANE
-    drive = add(drive, stepping.y_weight, second_difference_of(q, along_y));
+    let upward = dispersion_of(q, along_y, vec4i(rows[number]), 1);
+    drive = add(drive, stepping.y_weight, upward.difference);
+    loss = add(loss, stepping.y_weight, upward.loss);
 #endif
 #if FRAME
     drive = in_frame(drive, along_x, along_y, number);
@@ -99,6 +137,9 @@ fn quad_slope(left: Quad, q: Quad, right: Quad, along_y: Around, own_potential: 
     var change = times_i(drive);
 #if DAMPED
     change = add(change, stepping.damping, drive);
+#endif
+#if STRETCHED
+    change -= loss;
 #endif
 #if LAYER
     change = absorbed(change, q, density, number);

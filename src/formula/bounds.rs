@@ -229,7 +229,25 @@ fn bounds<'a>(node: &'a Node, inputs: &[Interval; 4], forced: Option<(&Node, boo
     (own.varying(inner.variation), if inner.variation > own.variation { finest } else { node })
 }
 
+/// Whether it takes a quotient, a root or a logarithm of something that varies.
+fn is_pole(node: &Node) -> bool {
+    let Node::Call(function, arguments) = node else { return false };
+    let is_constant = |argument: &Node| matches!(argument, Node::Constant(_));
+    let is_natural = |power: &Node| matches!(power, Node::Constant(n) if n.re >= 0.0 && n.re.fract() == 0.0);
+    match function {
+        Divide => !is_constant(&arguments[1]),
+        Power => !is_constant(&arguments[0]) && !is_natural(&arguments[1]),
+        Sqrt | Ln | Log10 | Tan | Atan | Asinh => true,
+        _ => false,
+    }
+}
+
 impl Formula {
+    /// Whether its variation may be the logarithm of a distance to a pole, and so crowd into one part of a box.
+    pub fn has_poles(&self) -> bool {
+        self.0.any(&is_pole)
+    }
+
     /// Over a box of x, y, z and t.
     pub fn bounds(&self, inputs: [Interval; 4]) -> Bounds {
         bounds(&self.0, &inputs, None).0

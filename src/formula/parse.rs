@@ -23,7 +23,9 @@ const SUMS: [(&[char], Function); 2] = [(&['+'], Function::Add), (&MINUS_SIGNS, 
 const PRODUCTS: [(&[char], Function); 2] = [(&TIMES_SIGNS, Function::Multiply), (&['/', '÷'], Function::Divide)];
 
 pub fn too_deep() -> String {
-    format!("the formula nests more than {MAX_DEPTH} operations deep")
+    format!(
+        "the formula nests more than {MAX_DEPTH} operations deep, where each + of a sum counts; group its terms in brackets"
+    )
 }
 
 pub fn too_large() -> String {

@@ -21,8 +21,12 @@ words! {
 const LINES: &[&str] = &["arrow", "dimension"];
 
 const NAME: Param = shown("name", "Name", Kind::Text, "Names the entry in the settings and in `--set`.");
-pub const TEXT: Param =
-    shown("text", "Text", Kind::Text, "What it says, with TeX between `$` signs. A dimension line adds its length.");
+pub const TEXT: Param = shown(
+    "text",
+    "Text",
+    Kind::Text,
+    "What it says, in up to 400 characters, with TeX between `$` signs. A dimension line adds its length.",
+);
 pub const KIND: Param = shown("kind", "Kind", Kind::Choice(Form::CHOICES), "What is drawn.").default("'label'");
 pub const AT: Param = point("at", "At", "The middle of a label.").only("kind", &["label"]);
 pub const FROM: Param =

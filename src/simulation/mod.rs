@@ -98,9 +98,13 @@ impl Simulation {
         let cells = snapshot.arrays.get::<u32>(SAVED_CELLS, &[3]).ok().map(UVec3::from_slice);
         let read = |scene| Setup::with_cells(scene, &gpu.limits(), cells.map(|cells| cells.max(UVec3::ONE)), true);
         let mut setup = read(snapshot.scene.clone())?;
+        let mut edits = (setup.method.migration)(&setup.settings, &snapshot.arrays)?;
         if setup.objection.is_some() && !Auditor::is_saved_in(&snapshot.arrays) {
             // It was saved by a release that had no audit, so it goes on as it would have there.
-            setup.scene.apply(&Edit::set("grid.artefact", true))?;
+            edits.push(Edit::set("grid.artefact", true));
+        }
+        if !edits.is_empty() {
+            edits.iter().try_for_each(|edit| setup.scene.apply(edit))?;
             setup = read(setup.scene)?;
         }
         Self::start(gpu, setup, Some(snapshot))

@@ -120,3 +120,26 @@ fn nothing_is_measured_on_a_dark_screen() {
     simulation.advance(8 * steps).unwrap();
     assert!(simulation.measurements()[0].measured.is_some_and(|place| (1.0..=3.0).contains(&place)));
 }
+
+/// `FUZZ_ROUNDS` asks for more than a quick run's.
+#[test]
+fn scrambled_quantities_and_formulas_are_read_or_refused_by_name() {
+    let pieces = "1 0 2.5 1e308 1e-320 . , e E - − + * × / ÷ ^ ² ⁻³ ⁻ ( ) ^( ^-9999999999 % ° deg nm µm m s fs kg K V T eV Hz \
+        c eps0 hbar k da pi i x t n wavelength sin( sqrt( if( hypot( besseli( mie_sphere( < = | ! $ \\ é 漢 \u{a0} \u{202f} _ inf nan";
+    let pieces: Vec<&str> = pieces.split(' ').chain([" "; 12]).chain(["1"; 6]).collect();
+    let keys = ["variables.extra", "time.end", "scale.length", "measure.1.theory", "source.1.amplitude"];
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
+    let glass = scene(&GLASS.replace("variables.c =", "variables.extra = 1\nvariables.c ="), &[]);
+    let mut random = fastrand::Rng::with_seed(24);
+    let mut accepted = 0;
+    for round in 0..rounds {
+        let text: String = (0..random.usize(1..7)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let mut changed = glass.clone();
+        let edit = crate::scene::Edit::set(keys[round % keys.len()], text.as_str());
+        match changed.apply(&edit).and_then(|()| Setup::without_adapter(changed)) {
+            Ok(setup) => accepted += usize::from(setup.plan.time_step.is_normal()),
+            Err(error) => assert!(error.to_string().split(": ").count() > 2, "{text:?}: {error}"),
+        }
+    }
+    assert!(accepted > rounds / 50, "{accepted}");
+}

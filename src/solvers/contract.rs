@@ -12,7 +12,7 @@ use super::{
 use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Encoder, Gpu, Limits, Shader};
 use crate::ops::{Field, Reading};
-use crate::scene::{Grid, Schema, Settings, Table};
+use crate::scene::{Edit, Grid, Schema, Settings, Table};
 
 /// Makes a solver from a scene, or from a scene and the arrays that [`Solver::capture`] saved.
 pub type Build = fn(&mut Encoder, &Settings, Clock, Option<&Arrays>) -> Result<Box<dyn Solver>>;
@@ -32,6 +32,8 @@ pub struct Method {
     pub plan: fn(&Settings, &Limits) -> Result<Plan>,
     /// Called only for a scene that `plan` accepted.
     pub build: Build,
+    /// The edits that let a snapshot from an earlier release go on as it would have there.
+    pub migration: fn(&Settings, &Arrays) -> Result<Vec<Edit>>,
 }
 
 /// Everything that is known about a run before it starts.

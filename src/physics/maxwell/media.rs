@@ -105,10 +105,12 @@ impl<'a> Media<'a> {
         for of_epsilon in [0, 1, 9, 10] {
             means[of_epsilon] = if insulating > 1e-9 { sums[of_epsilon] / insulating } else { 1.0 };
         }
-        let effective = |mean: f64, inverse: f64| (across[axis] * inverse + (1.0 - across[axis]) / mean).recip();
-        // Steady flux runs along iron, and fills it to the brim. So as the contrast grows, a slanting surface tends to
-        // the plain mean, as in a finite-volume method.
-        let of_iron = |mean: f64, inverse: f64| {
+        let effective = |mean: f64, inverse: f64| {
+            if !self.model.has_steady_field() {
+                return (across[axis] * inverse + (1.0 - across[axis]) / mean).recip();
+            }
+            // Steady flux runs along iron or water, and fills it to the brim. So as the contrast grows, a slanting
+            // surface tends to the plain mean, as in a finite-volume method, and a thin shell does not leak.
             let series = across[axis].powf(1.0 + 4.0 * (1.0 - (mean * inverse).recip()).max(0.0));
             series / inverse + (1.0 - series) * mean
         };
@@ -125,7 +127,7 @@ impl<'a> Media<'a> {
         };
         let material = Material {
             epsilon: effective(along, means[1]),
-            mu: if self.model.has_steady_field() { of_iron(means[2], means[3]) } else { effective(means[2], means[3]) },
+            mu: effective(means[2], means[3]),
             conductivity: means[4],
             plasma_frequency: means[5].sqrt(),
             collision_rate: if means[5] > 0.0 { means[6] / means[5] } else { 0.0 },

@@ -131,6 +131,12 @@ impl<'a> Stack<'a> {
         self.entries.iter().find(|entry| entry.index == layer)?.layer.shape
     }
 
+    /// The top layer at a point.
+    pub fn layer_at(&self, point: DVec3) -> Option<usize> {
+        let holds = |shape: &Shape| shape.copies(Cuboid::point(point)).any(|copy| copy.contains(point, self.slack()));
+        self.entries.iter().find(|entry| entry.layer.shape.is_none_or(holds)).map(|entry| entry.index)
+    }
+
     /// The layer that alone fills the region, if one does.
     pub fn sole_layer(&self) -> Option<usize> {
         if let ([entry], true) = (&self.entries[..], self.is_covered) { Some(entry.index) } else { None }

@@ -86,13 +86,16 @@ pub const APEX: Param = Param::number("apex", "Apex angle", "Between the equal s
     .unit("degrees")
     .only("shape", &["prism"])
     .live();
-pub const POINTS: Param =
-    Param::number("points", "Corners", "`[x, y]` pairs in order, from the centre. A stroke runs through them.")
-        .arity(Arity::Pairs)
-        .default("[[-1, -1], [1, -1], [0, 1]]")
-        .unit("length")
-        .only("shape", &["polygon", "stroke"])
-        .live();
+pub const POINTS: Param = Param::number(
+    "points",
+    "Corners",
+    "Up to 256 `[x, y]` pairs in order, from the centre. A stroke runs through them.",
+)
+.arity(Arity::Pairs)
+.default("[[-1, -1], [1, -1], [0, 1]]")
+.unit("length")
+.only("shape", &["polygon", "stroke"])
+.live();
 pub const SLITS: Param =
     Param::integer("slits", "Slits", "How many.").range(0.0, 1000.0).default("2").only("shape", &["slits"]).live();
 pub const SLIT_WIDTH: Param = length("slit_width", "Slit width", &["slits"], "Along y.").default("0.5");

@@ -85,11 +85,6 @@ impl Shape {
         !matches!(self.form, Form::Region(..))
     }
 
-    /// The centres of the array's corner copies; for a lone shape, its centre.
-    pub fn outermost_centers(&self) -> impl Iterator<Item = DVec3> {
-        Cuboid::centred(self.array_reach()).corners().map(|corner| self.center + self.to_own.transpose() * corner)
-    }
-
     /// The copies along each of its own axes.
     pub fn count(&self) -> DVec3 {
         self.count

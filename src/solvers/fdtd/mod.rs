@@ -47,6 +47,7 @@ pub const METHOD: Method = Method {
     needs: |settings| Light::unmonitored(settings).map(|light| needs::needs(&light)),
     plan,
     build: solver::Fdtd::build,
+    migration: |_, _| Ok(Vec::new()),
 };
 
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {

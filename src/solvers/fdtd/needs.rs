@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 
 use super::light::Light;
-use crate::physics::maxwell::{Kind, Media, Model, Object, Source, USUAL_RADIUS, object_at};
+use crate::physics::maxwell::{Kind, Material, Media, Model, Object, Source, USUAL_RADIUS, object_at};
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Cuboid;
 use crate::solvers::Need;
@@ -24,6 +24,8 @@ const CELLS_AN_OPENING: [f64; 2] = [1.5, 8.0];
 const FEWEST_CELLS_A_RADIUS: f64 = 2.5;
 /// Along the longest side, in a plane and in space: no more than these are chosen for a steady field's sake.
 const MOST_STEADY_CELLS: [f64; 2] = [512.0, 80.0];
+/// From this ε or μ, a curved surface's error is of first order in the cell, so an object is given all those cells.
+const STRONG_CONTRAST: f64 = 10.0;
 
 /// A wave as it sets out.
 struct Launch {
@@ -173,7 +175,9 @@ fn steady(model: &Model) -> impl Iterator<Item = Need> {
         if charge.has_path() { need } else { Need { good: need.good.max(DVec3::splat(finest)), ..need }.advisory() }
     });
     let objects = model.objects.iter().filter(|_| model.has_steady_field()).map(move |object| {
-        let good = DVec3::splat((object.shape.narrowest().0 / 24.0).max(finest));
+        let Material { epsilon, mu, .. } = object.stiffest;
+        let is_strong = !object.conducts() && epsilon.max(mu) >= STRONG_CONTRAST;
+        let good = DVec3::splat(if is_strong { finest } else { (object.shape.narrowest().0 / 24.0).max(finest) });
         Need { widest: DVec3::INFINITY, good, cause: String::new() }
     });
     charges.chain(objects)

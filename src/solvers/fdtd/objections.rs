@@ -19,12 +19,14 @@ const TOLERANCE: f64 = 0.05;
 /// In wavelengths. A narrower beam is partly evanescent.
 const NARROWEST_WAIST: f64 = 0.7;
 const MOST_ANGLES_LISTED: usize = 5;
+/// A launching sheet is searched for objects along so many rays from its centre, in space.
+const RAYS: u32 = 16;
 
 pub fn objections(light @ Light { model, .. }: &Light) -> Vec<(String, Warning)> {
     let of_source = |source: &Source| {
         let Kind::Wave(wave @ Wave { enclosure: None, .. }) = &source.kind else { return None };
         let wavenumber = Some(model.wavenumber_at(source)).filter(|wavenumber| *wavenumber > 0.0)?;
-        let checks = [tight_beam, clipped_beam, broken_seam];
+        let checks = [tight_beam, clipped_beam, broken_seam, crossed_sheet];
         let (key, text, remedy) = checks.iter().find_map(|check| check(source, wave, model, wavenumber))?;
         let key = format!("{}.{key}", source.path);
         let remedy = remedy.map(|(label, value)| Button { label: label.into(), edits: vec![Edit::set(&key, value)] });
@@ -109,6 +111,46 @@ fn clipped_beam(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objectio
         significant(beam.radius_at_launch(k), 3)
     );
     (beam.rayleigh_lengths(k, 0.0) < -1.0 && lost > 2.0 * TOLERANCE).then_some(("focus", text, None))
+}
+
+/// A slanting sheet that runs on into other matter, or out behind a wall, launches a second wave there.
+fn crossed_sheet(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objection {
+    let grid = &model.grid;
+    let normal = wave.sheet_normal(grid);
+    let [low, high] = model.interior();
+    let is_fed_all_round = model.enclosures.iter().any(|own| model.sources[own.sources.start].path == source.path);
+    if normal.abs().max_element() > 1.0 - 1e-6 || is_fed_all_round {
+        return None;
+    }
+    let omega = TAU * source.signal.frequency;
+    let index = |point| model.object_at(point).map_or(1.0.into(), |own| own.index(point, omega, source.polarization));
+    let step = 0.5 * grid.finest_spacing();
+    let reach = wave.beam.map_or(f64::INFINITY, |beam| 1.5 * beam.radius_at_launch(k));
+    let first = normal.cross(DVec3::Z).normalize();
+    let rays = if grid.axes == 2 { 2 } else { RAYS };
+    let culprit = (0..rays).find_map(|ray| {
+        let way = first.rotate_axis(normal, TAU * f64::from(ray) / f64::from(rays)) * grid.per_axis(|_| 1.0);
+        let distances = (1..).map(|count| step * f64::from(count)).take_while(|distance| *distance < reach);
+        let points = distances.map(|distance| source.center + distance * way);
+        let mut wall = None;
+        points.take_while(|point| point.clamp(low, high) == *point).find_map(|point| {
+            let object = model.object_at(point);
+            if object.is_some_and(Object::conducts) {
+                wall = object;
+                return None;
+            }
+            let is_unlike = (index(point) / index(source.center) - 1.0).norm() > 2.0 * TOLERANCE;
+            let is_lit =
+                source.profile.at(point, 0.0).norm() > TOLERANCE * source.profile.at(source.center, 0.0).norm();
+            wall.or(object.or(model.object_at(source.center)).filter(|_| is_unlike)).filter(|_| is_lit)
+        })
+    })?;
+    let text = format!(
+        "sets out from a slanting sheet that crosses the surface of {}, and would launch a second wave beyond it. \
+         Move the source away, use a beam, or make the axis along that surface periodic.",
+        called(&culprit.path).replacen("The", "the", 1)
+    );
+    Some(("center", text, None))
 }
 
 /// A slanting wave must be in step with itself across a periodic edge, unless it has faded out there.

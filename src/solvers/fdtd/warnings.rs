@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::light::Light;
 use crate::ops::Lattice;
 use crate::physics::maxwell::{Charge, Mode, Model, Object, steady};
-use crate::scene::Boundary;
+use crate::scene::{Boundary, Cuboid};
 use crate::solvers::warning::called;
 
 /// A side of the box is searched for surfaces at about this many points, however fine the grid.
@@ -84,8 +84,20 @@ pub fn is_in_layer(model: &Model, point: DVec3) -> bool {
 
 /// A plain slab or a stroke may run through the layer; that is how a half-space or a waveguide is made.
 fn is_centred_in_layer(model: &Model, object: &Object) -> bool {
-    !object.shape.is_stroke()
-        && object.shape.outermost_centers().any(|center| is_in_layer(model, center) && model.grid.contains(center))
+    let whole = model.grid.cuboid();
+    let holds_a_copy = |(axis, end): (usize, usize)| {
+        let mut corners = [whole.low(), whole.high()];
+        corners[1 - end][axis] = model.interior()[end][axis];
+        let mut centers =
+            object.shape.copies(Cuboid::between(corners[0], corners[1])).map(|copy| copy.place(DVec3::ZERO));
+        centers.any(|center| is_in_layer(model, center) && model.grid.contains(center))
+    };
+    !object.shape.is_stroke() && lined_sides(model).any(holds_a_copy)
+}
+
+/// Each as its axis and its end.
+fn lined_sides(model: &Model) -> impl Iterator<Item = (usize, usize)> {
+    (0..model.grid.axes).cartesian_product(0..2).filter(|&(axis, end)| model.layers[axis][end] > 0)
 }
 
 /// Surface waves need an E across the surface, which TM lacks.
@@ -100,11 +112,10 @@ fn guides_plasmons_into_layer(model: &Model, object: &Object) -> bool {
         let mut covered = (0..count).step_by(count.div_ceil(POINTS_A_SIDE)).map(|index| {
             let mut point = side.position(side.node(index));
             point[axis] = model.interior()[end][axis];
-            object.shape.distance(point) < 0.0
+            object.shape.distance(point) < 0.0 && object.material(point).plasma_frequency > 0.0
         });
         let first = covered.next();
         covered.any(|is_covered| Some(is_covered) != first)
     };
-    let sides = (0..model.grid.axes).flat_map(|axis| [(axis, 0), (axis, 1)]);
-    sides.filter(|&(axis, end)| model.layers[axis][end] > 0).any(crosses)
+    lined_sides(model).any(crosses)
 }

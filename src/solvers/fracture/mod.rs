@@ -30,6 +30,7 @@ pub const METHOD: Method = Method {
     needs: |_| Ok(Vec::new()),
     plan,
     build: solver::Fracture::build,
+    migration: |_, _| Ok(Vec::new()),
 };
 
 /// The largest grid fits WebGPU's default limits, so there is nothing to check against them.

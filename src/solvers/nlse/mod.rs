@@ -4,11 +4,13 @@
 mod classical;
 mod diagnostics;
 mod eigen;
+mod faces;
 mod formula;
 mod gauge;
 mod imprint;
 mod instrument;
 mod landscape;
+mod layer;
 mod levels;
 mod measurement;
 mod model;
@@ -28,6 +30,7 @@ mod tools;
 mod twin;
 mod views;
 mod walls;
+mod warnings;
 
 use super::{Contents, Method, Plan, Unit, choose_time_step};
 use crate::error::{Error, Result};
@@ -63,6 +66,7 @@ pub const METHOD: Method = Method {
     needs: needs::all,
     plan,
     build: solver::build,
+    migration: layer::migration,
 };
 
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
@@ -101,7 +105,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         fields: fields::probed(&model),
         totals: totals::all(&model, settings, &mut units)?,
         views: views::all(&model, &rates, time_step, limits),
-        warnings: rates.warnings(&model).into_iter().map(Into::into).collect(),
+        warnings: warnings::all(&model, &rates).into_iter().map(Into::into).collect(),
         buttons: imprinting.chain(model.instruments.iter().filter_map(Instrument::button)).collect(),
         units,
         objections: Vec::new(),

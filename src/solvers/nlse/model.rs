@@ -5,11 +5,13 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, DVec4, UVec3};
 use num_complex::Complex32;
 
+use super::faces::Faces;
 use super::formula::means::{self, CellMean, Effort};
 use super::gauge::Gauge;
 use super::imprint::{self, Button, Imprint};
 use super::instrument::{Apparatus, Instrument, Measurement};
 use super::landscape;
+use super::layer::Layer;
 use super::levels::Levels;
 use super::schema::*;
 use super::walls::Walls;
@@ -21,8 +23,6 @@ use crate::scene::common::grid::CELLS;
 use crate::scene::common::time;
 use crate::scene::{Boundary, Grid, Settings, Table};
 
-/// The default layer's strength, in a/(h × thickness). More would reflect slow waves, and less let fast ones through.
-const LAYER_RATE: f64 = 24.0;
 /// In cells. The nodes alone keep the integral of a Gaussian this wide, to a part in a billion.
 const RESOLVED_RADIUS: f64 = 1.5;
 
@@ -33,13 +33,6 @@ pub const SUFFIXES: [&str; 2] = ["", "_2"];
 pub struct Relaxation {
     pub time: f64,
     pub norm: Option<f64>,
-}
-
-/// What lines the absorbing edges. Without any, its strength is 0.
-pub struct Layer {
-    pub thickness: f64,
-    pub strength: f64,
-    pub density: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,7 +98,7 @@ impl Model {
             let cause = format!("one cell along {} leaves no node between the edges; use 2 or more", COORDINATES[axis]);
             return Err(settings.table(&GRID).error(&CELLS, cause));
         }
-        let walls = Arc::new(Walls::read(settings, &grid, table.number(&A)?)?);
+        let walls = Arc::new(Walls::read(settings, &grid, table.number(&A)?, is_fourth_order(table)?)?);
         let gauge = Arc::new(Gauge::read(table, &grid));
         let of_component = |component, own| Self::of_component(settings, &grid, (component, own), &walls, &gauge);
         let mut model = of_component(0, table)?;
@@ -166,11 +159,11 @@ impl Model {
             levels: None,
             instruments: Vec::new(),
             has_particle: table.flag(&CLASSICAL),
-            fourth_order: table.word::<Laplacian>(&SCHEME)? == Laplacian::FourthOrder,
+            fourth_order: is_fourth_order(table)?,
             is_imaginary: table.word::<Motion>(&MOTION)? == Motion::Imaginary,
             damping: table.number(&DAMPING)?,
             frame: read_frame(table, grid)?,
-            layer: read_layer(table, grid)?,
+            layer: Layer::read(table, grid)?,
             relaxation: relaxation.transpose()?,
             exact: Profile::read(own, &EXACT).ok(),
             regions: regions.collect::<Result<_>>()?,
@@ -263,6 +256,11 @@ impl Model {
             * if self.fourth_order { 1.373 } else { 1.0 }
     }
 
+    /// How many nodes the stencil reaches to each side.
+    pub fn reach(&self) -> u32 {
+        if self.fourth_order || self.layer.is_stretched { 2 } else { 1 }
+    }
+
     /// a/h² on each axis; zero on unused ones.
     pub fn stiffness(&self) -> DVec3 {
         self.grid.per_axis(|axis| self.a / self.lattice.spacing[axis].powi(2))
@@ -284,7 +282,12 @@ impl Model {
     }
 
     fn means(&self, term: Term, time: f64) -> Result<Vec<CellMean>> {
-        means::find(self.term(term), &self.grid, time, self.cell_energy(), Effort::Exact)
+        let formula = &self.term(term).formula;
+        let means = means::find(self.term(term), &self.grid, time, self.cell_energy(), Effort::Exact)?;
+        if term == Term::Coupling || formula.uses_input(3) {
+            return Ok(means);
+        }
+        Ok(Faces::new(&self.grid, self.a, self.fourth_order).among_means(means, formula))
     }
 
     /// What the solver takes for a term's formula at every `stride`-th node, and then in its other rough cells.
@@ -312,7 +315,7 @@ impl Model {
     }
 
     pub fn is_lossless(&self) -> bool {
-        self.damping == 0.0 && self.layer.strength == 0.0
+        self.damping == 0.0 && !self.layer.absorbs()
     }
 
     /// Whether nothing passes its edges.
@@ -365,6 +368,10 @@ impl Model {
     }
 }
 
+fn is_fourth_order(table: &Table) -> Result<bool> {
+    Ok(table.word::<Laplacian>(&SCHEME)? == Laplacian::FourthOrder)
+}
+
 /// `a` is that of the first component.
 fn read_potential(settings: &Settings, own: &Table, grid: &Grid, a: f64) -> Result<Profile> {
     let mut potential = Profile::read(own, &POTENTIAL)?;
@@ -389,21 +396,6 @@ fn read_frame(table: &Table, grid: &Grid) -> Result<DVec4> {
         }
         _ => Ok(velocity.extend(rotation)),
     }
-}
-
-fn read_layer(table: &Table, grid: &Grid) -> Result<Layer> {
-    let lined = || (0..grid.axes).filter(|&axis| grid.edges[axis].contains(&Boundary::Absorbing));
-    let Some(shortest) = lined().map(|axis| grid.size[axis]).min_by(f64::total_cmp) else {
-        return Ok(Layer { thickness: 1.0, strength: 0.0, density: 0.0 });
-    };
-    let thickness = table.number(&LAYER_THICKNESS).unwrap_or(shortest / 8.0);
-    if 2.0 * thickness >= shortest {
-        return Err(table.error(&LAYER_THICKNESS, "leaves no room inside; it must be under half the box"));
-    }
-    let spacing = lined().map(|axis| grid.spacing()[axis]).fold(0.0, f64::max);
-    let suited = LAYER_RATE * table.number(&A)? / (spacing * thickness.max(spacing));
-    let strength = table.number(&LAYER_STRENGTH).unwrap_or(suited);
-    Ok(Layer { thickness, strength, density: table.number(&LAYER_DENSITY)? })
 }
 
 /// Adds a Gaussian bump, which goes on across periodic edges.

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
+use super::faces::Faces;
 use super::formula::min_max;
 use super::landscape::{Coulomb, Curve, of_form};
 use super::schema::landscape::Form;
@@ -21,13 +22,14 @@ pub struct Walls {
     pub centers: Vec<Coulomb>,
     curves: Vec<Curve>,
     grid: Grid,
+    faces: Faces,
     values: OnceLock<Vec<Vec2>>,
     range: OnceLock<[f64; 2]>,
 }
 
 impl Walls {
     /// `a` is that of the equation.
-    pub fn read(settings: &Settings, grid: &Grid, a: f64) -> Result<Self> {
+    pub fn read(settings: &Settings, grid: &Grid, a: f64, fourth_order: bool) -> Result<Self> {
         let wall = |table| Ok((Shape::read(table, grid, 0.0)?, table.number(&HEIGHT)?));
         Ok(Self {
             shapes: settings.list(&SECTION).iter().map(wall).collect::<Result<_>>()?,
@@ -36,6 +38,7 @@ impl Walls {
                 .collect::<Result<_>>()?,
             curves: of_form(settings, Form::Curve).map(|table| Curve::read(table, grid)).collect::<Result<_>>()?,
             grid: grid.clone(),
+            faces: Faces::new(grid, a, fourth_order),
             values: OnceLock::new(),
             range: OnceLock::new(),
         })
@@ -74,7 +77,7 @@ impl Walls {
         formula * (1.0 + own.y.min(0.0)) + own.x
     }
 
-    /// Over each node's cell: their mean height; and the share that walls fill, or minus that which curves replace.
+    /// Over each node's cell: their mean height, or what [`Faces`] puts for it; and the share that walls fill, or minus that which curves replace.
     /// With none of them, one zero stands for all.
     pub fn values(&self) -> &[Vec2] {
         self.values.get_or_init(|| {
@@ -87,15 +90,24 @@ impl Walls {
                 let height = layer.map_or(0.0, |layer| self.shapes[layer].1);
                 [height, f64::from(height != 0.0)]
             };
-            let means = Stack::new(&self.grid, &layers, 0.0).means(&lattice, held);
-            let at_node = |(index, [height, share]): (usize, [f64; 2])| {
+            let stack = Stack::new(&self.grid, &layers, 0.0);
+            let means = stack.means(&lattice, held);
+            let at_node = |(index, &[mean, share]): (usize, &[f64; 2])| {
+                let is_beside_step = self.faces.is_beside_step(index, |other| means[other][0]);
+                let height = is_beside_step.then(|| self.beside_face(&stack, index)).flatten().unwrap_or(mean);
                 let point = lattice.position(lattice.node(index));
                 let drawn = self.drawn(point.x);
                 let central: f64 = self.centers.iter().map(|center| center.at(&self.grid, point)).sum();
                 DVec2::new(height + central + drawn.x, if drawn.y > 0.0 { -drawn.y } else { share }).as_vec2()
             };
-            means.into_par_iter().enumerate().map(at_node).collect()
+            means.par_iter().enumerate().map(at_node).collect()
         })
+    }
+
+    fn beside_face(&self, stack: &Stack, index: usize) -> Option<f64> {
+        let near = stack.within(self.faces.surroundings(index));
+        let height = |(shape, height): &(Shape, f64)| shape.opacity * height;
+        self.faces.value(index, &|point| near.layer_at(point).map_or(0.0, |layer| height(&self.shapes[layer])))
     }
 
     /// The curves' mean over the cell round `x`, and the share of it that they cover. Later ones cover earlier ones.

@@ -245,7 +245,9 @@ fn energy(plasma: &Plasma, reading: &Reading, evidence: &Evidence, books: &mut B
         } else if error > 0.0 {
             heating(plasma, &finding)
         } else {
-            let text = format!("The plasma's waves are too short for the grid: {finding}. Use more cells.");
+            let text = format!(
+                "The plasma's waves are too short for the grid: {finding}. Use more cells, or more particles a cell."
+            );
             Warning { text, remedy: Some(finer_grid(plasma)) }
         });
     }

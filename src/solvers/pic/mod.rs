@@ -3,6 +3,7 @@
 mod audit;
 mod averages;
 mod curves;
+mod dilution;
 mod driving;
 mod faint;
 mod felt;
@@ -49,6 +50,7 @@ pub const METHOD: Method = Method {
     needs: needs::needs,
     plan,
     build: solver::Pic::build,
+    migration: |_, _| Ok(Vec::new()),
 };
 
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
@@ -84,7 +86,11 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: warnings::warnings(&plasma),
         buttons: Vec::new(),
         units,
-        objections: monitors.iter().filter_map(|own| own.objection(model)).collect(),
+        objections: monitors
+            .iter()
+            .filter_map(|own| own.objection(model))
+            .chain(dilution::objections(&plasma))
+            .collect(),
         contents: Contents {
             metres: settings.units().size_of(Dimension::LENGTH).or(Some(1.0)),
             ..state::contents(&plasma)

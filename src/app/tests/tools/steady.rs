@@ -29,7 +29,7 @@ fn charges_wires_and_meters_are_placed_and_dragged_and_the_field_is_released() {
     window.add("Ampèrian loop", [0.1, 1.5]);
     assert_close(window.meter("ampere"), window.values("object.wire.current")[0], 0.01);
 
-    window.click("Release");
+    window.click("Release the field");
     window.advance(4);
     assert!(!window.simulation().setup().plan.is_static);
     window.drag(&[[1.5, 0.0], [1.8, 0.2], [2.2, 0.5]]);

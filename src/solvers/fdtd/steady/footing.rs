@@ -81,5 +81,5 @@ pub fn buttons(settings: &Settings, model: &Model) -> Result<Vec<Button>> {
     // Its range was that of the potential, or of a field's size.
     edits.extend(shown.is_written(&view::RANGE).then(|| Edit::remove(shown.key(view::RANGE.key))));
     edits.push(Edit::set(key, false));
-    Ok(vec![Button { label: "Release".to_owned(), edits }])
+    Ok(vec![Button { label: "Release the field".to_owned(), edits }])
 }

@@ -54,6 +54,10 @@ fn things_in_the_absorbing_layer_are_warned_of() {
         crate::simulation::Setup::without_adapter(scene(BUSY, assignments)).unwrap().plan.warnings
     };
     assert!(warnings(&[]).is_empty());
+    // An array that reaches past the box has its outermost copies beyond the layer.
+    assert!(
+        warnings(&["object.2.count=[1,201]", "object.2.pitch=0.25"])[0].text.contains("reaches into the absorbing")
+    );
     assert!(warnings(&["source.beam.center=[-7.2,0]"])[0].text.contains("\"beam\" lies in the absorbing layer"));
     assert!(
         warnings(&["object.2.count=[1,5]", "object.2.pitch=1"])[0]

@@ -103,3 +103,21 @@ fn a_static_field_stays_between_absorbing_edges() {
     let rest = "fdtd.initial = { ez = 1, hx = 0.5 }\nprobe = [{ name = 'e', quantity = 'ez', at = [3, 0] }]";
     assert_close(last(&run(&unit_grid(&[40, 36], "'pml'", 1500.0, rest), &["time.sample_every=1000"]), "e"), 1.0, 0.01);
 }
+
+#[test]
+fn a_slanting_sheet_may_not_run_on_into_a_substrate_or_behind_a_wall() {
+    let substrate = "solver = 'fdtd'
+        grid = { size = [8, 8] }
+        source = [{ kind = 'plane_wave', center = [-2, 0], direction = [1, 1] }]
+        object = [{ shape = 'box', center = [2.5, 0], size = [5, 20], index = 1.5 }]";
+    let wall = "object=[{ shape = 'box', size = [0.2, 20], conductor = true }]";
+    for changes in [&[][..], &[wall]] {
+        assert!(refusal(substrate, changes).contains("crosses the surface of Object 1"));
+    }
+    let mirror = "object=[{ shape = 'box', center = [2.5, 0], size = [5, 20], conductor = true }]";
+    for change in [mirror, "source.1.direction=[1, 0.2]", "object=[{ shape = 'ball', center = [-1, -1], index = 1.5 }]"]
+    {
+        let setup = crate::simulation::Setup::without_adapter(crate::testing::scene(substrate, &[change])).unwrap();
+        assert!(setup.objection.is_none(), "{change}");
+    }
+}

@@ -254,3 +254,17 @@ fn real_units_come_out_in_si() {
     assert_reads(&simulation, "e", 359.5 / units.unit("V/m").unwrap().factor, 0.005);
     assert_reads(&simulation, "b", 10.0 / units.unit("µT").unwrap().factor, 0.005);
 }
+
+#[test]
+fn a_shell_of_water_shields_as_it_should_though_it_is_thinner_than_a_cell() {
+    let rest = "fdtd.applied.e = [1, 0]
+        variables.a = 0.9
+        object = [{ shape = 'ball', center = [0.02, 0.03], radius = 1, epsilon = 80 }, { shape = 'ball', center = [0.02, 0.03], radius = 'a' }]
+        probe = [{ name = 'e', quantity = 'ex', at = [0, 0] }]";
+    let shell = still("size = [5, 5], cells = [71, 67]", rest);
+    for inner in [0.8, 0.9, 0.97] {
+        let theory = 4.0 * 80.0 / (81.0 * 81.0 - (79.0 * inner) * (79.0 * inner));
+        assert_reads(&solved(&shell, &[&format!("a={inner}")]), "e", theory, 0.15);
+    }
+    assert_reads(&solved(&still("size = [5, 5]", rest), &[]), "e", 0.2126, 0.02);
+}

@@ -42,7 +42,8 @@ impl Hamiltonian {
         let cap = (f64::from(under_levels(model, &terms)) + HEADROOM * (finest + reach)) as f32;
         let tall = terms.iter_mut().enumerate().filter(|(_, value)| **value > cap);
         let capped = tall.map(|(row, value)| (row, std::mem::replace(value, cap))).collect();
-        let [low, high] = min_max(terms.iter().map(|&value| value.into()));
+        // A radial equation's potential is deepest on the wall, where there is no ψ.
+        let [low, high] = min_max(inner(model, &terms).map(f64::from));
         terms.extend(coupling);
         let own = Self {
             a: model.components().map(|own| own.a).collect(),
@@ -81,16 +82,20 @@ impl Hamiltonian {
     }
 }
 
-/// The potential at so many of the lowest inner nodes that the wanted levels lie within the finest rate above it.
-fn under_levels(model: &Model, potentials: &[f32]) -> f32 {
+/// The values at the nodes that are not on an edge.
+fn inner(model: &Model, potentials: &[f32]) -> impl Iterator<Item = f32> {
     let lattice = &model.lattice;
     let is_inner = |row: usize| {
         let node = lattice.node(row % lattice.len() as usize);
         (0..lattice.axes).all(|axis| lattice.periodic[axis] || (1..lattice.counts[axis] - 1).contains(&node[axis]))
     };
-    let inner = potentials.iter().enumerate().filter(|(row, _)| is_inner(*row)).map(|(_, value)| *value);
+    potentials.iter().enumerate().filter(move |(row, _)| is_inner(*row)).map(|(_, value)| *value)
+}
+
+/// The potential at so many of the lowest inner nodes that the wanted levels lie within the finest rate above it.
+fn under_levels(model: &Model, potentials: &[f32]) -> f32 {
     let count = model.levels.as_ref().map_or(1, |levels| levels.count);
-    inner.k_smallest_by(count + 2, f32::total_cmp).last().unwrap_or(f32::INFINITY)
+    inner(model, potentials).k_smallest_by(count + 2, f32::total_cmp).last().unwrap_or(f32::INFINITY)
 }
 
 pub fn has_links(model: &Model) -> bool {

@@ -7,6 +7,7 @@ pub mod hamiltonian;
 mod ladder;
 pub mod limits;
 pub mod overlaps;
+mod singularity;
 mod solution;
 mod subspace;
 pub mod zone;
@@ -96,6 +97,9 @@ impl Eigenstates {
             require_resolved(&block, model, &ritz, levels.count)?;
         }
         let mut solution = Solution { bands, ..conventional(&block, model, &ritz, levels)? };
+        if !accepts_artefacts {
+            singularity::check(model, &solution, |level| ritz.scale(level))?;
+        }
         hamiltonian.undo_cap(&mut solution);
         let own = Self::new(gpu, model, hamiltonian, solution, earlier.map(|own| own.ladder.range));
         Ok(Arc::new(Self { block: Some((shape, block.vectors)), ..own }))

@@ -138,6 +138,7 @@ impl Cells<'_> {
         let mut whole = Block::all(lattice);
         self.used_axes().filter(|&axis| lattice.periodic[axis]).for_each(|axis| whole.last[axis] += 1);
         let scale = scale.min(bounds(whole).re.width());
+        let has_poles = self.function.unproven.has_poles();
         let mut open = vec![whole];
         std::iter::from_fn(move || {
             loop {
@@ -145,7 +146,8 @@ impl Cells<'_> {
                 let own = bounds(block);
                 let (_, nodes) = block.longest_side(formula);
                 let features = if own.re.width() < TAIL * scale { TAIL_FEATURES } else { 1.0 };
-                let allowed = features * if nodes <= LONGEST_BLOCK { f64::from(nodes) } else { 1.0 };
+                let cells = if nodes <= LONGEST_BLOCK { f64::from(nodes) } else { 1.0 };
+                let allowed = features * if has_poles { 1.0 + cells.ln() } else { cells };
                 if own.variation <= allowed || own.re.width() <= NEGLIGIBLE * scale {
                     continue;
                 }

@@ -161,6 +161,12 @@ impl Imprint {
         matches!(self.form, Form::Lump { .. })
     }
 
+    /// The net quanta of circulation that it gives, along their axis.
+    pub fn winding(&self) -> DVec3 {
+        let Form::Lines(lines) = &self.form else { return DVec3::ZERO };
+        self.direction * lines.iter().map(|(_, charge)| f64::from(*charge)).sum::<f64>()
+    }
+
     /// The largest |ψ| that it adds.
     pub fn height(&self) -> f64 {
         if let Form::Lump { height, .. } = self.form { height.norm() } else { 0.0 }

@@ -155,9 +155,12 @@ impl Survey<'_> {
         let model = self.model;
         let uneven = self.uneven_axes();
         // What is finer than a wave can probe acts only by its integral, which the cells keep.
-        let probed = (self.potential_range() / model.a).sqrt();
+        let probed = DVec3::splat((self.potential_range() / model.a).sqrt());
+        // No grid resolves a singularity.
+        let is_singular = model.potential.formula.bounds(model.grid.cuboid().inputs(0.0)).re.width().is_infinite();
+        let probed = if is_singular { quantum::of_steps(model, self.potential_range()) } else { probed };
         let mut needs = vec![
-            self.wave("", 0.5 * wavenumber(&model.potential.formula, &model.grid).min(DVec3::splat(probed))).advisory(),
+            self.wave("", 0.5 * wavenumber(&model.potential.formula, &model.grid).min(probed)).advisory(),
             self.wave("", uneven * (model.walls.deepest() / model.a).sqrt()).advisory(),
             self.wave("", trajectories::kicked(model, &self.cloud)).advisory(),
         ];

@@ -7,7 +7,7 @@ use crate::scene::{Kind, Param, Section};
 pub const EIGENSTATES: Param = Param::integer(
     "eigenstates",
     "Eigenstates",
-    "How many of the lowest levels to find, for the linear problem at t = 0.",
+    "How many of the lowest levels to find, for the linear problem at t = 0. At most 256.",
 )
 .range(0.0, 1e9)
 .live()

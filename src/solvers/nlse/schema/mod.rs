@@ -114,8 +114,8 @@ pub const LAYER_THICKNESS: Param = Param::number(
 pub const LAYER_STRENGTH: Param = Param::number(
     "layer_strength",
     "Layer strength",
-    "The rate of loss at the back of absorbing edges. By default it suits wavelengths from 6 cells to half the \
-     thickness.",
+    "Gives absorbing edges an absorbing potential in place of stretched cells, with this rate of loss at the back. \
+     On a background, by default it suits wavelengths from 6 cells to half the thickness.",
 )
 .at_least(0.0)
 .unit("1/time")

@@ -45,7 +45,7 @@ pub fn audit(model: Model, rates: Rates) -> Audit {
     // A given step is checked the more often, the sooner the state could outgrow it.
     let every = match () {
         () if model.attracts() => 64,
-        () if !model.is_level() || model.layer.strength > 0.0 => 256,
+        () if !model.is_level() || model.layer.absorbs() => 256,
         () if !model.keeps_norm() => 1024,
         () => 4096,
     };
@@ -124,7 +124,7 @@ impl Auditor {
         let is_leaking = recent.norm.abs() > noticed || recent.energy.abs() > 10.0 * noticed;
         let safety = before.as_ref().map_or(1.0, |before| before.safety) * if is_leaking { STEP_CUT } else { 1.0 };
         // What a layer leaves behind may lose more of itself, being little of the whole.
-        let left = if self.model.layer.strength > 0.0 { observed.norm / (REMNANT * largest_norm) } else { 1.0 };
+        let left = if self.model.layer.absorbs() { observed.norm / (REMNANT * largest_norm) } else { 1.0 };
         let demand = Demand { frequency: observed.demand.frequency * left.min(1.0).powf(1.0 / 6.0), ..observed.demand };
         let basis = Basis {
             demand,
@@ -145,7 +145,9 @@ impl Auditor {
     /// Of these changes, leaves only what the equation's own terms and edges cannot have done.
     fn unexplained(&self, norm: f64, energy: f64) -> Drift {
         let model = &self.model;
-        let only_absorbs = model.is_closed() && model.damping == 0.0 && !model.is_imaginary && !model.is_interrupted();
+        // What starts in a stretched layer stands for much more, which may flow in.
+        let is_fed = !model.is_closed() || model.layer.is_stretched;
+        let only_absorbs = !is_fed && model.damping == 0.0 && !model.is_imaginary && !model.is_interrupted();
         let norm = match () {
             () if model.keeps_norm() => norm,
             () if only_absorbs => norm.max(0.0),
@@ -154,7 +156,7 @@ impl Auditor {
         let has_no_source = model.is_closed() && !model.potential_moves() && !model.is_interrupted();
         let energy = match () {
             () if has_no_source && model.is_lossless() && !model.is_imaginary => energy,
-            () if has_no_source && (model.layer.strength == 0.0 || model.is_imaginary) => energy.max(0.0),
+            () if has_no_source && (!model.layer.absorbs() || model.is_imaginary) => energy.max(0.0),
             () => 0.0,
         };
         // With no norm at all, the shares are not numbers.

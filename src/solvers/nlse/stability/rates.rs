@@ -6,7 +6,6 @@ use std::f64::consts::SQRT_2;
 use crate::error::Result;
 use crate::solvers::nlse::formula::{min_max, stride_for};
 use crate::solvers::nlse::model::{Model, Term};
-use crate::solvers::nlse::needs::kick_warning;
 
 /// Planning looks at about this many nodes at most, to stay quick under a slider.
 pub const MOST_SAMPLES: usize = 1 << 15;
@@ -15,9 +14,6 @@ const LOSSY_REACH: f64 = 2.6;
 /// Attraction beats dispersion once s n width² / a passes this: in a plane, the norm of the Townes soliton; in space,
 /// the value for a Gaussian.
 const COLLAPSE: [f64; 3] = [f64::INFINITY, 11.7, 17.8];
-
-/// A share of a flux quantum that is more than rounding.
-const STRAY_FLUX: f64 = 1e-3;
 
 /// What a state asks of the time step.
 #[repr(C)]
@@ -47,7 +43,7 @@ pub struct Rates {
     pub norm: f64,
     /// |s| times the highest density to be expected.
     interaction: f64,
-    collapses: bool,
+    pub collapses: bool,
 }
 
 impl Rates {
@@ -178,49 +174,6 @@ impl Rates {
     pub fn healing_length(&self, model: &Model) -> f64 {
         let length = (model.a / (model.s.abs() * self.peak_density)).sqrt();
         if length.is_normal() { length } else { model.grid.finest_spacing() }
-    }
-
-    pub fn warnings(&self, model: &Model) -> Vec<String> {
-        let [low, high] = model.interior();
-        let doubts = [
-            (
-                model.layer.strength > 0.0
-                    && model.imprints.iter().any(|each| each.center.clamp(low, high) != each.center),
-                "An imprint lies in the absorbing layer, which swallows it. Move it inward.",
-            ),
-            (
-                model.s * self.peak_density > 0.5 * model.cell_energy(),
-                "The healing length is under a cell and a half. Solitons that the attraction narrows further stick \
-                 to the nodes, and the result is then that of a lattice. Use more cells, or a weaker nonlinearity.",
-            ),
-            (
-                self.collapses,
-                "The attraction is strong enough to collapse the cloud to a point, which no grid can follow. \
-                 To prevent that, weaken the nonlinearity or thin the cloud.",
-            ),
-            (
-                model.damping > 0.0 && (model.s > 0.0 || (model.s == 0.0 && self.potential_range[0] < 0.0)),
-                "Damping feeds any state of negative energy, and without repulsion nothing stops its growth. \
-                 Raise the potential, or use imaginary time, which keeps the norm.",
-            ),
-            (
-                model.frame.w != 0.0 && model.lattice.periodic[..2].contains(&true),
-                "A turning frame does not match itself across a periodic edge. Keep the cloud clear of the edges, \
-                 or make them hard walls.",
-            ),
-            (
-                model.gauge.stray_flux() > STRAY_FLUX,
-                "A box that is periodic on two axes holds only whole quanta of magnetic flux, 2π each. \
-                 The rest passes through its corner. Change the field or the box.",
-            ),
-            (
-                !model.walls.centers.iter().all(|center| center.is_accurate()),
-                "The core of a Coulomb centre is not much smaller than its ground state, which shifts its levels. \
-                 Use more cells, or a weaker centre.",
-            ),
-        ];
-        let doubts = doubts.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
-        doubts.chain(kick_warning(model)).collect()
     }
 }
 

@@ -27,6 +27,10 @@ gpu_struct! {
         walls: UVec4,
         /// The same for edges that keep their value.
         fixed: UVec4,
+        /// The same for edges with a stretched layer.
+        stretched: UVec4,
+        stretch_exponent: Vec4,
+        stretch_power: Vec4,
         a: f32,
         s: f32,
         /// The weight of the fourth difference in the Laplacian.
@@ -51,6 +55,7 @@ impl Equation {
                 .extend(0)
         };
         let [low, high] = model.interior();
+        let [exponent, power] = model.layer.exponent_and_power(&model.grid);
         Self {
             lattice: model.lattice.for_gpu(),
             stiffness: wide(model.stiffness()),
@@ -61,6 +66,11 @@ impl Equation {
             interior_high: wide(high),
             walls: edges_where(&|axis, side| model.is_wall(axis, side)),
             fixed: edges_where(&|axis, side| model.grid.edges[axis][side] == Boundary::Fixed),
+            stretched: edges_where(&|axis, side| {
+                model.layer.is_stretched && model.grid.edges[axis][side] == Boundary::Absorbing
+            }),
+            stretch_exponent: wide(exponent),
+            stretch_power: wide(power),
             a: model.a as f32,
             s: model.s as f32,
             correction: if model.fourth_order { 1.0 / 12.0 } else { 0.0 },

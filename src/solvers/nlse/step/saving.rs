@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::gpu::{Buffer, Gpu};
 use crate::solvers::Arrays;
 use crate::solvers::arrays::field_shape;
+use crate::solvers::nlse::layer;
 use crate::solvers::nlse::model::{Model, SUFFIXES};
 
 const SAVED_NORM: &str = "_state/held_norm";
@@ -25,6 +26,7 @@ pub struct Saving {
 pub fn capture(state: &State, model: &Model) -> Saving {
     let lattice = model.lattice.clone();
     let is_imaginary = model.is_imaginary;
+    let is_stretched = model.layer.is_stretched;
     let buffers = state
         .components
         .iter()
@@ -37,6 +39,9 @@ pub fn capture(state: &State, model: &Model) -> Saving {
             psi.truncate(lattice.len() as usize);
             psi
         };
+        if is_stretched {
+            arrays.insert(layer::SAVED, &[], vec![1_u32]);
+        }
         for (own, suffix) in words.chunks_mut(each).zip(SUFFIXES) {
             arrays.insert_field(&format!("psi{suffix}"), &lattice, wave(&mut own[0]));
             edges::save(&lattice, suffix, bytemuck::cast_slice(&own[1]), arrays);

@@ -40,12 +40,13 @@ impl Stages {
             .flag("SPINOR", model.is_spinor())
             .structure::<Stage>()
             .flag("FOURTH_ORDER", model.fourth_order)
+            .flag("FIVE_POINTS", model.reach() == 2)
             .flag("BOUNDED", model.lattice.periodic != [true; 3])
             .constant("AXES", model.grid.axes)
             .constant("COLUMNS", block.x)
             .constant("ROWS", block.y)
             .constant("DEPTH", block.z);
-        [shader.clone(), shader.flag("LINEARISED", true)]
+        [shader.clone().flag("STRETCHED", model.layer.is_stretched), shader.flag("LINEARISED", true)]
     }
 
     pub fn new(gpu: &Gpu, model: &Model) -> Result<Self> {

@@ -64,8 +64,7 @@ impl Tiling {
     }
 
     fn halo(model: &Model) -> UVec2 {
-        let reach = if model.fourth_order { 2 } else { 1 };
-        UVec2::new(1, (model.grid.axes == 2).into()) * reach * STAGES * Self::most_steps(model)
+        UVec2::new(1, (model.grid.axes == 2).into()) * model.reach() * STAGES * Self::most_steps(model)
     }
 
     fn tiles(&self, model: &Model) -> UVec2 {
@@ -83,7 +82,8 @@ impl Tiling {
             .flag("BOUNDED", model.lattice.periodic != [true; 3])
             .flag("DAMPED", model.may_damp)
             .flag("FRAME", model.may_have_frame)
-            .flag("LAYER", model.grid.has_edge(Boundary::Absorbing))
+            .flag("LAYER", model.grid.has_edge(Boundary::Absorbing) && !model.layer.is_stretched)
+            .flag("STRETCHED", model.layer.is_stretched)
             .flag("MOVING", model.potential_moves())
             .constant("COLUMNS", self.0.x)
             .constant("ROWS", self.0.y)

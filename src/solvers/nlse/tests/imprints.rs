@@ -121,3 +121,14 @@ fn a_bad_imprint_names_its_key() {
         assert!(refusal(&imprinted(&boxed(2, "9", 9, "msd", FLUID), &[imprint]), &[]).contains(key), "{imprint}");
     }
 }
+
+#[test]
+fn a_net_circulation_in_a_periodic_box_is_warned_of() {
+    let warns = |boundary: &str, kind: &str| {
+        let nlse = format!("initial = 1\ns = -1\n[[imprint]]\nkind = '{kind}'");
+        let simulation = start(&boxed(2, "16", 32, boundary, &nlse), &[]);
+        simulation.setup().plan.warnings.iter().any(|warning| warning.text.contains("net circulation"))
+    };
+    assert!(warns("periodic", "vortex"));
+    assert!(!warns("periodic", "vortex_pair") && !warns("msd", "vortex"));
+}

@@ -6,7 +6,7 @@ use glam::DVec3;
 use num_complex::Complex64;
 
 use super::super::twin::spinor::Spinor;
-use super::{largest_error, spinor, total};
+use super::{boxed, largest_error, spinor, total};
 use crate::Simulation;
 use crate::testing::{assert_close, assert_repeatable, gpu, numbers, refusal, scene, start, state};
 
@@ -207,4 +207,17 @@ fn measuring_the_energy_cannot_split_a_degenerate_level() {
         measurement = [{ name = 'm', observable = 'energy' }]";
     let refused = Simulation::new(&gpu(), scene(toml, &[])).err().unwrap().to_string();
     assert!(refused.ends_with("ask for 1 or 3"), "{refused}");
+}
+
+#[test]
+fn levels_that_a_singular_potential_would_shift_are_refused() {
+    let started = |axes, cells, potential: &str| {
+        let toml = boxed(axes, "12", cells, "zero", &format!("eigenstates = 1\npotential = '{potential}'"));
+        Simulation::new(&gpu(), scene(&toml, &[]))
+    };
+    let message = started(2, 61, "-0.5/hypot(x, y)").err().unwrap().to_string();
+    assert!(message.contains("nlse.potential") && message.contains("coulomb"), "{message}");
+    // The radial equation has its singularity on the wall, where ψ is zero.
+    assert_close(total(&mut started(1, 600, "-1/(x + 6.000001)").unwrap(), "level_1"), -0.5, 1e-3);
+    assert!(started(1, 121, "-sin(x - 0.01)/(x - 0.01)").is_ok());
 }

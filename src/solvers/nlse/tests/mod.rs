@@ -1,8 +1,10 @@
 mod audit;
 mod diagnostics;
+mod faces;
 mod faults;
 mod gauge;
 mod imprints;
+mod layer;
 mod levels;
 mod measurement;
 mod properties;

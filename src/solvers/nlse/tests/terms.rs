@@ -68,52 +68,6 @@ fn a_fixed_edge_keeps_its_value_and_the_scheme_its_order() {
 }
 
 #[test]
-fn absorbing_edges_take_up_a_packet() {
-    // From a wavelength of half the layer to one of six cells.
-    for (k, most) in [(1.3, 1e-3), (2.5, 1e-4), (5.0, 1e-3)] {
-        let toml = boxed(1, "80", 401, "absorbing", &format!("initial = 'exp(-x^2/50 + i*{k}*x)'"));
-        let mut simulation = start(&toml, &[&format!("time.end={}", 90.0 / k)]);
-        let before = total(&mut simulation, "norm");
-        simulation.run_to_end().unwrap();
-        let left = total(&mut simulation, "norm") / before;
-        println!("left of a packet of k = {k}: {left:.1e}");
-        assert!(left < most);
-    }
-}
-
-#[test]
-fn each_absorbing_face_of_a_volume_does_what_the_end_of_a_line_does() {
-    let run = |axes: usize, axis: usize, k: f64| {
-        let x = crate::formula::COORDINATES[axis];
-        let toml =
-            boxed(axes, "24", 70, "zero", &format!("initial = 'exp(-{x}^2/8 + i*{k}*{x})'\nlayer_thickness = 7"));
-        let each =
-            |own: &'static str, other| (0..axes).map(|n| if n == axis { own } else { other }).collect::<Vec<_>>();
-        let cells = format!("grid.cells={:?}", each("70", "1"));
-        let edges = format!("grid.boundary={:?}", each("absorbing", "periodic"));
-        let mut simulation = start(&toml, &[&cells, &edges, "time.step=0.03"]);
-        let before = total(&mut simulation, "norm");
-        simulation.advance(150).unwrap();
-        total(&mut simulation, "norm") / before
-    };
-    let on_line = run(1, 0, 2.0);
-    assert!((0.05..0.8).contains(&on_line), "{on_line}");
-    for (axes, axis, k) in [(2, 1, -2.0), (3, 0, -2.0), (3, 1, 2.0), (3, 2, -2.0), (3, 2, 2.0)] {
-        assert_close(run(axes, axis, k), on_line, 1e-4);
-    }
-}
-
-#[test]
-fn a_layer_takes_up_sound_and_keeps_the_background() {
-    let nlse = "initial = '1 + 0.02*exp(-x^2/18)*cos(1.5*x)'\ns = -1\nlayer_density = 1\nlayer_thickness = 20";
-    let mut simulation = start(&boxed(1, "80", 201, "absorbing", nlse), &["time.end=60"]);
-    simulation.run_to_end().unwrap();
-    let ripple = psi(&mut simulation).iter().map(|z| (z.norm() - 1.0).abs()).fold(0.0, f64::max);
-    println!("left of a ripple of 0.02: {ripple:.1e}");
-    assert!(ripple < 5e-4);
-}
-
-#[test]
 fn a_moving_potential_is_read_at_each_stage() {
     for axes in 1..=3 {
         let mut simulation =
@@ -161,4 +115,16 @@ fn a_volume_relaxes_to_the_oscillator_ground_state() {
     let mut simulation = start(&boxed(3, "7.5", 21, "zero", nlse), &[]);
     assert_close(total(&mut simulation, "chemical_potential"), 1.5, 2e-3);
     assert_close(total(&mut simulation, "norm"), 2.0, 1e-5);
+}
+
+#[test]
+fn a_fixed_edge_warns_of_a_state_whose_phase_turns_there() {
+    let warnings = |nlse: &str| start(&boxed(1, "20", 80, "fixed", nlse), &[]).setup().plan.warnings.clone();
+    assert!(warnings("initial = 1\ns = -1")[0].text.contains("Subtract its energy there, 1,"));
+    assert!(warnings("initial = 'exp(2*i*x)'")[0].text.contains("Subtract its energy there, 2,"));
+    for steady in
+        ["initial = 1\ns = -1\npotential = -1", "initial = 'exp(2*i*x)'\npotential = -2", "initial = 'sech(x)'"]
+    {
+        assert!(warnings(steady).is_empty(), "{steady}");
+    }
 }

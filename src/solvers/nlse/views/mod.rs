@@ -68,7 +68,7 @@ impl Pictures<'_> {
         let mut panel = Panel::image(&model.grid, shown[0].clone(), values);
         if model.grid.axes == 2 {
             let [low, high] = model.interior();
-            panel.marks.extend((model.layer.strength > 0.0).then_some(Mark::Interior { low, high }));
+            panel.marks.extend((model.layer.absorbs()).then_some(Mark::Interior { low, high }));
         }
         self.with_obstacles(panel)
     }

@@ -30,7 +30,7 @@ use functions::Function;
 pub use interval::Interval;
 pub use quantity::{Dimensional, Quantity};
 pub use rows::Rows;
-pub use tex::{Printer, Tex, before_degrees};
+pub use tex::{Printer, Tex, before_degrees, is_from_degrees};
 use tree::{MAX_DEPTH, MAX_NODES, Node};
 pub use wgsl::Wgsl;
 

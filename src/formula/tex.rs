@@ -106,6 +106,11 @@ pub fn before_degrees(text: &str) -> Option<&str> {
     text.rsplit_once('*').map(|(angle, _)| angle.trim())
 }
 
+/// Whether a formula ends by turning degrees into radians.
+pub fn is_from_degrees(text: &str) -> bool {
+    parse::parse(text).is_ok_and(|node| scaled(&node, "pi", "180").is_some())
+}
+
 pub struct Printer<'a> {
     /// What stands for a name: its symbol, or its value.
     pub name: &'a dyn Fn(&str) -> Tex,

@@ -58,6 +58,8 @@ fn a_measure_reads_in_its_unit_and_light_relative_to_its_source() {
 #[test]
 fn a_theory_is_written_out_with_units_only_where_it_holds_in_them() {
     assert_eq!(working(&setup(GLASS, &[])), ["c/λ", "=c/(625nm)"]);
+    let angled = GLASS.replace("variables.c =", "variables.theta = '30*pi/180'\nvariables.c =");
+    assert!(working(&setup(&angled, &["measure.1.theory=cos(theta)"]))[1].starts_with("=cos(30°)"));
     assert_eq!(working(&setup(GLASS, &["measure.1.theory=1/wavelength"])), ["1/λ", "=1/1.25inthesolver'sunits"]);
     let angle = [
         "variables.theta={value=30, min=0, max=90, unit='°'}",

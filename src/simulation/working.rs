@@ -37,6 +37,7 @@ pub fn lines(theory: &str, unit: Unit, scene: &Scene, settings: &Settings) -> Ve
     let value = |name: &str| {
         let Some((_, value)) = settings.scope.constants().find(|(own, _)| *own == name) else { return symbol(name) };
         match settings.unit_of(name) {
+            _ if part(name, "value").is_some_and(formula::is_from_degrees) => Tex::quantity(value.to_degrees(), 4, "°"),
             // A constant of nature, such as c = 1 c.
             unit if has_units
                 && [name, "ħ", "mₑ", "qₑ"].contains(&unit.symbol)

@@ -124,12 +124,14 @@ impl Share {
         let window = egui::Window::new("Share").open(&mut is_open).collapsible(false).resizable(false);
         let shown = window.default_pos([62.0, 64.0]).show(context, |ui| {
             ui.set_width(WIDTH.min(room.width() - 30.0));
-            let scrolled = egui::ScrollArea::vertical().min_scrolled_height(room.height() - 130.0);
-            scrolled.max_height(room.height() - 130.0).show(ui, |ui| {
+            let scrolled = egui::ScrollArea::vertical().min_scrolled_height(room.height() - 175.0);
+            let scrolled = scrolled.max_height(room.height() - 175.0).show(ui, |ui| {
                 Grid::new("share").num_columns(2).spacing([14.0, 8.0]).show(ui, |ui| self.rows(ui, session));
                 ui.add_space(6.0);
                 self.outcome(ui, session, theme)
-            })
+            });
+            // Outside what scrolls, so that they always show.
+            self.buttons(ui, scrolled.inner?)
         });
         self.is_open = is_open;
         if let Some((_, Some(code))) = self.code.as_ref().filter(|_| self.is_enlarged) {
@@ -137,7 +139,7 @@ impl Share {
             let large = modal.show(context, |ui| draw_code(ui, code, 0.9 * room.size().min_elem()).clicked());
             self.is_enlarged = !large.inner && !large.should_close();
         }
-        shown?.inner?.inner
+        shown?.inner?
     }
 
     fn rows(&mut self, ui: &mut Ui, session: &Session) {
@@ -160,15 +162,20 @@ impl Share {
         }
     }
 
-    fn outcome(&mut self, ui: &mut Ui, session: &Session, theme: &Theme) -> Option<Request> {
+    /// Shows the link, or why there is none, and returns it.
+    fn outcome(&mut self, ui: &mut Ui, session: &Session, theme: &Theme) -> Option<Result<String>> {
         let site = site_address(&self.site.clone().unwrap_or_else(|| site_of(session)));
         let fragment = self.made.as_ref()?.as_ref().map(|shared| shared.fragment.clone()).map_err(Clone::clone);
-        let can_export = fragment.is_ok();
         let address = fragment.and_then(|fragment| Ok(site? + &fragment));
         match &address {
             Ok(address) => self.link(ui, address, session.fork.is_some(), theme),
             Err(error) => _ = ui.colored_label(theme.warning, error.to_string()),
         }
+        Some(address)
+    }
+
+    fn buttons(&self, ui: &mut Ui, address: Result<String>) -> Option<Request> {
+        let can_export = matches!(self.made, Some(Ok(_)));
         ui.separator();
         ui.horizontal(|ui| {
             let copy = ui.add_enabled(address.is_ok(), Button::new("Copy the link").selected(true));

@@ -194,7 +194,7 @@ fn a_fork_goes_whole_into_a_figure_and_into_a_cue() {
     window.press(Key::Space);
     window.until(|harness| harness.state().session.run.simulation.step() > parted + 20);
     let step = window.pause();
-    // Each half of the picture is then what that run alone would give.
+    // Each half of the picture is then what that run alone would give. Powers of two keep the pixels' places exact.
     let halves = |window: &mut Window, width: u32, name: &str| {
         window.choose_export("Figure…");
         window.set_number("Width in pixels", width);
@@ -203,9 +203,9 @@ fn a_fork_goes_whole_into_a_figure_and_into_a_cue() {
         let file = std::fs::read(window.saved(&format!("rod-step-{step}{name}.png"))).unwrap();
         let mut png = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
         (0..100).for_each(|_| _ = png.next_row().unwrap());
-        png.next_row().unwrap().unwrap().data().chunks(3 * 300).map(<[u8]>::to_vec).collect::<Vec<_>>()
+        png.next_row().unwrap().unwrap().data().chunks(3 * 256).map(<[u8]>::to_vec).collect::<Vec<_>>()
     };
-    let both = halves(&mut window, 600, "");
+    let both = halves(&mut window, 512, "");
 
     window.press(Key::C);
     window.click("Add to the lecture");
@@ -213,7 +213,7 @@ fn a_fork_goes_whole_into_a_figure_and_into_a_cue() {
     assert!(lecture.contains("compare = { n = 2 }") && lecture.contains("value = 1.5"), "{lecture}");
 
     ["Dismiss", "Keep the original"].into_iter().for_each(|label| window.click(label));
-    let alone = halves(&mut window, 300, "-2");
+    let alone = halves(&mut window, 256, "-2");
     let is_like = |half: &[u8]| half.iter().zip(&alone[0]).all(|(a, b)| a.abs_diff(*b) <= 1);
     let worst = both[0].iter().zip(&alone[0]).map(|(a, b)| a.abs_diff(*b)).max();
     assert_eq!([is_like(&both[0]), is_like(&both[1])], [true, false], "{worst:?}");

@@ -76,15 +76,17 @@ fn the_stages_follow_the_twin_with_a_moving_coupling_in_a_field() {
 #[test]
 fn the_march_agrees_with_the_stages_under_damping_and_a_layer() {
     let toml = pair(&[37, 29], "['absorbing', 'periodic']");
-    let [marched, staged] = [false, true].map(|is_staged| {
-        WITHOUT_TILES.set(is_staged);
-        let mut simulation = start(&toml, &["nlse.damping=0.03", "nlse.scheme=cd2"]);
-        simulation.advance(30).unwrap();
-        both(&mut simulation)
-    });
-    WITHOUT_TILES.set(false);
-    let error = relative_error(&marched, &staged);
-    assert!(0.0 < error && error < 2e-6, "{error}");
+    for layer in ["nlse.layer_density=0", "nlse.layer_strength=2"] {
+        let [marched, staged] = [false, true].map(|is_staged| {
+            WITHOUT_TILES.set(is_staged);
+            let mut simulation = start(&toml, &["nlse.damping=0.03", "nlse.scheme=cd2", layer]);
+            simulation.advance(30).unwrap();
+            both(&mut simulation)
+        });
+        WITHOUT_TILES.set(false);
+        let error = relative_error(&marched, &staged);
+        assert!(0.0 < error && error < 2e-6, "{layer}: {error}");
+    }
 }
 
 #[test]

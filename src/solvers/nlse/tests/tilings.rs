@@ -32,7 +32,9 @@ fn tiles_agree_with_the_stages_under_every_term() {
         "nlse.frame_velocity=[0.4]",
         "obstacle=[{ center = ['3*t'], radius = 1.1 }]",
     ];
-    let cases: [(&[u32], &str, &str, &[&str]); 4] = [
+    let unstretched = [&STIRRED[..], &["nlse.layer_strength=2"]].concat();
+    let cases: [(&[u32], &str, &str, &[&str]); 5] = [
+        (&[43, 37], "'absorbing'", "2shoc", &unstretched),
         (&[103, 119], "['absorbing', 'msd']", "2shoc", &STIRRED),
         (&[51, 97], "'periodic'", "2shoc", &STIRRED),
         (&[43, 37], "['zero', 'absorbing']", "cd2", &STIRRED),

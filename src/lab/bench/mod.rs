@@ -61,8 +61,11 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
     let mut simulation = Simulation::new(gpu, scene)?;
     let end = simulation.goal(None)?;
     simulation.scheduler.times_each_pass = true;
-    simulation.advance_to(simulation.part_way(end, 1.0 / (TIMED_RUNS + 1) as f64))?;
+    let warm = simulation.part_way(end, 1.0 / (TIMED_RUNS + 1) as f64);
+    simulation.advance_to(simulation.part_way(warm, 0.5))?;
+    // Timing each pass makes other batches, so the driver has yet to allocate what the timed runs need.
     simulation.scheduler.times_each_pass = false;
+    simulation.advance_to(warm)?;
     let timed: f64 = simulation.pass_seconds().values().sum();
     let shares = simulation.pass_seconds().iter().map(|(label, seconds)| (*label, seconds / timed));
     let passes = shares.filter(|_| timed > 0.0).collect();

@@ -5,7 +5,9 @@
 #import common/dispatch
 #import common/math
 #import nlse/absorption
+#if STRETCHED
 #import nlse/stretch
+#endif
 
 @group(0) @binding(0) var<uniform> marching: Marching;
 @group(1) @binding(0) var<storage, read> psi: array<vec2f>;
@@ -15,6 +17,9 @@
 // The coupling follows the last node's value.
 @group(1) @binding(4) var<storage, read> potential: array<f32>;
 @group(1) @binding(5) var<storage, read> other_potential: array<f32>;
+#if STRETCHED
+@group(1) @binding(6) var<storage, read> links: array<vec2f>;
+#endif
 
 // The last four rows of a stage, oldest first. A value is both components.
 alias Window = mat4x4f;
@@ -28,9 +33,8 @@ var<private> older: mat2x4f;
 var<private> bases: mat2x4f;
 var<private> coming: vec4f;
 var<private> thread: u32;
-// The invocations at −2, −1, 1 and 2; this one's coordinate; and the node and sign that it stands for.
+// The invocations at −2, −1, 1 and 2, and this one's node and sign.
 var<private> beside: vec4u;
-var<private> own_x: i32;
 var<private> column: vec2i;
 
 // The node that a coordinate stands for, and the sign of ψ there.
@@ -61,12 +65,14 @@ fn terms_at(row: i32) -> vec3f {
 }
 
 // 12h² times the second derivative, or for CD2, h² times; and the rate at which a stretched layer takes ψ away.
-fn dispersion(centre: vec4f, around: mat4x4f, coordinate: i32, axis: i32) -> mat2x4f {
+fn dispersion(centre: vec4f, around: mat4x4f, place: vec2i, axis: i32) -> mat2x4f {
 #if STRETCHED
-    let nodes = vec4f(f32(coordinate));
-    if is_stretched(marching.equation, nodes, axis) {
-        let stretch = stretch_at(marching.equation, nodes, axis);
-        return stretched_difference(stretch, centre, around) * select(1.0, 12.0, stretch.correction > 0.0);
+    if place.x < marching.equation.first_plain[axis] || place.x > marching.equation.last_plain[axis] {
+        let own = weights_in(row_of(marching.equation, place.x, axis));
+        let differences = around - mat4x4f(centre, centre, centre, centre);
+        // In the mirror beyond a wall, the neighbours come in the other order.
+        let weights = mat2x4f(select(own.second, own.second.wzyx, place.y < 0), select(own.loss, own.loss.wzyx, place.y < 0));
+        return differences * weights * select(1.0, 12.0, marching.equation.correction > 0.0);
     }
 #endif
     let near = around[1] + around[2];
@@ -82,8 +88,8 @@ fn slope(stage: u32, side: u32, newest: vec4f, row: i32) -> vec4f {
     let window = windows[stage];
     let value = window[2];
     let line = side + stage;
-    let along_x = dispersion(value, mat4x4f(shown[line][beside.x], shown[line][beside.y], shown[line][beside.z], shown[line][beside.w]), own_x, 0);
-    let along_y = dispersion(value, mat4x4f(window[0], window[1], window[3], newest), row, 1);
+    let along_x = dispersion(value, mat4x4f(shown[line][beside.x], shown[line][beside.y], shown[line][beside.z], shown[line][beside.w]), column, 0);
+    let along_y = dispersion(value, mat4x4f(window[0], window[1], window[3], newest), folded(row, 1), 1);
     let terms = terms_at(row);
     let density = fma(value.xz, value.xz, value.yw * value.yw);
     let rate = fma(marching.s, density, fma(vec2f(marching.equation.cross), density.yx, -terms.xy));
@@ -151,7 +157,6 @@ fn advance(
     let owned = vec2i(first_row, select(first_row, end_row, is_owned));
     thread = invocation;
     beside = vec4u(clamp(i32(invocation) + vec4i(-2, -1, 1, 2), vec4i(0), vec4i(WIDTH - 1)));
-    own_x = x;
     column = folded(x, 0);
     coming = load(first_row - HALO);
     // With four rows at a time, the windows turn without any register being moved.

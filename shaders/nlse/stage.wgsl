@@ -4,7 +4,9 @@
 
 #import nlse/absorption
 #import nlse/state
+#if STRETCHED
 #import nlse/stretch
+#endif
 
 @group(0) @binding(0) var<uniform> stage: Stage;
 // ψ at the start of the step. The slope is taken of `psi`.
@@ -17,6 +19,11 @@
 #endif
 @group(1) @binding(2) var<storage, read_write> next_psi: array<vec2f>;
 @group(1) @binding(3) var<storage, read> ratios: array<vec2f>;
+#if STRETCHED
+#if !GAUGE
+@group(1) @binding(4) var<storage, read> links: array<vec2f>;
+#endif
+#endif
 
 // How far the neighbours at −2, −1, 1 and 2 along an axis are, in nodes.
 fn distances(coordinate: i32, axis: i32) -> vec4i {
@@ -101,21 +108,19 @@ fn faces_beside(node: vec3i) -> u32 {
 
 // The axes along which a node's stencil reaches a stretched layer. Imaginary time has no layers.
 fn stretched_axes(node: vec3i) -> vec3<bool> {
-    var axes = vec3<bool>();
 #if STRETCHED
-    for (var axis = 0; axis < AXES; axis++) {
-        axes[axis] = stage.factor.y > 0.0 && is_stretched(equation, vec4f(f32(node[axis])), axis);
-    }
+    return ((node < equation.first_plain.xyz) | (node > equation.last_plain.xyz)) & vec3<bool>(stage.factor.y > 0.0);
+#else
+    return vec3<bool>();
 #endif
-    return axes;
 }
 
+#if STRETCHED
 // a ∂²ψ along one of those axes in xy, and the loss in zw.
 fn in_layer(node: vec3i, axis: i32, value: vec2f, around: mat4x2f) -> vec4f {
-    let stretch = stretch_at(equation, vec4f(f32(node[axis])), axis);
-    let both = stretched_difference(stretch, value.xyxy, mat4x4f(around[0].xyxy, around[1].xyxy, around[2].xyxy, around[3].xyxy));
-    return equation.stiffness[axis] * vec4f(both[0].xy, both[1].xy);
+    return equation.stiffness[axis] * weighed(weights_in(row_of(equation, node[axis], axis)), value, around);
 }
+#endif
 
 // The Gross–Pitaevskii equation: ψ_t = factor × (a∇²ψ + (s|ψ|² − potential) ψ − i u·∇ψ) − Wψ.
 fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x2f, along_z: mat4x2f) -> vec2f {
@@ -148,20 +153,26 @@ fn slope(node: vec3i, index: i32, value: vec2f, along_x: mat4x2f, along_y: mat4x
     drive -= equation.correction * fourth;
 #endif
     var layer = vec4f();
-    var spacing = equation.spacing.xyz;
 #if STRETCHED
-    let arounds = array(along_x, along_y, along_z);
-    for (var axis = 0; axis < AXES; axis++) {
-        if is_layer[axis] {
-            layer += in_layer(node, axis, value, arounds[axis]);
-            spacing[axis] *= cell_length(equation, vec4f(f32(node[axis])), axis).x;
-        }
+    if is_layer.x {
+        layer += in_layer(node, 0, value, along_x);
+    }
+    if AXES > 1 && is_layer.y {
+        layer += in_layer(node, 1, value, along_y);
+    }
+    if AXES > 2 && is_layer.z {
+        layer += in_layer(node, 2, value, along_z);
     }
     drive += layer.xy;
 #endif
     if any(equation.frame != vec4f()) {
         let gradient = mat3x2f(first_difference(along_x), first_difference(along_y), first_difference(along_z));
-        let carried = gradient * (frame_velocity(position_of(node)) / spacing);
+        var speed = frame_velocity(position_of(node)) / equation.spacing.xyz;
+#if STRETCHED
+        let rows = vec3i(row_of(equation, node.x, 0), row_of(equation, node.y, 1), row_of(equation, node.z, 2));
+        speed *= select(vec3f(1.0), vec3f(shortening_in(rows.x), shortening_in(rows.y), shortening_in(rows.z)), is_layer);
+#endif
+        let carried = gradient * speed;
         drive += vec2f(carried.y, -carried.x);
     }
     var change = complex_product(stage.factor, drive) - layer.zw;

@@ -2,7 +2,11 @@
 // Rates are in units of the weight that the x differences carry, which saves multiplying by it.
 
 #import nlse/edges
+#if STRETCHED
 #import nlse/stretch
+
+@group(1) @binding(6) var<storage, read> links: array<vec2f>;
+#endif
 
 // A quad's neighbours along one axis, two and one nodes behind it and one and two ahead.
 struct Around {
@@ -28,19 +32,31 @@ struct Dispersion {
     loss: Quad,
 }
 
+#if STRETCHED
+fn rows_of(nodes: vec4i, axis: i32) -> vec4i {
+    let medium = stepping.equation;
+    return vec4i(row_of(medium, nodes.x, axis), row_of(medium, nodes.y, axis), row_of(medium, nodes.z, axis), row_of(medium, nodes.w, axis));
+}
+
+fn weighed_node(row: i32, centre: Quad, around: Around, n: i32) -> vec4f {
+#if FOURTH_ORDER
+    const UNIT = 12.0;
+#else
+    const UNIT = 1.0;
+#endif
+    return UNIT * weighed(weights_in(row), centre[n], mat4x2f(around.far_behind[n], around.behind[n], around.ahead[n], around.far_ahead[n]));
+}
+#endif
+
 fn dispersion_of(centre: Quad, around: Around, nodes: vec4i, axis: i32) -> Dispersion {
 #if STRETCHED
-    if is_stretched(stepping.equation, vec4f(nodes), axis) {
-        let stretch = stretch_at(stepping.equation, vec4f(nodes), axis);
-        let own = transpose(centre);
-        let far_behind = transpose(around.far_behind);
-        let behind = transpose(around.behind);
-        let ahead = transpose(around.ahead);
-        let far_ahead = transpose(around.far_ahead);
-        let re = stretched_difference(stretch, own[0], mat4x4f(far_behind[0], behind[0], ahead[0], far_ahead[0]));
-        let im = stretched_difference(stretch, own[1], mat4x4f(far_behind[1], behind[1], ahead[1], far_ahead[1]));
-        let unit = select(1.0, 12.0, stretch.correction > 0.0);
-        return Dispersion(transpose(mat2x4f(re[0], im[0])) * unit, transpose(mat2x4f(re[1], im[1])) * unit);
+    if any((nodes < vec4i(stepping.equation.first_plain[axis])) | (nodes > vec4i(stepping.equation.last_plain[axis]))) {
+        let at = rows_of(nodes, axis);
+        let a = weighed_node(at.x, centre, around, 0);
+        let b = weighed_node(at.y, centre, around, 1);
+        let c = weighed_node(at.z, centre, around, 2);
+        let d = weighed_node(at.w, centre, around, 3);
+        return Dispersion(Quad(a.xy, b.xy, c.xy, d.xy), Quad(a.zw, b.zw, c.zw, d.zw));
     }
 #endif
     return Dispersion(second_difference_of(centre, around), Quad());
@@ -50,7 +66,8 @@ fn dispersion_of(centre: Quad, around: Around, nodes: vec4i, axis: i32) -> Dispe
 // A speed crosses fewer of a stretched layer's cells.
 fn in_cells(speed: vec4f, nodes: vec4i, axis: i32) -> vec4f {
 #if STRETCHED
-    return speed * stepping.carrying[axis] / cell_length(stepping.equation, vec4f(nodes), axis);
+    let at = rows_of(nodes, axis);
+    return speed * stepping.carrying[axis] * vec4f(shortening_in(at.x), shortening_in(at.y), shortening_in(at.z), shortening_in(at.w));
 #else
     return speed * stepping.carrying[axis];
 #endif

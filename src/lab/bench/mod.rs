@@ -63,7 +63,7 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
     simulation.scheduler.times_each_pass = true;
     let warm = simulation.part_way(end, 1.0 / (TIMED_RUNS + 1) as f64);
     simulation.advance_to(simulation.part_way(warm, 0.5))?;
-    // Timing each pass makes other batches, so the driver has yet to allocate what the timed runs need.
+    // Timing each pass changes the batches, so the rest of the warm-up goes as the timed runs will.
     simulation.scheduler.times_each_pass = false;
     simulation.advance_to(warm)?;
     let timed: f64 = simulation.pass_seconds().values().sum();

@@ -154,10 +154,13 @@ fn highest_index(object: &Object, omega: f64, light @ Light { model, .. }: &Ligh
         {
             return 0.0;
         }
+        if !object.is_graded() {
+            return index.re;
+        }
         let around = Cuboid { center: point, half: model.grid.cuboid().half.min(DVec3::splat(0.5 * width)) };
         let media = Media::new(model);
         let mean = media.average(&media.stack(), around, 2).map_or(material, |mixture| mixture.material);
-        if object.is_graded() && mean.epsilon * mean.mu < 0.4 * material.epsilon * material.mu { 0.0 } else { index.re }
+        if mean.epsilon * mean.mu < 0.4 * material.epsilon * material.mu { 0.0 } else { index.re }
     };
     object.densest_at.map(index_at).into_iter().fold(0.0, f64::max)
 }

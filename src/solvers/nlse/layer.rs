@@ -1,7 +1,5 @@
 //! What lines a condensate's absorbing edges: stretched cells, or else an absorbing potential.
 
-use glam::DVec3;
-
 use super::schema::{A, BOUNDARY, GRID, LAYER_DENSITY, LAYER_STRENGTH, LAYER_THICKNESS, NLSE};
 use crate::error::Result;
 use crate::scene::{Boundary, Edit, Grid, Settings, Table};
@@ -18,7 +16,7 @@ pub struct Layer {
     /// Of the absorbing potential. It is 0 if there is none.
     pub strength: f64,
     pub density: f64,
-    /// Whether it is the super-grid layer of `stretch.wgsl`.
+    /// Whether it is the super-grid layer of `stretch.rs`.
     pub is_stretched: bool,
 }
 
@@ -39,13 +37,6 @@ impl Layer {
 
     pub fn absorbs(&self) -> bool {
         self.is_stretched || self.strength > 0.0
-    }
-
-    /// Along each axis, a cell is exp(exponent × depth^power) times its own length.
-    /// These reflect least over all wavelengths up to 40 thicknesses, by a numerical search.
-    pub fn exponent_and_power(&self, grid: &Grid) -> [DVec3; 2] {
-        let cells = (self.thickness / grid.spacing()).max(DVec3::ONE);
-        [3.96 + cells.ln(), (1.13 + cells / 58.0).min(DVec3::splat(1.5))]
     }
 }
 

@@ -23,6 +23,7 @@ mod source;
 mod spectrum;
 mod stability;
 mod step;
+mod stretch;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -73,7 +74,10 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     let model = Model::read(settings)?;
     model.grid.check_fits(largest_binding(limits), |grid| {
         // A strip one node wide has two ratios for every node.
-        8.0 * grid.nodes().as_dvec3().element_product().max(edges::count(grid.nodes(), grid.axes))
+        let nodes = grid.nodes().as_dvec3().element_product();
+        let links =
+            if model.has_links() { grid.axes as f64 * nodes } else { 0.0 } + stretch::most_weights(&model, grid);
+        8.0 * nodes.max(links).max(edges::count(grid.nodes(), grid.axes))
     })?;
     let stride = stride_for(&model.lattice, DIAGNOSTIC_SAMPLES);
     model.exact.iter().try_for_each(|exact| exact.wave_values(&model.lattice, stride).map(drop))?;

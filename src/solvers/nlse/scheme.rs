@@ -15,6 +15,7 @@ use super::step::march::March;
 use super::step::stages::Stages;
 use super::step::state::State;
 use super::step::tiles::Tiles;
+use super::stretch;
 use crate::error::{Error, Result};
 use crate::gpu::{Buffer, Encoder, Gpu};
 use crate::scene::Settings;
@@ -42,6 +43,7 @@ pub struct Scheme {
     /// A faster kernel, if the equation allows one.
     tiles: Option<Tiles>,
     march: Option<March>,
+    /// The gauge's, and then the weights of a stretched layer.
     pub links: Buffer,
     pub eigenstates: Option<Arc<Eigenstates>>,
     /// For the classical particle, if there is one.
@@ -73,7 +75,7 @@ impl Scheme {
             stages: Stages::new(gpu, &model)?,
             tiles: Tiles::can_advance(&model).then(|| Tiles::new(gpu, &model)).transpose()?,
             march: March::can_advance(&model).then(|| March::new(gpu, &model)).transpose()?,
-            links: gpu.upload("links", &model.links()?),
+            links: gpu.upload("links", &[model.links()?, stretch::weights(&model)].concat()),
             first_potential: if model.has_particle { model.first_potential()? } else { Vec::new() },
             model,
             rates,
@@ -84,7 +86,7 @@ impl Scheme {
     /// Takes up to so many `steps`, and returns how many.
     pub fn advance(&self, encoder: &mut Encoder, state: &mut State, clock: Clock, steps: u64) -> Result<u64> {
         if let Some(tiles) = &self.tiles {
-            return tiles.runge_kutta_steps(encoder, &mut state.components[0], clock, steps);
+            return tiles.runge_kutta_steps(encoder, state, clock, steps);
         } else if let Some(march) = &self.march {
             march.runge_kutta_step(encoder, state, clock.time_step);
         } else if self.model.is_imaginary {
@@ -98,17 +100,22 @@ impl Scheme {
 
     /// Each component's values before any imprint.
     pub fn first_waves(&self) -> Result<Vec<Vec<Complex64>>> {
-        match self.eigenstates.as_ref().zip(self.model.levels.as_ref()).filter(|_| self.model.is_mixed()) {
-            Some((eigenstates, levels)) => Ok(eigenstates.mixed(&levels.mix)),
-            None => self.model.components().map(|own| own.initial.wave_values(&own.lattice, 1)).collect(),
-        }
+        let mut waves =
+            match self.eigenstates.as_ref().zip(self.model.levels.as_ref()).filter(|_| self.model.is_mixed()) {
+                Some((eigenstates, levels)) => Ok(eigenstates.mixed(&levels.mix)),
+                None => self.model.components().map(|own| own.initial.wave_values(&own.lattice, 1)).collect(),
+            }?;
+        waves.iter_mut().for_each(|psi| stretch::carry(&self.model, psi));
+        Ok(waves)
     }
 
     /// For each component, the pattern of those of its imprints that are `chosen`.
     pub fn patterns(&self, chosen: impl Fn(&Model) -> Vec<&Imprint>) -> Vec<Option<Pattern>> {
         let pattern = |own: &Model| {
             let imprints = Some(chosen(own)).filter(|imprints| !imprints.is_empty())?;
-            Some(Pattern::new(&imprints, &own.grid, &own.gauge, self.rates.healing_length(own)))
+            let mut pattern = Pattern::new(&imprints, &own.grid, &own.gauge, self.rates.healing_length(own));
+            stretch::carry(own, &mut pattern.addends);
+            Some(pattern)
         };
         self.model.components().map(pattern).collect()
     }

@@ -1,12 +1,13 @@
 //! The equation's constants, as the shaders take them.
 
-use glam::{DVec3, UVec3, UVec4, Vec2, Vec4};
+use glam::{DVec3, IVec4, UVec3, UVec4, Vec2, Vec4};
 
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Shader, spread};
 use crate::ops::GpuLattice;
 use crate::scene::Boundary;
 use crate::solvers::nlse::model::Model;
+use crate::solvers::nlse::stretch;
 
 /// `NODE_GROUP` in `nodes.wgsl`.
 const NODE_GROUP: u64 = 256;
@@ -27,10 +28,10 @@ gpu_struct! {
         walls: UVec4,
         /// The same for edges that keep their value.
         fixed: UVec4,
-        /// The same for edges with a stretched layer.
-        stretched: UVec4,
-        stretch_exponent: Vec4,
-        stretch_power: Vec4,
+        /// As [`stretch::Rows`] has them.
+        first_plain: IVec4,
+        last_plain: IVec4,
+        first_row: IVec4,
         a: f32,
         s: f32,
         /// The weight of the fourth difference in the Laplacian.
@@ -55,7 +56,7 @@ impl Equation {
                 .extend(0)
         };
         let [low, high] = model.interior();
-        let [exponent, power] = model.layer.exponent_and_power(&model.grid);
+        let rows = stretch::rows(model);
         Self {
             lattice: model.lattice.for_gpu(),
             stiffness: wide(model.stiffness()),
@@ -66,11 +67,9 @@ impl Equation {
             interior_high: wide(high),
             walls: edges_where(&|axis, side| model.is_wall(axis, side)),
             fixed: edges_where(&|axis, side| model.grid.edges[axis][side] == Boundary::Fixed),
-            stretched: edges_where(&|axis, side| {
-                model.layer.is_stretched && model.grid.edges[axis][side] == Boundary::Absorbing
-            }),
-            stretch_exponent: wide(exponent),
-            stretch_power: wide(power),
+            first_plain: rows.first_plain.extend(0),
+            last_plain: rows.last_plain.extend(0),
+            first_row: rows.first_row.extend(0),
             a: model.a as f32,
             s: model.s as f32,
             correction: if model.fourth_order { 1.0 / 12.0 } else { 0.0 },

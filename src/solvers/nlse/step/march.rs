@@ -105,7 +105,7 @@ impl March {
         let scratch = LazyCell::new(|| [(); 4].map(|()| gpu.zeroed("trial", 8 * model.lattice.len())));
         let trial = |encoder: &mut Encoder, march: &Self| {
             let [psi, other, next, next_other] = &*scratch;
-            march.dispatch(encoder, march.constants, [psi, other, next, next_other, psi, other]);
+            march.dispatch(encoder, march.constants, [psi, other, next, next_other, psi, other, psi]);
             1
         };
         let task = Task::new("two components".to_owned(), model.lattice.len());
@@ -115,14 +115,21 @@ impl March {
     /// One Runge–Kutta (RK4) step.
     pub fn runge_kutta_step(&self, encoder: &mut Encoder, state: &mut State, time_step: f64) {
         let [own, other] = [0, 1].map(|component| &state.components[component]);
-        let buffers =
-            [&own.psi[0], &other.psi[0], &own.psi[1], &other.psi[1], own.potential.now(), other.potential.now()];
+        let buffers = [
+            &own.psi[0],
+            &other.psi[0],
+            &own.psi[1],
+            &other.psi[1],
+            own.potential.now(),
+            other.potential.now(),
+            &state.links,
+        ];
         self.dispatch(encoder, Marching { time_step: time_step as f32, ..self.constants }, buffers);
         state.swap();
     }
 
-    fn dispatch(&self, encoder: &mut Encoder, marching: Marching, buffers: [&Buffer; 6]) {
-        let names = ["psi", "other_psi", "next_psi", "next_other_psi", "potential", "other_potential"];
+    fn dispatch(&self, encoder: &mut Encoder, marching: Marching, buffers: [&Buffer; 7]) {
+        let names = ["psi", "other_psi", "next_psi", "next_other_psi", "potential", "other_potential", "links"];
         encoder.dispatch(&self.kernel, &marching, &names.into_iter().zip(buffers).collect::<Vec<_>>(), self.groups);
     }
 }

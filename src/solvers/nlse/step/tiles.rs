@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use glam::{IVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::equation::{self, Equation};
-use super::state::Component;
+use super::state::State;
 use crate::error::Result;
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Buffer, Encoder, Gpu, Kernel, Limits, Shader, Task, is_large, largest_workgroup, spread};
@@ -130,7 +130,7 @@ impl Tiles {
         let scratch = LazyCell::new(|| [8, 8, 4].map(|bytes| gpu.zeroed("trial", bytes * model.lattice.len())));
         let trial = |encoder: &mut Encoder, tiles: &Self| {
             let [psi, next, potential] = &*scratch;
-            tiles.dispatch(encoder, tiles.constants, [psi, next, psi], [potential; 3]);
+            tiles.dispatch(encoder, tiles.constants, [psi, next, psi, psi], [potential; 3]);
             1
         };
         let kind = format!("condensate, {} axes, frame: {}", model.grid.axes, model.may_have_frame);
@@ -141,10 +141,11 @@ impl Tiles {
     pub fn runge_kutta_steps(
         &self,
         encoder: &mut Encoder,
-        state: &mut Component,
+        State { components, links, .. }: &mut State,
         clock: Clock,
         steps: u64,
     ) -> Result<u64> {
+        let state = &mut components[0];
         let potentials = state.potential.step(encoder, clock)?;
         let stepping = Stepping {
             steps: steps.min(self.constants.steps.into()) as u32,
@@ -152,13 +153,13 @@ impl Tiles {
             moving_rows: state.potential.moving_rows(),
             ..self.constants
         };
-        self.dispatch(encoder, stepping, [&state.psi[0], &state.psi[1], &state.ratios], potentials.each_ref());
+        self.dispatch(encoder, stepping, [&state.psi[0], &state.psi[1], &state.ratios, links], potentials.each_ref());
         state.psi.swap(0, 1);
         Ok(stepping.steps.into())
     }
 
-    fn dispatch(&self, encoder: &mut Encoder, stepping: Stepping, buffers: [&Buffer; 3], potentials: [&Buffer; 3]) {
-        let names = ["psi", "next_psi", "ratios", "potential", "middle_potential", "end_potential"];
+    fn dispatch(&self, encoder: &mut Encoder, stepping: Stepping, buffers: [&Buffer; 4], potentials: [&Buffer; 3]) {
+        let names = ["psi", "next_psi", "ratios", "links", "potential", "middle_potential", "end_potential"];
         let buffers: Vec<_> = names.into_iter().zip(buffers.into_iter().chain(potentials)).collect();
         encoder.dispatch(&self.kernel, &stepping, &buffers, spread(stepping.tiles.as_u64vec2().element_product()));
     }

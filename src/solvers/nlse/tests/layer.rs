@@ -100,3 +100,25 @@ fn a_bound_state_whose_tail_lies_in_the_layer_keeps_its_norm() {
     simulation.run_to_end().unwrap();
     assert_close(total(&mut simulation, "norm") / before, 1.0, 0.01);
 }
+
+#[test]
+fn a_tail_that_starts_in_the_layer_leaves_with_its_packet() {
+    let typed = "initial = 'exp(-(x + 9)^2/18 + 2*i*x)'";
+    let imprinted = "[[imprint]]\nkind = 'packet'\ncenter = [-9]\nwidth = 3\nwave_vector = [2]";
+    for packet in [typed, imprinted] {
+        let mut simulation = start(&boxed(1, "40", 321, "absorbing", packet), &["time.end=40"]);
+        let before = total(&mut simulation, "norm");
+        simulation.run_to_end().unwrap();
+        let left = total(&mut simulation, "norm") / before;
+        assert!(left < 1e-4, "{packet}: {left}");
+    }
+}
+
+#[test]
+fn a_fluid_at_rest_goes_on_beyond_the_layer() {
+    let nlse = "initial = '1 + 0.02*exp(-x^2/18)'\ns = -1";
+    let mut simulation = start(&boxed(1, "80", 201, "absorbing", nlse), &["time.end=120"]);
+    simulation.run_to_end().unwrap();
+    let ripple = psi(&mut simulation)[26..176].iter().map(|z| (z.norm() - 1.0).abs()).fold(0.0, f64::max);
+    assert!(ripple < 1e-3, "{ripple}");
+}

@@ -93,7 +93,9 @@ fn every_file_of_a_series_is_guarded() {
         assert_eq!(folder.run(&format!("run cavité.toml --out out --steps 1 --format {format}")).status, 2);
     }
     let forced = folder.run("run cavité.toml --out out --steps 4 --format openpmd --force");
-    assert!(forced.status == 0 && forced.err.contains("earlier run remain there: 2 in all"), "{}", forced.err);
+    // Two of its own format, and all of the other.
+    let left = format!("earlier run remain there: {} in all", 2 + folder.names("out/vtk").len());
+    assert!(forced.status == 0 && forced.err.contains(&left), "{}", forced.err);
 }
 
 #[test]

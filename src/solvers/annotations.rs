@@ -35,7 +35,7 @@ fn source_marks(model: &Model, source: &maxwell::Source) -> Vec<Mark> {
             let reach = wave.beam.map(|beam| beam.radius_at_launch(k));
             let window = wave.guide.as_ref().map(|guide| guide.window.reject_from(wave.direction).length() / 3.0);
             let reach = reach.or(window).unwrap_or(model.grid.size.length());
-            let half = 1.5 * reach * DVec3::Z.cross(wave.sheet_normal(&model.grid)).normalize_or(DVec3::Y);
+            let half = 1.5 * reach * DVec3::Z.cross(model.sheet_normal(source, wave)).normalize_or(DVec3::Y);
             (if model.grid.axes == 2 { half } else { DVec3::ZERO }, Mark::Heading { at, direction: wave.direction })
         }
     };

@@ -8,9 +8,11 @@ use itertools::iproduct;
 use num_complex::Complex64;
 use rayon::prelude::*;
 
-use super::enclosure::Enclosure;
+use super::enclosure::{Enclosure, longest_lag};
+use super::layered_wave::{Column, LayeredWave, Part};
 use super::model::Model;
 use super::source::{Kind, Source, Wave};
+use super::strata::Strata;
 use super::waveguide::GuidedMode;
 use super::yee::Component;
 use crate::error::{Error, Result};
@@ -19,6 +21,8 @@ use crate::physics::raster::sample;
 use crate::scene::{Cuboid, Grid};
 
 const LINE_SAMPLES_PER_CELL: f64 = 16.0;
+/// A part of a wave that is weaker than this gets no currents.
+const FAINTEST: f64 = 1e-6;
 
 /// What a source adds to the rate of change of one component at one node.
 pub struct Drive {
@@ -31,28 +35,33 @@ pub struct Drive {
 
 /// With an enclosure, they are for a wave of unit amplitude.
 pub fn drives(source: &Source, enclosure: Option<&Enclosure>, model: &Model) -> Result<Vec<Drive>> {
+    let grid = &model.grid;
     let mut drives = match &source.kind {
-        Kind::Current { extent, magnetic } => current(source, &model.grid, *extent, *magnetic),
+        Kind::Current { extent, magnetic } => current(source, grid, *extent, *magnetic),
         Kind::Wave(wave @ Wave { guide: Some(guide), .. }) => {
             let mode = GuidedMode::new(source, guide, wave.direction, model)?;
-            surface(source, wave, None, model, |component, node| {
-                let point = component.position(&model.grid, node);
-                let profile = sample(&source.profile, &model.grid, model.grid.cell_around(point));
-                source.amplitude * profile * mode.field(component, node, point - source.center)
+            surface(Some((source.center, wave.sheet_normal(grid))), None, model, |component, node| {
+                let point = component.position(grid, node);
+                let profile = sample(&source.profile, grid, grid.cell_around(point));
+                (source.amplitude * profile * mode.field(component, node, point - source.center), 0.0)
             })
         }
-        Kind::Wave(wave) => {
-            let incident = Incident::new(source, wave, model);
-            surface(source, wave, enclosure, model, |component, node| match enclosure {
-                Some(_) => {
-                    source.profile.at(DVec3::ZERO, 0.0) * incident.polarized(component, DVec3::ZERO, Complex64::ZERO)
-                }
-                None => incident.field(component, component.position(&model.grid, node)),
-            })
-        }
+        Kind::Wave(wave) => match enclosure {
+            Some(enclosure @ Enclosure { strata: Some(strata), .. }) => {
+                layered(source, wave, enclosure, strata, model)?
+            }
+            _ => {
+                let incident = Incident::new(source, wave, model);
+                let sheet = wave.enclosure.is_none().then(|| (source.center, wave.sheet_normal(grid)));
+                surface(sheet, enclosure, model, |component, node| match enclosure {
+                    Some(own) => (incident.unit(component), own.place(component.position(grid, node))),
+                    None => (incident.field(component, component.position(grid, node)), 0.0),
+                })
+            }
+        },
     };
     drives.retain_mut(|drive| {
-        let free = drive.component.free_node(&model.grid, drive.node).filter(|_| drive.rate != Complex64::ZERO);
+        let free = drive.component.free_node(grid, drive.node).filter(|_| drive.rate != Complex64::ZERO);
         free.map(|node| drive.node = node).is_some()
     });
     match drives.iter().all(|drive| drive.rate.norm() < 1e30) {
@@ -110,7 +119,7 @@ pub fn on_grid(source: &Source, direction: DVec3, model: &Model) -> (Complex64, 
 }
 
 /// The wave vector as the grid's differences see it.
-fn differenced(wave_vector: DVec3, cell: DVec3) -> DVec3 {
+pub(super) fn differenced(wave_vector: DVec3, cell: DVec3) -> DVec3 {
     (0.5 * wave_vector * cell).map(f64::sin) * 2.0 / cell
 }
 
@@ -168,6 +177,11 @@ impl<'a> Incident<'a> {
         self.source.amplitude * profile * envelope * self.polarized(component, across, tilt) * carrier
     }
 
+    /// A component of a plane wave of unit amplitude, where its phase is zero.
+    fn unit(&self, component: Component) -> Complex64 {
+        self.source.profile.at(DVec3::ZERO, 0.0) * self.polarized(component, DVec3::ZERO, Complex64::ZERO)
+    }
+
     /// A component's share of a wave of unit E, which leans by `tilt` for each length `across` from its axis.
     fn polarized(&self, component: Component, across: DVec3, tilt: Complex64) -> Complex64 {
         let [forward, e, h] = self.frame;
@@ -178,19 +192,66 @@ impl<'a> Incident<'a> {
     }
 }
 
-/// The total-field/scattered-field method: ahead of the sheet, and within any enclosure, the grid holds the wave.
-/// Each difference that reaches across that surface is corrected by the `incident` field.
-fn surface(
-    source: &Source,
+/// One for each column of the `strata`.
+fn layered_waves<'a>(
+    source: &'a Source,
     wave: &Wave,
+    region: Cuboid,
+    strata: &'a Strata,
+    model: &'a Model,
+) -> Result<Vec<LayeredWave<'a>>> {
+    let incident = Incident::new(source, wave, model);
+    let light = (wave.direction, [0, 1, 2].map(|axis| incident.unit(Component::e(axis))));
+    let columns = strata.feet.iter().map(|foot| Column::new(model, source, strata, *foot, light));
+    columns.map(|column| Ok(LayeredWave::new(column?, longest_lag(region, strata.axis)))).collect()
+}
+
+/// The share of its amplitude by which the echoes in flat layers would be out at the edges of a pulse's band.
+pub fn echo_error(source: &Source, wave: &Wave, model: &Model) -> Option<f64> {
+    let Enclosure { strata: Some(strata), region, .. } = model.enclosure_of(source)? else { return None };
+    let frequency = source.signal.frequency;
+    let band = source.signal.band(0.7).unwrap_or([0.5 * frequency, 1.5 * frequency]);
+    let edges = band.map(|edge| edge.clamp(0.25 * frequency, 1.75 * frequency));
+    let waves = layered_waves(source, wave, *region, strata, model).ok()?;
+    iproduct!(&waves, edges).map(|(wave, edge)| wave.error_at(edge)).reduce(f64::max)
+}
+
+/// The faces feed in all that the layers do to the wave. The sheet launches only the incident part, and lets the rest by.
+fn layered(source: &Source, wave: &Wave, enclosure: &Enclosure, strata: &Strata, model: &Model) -> Result<Vec<Drive>> {
+    let along_layers = wave.direction.reject_from(strata.normal());
+    let mut drives = Vec::new();
+    for (number, column) in layered_waves(source, wave, enclosure.region, strata, model)?.iter().enumerate() {
+        // A steady wave has its phase at the source's centre, as it would with no layers.
+        let lead = if source.signal.is_steady() { (source.center - enclosure.start).dot(along_layers) } else { 0.0 };
+        let phase = Complex64::cis(-column.wavenumber() * lead);
+        for part in [Part::Onward, Part::Reflected] {
+            let sheet = (part == Part::Onward).then(|| (source.center, strata.normal()));
+            drives.extend(surface(sheet, Some(enclosure), model, |component, node| {
+                let point = component.position(&model.grid, node);
+                let (field, lag) = column.at(part, component, point);
+                let field = phase * field * strata.share(number, point, enclosure.region);
+                let on_sheet = point - (point - source.center).project_onto(strata.normal());
+                let place = enclosure.place(on_sheet) + lag / enclosure.spacing;
+                (if field.norm() < FAINTEST { Complex64::ZERO } else { field }, place)
+            }));
+        }
+    }
+    Ok(drives)
+}
+
+/// The total-field/scattered-field method: the grid holds the wave within any enclosure, and ahead of any `sheet`, which
+/// is a point and a normal. Each difference that reaches across that surface is corrected by the `incident` field, which
+/// comes with its place on the enclosure's line.
+fn surface(
+    sheet: Option<(DVec3, DVec3)>,
     enclosure: Option<&Enclosure>,
     model: &Model,
-    incident: impl Fn(Component, IVec3) -> Complex64 + Sync,
+    incident: impl Fn(Component, IVec3) -> (Complex64, f64) + Sync,
 ) -> Vec<Drive> {
     let grid = &model.grid;
-    let normal = wave.sheet_normal(grid);
     let holds_wave = |point: DVec3| {
-        let is_ahead = wave.enclosure.is_some() || (point - source.center).dot(normal) > -1e-6 * grid.finest_spacing();
+        let is_ahead =
+            sheet.is_none_or(|(through, normal)| (point - through).dot(normal) > -1e-6 * grid.finest_spacing());
         f64::from(is_ahead && enclosure.is_none_or(|own| own.holds(point, grid)))
     };
     let faces = enclosure.iter().flat_map(|own| [own.region.low(), own.region.high()]);
@@ -201,7 +262,7 @@ fn surface(
         is_own && component.curl(grid, node).any(|(other, theirs, _)| holds_wave(other.position(grid, theirs)) != here)
     };
     let mut near = Vec::new();
-    for ((through, normal), component) in iproduct!(faces.chain([(source.center, normal)]), model.mode.components()) {
+    for ((through, normal), component) in iproduct!(faces.chain(sheet), model.mode.components()) {
         let steepest = (normal * grid.spacing()).abs().max_position();
         let mut lattice = component.lattice(grid);
         lattice.counts[steepest] = 1;
@@ -221,11 +282,11 @@ fn surface(
         let here = holds_wave(component.position(grid, node));
         let (holds_wave, incident) = (&holds_wave, &incident);
         component.curl(grid, node).filter_map(move |(other, theirs, weight)| {
-            let point = other.position(grid, theirs);
-            let jump = here - holds_wave(point);
+            let jump = here - holds_wave(other.position(grid, theirs));
+            let (field, place) = (jump != 0.0).then(|| incident(other, theirs))?;
             // The line's H lies half a point ahead of its E.
-            let place = enclosure.map(|own| own.place(point) - if other.magnetic { 0.5 } else { 0.0 });
-            (jump != 0.0).then(|| Drive { component, node, rate: jump * weight * incident(other, theirs), place })
+            let place = enclosure.map(|_| place - if other.magnetic { 0.5 } else { 0.0 });
+            Some(Drive { component, node, rate: jump * weight * field, place })
         })
     };
     near.into_par_iter().flat_map_iter(corrections).collect()

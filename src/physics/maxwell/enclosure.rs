@@ -3,17 +3,26 @@
 //! The incident wave runs on a line of its own, whose spacing gives it the grid's numerical dispersion along its
 //! direction at every frequency (Guiffaut and Mahdjoubi, 2000). So even a short pulse stays plane at any angle.
 
+use std::f64::consts::TAU;
 use std::ops::Range;
 
 use glam::DVec3;
 
-use super::source::Source;
+use super::material::Material;
+use super::model::Model;
+use super::object::Object;
+use super::source::{Kind, Source};
+use super::strata::Strata;
 use crate::scene::{Cuboid, Grid};
 
 /// The points at the end of the line, in which the wave dies away.
 pub const ABSORBER_POINTS: u32 = 48;
 /// The points of the line to each side of those that are read, for cubic interpolation.
 const SPARE_POINTS: f64 = 3.0;
+/// Amid layers, a wave may lag by so many crossings of the region: enough for silicon, or for a round trip in glass.
+const LONGEST_LAG: f64 = 5.0;
+/// Amid layers each colour needs its own currents, and in 3D more than these would outgrow the fields.
+const MOST_COLORS_IN_SPACE: usize = 3;
 
 #[derive(Clone)]
 pub struct Enclosure {
@@ -21,40 +30,52 @@ pub struct Enclosure {
     pub sources: Range<usize>,
     /// Its faces lie a quarter of a cell from the nodes.
     pub region: Cuboid,
-    /// Whether the medium is the same all over its faces, as the method requires.
+    /// Whether its faces lie in one medium or in flat layers, as the method requires.
     pub is_clear: bool,
-    /// The refractive index of that medium.
+    pub strata: Option<Strata>,
+    /// The refractive index of the medium in which the wave sets out.
     pub index: f64,
     pub direction: DVec3,
     /// The line's spacing, its length in points, and where it starts.
     pub spacing: f64,
     pub points: u32,
-    pub origin: DVec3,
-    /// How much earlier the wave passes the start of the line than the source's centre.
+    origin: DVec3,
+    /// Where the wave keeps time with the source's signal: the source's centre, or the corner of its sheet that leads.
+    pub start: DVec3,
+    /// How much earlier the wave passes the origin of the line than that.
     pub lead: f64,
 }
 
 impl Enclosure {
     /// For a `source` that travels along `direction`, in a medium of this `index`.
-    pub fn new(
+    fn new(
         source: &Source,
         direction: DVec3,
         sources: Range<usize>,
-        region: Cuboid,
+        (strata, region): (Option<Strata>, Cuboid),
         index: f64,
         grid: &Grid,
     ) -> Self {
         let cell = grid.per_axis(|axis| grid.spacing()[axis]);
         let spacing = (direction * direction * cell).length();
         let spare = (direction * cell).abs().max_element() + SPARE_POINTS * spacing;
-        let farthest = (region.center - source.center).dot(direction) + region.half.dot(direction.abs());
+        let mut start = source.center;
+        let mut lag = 0.0;
+        if let Some(Strata { axis, .. }) = strata {
+            start = region.center - direction.signum() * region.half;
+            start[axis] = source.center[axis];
+            lag = longest_lag(region, axis);
+        }
+        let farthest = (region.center - start).dot(direction) + region.half.dot(direction.abs()) + lag;
         Self {
             points: ((farthest.max(0.0) + 2.0 * spare) / spacing).ceil() as u32 + ABSORBER_POINTS,
-            origin: source.center - spare * direction,
+            origin: start - spare * direction,
             lead: spare * index,
+            start,
             sources,
             region,
             is_clear: true,
+            strata,
             index,
             direction,
             spacing,
@@ -69,6 +90,44 @@ impl Enclosure {
     pub fn holds(&self, point: DVec3, grid: &Grid) -> bool {
         (0..grid.axes).all(|axis| (point - self.region.center)[axis].abs() < self.region.half[axis])
     }
+}
+
+/// For each plane wave that has a `size`, and for any other in a box that absorbs all round, if its sides are clear or
+/// cut only flat layers.
+pub fn find(model: &Model) -> Vec<Enclosure> {
+    let grid = &model.grid;
+    let mut found = Vec::new();
+    let mut end = 0;
+    for waves in model.sources.chunk_by(|a, b| a.lamp == b.lamp) {
+        let numbers = end..end + waves.len();
+        end = numbers.end;
+        let source = &waves[0];
+        let (Kind::Wave(wave), true) = (&source.kind, source.is_plane_wave()) else { continue };
+        let new = |numbers: Range<usize>, setting| {
+            let first = &model.sources[numbers.start];
+            // The time step suits the index at the highest frequencies, and the line would not be stable below it.
+            let Material { epsilon, mu, .. } = model.material_at(source.center);
+            let index = model.index_at(first, TAU * first.signal.frequency).re.max((epsilon * mu).sqrt());
+            Enclosure::new(source, wave.direction, numbers, setting, index, grid)
+        };
+        let region = wave.enclosure.or_else(|| whole_box(model.interior(), model.layers, wave.direction, grid));
+        let region = region.map(|region| between_nodes(region, grid));
+        let is_clear = model.object_at(source.center).is_none_or(Object::is_plain_glass)
+            && region.is_some_and(|region| model.is_clear_round(region, source.center));
+        if let Some(region) = region.filter(|_| is_clear || wave.enclosure.is_some()) {
+            found.push(Enclosure { is_clear, ..new(numbers, (None, region)) });
+        } else if (grid.axes == 2 || waves.len() <= MOST_COLORS_IN_SPACE)
+            && let Some((strata, region)) = Strata::find(model, source, wave.direction)
+        {
+            found.extend(numbers.map(|number| new(number..number + 1, (Some(strata.clone()), region))));
+        }
+    }
+    found
+}
+
+/// As the length that the incident wave travels meanwhile.
+pub fn longest_lag(region: Cuboid, axis: usize) -> f64 {
+    2.0 * LONGEST_LAG * region.half[axis]
 }
 
 /// All that lies within the absorbing layers. A wave along one axis of a periodic box needs no enclosure.

@@ -6,6 +6,7 @@ use super::crystal::correlations;
 use super::material::{Material, Mixture};
 use super::model::Model;
 use super::object::Object;
+use super::yee::Component;
 use crate::error::Result;
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::{Cuboid, Grid};
@@ -19,6 +20,18 @@ pub struct Media<'a> {
     grid: &'a Grid,
     /// The angular frequency at which skin depths are taken.
     omega: f64,
+}
+
+/// The ε or μ of one component's cell, taken in several ways.
+#[derive(Clone, Copy)]
+pub struct Link {
+    /// As [`Media::average`] gives it.
+    pub average: f64,
+    pub mean: f64,
+    /// The harmonic mean along the component, through the middle of the cell.
+    pub on_line: f64,
+    /// The least and the most in the cell.
+    pub range: [f64; 2],
 }
 
 impl<'a> Media<'a> {
@@ -135,6 +148,26 @@ impl<'a> Media<'a> {
             chi2: means[8],
         };
         Ok(Mixture { material, weights, magnetization: magnetization / whole })
+    }
+
+    pub fn link(&self, stack: &Stack<'_>, cell: Cuboid, Component { magnetic, axis }: Component) -> Result<Link> {
+        let of = |material: Material| if magnetic { material.mu } else { material.epsilon };
+        let average = of(self.average(stack, cell, axis)?.material);
+        let mut range = [average; 2];
+        let mut means = |region: Cuboid| -> Result<[f64; 2]> {
+            let mut sums = DVec3::ZERO;
+            self.dissect(stack, region, |object, material, share| {
+                if share > 0.0 && (magnetic || !(self.model.is_static && object.is_some_and(Object::conducts))) {
+                    let value = of(material);
+                    sums += share * DVec3::new(1.0, value, value.recip());
+                    range = [range[0].min(value), range[1].max(value)];
+                }
+            })?;
+            Ok(if sums.x > 1e-9 { [sums.y / sums.x, sums.x / sums.z] } else { [average; 2] })
+        };
+        let [mean, _] = means(cell)?;
+        let [_, on_line] = means(Cuboid { half: cell.half * DVec3::AXES[axis], ..cell })?;
+        Ok(Link { average, mean, on_line, range })
     }
 
     /// The correlations of the inverse of ε + σ dt/2 over a node's cell, and those of σ.

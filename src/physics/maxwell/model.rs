@@ -8,15 +8,16 @@ use num_complex::Complex64;
 
 use super::charge::Charge;
 use super::conductors::{is_wire, wire_stiffness};
-use super::enclosure::{Enclosure, between_nodes, whole_box};
+use super::enclosure::{self, Enclosure};
 use super::keys::{LAYER, charge, laser, object, source};
 use super::laser::Laser;
 use super::material::{Material, Mixture};
 use super::object::{Lighting, Object, object_at};
 use super::pole::{MOST_POLES, Oscillator, Pole};
 use super::signal::Signal;
-use super::source::{Kind, Source};
+use super::source::{Kind, Source, Wave};
 use super::spectrum::{self, Emission};
+use super::strata::Strata;
 use super::yee::{Component, Mode};
 use crate::error::{Error, Result};
 use crate::formula::{COORDINATES, Formula};
@@ -163,34 +164,19 @@ impl Model {
         let starting = model.initial_formulas().filter(|_| !model.oscillators.is_empty());
         model.highest_omega =
             starting.map(|(_, field)| wavenumber(field, grid).length()).fold(model.highest_omega, f64::max);
-        model.enclosures = model.find_enclosures();
+        model.enclosures = enclosure::find(&model);
         Ok(model)
     }
 
-    /// One for each plane wave that has a `size`, and for any other in a box that absorbs all round and has clear sides.
-    fn find_enclosures(&self) -> Vec<Enclosure> {
-        let mut end = 0;
-        let lamps = self.sources.chunk_by(|a, b| a.lamp == b.lamp).filter_map(|waves| {
-            end += waves.len();
-            let source = &waves[0];
-            let Kind::Wave(wave) = &source.kind else { return None };
-            let whole =
-                whole_box(self.interior(), self.layers, wave.direction, &self.grid).filter(|_| source.is_plane_wave());
-            let region = between_nodes(wave.enclosure.or(whole)?, &self.grid);
-            let is_clear = self.object_at(source.center).is_none_or(Object::is_plain_glass)
-                && self.is_clear_round(region, source.center);
-            let Material { epsilon, mu, .. } = self.material_at(source.center);
-            let enclosure = Enclosure::new(
-                source,
-                wave.direction,
-                end - waves.len()..end,
-                region,
-                (epsilon * mu).sqrt(),
-                &self.grid,
-            );
-            (is_clear || wave.enclosure.is_some()).then_some(Enclosure { is_clear, ..enclosure })
-        });
-        lamps.collect()
+    /// The normal of the sheet from which a source launches its `wave`.
+    pub fn sheet_normal(&self, source: &Source, wave: &Wave) -> DVec3 {
+        let strata = self.enclosure_of(source).and_then(|own| own.strata.as_ref());
+        strata.map_or_else(|| wave.sheet_normal(&self.grid), Strata::normal)
+    }
+
+    /// The first that carries a wave of this `[[source]]`.
+    pub fn enclosure_of(&self, source: &Source) -> Option<&Enclosure> {
+        self.enclosures.iter().find(|own| self.sources[own.sources.start].path == source.path)
     }
 
     /// The same sources with nothing in their way. The guide or the medium in which they lie goes on for ever.

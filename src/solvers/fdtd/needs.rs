@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 
 use super::light::Light;
+use crate::physics::bisection::bisect;
 use crate::physics::maxwell::{Kind, Material, Media, Model, Object, Source, USUAL_RADIUS, object_at};
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Cuboid;
@@ -26,6 +27,10 @@ const FEWEST_CELLS_A_RADIUS: f64 = 2.5;
 const MOST_STEADY_CELLS: [f64; 2] = [512.0, 80.0];
 /// From this ε or μ, a curved surface's error is of first order in the cell, so an object is given all those cells.
 const STRONG_CONTRAST: f64 = 10.0;
+/// From this ε or μ, the field within a shell is over 15% out unless it has the first of these cells across its wall,
+/// or the second along its radius.
+const SHIELDING_CONTRAST: f64 = 100.0;
+const CELLS_A_SHIELD: [f64; 2] = [1.6, 25.0];
 
 /// A wave as it sets out.
 struct Launch {
@@ -53,7 +58,7 @@ pub fn needs(light @ Light { model, .. }: &Light) -> Vec<Need> {
         launches.iter().flat_map(|launch| [Some(wavelengths(launch, light)), harmonic(launch, light)]).flatten();
     let layers = DVec3::from_array(model.layers.map(|[low, high]| f64::from(low + high)));
     let room = Need { widest: DVec3::INFINITY, good: model.grid.size / (4.0 * layers), cause: String::new() };
-    waves.chain(openings(model)).chain(steady(model)).chain([room]).collect()
+    waves.chain(openings(model)).chain(steady(model)).chain(shields(model)).chain([room]).collect()
 }
 
 /// The sources whose waves the grid carries, but poorly.
@@ -184,6 +189,36 @@ fn steady(model: &Model) -> impl Iterator<Item = Need> {
         Need { widest: DVec3::INFINITY, good, cause: String::new() }
     });
     charges.chain(objects)
+}
+
+/// A hole in matter of high ε or μ, with a thin wall round it, in a steady field.
+fn shields(model: &Model) -> impl Iterator<Item = Need> {
+    model.objects.iter().enumerate().filter_map(|(index, hole)| {
+        let shell = object_at(model.objects[..index].iter(), hole.shape.center, 0.0)?;
+        let [outer, inner] = [shell, hole].map(|object| object.stiffest);
+        let contrasts = [
+            (model.is_electrostatic() && !shell.conducts() && !hole.conducts(), outer.epsilon / inner.epsilon),
+            (model.is_magnetostatic(), outer.mu / inner.mu),
+        ];
+        let contrast =
+            contrasts.into_iter().filter_map(|(acts, contrast)| acts.then_some(contrast)).reduce(f64::max)?;
+        let ways = DVec3::AXES[..model.grid.axes].iter().flat_map(|axis| [*axis, -*axis]);
+        let walls = ways.map(|way| {
+            let point = |length: f64| hole.shape.center + length * way;
+            let [reach, _] =
+                bisect([0.0, 2.0 * hole.shape.reach(way)], 40, |own| hole.shape.distance(point(own)) < 0.0);
+            -shell.shape.distance(point(reach))
+        });
+        let wall = walls.filter(|wall| *wall > 0.0).reduce(f64::min)?;
+        let widest = (wall / CELLS_A_SHIELD[0]).max(0.5 * hole.shape.narrowest().0 / CELLS_A_SHIELD[1]);
+        let cause = format!(
+            "{} has a wall only {} thick, and would shield the hole in it too weakly.",
+            called(&shell.path),
+            significant(wall, 3)
+        );
+        let need = Need { widest: DVec3::splat(widest), good: DVec3::splat(0.9 * widest), cause };
+        (contrast >= SHIELDING_CONTRAST && shell.shape.has_distance()).then_some(need)
+    })
 }
 
 /// Slits in a conductor, and holes cut in one, close if they are narrower than the cells.

@@ -3,11 +3,13 @@
 use std::f64::consts::TAU;
 
 use glam::DVec3;
+use itertools::iproduct;
 
 use super::light::Light;
+use super::warnings::{is_centred_in_layer, is_in_layer};
 use crate::formula::COORDINATES;
 use crate::physics::bisection::bisect;
-use crate::physics::maxwell::currents::{fitting_direction, joins_up};
+use crate::physics::maxwell::currents::{echo_error, fitting_direction, joins_up};
 use crate::physics::maxwell::{GaussianBeam, Kind, MOST_SOFTENING, Model, Object, Source, Wave};
 use crate::scene::{Edit, Word};
 use crate::solvers::warning::called;
@@ -21,12 +23,14 @@ const NARROWEST_WAIST: f64 = 0.7;
 const MOST_ANGLES_LISTED: usize = 5;
 /// A launching sheet is searched for objects along so many rays from its centre, in space.
 const RAYS: u32 = 16;
+/// The box is searched for shadow at so many points along each axis.
+const SHADOW_POINTS: u32 = 16;
 
 pub fn objections(light @ Light { model, .. }: &Light) -> Vec<(String, Warning)> {
     let of_source = |source: &Source| {
         let Kind::Wave(wave @ Wave { enclosure: None, .. }) = &source.kind else { return None };
         let wavenumber = Some(model.wavenumber_at(source)).filter(|wavenumber| *wavenumber > 0.0)?;
-        let checks = [tight_beam, clipped_beam, broken_seam, crossed_sheet];
+        let checks = [tight_beam, clipped_beam, broken_seam, crossed_sheet, cast_shadow, lost_echoes];
         let (key, text, remedy) = checks.iter().find_map(|check| check(source, wave, model, wavenumber))?;
         let key = format!("{}.{key}", source.path);
         let remedy = remedy.map(|(label, value)| Button { label: label.into(), edits: vec![Edit::set(&key, value)] });
@@ -35,7 +39,8 @@ pub fn objections(light @ Light { model, .. }: &Light) -> Vec<(String, Warning)>
     let said =
         |path: &str, (key, text): (&str, String)| (format!("{path}.{key}"), format!("{} {text}", called(path)).into());
     let of_objects = model.objects.iter().filter_map(|object| {
-        Some(said(&object.path, out_of_range(object, model).or_else(|| overdriven(object, light))?))
+        let fault = out_of_range(object, model).or_else(|| overdriven(object, light));
+        Some(said(&object.path, fault.or_else(|| unmatched_array(object, model))?))
     });
     let of_monitors = light.monitors.iter().filter_map(|monitor| monitor.objection(model));
     let of_enclosures = model.enclosures.iter().filter(|own| !own.is_clear).map(|own| {
@@ -72,6 +77,22 @@ fn overdriven(object: &Object, light: &Light) -> Option<(&'static str, String)> 
          It can bear a field of {most}: lower the amplitude or the coefficient."
     );
     Some((if material.chi2 == 0.0 { "kerr" } else { "chi2" }, text))
+}
+
+/// The layer is matched only to what is uniform across it, so it reflects the Bloch waves of an array.
+fn unmatched_array(object: &Object, model: &Model) -> Option<(&'static str, String)> {
+    let is_near = |source: &&Source| {
+        let is_local = !matches!(source.kind, Kind::Wave(Wave { guide: None, .. }));
+        is_local && object.shape.distance(source.center) * source.signal.frequency < 1.0
+    };
+    let is_array = object.shape.count().max_element() > 1.0 && !model.is_static;
+    let source = model.sources.iter().filter(|_| is_array).find(is_near)?;
+    let text = format!(
+        "is an array that runs into the absorbing layer, which would reflect the waves that {} sends along it. \
+         Lower its count, so that it ends inside the box, or make that axis periodic.",
+        called(&source.path).replacen("The", "the", 1)
+    );
+    is_centred_in_layer(model, object).then_some(("count", text))
 }
 
 /// The source's key, the rest of a sentence on it, and a button that sets that key.
@@ -118,8 +139,7 @@ fn crossed_sheet(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objecti
     let grid = &model.grid;
     let normal = wave.sheet_normal(grid);
     let [low, high] = model.interior();
-    let is_fed_all_round = model.enclosures.iter().any(|own| model.sources[own.sources.start].path == source.path);
-    if normal.abs().max_element() > 1.0 - 1e-6 || is_fed_all_round {
+    if normal.abs().max_element() > 1.0 - 1e-6 || model.enclosure_of(source).is_some() {
         return None;
     }
     let omega = TAU * source.signal.frequency;
@@ -151,6 +171,40 @@ fn crossed_sheet(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objecti
         called(&culprit.path).replacen("The", "the", 1)
     );
     Some(("center", text, None))
+}
+
+/// A slanting plane wave that cannot be fed in through the sides is only as wide as its sheet.
+fn cast_shadow(source: &Source, wave: &Wave, model: &Model, _: f64) -> Objection {
+    if !source.is_plane_wave() || model.enclosure_of(source).is_some() {
+        return None;
+    }
+    let normal = wave.sheet_normal(&model.grid);
+    let [low, high] = model.interior();
+    let shares = (0..SHADOW_POINTS).map(|index| (f64::from(index) + 0.5) / f64::from(SHADOW_POINTS));
+    let points = iproduct!(shares.clone(), shares.clone(), shares).map(|share| low + (high - low) * DVec3::from(share));
+    let paths = points.map(|point| (point, (point - source.center).dot(normal) / wave.direction.dot(normal)));
+    let starts: Vec<DVec3> =
+        paths.filter(|(_, path)| *path > 0.0).map(|(point, path)| point - path * wave.direction).collect();
+    let is_missing = |start: &&DVec3| {
+        let is_aside = |axis: usize| wave.direction[axis].abs() > 1e-9 && normal[axis].abs() < 1.0 - 1e-9;
+        is_in_layer(model, DVec3::select([0, 1, 2].map(is_aside).into(), **start, low.midpoint(high)))
+    };
+    let dark = starts.iter().filter(is_missing).count() as f64 / starts.len().max(1) as f64;
+    let text = format!(
+        "slants, but cannot come in through the sides, and would leave {:.0}% of the box in shadow. What reaches the \
+         absorbing layer must be flat layers that lie ahead of the source and run right through. Otherwise use a beam, \
+         or a periodic axis.",
+        100.0 * dark
+    );
+    (dark > TOLERANCE).then_some(("direction", text, None))
+}
+
+/// The sides feed in one reflected and one transmitted copy of a pulse, so its echoes must overlap.
+fn lost_echoes(source: &Source, wave: &Wave, model: &Model, _: f64) -> Objection {
+    let error = (!source.signal.is_steady()).then(|| echo_error(source, wave, model))??;
+    let text = "is a slanting pulse that the layers would break into several echoes, which cannot be fed in through the \
+                sides. Lengthen the pulse, or use a beam.";
+    (error > 2.0 * TOLERANCE).then(|| ("direction", text.to_owned(), None))
 }
 
 /// A slanting wave must be in step with itself across a periodic edge, unless it has faded out there.

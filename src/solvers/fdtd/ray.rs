@@ -134,7 +134,7 @@ pub fn seeds(model: &Model) -> Vec<DVec3> {
                 let across = DVec3::Z.cross(wave.direction).abs();
                 let of_box = wave.enclosure.map_or(0.5 * grid.size, |own| own.half).dot(across);
                 let of_guide = wave.guide.as_ref().map(|_| 0.5 / source.signal.frequency);
-                (source.center, wave.sheet_normal(grid), of_beam.or(of_guide).unwrap_or(of_box))
+                (source.center, model.sheet_normal(source, wave), of_beam.or(of_guide).unwrap_or(of_box))
             }
         };
         middle + 3.0 * normal * grid.spacing() + reach * share * DVec3::Z.cross(normal).normalize_or(DVec3::Y)

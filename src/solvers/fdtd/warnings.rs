@@ -83,7 +83,7 @@ pub fn is_in_layer(model: &Model, point: DVec3) -> bool {
 }
 
 /// A plain slab or a stroke may run through the layer; that is how a half-space or a waveguide is made.
-fn is_centred_in_layer(model: &Model, object: &Object) -> bool {
+pub fn is_centred_in_layer(model: &Model, object: &Object) -> bool {
     let whole = model.grid.cuboid();
     let holds_a_copy = |(axis, end): (usize, usize)| {
         let mut corners = [whole.low(), whole.high()];

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::error::Result;
 use crate::gpu::Shader;
 use crate::ops::Lattice;
+use crate::physics::maxwell::cut_cells::CutCells;
 use crate::physics::maxwell::{Component, Material, Media, Model, Object, appearance, pml};
 use crate::physics::raster::{Layer, Stack};
 use crate::scene::Cuboid;
@@ -102,6 +103,7 @@ impl Medium {
         let Self { lattice, rows, rows_each, owners, .. } = self;
         let grid = &model.grid;
         let media = Media::new(model);
+        let cut_cells = CutCells::new(model, &media)?;
         let layers = model.objects.iter().map(|object| Layer::plain(&object.outline)).collect_vec();
         let stacks = [media.stack(), Stack::new(grid, &layers, 0.0)];
         *rows = vec![Vec4::ZERO; owners.len() * *rows_each];
@@ -118,7 +120,7 @@ impl Medium {
                 let top = outlines.layers().find(|&layer| owns(&model.objects[layer], point, grid.finest_spacing()));
                 *owner = top.filter(|&layer| !is_hole(&model.objects[layer])).map_or(0, |layer| layer as u32 + 1);
                 rows[APPEARANCE] = appearance::at(&drawn, grid, point).as_vec3().extend(0.0);
-                fill_node(rows, model, (&media, &stack), lattice.node(run * RUN + number).as_ivec3())?;
+                fill_node(rows, model, (&media, &cut_cells, &stack), lattice.node(run * RUN + number).as_ivec3())?;
             }
             Ok(())
         })
@@ -188,11 +190,19 @@ impl Medium {
     }
 }
 
-fn fill_node(rows: &mut [Vec4], model: &Model, (media, stack): (&Media<'_>, &Stack<'_>), node: IVec3) -> Result<()> {
+fn fill_node(
+    rows: &mut [Vec4],
+    model: &Model,
+    (media, cut_cells, stack): (&Media<'_>, &CutCells, &Stack<'_>),
+    node: IVec3,
+) -> Result<()> {
     let layout = Rows::of(model);
     for (axis, (e, h)) in (0..3).map(|axis| (Component::e(axis), Component::h(axis))).enumerate() {
-        let average =
-            |own: Component| media.average(stack, model.grid.cell_around(own.position(&model.grid, node)), axis);
+        let average = |own: Component| -> Result<_> {
+            let mut mixture = media.average(stack, model.grid.cell_around(own.position(&model.grid, node)), axis)?;
+            cut_cells.correct(&mut mixture.material, own, node);
+            Ok(mixture)
+        };
         let mixture = average(e)?;
         let material = mixture.material;
         let mu = if model.features.magnetic { average(h)?.material.mu } else { 1.0 };

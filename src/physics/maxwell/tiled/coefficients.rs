@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::gpu::Shader;
 use crate::ops::Lattice;
 use crate::physics::maxwell::conductors::Conductors;
+use crate::physics::maxwell::cut_cells::CutCells;
 use crate::physics::maxwell::material::Mixture;
 use crate::physics::maxwell::pole::relaxing;
 use crate::physics::maxwell::{Component, Material, Media, Mode, Model, Object, appearance, pml};
@@ -94,6 +95,7 @@ pub struct Rasterizer<'a> {
     pub planes: CoefficientPlanes,
     pub media: &'a Media<'a>,
     pub conductors: &'a Conductors<'a>,
+    pub cut_cells: CutCells,
     /// Of the media, of the conductors, and of every object as it is drawn.
     pub stacks: [Stack<'a>; 3],
 }
@@ -168,6 +170,7 @@ impl Rasterizer<'_> {
             for component in self.components() {
                 let cell = grid.cell_around(component.position(grid, node));
                 let mut mixture = self.media.average(&media, cell, component.axis)?;
+                self.cut_cells.correct(&mut mixture.material, component, node);
                 let Material { epsilon, mu, .. } = &mut mixture.material;
                 *(if component.magnetic { mu } else { epsilon }) *= self.conductors.factor(component, node);
                 let is_held = !component.magnetic && self.conductors.holds(&conductors, component, node);

@@ -14,6 +14,7 @@ use super::storage::{BLOCK, Storage};
 use crate::error::Result;
 use crate::physics::maxwell::conductors::Conductors;
 use crate::physics::maxwell::currents::{self, Drive};
+use crate::physics::maxwell::cut_cells::CutCells;
 use crate::physics::maxwell::{Component, Media, Model, Object, pml, steady_currents};
 use crate::physics::raster::{Layer, Stack};
 
@@ -51,7 +52,9 @@ impl Tables {
         let outlines: Vec<_> = model.objects.iter().map(outline).collect();
         let stacks = [media.stack(), conductors.stack(), Stack::new(&model.grid, &outlines, 0.0)];
         let planes = CoefficientPlanes::new(model);
-        let rasterizer = Rasterizer { model, storage, planes, media: &media, conductors: &conductors, stacks };
+        let cut_cells = CutCells::new(model, &media)?;
+        let rasterizer =
+            Rasterizer { model, storage, planes, media: &media, conductors: &conductors, cut_cells, stacks };
         let count = storage.blocks().as_usizevec3().element_product();
         let coupled =
             (0..count).into_par_iter().filter(|&block| model.features.is_coupled() && rasterizer.is_coupled(block));

@@ -15,7 +15,7 @@ const OPEN: &str = "solver = 'fdtd'
     time = { end = 22, sample_every = 8 }
     source = [{ kind = 'plane_wave', center = [-2.4, -1.5], direction = [5, 3] }]";
 
-fn along(simulation: &mut Simulation, field: &str, from: DVec3, to: DVec3, count: u32) -> Vec<Vec4> {
+pub fn along(simulation: &mut Simulation, field: &str, from: DVec3, to: DVec3, count: u32) -> Vec<Vec4> {
     let field = simulation.setup().plan.fields.iter().find(|own| own.name == field).unwrap().clone();
     read(simulation, &field, Reading::Line { from, to, count })
 }

@@ -10,6 +10,7 @@ mod objects;
 mod resolution;
 mod sources;
 mod statics;
+mod strata;
 mod symmetries;
 mod theory;
 mod thin;

@@ -105,19 +105,14 @@ fn a_static_field_stays_between_absorbing_edges() {
 }
 
 #[test]
-fn a_slanting_sheet_may_not_run_on_into_a_substrate_or_behind_a_wall() {
-    let substrate = "solver = 'fdtd'
-        grid = { size = [8, 8] }
-        source = [{ kind = 'plane_wave', center = [-2, 0], direction = [1, 1] }]
-        object = [{ shape = 'box', center = [2.5, 0], size = [5, 20], index = 1.5 }]";
-    let wall = "object=[{ shape = 'box', size = [0.2, 20], conductor = true }]";
-    for changes in [&[][..], &[wall]] {
-        assert!(refusal(substrate, changes).contains("crosses the surface of Object 1"));
-    }
-    let mirror = "object=[{ shape = 'box', center = [2.5, 0], size = [5, 20], conductor = true }]";
-    for change in [mirror, "source.1.direction=[1, 0.2]", "object=[{ shape = 'ball', center = [-1, -1], index = 1.5 }]"]
-    {
-        let setup = crate::simulation::Setup::without_adapter(crate::testing::scene(substrate, &[change])).unwrap();
+fn a_source_may_not_send_waves_along_an_array_into_the_absorbing_layer() {
+    let grating = "solver = 'fdtd'
+        grid = { size = [6, 4], cells = [120, 80] }
+        source = [{ kind = 'point', center = [0.05, 0.7], frequency = 0.5 }]
+        object = [{ shape = 'box', size = [0.25, 0.5], count = [17, 1], pitch = 0.5, epsilon = 6 }]";
+    assert!(refusal(grating, &[]).contains("would reflect the waves that Source 1 sends along it"));
+    for change in ["object.1.count=[9, 1]", "grid.boundary=[periodic, pml]"] {
+        let setup = crate::simulation::Setup::without_adapter(crate::testing::scene(grating, &[change])).unwrap();
         assert!(setup.objection.is_none(), "{change}");
     }
 }

@@ -124,8 +124,8 @@ fn matter_bends_an_applied_field() {
     );
     let shielding = 2000.0 * 1.44 / (501_f64.powi(2) * 1.44 - 499_f64.powi(2) * 0.64);
     // At such a contrast a curved surface is only met to first order: the wall is 14 cells thick, and then 28.
-    assert_reads(&solved(&shell, &[]), "inside", 2.0 * shielding, 0.05);
-    assert_reads(&solved(&shell, &["grid.cells=[301, 279]"]), "inside", 2.0 * shielding, 0.025);
+    assert_reads(&solved(&shell, &[]), "inside", 2.0 * shielding, 0.02);
+    assert_reads(&solved(&shell, &["grid.cells=[301, 279]"]), "inside", 2.0 * shielding, 0.01);
     let ball = still(
         "size = [4, 4, 4], cells = [45, 43, 41], layer = 8",
         "fdtd.applied.b = [0, 0, 1]
@@ -267,4 +267,33 @@ fn a_shell_of_water_shields_as_it_should_though_it_is_thinner_than_a_cell() {
         assert_reads(&solved(&shell, &[&format!("a={inner}")]), "e", theory, 0.15);
     }
     assert_reads(&solved(&still("size = [5, 5]", rest), &[]), "e", 0.2126, 0.02);
+}
+
+#[test]
+fn a_ball_of_high_epsilon_or_mu_has_its_true_size() {
+    let ball = still(
+        "size = [4, 4, 4], cells = [45, 43, 41], layer = 8",
+        "fdtd.applied = { e = [0.6, 0, 0.8], b = [0, 0, 1] }
+        object = [{ shape = 'ball', center = [0.02, -0.03, 0], radius = 0.75, epsilon = 1000, mu = 1000 }]
+        probe = [{ name = 'e', quantity = 'e', at = [0, 0, 0] }, { name = 'b', quantity = 'b', at = [0, 0, 0] },
+            { name = 'pole', quantity = 'b', at = [0.02, -0.03, 1.1] }]",
+    );
+    let simulation = solved(&ball, &[]);
+    assert_reads(&simulation, "e", 3.0 / 1002.0, 0.03);
+    assert_reads(&simulation, "b", 3000.0 / 1002.0, 0.03);
+    assert_reads(&simulation, "pole", 1.0 + 2.0 * 999.0 / 1002.0 * (0.75_f64 / 1.1).powi(3), 0.02);
+    let hollow = "object=[{ shape = 'ball', radius = 0.75, mu = 1000 }, { shape = 'ball', radius = 0.7 }]";
+    assert!(refusal(&ball, &[hollow]).contains("has a wall only 0.05 thick"));
+}
+
+#[test]
+fn slabs_of_high_epsilon_side_by_side_add_their_capacitances_across_a_periodic_edge() {
+    let plates = still(
+        "size = [3, 4], cells = [31, 37], boundary = ['periodic', 'pml']",
+        "object = [{ shape = 'box', center = [1.37, 0], size = [0.83, 2], epsilon = 500 },
+            { shape = 'box', center = [0, 1.2], size = [9, 0.4], voltage = 1 },
+            { shape = 'box', center = [0, -1.2], size = [9, 0.4], voltage = 0 }]
+        probe = [{ name = 'c', quantity = 'capacitance' }]",
+    );
+    assert_reads(&solved(&plates, &["grid.layer=4"]), "c", (500.0 * 0.83 + 2.17) / 2.0, 0.002);
 }

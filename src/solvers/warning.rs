@@ -45,3 +45,8 @@ pub fn called(path: &str) -> String {
         None => path.to_owned(),
     }
 }
+
+/// The same, in the middle of a sentence.
+pub fn mentioned(path: &str) -> String {
+    called(path).replacen("The", "the", 1)
+}

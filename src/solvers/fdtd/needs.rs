@@ -10,7 +10,7 @@ use crate::physics::maxwell::{Kind, Material, Media, Model, Object, Source, USUA
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Cuboid;
 use crate::solvers::Need;
-use crate::solvers::warning::called;
+use crate::solvers::warning::{called, mentioned};
 use crate::text::significant;
 
 /// With fewer cells a wavelength, a wave is over 5% slow, and its energy over 15%.
@@ -116,8 +116,7 @@ fn wavelengths(launch: &Launch, light @ Light { model, .. }: &Light) -> Need {
         model.objects.iter().any(Object::is_nonlinear).then(|| launch.wave_vector * k / (launch.omega * launch.index));
     let turned = turned.max(raised.unwrap_or_default());
     let wavelengths = TAU / launch.wave_vector.max(turned);
-    let place =
-        densest.map_or(String::new(), |(_, object)| format!(" in {}", called(&object.path).replacen("The", "the", 1)));
+    let place = densest.map_or(String::new(), |(_, object)| format!(" in {}", mentioned(&object.path)));
     let cause = format!(
         "{} has a wavelength of {}{place}, and with under {FEWEST_CELLS} cells to it a wave lags or stalls.",
         launch.name,

@@ -12,7 +12,7 @@ use crate::physics::bisection::bisect;
 use crate::physics::maxwell::currents::{echo_error, fitting_direction, joins_up};
 use crate::physics::maxwell::{GaussianBeam, Kind, MOST_SOFTENING, Model, Object, Source, Wave};
 use crate::scene::{Edit, Word};
-use crate::solvers::warning::called;
+use crate::solvers::warning::{called, mentioned};
 use crate::solvers::{Button, Warning};
 use crate::text::{listed, significant};
 
@@ -90,7 +90,7 @@ fn unmatched_array(object: &Object, model: &Model) -> Option<(&'static str, Stri
     let text = format!(
         "is an array that runs into the absorbing layer, which would reflect the waves that {} sends along it. \
          Lower its count, so that it ends inside the box, or make that axis periodic.",
-        called(&source.path).replacen("The", "the", 1)
+        mentioned(&source.path)
     );
     is_centred_in_layer(model, object).then_some(("count", text))
 }
@@ -168,7 +168,7 @@ fn crossed_sheet(source: &Source, wave: &Wave, model: &Model, k: f64) -> Objecti
     let text = format!(
         "sets out from a slanting sheet that crosses the surface of {}, and would launch a second wave beyond it. \
          Move the source away, use a beam, or make the axis along that surface periodic.",
-        called(&culprit.path).replacen("The", "the", 1)
+        mentioned(&culprit.path)
     );
     Some(("center", text, None))
 }

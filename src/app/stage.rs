@@ -162,14 +162,14 @@ impl Stage {
         ui.shrink_clip_rect(lens);
         if let Some(own) = session.slide() {
             slide::show(ui, own, magnified, false, &theme);
-        } else if let Some(&Place { area, trim }) = shown.places.get(index) {
+        } else if let Some(&place @ Place { area, .. }) = shown.places.get(index) {
             let area =
                 Rect::from_min_max(magnified.min + (area.min - frame.min), magnified.max + (area.max - frame.max));
             let original = session.fork.as_mut().map(|fork| &mut fork.original).filter(|_| index == 0);
             let simulation = &mut original.unwrap_or(&mut session.run).simulation;
             let renderer = self.lens_renderer.get_or_insert_with(|| Renderer::new(simulation.gpu(), self.format));
-            let drawn =
-                Figure { renderer, simulation, viewpoint: &mut self.viewpoint, theme }.draw(ui, Place { area, trim });
+            let drawn = Figure { renderer, simulation, viewpoint: &mut self.viewpoint, theme }
+                .draw(ui, Place { area, ..place });
             session.report(drawn.map(drop));
         }
     }
@@ -188,7 +188,7 @@ impl Stage {
         let wishes = Wishes { pictures: session.runs().count(), has_board, screen };
         let simulation = &mut session.run.simulation;
         let figure = Figure { renderer: &mut self.renderer, simulation, viewpoint: &mut self.viewpoint, theme };
-        arrange(&figure.blueprint(ui.ctx(), whole.width()), whole, &wishes)
+        arrange(&figure.blueprint(ui.ctx(), whole.width(), wishes.pictures > 1), whole, &wishes)
     }
 
     /// Whether a cue's words above the picture would leave it small, while the board has room for them.

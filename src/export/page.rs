@@ -129,7 +129,7 @@ impl Page {
             let viewpoint = &mut options.viewpoint;
             let first = Figure { renderer: &mut renderers[0], simulation: runs[0].simulation, viewpoint, theme };
             let Arrangement { pictures, frames, board, .. } =
-                arrange(&first.blueprint(ui.ctx(), whole.width()), whole, &wishes);
+                arrange(&first.blueprint(ui.ctx(), whole.width(), wishes.pictures > 1), whole, &wishes);
             let is_stacked = pictures.iter().map(|(_, place)| place.area.left()).all_equal();
             let halves: [Rect; 2] = match is_stacked {
                 _ if runs.len() == 1 => [whole; 2],

@@ -3,6 +3,7 @@
 use egui::{Rect, Vec2, vec2};
 use itertools::iproduct;
 
+use super::key::KeyPart;
 use super::layout::{Blueprint, Place, Trim};
 
 /// The room for a name above each of a fork's pictures.
@@ -89,15 +90,15 @@ fn divisions(whole: Rect, wishes: &Wishes) -> Vec<[Rect; 2]> {
 /// A fork's two pictures come out the same size.
 fn places(room: Rect, count: usize, is_stacked: bool, trim: Trim) -> Vec<(Rect, Place)> {
     if count < 2 {
-        return vec![(Rect::NOTHING, Place { area: room, trim })];
+        return vec![(Rect::NOTHING, Place { area: room, trim, key: KeyPart::Whole })];
     }
     let halves = match is_stacked {
         true => [room.with_max_y(room.center().y - 0.5 * GAP), room.with_min_y(room.center().y + 0.5 * GAP)],
         false => [room.with_max_x(room.center().x - 0.5 * GAP), room.with_min_x(room.center().x + 0.5 * GAP)],
     };
-    let place = |half: Rect| {
+    let place = |(half, key): (Rect, KeyPart)| {
         let (heading, area) = half.split_top_bottom_at_y(half.top() + HEADING_HEIGHT);
-        (heading, Place { area, trim })
+        (heading, Place { area, trim, key })
     };
-    halves.map(place).into()
+    halves.into_iter().zip([KeyPart::Bars, KeyPart::Legend]).map(place).collect()
 }

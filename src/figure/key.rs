@@ -20,6 +20,14 @@ const BANDS: usize = 96;
 /// Of the number at each end of a bar.
 const NUMBER_WIDTH: f32 = 24.0;
 
+/// A fork's pictures have the same colours, so the first has the colour bars and the second the legend.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KeyPart {
+    Whole,
+    Bars,
+    Legend,
+}
+
 /// What each bar stands for. `Complex` is the brightness that goes with a phase.
 fn bars(panel: &Panel) -> Vec<FieldKind> {
     let mut bars = match panel.layers.first().map(|layer| (layer.field.kind, layer.style)) {
@@ -37,7 +45,7 @@ fn bars(panel: &Panel) -> Vec<FieldKind> {
 
 impl Figure<'_> {
     /// No text in it is wider than `width`.
-    pub(super) fn key(&self, context: &Context, index: usize, panel: &Panel, width: f32) -> Flow {
+    pub(super) fn key(&self, context: &Context, index: usize, panel: &Panel, width: f32, part: KeyPart) -> Flow {
         let theme = &self.theme;
         let title = |ruler: &Ruler| Part::Text(Block::new(context, &ruler.label, LABEL_FONT, theme.text, width));
         let ruler =
@@ -51,7 +59,7 @@ impl Figure<'_> {
             }
             _ => {}
         }
-        for kind in bars(panel) {
+        for kind in bars(panel).into_iter().filter(|_| part != KeyPart::Legend) {
             let role = if kind == FieldKind::Points { Role::Particles } else { Role::Values };
             let ruler = match kind {
                 FieldKind::Phase => Ruler::new("Phase", [-PI, PI], Unit::NONE),
@@ -63,7 +71,7 @@ impl Figure<'_> {
                 [low, Part::Ramp(self.colors(kind), theme.rule), Part::Cell(high, NUMBER_WIDTH, Align2::LEFT_CENTER)];
             key.push_together([title(&ruler)], bar, width);
         }
-        for (label, color) in self.legend(panel) {
+        for (label, color) in self.legend(panel).into_iter().filter(|_| part != KeyPart::Bars) {
             key.push([Part::Dot(color), Part::Text(Block::new(context, &label, TICK_FONT, theme.text, width - 16.0))]);
         }
         key
@@ -99,7 +107,11 @@ impl Figure<'_> {
                     Style::Arrows | Style::Hits | Style::Lines(_) | Style::Crests | Style::FieldLines | Style::Contours
                 )
         });
-        let layers = named.map(|layer| (layer.field.label.clone(), self.color(panel, layer)));
+        // Beside the title "Electric field", a curve need only be called by its symbol.
+        let title = format!("{} ", panel.values.label);
+        let short =
+            |label: &str| label.strip_prefix(&title).filter(|rest| rest.starts_with('$')).unwrap_or(label).to_owned();
+        let layers = named.map(|layer| (short(&layer.field.label), self.color(panel, layer)));
         let curves = marks::curves(&panel.marks, &self.theme).map(|(label, _, color)| (label.to_owned(), color));
         let mut entries: Vec<_> = layers.chain(curves).filter(|(label, _)| !label.is_empty()).collect();
         if entries.len() == 1 && panel.space == Space::Graph {

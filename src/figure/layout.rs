@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 
 use super::axes::{BESIDE, OVERHANG, ROW};
 use super::flow::Flow;
+use super::key::KeyPart;
 use crate::render::Camera;
 use crate::solvers::{Axis, Panel, Space};
 
@@ -32,11 +33,12 @@ pub enum Trim {
 pub struct Place {
     pub area: Rect,
     pub trim: Trim,
+    pub key: KeyPart,
 }
 
 impl From<Rect> for Place {
     fn from(area: Rect) -> Self {
-        Self { area, trim: Trim::Full }
+        Self { area, trim: Trim::Full, key: KeyPart::Whole }
     }
 }
 
@@ -53,7 +55,8 @@ pub fn columns(panels: &[Panel], is_across: bool) -> Vec<[f32; 2]> {
 /// A view's panels, each with the key that stands above it.
 pub struct Blueprint {
     pub panels: Vec<Panel>,
-    pub(super) keys: Vec<Flow>,
+    /// For each panel, its whole key, or the two parts that a fork's pictures share it in.
+    pub(super) keys: Vec<Vec<Flow>>,
     pub(super) is_across: bool,
     /// The share of the box that the viewer has zoomed in to.
     pub(super) span: f64,
@@ -94,14 +97,19 @@ impl Blueprint {
         columns(&self.panels, self.is_across).into_iter().map(column).collect()
     }
 
+    fn key_height(&self, index: usize, width: f32) -> f32 {
+        self.keys[index].iter().map(|key| key.size(width).y).fold(0.0, f32::max)
+    }
+
     /// The most that each panel may cover.
-    pub(super) fn rooms(&self, Place { area, trim }: Place) -> Vec<Rect> {
+    pub(super) fn rooms(&self, Place { area, trim, .. }: Place) -> Vec<Rect> {
         if !self.is_across {
             return self.stack(0..self.panels.len(), area, trim, 0.0);
         }
         let columns = self.columns(area);
         // The panels' tops are level, whatever their keys.
-        let tallest = self.keys.iter().zip(&columns).map(|(key, own)| key.size(own.width()).y).fold(0.0, f32::max);
+        let tallest =
+            columns.iter().enumerate().map(|(index, own)| self.key_height(index, own.width())).fold(0.0, f32::max);
         columns
             .into_iter()
             .enumerate()
@@ -116,7 +124,7 @@ impl Blueprint {
         let beside = |panel: &Panel| BESIDE + if matches!(panel.space, Space::Plane(_)) { ROW - 6.0 } else { 0.0 };
         let left = area.left() + with_axes().map(beside).fold(1.0, f32::max);
         let right = area.right() - if trim == Trim::Full && with_axes().count() > 0 { OVERHANG } else { 1.0 };
-        let above = |index: usize| self.keys[index].size(area.width()).y.max(headroom) + GAP;
+        let above = |index: usize| self.key_height(index, area.width()).max(headroom) + GAP;
         let below = |index: usize| self.depth(index, trim) + if index + 1 < indices.end { 2.0 * GAP } else { 1.0 };
         let around: f32 = indices.clone().map(|index| above(index) + below(index)).sum();
         let height = (area.height() - around) / panels.iter().map(|panel| panel.weight).sum::<f32>();

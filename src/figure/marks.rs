@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::Theme;
 use super::annotations::Caption;
 use super::ink::Ink;
-use crate::solvers::{Glyph, Mark, Panel};
+use crate::solvers::{Glyph, Mark, Panel, Space};
 
 /// Lines over the picture have a dark edge, so that they show on any colour.
 pub const SHADOW: Color32 = Color32::from_black_alpha(110);
@@ -78,7 +78,7 @@ pub fn draw(
         }
     }
     for (_, points, color) in curves(marks, theme) {
-        draw_curve(painter, &points.iter().map(|point| screen(point.extend(0.0))).collect::<Vec<_>>(), color);
+        draw_curve(painter, panel, &points.iter().map(|point| screen(point.extend(0.0))).collect::<Vec<_>>(), color);
     }
 }
 
@@ -112,10 +112,12 @@ fn on_screen(screen: impl Fn(DVec3) -> Pos2, at: DVec3, direction: DVec3, reach:
 }
 
 /// Dashed, and broken where it is not finite or lies far outside the panel.
-pub fn draw_curve(painter: &Painter, points: &[Pos2], color: Color32) {
+pub fn draw_curve(painter: &Painter, panel: &Panel, points: &[Pos2], color: Color32) {
+    // It must stand out from the brightest part of a colour map.
+    let casing = if panel.space == Space::Graph { (3.2, SHADOW) } else { (4.4, Color32::from_black_alpha(215)) };
     let near = painter.clip_rect().scale_from_center(3.0);
     for run in points.split(|point| !near.contains(*point)).filter(|run| run.len() > 1) {
-        for stroke in [Stroke::new(3.2, SHADOW), Stroke::new(1.8, color)] {
+        for stroke in [casing.into(), Stroke::new(1.8, color)] {
             painter.extend(Shape::dashed_line(run, stroke, 7.0, 5.0));
         }
     }

@@ -42,6 +42,7 @@ use crate::simulation::{Simulation, Theory};
 use crate::solvers::{Chart, Layer, Mark, Panel, Role, Space, Style};
 use axes::Ruler;
 pub use axes::round_values;
+use key::KeyPart;
 pub use layout::{Blueprint, Place, Trim};
 use layout::{aspect, fit};
 pub use marks::SHADOW;
@@ -68,7 +69,7 @@ impl Figure<'_> {
     }
 
     /// What there is to lay out, in a figure that is at most so wide.
-    pub fn blueprint(&self, context: &Context, width: f32) -> Blueprint {
+    pub fn blueprint(&self, context: &Context, width: f32, is_forked: bool) -> Blueprint {
         let mut panels = self.simulation.view().panels.clone();
         if self.viewpoint.hides_theory || self.simulation.setup().settings.is_exercise() {
             panels.iter_mut().for_each(|panel| panel.marks.retain(|mark| !matches!(mark, Mark::Curve { .. })));
@@ -78,8 +79,11 @@ impl Figure<'_> {
         }
         let is_across = self.simulation.view().is_across;
         let columns = layout::columns(&panels, is_across).into_iter().enumerate();
-        let keys =
-            columns.map(|(index, [from, to])| self.key(context, index, &panels[index], (to - from) * width)).collect();
+        let parts: &[KeyPart] = if is_forked { &[KeyPart::Bars, KeyPart::Legend] } else { &[KeyPart::Whole] };
+        let keys = columns.map(|(index, [from, to])| {
+            parts.iter().map(|part| self.key(context, index, &panels[index], (to - from) * width, *part)).collect()
+        });
+        let keys = keys.collect();
         Blueprint { panels, keys, is_across, span: self.viewpoint.span, camera: self.simulation.setup().look.camera }
     }
 
@@ -89,7 +93,7 @@ impl Figure<'_> {
             ui.ctx().request_repaint();
         }
         let area = place.area;
-        let blueprint = self.blueprint(ui.ctx(), area.width());
+        let blueprint = self.blueprint(ui.ctx(), area.width(), place.key != KeyPart::Whole);
         let mut panes = Vec::new();
         for (index, (panel, room)) in blueprint.panels.iter().zip(blueprint.rooms(place)).enumerate() {
             if room.width() < 8.0 || room.height() < 8.0 {
@@ -98,7 +102,7 @@ impl Figure<'_> {
             let (rect, shown) = fit(panel, room, self.viewpoint.span);
             let placement = self.place(index, panel, rect, shown);
             self.draw_panel(ui.painter(), panel, &placement, blueprint.depth(index, place.trim), place.trim)?;
-            let key = &blueprint.keys[index];
+            let key = &blueprint.keys[index][usize::from(place.key == KeyPart::Legend)];
             let area = blueprint.columns(area)[index];
             let size = key.size(area.width());
             let left = rect.left().min(area.right() - size.x).max(area.left());
@@ -273,7 +277,7 @@ impl Figure<'_> {
         for (theory, color) in self.theories(panel) {
             match theory::points(theory, across, self.simulation.time()).into_iter().map(screen).collect_vec()[..] {
                 [point] if point.is_finite() => marks::draw_point(&inside, point, color),
-                ref points => marks::draw_curve(&inside, points, color),
+                ref points => marks::draw_curve(&inside, panel, points, color),
             }
         }
         if matches!(panel.space, Space::Plane(_)) && !trim.has_axes(panel) && panel.chart.is_none() {

@@ -10,6 +10,7 @@ mod fdtd;
 mod fourier;
 mod fracture;
 mod ladder;
+mod launching;
 mod meter;
 mod monitor;
 mod motions;

@@ -19,7 +19,7 @@ pub fn run(gpu: &Gpu, bits: u32, quick: bool) -> Result<Outcome> {
         encoder.submit().wait(gpu)
     };
     run()?;
-    let rates = time_runs(|| run().map(|()| (u64::from(count) * sorts) as f64))?;
+    let rates = time_runs(gpu, || run().map(|()| (u64::from(count) * sorts) as f64))?;
     if pairs.misplaced(gpu)? > 0.0 {
         return Err(Error::failure("the result is wrong: the pairs are not all there, in order of key"));
     }

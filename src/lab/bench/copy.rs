@@ -32,11 +32,35 @@ pub fn run(gpu: &Gpu, quick: bool) -> Result<Outcome> {
     submit(1)?;
     let at_once = ((LONGEST_SUBMISSION / started.elapsed().as_secs_f64()) as u64).clamp(1, copies);
     let run = || (0..copies).step_by(at_once as usize).try_for_each(|done| submit(at_once.min(copies - done)));
-    let rates = time_runs(|| run().map(|()| (2 * bytes * copies) as f64))?;
+    let rates = time_runs(gpu, || run().map(|()| (2 * bytes * copies) as f64))?;
     if read::<f32>(gpu, &buffers[1].1, words.len())? != words {
         return Err(Error::failure("the result is wrong: the copy differs from its source"));
     }
     Ok(Outcome { rates, unit: "bytes/s".to_owned(), steps: copies, memory: 2 * bytes, passes: Vec::new() })
+}
+
+/// Keeps the GPU busy for a while. One that has been idle runs at as little as a quarter of its clock speed, and takes
+/// up to a third of a second to recover, which is longer than a small workload lasts.
+pub fn raise_clock(gpu: &Gpu) -> Result<()> {
+    const SECONDS: f64 = 0.6;
+    const BYTES: u64 = 8 << 20;
+    /// In seconds. The GPU rests between submissions, so shorter ones are lengthened.
+    const SHORTEST_SUBMISSION: f64 = 0.01;
+    if gpu.is_software() {
+        return Ok(());
+    }
+    let buffers = gpu.guard(|| Ok(buffers(gpu, BYTES)))?;
+    let kernel = kernel(gpu)?;
+    let started = Instant::now();
+    let mut copies = 1;
+    while started.elapsed().as_secs_f64() < SECONDS {
+        let mut encoder = Encoder::new(gpu);
+        (0..copies).for_each(|_| encoder.dispatch(&kernel, &0u32, &buffers, [(BYTES / GROUP_BYTES) as u32, 1, 1]));
+        let submission = encoder.submit();
+        submission.wait(gpu)?;
+        copies *= if submission.timing().wall < SHORTEST_SUBMISSION { 2 } else { 1 };
+    }
+    Ok(())
 }
 
 /// A quick measure of the same rate that never waits: each call looks in on the last copy, and may start another.

@@ -72,7 +72,7 @@ pub fn run(gpu: &Gpu, name: &str, quick: bool, edits: &[Edit]) -> Result<Outcome
 
     let setup = simulation.setup().clone();
     let (first_step, mut runs_left) = (simulation.step(), TIMED_RUNS);
-    let rates = time_runs(|| {
+    let rates = time_runs(gpu, || {
         let (before, goal) = (simulation.updates(), simulation.part_way(end, 1.0 / runs_left as f64));
         runs_left -= 1;
         simulation.advance_to(goal).map(|()| simulation.updates() - before)

@@ -2,7 +2,9 @@
 
 use web_time::Instant;
 
+use super::copy::raise_clock;
 use crate::error::Result;
+use crate::gpu::Gpu;
 
 pub const TIMED_RUNS: u64 = 5;
 
@@ -18,7 +20,8 @@ pub struct Outcome {
 }
 
 /// By the wall clock, encoding and submitting included. `run` returns the work that it did.
-pub fn time_runs(mut run: impl FnMut() -> Result<f64>) -> Result<[f64; 3]> {
+pub fn time_runs(gpu: &Gpu, mut run: impl FnMut() -> Result<f64>) -> Result<[f64; 3]> {
+    raise_clock(gpu)?;
     let mut rates = [0.0; TIMED_RUNS as usize];
     for rate in &mut rates {
         let started = Instant::now();

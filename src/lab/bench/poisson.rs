@@ -54,8 +54,9 @@ pub fn run(gpu: &Gpu, axes: usize, side: u32) -> Result<Outcome> {
     let charges: Vec<f32> = free(outflow(&raised)).map(|charge| -charge as f32).collect();
     let solver = gpu.guard(|| ConjugateGradient::new(gpu, &network))?;
     let iterations = solver.solve(gpu, &charges, 0.0)?.iterations;
-    let rates =
-        time_runs(|| (0..SOLVES).try_for_each(|_| solver.solve(gpu, &charges, 0.0).map(drop)).map(|()| SOLVES as f64))?;
+    let rates = time_runs(gpu, || {
+        (0..SOLVES).try_for_each(|_| solver.solve(gpu, &charges, 0.0).map(drop)).map(|()| SOLVES as f64)
+    })?;
     let solution = solver.solution(gpu)?;
     // Gauss's law: all the flux that leaves the electrode reaches the walls.
     let flows = outflow(&|index| raised(index) + f64::from(solution[index]));

@@ -35,8 +35,8 @@ const GLOBAL: &str = "GPU, global atomics";
 const ALONE: &str = "GPU alone";
 const FUSED: &str = "GPU, fused";
 /// Parts of the work of the GPU alone.
-const PUSH: &str = "Its VELCTY and POSITN";
-const DEPOSIT: &str = "Its CURRNT";
+const PUSH: &str = "Its push";
+const DEPOSIT: &str = "Its current";
 const BY_ATOMICS: &str = "Global atomics";
 const BY_TILES: &str = "Workgroup tiles";
 

@@ -13,6 +13,7 @@ pub mod currents;
 mod cut_cells;
 mod enclosure;
 mod geometry;
+mod interior;
 pub mod keys;
 mod laser;
 mod layered_wave;

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec3, UVec3};
+use glam::DVec3;
 use itertools::Itertools;
 use num_complex::Complex64;
 
@@ -20,7 +20,7 @@ use super::spectrum::{self, Emission};
 use super::strata::Strata;
 use super::yee::{Component, Mode};
 use crate::error::{Error, Result};
-use crate::formula::{COORDINATES, Formula};
+use crate::formula::Formula;
 use crate::physics::bisection::bisect;
 use crate::physics::profile::Profile;
 use crate::physics::raster::{Layer, Stack};
@@ -285,17 +285,6 @@ impl Model {
         self.sources.iter().map(|source| source.signal.frequency)
     }
 
-    pub fn check_layers(&self) -> Result<()> {
-        let Some(axis) = (0..3).find(|&axis| self.layers[axis][0] + self.layers[axis][1] >= self.grid.cells[axis])
-        else {
-            return Ok(());
-        };
-        let thickness = self.layers[axis][0].max(self.layers[axis][1]);
-        let axis = COORDINATES[axis];
-        let cause = format!("the absorbing layers, {thickness} cells each, fill {axis}; add cells or lower grid.layer");
-        Err(Error::at("grid.cells", cause))
-    }
-
     /// That of the slowest source, or else of a wave as long as the box.
     pub fn typical_omega(&self) -> f64 {
         TAU * self.source_frequencies().min_by(f64::total_cmp).unwrap_or(self.grid.size.max_element().recip())
@@ -354,21 +343,5 @@ impl Model {
     /// How many signals drive each step: see [`super::Timing::signals`].
     pub fn signal_count(&self) -> usize {
         self.sources.len() + self.enclosures.len() + usize::from(self.has_steady_drive())
-    }
-
-    pub fn absorbs(&self) -> bool {
-        self.layers != [[0; 2]; 3]
-    }
-
-    /// The nodes on the inner faces of the absorbing layers, or on the walls.
-    pub fn interior_nodes(&self) -> [UVec3; 2] {
-        let depth = |end: usize| UVec3::from(self.layers.map(|ends| ends[end]));
-        [depth(0), self.grid.cells - depth(1)]
-    }
-
-    /// The corners of the box inside the absorbing layers.
-    pub fn interior(&self) -> [DVec3; 2] {
-        let depth = |end: usize| DVec3::from_array(self.layers.map(|ends| f64::from(ends[end]))) * self.grid.spacing();
-        [self.grid.corner() + depth(0), -self.grid.corner() - depth(1)]
     }
 }

@@ -58,8 +58,7 @@ pub fn audit(light: &Light) -> Audit {
         is_nonlinear: model.features.nonlinear,
         is_closed: !(model.absorbs() || model.features.is_coupled() || is_damped)
             && model.signal_count() + model.charges.len() == 0,
-        feeds_layer: model.has_steady_field()
-            || model.sources.iter().any(|source| super::warnings::is_in_layer(model, source.center)),
+        feeds_layer: model.has_steady_field() || model.sources.iter().any(|source| model.is_in_layer(source.center)),
         steers: steers(light),
         supply_factor: SUPPLY_LEEWAY / stiffest.sqrt(),
     };

@@ -1,12 +1,11 @@
 //! What will run, but not as its author expects.
 
-use glam::DVec3;
 use itertools::Itertools;
 
 use super::light::Light;
 use crate::ops::Lattice;
 use crate::physics::maxwell::{Charge, Mode, Model, Object, steady};
-use crate::scene::{Boundary, Cuboid};
+use crate::scene::Boundary;
 use crate::solvers::warning::called;
 
 /// A side of the box is searched for surfaces at about this many points, however fine the grid.
@@ -18,7 +17,7 @@ pub fn warnings(Light { model, monitors, .. }: &Light) -> Vec<String> {
     warnings.extend(of_steady_field(model));
     for source in &model.sources {
         let name = called(&source.path);
-        if is_in_layer(model, source.center) {
+        if model.is_in_layer(source.center) {
             warnings.push(format!("{name} lies in the absorbing layer, which swallows its wave. Move it inward."));
         }
         if model.object_at(source.center).is_some_and(|object| object.conductor) {
@@ -27,7 +26,7 @@ pub fn warnings(Light { model, monitors, .. }: &Light) -> Vec<String> {
     }
     for object in &model.objects {
         let name = called(&object.path);
-        if is_centred_in_layer(model, object) {
+        if model.has_copy_in_layer(object) {
             warnings.push(format!(
                 "{name} reaches into the absorbing layer, which then reflects, and may even amplify. Move it inward."
             ));
@@ -53,8 +52,7 @@ fn of_steady_field(model: &Model) -> Vec<String> {
             "In an open plane, one voltage alone makes no field. Add a conductor at another, or a charge.".to_owned(),
         );
     }
-    let is_far =
-        |charge: &&Charge| !charge.has_path() && charge.place(0.0).is_ok_and(|place| is_in_layer(model, place));
+    let is_far = |charge: &&Charge| !charge.has_path() && charge.place(0.0).is_ok_and(|place| model.is_in_layer(place));
     for charge in model.charges.iter().filter(is_far) {
         let name = called(&charge.path);
         warnings.push(format!(
@@ -70,34 +68,6 @@ fn of_steady_field(model: &Model) -> Vec<String> {
         ));
     }
     warnings
-}
-
-pub fn is_in_layer(model: &Model, point: DVec3) -> bool {
-    let [low, high] = model.interior();
-    let slack = 1e-6 * model.grid.finest_spacing();
-    let beyond = |axis: usize| {
-        model.layers[axis][0] > 0 && point[axis] < low[axis] - slack
-            || model.layers[axis][1] > 0 && point[axis] > high[axis] + slack
-    };
-    (0..3).any(beyond)
-}
-
-/// A plain slab or a stroke may run through the layer; that is how a half-space or a waveguide is made.
-pub fn is_centred_in_layer(model: &Model, object: &Object) -> bool {
-    let whole = model.grid.cuboid();
-    let holds_a_copy = |(axis, end): (usize, usize)| {
-        let mut corners = [whole.low(), whole.high()];
-        corners[1 - end][axis] = model.interior()[end][axis];
-        let mut centers =
-            object.shape.copies(Cuboid::between(corners[0], corners[1])).map(|copy| copy.place(DVec3::ZERO));
-        centers.any(|center| is_in_layer(model, center) && model.grid.contains(center))
-    };
-    !object.shape.is_stroke() && lined_sides(model).any(holds_a_copy)
-}
-
-/// Each as its axis and its end.
-fn lined_sides(model: &Model) -> impl Iterator<Item = (usize, usize)> {
-    (0..model.grid.axes).cartesian_product(0..2).filter(|&(axis, end)| model.layers[axis][end] > 0)
 }
 
 /// Surface waves need an E across the surface, which TM lacks.
@@ -117,5 +87,5 @@ fn guides_plasmons_into_layer(model: &Model, object: &Object) -> bool {
         let first = covered.next();
         covered.any(|is_covered| Some(is_covered) != first)
     };
-    lined_sides(model).any(crosses)
+    model.lined_sides().any(crosses)
 }

@@ -89,6 +89,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         objections: monitors
             .iter()
             .filter_map(|own| own.objection(model))
+            .chain(super::launching::objections(&plasma.maxwell))
             .chain(dilution::objections(&plasma))
             .collect(),
         contents: Contents {

@@ -82,3 +82,14 @@ fn every_shader_is_valid_within_the_default_limits() {
         shaders.iter().for_each(|shader| shader.validate().unwrap_or_else(|error| panic!("{error}")));
     }
 }
+
+#[test]
+fn a_wave_that_cannot_be_launched_is_refused_as_it_is_for_light() {
+    let toml = "solver = 'pic'
+        grid = { size = [8, 8], cells = [96, 96], boundary = 'pml' }
+        species = [{ name = 'e', density = 0.01, thermal = 0.05, per_cell = 1 }]
+        source = [{ kind = 'plane_wave', center = [-2.5, -2], direction = [4, 3] }]";
+    assert!(refusal(toml, &[]).contains("of the box in shadow"));
+    assert!(refusal(toml, &["grid.boundary=[pml, periodic]"]).contains("These angles fit"));
+    assert!(refusal(toml, &["source.1.kind=gaussian_beam", "source.1.waist=0.3"]).contains("focused too tightly"));
+}

@@ -2,16 +2,15 @@
 
 use web_time::Instant;
 
+use super::copier::{GROUP_BYTES, buffers, kernel};
 use super::{Outcome, time_runs};
 use crate::error::{Error, Result};
-use crate::gpu::{self, Bindings, Encoder, Gpu, Kernel, Shader, Submission};
+use crate::gpu::{self, Bindings, Encoder, Gpu, Submission};
 use crate::lab::stream::read;
 
 pub const NAME: &str = "copy";
 /// In seconds. Windows resets a GPU that spends 2 on one.
 const LONGEST_SUBMISSION: f64 = 0.2;
-/// What one workgroup moves.
-const GROUP_BYTES: u64 = 16 * 2048;
 
 pub fn run(gpu: &Gpu, quick: bool) -> Result<Outcome> {
     let largest = gpu::largest_binding(&gpu.limits()).min(1 << 30) / GROUP_BYTES * GROUP_BYTES;
@@ -37,30 +36,6 @@ pub fn run(gpu: &Gpu, quick: bool) -> Result<Outcome> {
         return Err(Error::failure("the result is wrong: the copy differs from its source"));
     }
     Ok(Outcome { rates, unit: "bytes/s".to_owned(), steps: copies, memory: 2 * bytes, passes: Vec::new() })
-}
-
-/// Keeps the GPU busy for a while. One that has been idle runs at as little as a quarter of its clock speed, and takes
-/// up to a third of a second to recover, which is longer than a small workload lasts.
-pub fn raise_clock(gpu: &Gpu) -> Result<()> {
-    const SECONDS: f64 = 0.6;
-    const BYTES: u64 = 8 << 20;
-    /// In seconds. The GPU rests between submissions, so shorter ones are lengthened.
-    const SHORTEST_SUBMISSION: f64 = 0.01;
-    if gpu.is_software() {
-        return Ok(());
-    }
-    let buffers = gpu.guard(|| Ok(buffers(gpu, BYTES)))?;
-    let kernel = kernel(gpu)?;
-    let started = Instant::now();
-    let mut copies = 1;
-    while started.elapsed().as_secs_f64() < SECONDS {
-        let mut encoder = Encoder::new(gpu);
-        (0..copies).for_each(|_| encoder.dispatch(&kernel, &0u32, &buffers, [(BYTES / GROUP_BYTES) as u32, 1, 1]));
-        let submission = encoder.submit();
-        submission.wait(gpu)?;
-        copies *= if submission.timing().wall < SHORTEST_SUBMISSION { 2 } else { 1 };
-    }
-    Ok(())
 }
 
 /// A quick measure of the same rate that never waits: each call looks in on the last copy, and may start another.
@@ -127,12 +102,4 @@ impl CopyMeter {
         self.copies += 1;
         Ok(())
     }
-}
-
-fn buffers(gpu: &Gpu, bytes: u64) -> Bindings {
-    ["source", "destination"].map(|name| (name, gpu.zeroed(name, bytes))).into()
-}
-
-fn kernel(gpu: &Gpu) -> Result<Kernel> {
-    gpu.kernel("Copy", &Shader::new("lab/copy"), "copy")
 }

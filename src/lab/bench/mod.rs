@@ -1,6 +1,7 @@
 //! Benchmarks. A workload is a scene in `assets/workloads`, run as any other and held to its own measures.
 
 mod binning;
+mod copier;
 mod copy;
 mod outcome;
 mod poisson;

@@ -2,7 +2,7 @@
 
 use web_time::Instant;
 
-use super::copy::raise_clock;
+use super::copier::raise_clock;
 use crate::error::Result;
 use crate::gpu::Gpu;
 

@@ -3,16 +3,11 @@
 //! The incident wave runs on a line of its own, whose spacing gives it the grid's numerical dispersion along its
 //! direction at every frequency (Guiffaut and Mahdjoubi, 2000). So even a short pulse stays plane at any angle.
 
-use std::f64::consts::TAU;
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 
-use super::material::Material;
-use super::model::Model;
-use super::object::Object;
-use super::source::{Kind, Source};
-use super::strata::Strata;
+use super::source::Source;
 use crate::scene::{Cuboid, Grid};
 
 /// The points at the end of the line, in which the wave dies away.
@@ -21,8 +16,6 @@ pub const ABSORBER_POINTS: u32 = 48;
 const SPARE_POINTS: f64 = 3.0;
 /// Amid layers, a wave may lag by so many crossings of the region: enough for silicon, or for a round trip in glass.
 const LONGEST_LAG: f64 = 5.0;
-/// Amid layers each colour needs its own currents, and in 3D more than these would outgrow the fields.
-const MOST_COLORS_IN_SPACE: usize = 3;
 
 #[derive(Clone)]
 pub struct Enclosure {
@@ -39,16 +32,44 @@ pub struct Enclosure {
     /// The line's spacing, its length in points, and where it starts.
     pub spacing: f64,
     pub points: u32,
-    origin: DVec3,
+    pub origin: DVec3,
     /// Where the wave keeps time with the source's signal: the source's centre, or the corner of its sheet that leads.
     pub start: DVec3,
     /// How much earlier the wave passes the origin of the line than that.
     pub lead: f64,
 }
 
+/// Flat layers that run out through an enclosure's sides.
+#[derive(Clone)]
+pub struct Strata {
+    /// The axis that is normal to the layers, and to the launching sheet.
+    pub axis: usize,
+    /// The way along it that the wave goes, as ±1.
+    pub way: f64,
+    /// A node in each column whose layers count: one in 3D, and in 2D one at each side if they differ, as at a knife edge.
+    pub feet: Vec<IVec3>,
+}
+
+impl Strata {
+    pub fn normal(&self) -> DVec3 {
+        self.way * DVec3::AXES[self.axis]
+    }
+
+    /// The share that the column of this number has in the wave at a point. Of two, one fades smoothly into the other.
+    pub fn share(&self, number: usize, point: DVec3, region: Cuboid) -> f64 {
+        if self.feet.len() == 1 {
+            return 1.0;
+        }
+        let across = 1 - self.axis;
+        let offset = ((point - region.center)[across] / region.half[across]).clamp(-1.0, 1.0);
+        let toward = if number == 0 { -offset } else { offset };
+        0.5 + 0.5 * (std::f64::consts::FRAC_PI_2 * toward).sin()
+    }
+}
+
 impl Enclosure {
     /// For a `source` that travels along `direction`, in a medium of this `index`.
-    fn new(
+    pub fn new(
         source: &Source,
         direction: DVec3,
         sources: Range<usize>,
@@ -90,39 +111,6 @@ impl Enclosure {
     pub fn holds(&self, point: DVec3, grid: &Grid) -> bool {
         (0..grid.axes).all(|axis| (point - self.region.center)[axis].abs() < self.region.half[axis])
     }
-}
-
-/// For each plane wave that has a `size`, and for any other in a box that absorbs all round, if its sides are clear or
-/// cut only flat layers.
-pub fn find(model: &Model) -> Vec<Enclosure> {
-    let grid = &model.grid;
-    let mut found = Vec::new();
-    let mut end = 0;
-    for waves in model.sources.chunk_by(|a, b| a.lamp == b.lamp) {
-        let numbers = end..end + waves.len();
-        end = numbers.end;
-        let source = &waves[0];
-        let (Kind::Wave(wave), true) = (&source.kind, source.is_plane_wave()) else { continue };
-        let new = |numbers: Range<usize>, setting| {
-            let first = &model.sources[numbers.start];
-            // The time step suits the index at the highest frequencies, and the line would not be stable below it.
-            let Material { epsilon, mu, .. } = model.material_at(source.center);
-            let index = model.index_at(first, TAU * first.signal.frequency).re.max((epsilon * mu).sqrt());
-            Enclosure::new(source, wave.direction, numbers, setting, index, grid)
-        };
-        let region = wave.enclosure.or_else(|| whole_box(model.interior(), model.layers, wave.direction, grid));
-        let region = region.map(|region| between_nodes(region, grid));
-        let is_clear = model.object_at(source.center).is_none_or(Object::is_plain_glass)
-            && region.is_some_and(|region| model.is_clear_round(region, source.center));
-        if let Some(region) = region.filter(|_| is_clear || wave.enclosure.is_some()) {
-            found.push(Enclosure { is_clear, ..new(numbers, (None, region)) });
-        } else if (grid.axes == 2 || waves.len() <= MOST_COLORS_IN_SPACE)
-            && let Some((strata, region)) = Strata::find(model, source, wave.direction)
-        {
-            found.extend(numbers.map(|number| new(number..number + 1, (Some(strata.clone()), region))));
-        }
-    }
-    found
 }
 
 /// As the length that the incident wave travels meanwhile.

@@ -9,12 +9,12 @@ use glam::{DVec3, IVec3};
 use num_complex::Complex64;
 
 use super::conductors::Conductors;
-use super::currents::{differenced, on_grid};
+use super::dispersion::{differenced, on_grid};
+use super::enclosure::Strata;
 use super::material::Mixture;
 use super::media::Media;
 use super::model::Model;
 use super::source::Source;
-use super::strata::Strata;
 use super::yee::Component;
 use crate::error::Result;
 use crate::scene::Cuboid;

@@ -11,6 +11,8 @@ mod conductors;
 mod crystal;
 pub mod currents;
 mod cut_cells;
+pub mod dispersion;
+mod enclosing;
 mod enclosure;
 mod geometry;
 mod interior;
@@ -39,6 +41,7 @@ mod yee;
 
 pub use beam::GaussianBeam;
 pub use charge::{Charge, Motion, USUAL_RADIUS};
+pub use enclosing::enclosures;
 pub use geometry::Geometry;
 pub use material::{MOST_SOFTENING, Material};
 pub use media::Media;

@@ -8,7 +8,7 @@ use num_complex::Complex64;
 
 use super::charge::Charge;
 use super::conductors::{is_wire, wire_stiffness};
-use super::enclosure::{self, Enclosure};
+use super::enclosure::{Enclosure, Strata};
 use super::keys::{LAYER, charge, laser, object, source};
 use super::laser::Laser;
 use super::material::{Material, Mixture};
@@ -17,7 +17,6 @@ use super::pole::{MOST_POLES, Oscillator, Pole};
 use super::signal::Signal;
 use super::source::{Kind, Source, Wave};
 use super::spectrum::{self, Emission};
-use super::strata::Strata;
 use super::yee::{Component, Mode};
 use crate::error::{Error, Result};
 use crate::formula::Formula;
@@ -103,7 +102,7 @@ fn oscillators(objects: &[Object]) -> Result<Vec<Oscillator>> {
 }
 
 impl Model {
-    /// Reads whichever of the sections in [`super::keys`] the solver offers. The time step is left for it to choose.
+    /// Reads whichever of the sections in [`super::keys`] the solver offers. The time step and any enclosures are left for it to choose.
     pub fn read(settings: &Settings, grid: &Grid, mode: Mode, initial: [Option<Profile>; 6]) -> Result<Self> {
         let thickness = settings.grid().number(&LAYER).unwrap_or(0.0) as u32;
         let metres = settings.units().size_of(Dimension::LENGTH);
@@ -164,7 +163,6 @@ impl Model {
         let starting = model.initial_formulas().filter(|_| !model.oscillators.is_empty());
         model.highest_omega =
             starting.map(|(_, field)| wavenumber(field, grid).length()).fold(model.highest_omega, f64::max);
-        model.enclosures = enclosure::find(&model);
         Ok(model)
     }
 

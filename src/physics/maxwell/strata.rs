@@ -1,10 +1,10 @@
-//! Flat layers that run out through the sides of the box: a substrate, a film, or a screen with its slits.
+//! Finds flat layers that run out through the sides of the box: a substrate, a film, or a screen with its slits.
 
 use glam::{DVec3, IVec3};
 use itertools::{Itertools, iproduct};
 use num_complex::Complex64;
 
-use super::enclosure::{between_nodes, whole_box};
+use super::enclosure::{Strata, between_nodes, whole_box};
 use super::model::Model;
 use super::source::Source;
 use crate::physics::raster::{Layer, Stack};
@@ -17,16 +17,6 @@ const SAMPLES_A_CELL: u32 = 8;
 const ALIKE: f64 = 1e-3;
 /// Of a cell. Surfaces are often drawn on nodes or half way between, and are not to be sampled there.
 const OFF_NODE: f64 = 0.37;
-
-#[derive(Clone)]
-pub struct Strata {
-    /// The axis that is normal to the layers, and to the launching sheet.
-    pub axis: usize,
-    /// The way along it that the wave goes, as ±1.
-    pub way: f64,
-    /// A node in each column whose layers count: one in 3D, and in 2D one at each side if they differ, as at a knife edge.
-    pub feet: Vec<IVec3>,
-}
 
 /// What fills a point, as far as a wave can tell.
 #[derive(Clone, Copy)]
@@ -136,21 +126,6 @@ impl Strata {
         let count = if are_alike(sides[0], sides[1]) { 1 } else { 2 };
         let strata = Self { axis, way, feet: sides[..count].to_vec() };
         (is_transparent && is_layered && starts_clear && ends_clear).then_some(strata)
-    }
-
-    pub fn normal(&self) -> DVec3 {
-        self.way * DVec3::AXES[self.axis]
-    }
-
-    /// The share that the column of this number has in the wave at a point. Of two, one fades smoothly into the other.
-    pub fn share(&self, number: usize, point: DVec3, region: Cuboid) -> f64 {
-        if self.feet.len() == 1 {
-            return 1.0;
-        }
-        let across = 1 - self.axis;
-        let offset = ((point - region.center)[across] / region.half[across]).clamp(-1.0, 1.0);
-        let toward = if number == 0 { -offset } else { offset };
-        0.5 + 0.5 * (std::f64::consts::FRAC_PI_2 * toward).sin()
     }
 }
 

@@ -9,7 +9,7 @@ use super::schema::{electrons, grid};
 use super::sizes::Sizes;
 use crate::error::Result;
 use crate::physics::maxwell::keys::{charge, object, source};
-use crate::physics::maxwell::{Component, Kind, Mode, Model, Object, Source};
+use crate::physics::maxwell::{Component, Kind, Mode, Model, Object, Source, enclosures};
 use crate::physics::profile::{Profile, peak};
 use crate::scene::common::time;
 use crate::scene::{Grid, Settings};
@@ -64,6 +64,7 @@ impl Light {
             }
         }
         let mut model = Model::read(settings, &grid, mode, initial)?;
+        model.enclosures = enclosures(&model);
         model.is_static = own.flag(&fdtd::STATIC);
         let applied = [fdtd::APPLIED_E, fdtd::APPLIED_B].map(|param| own.table(&fdtd::APPLIED)?.vector(&param).ok());
         model.is_applied = applied.map(|field| field.is_some());

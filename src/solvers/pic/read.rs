@@ -50,7 +50,6 @@ pub fn plasma(settings: &Settings) -> Result<Plasma> {
         background_b: table.vector(&pic::BACKGROUND_B)?,
         background_current: table.vector(&pic::BACKGROUND_CURRENT)?,
         has_particles: true,
-        enclosures: Vec::new(),
         ..Model::read(settings, &grid, Mode::Full, initial_fields(table, &grid)?)?
     };
     let emitters = settings.list(&emitter::SECTION).iter().map(|own| Emitter::read(own, &list, &maxwell, end));

@@ -3,5 +3,7 @@
 fn absorption(medium: Equation, outside: vec4f, density: vec4f) -> vec4f {
     let depth = min(outside / medium.layer_thickness, vec4f(1.0));
     let excess = (density - medium.layer_density) / max(density + medium.layer_density, vec4f(1e-30));
-    return medium.layer_strength * depth * depth * depth * excess;
+    // Stretched cells drain a fluid whose phase is wound up. Only a deep deficit is refilled, so that sound passes.
+    let deficit = min(excess, vec4f());
+    return medium.layer_strength * depth * depth * depth * select(excess, deficit * deficit * deficit, medium.layer_refills != 0u);
 }

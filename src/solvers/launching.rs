@@ -29,7 +29,7 @@ pub fn objections(model: &Model) -> impl Iterator<Item = (String, Warning)> {
     let of_source = |source: &Source| {
         let Kind::Wave(wave @ Wave { enclosure: None, .. }) = &source.kind else { return None };
         let wavenumber = Some(model.wavenumber_at(source)).filter(|wavenumber| *wavenumber > 0.0)?;
-        let checks = [tight_beam, clipped_beam, broken_seam, crossed_sheet, cast_shadow, lost_echoes];
+        let checks = [tight_beam, clipped_beam, broken_seam, cast_shadow, crossed_sheet, lost_echoes];
         let (key, text, remedy) = checks.iter().find_map(|check| check(source, wave, model, wavenumber))?;
         let key = format!("{}.{key}", source.path);
         let remedy = remedy.map(|(label, value)| Button { label: label.into(), edits: vec![Edit::set(&key, value)] });
@@ -154,8 +154,8 @@ fn cast_shadow(source: &Source, wave: &Wave, model: &Model, _: f64) -> Objection
     let way_out = match model.has_particles {
         true => "Use a beam, or a periodic axis",
         false => {
-            "What reaches the absorbing layer must be flat layers that lie ahead of the source and run right through. \
-             Otherwise use a beam, or a periodic axis"
+            "It must set out in a uniform, transparent medium, toward flat layers that are not crystals and run right \
+             through the absorbing layer. Otherwise use a beam, or a periodic axis"
         }
     };
     let percent = 100.0 * dark;
@@ -165,12 +165,17 @@ fn cast_shadow(source: &Source, wave: &Wave, model: &Model, _: f64) -> Objection
     (dark > TOLERANCE).then_some(("direction", text, None))
 }
 
-/// The sides feed in one reflected and one transmitted copy of a pulse, so its echoes must overlap.
+/// The sides feed in only so many delayed copies of a signal.
 fn lost_echoes(source: &Source, wave: &Wave, model: &Model, _: f64) -> Objection {
     let error = (!source.signal.is_steady()).then(|| echo_error(source, wave, model))??;
-    let text = "is a slanting pulse that the layers would break into several echoes, which cannot be fed in through the \
-                sides. Lengthen the pulse, or use a beam.";
-    (error > 2.0 * TOLERANCE).then(|| ("direction", text.to_owned(), None))
+    let way_out =
+        if source.signal.is_pulse() { "Lengthen the pulse" } else { "Give a duration in place of the waveform" };
+    let text = format!(
+        "slants onto layers whose response changes too much across its band to be fed in through the sides, and would \
+         be {:.0}% out. {way_out}, or use steady light or a beam.",
+        100.0 * error
+    );
+    (error > if source.signal.is_pulse() { 0.5 } else { 2.0 } * TOLERANCE).then_some(("direction", text, None))
 }
 
 /// A slanting wave must be in step with itself across a periodic edge, unless it has faded out there.

@@ -9,9 +9,10 @@ use rayon::prelude::*;
 
 use super::dispersion::{differenced, fitting_direction, joins_up, on_grid};
 use super::enclosure::{Enclosure, Strata, longest_lag};
-use super::layered_wave::{Column, LayeredWave, Part};
+use super::layered_wave::LayeredWave;
 use super::model::Model;
 use super::source::{Kind, Source, Wave};
+use super::transfer_matrix::{Column, Part};
 use super::waveguide::GuidedMode;
 use super::yee::Component;
 use crate::error::{Error, Result};
@@ -161,17 +162,14 @@ fn layered_waves<'a>(
     let incident = Incident::new(source, wave, model);
     let light = (wave.direction, [0, 1, 2].map(|axis| incident.unit(Component::e(axis))));
     let columns = strata.feet.iter().map(|foot| Column::new(model, source, strata, *foot, light));
-    columns.map(|column| Ok(LayeredWave::new(column?, longest_lag(region, strata.axis)))).collect()
+    let longest = longest_lag(source, region, strata.axis);
+    columns.map(|column| Ok(LayeredWave::new(column?, &source.signal, model.grid.axes, longest))).collect()
 }
 
-/// The share of its amplitude by which the echoes in flat layers would be out at the edges of a pulse's band.
+/// The share of its amplitude by which the echoes in flat layers would be out, at worst across a pulse's band.
 pub fn echo_error(source: &Source, wave: &Wave, model: &Model) -> Option<f64> {
     let Enclosure { strata: Some(strata), region, .. } = model.enclosure_of(source)? else { return None };
-    let frequency = source.signal.frequency;
-    let band = source.signal.band(0.7).unwrap_or([0.5 * frequency, 1.5 * frequency]);
-    let edges = band.map(|edge| edge.clamp(0.25 * frequency, 1.75 * frequency));
-    let waves = layered_waves(source, wave, *region, strata, model).ok()?;
-    iproduct!(&waves, edges).map(|(wave, edge)| wave.error_at(edge)).reduce(f64::max)
+    layered_waves(source, wave, *region, strata, model).ok()?.iter().map(|wave| wave.error).reduce(f64::max)
 }
 
 /// The faces feed in all that the layers do to the wave. The sheet launches only the incident part, and lets the rest by.
@@ -181,12 +179,13 @@ fn layered(source: &Source, wave: &Wave, enclosure: &Enclosure, strata: &Strata,
     for (number, column) in layered_waves(source, wave, enclosure.region, strata, model)?.iter().enumerate() {
         // A steady wave has its phase at the source's centre, as it would with no layers.
         let lead = if source.signal.is_steady() { (source.center - enclosure.start).dot(along_layers) } else { 0.0 };
-        let phase = Complex64::cis(-column.wavenumber() * lead);
-        for part in [Part::Onward, Part::Reflected] {
+        let phase = Complex64::cis(-column.wavenumber * lead);
+        let parts = [Part::Onward, Part::Reflected].into_iter();
+        for (part, copy) in parts.flat_map(|part| (0..column.count(part)).map(move |copy| (part, copy))) {
             let sheet = (part == Part::Onward).then(|| (source.center, strata.normal()));
             drives.extend(surface(sheet, Some(enclosure), model, |component, node| {
                 let point = component.position(&model.grid, node);
-                let (field, lag) = column.at(part, component, point);
+                let (field, lag) = column.at(part, copy, component, point);
                 let field = phase * field * strata.share(number, point, enclosure.region);
                 let on_sheet = point - (point - source.center).project_onto(strata.normal());
                 let place = enclosure.place(on_sheet) + lag / enclosure.spacing;

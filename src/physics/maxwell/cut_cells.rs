@@ -10,7 +10,7 @@ use glam::{IVec3, UVec3};
 use itertools::iproduct;
 use rayon::prelude::*;
 
-use super::material::Material;
+use super::material::Mixture;
 use super::media::{Link, Media};
 use super::model::Model;
 use super::yee::Component;
@@ -23,11 +23,15 @@ use crate::scene::Cuboid;
 const BLOCK: i32 = 8;
 /// Matter that fills less than this of every cell nearby is a thin wall, which would leak unless it kept its averages.
 const THICK: f64 = 0.9;
+/// A link takes at most this multiple of its own claim. The tip of a corner has no link within the body to pass its
+/// share to, and one that crosses a gap would bridge it.
+const MOST_TAKEN: f64 = 3.0;
 
 /// What is added to a link's cell average, and the least ε or μ round it.
 #[derive(Clone, Copy)]
 struct Change {
     added: f64,
+    magnetization: f64,
     least: f64,
 }
 
@@ -49,8 +53,10 @@ impl CutCells {
             let firsts = (0..blocks.len() as usize).into_par_iter().map(|index| BLOCK * blocks.node(index).as_ivec3());
             let changes: Vec<_> = firsts.map(|first| links.redistribute(&stack, first)).collect::<Result<_>>()?;
             for (node, change) in changes.into_iter().flatten() {
-                let sum = cells.0.entry((component, node)).or_insert(Change { added: 0.0, ..change });
+                let sum =
+                    cells.0.entry((component, node)).or_insert(Change { added: 0.0, magnetization: 0.0, ..change });
                 sum.added += change.added;
+                sum.magnetization += change.magnetization;
                 sum.least = sum.least.min(change.least);
             }
         }
@@ -58,8 +64,10 @@ impl CutCells {
     }
 
     /// Corrects the cell average that a component has at a node.
-    pub fn correct(&self, material: &mut Material, component: Component, node: IVec3) {
-        if let Some(Change { added, least }) = self.0.get(&(component, node)) {
+    pub fn correct(&self, mixture: &mut Mixture, component: Component, node: IVec3) {
+        if let Some(Change { added, magnetization, least }) = self.0.get(&(component, node)) {
+            mixture.magnetization += magnetization;
+            let material = &mut mixture.material;
             let value = if component.magnetic { &mut material.mu } else { &mut material.epsilon };
             *value = (*value + added).max(*least);
         }
@@ -76,8 +84,8 @@ struct Links<'a> {
 
 impl Links<'_> {
     /// A link and those round it, with the weights of a binomial filter. Beyond a wall, the last link stands in.
-    fn neighbours(&self, node: IVec3) -> impl Iterator<Item = (IVec3, f64)> {
-        let reach = |axis: usize| if axis < self.lattice.axes { -1..=1 } else { 0..=0 };
+    fn neighbours(&self, node: IVec3, reach: i32) -> impl Iterator<Item = (IVec3, f64)> {
+        let reach = |axis: usize| if axis < self.lattice.axes { -reach..=reach } else { 0..=0 };
         let counts = self.lattice.counts.as_ivec3();
         let periodic = self.model.grid.periodic_axes();
         iproduct!(reach(0), reach(1), reach(2)).map(move |offset| {
@@ -116,18 +124,28 @@ impl Links<'_> {
             if excess.abs() <= 1e-4 * own.on_line {
                 continue;
             }
-            let around = self.neighbours(node).map(|(other, weight)| Ok((other, weight, link(other)?)));
+            let around = self.neighbours(node, 1).map(|(other, weight)| Ok((other, weight, link(other)?)));
             let around: Vec<(IVec3, f64, Link)> = around.collect::<Result<_>>()?;
             let least = around.iter().map(|(.., link)| link.on_line).fold(own.range[0], f64::min);
-            let fullest = around.iter().map(|(.., link)| link.mean).fold(least, f64::max);
-            let filled = (fullest - least) / (own.range[1] - least);
-            let moved = excess * ((filled - THICK) / (1.0 - THICK)).clamp(0.0, 1.0);
-            let claims = around.iter().map(|(other, weight, link)| (*other, weight * (link.on_line - least)));
+            let filled = |link: &Link| (link.mean - least) / (own.range[1] - least);
+            let mut fullest = around.iter().map(|(.., link)| filled(link)).fold(0.0, f64::max);
+            // At a corner the nearest full cell is further off.
+            for (other, _) in self.neighbours(node, 2) {
+                if fullest > 1.0 - 1e-6 {
+                    break;
+                }
+                fullest = fullest.max(filled(&link(other)?));
+            }
+            let moved = excess * ((fullest - THICK) / (1.0 - THICK)).clamp(0.0, 1.0);
+            // Squared, so that a link across a thin gap keeps the value that the gap gives it.
+            let claim = |link: &Link| (link.on_line - least).powi(2) / (link.on_line.max(own.range[1]) - least);
+            let claims = around.iter().map(|(other, weight, link)| (*other, weight * claim(link)));
             let total: f64 = claims.clone().map(|(_, claim)| claim).sum();
-            if moved.is_normal() && total > 0.0 {
-                changes.push((node, Change { added: -moved, least }));
+            let change = |added: f64| Change { added, magnetization: added * own.magnetization_slope, least };
+            if moved.is_normal() {
+                changes.push((node, change(-moved)));
                 let claims = claims.filter(|(_, claim)| *claim > 0.0);
-                changes.extend(claims.map(|(other, claim)| (other, Change { added: moved * claim / total, least })));
+                changes.extend(claims.map(|(other, claim)| (other, change(claim * (moved / total).min(MOST_TAKEN)))));
             }
         }
         Ok(changes)

@@ -16,6 +16,8 @@ pub const ABSORBER_POINTS: u32 = 48;
 const SPARE_POINTS: f64 = 3.0;
 /// Amid layers, a wave may lag by so many crossings of the region: enough for silicon, or for a round trip in glass.
 const LONGEST_LAG: f64 = 5.0;
+/// A pulse's copies lie further apart the longer it is, up to so many half-widths of the region.
+const LONGEST_PULSE: f64 = 40.0;
 
 #[derive(Clone)]
 pub struct Enclosure {
@@ -85,7 +87,7 @@ impl Enclosure {
         if let Some(Strata { axis, .. }) = strata {
             start = region.center - direction.signum() * region.half;
             start[axis] = source.center[axis];
-            lag = longest_lag(region, axis);
+            lag = longest_lag(source, region, axis);
         }
         let farthest = (region.center - start).dot(direction) + region.half.dot(direction.abs()) + lag;
         Self {
@@ -114,8 +116,8 @@ impl Enclosure {
 }
 
 /// As the length that the incident wave travels meanwhile.
-pub fn longest_lag(region: Cuboid, axis: usize) -> f64 {
-    2.0 * LONGEST_LAG * region.half[axis]
+pub fn longest_lag(source: &Source, region: Cuboid, axis: usize) -> f64 {
+    2.0 * LONGEST_LAG * region.half[axis] + source.signal.peak_time().min(LONGEST_PULSE * region.half.max_element())
 }
 
 /// All that lies within the absorbing layers. A wave along one axis of a periodic box needs no enclosure.

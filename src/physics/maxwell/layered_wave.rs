@@ -1,265 +1,162 @@
-//! A slanting plane wave amid flat layers, with all that they reflect and transmit.
+//! What flat layers do to a source's signal, as a few delayed copies of it at each height: a finite impulse response.
 //!
-//! At one frequency, Yee's equations for each polarisation are those of a transmission line along the layers' normal,
-//! which the transfer-matrix method solves exactly. Each point then gets the source's signal after its group delay.
+//! Steady light needs one copy. A pulse gets as many as fit the transfer matrices across its band, by least squares.
 
 use std::f64::consts::PI;
 
-use glam::{DVec3, IVec3};
+use glam::DVec3;
+use itertools::iproduct;
+use nalgebra::DMatrix;
 use num_complex::Complex64;
 
-use super::conductors::Conductors;
-use super::dispersion::{differenced, on_grid};
-use super::enclosure::Strata;
-use super::material::Mixture;
-use super::media::Media;
-use super::model::Model;
-use super::source::Source;
+use super::signal::Signal;
+use super::transfer_matrix::{Column, Fields, Part, Solution};
 use super::yee::Component;
-use crate::error::Result;
-use crate::scene::Cuboid;
 
-/// In nepers: beyond this much absorption there is no wave.
-const OPAQUE: f64 = 30.0;
-/// The relative change of frequency from which group delays are found.
-const DETUNING: f64 = 1e-5;
+/// A pulse is fitted out to where its amplitude is exp(−widths²) of its peak.
+const WIDTHS: f64 = 2.2;
+const FREQUENCIES: u32 = 49;
+/// The delay from one copy to the next, as a share of the longest that the band allows.
+const SPACING: f64 = 0.6;
+/// It keeps the copies from growing large and cancelling.
+const REGULARIZATION: f64 = 1e-6;
+/// No more copies are added once the error is below this share of the incident wave.
+const GOOD_FIT: f64 = 0.006;
+/// Each copy has its own currents all round the box, so a plane can afford more than a space.
+const COUNTS: [&[usize]; 2] = [&[1, 3, 5, 8, 12, 18], &[1, 3, 5]];
 
-/// The six components at one height, in the order of [`Component::index`]. Those that lie at other heights are zero.
-type Fields = [Complex64; 6];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    /// The incident wave up to the first surface, and all that lies beyond it.
-    Onward,
-    /// What comes back from that surface.
-    Reflected,
-}
-
-/// The matter along the layers' normal, at every half cell in the order in which the wave meets it.
-/// Tangential E and normal H lie at the even heights, and the rest at the odd ones.
-pub struct Column<'a> {
-    model: &'a Model,
-    source: &'a Source,
-    strata: &'a Strata,
-    direction: DVec3,
-    /// The source's complex E.
-    polarization: [Complex64; 3],
-    /// What E and H meet. The first conductor ends the list.
-    matter: Vec<[Mixture; 2]>,
-    ends_on_conductor: bool,
-    /// The launching sheet's height.
-    sheet: f64,
-}
-
-/// The two parts at each height, for one frequency.
-struct Solution {
-    wavenumber: f64,
-    parts: Vec<[Fields; 2]>,
+/// The source's signal, delayed by the time in which the incident wave travels `lag`, and times a field.
+#[derive(Clone, Copy)]
+struct Tap {
+    lag: f64,
+    fields: Fields,
 }
 
 pub struct LayeredWave<'a> {
     column: Column<'a>,
+    /// At the source's own frequency.
+    pub wavenumber: f64,
+    /// For each height and part.
+    taps: Vec<[Vec<Tap>; 2]>,
+    /// The most by which they miss the true field within the band, as a share of the incident wave.
+    pub error: f64,
+}
+
+/// The true fields at one frequency of the band.
+struct Sample {
     solution: Solution,
-    /// For each height and part, how far the incident wave travels in the time that it lags behind the sheet.
-    lags: Vec<[f64; 2]>,
-}
-
-impl<'a> Column<'a> {
-    pub fn new(
-        model: &'a Model,
-        source: &'a Source,
-        strata: &'a Strata,
-        foot: IVec3,
-        (direction, polarization): (DVec3, [Complex64; 3]),
-    ) -> Result<Self> {
-        let grid = &model.grid;
-        let axis = strata.axis;
-        let media = Media::new(model);
-        let conductors = Conductors::new(&model.objects, grid, model.mode);
-        let stacks = [media.stack(), conductors.stack()];
-        let is_tangential = |own: &Component| !own.magnetic && own.axis != axis;
-        let tangent = model.mode.components().find(is_tangential).map_or(2, |own| own.axis);
-        let top = 2 * grid.cells[axis] as i32;
-        let mut matter = Vec::new();
-        let mut ends_on_conductor = model.layers[axis][usize::from(strata.way > 0.0)] == 0;
-        let sheet = (source.center.dot(strata.normal()) + 0.5 * grid.size[axis]) / (0.5 * grid.spacing()[axis]);
-        for height in 0..=top {
-            let mut node = foot;
-            node[axis] = if strata.way > 0.0 { height } else { top - height } / 2;
-            let is_even = height % 2 == 0;
-            let electric = Component::e(if is_even { tangent } else { axis });
-            // What lies behind the sheet is the source's medium, even if something else comes into the absorbing layer.
-            let center = if f64::from(height) < sheet { source.center } else { electric.position(grid, node) };
-            let cell = grid.cell_around(center);
-            let [of_media, of_conductors] =
-                stacks.each_ref().map(|stack| stack.within(Cuboid { half: 4.0 * cell.half, ..cell }));
-            let of_h = media.average(&of_media, cell, if is_even { axis } else { tangent })?;
-            matter.push([media.average(&of_media, cell, electric.axis)?, of_h]);
-            if is_even && f64::from(height) > sheet && conductors.holds(&of_conductors, electric, node) {
-                ends_on_conductor = true;
-                break;
-            }
-        }
-        Ok(Self { model, source, strata, direction, polarization, matter, ends_on_conductor, sheet })
-    }
-
-    fn half_cell(&self) -> f64 {
-        0.5 * self.model.grid.spacing()[self.strata.axis]
-    }
-
-    /// How far the incident wave travels from the sheet to a height.
-    fn path_to(&self, height: usize) -> f64 {
-        (height as f64 - self.sheet) * self.half_cell() * self.direction[self.strata.axis].abs()
-    }
-
-    /// The last height that is of the source's medium.
-    fn front(&self) -> usize {
-        let is_like_first = |own: &&[Mixture; 2]| {
-            let [own, first] = [own, &&self.matter[0]].map(|[e, h]| self.model.index_of(e, 1.0) * h.material.mu);
-            (own - first).norm() < 1e-3 * first.norm()
-        };
-        let count = self.matter.iter().take_while(is_like_first).count();
-        (count - 1).max(self.sheet.ceil() as usize).min(self.matter.len() - 1)
-    }
-
-    fn solve(&self, frequency: f64) -> Solution {
-        let model = self.model;
-        let tuned = Source { signal: self.source.signal.at_frequency(frequency, 0.0), ..self.source.clone() };
-        let wavenumber = on_grid(&tuned, self.direction, model).0.re;
-        let omega = 2.0 * (PI * frequency * model.time_step).sin() / model.time_step;
-        let normal = self.strata.normal();
-        let transverse = differenced(wavenumber * self.direction, model.grid.spacing()).reject_from(normal);
-        let (p, slant) = (transverse.normalize(), transverse.length() / omega);
-        let s = normal.cross(p);
-        let constants = self
-            .matter
-            .iter()
-            .map(|[e, h]| (model.index_of(e, omega).powi(2) / e.material.mu, Complex64::from(h.material.mu)));
-        let constants: Vec<(Complex64, Complex64)> = constants.collect();
-
-        let step = Complex64::I * omega * 2.0 * self.half_cell();
-        let [of_s, of_p] = [true, false].map(|is_s| {
-            let ladder = constants.iter().enumerate().map(|(height, &(epsilon, mu))| match (height % 2 == 0, is_s) {
-                (true, true) => step * (epsilon - slant * slant / mu),
-                (true, false) => step * epsilon,
-                (false, true) => step * mu,
-                (false, false) => step * (mu - slant * slant / epsilon),
-            });
-            transmission_line(&ladder.collect::<Vec<_>>(), self.ends_on_conductor, self.sheet)
-        });
-        let [in_s, in_p] = [s, p].map(|way| (0..3).map(|axis| self.polarization[axis] * way[axis]).sum::<Complex64>());
-        let fields = |height: usize, s_wave: Complex64, p_wave: Complex64| -> Fields {
-            let (epsilon, mu) = constants[height];
-            let (s_wave, p_wave) = (in_s * s_wave, in_p * p_wave);
-            std::array::from_fn(|index| {
-                let axis = index % 3;
-                match (index >= 3, height % 2 == 0) {
-                    (false, true) => s_wave * s[axis] + p_wave * p[axis],
-                    (false, false) => -p_wave * slant / epsilon * normal[axis],
-                    (true, true) => s_wave * slant / mu * normal[axis],
-                    (true, false) => p_wave * s[axis] - s_wave * p[axis],
-                }
-            })
-        };
-        let front = self.front();
-        let parts = of_s.iter().zip(&of_p).enumerate().map(|(height, (s, p))| match height <= front {
-            true => {
-                [fields(height, s.incident, p.incident), fields(height, s.total - s.incident, p.total - p.incident)]
-            }
-            false => [fields(height, s.total, p.total), Fields::default()],
-        });
-        Solution { wavenumber, parts: parts.collect() }
-    }
-}
-
-/// The voltage at an even height, or the current at an odd one.
-#[derive(Clone, Copy, Default)]
-struct Rung {
-    total: Complex64,
-    incident: Complex64,
-}
-
-/// Solves a `ladder` of shunt admittances and series impedances in turn, which is shorted at its end or goes on for ever.
-/// The incident voltage is 1 at the height `sheet`. It is marched backward, the way in which the true solution grows.
-fn transmission_line(ladder: &[Complex64], is_shorted: bool, sheet: f64) -> Vec<Rung> {
-    // The phase that an outgoing wave gains over the cell that ends at an even height.
-    let phase = |height: usize| {
-        let phase = 2.0 * (0.5 * (-ladder[height] * ladder[height - 1]).sqrt()).asin();
-        Complex64::new(phase.re.abs(), phase.im.abs())
-    };
-    let mut absorbed = 0.0;
-    let opaque = (2..ladder.len()).step_by(2).find(|&height| {
-        absorbed += phase(height).im;
-        absorbed > OPAQUE
-    });
-    let last = opaque.unwrap_or(ladder.len() - 1);
-    let mut total = vec![Complex64::ZERO; ladder.len()];
-    if is_shorted || opaque.is_some() {
-        total[last - 1] = Complex64::ONE;
-    } else {
-        total[last] = Complex64::ONE;
-        total[last - 1] = (1.0 - (-Complex64::I * phase(last)).exp()) / ladder[last - 1];
-    }
-    for height in (1..last).rev() {
-        total[height - 1] = total[height + 1] - ladder[height] * total[height];
-    }
-
-    let gain = (Complex64::I * phase(2)).exp();
-    let admittance = 2.0 * Complex64::I * (0.5 * phase(2)).sin() / ladder[1];
-    let voltage = |height: usize| (0.5 * Complex64::I * phase(2) * (height as f64 - sheet)).exp();
-    let scale = voltage(0) * (gain - gain.inv()) / (total[2] - total[0] / gain);
-    let rung = |(height, total): (usize, Complex64)| Rung {
-        total: scale * total,
-        incident: voltage(height) * if height % 2 == 0 { Complex64::ONE } else { admittance },
-    };
-    total.into_iter().enumerate().map(rung).collect()
+    weight: f64,
+    /// The factor by which the signal's second quadrature is too strong at this frequency.
+    skew: f64,
 }
 
 impl<'a> LayeredWave<'a> {
     /// No lag is to be over `longest`.
-    pub fn new(column: Column<'a>, longest: f64) -> Self {
-        let frequency = column.source.signal.frequency;
-        let [solution, detuned] = [1.0, 1.0 + DETUNING].map(|factor| column.solve(factor * frequency));
-        let front = column.front();
-        let lag = |height: usize, part: Part| {
-            if part == Part::Onward && height <= front {
-                return column.path_to(height);
+    pub fn new(column: Column<'a>, signal: &Signal, axes: usize, longest: f64) -> Self {
+        let carrier = column.solve(signal.frequency);
+        let band = band(&column, signal);
+        let single = |height: usize, part: usize| {
+            let lag = carrier.lags[height][part].min(longest);
+            let delay = Complex64::cis(-carrier.wavenumber * lag);
+            vec![Tap { lag, fields: carrier.parts[height][part].map(|field| field * delay) }]
+        };
+        let mut taps: Vec<_> = (0..carrier.parts.len()).map(|height| [0, 1].map(|part| single(height, part))).collect();
+        let counts = if signal.is_pulse() { COUNTS[axes - 2] } else { &[1] };
+        let filters: Vec<Filter> = counts[1..].iter().map(|count| Filter::new(&band, *count)).collect();
+        let mut error: f64 = 0.0;
+        for (height, part) in iproduct!(0..taps.len(), 0..2) {
+            let own = &mut taps[height][part];
+            let miss = |taps: &[Tap]| misfit(taps, &band, height, part);
+            let first_lag = own[0].lag;
+            let mut least = miss(own);
+            for filter in &filters {
+                if least < GOOD_FIT {
+                    break;
+                }
+                let fitted = filter.fit(&band, height, part, first_lag, longest);
+                let missed = miss(&fitted);
+                if missed < least {
+                    *own = fitted;
+                    least = missed;
+                }
             }
-            let [own, other] = [&solution, &detuned].map(|solution| solution.parts[height][part as usize]);
-            let overlap: Complex64 = own.iter().zip(other).map(|(own, other)| own.conj() * other).sum();
-            let lag = overlap.arg() / (detuned.wavenumber - solution.wavenumber);
-            // Near a zero of the field, the group delay need not be causal.
-            lag.max(column.path_to(front)).min(longest)
+            error = error.max(least);
+        }
+        Self { column, wavenumber: carrier.wavenumber, taps, error }
+    }
+
+    /// The most copies that a part has at any height.
+    pub fn count(&self, part: Part) -> usize {
+        self.taps.iter().map(|own| own[part as usize].len()).max().unwrap_or(0)
+    }
+
+    /// A component of the copy with this number as a multiple of the delayed signal, and its lag.
+    pub fn at(&self, part: Part, number: usize, component: Component, point: DVec3) -> (Complex64, f64) {
+        let tap = self.taps.get(self.column.height_of(point)).and_then(|own| own[part as usize].get(number));
+        tap.map_or((Complex64::ZERO, 0.0), |tap| (tap.fields[component.index()], tap.lag))
+    }
+}
+
+/// Steady light has none. A waveform's spectrum is not known, so its band is taken to be that of a short pulse.
+fn band(column: &Column<'_>, signal: &Signal) -> Vec<Sample> {
+    let middle = signal.frequency;
+    let [_, top] = signal.band(1.0).unwrap_or([0.0, 1.2 * middle]);
+    let sample = |index: u32| {
+        let widths = WIDTHS * (2.0 * f64::from(index) / f64::from(FREQUENCIES - 1) - 1.0);
+        let frequency = middle + widths * (top - middle);
+        let skew = if signal.is_pulse() { 1.0 } else { frequency / middle };
+        let weight = (-0.25 * widths * widths).exp();
+        (0.15..1.9).contains(&(frequency / middle)).then(|| Sample { solution: column.solve(frequency), weight, skew })
+    };
+    (0..FREQUENCIES).filter(|_| !signal.is_steady()).filter_map(sample).collect()
+}
+
+/// The largest weighted error.
+fn misfit(taps: &[Tap], band: &[Sample], height: usize, part: usize) -> f64 {
+    let error = |Sample { solution, weight, skew }: &Sample| {
+        let mut missed = solution.parts[height][part];
+        for tap in taps {
+            let delay = Complex64::cis(solution.wavenumber * tap.lag);
+            let sent = tap.fields.map(|field| Complex64::new(field.re, skew * field.im) * delay);
+            missed.iter_mut().zip(sent).for_each(|(missed, sent)| *missed -= sent);
+        }
+        weight * missed.iter().map(Complex64::norm_sqr).sum::<f64>().sqrt()
+    };
+    band.iter().map(error).fold(0.0, f64::max)
+}
+
+/// Evenly spaced delays, with the pseudo-inverse that turns a response across the band into their weights.
+struct Filter {
+    spacing: f64,
+    inverse: DMatrix<Complex64>,
+}
+
+impl Filter {
+    fn new(band: &[Sample], count: usize) -> Self {
+        let wavenumber = |row: usize| band[row].solution.wavenumber;
+        let spacing = SPACING * 2.0 * PI / (wavenumber(band.len() - 1) - wavenumber(0));
+        let basis = DMatrix::from_fn(band.len(), count, |row, tap| {
+            band[row].weight * Complex64::cis(wavenumber(row) * spacing * tap as f64)
+        });
+        let ridge = DMatrix::identity(count, count) * Complex64::from(REGULARIZATION * band.len() as f64);
+        let inverse = (basis.adjoint() * &basis + ridge).lu().solve(&basis.adjoint());
+        Self { spacing, inverse: inverse.unwrap_or_else(|| DMatrix::zeros(count, band.len())) }
+    }
+
+    /// The copies start a little before the first ray, which follows the edge of a surface only roughly.
+    fn fit(&self, band: &[Sample], height: usize, part: usize, ray: f64, longest: f64) -> Vec<Tap> {
+        let count = self.inverse.nrows();
+        let span = self.spacing * (count - 1) as f64;
+        let first = (ray - self.spacing * if count > 3 { 2.0 } else { 1.0 }).min(longest - span).max(ray.min(0.0));
+        let advanced = |sample: &Sample| sample.weight * Complex64::cis(-sample.solution.wavenumber * first);
+        let factors: Vec<Complex64> = band.iter().map(advanced).collect();
+        let response =
+            DMatrix::from_fn(band.len(), 6, |row, index| factors[row] * band[row].solution.parts[height][part][index]);
+        let weights = &self.inverse * response;
+        let tap = |number: usize| Tap {
+            lag: first + self.spacing * number as f64,
+            fields: std::array::from_fn(|index| weights[(number, index)]),
         };
-        let lags =
-            (0..solution.parts.len()).map(|height| [Part::Onward, Part::Reflected].map(|part| lag(height, part)));
-        Self { lags: lags.collect(), column, solution }
-    }
-
-    pub fn wavenumber(&self) -> f64 {
-        self.solution.wavenumber
-    }
-
-    /// A component of a part as a multiple of the delayed signal, and its lag.
-    pub fn at(&self, part: Part, component: Component, point: DVec3) -> (Complex64, f64) {
-        let Column { model, strata, .. } = self.column;
-        let depth = point.dot(strata.normal()) + 0.5 * model.grid.size[strata.axis];
-        let height = (depth / self.column.half_cell()).round() as usize;
-        let Some(parts) = self.solution.parts.get(height) else { return (Complex64::ZERO, 0.0) };
-        let lag = self.lags[height][part as usize];
-        (parts[part as usize][component.index()] * Complex64::cis(-self.wavenumber() * lag), lag)
-    }
-
-    /// The most by which the delayed signal misses the true E at another frequency, as a share of the incident wave.
-    pub fn error_at(&self, frequency: f64) -> f64 {
-        let exact = self.column.solve(frequency);
-        let detuning = exact.wavenumber - self.wavenumber();
-        let heights = self.solution.parts.iter().zip(&exact.parts).zip(&self.lags);
-        let error = |((own, exact), lags): ((&[Fields; 2], &[Fields; 2]), &[f64; 2])| {
-            let missed =
-                |part: usize, axis: usize| own[part][axis] * Complex64::cis(detuning * lags[part]) - exact[part][axis];
-            (0..3).map(|axis| (missed(0, axis) + missed(1, axis)).norm_sqr()).sum::<f64>().sqrt()
-        };
-        heights.map(error).fold(0.0, f64::max)
+        (0..count).map(tap).filter(|tap| tap.lag <= longest).collect()
     }
 }

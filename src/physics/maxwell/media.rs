@@ -1,6 +1,6 @@
 //! The material that each field component sees over its cell.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, DVec4};
 
 use super::crystal::correlations;
 use super::material::{Material, Mixture};
@@ -32,6 +32,8 @@ pub struct Link {
     pub on_line: f64,
     /// The least and the most in the cell.
     pub range: [f64; 2],
+    /// See [`Media::magnetization_slope`].
+    pub magnetization_slope: f64,
 }
 
 impl<'a> Media<'a> {
@@ -147,7 +149,25 @@ impl<'a> Media<'a> {
             kerr: means[7],
             chi2: means[8],
         };
-        Ok(Mixture { material, weights, magnetization: magnetization / whole })
+        let shift = material.mu - means[2];
+        let slope = if shift == 0.0 { 0.0 } else { self.magnetization_slope(stack, cell, axis)? };
+        Ok(Mixture { material, weights, magnetization: magnetization / whole + slope * shift })
+    }
+
+    /// How M goes with μ from piece to piece of a cell. Whatever average μ takes, M must take the same, or a permeable
+    /// magnet's poles would lie outside it.
+    fn magnetization_slope(&self, stack: &Stack<'_>, cell: Cuboid, axis: usize) -> Result<f64> {
+        if !self.model.features.magnetized {
+            return Ok(0.0);
+        }
+        let mut sums = DVec4::ZERO;
+        let (_, whole) = self.dissect(stack, cell, |object, Material { mu, .. }, share| {
+            let own = object.and_then(|object| object.magnetization).map_or(0.0, |own| own[axis]);
+            sums += share * DVec4::new(mu, mu * mu, own, own * mu);
+        })?;
+        let [mu, square, magnetization, product] = (sums / whole).to_array();
+        let variance = square - mu * mu;
+        Ok(if variance > 1e-12 * square { (product - magnetization * mu) / variance } else { 0.0 })
     }
 
     pub fn link(&self, stack: &Stack<'_>, cell: Cuboid, Component { magnetic, axis }: Component) -> Result<Link> {
@@ -167,7 +187,8 @@ impl<'a> Media<'a> {
         };
         let [mean, _] = means(cell)?;
         let [_, on_line] = means(Cuboid { half: cell.half * DVec3::AXES[axis], ..cell })?;
-        Ok(Link { average, mean, on_line, range })
+        let magnetization_slope = if magnetic { self.magnetization_slope(stack, cell, axis)? } else { 0.0 };
+        Ok(Link { average, mean, on_line, range, magnetization_slope })
     }
 
     /// The correlations of the inverse of ε + σ dt/2 over a node's cell, and those of σ.

@@ -36,6 +36,7 @@ mod strata;
 pub mod tiled;
 mod timing;
 mod tools;
+mod transfer_matrix;
 mod waveguide;
 mod yee;
 

@@ -187,8 +187,11 @@ impl Model {
             let section = ((center - self.grid.corner()) / self.grid.spacing())[axis].round() as i32;
             return Self { extrusion: Some((axis, section)), ..self.clone() };
         }
-        let medium = self.sources.first().and_then(|source| self.object_at(source.center)).filter(|own| !own.conductor);
-        let objects: Vec<_> = medium.map(|object| object.everywhere(&self.grid)).into_iter().collect();
+        let medium = self.sources.first().and_then(|source| {
+            let object = self.object_at(source.center).filter(|own| !own.conductor)?;
+            Some(object.everywhere(source.center, &self.grid))
+        });
+        let objects: Vec<_> = medium.into_iter().collect();
         let is_filled = !objects.is_empty();
         let bare = Features {
             lossy: false,

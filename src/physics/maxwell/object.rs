@@ -148,10 +148,11 @@ impl Object {
         Ok(object)
     }
 
-    /// The same matter, throughout the box.
-    pub fn everywhere(&self, grid: &Grid) -> Self {
+    /// The matter that it has at a point, throughout the box.
+    pub fn everywhere(&self, point: DVec3, grid: &Grid) -> Self {
         let shape = Shape::cuboid(DVec3::ZERO, 4.0 * grid.size, grid);
-        Self { outline: shape.clone(), shape, current: None, ..self.clone() }
+        let properties = self.properties.each_ref().map(|formula| formula.at(point, 0.0).re.into());
+        Self { outline: shape.clone(), shape, properties, current: None, ..self.clone() }
     }
 
     fn is_made_like(&self, other: &Self) -> bool {

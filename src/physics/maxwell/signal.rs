@@ -76,6 +76,10 @@ impl Signal {
         matches!(self.envelope, Envelope::Steady { .. })
     }
 
+    pub fn is_pulse(&self) -> bool {
+        matches!(self.envelope, Envelope::Pulse { .. })
+    }
+
     /// The time after which a pulse is sent again.
     pub fn repeat(&self) -> Option<f64> {
         if let Envelope::Pulse { repeat, .. } = self.envelope { repeat } else { None }

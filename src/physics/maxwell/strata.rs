@@ -14,7 +14,7 @@ use crate::scene::{Boundary, Cuboid};
 const LINES_A_FACE: u32 = 24;
 const SAMPLES_A_CELL: u32 = 8;
 /// Indices that differ by less than this share are of one medium.
-const ALIKE: f64 = 1e-3;
+const ALIKE: f64 = 5e-3;
 /// Of a cell. Surfaces are often drawn on nodes or half way between, and are not to be sampled there.
 const OFF_NODE: f64 = 0.37;
 

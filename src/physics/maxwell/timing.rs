@@ -1,6 +1,6 @@
 //! Where each source is in its signal, which live changes must not disturb.
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 
 use super::enclosure::Enclosure;
 use super::laser::Laser;
@@ -37,22 +37,31 @@ impl Timing {
     /// For each source, its two quadratures at the start of a step and in its `middle`.
     /// Then, for each enclosure, those that drive the start of its line. Last comes that of the steady currents.
     pub fn signals(&self, model: &Model, start: f64, middle: f64) -> Result<Vec<Vec4>> {
-        let of_source = |number: usize, lead: f64| {
+        let of_source = |number: usize, lead: f64, is_analytic: bool| {
             let source = &model.sources[number];
             let added = self.starts[number];
             let at = |time: f64| {
-                source.signal.quadratures(self.phases[number], time + lead - added, model.time_step).as_vec2()
+                let time = time + lead - added;
+                if is_analytic && source.signal.is_pulse() {
+                    let phasor = source.signal.phasor(self.phases[number], time);
+                    return Vec2::new(phasor.re as f32, phasor.im as f32);
+                }
+                source.signal.quadratures(self.phases[number], time, model.time_step).as_vec2()
             };
             Some(Vec4::from((at(start), at(middle)))).filter(|signal| signal.is_finite()).ok_or_else(|| {
                 let time = significant(middle - added, 4);
                 Error::failure(format!("{}.waveform is not a finite real number near t = {time}", source.path))
             })
         };
-        let of_line = |Enclosure { sources, lead, .. }: &Enclosure| {
-            sources.clone().map(|number| Ok(model.sources[number].amplitude as f32 * of_source(number, *lead)?)).sum()
+        // Layers shift a pulse's phase alike at all its frequencies, which takes the analytic signal, not the derivative.
+        let of_line = |Enclosure { sources, lead, strata, .. }: &Enclosure| {
+            let of_wave = |number: usize| {
+                Ok(model.sources[number].amplitude as f32 * of_source(number, *lead, strata.is_some())?)
+            };
+            sources.clone().map(of_wave).sum()
         };
         (0..model.sources.len())
-            .map(|number| of_source(number, 0.0))
+            .map(|number| of_source(number, 0.0, false))
             .chain(model.enclosures.iter().map(of_line))
             .chain(model.has_steady_drive().then_some(Ok(Vec4::new(1.0, 0.0, 1.0, 0.0))))
             .collect()

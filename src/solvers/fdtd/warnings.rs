@@ -33,7 +33,7 @@ pub fn warnings(Light { model, monitors, .. }: &Light) -> Vec<String> {
         } else if guides_plasmons_into_layer(model, object) {
             warnings.push(format!(
                 "{name} is a plasma whose surface runs through the absorbing layer, which may amplify the waves on it. \
-                 End it short of the layer."
+                 If the run stops, make the axis along it periodic."
             ));
         }
     }

@@ -1,6 +1,7 @@
 //! Condensates: the Gross–Pitaevskii, or nonlinear Schrödinger, equation i ψ_t = −a ∇²ψ + potential ψ − s |ψ|² ψ,
 //! by Runge–Kutta (RK4) on a grid of nodes. `twin/` is the scheme in a page.
 
+mod background;
 mod classical;
 mod diagnostics;
 mod eigen;
@@ -33,7 +34,7 @@ mod views;
 mod walls;
 mod warnings;
 
-use super::{Contents, Method, Plan, Unit, choose_time_step};
+use super::{Contents, Footing, Method, Plan, Unit, choose_time_step};
 use crate::error::{Error, Result};
 use crate::gpu::{Limits, Shader, largest_binding};
 use crate::ops::Fft;
@@ -99,7 +100,8 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         monitors: shares.into_iter().chain(measurement::outputs::monitors(&model, &units)).collect(),
         meters: Vec::new(),
         is_static: false,
-        footing: Default::default(),
+        // The edges' ratios and the cells' lengths rest on these.
+        footing: Footing { numbers: vec![model.layer.density, model.layer.is_stretched.into()], ..Footing::default() },
         time_step,
         stability_limit: Some(rates.stability_limit()),
         updates: model.lattice.len(),
@@ -112,7 +114,7 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: warnings::all(&model, &rates).into_iter().map(Into::into).collect(),
         buttons: imprinting.chain(model.instruments.iter().filter_map(Instrument::button)).collect(),
         units,
-        objections: Vec::new(),
+        objections: layer::objection(&model.layer, &model.grid, [model.a, model.s], model.end).into_iter().collect(),
         contents: Contents { matter_waves: Some(*settings.units()), ..Contents::plain(meshes, &model.lattice) },
         shaders: shaders(&model, time_step, limits)?,
         grid: model.grid.clone(),

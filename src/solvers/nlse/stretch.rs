@@ -14,6 +14,9 @@ use crate::scene::{Boundary, Grid};
 /// The weight of the loss. With the profile in [`Axis::length`], it reflects least over all wavelengths up to
 /// 40 thicknesses, by a numerical search.
 const DISSIPATION: f64 = 1.4;
+/// A background needs a gentler layer, in which the phase that a soliton leaves behind can slip. These are its loss, and
+/// the length of its last cell in thicknesses, which reflect least of solitons and sound together.
+const ON_A_BACKGROUND: [f64; 2] = [0.3, 2.0];
 /// The pairs of numbers in a row of `stretch.wgsl`.
 const ROW: u32 = 5;
 
@@ -32,6 +35,7 @@ struct Axis {
     is_lined: [bool; 2],
     /// The layer's thickness, in cells.
     cells: f64,
+    has_background: bool,
 }
 
 impl Axis {
@@ -40,6 +44,7 @@ impl Axis {
             last: model.lattice.counts[axis] - 1,
             is_lined: model.grid.edges[axis].map(|edge| edge == Boundary::Absorbing && model.layer.is_stretched),
             cells: model.layer.thickness / model.lattice.spacing[axis],
+            has_background: model.layer.density > 0.0,
         }
     }
 
@@ -55,6 +60,9 @@ impl Axis {
     /// In ordinary cells.
     fn length(&self, place: f64) -> f64 {
         let cells = self.cells.max(1.0);
+        if self.has_background {
+            return (ON_A_BACKGROUND[1] * cells).powf(self.depth(place).powf(1.5));
+        }
         let power = (1.13 + cells / 58.0).min(1.5);
         ((3.96 + cells.ln()) * self.depth(place).powf(power)).exp()
     }
@@ -82,12 +90,13 @@ impl Axis {
                 .iter()
                 .sum()
         };
+        let dissipation = if self.has_background { ON_A_BACKGROUND[0] } else { DISSIPATION };
         // A wall adds no fourth difference, so that nothing beyond it matters.
         let weights = |offset: f64| {
             let unit = |place: f64| f64::from(place == middle + offset);
             let bend = |place: f64| if is_inner(place) { self.length(place) * difference(&unit, place) } else { 0.0 };
             let second = difference(&unit, middle) - correction * difference(&bend, middle);
-            let loss = DISSIPATION * difference(&|place| self.depth(place) * bend(place), middle);
+            let loss = dissipation * difference(&|place| self.depth(place) * bend(place), middle);
             [second, loss].map(|weight| if is_inner(middle) { (weight / self.length(middle)) as f32 } else { 0.0 })
         };
         let [a, b, c, d] = [-2.0, -1.0, 1.0, 2.0].map(weights);
@@ -136,7 +145,7 @@ pub fn weights(model: &Model) -> Vec<Complex32> {
     (0..3).filter(|_| model.layer.is_stretched).flat_map(of_axis).collect()
 }
 
-/// Turns a wave's values on the nodes into what stretched cells must hold. Its phase runs on over their true length, and
+/// Turns a wave's values on the nodes into what stretched cells must hold. Its phase and its decay run on over their true length, and
 /// it fades out where they are too long to carry it. Otherwise its tail would linger there as a large, slow wave.
 pub fn carry(model: &Model, psi: &mut [Complex64]) {
     let lattice = &model.lattice;
@@ -155,7 +164,9 @@ pub fn carry(model: &Model, psi: &mut [Complex64]) {
             let roughness =
                 (slope.norm_sqr() + (ahead + behind - 2.0).norm()) * (axis.length(node.into()) - 1.0).powi(2);
             let turn = slope.im.clamp(-1.0, 1.0).asin() * shifts[node as usize];
-            let factor = Complex64::new(-roughness.powi(2), turn).exp();
+            let decay = (slope.re * shifts[node as usize]).min(0.0);
+            let decay = if axis.has_background { 0.0 } else { decay };
+            let factor = Complex64::new(decay - roughness.powi(2), turn).exp();
             *value = if factor.is_finite() { *value * factor } else { Complex64::ZERO };
         });
     }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 use rayon::prelude::*;
 
 use super::faces::Faces;
@@ -56,6 +56,12 @@ impl Walls {
     pub fn deepest(&self) -> f64 {
         let heights = self.shapes.iter().map(|(_, height)| *height).chain(self.curves.iter().map(Curve::lowest));
         heights.fold(0.0, |depth, height| depth.max(-height))
+    }
+
+    /// Each wall's least width, the direction across that, and its height. One with slits is taken to be opaque.
+    pub fn sheets(&self) -> impl Iterator<Item = (f64, DVec3, f64)> {
+        let whole = self.shapes.iter().filter(|(shape, height)| *height != 0.0 && !shape.has_slits());
+        whole.map(|(shape, height)| (shape.narrowest().0, shape.narrowest().1, *height))
     }
 
     pub fn tallest(&self) -> f64 {

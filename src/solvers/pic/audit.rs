@@ -263,9 +263,11 @@ fn energy(plasma: &Plasma, reading: &Reading, evidence: &Evidence, books: &mut B
 }
 
 fn heating(plasma: &Plasma, finding: &str) -> Warning {
+    let can_smooth = !plasma.has_solids() && plasma.emitters.is_empty();
+    let smoothing = if can_smooth { ", pic.smoothing" } else { "" };
     let text = format!(
         "Grid heating: {finding}. Cells wider than the Debye length warm a plasma, and so does the noise of too few \
-         particles. Use more cells, more particles a cell, pic.smoothing or a warmer plasma."
+         particles. Use more cells, more particles a cell{smoothing} or a warmer plasma."
     );
     Warning { text, remedy: Some(finer_grid(plasma)) }
 }

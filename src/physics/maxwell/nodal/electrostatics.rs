@@ -25,6 +25,8 @@ pub struct Electrostatics {
     givers: Vec<usize>,
     /// The far wall, where that is not joined to the near one.
     far_wall: Vec<u32>,
+    /// If a single axis has ends and there are no electrodes: that axis, and which of its ends are open.
+    open_ends: Option<(usize, [bool; 2])>,
     /// Whether its mean charge has nowhere to send its flux.
     pub is_closed: bool,
 }
@@ -86,7 +88,11 @@ impl Electrostatics {
         let is_far = |&index: &u32| is_past(lattice.node(index as usize), 1) && metal[index as usize] == 0;
         let far_wall =
             (0..lattice.len() as u32).filter(|_| has_two_walls && !electrodes.is_empty()).filter(is_far).collect();
-        Ok(Self { is_closed: !network.held.contains(&true), geometry, network, electrodes, givers, far_wall })
+        let ended = (0..3).find(|&axis| has_two_walls && electrodes.is_empty() && !lattice.periodic[axis]);
+        let open_ends = ended.map(|axis| (axis, model.grid.edges[axis].map(|edge| edge == Boundary::Open)));
+        let open_ends = open_ends.filter(|(_, ends)| ends.contains(&true));
+        let is_closed = !network.held.contains(&true);
+        Ok(Self { is_closed, geometry, network, electrodes, givers, far_wall, open_ends })
     }
 
     /// The field of this charge density, with the electrodes at their voltages or else grounded.
@@ -94,7 +100,28 @@ impl Electrostatics {
         let volume = self.geometry.lattice.cell_volume();
         let held =
             self.electrodes.iter().filter(|_| with_voltages).map(|own| (&own.nodes[..], own.voltage.unwrap_or(0.0)));
-        self.solve(gpu, density.iter().map(|density| density * volume).collect(), held)
+        let field = self.solve(gpu, density.iter().map(|density| density * volume).collect(), held)?;
+        match self.open_ends {
+            Some((axis, ends)) => self.opened(gpu, field, axis, ends),
+            None => Ok(field),
+        }
+    }
+
+    /// No wire joins an open end to the other one. So the flux of the charge leaves equally through two open ends, and
+    /// goes wholly to a conductor that faces one.
+    fn opened(&self, gpu: &Gpu, field: Vec<DVec3>, axis: usize, is_open: [bool; 2]) -> Result<Vec<DVec3>> {
+        let lattice = &self.geometry.lattice;
+        let plane = |at: u32| (0..lattice.len() as u32).filter(move |&index| lattice.node(index as usize)[axis] == at);
+        let last = lattice.counts[axis] - 1;
+        let far_wall: Vec<u32> = plane(last).collect();
+        let across = self.solve(gpu, vec![0.0; field.len()], [(&far_wall[..], 1.0)].into_iter())?;
+        let at_open_ends = |field: &[DVec3]| {
+            let links = [0, last - 1].into_iter().zip(is_open).filter(|(_, is_open)| *is_open);
+            links.flat_map(|(at, _)| plane(at)).map(|index| field[index as usize][axis]).sum::<f64>()
+        };
+        let voltage = -at_open_ends(&field) / at_open_ends(&across);
+        let voltage = if voltage.is_finite() { voltage } else { 0.0 };
+        Ok(field.into_iter().zip(across).map(|(own, across)| own + voltage * across).collect())
     }
 
     fn solve<'a>(

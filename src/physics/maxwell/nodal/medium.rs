@@ -200,7 +200,7 @@ fn fill_node(
     for (axis, (e, h)) in (0..3).map(|axis| (Component::e(axis), Component::h(axis))).enumerate() {
         let average = |own: Component| -> Result<_> {
             let mut mixture = media.average(stack, model.grid.cell_around(own.position(&model.grid, node)), axis)?;
-            cut_cells.correct(&mut mixture.material, own, node);
+            cut_cells.correct(&mut mixture, own, node);
             Ok(mixture)
         };
         let mixture = average(e)?;

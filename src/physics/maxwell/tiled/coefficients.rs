@@ -170,7 +170,7 @@ impl Rasterizer<'_> {
             for component in self.components() {
                 let cell = grid.cell_around(component.position(grid, node));
                 let mut mixture = self.media.average(&media, cell, component.axis)?;
-                self.cut_cells.correct(&mut mixture.material, component, node);
+                self.cut_cells.correct(&mut mixture, component, node);
                 let Material { epsilon, mu, .. } = &mut mixture.material;
                 *(if component.magnetic { mu } else { epsilon }) *= self.conductors.factor(component, node);
                 let is_held = !component.magnetic && self.conductors.holds(&conductors, component, node);

@@ -297,3 +297,46 @@ fn slabs_of_high_epsilon_side_by_side_add_their_capacitances_across_a_periodic_e
     );
     assert_reads(&solved(&plates, &["grid.layer=4"]), "c", (500.0 * 0.83 + 2.17) / 2.0, 0.002);
 }
+
+#[test]
+fn a_thin_gap_in_an_iron_ring_holds_the_field_at_any_angle() {
+    let ring = still(
+        "size = [10, 10], cells = [128, 128]",
+        "variables = { turn = 0, gap = 0.1 }
+        object = [{ shape = 'ball', radius = 3, mu = 1e5 }, { shape = 'ball', radius = 2 },
+            { shape = 'box', center = ['2.5*cos(turn*pi/180)', '2.5*sin(turn*pi/180)'], size = [1.4, 'gap'], angle = 'turn' },
+            { shape = 'ball', radius = 0.4, current = 1 }]
+        probe = [{ name = 'b', quantity = 'b', at = ['-2.5*cos(turn*pi/180)', '-2.5*sin(turn*pi/180)'] }]",
+    );
+    for gap in ["gap=0.03", "gap=0.1", "gap=0.15"] {
+        let straight = last(&solved(&ring, &[gap]), "b");
+        for turn in ["turn=17", "turn=45", "turn=241"] {
+            assert_reads(&solved(&ring, &[gap, turn]), "b", straight, 0.08);
+        }
+    }
+}
+
+#[test]
+fn a_permeable_magnet_keeps_its_poles_within_it() {
+    let magnet = still(
+        "size = [10, 10], cells = [131, 127]",
+        "variables.permeability = 1.05
+        object = [{ shape = 'ball', radius = 1.5, mu = 'permeability', magnetization = [1, 0] }]
+        probe = [{ name = 'h', quantity = 'hx', at = [3, 0] }]",
+    );
+    for mu in [1.05, 20.0, 1000.0] {
+        assert_reads(&solved(&magnet, &[&format!("permeability={mu}")]), "h", 0.25 / (mu + 1.0), 0.01);
+    }
+}
+
+#[test]
+fn a_slab_may_not_slant_through_the_absorbing_layer_in_an_applied_field() {
+    let slab = still(
+        "size = [10, 10], cells = [64, 64]",
+        "fdtd.applied.e = [1, 0]
+        object = [{ shape = 'box', size = [1, 99], epsilon = 4 }]
+        probe = [{ name = 'e', quantity = 'ex', at = [0, 0] }]",
+    );
+    assert_reads(&solved(&slab, &[]), "e", 0.25, 0.002);
+    assert!(refusal(&slab, &["object.1.angle=40"]).contains("slants through the absorbing layer"));
+}

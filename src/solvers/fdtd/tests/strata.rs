@@ -88,8 +88,37 @@ fn a_short_pulse_is_split_alike_at_every_frequency() {
     let simulation = run(SUBSTRATE, &["source.1.duration=1", monitor]);
     let [reflected, _] = airy(false, 0.6, [1.0, 2.25, 2.25].map(Complex64::from), 0.0);
     assert!(worst(&spectrum(&simulation, "on"), |_| 1.0 - reflected.norm_sqr()) < 0.015);
-    let slab = "object=[{ shape = 'box', center = [0.5, 0], size = [1.5, 20], index = 2 }]";
-    assert!(refusal(SUBSTRATE, &["source.1.duration=1", slab]).contains("several echoes"));
+}
+
+#[test]
+fn a_short_pulse_gives_a_films_spectrum_and_is_totally_reflected_at_every_frequency() {
+    let monitor = |x: f64| {
+        format!(
+            "monitor=[{{ name = 'back', kind = 'reflection', center = [{x}, 0], size = [0, 2], frequencies = [0.45, 1.15] }}]"
+        )
+    };
+    let pulse = ["source.1.duration=1.5", "time.end=36"];
+    let film = "object=[{ shape = 'box', size = [0.7, 20], index = 1.5 }]";
+    let simulation = run(SUBSTRATE, &[&pulse[..], &[film, &monitor(-1.6)]].concat());
+    let reflectance =
+        |frequency| airy(false, 0.6, [1.0, 2.25, 1.0].map(Complex64::from), TAU * frequency * 0.7)[0].norm_sqr();
+    assert!(worst(&spectrum(&simulation, "back"), reflectance) < 0.015);
+    let from_glass = ["source.1.center=[1.2, 0]", "source.1.direction=[-3, 4]", &monitor(1.6)];
+    assert!(worst(&spectrum(&run(SUBSTRATE, &[&pulse[..], &from_glass].concat()), "back"), |_| 1.0) < 0.03);
+    let etalon = "object=[{ shape = 'box', center = [0.5, 0], size = [2, 20], index = 3 }]";
+    assert!(refusal(SUBSTRATE, &["source.1.duration=1", etalon]).contains("Lengthen the pulse"));
+}
+
+#[test]
+fn layers_may_be_a_formula_or_end_within_the_absorbing_layer() {
+    let [reflected, _] = airy(false, 0.6, [1.0, 2.25, 2.25].map(Complex64::from), 0.0);
+    let monitor = "monitor=[{ name = 'back', kind = 'reflection', center = [-1.6, 0], size = [0, 2] }]";
+    for layers in [
+        "object=[{ shape = 'box', size = 99, epsilon = 'if(x > 0, 2.25, 1)' }]",
+        "object=[{ shape = 'box', center = [1.08, 0], size = [2.16, 20], index = 1.5 }]",
+    ] {
+        assert!(worst(&spectrum(&run(SUBSTRATE, &[layers, monitor]), "back"), |_| reflected.norm_sqr()) < 0.005);
+    }
 }
 
 #[test]
@@ -132,6 +161,6 @@ fn in_3d_a_skew_elliptical_wave_carries_fresnels_power() {
 fn a_slanting_wave_that_would_leave_a_shadow_is_refused() {
     let tilted = ["object.1.angle=10", "object.1.center=[6, 0]"];
     assert!(refusal(SUBSTRATE, &tilted).contains("of the box in shadow"));
-    let wall = "object=[{ shape = 'box', size = [0.2, 20], conductor = true, angle = -10 }]";
-    assert!(refusal(SUBSTRATE, &[wall, "source.1.center=[-0.8, 0]"]).contains("crosses the surface of Object 1"));
+    let beam = ["source.1.kind=gaussian_beam", "source.1.waist=1.3", "source.1.center=[-0.6, 0]"];
+    assert!(refusal(SUBSTRATE, &beam).contains("crosses the surface of Object 1"));
 }

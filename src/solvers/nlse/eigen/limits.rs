@@ -84,8 +84,13 @@ pub fn refusal(cause: String) -> Error {
 }
 
 pub fn unresolved(count: usize, resolved: usize) -> Error {
-    let remedy = if resolved > 0 { "ask for fewer, or raise" } else { "raise" };
-    refusal(format!("the grid resolves {resolved} to within {}%, not {count}; {remedy} grid.cells", 100.0 * ACCURACY))
+    let percent = 100.0 * ACCURACY;
+    refusal(match resolved {
+        0 => format!("the grid is too coarse to find even the lowest level to within {percent}%; raise grid.cells"),
+        _ => format!(
+            "the grid resolves {resolved} to within {percent}%, not {count}; ask for fewer, or raise grid.cells"
+        ),
+    })
 }
 
 /// For a count that ends within the degenerate states from `first` up to `end`.

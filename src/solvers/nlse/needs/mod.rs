@@ -2,6 +2,7 @@
 //! These foresee what they can. The audit catches the rest as the state reaches the grid's scale.
 
 mod cloud;
+mod motion;
 mod quantum;
 mod trajectories;
 mod trap;
@@ -14,7 +15,7 @@ use super::eigen::limits::MOST_LEVELS;
 use super::formula::min_max;
 use super::model::{Model, Term};
 use crate::error::Result;
-use crate::physics::quadrature::{Sample, samples};
+use crate::physics::quadrature::{Sample, quantile, samples};
 use crate::physics::sampling::even_point;
 use crate::physics::wavenumber::wavenumber;
 use crate::scene::Settings;
@@ -28,16 +29,33 @@ const WIDEST_TURN: [f64; 2] = [1.2, FRAC_PI_2];
 const GOOD_TURN: [f64; 2] = [0.15, 0.4];
 /// Cells of this many healing lengths pin solitons and vortices to the nodes.
 const WIDEST_HEALING: f64 = 2.0;
+/// Cells of this many decay lengths make a sharp wall jump from node to node, and the second is what is chosen.
+const MOVING_EDGE: [f64; 2] = [2.5, 0.8];
+/// A thin barrier or well is given so many cells across, or else cells of this share of a/g, for its integral g.
+/// Energy levels need the second share.
+const CELLS_A_SHEET: f64 = 6.0;
+const SHEET_SHARES: [f64; 2] = [0.1, 0.02];
+/// Along a line, a plane and a space: no more than these are chosen for the sake of a sharp edge.
+const MOST_FOR_EDGES: [f64; 3] = [4096.0, 400.0, 100.0];
 /// The magnetic field is looked at in so many places.
 const ORBIT_SAMPLES: u32 = 64;
 
 pub fn all(settings: &Settings) -> Result<Vec<Need>> {
     let model = Model::read(settings)?;
+    let obstacles = motion::of_obstacles(settings, &model)?;
     let of_component = |own: &Model| {
         let potential = samples(&own.potential.formula, &own.grid);
         let cloud = Cloud::new(own, &potential);
         let scene = Survey { model: own, cloud, potential };
-        [scene.waves(), scene.healing(), scene.forces(), scene.frame(), scene.quantum()]
+        [
+            scene.waves(),
+            scene.healing(),
+            scene.forces(),
+            scene.frame(),
+            scene.quantum(),
+            scene.motion(obstacles),
+            scene.thin(),
+        ]
     };
     let needs = model.components().flat_map(of_component).flatten();
     Ok(needs.filter(|need| need.good.min_element().is_finite()).collect())
@@ -178,6 +196,55 @@ impl Survey<'_> {
             }
         }
         needs
+    }
+
+    fn finest_for_edges(&self) -> DVec3 {
+        self.model.grid.size / MOST_FOR_EDGES[self.model.grid.axes - 1]
+    }
+
+    /// `obstacles` is the wavenumber of what bounces off those.
+    fn motion(&self, obstacles: DVec3) -> Vec<Need> {
+        let model = self.model;
+        let edge = motion::sharp_edge(model).map(|height| {
+            let lengths = (model.a / height).sqrt() / model.potential.used_axes(&model.grid);
+            let cause = format!(
+                "The potential has a sharp edge {} high that moves, and would heat the wave as it jumped from node to \
+                 node. A lower edge, or a smooth one, needs fewer cells.",
+                significant(height, 3)
+            );
+            Need {
+                widest: MOVING_EDGE[0] * lengths,
+                good: (MOVING_EDGE[1] * lengths).max(self.finest_for_edges()),
+                cause,
+            }
+        });
+        let bounced = obstacles.max(motion::of_sweep(model, &self.cloud));
+        // Nothing may be in its way, and a wave that is twice too short for a good grid is still carried.
+        edge.into_iter().chain([self.wave("", 0.7 * bounced).advisory()]).collect()
+    }
+
+    /// Barriers and wells that a wave can cross, and that act too strongly at a single node.
+    fn thin(&self) -> Vec<Need> {
+        let model = self.model;
+        let share = SHEET_SHARES[usize::from(model.levels.is_some())];
+        let need = |(width, across, height): (f64, DVec3, f64)| {
+            let is_opaque = height > 0.0 && width * (height / model.a).sqrt() > 3.0;
+            let spacing = (width / CELLS_A_SHEET).max(share * model.a / (height * width).abs());
+            let good = (spacing / across.abs()).max(self.finest_for_edges());
+            (!is_opaque).then(|| Need { widest: DVec3::INFINITY, good, cause: String::new() })
+        };
+        model.walls.sheets().chain(self.typed_sheet()).filter_map(need).collect()
+    }
+
+    /// On a line, the part of a sharp-edged formula that stands far out from the rest.
+    fn typed_sheet(&self) -> Option<(f64, DVec3, f64)> {
+        let model = self.model;
+        let is_sharp = model.potential.formula.bounds(model.grid.cuboid().inputs(0.0)).variation.is_infinite();
+        let values = || self.potential.iter().map(|sample| [sample.value.re, sample.volume]);
+        let usual = (model.grid.axes == 1 && is_sharp).then(|| quantile(values().collect(), 0.5))?;
+        let height = values().map(|[value, _]| value - usual).max_by(|a, b| a.abs().total_cmp(&b.abs()))?;
+        let width = values().filter(|[value, _]| (value - usual) / height > 0.5).map(|[_, volume]| volume).sum();
+        (width > 0.0).then_some((width, DVec3::X, height))
     }
 
     /// What comes to rest in the frame, or bounces off something at rest in it, takes on the frame's velocity.

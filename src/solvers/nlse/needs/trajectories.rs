@@ -13,7 +13,7 @@ use crate::solvers::nlse::model::Model;
 const HOPS: usize = 128;
 const HOP_SHARE: f64 = 1.0 / 64.0;
 /// How far ahead a moving potential is looked at, in a scene with no end.
-const DEFAULT_HORIZON: f64 = 10.0;
+pub const DEFAULT_HORIZON: f64 = 10.0;
 
 #[derive(Default)]
 pub struct Fall {

@@ -114,8 +114,7 @@ pub const LAYER_THICKNESS: Param = Param::number(
 pub const LAYER_STRENGTH: Param = Param::number(
     "layer_strength",
     "Layer strength",
-    "Gives absorbing edges an absorbing potential in place of stretched cells, with this rate of loss at the back. \
-     On a background, by default it suits wavelengths from 6 cells to half the thickness.",
+    "Gives absorbing edges an absorbing potential in place of stretched cells, with this rate of loss at the back.",
 )
 .at_least(0.0)
 .unit("1/time")
@@ -123,11 +122,11 @@ pub const LAYER_STRENGTH: Param = Param::number(
 pub const LAYER_DENSITY: Param = Param::number(
     "layer_density",
     "Layer density",
-    "The background that absorbing edges keep, while they take up the sound on it.",
+    "The background that absorbing edges keep, while they take up the sound on it. By default it is that of a repulsive \
+     fluid that is level at all of them, if the layer has no given strength; otherwise 0.",
 )
 .range(0.0, 1e14)
-.unit(ANY_UNIT)
-.default("0");
+.unit(ANY_UNIT);
 
 pub const RELAX_TIME: Param =
     Param::number("time", "Imaginary time", "How long to relax.").positive().unit("time").required();

@@ -1,6 +1,6 @@
 //! The equation's constants, as the shaders take them.
 
-use glam::{DVec3, IVec4, UVec3, UVec4, Vec2, Vec4};
+use glam::{DVec3, IVec4, UVec3, UVec4, Vec4};
 
 use crate::gpu::layout::gpu_struct;
 use crate::gpu::{Shader, spread};
@@ -44,7 +44,9 @@ gpu_struct! {
         potential_mask: i32,
         cross: f32,
         axes: i32,
-        padding: Vec2,
+        /// 1 if the absorbing potential only refills the background amid stretched cells.
+        layer_refills: u32,
+        padding: f32,
     }
 }
 
@@ -80,7 +82,8 @@ impl Equation {
             potential_mask: -i32::from(model.potential.formula.constant().is_none() || !model.walls.is_empty()),
             cross: model.cross as f32,
             axes: model.grid.axes as i32,
-            padding: Vec2::ZERO,
+            layer_refills: model.layer.is_stretched.into(),
+            padding: 0.0,
         }
     }
 }

@@ -26,7 +26,7 @@ pub struct Saving {
 pub fn capture(state: &State, model: &Model) -> Saving {
     let lattice = model.lattice.clone();
     let is_imaginary = model.is_imaginary;
-    let is_stretched = model.layer.is_stretched;
+    let is_stretched = model.layer.is_chosen.then_some(model.layer.is_stretched);
     let buffers = state
         .components
         .iter()
@@ -39,8 +39,8 @@ pub fn capture(state: &State, model: &Model) -> Saving {
             psi.truncate(lattice.len() as usize);
             psi
         };
-        if is_stretched {
-            arrays.insert(layer::SAVED, &[], vec![1_u32]);
+        if let Some(is_stretched) = is_stretched {
+            arrays.insert(layer::SAVED, &[], vec![u32::from(is_stretched)]);
         }
         for (own, suffix) in words.chunks_mut(each).zip(SUFFIXES) {
             arrays.insert_field(&format!("psi{suffix}"), &lattice, wave(&mut own[0]));

@@ -82,7 +82,10 @@ impl Tiling {
             .flag("BOUNDED", model.lattice.periodic != [true; 3])
             .flag("DAMPED", model.may_damp)
             .flag("FRAME", model.may_have_frame)
-            .flag("LAYER", model.grid.has_edge(Boundary::Absorbing) && !model.layer.is_stretched)
+            .flag(
+                "LAYER",
+                model.grid.has_edge(Boundary::Absorbing) && (!model.layer.is_stretched || model.layer.density > 0.0),
+            )
             .flag("STRETCHED", model.layer.is_stretched)
             .flag("MOVING", model.potential_moves())
             .constant("COLUMNS", self.0.x)

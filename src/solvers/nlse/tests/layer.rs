@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::formula::{Formula, Scope};
-use crate::testing::{assert_close, start};
+use crate::testing::{assert_close, refusal, start};
 
 #[test]
 fn absorbing_edges_take_up_a_packet() {
@@ -121,4 +121,43 @@ fn a_fluid_at_rest_goes_on_beyond_the_layer() {
     simulation.run_to_end().unwrap();
     let ripple = psi(&mut simulation)[26..176].iter().map(|z| (z.norm() - 1.0).abs()).fold(0.0, f64::max);
     assert!(ripple < 1e-3, "{ripple}");
+}
+
+const FLUID: &str = "solver = 'nlse'
+    grid = { size = [60], boundary = 'absorbing' }
+    time = { end = 120, sample_every = 200 }
+    nlse = { s = -1, initial = 1 }
+    probe = [{ name = 'n', quantity = 'density', at = [0] }]";
+
+/// The furthest that the density in the middle strays from 1 after this time.
+fn unrest(changes: &[&str], from: f64) -> f64 {
+    let mut simulation = start(FLUID, changes);
+    simulation.run_to_end().unwrap();
+    let late = simulation.probe("n").unwrap().into_iter().filter(|[time, _]| *time > from);
+    let unrest = late.map(|[_, density]| (density - 1.0).abs()).fold(0.0, f64::max);
+    println!("{changes:?}: {unrest:.4}");
+    unrest
+}
+
+#[test]
+fn a_fluid_that_reaches_the_edges_stays_while_solitons_sound_and_flows_leave() {
+    assert!(unrest(&["imprint=[{ kind = 'dark_soliton', mach = 0.5 }]"], 20.0) < 0.05);
+    assert!(unrest(&["nlse.initial='sqrt(1 + 0.1*exp(-x^2/25))'"], 20.0) < 0.004);
+    assert!(unrest(&["nlse.initial='exp(0.3*i*x)'"], 0.0) < 0.005);
+    let dam = "nlse.initial='sqrt(1.25 - 0.25*tanh(x))'";
+    assert!(refusal(FLUID, &[dam]).contains("End the run by t = 18"));
+}
+
+#[test]
+fn a_vortex_pair_leaves_a_plane_of_fluid_whole() {
+    let plane =
+        ["grid.size=[25, 23]", "grid.cells=[71, 67]", "probe.1.at=[0, 0]", "nlse.layer_thickness=5", "time.end=70"];
+    let pair = "imprint=[{ kind = 'vortex_pair', direction = [1, 0.3] }]";
+    assert!(unrest(&[&plane[..], &[pair]].concat(), 55.0) < 0.03);
+}
+
+#[test]
+fn a_bound_state_whose_tail_lies_in_the_layer_stays_still() {
+    let bound = "nlse={ initial = 'sech(0.3*x)', potential = '-0.09*sech(0.3*x)^2' }";
+    assert!(unrest(&[bound, "grid.size=[20]", "grid.cells=[128]"], 0.0) < 0.03);
 }

@@ -73,3 +73,52 @@ fn chosen_cells_carry_a_packet_through_the_bottom_of_a_trap() {
     simulation.run_to_end().unwrap();
     assert_close(total(&mut simulation, "center_x"), 15.0 * simulation.time().cos(), 0.03);
 }
+
+fn finished(toml: &str, changes: &[&str], probe: &str) -> f64 {
+    let mut simulation = start(toml, changes);
+    simulation.run_to_end().unwrap();
+    crate::testing::last(&simulation, probe)
+}
+
+#[test]
+fn the_chosen_cells_carry_what_bounces_off_a_moving_barrier() {
+    let struck = "solver = 'nlse'
+        grid = { size = [70] }
+        time = { end = 6, sample_every = 500 }
+        imprint = [{ kind = 'packet', center = [-5], width = 2 }]
+        probe = [{ name = 'p', quantity = 'momentum_x' }]";
+    let barriers = [
+        "obstacle=[{ center = ['-14 + 3*t'], radius = 1, height = 50 }]",
+        "nlse.potential='50*exp(-(x + 14 - 3*t)^2)'",
+        "nlse.potential='100*(x < -14 + 3*t)'",
+    ];
+    for barrier in barriers {
+        assert_close(finished(struck, &[barrier], "p"), 6.0, 0.12);
+    }
+    assert!(refusal(struck, &[barriers[2], "grid.cells=[300]"]).contains("a sharp edge 100 high that moves"));
+    start(struck, &["nlse.potential='100*(x < -14)*(sin(9*t) > 0)'", "grid.cells=[300]"]);
+}
+
+#[test]
+fn the_chosen_cells_give_a_thin_well_its_level() {
+    let well = "solver = 'nlse'
+        grid = { size = [20] }
+        time.end = 1e-3
+        nlse.eigenstates = 1
+        probe = [{ name = 'e', quantity = 'level_1' }]";
+    // k tan(k w/2) = κ, with k² + κ² = depth/a.
+    let level = |depth: f64, width: f64| {
+        let excess = |decay: f64| {
+            let k = (2.0 * depth - decay * decay).sqrt();
+            k * (0.5 * k * width).tan() > decay
+        };
+        -0.5 * crate::physics::bisection::bisect([0.0, (2.0 * depth).sqrt()], 50, excess)[0].powi(2)
+    };
+    for (change, expected) in [
+        ("wall=[{ shape = 'box', size = [0.1], height = -20 }]", level(20.0, 0.1)),
+        ("wall=[{ shape = 'box', size = [0.02], height = -50 }]", level(50.0, 0.02)),
+        ("nlse.potential='-10*(abs(x - 0.013) < 0.05)'", level(10.0, 0.1)),
+    ] {
+        assert_close(finished(well, &[change], "e"), expected, -0.01 * expected);
+    }
+}

@@ -185,3 +185,18 @@ fn smoothing_weakens_a_short_wave_as_its_filter_says() {
     });
     assert_close(smoothed / plain, (PI / 8.0).cos().powi(3), 2e-3);
 }
+
+#[test]
+fn open_ends_are_not_wired_together() {
+    let slab = "solver = 'pic'
+        grid = { size = [10], cells = [200], boundary = 'open' }
+        time.end = 0.01
+        species = [{ name = 'e', center = [0], size = [4], displacement = [0.1] }]
+        probe = [{ name = 'inside', quantity = 'ex', at = [0] }, { name = 'outside', quantity = 'ex', at = [3.5] }]";
+    for edges in ["grid.boundary=open", "grid.boundary=[[open, reflecting]]"] {
+        let mut simulation = start(slab, &[edges]);
+        simulation.run_to_end().unwrap();
+        assert_close(largest(&simulation, "inside"), 0.1, 1e-3);
+        assert!(largest(&simulation, "outside") < 1e-4);
+    }
+}

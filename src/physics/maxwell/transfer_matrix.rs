@@ -163,7 +163,7 @@ impl<'a> Column<'a> {
             let (s_wave, p_wave) = (in_s * s_wave, in_p * p_wave);
             std::array::from_fn(|index| {
                 let axis = index % 3;
-                match (index >= 3, height % 2 == 0) {
+                match (index >= 3, height.is_multiple_of(2)) {
                     (false, true) => s_wave * s[axis] + p_wave * p[axis],
                     (false, false) => -p_wave * slant / epsilon * normal[axis],
                     (true, true) => s_wave * slant / mu * normal[axis],

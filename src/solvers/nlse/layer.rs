@@ -1,10 +1,10 @@
 //! What lines a condensate's absorbing edges: stretched cells, an absorbing potential, or on a background both.
 
-use super::background;
-use super::schema::{A, BOUNDARY, GRID, LAYER_DENSITY, LAYER_STRENGTH, LAYER_THICKNESS, NLSE, S};
+use super::background::{self, Background, Potential};
+use super::schema::{A, LAYER_DENSITY, LAYER_STRENGTH, LAYER_THICKNESS, S};
 use crate::error::Result;
-use crate::scene::{Boundary, Edit, Grid, Settings, Table};
-use crate::solvers::{Arrays, Warning};
+use crate::scene::{Boundary, Grid, Table};
+use crate::solvers::Warning;
 use crate::text::significant;
 
 /// An absorbing potential's default strength, in a/(h × thickness). More would reflect slow waves, and less let fast ones through.
@@ -27,12 +27,12 @@ pub struct Layer {
     pub is_stretched: bool,
     /// Whether its kind was chosen for the scene, which gave no strength.
     pub is_chosen: bool,
-    /// If a fluid lies at some absorbing sides and not alike at all, its highest density there.
-    pub uneven_density: Option<f64>,
+    /// What a chosen layer finds at the sides, unless the scene gives a density.
+    pub background: Background,
 }
 
 impl Layer {
-    pub fn read(table: &Table, grid: &Grid) -> Result<Self> {
+    pub fn read(table: &Table, grid: &Grid, is_step_given: bool, potential: &Potential<'_>) -> Result<Self> {
         let Some(shortest) = lined(grid).map(|axis| grid.size[axis]).min_by(f64::total_cmp) else {
             return Ok(Self { thickness: 1.0, ..Self::default() });
         };
@@ -44,18 +44,46 @@ impl Layer {
         if let Ok(strength) = table.number(&LAYER_STRENGTH) {
             return Ok(Self { thickness, strength, density: given.unwrap_or(0.0), ..Self::default() });
         }
-        let sides = background::sides(table, grid, thickness)?;
-        let found = background::common_density(&sides);
-        let density = given.or(found).unwrap_or(0.0);
+        let found = background::find(table, grid, thickness, potential)?;
+        let density = given.unwrap_or(if let Background::Level { density, .. } = found { density } else { 0.0 });
         // Stretched cells cannot carry a steady flow, and are tuned for one repulsive fluid.
-        let is_still = sides.iter().all(|side| side.density > 0.0 && !side.flows);
-        let is_stretched = density == 0.0 || is_still;
+        let is_stretched = density == 0.0 || matches!(found, Background::Level { flows: false, .. });
+        let suited = suited_strength(table, grid, thickness)?;
+        let refilling = REFILLING * table.number(&S)?.abs() * density;
         let strength = match is_stretched {
-            true => REFILLING * table.number(&S)?.abs() * density,
-            false => suited_strength(table, grid, thickness)?,
+            // A step that suits an absorbing potential then suits this layer too.
+            true if is_step_given => refilling.min(suited),
+            true => refilling,
+            false => suited,
         };
-        let uneven = sides.iter().map(|side| side.density).reduce(f64::max).filter(|_| given.or(found).is_none());
-        Ok(Self { thickness, strength, density, is_stretched, is_chosen: true, uneven_density: uneven })
+        let background = if given.is_some() { Background::Empty } else { found };
+        Ok(Self { thickness, strength, density, is_stretched, is_chosen: true, background })
+    }
+
+    /// A flow that never ends cannot pass stretched cells, and nor can the step in phase of a soliton or a vortex, unless
+    /// they keep a background. `speed` gives that of sound at a density.
+    pub fn objection(
+        &self,
+        grid: &Grid,
+        speed: impl Fn(f64) -> f64,
+        is_carved: bool,
+        end: Option<f64>,
+    ) -> Option<(String, Warning)> {
+        let (density, cause) = match self.background {
+            Background::Uneven(density) => (density, "is much denser at one absorbing edge than at another"),
+            Background::Partial(density) if is_carved => {
+                (density, "fills only a part of the absorbing edges, and holds a soliton or a vortex")
+            }
+            _ => return None,
+        };
+        let width = lined(grid).map(|axis| grid.size[axis] - 2.0 * self.thickness).reduce(f64::min)?;
+        let latest = width / speed(density);
+        let text = format!(
+            "The fluid {cause}, so in time it would drain through them. End the run by t = {}, before sound can return \
+             from them, or widen the box, or choose other edges.",
+            significant(latest, 2)
+        );
+        end.is_none_or(|end| end > 1.05 * latest).then(|| ("grid.boundary".to_owned(), text.into()))
     }
 
     pub fn absorbs(&self) -> bool {
@@ -63,32 +91,11 @@ impl Layer {
     }
 }
 
-/// Sound that reaches the layer from a step in the density brings a flow that never ends, which it cannot carry.
-pub fn objection(layer: &Layer, grid: &Grid, [a, s]: [f64; 2], end: Option<f64>) -> Option<(String, Warning)> {
-    let sound = (2.0 * a * s.abs() * layer.uneven_density?).sqrt();
-    let arrival = lined(grid).map(|axis| 0.5 * grid.size[axis] - layer.thickness).reduce(f64::min)? / sound;
-    let text = format!(
-        "The fluid is not alike at all the absorbing edges, so it would come to flow through them for ever, which they \
-         cannot carry. End the run by t = {}, widen the box, or choose other edges.",
-        significant(arrival, 2)
-    );
-    end.is_none_or(|end| end > 1.05 * arrival).then(|| ("grid.boundary".to_owned(), text.into()))
-}
-
 fn lined(grid: &Grid) -> impl Iterator<Item = usize> {
     (0..grid.axes).filter(|&axis| grid.edges[axis].contains(&Boundary::Absorbing))
 }
 
-fn suited_strength(table: &Table, grid: &Grid, thickness: f64) -> Result<f64> {
+pub fn suited_strength(table: &Table, grid: &Grid, thickness: f64) -> Result<f64> {
     let spacing = lined(grid).map(|axis| grid.spacing()[axis]).fold(0.0, f64::max);
     Ok(RATE * table.number(&A)? / (spacing * thickness.max(spacing)))
-}
-
-/// A state that was saved in an absorbing potential stays in one, since stretched cells would give it another meaning.
-pub fn migration(settings: &Settings, arrays: &Arrays) -> Result<Vec<Edit>> {
-    let table = settings.table(&NLSE);
-    let grid = Grid::read(settings.table(&GRID), &BOUNDARY)?;
-    let layer = Layer::read(table, &grid)?;
-    let edit = Edit::set(table.key(LAYER_STRENGTH.key), suited_strength(table, &grid, layer.thickness)?);
-    Ok((layer.is_chosen && !arrays.0.contains_key(SAVED)).then_some(edit).into_iter().collect())
 }

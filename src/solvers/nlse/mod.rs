@@ -34,12 +34,12 @@ mod views;
 mod walls;
 mod warnings;
 
-use super::{Contents, Footing, Method, Plan, Unit, choose_time_step};
+use super::{Arrays, Contents, Footing, Method, Plan, Unit, choose_time_step};
 use crate::error::{Error, Result};
 use crate::gpu::{Limits, Shader, largest_binding};
 use crate::ops::Fft;
-use crate::scene::Settings;
 use crate::scene::common::{grid, time};
+use crate::scene::{Edit, Settings};
 use crate::text::significant;
 use formula::{forecast, stride_for};
 use instrument::{Form, Instrument};
@@ -68,7 +68,7 @@ pub const METHOD: Method = Method {
     needs: needs::all,
     plan,
     build: solver::build,
-    migration: layer::migration,
+    migration: migration,
 };
 
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
@@ -95,6 +95,8 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
     units.add(&["helix"], Unit::new("", (views::helix::RADIUS * model.grid.size.x).recip()));
     let shares = model.levels.as_ref().map(|levels| eigen::overlaps::monitor(levels.count));
     let imprinting = model.buttons.iter().map(|button| button.press.clone());
+    let sound_speed = |density: f64| (2.0 * model.a * model.s.abs() * density).sqrt();
+    let is_carved = model.possible_imprints().any(|imprint| !imprint.adds());
     let meshes = &["psi", "psi_2"][..model.components().count()];
     Ok(Plan {
         monitors: shares.into_iter().chain(measurement::outputs::monitors(&model, &units)).collect(),
@@ -114,12 +116,20 @@ fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
         warnings: warnings::all(&model, &rates).into_iter().map(Into::into).collect(),
         buttons: imprinting.chain(model.instruments.iter().filter_map(Instrument::button)).collect(),
         units,
-        objections: layer::objection(&model.layer, &model.grid, [model.a, model.s], model.end).into_iter().collect(),
+        objections: model.layer.objection(&model.grid, sound_speed, is_carved, model.end).into_iter().collect(),
         contents: Contents { matter_waves: Some(*settings.units()), ..Contents::plain(meshes, &model.lattice) },
         shaders: shaders(&model, time_step, limits)?,
         grid: model.grid.clone(),
         audit: Some(audit::audit(model, rates)),
     })
+}
+
+/// A state that was saved in an absorbing potential stays in one, since stretched cells would give it another meaning.
+fn migration(settings: &Settings, arrays: &Arrays) -> Result<Vec<Edit>> {
+    let table = settings.table(&schema::NLSE);
+    let Model { layer, grid, .. } = Model::read(settings)?;
+    let edit = Edit::set(table.key(schema::LAYER_STRENGTH.key), layer::suited_strength(table, &grid, layer.thickness)?);
+    Ok((layer.is_chosen && !arrays.0.contains_key(layer::SAVED)).then_some(edit).into_iter().collect())
 }
 
 /// A fast kernel reads ψ and the potential and writes ψ; four separate stages also read one another's results.

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, DVec4, UVec3};
 use num_complex::Complex32;
 
+use super::background::Potential;
 use super::faces::Faces;
 use super::formula::means::{self, CellMean, Effort};
 use super::gauge::Gauge;
@@ -135,6 +136,13 @@ impl Model {
         });
         let (imprints, buttons) = imprint::read_all(settings, grid, component, [a, s])?;
         let regions = settings.list(&region::SECTION).iter().map(|region| Profile::read(region, &region::INSIDE));
+        let mut bare = Profile::read(own, &POTENTIAL)?;
+        bare.formula = landscape::add_to(bare.formula, settings, grid, table.number(&A)?)?;
+        let potential = with_obstacles(bare.clone(), settings, grid)?;
+        let [whole, without_obstacles] =
+            [&potential, &bare].map(|own| |point: DVec3| own.formula.at(point, 0.0).re + walls.height_at(point));
+        let first = Potential { whole: &whole, without_obstacles: &without_obstacles };
+        let layer = Layer::read(table, grid, times.has(&time::STEP), &first)?;
         Ok(Self {
             grid: grid.clone(),
             lattice: Lattice::on(grid, [false; 3]),
@@ -144,7 +152,7 @@ impl Model {
             s,
             cross: pair.map_or(Ok(0.0), |pair| pair.number(&second::CROSS))?,
             coupling: pair.map(|pair| Profile::read(pair, &second::COUPLING)).transpose()?,
-            potential: read_potential(settings, own, grid, table.number(&A)?)?,
+            potential,
             walls: Arc::clone(walls),
             gauge: Arc::clone(gauge),
             twist: None,
@@ -163,7 +171,7 @@ impl Model {
             is_imaginary: table.word::<Motion>(&MOTION)? == Motion::Imaginary,
             damping: table.number(&DAMPING)?,
             frame: read_frame(table, grid)?,
-            layer: Layer::read(table, grid)?,
+            layer,
             relaxation: relaxation.transpose()?,
             exact: Profile::read(own, &EXACT).ok(),
             regions: regions.collect::<Result<_>>()?,
@@ -372,10 +380,7 @@ fn is_fourth_order(table: &Table) -> Result<bool> {
     Ok(table.word::<Laplacian>(&SCHEME)? == Laplacian::FourthOrder)
 }
 
-/// `a` is that of the first component.
-fn read_potential(settings: &Settings, own: &Table, grid: &Grid, a: f64) -> Result<Profile> {
-    let mut potential = Profile::read(own, &POTENTIAL)?;
-    potential.formula = landscape::add_to(potential.formula, settings, grid, a)?;
+fn with_obstacles(mut potential: Profile, settings: &Settings, grid: &Grid) -> Result<Profile> {
     potential.unproven = potential.formula.clone();
     for obstacle in settings.list(&obstacle::SECTION) {
         potential.formula = with_obstacle(potential.formula, obstacle, grid)?;

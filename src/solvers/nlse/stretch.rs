@@ -165,7 +165,8 @@ pub fn carry(model: &Model, psi: &mut [Complex64]) {
                 (slope.norm_sqr() + (ahead + behind - 2.0).norm()) * (axis.length(node.into()) - 1.0).powi(2);
             let turn = slope.im.clamp(-1.0, 1.0).asin() * shifts[node as usize];
             let decay = (slope.re * shifts[node as usize]).min(0.0);
-            let decay = if axis.has_background { 0.0 } else { decay };
+            // A repulsive fluid that thinned out would spread into the space beyond.
+            let decay = if model.s < 0.0 { 0.0 } else { decay };
             let factor = Complex64::new(decay - roughness.powi(2), turn).exp();
             *value = if factor.is_finite() { *value * factor } else { Complex64::ZERO };
         });

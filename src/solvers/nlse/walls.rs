@@ -58,10 +58,22 @@ impl Walls {
         heights.fold(0.0, |depth, height| depth.max(-height))
     }
 
-    /// Each wall's least width, the direction across that, and its height. One with slits is taken to be opaque.
+    /// Each flat wall's least width, the direction across that, and its height. One with slits is taken to be opaque.
     pub fn sheets(&self) -> impl Iterator<Item = (f64, DVec3, f64)> {
-        let whole = self.shapes.iter().filter(|(shape, height)| *height != 0.0 && !shape.has_slits());
+        let is_blob = |shape: &Shape| {
+            let is_short = |axis: &DVec3| (f64::MIN_POSITIVE..shape.narrowest().0).contains(&shape.reach(*axis));
+            self.grid.axes > 1 && !shape.is_stroke() && DVec3::AXES[..self.grid.axes].iter().all(is_short)
+        };
+        let whole =
+            self.shapes.iter().filter(move |(shape, height)| *height != 0.0 && !shape.has_slits() && !is_blob(shape));
         whole.map(|(shape, height)| (shape.narrowest().0, shape.narrowest().1, *height))
+    }
+
+    /// Roughly what they add at a point, whatever the cells.
+    pub fn height_at(&self, point: DVec3) -> f64 {
+        let top = self.shapes.iter().rev().find(|(shape, _)| shape.distance(point) < 0.0);
+        let central: f64 = self.centers.iter().map(|center| center.at(&self.grid, point)).sum();
+        top.map_or(0.0, |(_, height)| *height) + central + self.drawn(point.x).x
     }
 
     pub fn tallest(&self) -> f64 {

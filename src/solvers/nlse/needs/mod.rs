@@ -34,8 +34,8 @@ const MOVING_EDGE: [f64; 2] = [2.5, 0.8];
 /// A thin barrier or well is given so many cells across, or else cells of this share of a/g, for its integral g.
 /// Energy levels need the second share.
 const CELLS_A_SHEET: f64 = 6.0;
-const SHEET_SHARES: [f64; 2] = [0.1, 0.02];
-/// Along a line, a plane and a space: no more than these are chosen for the sake of a sharp edge.
+const SHEET_SHARES: [f64; 2] = [0.15, 0.02];
+/// Along a line, a plane and a space: no more than these are chosen for the sake of a thin or moving barrier, unless they must be.
 const MOST_FOR_EDGES: [f64; 3] = [4096.0, 400.0, 100.0];
 /// The magnetic field is looked at in so many places.
 const ORBIT_SAMPLES: u32 = 64;
@@ -212,21 +212,19 @@ impl Survey<'_> {
                  node. A lower edge, or a smooth one, needs fewer cells.",
                 significant(height, 3)
             );
-            Need {
-                widest: MOVING_EDGE[0] * lengths,
-                good: (MOVING_EDGE[1] * lengths).max(self.finest_for_edges()),
-                cause,
-            }
+            let widest = MOVING_EDGE[0] * lengths;
+            Need { widest, good: (MOVING_EDGE[1] * lengths).max(self.finest_for_edges()).min(widest), cause }
         });
         let bounced = obstacles.max(motion::of_sweep(model, &self.cloud));
-        // Nothing may be in its way, and a wave that is twice too short for a good grid is still carried.
-        edge.into_iter().chain([self.wave("", 0.7 * bounced).advisory()]).collect()
+        // Nothing may be in its way, so this wave gets fewer cells than others.
+        let bounce = self.wave("", 0.7 * bounced).advisory();
+        edge.into_iter().chain([Need { good: bounce.good.max(self.finest_for_edges()), ..bounce }]).collect()
     }
 
     /// Barriers and wells that a wave can cross, and that act too strongly at a single node.
     fn thin(&self) -> Vec<Need> {
         let model = self.model;
-        let share = SHEET_SHARES[usize::from(model.levels.is_some())];
+        let share = SHEET_SHARES[usize::from(model.levels.is_some())] * model.grid.axes as f64;
         let need = |(width, across, height): (f64, DVec3, f64)| {
             let is_opaque = height > 0.0 && width * (height / model.a).sqrt() > 3.0;
             let spacing = (width / CELLS_A_SHEET).max(share * model.a / (height * width).abs());

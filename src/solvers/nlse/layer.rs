@@ -32,7 +32,13 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub fn read(table: &Table, grid: &Grid, is_step_given: bool, potential: &Potential<'_>) -> Result<Self> {
+    /// It `is_cut` if an imprinted dark soliton runs through a layer, where refilling would break it.
+    pub fn read(
+        table: &Table,
+        grid: &Grid,
+        [is_step_given, is_cut]: [bool; 2],
+        potential: &Potential<'_>,
+    ) -> Result<Self> {
         let Some(shortest) = lined(grid).map(|axis| grid.size[axis]).min_by(f64::total_cmp) else {
             return Ok(Self { thickness: 1.0, ..Self::default() });
         };
@@ -44,7 +50,10 @@ impl Layer {
         if let Ok(strength) = table.number(&LAYER_STRENGTH) {
             return Ok(Self { thickness, strength, density: given.unwrap_or(0.0), ..Self::default() });
         }
-        let found = background::find(table, grid, thickness, potential)?;
+        let found = match background::find(table, grid, thickness, potential)? {
+            Background::Level { density, .. } if is_cut => Background::Partial(density),
+            found => found,
+        };
         let density = given.unwrap_or(if let Background::Level { density, .. } = found { density } else { 0.0 });
         // Stretched cells cannot carry a steady flow, and are tuned for one repulsive fluid.
         let is_stretched = density == 0.0 || matches!(found, Background::Level { flows: false, .. });
@@ -70,9 +79,9 @@ impl Layer {
         end: Option<f64>,
     ) -> Option<(String, Warning)> {
         let (density, cause) = match self.background {
-            Background::Uneven(density) => (density, "is much denser at one absorbing edge than at another"),
+            Background::Uneven(density) => (density, "is far from balance between the absorbing edges"),
             Background::Partial(density) if is_carved => {
-                (density, "fills only a part of the absorbing edges, and holds a soliton or a vortex")
+                (density, "fills only a part of the absorbing edges, or has a soliton across one, and holds an imprint")
             }
             _ => return None,
         };

@@ -142,7 +142,8 @@ impl Model {
         let [whole, without_obstacles] =
             [&potential, &bare].map(|own| |point: DVec3| own.formula.at(point, 0.0).re + walls.height_at(point));
         let first = Potential { whole: &whole, without_obstacles: &without_obstacles };
-        let layer = Layer::read(table, grid, times.has(&time::STEP), &first)?;
+        let is_cut = imprints.iter().any(|imprint| imprint.cuts_an_absorbing_side(grid));
+        let layer = Layer::read(table, grid, [times.has(&time::STEP), is_cut], &first)?;
         Ok(Self {
             grid: grid.clone(),
             lattice: Lattice::on(grid, [false; 3]),

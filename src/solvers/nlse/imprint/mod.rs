@@ -12,7 +12,7 @@ use super::schema::imprint::*;
 use super::schema::{NLSE, second};
 use crate::error::Result;
 use crate::physics::profile::LARGEST_PSI;
-use crate::scene::{Edit, Grid, Settings, Table, Word};
+use crate::scene::{Boundary, Edit, Grid, Settings, Table, Word};
 use crate::solvers;
 pub use pattern::Pattern;
 
@@ -180,6 +180,12 @@ impl Imprint {
             Form::Lump { .. } | Form::Ring { .. } => DVec3::ONE,
         };
         grid.per_axis(|axis| across[axis])
+    }
+
+    /// Whether it is a dark soliton whose plane runs out through one.
+    pub fn cuts_an_absorbing_side(&self, grid: &Grid) -> bool {
+        let cuts = |axis: usize| grid.edges[axis].contains(&Boundary::Absorbing) && self.direction[axis].abs() < 0.99;
+        matches!(self.form, Form::DarkSoliton { .. }) && (0..grid.axes).any(cuts)
     }
 
     /// That which nearly all of what it adds stays under, along each axis.

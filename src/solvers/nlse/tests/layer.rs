@@ -146,17 +146,20 @@ fn a_fluid_that_reaches_the_edges_stays_while_solitons_sound_and_flows_leave() {
     assert!(unrest(&["nlse.initial='exp(0.3*i*x)'"], 0.0) < 0.005);
     let dam = "nlse.initial='sqrt(1.25 - 0.25*tanh(x))'";
     assert!(refusal(FLUID, &[dam]).contains("End the run by t = 37"));
+    let into_vacuum = ["nlse.initial='(1 - tanh(x))/2'", "grid.boundary=[[absorbing, zero]]"];
+    assert!(refusal(FLUID, &into_vacuum).contains("far from balance"));
 }
 
 #[test]
 fn a_channel_or_a_trapped_cloud_is_not_fed_from_the_edges() {
     let density = |changes: &[&str]| model(&start(FLUID, &[changes, &["time.end=1"]].concat())).layer.density;
     let plane = ["grid.size=[60, 40]", "grid.cells=[120, 80]", "probe=[]"];
-    assert_close(density(&[&plane[..], &["nlse.initial='1.1*tanh(x)'"]].concat()), 1.21, 1e-6);
+    assert_close(density(&[&plane[..], &["nlse.initial=1.1"]].concat()), 1.21, 1e-6);
     assert_close(density(&["nlse.relax.time=0.1", "obstacle=[{ radius = 0.5, height = 3 }]"]), 1.0, 1e-6);
     assert_close(density(&["obstacle=[{ center = [27], radius = 2, height = 3 }]"]), 1.0, 1e-6);
     let channels = [
         "grid.boundary=[absorbing, zero]",
+        "imprint=[{ kind = 'dark_soliton' }]",
         "nlse.potential='3*(abs(y) > 17)'",
         "wall=[{ shape = 'box', center = [0, 9], size = [99, 1], height = 3 }]",
     ];

@@ -31,14 +31,18 @@ pub struct Layer {
     pub background: Background,
 }
 
+/// What else in the scene bears on the choice of layer.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub is_step_given: bool,
+    /// Whether an imprinted dark soliton runs through a layer, where refilling would break it.
+    pub is_cut: bool,
+    /// Whether a moving frame or imprinted vortices drive a flow through the edges.
+    pub flows: bool,
+}
+
 impl Layer {
-    /// It `is_cut` if an imprinted dark soliton runs through a layer, where refilling would break it.
-    pub fn read(
-        table: &Table,
-        grid: &Grid,
-        [is_step_given, is_cut]: [bool; 2],
-        potential: &Potential<'_>,
-    ) -> Result<Self> {
+    pub fn read(table: &Table, grid: &Grid, setting: Setting, potential: &Potential<'_>) -> Result<Self> {
         let Some(shortest) = lined(grid).map(|axis| grid.size[axis]).min_by(f64::total_cmp) else {
             return Ok(Self { thickness: 1.0, ..Self::default() });
         };
@@ -51,7 +55,8 @@ impl Layer {
             return Ok(Self { thickness, strength, density: given.unwrap_or(0.0), ..Self::default() });
         }
         let found = match background::find(table, grid, thickness, potential)? {
-            Background::Level { density, .. } if is_cut => Background::Partial(density),
+            Background::Level { density, .. } if setting.is_cut => Background::Partial(density),
+            Background::Level { density, .. } if setting.flows => Background::Level { density, flows: true },
             found => found,
         };
         let density = given.unwrap_or(if let Background::Level { density, .. } = found { density } else { 0.0 });
@@ -61,7 +66,7 @@ impl Layer {
         let refilling = REFILLING * table.number(&S)?.abs() * density;
         let strength = match is_stretched {
             // A step that suits an absorbing potential then suits this layer too.
-            true if is_step_given => refilling.min(suited),
+            true if setting.is_step_given => refilling.min(suited),
             true => refilling,
             false => suited,
         };

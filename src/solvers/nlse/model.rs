@@ -12,7 +12,7 @@ use super::gauge::Gauge;
 use super::imprint::{self, Button, Imprint};
 use super::instrument::{Apparatus, Instrument, Measurement};
 use super::landscape;
-use super::layer::Layer;
+use super::layer::{Layer, Setting};
 use super::levels::Levels;
 use super::schema::*;
 use super::walls::Walls;
@@ -142,8 +142,12 @@ impl Model {
         let [whole, without_obstacles] =
             [&potential, &bare].map(|own| |point: DVec3| own.formula.at(point, 0.0).re + walls.height_at(point));
         let first = Potential { whole: &whole, without_obstacles: &without_obstacles };
-        let is_cut = imprints.iter().any(|imprint| imprint.cuts_an_absorbing_side(grid));
-        let layer = Layer::read(table, grid, [times.has(&time::STEP), is_cut], &first)?;
+        let setting = Setting {
+            is_step_given: times.has(&time::STEP),
+            is_cut: imprints.iter().any(|imprint| imprint.cuts_an_absorbing_side(grid)),
+            flows: table.is_written(&FRAME_VELOCITY) || imprints.iter().any(Imprint::has_vortices),
+        };
+        let layer = Layer::read(table, grid, setting, &first)?;
         Ok(Self {
             grid: grid.clone(),
             lattice: Lattice::on(grid, [false; 3]),

@@ -182,6 +182,10 @@ impl Imprint {
         grid.per_axis(|axis| across[axis])
     }
 
+    pub fn has_vortices(&self) -> bool {
+        matches!(self.form, Form::Lines(_) | Form::Ring { .. })
+    }
+
     /// Whether it is a dark soliton whose plane runs out through one.
     pub fn cuts_an_absorbing_side(&self, grid: &Grid) -> bool {
         let cuts = |axis: usize| grid.edges[axis].contains(&Boundary::Absorbing) && self.direction[axis].abs() < 0.99;

@@ -68,7 +68,7 @@ pub const METHOD: Method = Method {
     needs: needs::all,
     plan,
     build: solver::build,
-    migration: migration,
+    migration,
 };
 
 fn plan(settings: &Settings, limits: &Limits) -> Result<Plan> {
